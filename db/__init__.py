@@ -1,0 +1,1 @@
+"""Models, migrations and every query. Knows nothing of the site or of the pool."""

@@ -1,0 +1,43 @@
+"""Running totals per host. They commit with the work they count, so they outlive any process."""
+
+import collections
+from collections.abc import Mapping
+
+from peewee import EXCLUDED, fn
+
+from db.connection import Database
+from db.models import Counter
+from db.statement import Statement, slots
+
+PAGES = "pages"
+FINISHED = "finished"
+
+_ADD = Statement(
+    Counter.insert(**slots("host", "name", "value")).on_conflict(
+        conflict_target=[Counter.host, Counter.name],
+        update={Counter.value: Counter.value + EXCLUDED.value},
+    )
+)
+_ALL = Statement(Counter.select(Counter.host, Counter.name, Counter.value).order_by(Counter.host))
+_HEADWAY = Statement(
+    Counter.select(fn.SUM(Counter.value)).where(Counter.name.in_([PAGES, FINISHED]))
+)
+
+
+def add(database: Database, host: str, amounts: Mapping[str, int]) -> None:
+    """Runs inside the caller's transaction."""
+    database.change_many(
+        _ADD, ({"host": host, "name": name, "value": value} for name, value in amounts.items())
+    )
+
+
+def by_host(database: Database) -> dict[str, collections.Counter[str]]:
+    totals: dict[str, collections.Counter[str]] = {}
+    for host, name, value in database.rows(_ALL):
+        totals.setdefault(host, collections.Counter())[name] = value
+    return totals
+
+
+def headway(database: Database) -> int:
+    """A number that grows whenever any worker saves a page or ends a target."""
+    return int(database.value(_HEADWAY) or 0)

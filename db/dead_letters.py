@@ -1,0 +1,60 @@
+"""A target's error history, and the letter that it leaves when it is given up.
+
+The writes here run inside the caller's transaction.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+
+from peewee import fn
+
+from db.connection import Database
+from db.models import DeadLetter, Target
+from db.records import Outcome
+from db.statement import Slot, Statement, slots
+
+HISTORY_KEPT = 20
+PAGES_KEPT = 100
+PAGE_BYTES_KEPT = 500_000
+
+
+@dataclass(frozen=True, slots=True)
+class PastError:
+    at: float
+    page: int
+    error: str
+
+
+_THIS = Target.id == Slot("id")
+_HISTORY = Statement(Target.select(Target.errors, Target.page_current).where(_THIS))
+_SET_HISTORY = Statement(Target.update(**slots("errors", "last_error")).where(_THIS))
+_POST = Statement(
+    DeadLetter.insert(
+        target_id=Slot("id"),
+        errors=Target.select(Target.errors).where(_THIS),
+        **slots("outcome", "page", "created_at"),
+    )
+)
+_DROP_OLD_PAGE = Statement(
+    DeadLetter.update(page=None).where(
+        DeadLetter.id == DeadLetter.select(fn.MAX(DeadLetter.id) - PAGES_KEPT)
+    )
+)
+
+
+def history(stored: str | None) -> tuple[PastError, ...]:
+    return tuple(PastError(**entry) for entry in json.loads(stored or "[]"))
+
+
+def note_error(database: Database, target_id: int, error: str) -> None:
+    ((stored, page_current),) = database.rows(_HISTORY, id=target_id)
+    errors = (*history(stored), PastError(database.now(), page_current + 1, error))
+    kept = json.dumps([asdict(entry) for entry in errors[-HISTORY_KEPT:]])
+    database.change(_SET_HISTORY, id=target_id, errors=kept, last_error=error)
+
+
+def post(database: Database, target_id: int, outcome: Outcome, page: bytes | None) -> None:
+    """Call `note_error` first: the letter takes a copy of the history."""
+    kept = page[:PAGE_BYTES_KEPT] if page else None
+    database.change(_POST, id=target_id, outcome=outcome, page=kept, created_at=database.now())
+    database.change(_DROP_OLD_PAGE)

@@ -1,0 +1,92 @@
+"""What can go wrong with stored data, each with a message that names the cure."""
+
+import errno
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+class StorageError(Exception):
+    """Stored data cannot be used as it is; the user has to act first."""
+
+
+class StorageInterrupted(StorageError):
+    """Work has to stop for now, and the same command carries on once the cause is gone."""
+
+
+class LockBusy(StorageInterrupted):
+    """Another process kept a lock for longer than the caller would wait."""
+
+
+class ClaimLost(Exception):
+    """The target was reaped or removed. The write that found this out changed nothing."""
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn the errors of SQLite and the file system about `path` into a `StorageError`."""
+    try:
+        yield
+    except Exception as error:
+        explanation = _explain(error, path)
+        if explanation is None:
+            raise
+        raise explanation from error
+
+
+def _explain(error: BaseException | None, path: Path) -> StorageError | None:
+    # peewee wraps the driver's error, and a failed rollback can hide the first one.
+    while error is not None and not isinstance(error, StorageError):
+        if isinstance(error, OSError):
+            return _explain_os(error, path)
+        if isinstance(error, sqlite3.Error) and (explanation := _explain_sqlite(error, path)):
+            return explanation
+        error = error.__context__
+    return None
+
+
+def _explain_os(error: OSError, path: Path) -> StorageError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return _disk_full(path)
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return _read_only(path)
+    return StorageError(f"Cannot use {path}: {error.strerror}. Check the path, or choose another.")
+
+
+def _explain_sqlite(error: sqlite3.Error, path: Path) -> StorageError | None:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_FULL:
+            return _disk_full(path)
+        case sqlite3.SQLITE_IOERR:
+            return StorageInterrupted(
+                f"The disk failed to read or write {path}; it may be full. Everything saved so "
+                "far is kept. Check the disk, then run the same command again."
+            )
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            return _read_only(path)
+        case sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_CORRUPT:
+            return StorageError(
+                f"{path} is damaged, or is not a database. It was left as it is. Restore it from "
+                "a backup, or move it away to start afresh."
+            )
+        case sqlite3.SQLITE_BUSY:
+            return LockBusy(
+                f"Another program has a transaction open on {path}. Close that program, then "
+                "run the same command again."
+            )
+    return None
+
+
+def _disk_full(path: Path) -> StorageError:
+    return StorageInterrupted(
+        f"The disk that holds {path} is full. Everything saved so far is kept. Free some space, "
+        "then run the same command again."
+    )
+
+
+def _read_only(path: Path) -> StorageError:
+    return StorageError(
+        f"Cannot write to {path}: it or its folder is read-only. Change the permissions, or "
+        "choose another place."
+    )

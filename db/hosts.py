@@ -1,0 +1,69 @@
+"""What is known of a host: its last good page and its robots.txt.
+
+The writes here run inside the caller's transaction.
+"""
+
+from dataclasses import dataclass
+
+from peewee import fn
+
+from db.connection import Database
+from db.models import Host, Target
+from db.records import Status
+from db.statement import Slot, Statement, columns, slots
+
+
+@dataclass(frozen=True, slots=True)
+class HostRecord:
+    good_pages: int = 0
+    last_good_url: str | None = None
+    robots_at: float | None = None
+
+
+_THIS = Host.name == Slot("name")
+_READ = Statement(Host.select(*columns(Host, HostRecord)).where(_THIS))
+_ROBOTS = Statement(Host.select(Host.robots_text).where(_THIS))
+_ENSURE = Statement(Host.insert(**slots("name")).on_conflict_ignore())
+_GOOD_PAGE = Statement(
+    Host.update(good_pages=Host.good_pages + 1, **slots("last_good_url")).where(_THIS)
+)
+_FORGET = Statement(Host.update(last_good_url=None).where(_THIS))
+_SAVE_ROBOTS = Statement(
+    Host.update(robots_reader=None, **slots("robots_text", "robots_at")).where(_THIS)
+)
+_READER_AT_WORK = fn.EXISTS(
+    Target.select(Target.id).where(
+        Target.status == Status.IN_PROGRESS,
+        Target.claim_token == Host.robots_reader,
+        Target.claim_token != Slot("token"),
+    )
+)
+_BECOME_READER = Statement(Host.update(robots_reader=Slot("token")).where(_THIS, ~_READER_AT_WORK))
+
+
+def read(database: Database, name: str) -> HostRecord:
+    rows = database.rows(_READ, name=name)
+    return HostRecord(*rows[0]) if rows else HostRecord()
+
+
+def robots_text(database: Database, name: str) -> str:
+    return str(database.value(_ROBOTS, name=name) or "")
+
+
+def note_good_page(database: Database, name: str, url: str) -> None:
+    database.change(_ENSURE, name=name)
+    database.change(_GOOD_PAGE, name=name, last_good_url=url)
+
+
+def forget_good_url(database: Database, name: str) -> None:
+    database.change(_FORGET, name=name)
+
+
+def become_robots_reader(database: Database, name: str, token: str) -> bool:
+    """Elect one claim to fetch robots.txt. The role ends with the claim, however that ends."""
+    database.change(_ENSURE, name=name)
+    return database.change(_BECOME_READER, name=name, token=token) > 0
+
+
+def save_robots(database: Database, name: str, text: str) -> None:
+    database.change(_SAVE_ROBOTS, name=name, robots_text=text, robots_at=database.now())

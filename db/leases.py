@@ -1,0 +1,119 @@
+"""Workers, their heartbeats, and taking targets back from those that are gone."""
+
+from dataclasses import asdict, dataclass
+
+from peewee import fn
+
+from db import dead_letters
+from db.connection import Database
+from db.models import Target, Worker
+from db.records import Claim, Outcome, Status
+from db.statement import Slot, Statement, columns, slots
+from db.transitions import BACK_IN_QUEUE, FINISHED
+
+
+@dataclass(frozen=True, slots=True)
+class WorkerRecord:
+    id: str
+    machine: str
+    pid: int
+    started: float
+    heartbeat_at: float = 0
+    activity: str = "starting"
+
+
+@dataclass(frozen=True, slots=True)
+class Crash:
+    """A worker died or hung after it sent the request for this page."""
+
+    target_id: int
+    page: int
+    cause: str
+
+
+_IN_PROGRESS = Target.status == Status.IN_PROGRESS
+_THIS = Target.id == Slot("id")
+_OF_WORKER = _IN_PROGRESS & (Target.claimed_by == Slot("worker"))
+# A heartbeat from the future was made before the clock stepped back, and never renewed.
+_EXPIRED = _IN_PROGRESS & (
+    Target.heartbeat_at.is_null() | (fn.ABS(Target.heartbeat_at - Slot("now")) > Slot("lease"))
+)
+_TOO_FAR_OFF = (Target.status == Status.PLANNED) & (Target.not_before > Slot("due"))
+
+_BEAT_WORKER = Statement(
+    Worker.insert(**slots("id", "machine", "pid", "started", "heartbeat_at", "activity"))
+    .on_conflict(conflict_target=[Worker.id], preserve=[Worker.heartbeat_at, Worker.activity])
+)
+_BEAT_CLAIM = Statement(
+    Target.update(heartbeat_at=Slot("now")).where(_THIS, Target.claim_token == Slot("token"))
+)
+_WORKERS = Statement(Worker.select(*columns(Worker, WorkerRecord)).order_by(Worker.id))
+_FORGET = Statement(Worker.delete().where(Worker.id == Slot("worker")))
+_REAP_WORKER = Statement(Target.update(**BACK_IN_QUEUE).where(_OF_WORKER).returning(Target.path))
+_ANY_EXPIRED = Statement(Target.select(Target.id).where(_EXPIRED).limit(1))
+_REAP_EXPIRED = Statement(Target.update(**BACK_IN_QUEUE).where(_EXPIRED).returning(Target.path))
+_BLAME = Statement(
+    Target.update(crashes=Target.crashes + 1)
+    .where(_OF_WORKER, _THIS, Target.page_current + 1 == Slot("page"))
+    .returning(Target.crashes)
+)
+_STICK = Statement(Target.update(**FINISHED).where(_THIS))
+_PULL_IN = Statement(Target.update(not_before=Slot("due")).where(_TOO_FAR_OFF))
+
+
+def heartbeat(database: Database, worker: WorkerRecord, claim: Claim | None) -> None:
+    """Record that the worker is alive, and renew its lease if the claim is still its own."""
+    with database.write():
+        now = database.now()
+        database.change(_BEAT_WORKER, **{**asdict(worker), "heartbeat_at": now})
+        if claim:
+            database.change(_BEAT_CLAIM, id=claim.id, token=claim.claim_token, now=now)
+
+
+def workers(database: Database) -> list[WorkerRecord]:
+    """Every worker that has not been reaped. Some may be dead."""
+    return [WorkerRecord(*row) for row in database.rows(_WORKERS)]
+
+
+def reap_worker(
+    database: Database, worker_id: str, crash: Crash | None = None, max_crashes: int = 1
+) -> list[str]:
+    """Forget a dead worker and put its targets back in the queue. Returns their paths.
+
+    A page that has now cost `max_crashes` workers in a row is set aside as STUCK instead.
+    """
+    with database.write():
+        if crash:
+            _blame(database, worker_id, crash, max_crashes)
+        database.change(_FORGET, worker=worker_id)
+        reaped = database.rows(_REAP_WORKER, worker=worker_id, due=database.now())
+    return [path for (path,) in reaped]
+
+
+def reap_expired(database: Database, lease: float) -> list[str]:
+    """Put back the targets whose lease ran out. Returns their paths."""
+    if database.value(_ANY_EXPIRED, now=database.now(), lease=lease) is None:
+        return []
+    with database.write():  # asks again: the holder may have finished or beaten since
+        now = database.now()
+        reaped = database.rows(_REAP_EXPIRED, now=now, lease=lease, due=now)
+    return [path for (path,) in reaped]
+
+
+def pull_in_retries(database: Database, longest_delay: float) -> None:
+    """After the clock steps back, no retry waits longer than any back-off could."""
+    with database.write():
+        database.change(_PULL_IN, due=database.now() + longest_delay)
+
+
+def _blame(database: Database, worker_id: str, crash: Crash, max_crashes: int) -> None:
+    crashes = database.value(_BLAME, worker=worker_id, id=crash.target_id, page=crash.page)
+    if crashes is None:
+        return  # the page was saved, or the lease lost, before the worker died
+    dead_letters.note_error(database, crash.target_id, crash.cause)
+    if crashes >= max_crashes:
+        outcome = Outcome.KILLS_WORKERS
+        dead_letters.post(database, crash.target_id, outcome, None)
+        database.change(
+            _STICK, id=crash.target_id, status=outcome.status, outcome=outcome, now=database.now()
+        )

@@ -1,0 +1,97 @@
+"""A lock between processes that the kernel frees when its holder dies."""
+
+import fcntl
+import os
+import struct
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from db.errors import LockBusy, explained
+
+_STAMP = struct.Struct("<QQ")
+_POLL = 0.002
+
+
+@dataclass(frozen=True)
+class Hold:
+    """One acquisition of a lock. Two equal holds, seen apart in time, mean it was never let go."""
+
+    pid: int  # 0 in the instant between taking the lock and signing it
+    serial: int
+
+    def holder(self) -> str:
+        """Name the process, without its arguments, which may hold a password."""
+        if self.pid:
+            with suppress(psutil.Error):
+                process = psutil.Process(self.pid)
+                stopped = ", suspended" if process.status() == psutil.STATUS_STOPPED else ""
+                return f"process {self.pid} ({process.name()}{stopped})"
+        return "another process"
+
+
+class FileLock:
+    """An `flock` on `path`. It excludes by descriptor, so each thread needs an instance of its own.
+
+    `patience` is how many seconds to wait before `LockBusy`. None waits in the kernel's queue,
+    without limit, which is the only fair way when many processes contend.
+    """
+
+    def __init__(self, path: Path, patience: float | None) -> None:
+        self.path = path
+        self._patience = patience
+        self._serial = 0
+        with explained(path):
+            self._fd = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        self._acquire()
+        try:
+            self._serial += 1
+            self._sign(os.getpid(), self._serial)
+            yield
+        finally:
+            self._sign(0, 0)
+            fcntl.flock(self._fd, fcntl.LOCK_UN)
+
+    def current_hold(self) -> Hold | None:
+        """Who has the lock right now, if anyone. Never waits."""
+        if self._try():
+            fcntl.flock(self._fd, fcntl.LOCK_UN)
+            return None
+        return Hold(*_STAMP.unpack(os.pread(self._fd, _STAMP.size, 0).ljust(_STAMP.size, b"\0")))
+
+    def busy(self, hold: Hold) -> LockBusy:
+        return LockBusy(
+            f"{hold.holder().capitalize()} holds the lock {self.path} and does not let go. "
+            "Resume that process or end it, then run the same command again."
+        )
+
+    def close(self) -> None:
+        os.close(self._fd)
+
+    def _acquire(self) -> None:
+        if self._patience is None:
+            fcntl.flock(self._fd, fcntl.LOCK_EX)
+            return
+        deadline = time.monotonic() + self._patience
+        while not self._try():
+            if time.monotonic() >= deadline and (hold := self.current_hold()):
+                raise self.busy(hold)
+            time.sleep(_POLL)
+
+    def _try(self) -> bool:
+        try:
+            fcntl.flock(self._fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+    def _sign(self, pid: int, serial: int) -> None:
+        with suppress(OSError):  # a full disk must not make the lock itself fail
+            os.pwrite(self._fd, _STAMP.pack(pid, serial), 0)

@@ -1,0 +1,163 @@
+"""The tables, as queries see them. Constraints and indexes are in the migrations.
+
+The models are bound to no database: a `Statement` is run on the connection that it is given.
+Times are seconds since the epoch.
+"""
+
+from peewee import (
+    AutoField,
+    BigIntegerField,
+    BlobField,
+    BooleanField,
+    CompositeKey,
+    DoubleField,
+    IntegerField,
+    Model,
+    TextField,
+)
+
+
+class Target(Model):
+    id = AutoField()
+    path = TextField()
+    category = TextField()
+    place = TextField()
+    status = TextField()
+    outcome = TextField(null=True)
+    priority = IntegerField()
+    not_before = DoubleField()
+
+    claimed_by = TextField(null=True)
+    claimed_at = DoubleField(null=True)
+    heartbeat_at = DoubleField(null=True)
+    claim_token = TextField(null=True)
+
+    page_current = IntegerField()
+    page_target = IntegerField()
+    next_page_url = TextField()
+    last_listing_id = TextField(null=True)
+    stale_pages = IntegerField()  # pages in a row that listed nothing new
+    found = IntegerField()
+
+    # These five describe the page at the cursor, and start again when it commits.
+    failures = IntegerField()  # all of them: the back-off grows with this
+    attempts = IntegerField()  # the failures that were the target's own fault
+    unknown_pages = IntegerField()
+    crashes = IntegerField()
+    good_pages_at_failure = BigIntegerField(null=True)  # `Host.good_pages` at the last failure
+
+    errors = TextField(null=True)  # JSON, oldest first
+    last_error = TextField(null=True)
+    finished_at = DoubleField(null=True)
+    site_total = IntegerField(null=True)
+    resolved_place = TextField(null=True)
+
+    class Meta:
+        table_name = "yp_targets"
+
+
+class CompanyRow(Model):
+    """Lists are JSON arrays, and NULL when empty, so that COALESCE treats them as blank."""
+
+    id = AutoField()
+    ypid = TextField()
+    name = TextField()
+    phone = TextField(null=True)
+    street = TextField(null=True)
+    city = TextField(null=True)
+    state = TextField(null=True)
+    zip = TextField(null=True)
+    service_area = TextField(null=True)
+    website = TextField(null=True)
+    domain = TextField(null=True)
+    emails = TextField(null=True)
+    categories = TextField(null=True)
+    rating = DoubleField(null=True)
+    review_count = IntegerField(null=True)
+    tripadvisor_rating = DoubleField(null=True)
+    tripadvisor_count = IntegerField(null=True)
+    bbb = TextField(null=True)
+    years_in_business = IntegerField(null=True)
+    claimed = BooleanField(null=True)
+    advertiser = BooleanField(null=True)
+    price_range = TextField(null=True)
+    amenities = TextField(null=True)
+    description = TextField(null=True)
+    hours = TextField(null=True)
+    latitude = DoubleField(null=True)
+    longitude = DoubleField(null=True)
+    extra_phones = TextField(null=True)
+    fax = TextField(null=True)
+    social_links = TextField(null=True)
+    payment_methods = TextField(null=True)
+    services = TextField(null=True)
+    yp_url = TextField(null=True)
+    email = TextField(null=True)  # the first of `emails`, for the index
+    first_seen = DoubleField()
+    last_seen = DoubleField()
+
+    class Meta:
+        table_name = "companies"
+
+
+class Sighting(Model):
+    target_id = IntegerField()
+    ypid = TextField()
+    rank = IntegerField(null=True)
+
+    class Meta:
+        table_name = "sightings"
+        primary_key = CompositeKey("target_id", "ypid")
+
+
+class DeadLetter(Model):
+    id = AutoField()
+    target_id = IntegerField()
+    outcome = TextField()
+    errors = TextField()
+    page = BlobField(null=True)
+    created_at = DoubleField()
+
+    class Meta:
+        table_name = "dead_letters"
+
+
+class Worker(Model):
+    id = TextField(primary_key=True)
+    machine = TextField()
+    pid = IntegerField()
+    started = DoubleField()  # seconds after boot: tells a process from a later one with its pid
+    heartbeat_at = DoubleField()
+    activity = TextField()
+
+    class Meta:
+        table_name = "workers"
+
+
+class Host(Model):
+    name = TextField(primary_key=True)
+    good_pages = BigIntegerField()
+    last_good_url = TextField(null=True)
+    robots_text = TextField(null=True)
+    robots_at = DoubleField(null=True)
+    robots_reader = TextField(null=True)  # token of the claim whose worker is fetching robots.txt
+
+    class Meta:
+        table_name = "hosts"
+
+
+class Counter(Model):
+    host = TextField()
+    name = TextField()
+    value = BigIntegerField()
+
+    class Meta:
+        table_name = "counters"
+        primary_key = CompositeKey("host", "name")
+
+
+class Migration(Model):
+    name = TextField()
+
+    class Meta:
+        table_name = "schema_migration"

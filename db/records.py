@@ -1,0 +1,133 @@
+"""The values that go into the database and come out of it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    PLANNED = "PLANNED"
+    IN_PROGRESS = "IN_PROGRESS"
+    DONE = "DONE"
+    FAILED = "FAILED"
+    STUCK = "STUCK"
+
+
+UNFINISHED = (Status.PLANNED, Status.IN_PROGRESS)
+GIVEN_UP = (Status.FAILED, Status.STUCK)
+
+
+class Outcome(StrEnum):
+    """Why a target ended as it did."""
+
+    COMPLETE = "complete"
+    EMPTY = "empty"
+    CAPPED = "capped"
+    INVALID_LOCATION = "invalid_location"
+    NOT_FOUND = "not_found"
+    DISALLOWED = "disallowed"
+    REPEATING = "repeating"
+    LAYOUT_CHANGED = "layout_changed"
+    RETRIES_EXHAUSTED = "retries_exhausted"
+    KILLS_WORKERS = "kills_workers"
+
+    @property
+    def status(self) -> Status:
+        if self in (Outcome.COMPLETE, Outcome.EMPTY, Outcome.CAPPED):
+            return Status.DONE
+        return Status.STUCK if self is Outcome.KILLS_WORKERS else Status.FAILED
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """A category in a place. `path`, such as /austin-tx/plumbers, is its identity."""
+
+    path: str
+    category: str
+    place: str
+
+
+@dataclass(frozen=True, slots=True)
+class Company:
+    """A business. The fields are the export's, in the export's order."""
+
+    ypid: str
+    name: str
+    phone: str | None = None
+    street: str | None = None
+    city: str | None = None
+    state: str | None = None
+    zip: str | None = None
+    service_area: str | None = None
+    website: str | None = None
+    domain: str | None = None
+    emails: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    rating: float | None = None
+    review_count: int | None = None
+    tripadvisor_rating: float | None = None
+    tripadvisor_count: int | None = None
+    bbb: str | None = None
+    years_in_business: int | None = None
+    claimed: bool | None = None
+    advertiser: bool | None = None
+    price_range: str | None = None
+    amenities: tuple[str, ...] = ()
+    description: str | None = None
+    hours: tuple[str, ...] = ()
+    latitude: float | None = None
+    longitude: float | None = None
+    extra_phones: tuple[str, ...] = ()
+    fax: str | None = None
+    social_links: tuple[str, ...] = ()
+    payment_methods: tuple[str, ...] = ()
+    services: tuple[str, ...] = ()
+    yp_url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A company as one page lists it."""
+
+    company: Company
+    rank: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A target as its worker holds it. The fields are columns of `yp_targets`."""
+
+    id: int
+    claim_token: str
+    path: str
+    page_current: int
+    page_target: int
+    next_page_url: str
+    stale_pages: int
+    failures: int
+    attempts: int
+    unknown_pages: int
+    good_pages_at_failure: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    """Everything that one page changes. It commits as a whole."""
+
+    listings: tuple[Listing, ...]
+    page_current: int
+    next_page_url: str
+    newly_found: int = 0
+    stale_pages: int = 0
+    site_total: int | None = None
+    resolved_place: str | None = None
+    outcome: Outcome | None = None  # None while there are pages to go
+
+
+@dataclass(frozen=True, slots=True)
+class Deferral:
+    """When to try a failed page again, and what the failure did to the target's counts."""
+
+    delay: float
+    attempts: int
+    unknown_pages: int
+    to_back: bool = False

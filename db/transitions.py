@@ -1,0 +1,29 @@
+"""The sets of columns that change together when a target changes state."""
+
+from db.statement import Slot
+
+NO_LEASE = {"claimed_by": None, "claimed_at": None, "heartbeat_at": None, "claim_token": None}
+
+CLEAN_SLATE = {
+    "failures": 0,
+    "attempts": 0,
+    "unknown_pages": 0,
+    "crashes": 0,
+    "good_pages_at_failure": None,
+}
+
+# Due now, which puts it ahead of the targets that nobody has started.
+BACK_IN_QUEUE = {"status": "PLANNED", "not_before": Slot("due"), **NO_LEASE}
+
+FINISHED = {
+    "status": Slot("status"),
+    "outcome": Slot("outcome"),
+    "finished_at": Slot("now"),
+    **NO_LEASE,
+}
+
+REOPENED = {"status": "PLANNED", "outcome": None, "finished_at": None, "not_before": 0}
+
+# `priority`: higher goes first. Each crawl puts the searches that it names above all others.
+NORMAL_PRIORITY = 0
+LAST_ROUND_PRIORITY = -1
