@@ -1,0 +1,24 @@
+"""The errors that end a command, and the exit codes."""
+
+from enum import IntEnum
+
+
+class ExitCode(IntEnum):
+    """A run that a signal stopped exits with 128 plus the signal's number instead."""
+
+    OK = 0
+    SOME_FAILED = 1
+    BAD_INPUT = 2
+    STOPPED = 3
+
+
+class ScrapeError(Exception):
+    """The base of every error that this package raises."""
+
+
+class InputError(ScrapeError):
+    """Bad usage, settings or input. The message names the cause and the cure."""
+
+
+class RunStopped(ScrapeError):
+    """Going on would be useless or impolite. The work is kept, and the message says why."""

@@ -1,0 +1,1 @@
+"""Targets in, cleaning, and exports out."""

@@ -1,0 +1,111 @@
+"""One spelling for each phone, website and e-mail address, so that equal ones compare equal."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+from urllib.parse import unquote, urlsplit, urlunsplit
+
+import phonenumbers
+from publicsuffixlist import PublicSuffixList
+
+from db.records import Company, Listing
+
+# A page on one of these belongs to the business, but the domain does not.
+SHARED_HOSTS = frozenset(
+    {
+        "angi.com", "bbb.org", "bit.ly", "business.site", "dexknows.com", "doordash.com",
+        "etsy.com", "facebook.com", "fb.com", "fb.me", "g.page", "godaddysites.com", "goo.gl",
+        "google.com", "grubhub.com", "homeadvisor.com", "houzz.com", "instagram.com",
+        "linkedin.com", "linktr.ee", "localsearch.com", "nextdoor.com", "pinterest.com",
+        "slicelife.com", "square.site", "squarespace.com", "superpages.com", "thumbtack.com",
+        "tiktok.com", "toasttab.com", "tripadvisor.com", "twitter.com", "ubereats.com",
+        "weebly.com", "wordpress.com", "x.com", "yellowpages.com", "yelp.com", "youtube.com",
+        "yp.com",
+    }
+)  # fmt: skip
+
+_TRACKING = re.compile(
+    r"(utm_[^=]*|[gd]clid|gclsrc|[gw]braid|fbclid|msclkid|yclid|igshid|mibextid|mc_[ce]id|_ga|_gl"
+    r"|srsltid|y_source)(=|$)|cid=aos-",
+    re.IGNORECASE,
+)
+_HOST = re.compile(r"[\w-]+(\.[\w-]+)+")
+_EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]+(\.[\w-]+)+")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def clean(listing: Listing) -> Listing:
+    company = listing.company
+    phone, website = e164(company.phone), canonical_url(company.website)
+    cleaned: Company = replace(
+        company,
+        phone=phone,
+        website=website,
+        domain=own_domain(website),
+        emails=_each(_email, (e for entry in company.emails for e in _addresses(entry))),
+        extra_phones=tuple(p for p in _each(e164, company.extra_phones) if p != phone),
+        fax=e164(company.fax),
+        social_links=_each(canonical_url, company.social_links),
+    )
+    return replace(listing, company=cleaned)
+
+
+def e164(text: str | None) -> str | None:
+    """+15125550142, or None if `text` cannot be a whole phone number."""
+    try:
+        number = phonenumbers.parse(text or "", "US")
+    except phonenumbers.NumberParseException:
+        return None
+    # Possible rather than valid: a new area code should not blank a phone.
+    if phonenumbers.is_possible_number_with_reason(number) != phonenumbers.ValidationResult.IS_POSSIBLE:
+        return None
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+
+
+def canonical_url(text: str | None) -> str | None:
+    """A web address without its tracking parameters. The rest of the query is left as written."""
+    text = (text or "").strip()
+    if not re.match(r"[a-z][a-z0-9+-]*:(?!\d)|/", text, re.IGNORECASE):
+        text = f"http://{text}"
+    try:
+        url = urlsplit(text)
+        host, port = (url.hostname or "").rstrip("."), url.port
+    except ValueError:
+        return None
+    if url.scheme not in _DEFAULT_PORTS or not _HOST.fullmatch(host):
+        return None
+    if port not in (None, _DEFAULT_PORTS[url.scheme]):
+        host = f"{host}:{port}"
+    query = "&".join(part for part in url.query.split("&") if part and not _TRACKING.match(part))
+    fragment = url.fragment if url.fragment.startswith(("/", "!")) else ""  # a route, not an anchor
+    path = url.path if query or fragment or url.path != "/" else ""
+    return urlunsplit((url.scheme, host, path, query, fragment)).replace(" ", "%20")
+
+
+def own_domain(website: str | None) -> str | None:
+    """The registered domain, unless it is an IP address or a host that many businesses share."""
+    host = urlsplit(website or "").hostname
+    if not host or host.rpartition(".")[2].isdigit():
+        return None
+    domain = _suffixes().privatesuffix(host)
+    shared = ".".join(host.split(".")[-2:]) in SHARED_HOSTS
+    return None if shared else domain
+
+
+def _addresses(entry: str) -> list[str]:
+    plain = unquote(re.sub("(?i)mailto:", "", entry).partition("?")[0])
+    return re.split(r"[,;\s]+", plain)
+
+
+def _email(text: str) -> str | None:
+    return text.lower() if _EMAIL.fullmatch(text) else None
+
+
+def _each(cleaner: Callable[[str], str | None], values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(cleaner, values))))
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList()

@@ -1,0 +1,91 @@
+"""The settings. Flags, environment variables and their help are all made from this one list."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from msgspec import Meta, Struct
+
+_YEAR = 366 * 86400
+
+Seconds = Annotated[float, Meta(gt=0, le=_YEAR)]
+SecondsOrZero = Annotated[float, Meta(ge=0, le=_YEAR)]
+Count = Annotated[int, Meta(ge=1, le=1_000_000)]
+Factor = Annotated[float, Meta(ge=1, le=1000)]
+Rate = Annotated[float, Meta(ge=0.001, le=1e9)]
+
+
+def _doc(text: str) -> Meta:
+    return Meta(description=text)
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    workers: Annotated[int, Meta(ge=1, le=64), _doc("Worker processes, up to 64.")] = 4
+    data_dir: Annotated[str, Meta(min_length=1), _doc("Folder for the database and logs.")] = "data"
+    db: Annotated[str, _doc("The SQLite file, if not scrape-yp.db in the data folder.")] = ""
+    base_url: Annotated[str, _doc("The site to crawl.")] = "https://www.yellowpages.com"
+
+    rate: Annotated[Rate, _doc("Requests a minute per host, shared by all workers.")] = 10
+    host_rates: Annotated[dict[str, Rate], _doc("Rates for named hosts: HOST=RATE,...")] = {}
+    burst: Annotated[Count, _doc("Requests that may go out together after a pause.")] = 1
+    max_slowdown: Annotated[Factor, _doc("How far failures may stretch the gap.")] = 8
+
+    transport: Annotated[Literal["curl_cffi", "requests"], _doc("HTTP library.")] = "curl_cffi"
+    impersonate: Annotated[str, _doc("The one browser profile that curl_cffi uses.")] = "chrome"
+    proxies: Annotated[tuple[str, ...], _doc("Proxy URLs, used in order as each fails.")] = ()
+    request_timeout: Annotated[Seconds, _doc("Seconds that a whole request may take.")] = 30
+    max_page_bytes: Annotated[
+        int, Meta(ge=1, le=1_000_000_000), _doc("Largest page, once decompressed.")
+    ] = 10_000_000
+
+    retry_max_attempts: Annotated[Count, _doc("Attempts at a page in each of two rounds.")] = 5
+    retry_base_delay: Annotated[SecondsOrZero, _doc("Seconds before the first retry.")] = 2
+    retry_max_delay: Annotated[SecondsOrZero, _doc("Longest back-off, before jitter.")] = 60
+    retry_multiplier: Annotated[Factor, _doc("Growth of the back-off with each failure.")] = 2
+    retry_jitter: Annotated[
+        float, Meta(ge=0, le=10), _doc("Random extra wait, as a share of the back-off.")
+    ] = 0.5
+    retry_statuses: Annotated[
+        tuple[Annotated[int, Meta(ge=400, le=599)], ...], _doc("HTTP statuses that are retried.")
+    ] = (408, *range(500, 600))
+    retry_curl_codes: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=255)], ...], _doc("curl error codes that are retried.")
+    ] = (6, 7, 8, 16, 18, 28, 35, 52, 55, 56, 60, 61, 92, 95)
+
+    breaker_fail_max: Annotated[Count, _doc("Failures in a row that pause a host.")] = 5
+    breaker_reset_timeout: Annotated[Seconds, _doc("Seconds that the first pause lasts.")] = 60
+    cooldown_default: Annotated[Seconds, _doc("Seconds to wait on a 429 with no Retry-After.")] = 60
+    give_up_after: Annotated[Seconds, _doc("Stop after this long with no page saved.")] = 14400
+
+    heartbeat_interval: Annotated[Seconds, _doc("Seconds between a worker's heartbeats.")] = 5
+    lease_timeout: Annotated[Seconds, _doc("Seconds of silence that lose a claim.")] = 30
+    hang_timeout: Annotated[Seconds, _doc("Seconds without progress that count as hung.")] = 120
+    max_crashes: Annotated[Count, _doc("Deaths in a row on a page that make it STUCK.")] = 10
+    shutdown_grace: Annotated[SecondsOrZero, _doc("Seconds to finish pages on Ctrl-C.")] = 35
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.data_dir).expanduser()
+
+    @property
+    def database(self) -> Path:
+        return Path(self.db).expanduser().resolve() if self.db else self.folder / "scrape-yp.db"
+
+    @property
+    def token_folder(self) -> Path:
+        """Beside the database, so that every run that shares the queue shares the budget."""
+        return self.database.with_name("tokens")
+
+    @property
+    def host(self) -> str:
+        """The name that the budget is kept under: the host, with its port if that is unusual."""
+        url = urlsplit(self.base_url.lower())
+        return url.netloc.removesuffix(":443" if url.scheme == "https" else ":80")
+
+    @property
+    def host_rate(self) -> float:
+        rates = {host.lower(): rate for host, rate in self.host_rates.items()}
+        return rates.get(self.host) or rates.get(urlsplit(self.base_url).hostname or "", self.rate)
+
+    def url(self, path: str) -> str:
+        return self.base_url.rstrip("/") + path

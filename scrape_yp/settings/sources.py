@@ -1,0 +1,168 @@
+"""Reading settings: flag, then environment, then TOML file, then preset, then default."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import inspect
+
+from scrape_yp.errors import InputError
+from scrape_yp.settings.model import Settings
+
+PREFIX = "SCRAPE_YP_"
+PRESETS: dict[str, dict[str, object]] = {
+    "conservative": {"retry_max_attempts": 3, "breaker_fail_max": 3, "breaker_reset_timeout": 300},
+    "aggressive": {
+        "retry_max_attempts": 6,
+        "retry_base_delay": 0.5,
+        "retry_multiplier": 1.5,
+        "breaker_fail_max": 10,
+    },
+}
+FIELDS = {field.name: field for field in msgspec.structs.fields(Settings)}
+
+_MAY_HOLD_PASSWORDS = ("proxies", "db", "base_url")
+_PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
+_MAX_CONFIG_BYTES = 1_000_000
+
+
+def load(
+    flags: Mapping[str, object],
+    environ: Mapping[str, str],
+    config: str | None = None,
+    preset: str | None = None,
+) -> Settings:
+    """Combine the sources. Raises `InputError`, naming the setting and where it was set."""
+    variables = {
+        name.removeprefix(PREFIX).lower(): value
+        for name, value in environ.items()
+        if name.startswith(PREFIX) and value
+    }
+    config_variable, preset_variable = variables.pop("config", None), variables.pop("preset", None)
+    config = config or config_variable
+    in_file = _read_config(Path(config).expanduser()) if config else {}
+    preset_in_file = in_file.pop("preset", None)
+
+    values = _preset(preset or preset_variable or preset_in_file)
+    values |= {name: _convert(name, v, f"{name} in {config}") for name, v in in_file.items()}
+    values |= {name: _convert(name, v, PREFIX + name.upper()) for name, v in variables.items()}
+    values |= {name: _convert(name, v, flag_of(name)) for name, v in flags.items()}
+    settings = Settings(**values)
+    _check(settings)
+    return settings
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def describe(name: str) -> str:
+    kind = inspect.type_info(FIELDS[name].type)
+    assert isinstance(kind, inspect.Metadata)
+    return str((kind.extra_json_schema or {})["description"])
+
+
+def _preset(name: object) -> dict[str, Any]:
+    if name is None:
+        return {}
+    if not isinstance(name, str) or name not in PRESETS:
+        raise InputError(f"There is no preset {name!r}. Choose {' or '.join(PRESETS)}.")
+    return dict(PRESETS[name])
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MAX_CONFIG_BYTES + 1)
+        if len(content) > _MAX_CONFIG_BYTES:
+            raise InputError(f"{path} is over 1 MB, too large for a settings file. Check --config.")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check --config.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Write one setting a line, such as: rate = 10"
+        ) from error
+
+
+def _convert(name: str, value: object, source: str) -> Any:
+    if name not in FIELDS:
+        raise InputError(f"{source} is not a setting.{_suggestion(name, FIELDS)}")
+    try:
+        return msgspec.convert(_split(name, value), FIELDS[name].type, strict=False)
+    except msgspec.ValidationError:
+        shown = "this value" if name in _MAY_HOLD_PASSWORDS else repr(value)
+        wanted = _wanted(inspect.type_info(FIELDS[name].type))
+        raise InputError(f"{source} cannot be {shown}. Give {wanted}.") from None
+
+
+def _split(name: str, value: object) -> object:
+    """Flags and variables write lists as `a,b` and tables as `a=1,b=2`."""
+    if not isinstance(value, str):
+        return value
+    items = [item for item in re.split(r"[,\s]+", value) if item]
+    if name == "host_rates":
+        return dict(item.partition("=")[::2] for item in items)
+    if isinstance(FIELDS[name].default, tuple):
+        return items
+    return value if isinstance(FIELDS[name].default, str) else re.sub(r"^\.", "0.", value.strip())
+
+
+def _wanted(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.Metadata(type=inner):
+            return _wanted(inner)
+        case inspect.IntType(ge=low, le=high):
+            return f"a whole number from {low:,} to {high:,}"
+        case inspect.FloatType(ge=low, le=float() | int() as high):
+            start = "above 0, up" if low is None else f"from {low:g}"
+            return f"a number {start} to {high:,.0f}"
+        case inspect.LiteralType(values=values):
+            return " or ".join(map(str, values))
+        case inspect.VarTupleType(item_type=item):
+            return f"a list, each {_wanted(item)}"
+        case inspect.DictType(value_type=item):
+            return f"HOST=RATE pairs, each rate {_wanted(item)}"
+    return "some text"
+
+
+def _suggestion(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, known, n=1)
+    return f" Did you mean {close[0]}?" if close else " `crawl --help` lists them all."
+
+
+def _check(settings: Settings) -> None:
+    """What the type of a single setting cannot say."""
+    if not _is_url(settings.base_url, ("http", "https")) or re.search("[@?#]", settings.base_url):
+        raise InputError(
+            "base_url must be the address of a site, with no password or query, such as "
+            "https://www.yellowpages.com."
+        )
+    for position, proxy in enumerate(settings.proxies, 1):
+        if not _is_url(proxy, _PROXY_SCHEMES):
+            raise InputError(
+                f"Entry {position} of proxies is not a proxy address. Write it as "
+                "http://user:password@host:port, with punctuation in the password percent-encoded."
+            )
+    if "://" in settings.db:
+        raise InputError("db must be the path of an SQLite file, such as data/scrape-yp.db.")
+    if settings.heartbeat_interval >= settings.lease_timeout:
+        raise InputError(
+            f"heartbeat_interval ({settings.heartbeat_interval:g}) must be shorter than "
+            f"lease_timeout ({settings.lease_timeout:g}), or live workers would lose their claims."
+        )
+
+
+def _is_url(text: str, schemes: tuple[str, ...]) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in schemes and bool(url.hostname) and url.port != 0 and " " not in text
+    except ValueError:
+        return False

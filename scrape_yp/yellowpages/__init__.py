@@ -1,0 +1,1 @@
+"""All knowledge of the site. Pure: bytes and strings in, values out."""

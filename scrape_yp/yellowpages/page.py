@@ -1,0 +1,125 @@
+"""Recognising a page, and reading it.
+
+A page is accepted on its positive marks first, and only then searched for signs of a block: most
+good pages have words such as "captcha" somewhere in their scripts. What is left is unknown,
+never empty.
+"""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from selectolax.lexbor import LexborHTMLParser
+
+from db.records import Listing
+from scrape_yp.yellowpages import linked_data
+from scrape_yp.yellowpages.cards import read_card
+from scrape_yp.yellowpages.detail import read_detail
+from scrape_yp.yellowpages.text import count, decode, loose_json, table, text_at, tidy
+
+
+class PageKind(StrEnum):
+    RESULTS = "results"
+    DETAIL = "detail"
+    NO_RESULTS = "no_results"
+    INVALID_LOCATION = "invalid_location"
+    BLOCKED = "blocked"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    kind: PageKind
+    listings: tuple[Listing, ...] = ()
+    unreadable_cards: int = 0
+    total: int | None = None
+    has_next: bool = False
+    place: str | None = None  # where the site took the search to be
+    cut_short: bool = False  # only with UNKNOWN: the page stops before its end
+
+
+_PAGE_NAME = re.compile(r'"pageName"\s*:\s*"([^"]*)"')
+_LOCATION = re.compile(r'"location"\s*:\s*(\{[^{}]{0,2000}\})')
+_TOTAL = re.compile(r"\bof ([\d,]+)")
+_ORGANIC = "div.search-results.organic"
+_BLOCK_MARKS = re.compile(
+    "_cf_chl_opt|cf-error-details|captcha-delivery\\.com|px-captcha|sec-if-cpt-container"
+)
+_BLOCK_WORDS = re.compile(
+    "captcha|blocked|rate.?limit|challenge-platform|access denied|too many requests"
+    "|verify (that )?you are (a )?human|security check|try again later",
+    re.IGNORECASE,
+)
+_SMALLEST_REAL_PAGE = 1000
+_LONGEST_TRAILER = 20_000  # proxies and browsers append comments and scripts after </html>
+
+
+def read_page(body: bytes, status: int = 200) -> Page:
+    html = decode(body)
+    tree = LexborHTMLParser(html)
+    name = _PAGE_NAME.search(html)
+    whole = "</html>" in html[-_LONGEST_TRAILER:].lower()
+    if name or tree.css_first(f"{_ORGANIC}, main#bpp") or _says_invalid(tree):
+        if not whole:
+            return Page(PageKind.UNKNOWN, cut_short=True)
+        if page := _own_page(html, tree, name, status):
+            return page
+        return Page(PageKind.BLOCKED if _BLOCK_MARKS.search(html) else PageKind.UNKNOWN)
+    return _foreign_page(html, tree, status, whole)
+
+
+def _own_page(
+    html: str, tree: LexborHTMLParser, name: re.Match[str] | None, status: int
+) -> Page | None:
+    page_name = name[1] if name else ""
+    if page_name == "no_results_location" or _says_invalid(tree):
+        return Page(PageKind.INVALID_LOCATION)
+    if page_name == "more_info_details" or tree.css_first("main#bpp"):
+        company = read_detail(tree)
+        return Page(PageKind.DETAIL, (Listing(company),)) if company else None
+    if results := _results(tree, _place(html, name.end() if name else 0)):
+        return results
+    if page_name.startswith("no_results") or status == 404:
+        return Page(PageKind.NO_RESULTS)
+    return None
+
+
+def _results(tree: LexborHTMLParser, place: str | None) -> Page | None:
+    described = linked_data.businesses(tree)
+    cards = [read_card(card, described) for card in tree.css(f"{_ORGANIC} div.result")]
+    listings = tuple(filter(None, cards))
+    if not listings:
+        return None
+    total = _TOTAL.search(text_at(tree, ".pagination", " ") or "")
+    return Page(
+        PageKind.RESULTS,
+        listings,
+        unreadable_cards=len(cards) - len(listings),
+        total=count(total[1]) if total else None,
+        has_next=tree.css_first(".pagination a.next, link[rel=next]") is not None,
+        place=place,
+    )
+
+
+def _foreign_page(html: str, tree: LexborHTMLParser, status: int, whole: bool) -> Page:
+    if _BLOCK_MARKS.search(html):
+        return Page(PageKind.BLOCKED)
+    if status != 200:
+        return Page(PageKind.UNKNOWN)  # "try again later" is what any error page says
+    if not whole and re.match(r"\s*<(!doctype|html)", html, re.IGNORECASE):
+        tree.strip_tags(["script", "style"])
+        if not _BLOCK_WORDS.search(tree.text()):
+            return Page(PageKind.UNKNOWN, cut_short=True)
+    suspect = len(html) < _SMALLEST_REAL_PAGE or _BLOCK_WORDS.search(html)
+    return Page(PageKind.BLOCKED if suspect else PageKind.UNKNOWN)
+
+
+def _says_invalid(tree: LexborHTMLParser) -> bool:
+    return (text_at(tree, "title") or "").startswith("Invalid Search")
+
+
+def _place(html: str, start: int) -> str | None:
+    match = _LOCATION.search(html, start) or _LOCATION.search(html)
+    location = table(loose_json(match[1] if match else None))
+    city, state = tidy(location.get("city")), tidy(location.get("state"))
+    return f"{city}, {state}" if city and state else None
