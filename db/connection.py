@@ -29,7 +29,7 @@ class Database:
         self.path = path
         self.engine = peewee.SqliteDatabase(
             str(path),
-            timeout=_BUSY_TIMEOUT if patience is None else patience,
+            timeout=min(patience or _BUSY_TIMEOUT, _BUSY_TIMEOUT),
             lock_type="IMMEDIATE",
             pragmas={"synchronous": "FULL", "foreign_keys": 1, "journal_size_limit": 64 << 20},
         )

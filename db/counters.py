@@ -1,21 +1,27 @@
 """Running totals per host. They commit with the work they count, so they outlive any process."""
 
 import collections
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from peewee import EXCLUDED, fn
 
 from db.connection import Database
 from db.models import Counter
-from db.statement import Statement, slots
+from db.statement import Slot, Statement, among, packed, slots
 
 PAGES = "pages"
 FINISHED = "finished"
+BLANK = "blank."  # plus a field: how many cards in a row have lacked it
 
 _ADD = Statement(
     Counter.insert(**slots("host", "name", "value")).on_conflict(
         conflict_target=[Counter.host, Counter.name],
         update={Counter.value: Counter.value + EXCLUDED.value},
+    )
+)
+_END_STREAKS = Statement(
+    Counter.delete().where(
+        Counter.host == Slot("host"), Counter.name.startswith(BLANK), ~among(Counter.name, "names")
     )
 )
 _ALL = Statement(Counter.select(Counter.host, Counter.name, Counter.value).order_by(Counter.host))
@@ -29,6 +35,13 @@ def add(database: Database, host: str, amounts: Mapping[str, int]) -> None:
     database.change_many(
         _ADD, ({"host": host, "name": name, "value": value} for name, value in amounts.items())
     )
+
+
+def note_blanks(database: Database, host: str, fields: Sequence[str], cards: int) -> None:
+    """Lengthen the streaks of the fields that a whole page lacked, and end all others."""
+    streaks = {BLANK + field: cards for field in fields}
+    database.change(_END_STREAKS, host=host, names=packed(streaks))
+    add(database, host, streaks)
 
 
 def by_host(database: Database) -> dict[str, collections.Counter[str]]:

@@ -19,6 +19,10 @@ class LockBusy(StorageInterrupted):
     """Another process kept a lock for longer than the caller would wait."""
 
 
+class DatabaseBusy(LockBusy):
+    """SQLite's own lock was taken, by a program that ignores ours or for a moment at start-up."""
+
+
 class ClaimLost(Exception):
     """The target was reaped or removed. The write that found this out changed nothing."""
 
@@ -71,7 +75,7 @@ def _explain_sqlite(error: sqlite3.Error, path: Path) -> StorageError | None:
                 "a backup, or move it away to start afresh."
             )
         case sqlite3.SQLITE_BUSY:
-            return LockBusy(
+            return DatabaseBusy(
                 f"Another program has a transaction open on {path}. Close that program, then "
                 "run the same command again."
             )

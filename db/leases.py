@@ -41,8 +41,9 @@ _EXPIRED = _IN_PROGRESS & (
 _TOO_FAR_OFF = (Target.status == Status.PLANNED) & (Target.not_before > Slot("due"))
 
 _BEAT_WORKER = Statement(
-    Worker.insert(**slots("id", "machine", "pid", "started", "heartbeat_at", "activity"))
-    .on_conflict(conflict_target=[Worker.id], preserve=[Worker.heartbeat_at, Worker.activity])
+    Worker.insert(
+        **slots("id", "machine", "pid", "started", "heartbeat_at", "activity")
+    ).on_conflict(conflict_target=[Worker.id], preserve=[Worker.heartbeat_at, Worker.activity])
 )
 _BEAT_CLAIM = Statement(
     Target.update(heartbeat_at=Slot("now")).where(_THIS, Target.claim_token == Slot("token"))

@@ -4,7 +4,7 @@ import fcntl
 import os
 import struct
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ from db.errors import LockBusy, explained
 
 _STAMP = struct.Struct("<QQ")
 _POLL = 0.002
+_NOTICEABLE = 2.0
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class FileLock:
 
     def __init__(self, path: Path, patience: float | None) -> None:
         self.path = path
+        self.on_delay: Callable[[Hold], None] | None = None  # told once of a long, patient wait
         self._patience = patience
         self._serial = 0
         with explained(path):
@@ -79,10 +81,14 @@ class FileLock:
         if self._patience is None:
             fcntl.flock(self._fd, fcntl.LOCK_EX)
             return
-        deadline = time.monotonic() + self._patience
+        start, tell = time.monotonic(), self.on_delay
         while not self._try():
-            if time.monotonic() >= deadline and (hold := self.current_hold()):
+            waited = time.monotonic() - start
+            if waited >= self._patience and (hold := self.current_hold()):
                 raise self.busy(hold)
+            if tell and waited >= _NOTICEABLE and (hold := self.current_hold()):
+                tell(hold)
+                tell = None
             time.sleep(_POLL)
 
     def _try(self) -> bool:

@@ -86,14 +86,14 @@ def latest_error(database: Database) -> str | None:
 
 def statuses(database: Database, ids: Ids = None) -> dict[Status, int]:
     query = Target.select(Target.status, fn.COUNT(Target.id)).group_by(Target.status)
-    counts = dict(_ask(database, query, ids))
+    counts: dict[str, int] = dict(_ask(database, query, ids))
     return {status: counts.get(status, 0) for status in Status}
 
 
 def outcomes(database: Database, ids: Ids = None) -> dict[Outcome, int]:
     """Counts of the outcomes that occur."""
     query = Target.select(Target.outcome, fn.COUNT(Target.id)).group_by(Target.outcome)
-    counts = dict(_ask(database, query.where(Target.status.not_in(UNFINISHED)), ids))
+    counts: dict[str, int] = dict(_ask(database, query.where(Target.status.not_in(UNFINISHED)), ids))
     return {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
 
 
@@ -106,14 +106,18 @@ def members(
     database: Database, group: Group, ids: Ids = None, limit: int | None = None
 ) -> list[TargetRecord]:
     query = Target.select(*columns(Target, TargetRecord)).where(_CONDITIONS[group])
-    return [TargetRecord(*row) for row in _ask(database, query.order_by(Target.id).limit(limit), ids)]
+    return [
+        TargetRecord(*row) for row in _ask(database, query.order_by(Target.id).limit(limit), ids)
+    ]
 
 
 def workload(database: Database, page_size: int) -> Workload:
     last_page = fn.MIN(Target.page_target, (Target.site_total + page_size - 1) / page_size)
     pages_left = fn.MAX(last_page - Target.page_current, 1)
     unopened = fn.COUNT(Target.id) - fn.COUNT(Target.site_total)
-    ((known, count),) = _ask(database, Target.select(fn.SUM(pages_left), unopened).where(_UNFINISHED))
+    ((known, count),) = _ask(
+        database, Target.select(fn.SUM(pages_left), unopened).where(_UNFINISHED)
+    )
     finished = Target.select(fn.AVG(fn.MAX(Target.page_current, 1)))
     ((usual,),) = _ask(database, finished.where(Target.status == Status.DONE))
     return Workload(known or 0, count, usual)

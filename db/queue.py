@@ -120,6 +120,9 @@ class Queue:
             hosts.note_good_page(self.database, self.host, url)
             if page.listings:
                 counters.add(self.database, self.host, {counters.PAGES: 1})
+                counters.note_blanks(
+                    self.database, self.host, page.blank_fields, len(page.listings)
+                )
             if page.outcome:
                 self._end(claim, page.outcome)
         return None if page.outcome else advanced
@@ -155,14 +158,25 @@ class Queue:
         error: str,
         body: bytes | None,
         rewind: Checkpoint | None = None,
+        good_url: str | None = None,
     ) -> None:
-        """Give a target up. `rewind` is where it should start again if it is ever reset."""
+        """Give a target up.
+
+        `rewind` is where it should start again if it is ever reset. `good_url` is given when the
+        page that ends it is a good page all the same, such as the one for an unknown place.
+        """
         with self.fenced(claim):
+            if good_url:
+                hosts.note_good_page(self.database, self.host, good_url)
             if rewind:
                 self._advance(claim, rewind)
             dead_letters.note_error(self.database, claim.id, error)
             dead_letters.post(self.database, claim.id, outcome, body)
             self._end(claim, outcome)
+
+    def save_tally(self, claim: Claim) -> None:
+        with self.fenced(claim):
+            pass
 
     def host_record(self) -> hosts.HostRecord:
         return hosts.read(self.database, self.host)

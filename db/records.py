@@ -120,6 +120,7 @@ class Checkpoint:
     stale_pages: int = 0
     site_total: int | None = None
     resolved_place: str | None = None
+    blank_fields: tuple[str, ...] = ()  # those that normally fill, and did on no card here
     outcome: Outcome | None = None  # None while there are pages to go
 
 

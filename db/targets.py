@@ -36,7 +36,9 @@ _INSERT = Statement(
 _IDS = Statement(Target.select(Target.id).where(among(Target.path, "paths")))
 _TOP_PRIORITY = Statement(Target.select(fn.MAX(Target.priority)).where(_UNFINISHED))
 _PROMOTE = Statement(
-    Target.update(**slots("priority")).where(_THESE, _UNFINISHED, Target.priority < Slot("priority"))
+    Target.update(**slots("priority")).where(
+        _THESE, _UNFINISHED, Target.priority < Slot("priority")
+    )
 )
 _SET_LIMIT = Statement(
     Target.update(**slots("page_target")).where(_THESE, Target.page_target != Slot("page_target"))

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from db.errors import StorageInterrupted
+
 
 class ExitCode(IntEnum):
     """A run that a signal stopped exits with 128 plus the signal's number instead."""
@@ -22,3 +24,9 @@ class InputError(ScrapeError):
 
 class RunStopped(ScrapeError):
     """Going on would be useless or impolite. The work is kept, and the message says why."""
+
+
+def exit_code_of(error: Exception) -> ExitCode:
+    """For a `ScrapeError` or a `StorageError`."""
+    can_resume = isinstance(error, RunStopped | StorageInterrupted)
+    return ExitCode.STOPPED if can_resume else ExitCode.BAD_INPUT

@@ -13,11 +13,12 @@ from peewee import (
     ForeignKeyField,
     IntegerField,
     Model,
+    Node,
     TextField,
 )
 from playhouse.migrate import SchemaMigrator
 
-ZERO = [SQL("DEFAULT 0")]
+ZERO: list[Node] = [SQL("DEFAULT 0")]
 
 
 class Target(Model):

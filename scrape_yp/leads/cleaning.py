@@ -58,7 +58,10 @@ def e164(text: str | None) -> str | None:
     except phonenumbers.NumberParseException:
         return None
     # Possible rather than valid: a new area code should not blank a phone.
-    if phonenumbers.is_possible_number_with_reason(number) != phonenumbers.ValidationResult.IS_POSSIBLE:
+    if (
+        phonenumbers.is_possible_number_with_reason(number)
+        != phonenumbers.ValidationResult.IS_POSSIBLE
+    ):
         return None
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 

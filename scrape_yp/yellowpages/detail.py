@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -84,6 +85,5 @@ def _services(page: LexborHTMLParser) -> tuple[str, ...]:
 
 def _entry(page: LexborHTMLParser, title: str) -> LexborNode | None:
     """The `dd` under a heading, for entries that have no class."""
-    nodes = page.css(f"{_INFO} dt, {_INFO} dd")
-    pairs = zip(nodes, nodes[1:], strict=False)
+    pairs = pairwise(page.css(f"{_INFO} dt, {_INFO} dd"))
     return next((entry for term, entry in pairs if tidy(term.text()) == title), None)

@@ -1,0 +1,1 @@
+"""Requests: the two transports, redirects, proxies and robots.txt."""

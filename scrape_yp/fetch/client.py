@@ -1,0 +1,170 @@
+"""Fetching a page: each hop takes a turn at the gate, is judged, and is reported back to it."""
+
+import collections
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+from urllib.parse import urljoin, urlsplit
+
+from scrape_yp.fetch import proxies, robots
+from scrape_yp.fetch.transport import Response, Transport
+from scrape_yp.resilience import errors, metrics
+from scrape_yp.resilience.classifier import Classifier
+from scrape_yp.resilience.gate import HostGate
+from scrape_yp.resilience.gate_state import Turn, Verdict, Wait
+from scrape_yp.settings import Settings
+from scrape_yp.yellowpages.page import Page, PageKind, read_page
+from scrape_yp.yellowpages.text import tidy
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_MAX_REDIRECTS = 5
+_RELOAD = {"Cache-Control": "max-age=0"}  # what a browser sends on F5
+
+
+class Listener(Protocol):
+    def waiting(self, wait: Wait) -> None:
+        """Sleep for some of the wait, or raise to abandon the request."""
+
+    def sending(self, url: str) -> None: ...
+
+    def notice(self, message: str) -> None: ...
+
+    def breaker_opened(self, error: errors.FetchError) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    page: Page
+    body: bytes
+
+
+def open_transport(settings: Settings) -> Transport:
+    """Imports only the library that is used: each costs a worker 0.2 s at start."""
+    if settings.transport == "requests":
+        from scrape_yp.fetch.requests_transport import RequestsTransport
+
+        return RequestsTransport(settings)
+    from scrape_yp.fetch.curl_transport import CurlTransport
+
+    return CurlTransport(settings)
+
+
+class Client:
+    """One worker's connection to the site. `tally` gets the metrics of each request."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        gate: HostGate,
+        listener: Listener,
+        tally: collections.Counter[str],
+    ) -> None:
+        self._settings = settings
+        self._gate = gate
+        self._listener = listener
+        self._tally = tally
+        self._transport = open_transport(settings)
+        self._classifier = Classifier(settings)
+        self._proxies = proxies.Proxies(settings.proxies, settings.breaker_reset_timeout)
+
+    def wait_turn(self) -> Turn:
+        """Apart from `page`, because what to ask for depends on whether the turn is a probe."""
+        return self._gate.take(self._listener.waiting)
+
+    def page(self, url: str, turn: Turn, rules: robots.Robots, *, reload: bool = False) -> Fetched:
+        """A page of the site's own that we recognise, or else a `FetchError`."""
+        response, turn = self._follow(url, turn, rules.allows, _RELOAD if reload else {})
+        page = read_page(response.body, response.status)
+        if error := self._judge(response, page):
+            raise self._failed(turn, error)
+        self._tally[metrics.SUCCESSES] += 1
+        self._gate.report(turn, Verdict.GOOD_PAGE)
+        return Fetched(page, response.body)
+
+    def robots_text(self) -> str:
+        """The site's robots.txt; empty if it has none. Raises if we cannot tell which."""
+        url = urljoin(self._settings.base_url, robots.PATH)
+        response, turn = self._follow(url, self.wait_turn(), lambda _: True, {})
+        text = robots.decode(response.body)
+        is_markup = text.lstrip().startswith("<")
+        page = read_page(response.body, response.status) if is_markup else Page(PageKind.UNKNOWN)
+        error = self._judge(response, page)
+        # Any other 2xx is the file, and any other 4xx means that there is none.
+        if error and (
+            error.disposition in (errors.Disposition.TEMPORARY, errors.Disposition.RATE_LIMITED)
+            or response.status // 100 not in (2, 4)
+        ):
+            raise self._failed(turn, error)
+        self._tally[metrics.SUCCESSES] += 1
+        self._gate.report(turn, Verdict.UNDECIDED)
+        return text if response.status // 100 == 2 else ""
+
+    def _follow(
+        self, url: str, turn: Turn, allowed: Callable[[str], bool], headers: dict[str, str]
+    ) -> tuple[Response, Turn]:
+        for _ in range(_MAX_REDIRECTS + 1):
+            response, turn = self._send(url, turn, headers)
+            if response.status not in _REDIRECTS or "location" not in response.headers:
+                return response, turn
+            try:
+                url = _next_hop(url, response.headers["location"], allowed)
+            except errors.FetchError as error:
+                raise self._failed(turn, error) from None
+            self._gate.report(turn, Verdict.UNDECIDED)
+            turn = self.wait_turn()
+        raise self._failed(turn, errors.UnknownError("the site redirects in a loop"))
+
+    def _send(self, url: str, turn: Turn, headers: dict[str, str]) -> tuple[Response, Turn]:
+        """One request, through the first proxy that works. Each try takes a turn of its own."""
+        for untried in reversed(range(len(self._settings.proxies) or 1)):
+            proxy = self._proxies.current
+            try:
+                return self._timed_get(url, proxy, headers), turn
+            except errors.ProxyError as error:
+                message = f"proxy {proxies.label(proxy or '')}: {error}"
+            except errors.FetchError as error:
+                raise self._failed(turn, error) from None
+            if not self._proxies.rest_current(time.monotonic()) or not untried:
+                break
+            self._listener.notice(f"{self._failed(turn, errors.ProxyError(message)).summary}.")
+            turn = self.wait_turn()
+        raise self._failed(turn, errors.NoProxyLeft(f"{message}, and no other proxy is working"))
+
+    def _timed_get(self, url: str, proxy: str | None, headers: dict[str, str]) -> Response:
+        self._listener.sending(url)
+        self._tally[metrics.REQUESTS] += 1
+        start = time.monotonic()
+        try:
+            response = self._transport.get(url, proxy, headers)
+        finally:
+            self._tally[metrics.LATENCY_MS] += round((time.monotonic() - start) * 1000)
+        if refusal := self._classifier.proxy_refusal(response.status, proxied=bool(proxy)):
+            raise refusal
+        return response
+
+    def _judge(self, response: Response, page: Page) -> errors.FetchError | None:
+        return self._classifier.response(
+            response.status, response.headers, response.body, page, time.time()
+        )
+
+    def _failed(self, turn: Turn, error: errors.FetchError) -> errors.FetchError:
+        self._tally.update(metrics.of_failure(error))
+        if self._gate.report(turn, error):
+            self._tally[metrics.BREAKER_OPENINGS] += 1
+            self._listener.breaker_opened(error)
+        return error
+
+
+def _next_hop(url: str, location: str, allowed: Callable[[str], bool]) -> str:
+    try:
+        here, there = urlsplit(url), urlsplit(urljoin(url, location))
+        same_host = (there.hostname, there.port, there.username) == (here.hostname, here.port, None)
+    except ValueError:
+        raise errors.UnknownError("the site redirects to a malformed address") from None
+    if not same_host or there.scheme not in (here.scheme, "https"):
+        elsewhere = tidy(f"{there.scheme}://{there.netloc.rpartition('@')[2][:100]}")
+        raise errors.UnknownError(f"the site redirects to {elsewhere}, which is not base_url")
+    if not allowed(there.geturl()):
+        raise errors.Disallowed("the site redirects to a page that its robots.txt disallows")
+    return there.geturl()

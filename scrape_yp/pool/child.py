@@ -1,0 +1,99 @@
+"""A worker process, as its supervisor sees it."""
+
+import os
+import secrets
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+
+from db.leases import Crash
+from scrape_yp.pool import messages, signals
+from scrape_yp.settings import Settings
+from scrape_yp.yellowpages.text import tidy
+
+_PIPE_BYTES = 1 << 16
+
+
+class Child:
+    """Times are on the supervisor's waking clock."""
+
+    def __init__(self, settings: Settings, slot: int, now: float) -> None:
+        self.id = f"w{slot + 1}-{secrets.token_hex(3)}"
+        self.slot = slot
+        self.started_at = self.heard_at = now
+        self.activity: messages.Activity | None = None  # None until it has started
+        self.killed_because = ""
+        self._last_words = ""
+        self._partial_line = b""
+        # A fresh interpreter, with this one's import path. -P keeps the current folder off it.
+        with signals.masked():
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "scrape_yp.pool.launch", self.id],
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                bufsize=0,
+            )
+        assert self._process.stdin is not None
+        assert self._process.stdout is not None
+        self._lifeline, self._output = self._process.stdin, self._process.stdout
+        os.set_blocking(self._output.fileno(), False)
+        with suppress(BrokenPipeError):  # not as arguments, which anyone can read
+            self._lifeline.write(msgspec.json.encode(settings) + b"\n")
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def has_exited(self) -> bool:
+        return self._process.poll() is not None
+
+    def listen(self, now: float) -> Iterator[messages.Notice | messages.Halt]:
+        """Take in all that it has said, and yield what the supervisor must act on."""
+        received = self._partial_line + (self._output.read(_PIPE_BYTES) or b"")
+        *lines, self._partial_line = received.split(b"\n")
+        for line in lines:
+            match messages.parse(line):
+                case messages.Activity() as activity:
+                    self.activity, self.heard_at = activity, now
+                case None:
+                    self._last_words = tidy(line.decode(errors="replace")) or self._last_words
+                case message:
+                    yield message
+
+    def ask_to_stop(self) -> None:
+        self._process.terminate()
+
+    def kill(self, because: str) -> None:
+        self.killed_because = because
+        self._process.kill()
+
+    def close(self) -> None:
+        self._lifeline.close()
+        self._output.close()
+
+    @property
+    def died_by_itself(self) -> bool:
+        """As against being ended from outside, or stopping when asked."""
+        return self._process.returncode not in (0, -signal.SIGKILL, -signal.SIGTERM)
+
+    @property
+    def cause_of_death(self) -> str:
+        code = self._process.returncode
+        if self.killed_because:
+            return f"was killed because it {self.killed_because}"
+        if code < 0:
+            return f"was ended by signal {-code} ({signal.strsignal(-code)})"
+        return f"exited with code {code}" + (f": {self._last_words[:300]}" if code else "")
+
+    @property
+    def crash(self) -> Crash | None:
+        """The page to blame for its death, if it had sent the request for one."""
+        if self.activity is None or self.activity.target_id is None:
+            return None
+        return Crash(self.activity.target_id, self.activity.page, f"a worker {self.cause_of_death}")

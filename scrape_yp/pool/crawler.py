@@ -1,0 +1,179 @@
+"""Working one claim: gate, fetch, recognise, parse, clean and checkpoint, page after page."""
+
+from contextlib import suppress
+
+from loguru import logger
+
+from db import companies, hosts
+from db.errors import ClaimLost
+from db.queue import Queue
+from db.records import Claim, Deferral, Outcome
+from scrape_yp.errors import RunStopped
+from scrape_yp.fetch.client import Client, Fetched
+from scrape_yp.fetch.robots import Robots
+from scrape_yp.leads.cleaning import clean
+from scrape_yp.pool import paging
+from scrape_yp.pool.files import keep_evidence
+from scrape_yp.pool.journal import Event, Journal
+from scrape_yp.pool.presence import Interrupted, Presence
+from scrape_yp.pool.shared_robots import SharedRobots
+from scrape_yp.resilience import RetryPolicy, advice, blame, errors, metrics
+from scrape_yp.resilience.gate import HostGate
+from scrape_yp.resilience.gate_state import Turn
+from scrape_yp.settings import Settings
+from scrape_yp.words import counted, duration
+from scrape_yp.yellowpages.page import PageKind
+
+
+class Crawler:
+    def __init__(
+        self, settings: Settings, queue: Queue, gate: HostGate, presence: Presence, journal: Journal
+    ) -> None:
+        self._settings = settings
+        self._queue = queue
+        self._presence = presence
+        self._journal = journal
+        self._policy = RetryPolicy.from_settings(settings)
+        self._client = Client(settings, gate, presence, queue.tally)
+        self._robots = SharedRobots(queue, self._client, gate, presence)
+
+    def work(self, first: Claim) -> None:
+        """Returns, or raises, with the claim finished, handed back or lost."""
+        self._note(Event.TARGET_START, first)
+        claim: Claim | None = first
+        try:
+            while claim:
+                self._presence.claim = claim
+                self._presence.check()
+                claim = self._step(claim)
+        except (Interrupted, RunStopped):
+            with suppress(ClaimLost):
+                self._queue.release(first)
+            raise
+        except ClaimLost:
+            logger.warning("Lost the claim on {}; the page in hand was dropped.", first.path)
+        finally:
+            self._presence.claim = None
+
+    def _step(self, claim: Claim) -> Claim | None:
+        """Make at most one page's progress. Returns the claim if it is still held."""
+        if claim.page_current >= claim.page_target:  # the limit was lowered
+            self._queue.finish(claim, Outcome.CAPPED)
+            self._note(Event.TARGET_COMPLETE, claim, outcome=Outcome.CAPPED)
+            return None
+        try:
+            rules = self._robots.rules(claim)
+        except errors.FetchError as error:
+            self._defer(claim, f"{error.summary}, at robots.txt", self._blameless(claim))
+            return None
+        url = self._settings.url(claim.next_page_url)
+        if not rules.allows(url):
+            self._fail(claim, Outcome.DISALLOWED, f"robots.txt disallows {claim.next_page_url}")
+            return None
+
+        turn = self._client.wait_turn()
+        host = self._queue.host_record()
+        known_good = host.last_good_url
+        if known_good and known_good != url and (turn.probe or self._in_doubt(claim, host)):
+            return self._test_host(claim, known_good, turn, rules)
+        try:
+            return self._save(claim, url, self._fetch(claim, url, turn, rules))
+        except errors.FetchError as error:
+            self._failed(claim, error)
+            return None
+
+    def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched:
+        self._queue.tally[metrics.RETRIES] += bool(claim.failures)
+        self._presence.on_own_page = True
+        try:
+            fetched = self._client.page(url, turn, rules)
+        finally:
+            self._presence.on_own_page = False
+        if fetched.page.kind is PageKind.DETAIL:
+            raise errors.UnknownPage(
+                "the site sent a business's page, not a list", body=fetched.body
+            )
+        return fetched
+
+    def _save(self, claim: Claim, url: str, fetched: Fetched) -> Claim | None:
+        page = fetched.page
+        listings = tuple(map(clean, page.listings))
+        unseen = companies.unseen(self._queue.database, claim.id, listings)
+        step = paging.next_step(claim, page, listings, unseen)
+        if isinstance(step, paging.DeadEnd):
+            self._queue.fail(claim, step.outcome, step.reason, fetched.body, step.rewind, url)
+            self._gave_up(claim, step.outcome, step.reason)
+            return None
+        if page.unreadable_cards:
+            error = errors.ParseError(f"{counted(page.unreadable_cards, 'card')} could not be read")
+            self._queue.tally[metrics.failures(error.type)] += page.unreadable_cards
+            self._presence.notice(f"{claim.next_page_url}: {error.summary}; the rest were kept.")
+        advanced = self._queue.checkpoint(claim, step, url)
+        self._presence.pages_saved += 1
+        self._note(Event.PAGE_COMPLETE, claim, companies=len(listings), new=unseen)
+        if step.outcome:
+            self._note(Event.TARGET_COMPLETE, claim, outcome=step.outcome)
+        return advanced
+
+    def _in_doubt(self, claim: Claim, host: hosts.HostRecord) -> bool:
+        """Whether only a known good page can show if the last failure was the host's or ours."""
+        unproven = claim.attempts > 0 and claim.good_pages_at_failure == host.good_pages
+        return unproven and not self._queue.has_untried()
+
+    def _test_host(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Claim | None:
+        """Ask again for the last good page."""
+        database, host = self._queue.database, self._queue.host
+        try:
+            self._client.page(url, turn, rules, reload=True)
+        except errors.UnknownPage as error:
+            evidence = keep_evidence(self._settings, "last-good-page", error.body or b"")
+            raise RunStopped(advice.site_changed(self._settings, evidence)) from None
+        except errors.NotFound:
+            with self._queue.fenced(claim):
+                hosts.forget_good_url(database, host)
+        except errors.FetchError as error:
+            if not turn.probe:
+                self._defer(
+                    claim, f"{error.summary}, at the last good page", self._blameless(claim)
+                )
+                return None
+            self._queue.save_tally(claim)
+        else:
+            with self._queue.fenced(claim):
+                hosts.note_good_page(database, host, url)
+            if turn.probe:
+                self._presence.notice(f"{host} is answering again.")
+        return claim
+
+    def _failed(self, claim: Claim, error: errors.FetchError) -> None:
+        reason = error.summary
+        if error.body and isinstance(error, errors.UnknownError | errors.Blocked):
+            kept = keep_evidence(self._settings, claim.next_page_url, error.body)
+            reason += f", saved as {kept}" if kept else ""
+        good_pages = self._queue.host_record().good_pages
+        match blame.after_failure(claim, error, good_pages, self._policy):
+            case Deferral() as deferral:
+                self._defer(claim, reason, deferral, error.retry_after or 0)
+            case outcome:
+                self._fail(claim, outcome, reason, error.body)
+
+    def _blameless(self, claim: Claim) -> Deferral:
+        return blame.blameless(claim, self._policy)
+
+    def _defer(self, claim: Claim, reason: str, deferral: Deferral, cooldown: float = 0) -> None:
+        self._queue.defer(claim, reason, deferral)
+        wait = max(deferral.delay, cooldown)
+        self._note(Event.TARGET_ERROR, claim, error=reason, retry_in=round(wait, 3))
+        self._presence.notice(f"{claim.next_page_url}: {reason}. Next try in {duration(wait)}.")
+
+    def _fail(self, claim: Claim, outcome: Outcome, reason: str, body: bytes | None = None) -> None:
+        self._queue.fail(claim, outcome, reason, body)
+        self._gave_up(claim, outcome, reason)
+
+    def _gave_up(self, claim: Claim, outcome: Outcome, reason: str) -> None:
+        self._note(Event.TARGET_ERROR, claim, error=reason, outcome=outcome)
+        self._presence.notice(f"{claim.path} failed ({outcome}): {reason}.")
+
+    def _note(self, event: Event, claim: Claim, **details: object) -> None:
+        self._journal.write(event, target=claim.path, page=claim.page_current + 1, **details)
+        logger.info("{} {} {}", event, claim.next_page_url, details or "")

@@ -1,0 +1,27 @@
+"""The entry point of a worker process: `python -m scrape_yp.pool.launch WORKER_ID`."""
+
+import os
+import sys
+import threading
+
+
+def _exit_with_supervisor() -> None:
+    """stdin closes when the supervisor dies, however it dies. Nothing else can hold this up."""
+    os.read(0, 1)
+    os._exit(0)
+
+
+def main() -> None:
+    settings = sys.stdin.buffer.readline()
+    if not settings.endswith(b"\n"):
+        return  # the supervisor is gone already
+    threading.Thread(target=_exit_with_supervisor, daemon=True).start()
+    os.set_blocking(1, False)
+
+    from scrape_yp.pool import worker  # after the thread has started, as this takes a while
+
+    worker.main(sys.argv[1], settings)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Whether a worker's process is still there."""
+
+import os
+import socket
+
+import psutil
+
+from db.leases import WorkerRecord
+
+_START_TOLERANCE = 1.5  # the boot time is known only to the second
+
+
+def this_process(worker_id: str) -> WorkerRecord:
+    return WorkerRecord(worker_id, socket.gethostname(), os.getpid(), _started(psutil.Process()))
+
+
+def is_alive(worker: WorkerRecord, now: float, lease: float) -> bool:
+    """Exact on this machine. Of a worker on another, only its heartbeat can tell."""
+    if worker.machine != socket.gethostname():
+        return abs(now - worker.heartbeat_at) <= lease
+    try:
+        process = psutil.Process(worker.pid)
+        same_process = abs(_started(process) - worker.started) < _START_TOLERANCE
+        return same_process and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.AccessDenied:
+        return abs(now - worker.heartbeat_at) <= lease
+
+
+def is_frozen(pid: int) -> bool:
+    try:
+        return psutil.Process(pid).status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
+    except psutil.Error:
+        return False
+
+
+def _started(process: psutil.Process) -> float:
+    """Counted from boot, so that it stays the same when the clock is set."""
+    return process.create_time() - psutil.boot_time()

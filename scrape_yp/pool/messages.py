@@ -1,0 +1,50 @@
+"""What a worker tells its supervisor: one line of JSON a message, on stdout."""
+
+import os
+from contextlib import suppress
+
+import msgspec
+
+_MAX_TEXT = 900  # keeps a line under PIPE_BUF, so that it arrives whole or not at all
+
+
+class Activity(msgspec.Struct, frozen=True, tag=True):
+    """What the worker is doing. Each of these also shows that it is not hung."""
+
+    doing: str
+    # Set from sending a page's request until that page is dealt with: a death is then its fault.
+    target_id: int | None = None
+    page: int = 0
+    pages_saved: int = 0
+
+
+class Notice(msgspec.Struct, frozen=True, tag=True):
+    text: str
+
+
+class Halt(msgspec.Struct, frozen=True, tag=True):
+    """The whole run should stop, with this explanation and exit code."""
+
+    text: str
+    exit_code: int
+
+
+Message = Activity | Notice | Halt
+
+_DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
+
+
+def send(message: Message) -> None:
+    """Never blocks: a supervisor that is not reading must not stop a worker."""
+    if not isinstance(message, Activity):
+        message = msgspec.structs.replace(message, text=message.text[:_MAX_TEXT])
+    with suppress(BlockingIOError, BrokenPipeError):
+        os.write(1, msgspec.json.encode(message) + b"\n")
+
+
+def parse(line: bytes) -> Message | None:
+    """None for anything else, such as a line of a traceback."""
+    try:
+        return _DECODER.decode(line)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None

@@ -1,0 +1,62 @@
+"""Taking targets back from workers that are dead or silent. Never waits for the write lock."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+from db import leases
+from db.connection import Database
+from db.errors import LockBusy
+from scrape_yp.pool import liveness
+from scrape_yp.pool.child import Child
+from scrape_yp.settings import Settings
+from scrape_yp.words import counted
+
+
+class Reaper:
+    def __init__(
+        self, settings: Settings, database: Database, notice: Callable[[str], None]
+    ) -> None:
+        self._settings = settings
+        self._database = database
+        self._notice = notice
+        self._dead: list[tuple[str, leases.Crash | None]] = []
+        self._grace_until = 0.0
+        self._retries_are_off = True  # the clock may have stepped back since the last run
+
+    def bury(self, child: Child, *, blameless: bool) -> None:
+        self._dead.append((child.id, None if blameless else child.crash))
+
+    def excuse(self, now: float, *, clock_stepped_back: bool) -> None:
+        """Nobody could beat just now. Give every lease time to be renewed."""
+        self._grace_until = now + self._settings.lease_timeout
+        self._retries_are_off |= clock_stepped_back
+
+    def reap(self, now: float, children: Collection[Child]) -> None:
+        with suppress(LockBusy):  # what is left is done on the next call
+            self._reap_own_dead()
+            self._reap_strangers({child.id for child in children}, patient=now < self._grace_until)
+            if now >= self._grace_until:
+                for path in leases.reap_expired(self._database, self._settings.lease_timeout):
+                    self._notice(f"Took back {path}: its worker's heartbeat had stopped.")
+            if self._retries_are_off:
+                longest = self._settings.retry_max_delay * (1 + self._settings.retry_jitter)
+                leases.pull_in_retries(self._database, longest)
+                self._retries_are_off = False
+
+    def _reap_own_dead(self) -> None:
+        while self._dead:
+            worker_id, crash = self._dead[0]
+            leases.reap_worker(self._database, worker_id, crash, self._settings.max_crashes)
+            del self._dead[0]
+
+    def _reap_strangers(self, own: set[str], *, patient: bool) -> None:
+        """The workers of an earlier run, or of another supervisor that has since been killed."""
+        lease = float("inf") if patient else self._settings.lease_timeout
+        reaped = [
+            path
+            for worker in leases.workers(self._database)
+            if worker.id not in own and not liveness.is_alive(worker, self._database.now(), lease)
+            for path in leases.reap_worker(self._database, worker.id)
+        ]
+        if reaped:
+            self._notice(f"Took back {counted(len(reaped), 'target')} from a run that was killed.")

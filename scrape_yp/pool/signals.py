@@ -1,0 +1,58 @@
+"""Signals, noted by their handler and acted on by the main loop."""
+
+import os
+import select
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Self
+
+STOP = (signal.SIGINT, signal.SIGTERM)
+# Masked while a worker starts: so its threads never get them, and an early Ctrl-C is not lost.
+DEFERRED = (*STOP, signal.SIGALRM)
+
+
+class Signals:
+    """Collects SIGINT and SIGTERM in `received`, and sleeps in a way that they cut short."""
+
+    def __init__(self, *also_wake_on: signal.Signals) -> None:
+        self.received: list[int] = []
+        self._handled = (*STOP, *also_wake_on)
+
+    def __enter__(self) -> Self:
+        self._reader, self._writer = os.pipe()
+        os.set_blocking(self._reader, False)
+        os.set_blocking(self._writer, False)
+        self._previous_fd = signal.set_wakeup_fd(self._writer, warn_on_full_buffer=False)
+        self._previous = {number: signal.signal(number, self._note) for number in self._handled}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._previous.items():
+            signal.signal(number, handler)
+        signal.set_wakeup_fd(self._previous_fd)
+        os.close(self._reader)
+        os.close(self._writer)
+
+    def sleep(self, seconds: float) -> None:
+        select.select([self._reader], [], [], seconds)
+        with suppress(BlockingIOError):
+            os.read(self._reader, 4096)
+
+    def _note(self, number: int, _: object) -> None:
+        if number in STOP:
+            self.received.append(number)
+
+
+@contextmanager
+def masked() -> Iterator[None]:
+    """A process started in here begins with `DEFERRED` masked, until it calls `unmask`."""
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, DEFERRED)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+def unmask() -> None:
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, DEFERRED)

@@ -1,0 +1,64 @@
+"""A worker process: claim a target, work it, and again, until it is told to stop."""
+
+import os
+
+import msgspec
+from loguru import logger
+
+from db import leases
+from db.errors import StorageError
+from db.queue import Queue
+from scrape_yp.errors import InputError, RunStopped, exit_code_of
+from scrape_yp.pool import liveness, messages, signals, storage
+from scrape_yp.pool.crawler import Crawler
+from scrape_yp.pool.heartbeat import Heartbeat
+from scrape_yp.pool.journal import Journal
+from scrape_yp.pool.logs import log_to_file
+from scrape_yp.pool.presence import Interrupted, Presence
+from scrape_yp.settings import Settings
+
+_FIRST_POLL, _SLOWEST_POLL = 0.02, 0.25
+
+
+def main(worker_id: str, encoded_settings: bytes) -> None:
+    settings = msgspec.json.decode(encoded_settings, type=Settings)
+    log_to_file(settings, worker_id)
+    logger.info("Started as process {}.", os.getpid())
+    try:
+        with signals.Signals() as stop_signals:
+            _run(worker_id, settings, stop_signals)
+    except Interrupted:
+        logger.info("Stopped on request.")
+    except (RunStopped, InputError, StorageError) as error:
+        logger.error("{}", error)
+        messages.send(messages.Halt(str(error), exit_code_of(error)))
+    except Exception:
+        logger.exception("Crashed.")
+        raise
+    os._exit(0)  # every write is durable already, and tidying up would only delay the supervisor
+
+
+def _run(worker_id: str, settings: Settings, stop_signals: signals.Signals) -> None:
+    # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
+    database = storage.connect(settings, patience=None)
+    gate = storage.open_gate(settings, patience=None)
+    queue = Queue(database, worker_id, settings.host)
+    presence = Presence(settings, queue, stop_signals)
+    journal = Journal(settings, worker_id)
+    crawler = Crawler(settings, queue, gate, presence, journal)
+
+    me = liveness.this_process(worker_id)
+    leases.heartbeat(database, me, None)  # before any claim, so that each has a known process
+    Heartbeat(settings, me, presence, journal).start()
+    signals.unmask()
+
+    poll = _FIRST_POLL
+    while True:
+        presence.say("looking for work")
+        presence.check()
+        if claim := queue.claim():
+            crawler.work(claim)
+            poll = _FIRST_POLL
+        else:
+            presence.nap(poll, "idle: no target is due")
+            poll = min(poll * 2, _SLOWEST_POLL)

@@ -1,0 +1,52 @@
+"""Why a run stopped, and what its operator can do about it."""
+
+from pathlib import Path
+
+from scrape_yp.resilience.errors import FailureType
+from scrape_yp.resilience.gate_state import Wait
+from scrape_yp.settings import Settings
+from scrape_yp.words import duration
+
+_CURES = {
+    FailureType.NETWORK: "Check your internet connection, and that the site opens in a browser.",
+    FailureType.SERVER: "The site is having trouble. Try again later.",
+    FailureType.RATE_LIMIT: "Try again later, with a lower --rate.",
+    FailureType.BLOCKED: (
+        "The site is blocking this crawler, and scrape-yp does not get round blocks. Wait some "
+        "hours, then try again with a lower --rate."
+    ),
+    FailureType.PROXY: "Check the proxies setting.",
+    FailureType.UNKNOWN: "Check base_url. If it is right, the site may have changed.",
+}
+
+
+def cure(summary: str) -> str:
+    """What to do about a failure, given its `FetchError.summary`."""
+    return next((text for kind, text in _CURES.items() if summary.startswith(kind)), "")
+
+
+def never_reached(settings: Settings, summary: str) -> str:
+    return f"{settings.host} has not given us one good page. {summary}. {cure(summary)}"
+
+
+def no_headway(settings: Settings, summary: str | None) -> str:
+    stalled = f"No page was saved for {duration(settings.give_up_after)} (give_up_after)."
+    if summary:
+        return f"{stalled} The last failure was {summary}. {cure(summary)}".strip()
+    return f"{stalled} Raise give_up_after, or --rate."
+
+
+def wait_too_long(settings: Settings, wait: Wait, record: Path) -> str:
+    return (
+        f"{settings.host} wants no request for {duration(wait.seconds)} ({wait.reason}), which is "
+        f"longer than give_up_after. Come back then, or raise give_up_after to wait it out. The "
+        f"wait is recorded in {record}."
+    )
+
+
+def site_changed(settings: Settings, evidence: Path | None) -> str:
+    kept = f" It is saved as {evidence}." if evidence else ""
+    return (
+        f"The layout of {settings.host} has changed: a page that could be read before is now of "
+        f"no known kind.{kept} Look for a newer scrape-yp, or report it with that page."
+    )

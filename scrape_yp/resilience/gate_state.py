@@ -1,0 +1,141 @@
+"""The host gate as a pure state machine: token bucket, slow-down, cooldown and breaker.
+
+Every timer is a countdown from `at`, not a deadline. So when the clock steps back, no time is
+seen to pass, and the step causes neither a burst nor a stall.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Annotated, Self
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from scrape_yp.resilience.breaker import Breaker, Countdown
+from scrape_yp.resilience.errors import Disposition, FetchError
+from scrape_yp.settings import Settings
+
+_SLOW_DOWN, _EASE = 1.3, 0.8
+_PROBE_MARGIN = 5.0
+_MAX_CAUSE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class GatePolicy:
+    gap: float  # seconds a token
+    burst: int
+    max_slowdown: float
+    fail_max: int
+    reset_timeout: float
+    probe_timeout: float
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> Self:
+        return cls(
+            60 / settings.host_rate,
+            settings.burst,
+            settings.max_slowdown,
+            settings.breaker_fail_max,
+            settings.breaker_reset_timeout,
+            settings.request_timeout + _PROBE_MARGIN,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Leave to send one request, now."""
+
+    probe: bool = False
+
+
+class Reason(StrEnum):
+    BUDGET = "the request budget"
+    CRAWL_DELAY = "the Crawl-delay in robots.txt"
+    COOLDOWN = "the pause that the site asked for"
+    BREAKER = "a pause after repeated failures"
+    PROBE = "a test of whether the site is back"
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """A refusal. Ask again within `seconds`: other workers' results may change the answer."""
+
+    seconds: float
+    reason: Reason
+
+
+class Verdict(Enum):
+    """How a request that did not fail went."""
+
+    GOOD_PAGE = auto()
+    UNDECIDED = auto()  # robots.txt, or a redirect
+
+
+class GateState(Struct, frozen=True):
+    at: Annotated[float, Meta(ge=-1e12, le=1e12)]
+    tokens: Annotated[float, Meta(ge=0, le=1e6)]
+    slowdown: Annotated[float, Meta(ge=1, le=1000)] = 1
+    crawl_delay: Countdown = 0
+    cooldown: Countdown = 0
+    breaker: Breaker = Breaker()
+    cause: str = ""  # the latest failure, until a good page follows it
+
+    def gap(self, policy: GatePolicy) -> float:
+        return max(policy.gap, self.crawl_delay) * min(self.slowdown, policy.max_slowdown)
+
+    def advanced(self, policy: GatePolicy, now: float) -> Self:
+        elapsed = max(now - self.at, 0)
+        burst = 1 if self.crawl_delay else policy.burst
+        return replace(
+            self,
+            at=now,
+            tokens=min(self.tokens + elapsed / self.gap(policy), burst),
+            cooldown=max(self.cooldown - elapsed, 0),
+            breaker=self.breaker.after(elapsed),
+        )
+
+    def pause(self) -> Wait | None:
+        """What holds up every request, whatever the bucket has in it."""
+        if self.cooldown:
+            return Wait(self.cooldown, Reason.COOLDOWN)
+        if self.breaker.rest:
+            return Wait(self.breaker.rest, Reason.BREAKER)
+        return Wait(self.breaker.probe, Reason.PROBE) if self.breaker.probe else None
+
+    def take(self, policy: GatePolicy) -> tuple[Self, Turn | Wait]:
+        if pause := self.pause():
+            return self, pause
+        if self.tokens < 1:
+            reason = Reason.CRAWL_DELAY if self.crawl_delay > policy.gap else Reason.BUDGET
+            return self, Wait((1 - self.tokens) * self.gap(policy), reason)
+        probe = self.breaker.state == "half-open"
+        breaker = replace(self.breaker, probe=policy.probe_timeout) if probe else self.breaker
+        return replace(self, tokens=self.tokens - 1, breaker=breaker), Turn(probe)
+
+    def after(self, policy: GatePolicy, turn: Turn, result: Verdict | FetchError) -> Self:
+        """The state once the request that had `turn` has ended in `result`."""
+        if result is Verdict.GOOD_PAGE:
+            breaker = self.breaker.succeeded(probe=turn.probe)
+            cause = self.cause if breaker.openings or self.cooldown else ""
+            return replace(
+                self, slowdown=max(self.slowdown * _EASE, 1), breaker=breaker, cause=cause
+            )
+        state = replace(self, breaker=self.breaker.undecided(probe=turn.probe))
+        return state if isinstance(result, Verdict) else state._failed(policy, turn, result)
+
+    def with_crawl_delay(self, seconds: float) -> Self:
+        """A longer delay also applies to the request just made, which is the one that told us."""
+        tokens = 0 if seconds > self.crawl_delay else self.tokens
+        return replace(self, crawl_delay=seconds, tokens=tokens)
+
+    def _failed(self, policy: GatePolicy, turn: Turn, error: FetchError) -> Self:
+        state = replace(self, cooldown=max(self.cooldown, error.retry_after or 0))
+        if error.blames_host or error.disposition is Disposition.RATE_LIMITED:
+            slowdown = min(self.slowdown * _SLOW_DOWN, policy.max_slowdown)
+            state = replace(state, slowdown=slowdown, cause=error.summary[:_MAX_CAUSE])
+        if error.blames_host:
+            breaker = self.breaker.failed(
+                probe=turn.probe, fail_max=policy.fail_max, reset_timeout=policy.reset_timeout
+            )
+            state = replace(state, breaker=breaker)
+        return state
