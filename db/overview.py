@@ -93,7 +93,9 @@ def statuses(database: Database, ids: Ids = None) -> dict[Status, int]:
 def outcomes(database: Database, ids: Ids = None) -> dict[Outcome, int]:
     """Counts of the outcomes that occur."""
     query = Target.select(Target.outcome, fn.COUNT(Target.id)).group_by(Target.outcome)
-    counts: dict[str, int] = dict(_ask(database, query.where(Target.status.not_in(UNFINISHED)), ids))
+    counts: dict[str, int] = dict(
+        _ask(database, query.where(Target.status.not_in(UNFINISHED)), ids)
+    )
     return {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
 
 

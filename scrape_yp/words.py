@@ -1,4 +1,6 @@
-"""Numbers and times as people read them."""
+"""Numbers, times and addresses as people should read them."""
+
+import re
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:
@@ -15,3 +17,8 @@ def duration(seconds: float) -> str:
     if seconds < 172800:
         return f"{round(seconds / 3600, 1):g} h"
     return f"{round(seconds / 86400, 1):,g} days"
+
+
+def redacted(text: str) -> str:
+    """`text` without the user name and password of any URL in it."""
+    return re.sub(r"(?<=://)\S*@", "***@", text)

@@ -1,0 +1,3 @@
+from scrape_yp.cli import main
+
+main()

@@ -1,0 +1,32 @@
+"""Spelling out a command so that the user can paste it."""
+
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from scrape_yp.settings.sources import flag_of
+
+_SAY_WHICH_DATA = ("config", "data_dir", "db")
+
+
+def program_name() -> str:
+    script = Path(sys.argv[0])
+    if script.name == "run.py":
+        return f"python {shlex.quote(str(script))}"
+    if script.parent.name == "scripts":
+        return f"python {shlex.quote(str(script.parent.with_name('run.py')))}"
+    return "scrape-yp"
+
+
+def command_line(arguments: str) -> str:
+    """The command, with whichever flags of this one say where the data is."""
+    given = click.get_current_context().params
+    flags = [f"{flag_of(n)} {shlex.quote(given[n])}" for n in _SAY_WHICH_DATA if given.get(n)]
+    return " ".join([program_name(), arguments, *flags])
+
+
+def how_to_start() -> str:
+    add = command_line('-c plumbers -l "Austin, TX" -o leads.csv')
+    return f"Name what to look for:\n  {add}\nor try it on made-up data:\n  {program_name()} demo"

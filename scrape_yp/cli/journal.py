@@ -1,0 +1,60 @@
+import collections
+import json
+import time
+from collections.abc import Iterator
+
+import click
+
+from scrape_yp.cli import session
+from scrape_yp.cli.options import with_settings
+from scrape_yp.pool.files import JOURNAL
+from scrape_yp.pool.journal import Event
+from scrape_yp.report.journal_reader import Entry, JournalReader, as_text, parse
+from scrape_yp.settings import Settings
+
+_FOLLOW_EVERY = 0.25
+
+
+@click.command("journal")
+@click.option(
+    "--worker", default="", metavar="ID", help="Only this worker: w1, w1-3fa9c0, or a pid."
+)
+@click.option(
+    "--event", "events", type=click.Choice([event.value for event in Event]), multiple=True,
+    help="Only these events. Repeatable.",
+)  # fmt: skip
+@click.option(
+    "--target", default="", metavar="TEXT", help="Only targets whose path has this in it."
+)
+@click.option("-n", "--tail", type=click.IntRange(0, 10**9), metavar="N", help="Only the last N.")
+@click.option("-f", "--follow", is_flag=True, help="Go on printing new events, until Ctrl-C.")
+@click.option("--last", is_flag=True, help="Only each worker's last event.")
+@click.option("--json", "as_json", is_flag=True, help="One line of JSON an event.")
+@with_settings("data_dir")
+def command(
+    settings: Settings, worker: str, events: tuple[str, ...], target: str, tail: int | None,
+    follow: bool, last: bool, as_json: bool,
+) -> None:  # fmt: skip
+    """Read the workers' event logs, merged in order of time.
+
+    \b
+    Example:
+      scrape-yp journal --event target_error --follow
+    """
+    reader = JournalReader(JOURNAL.path(settings))
+    show = json.dumps if as_json else as_text
+
+    def new_entries() -> Iterator[Entry]:
+        for entry in filter(None, map(parse, reader.new_lines())):
+            names = ("", entry["worker"], str(entry["worker"]).partition("-")[0], str(entry["pid"]))
+            wanted = not events or entry["event"] in events
+            if wanted and worker in names and target in str(entry.get("target") or ""):
+                yield entry
+
+    if not JOURNAL.path(settings).is_dir():
+        click.echo(f"No worker has written to {JOURNAL.path(settings)} yet.", err=True)
+    so_far = {str(e["worker"]): e for e in new_entries()}.values() if last else new_entries()
+    session.echo(map(show, so_far if tail is None else collections.deque(so_far, tail)))
+    while follow:
+        time.sleep(_FOLLOW_EVERY)
+        session.echo(map(show, new_entries()))

@@ -1,0 +1,58 @@
+"""The flags for settings, which every command takes."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from scrape_yp.settings import Settings, sources
+
+Command = Callable[..., Any]
+
+WHERE = ("data_dir", "db")
+EVERYTHING = tuple(sources.FIELDS)
+
+
+def with_settings(*shown: str) -> Callable[[Command], Command]:
+    """Give a command a `Settings` as its first argument. Its help lists the `shown` ones."""
+
+    def decorate(function: Command) -> Command:
+        @functools.wraps(function)
+        def run(config: str | None, preset: str | None, **options: Any) -> Any:
+            given = {name: options.pop(name) for name in sources.FIELDS}
+            flags = {
+                name: _joined(value) for name, value in given.items() if value not in (None, ())
+            }
+            return function(sources.load(flags, os.environ, config, preset), **options)
+
+        presets = " or ".join(sources.PRESETS)
+        params = [
+            click.Option(["--config"], metavar="FILE", help="A TOML file of settings."),
+            click.Option(
+                ["--preset"], metavar="NAME", help=f"{presets}.", hidden=shown != EVERYTHING
+            ),
+            *(_option(name, hidden=name not in shown) for name in sources.FIELDS),
+        ]
+        run.__click_params__ = [*reversed(params), *getattr(function, "__click_params__", [])]  # type: ignore[attr-defined]
+        return run
+
+    return decorate
+
+
+def _option(name: str, *, hidden: bool) -> click.Option:
+    default = getattr(Settings(), name)
+    is_list = isinstance(default, tuple | dict)
+    shown_default = "" if is_list or default == "" else f"  [default: {default}]"
+    return click.Option(
+        [sources.flag_of(name)],
+        metavar="LIST" if is_list else "TEXT" if isinstance(default, str) else "N",
+        multiple=is_list,
+        help=sources.describe(name) + shown_default,
+        hidden=hidden,
+    )
+
+
+def _joined(value: str | tuple[str, ...]) -> str:
+    return value if isinstance(value, str) else ",".join(value)

@@ -1,0 +1,90 @@
+"""The top of the command line: choosing the command, and turning errors into exit codes."""
+
+import importlib
+import io
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from db.errors import StorageError
+from scrape_yp import __version__
+from scrape_yp.cli.invocation import program_name
+from scrape_yp.errors import ScrapeError, exit_code_of
+from scrape_yp.words import redacted
+
+COMMANDS = (
+    "crawl", "add", "remove", "export", "progress", "reset-failed", "journal", "parse", "check",
+    "demo", "drill",
+)  # fmt: skip
+_OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+class _Program(click.Group):
+    """Imports only the command that is run, and runs `crawl` if none is named."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(
+            f"scrape_yp.cli.{cmd_name.replace('-', '_')}"
+        ).command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and (args[0] in _OWN_OPTIONS or not args[0].startswith("-")):
+            return super().parse_args(ctx, args)
+        crawl = self.get_command(ctx, "crawl")
+        assert crawl is not None
+        switches = {name for p in crawl.params if getattr(p, "is_flag", False) for name in p.opts}
+        position = 0  # settings may come before the command: `--data-dir x progress`
+        while position < len(args) and args[position].startswith("--"):
+            position += 1 if "=" in args[position] or args[position] in switches else 2
+        rest = list(args)
+        named = position < len(args) and args[position] in COMMANDS
+        return super().parse_args(ctx, [rest.pop(position) if named else "crawl", *rest])
+
+
+@click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="scrape-yp")
+def program() -> None:
+    """A Yellow Pages crawler that you can kill at any instant. With no command, it runs crawl.
+
+    \b
+    Try it on made-up data:  scrape-yp demo
+    Crawl:                   scrape-yp -c plumbers -l "Austin, TX" -o leads.csv
+    """
+
+
+class _Signalled(BaseException):
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+def _raise_signalled(number: int, _: object) -> NoReturn:
+    raise _Signalled(number)
+
+
+def main(args: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # for a terminal that is not UTF-8
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _raise_signalled)
+    try:
+        sys.exit(program.main(args, program_name(), standalone_mode=False))
+    except click.ClickException as error:
+        shown = io.StringIO()
+        error.show(shown)
+        click.echo(redacted(shown.getvalue()), err=True, nl=False)
+        sys.exit(error.exit_code)
+    except (ScrapeError, StorageError) as error:
+        click.echo(f"Error: {redacted(str(error))}", err=True)
+        sys.exit(exit_code_of(error))
+    except _Signalled as stop:
+        sys.exit(128 + stop.number)

@@ -1,0 +1,59 @@
+import json
+import time
+
+import click
+
+from scrape_yp.cli import session
+from scrape_yp.cli.invocation import command_line, how_to_start
+from scrape_yp.cli.options import WHERE, with_settings
+from scrape_yp.report import progress, summary
+from scrape_yp.report.snapshot import Snapshot, given_up, unfinished
+from scrape_yp.settings import Settings
+
+_WATCH_EVERY = 2.0
+
+
+@click.command("progress")
+@click.option("--json", "as_json", is_flag=True, help="One line of JSON, for scripts.")
+@click.option("--watch", is_flag=True, help="Show it again every 2 s, until Ctrl-C.")
+@click.option("--all", "everything", is_flag=True, help="List every search and its outcome.")
+@with_settings(*WHERE, "rate")
+def command(settings: Settings, as_json: bool, watch: bool, everything: bool) -> None:
+    """Show how far the crawl is, what its workers are doing, and what failed.
+
+    \b
+    Example:
+      scrape-yp progress --watch
+    """
+    while True:
+        report = _report(settings, as_json, everything)
+        if watch and not as_json:
+            click.clear()
+        click.echo(report)
+        if not watch:
+            return
+        time.sleep(_WATCH_EVERY)
+
+
+def _report(settings: Settings, as_json: bool, everything: bool) -> str:
+    if not settings.database.exists():
+        if as_json:
+            return json.dumps(progress.as_json(None, Snapshot(), everything=everything))
+        return f"There is no crawl in {settings.database} yet. {how_to_start()}"
+    with session.open_database(settings) as database:
+        snapshot = Snapshot.take(settings, database)
+        if as_json:
+            return json.dumps(progress.as_json(database, snapshot, everything=everything))
+        lines = progress.lines(settings, database, snapshot, everything=everything)
+        return "\n".join([*lines, *summary.next_steps(_steps(snapshot))])
+
+
+def _steps(snapshot: Snapshot) -> dict[str, str]:
+    steps = {}
+    if unfinished(snapshot.targets) and not snapshot.workers:
+        steps["To carry on"] = command_line("crawl")
+    if given_up(snapshot.targets):
+        steps["To try the failed ones again"] = command_line("reset-failed")
+    if snapshot.companies:
+        steps["To get the list"] = command_line("export leads.csv")
+    return steps

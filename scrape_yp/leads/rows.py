@@ -1,0 +1,47 @@
+"""A lead as the exports show it."""
+
+from dataclasses import fields
+from datetime import UTC, datetime
+
+from db.companies import Lead
+from db.records import Company
+
+COMPANY_COLUMNS = tuple(field.name for field in fields(Company))
+COLUMNS = (*COMPANY_COLUMNS, "found_by", "first_seen", "last_seen")
+
+Cell = str | int | float | bool | datetime | None
+
+_PHONES = tuple(map(COLUMNS.index, ("phone", "fax", "extra_phones")))
+
+
+def company_json(company: Company) -> dict[str, object]:
+    return {name: getattr(company, name) for name in COMPANY_COLUMNS}
+
+
+def lead_json(lead: Lead) -> dict[str, object]:
+    return {
+        **company_json(lead.company),
+        "found_by": lead.found_by,
+        "first_seen": f"{_utc(lead.first_seen).isoformat()}Z",
+        "last_seen": f"{_utc(lead.last_seen).isoformat()}Z",
+    }
+
+
+def cells(lead: Lead) -> list[Cell]:
+    """A spreadsheet's row: lists joined, phones as they are dialled, times in UTC."""
+    values = [getattr(lead.company, name) for name in COMPANY_COLUMNS]
+    for index in _PHONES:
+        if phones := values[index]:
+            values[index] = (
+                _dialled(phones) if isinstance(phones, str) else tuple(map(_dialled, phones))
+            )
+    values += [lead.found_by, _utc(lead.first_seen), _utc(lead.last_seen)]
+    return ["; ".join(value) or None if isinstance(value, tuple) else value for value in values]
+
+
+def _dialled(e164: str) -> str:
+    return f"({e164[2:5]}) {e164[5:8]}-{e164[8:]}" if e164.startswith("+1") else e164
+
+
+def _utc(timestamp: float) -> datetime:
+    return datetime.fromtimestamp(int(timestamp), UTC).replace(tzinfo=None)

@@ -1,0 +1,102 @@
+"""A host's metrics and the state of its gate."""
+
+import collections
+from dataclasses import dataclass
+from typing import Self
+
+from db import counters
+from scrape_yp.pool import storage
+from scrape_yp.resilience import FailureType, metrics
+from scrape_yp.settings import Settings
+from scrape_yp.words import counted, duration
+
+_BLANK_CARDS_TO_WARN = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Metrics:
+    """The fields are those of `progress --json`."""
+
+    requests: int
+    successes: int
+    failures: dict[str, int]
+    retries: int
+    permanent_failures: int
+    rate_limits: int
+    breaker_openings: int
+    mean_latency: float | None  # seconds
+
+    @classmethod
+    def of(cls, totals: collections.Counter[str]) -> Self:
+        requests = totals[metrics.REQUESTS]
+        return cls(
+            requests,
+            totals[metrics.SUCCESSES],
+            {kind.value: totals[metrics.failures(kind)] for kind in FailureType},
+            totals[metrics.RETRIES],
+            totals[metrics.PERMANENT_FAILURES],
+            totals[metrics.RATE_LIMITS],
+            totals[metrics.BREAKER_OPENINGS],
+            round(totals[metrics.LATENCY_MS] / requests / 1000, 3) if requests else None,
+        )
+
+    def sentence(self) -> str:
+        parts = [counted(self.requests, "request"), f"{self.successes:,} good"]
+        if failures := ", ".join(f"{kind} {n:,}" for kind, n in self.failures.items() if n):
+            parts.append(f"failures ({failures})")
+        if self.retries:
+            parts.append(counted(self.retries, "retry", "retries"))
+        if self.breaker_openings:
+            parts.append(counted(self.breaker_openings, "pause"))
+        if self.mean_latency is not None:
+            parts.append(f"{self.mean_latency * 1000:,.0f} ms each")
+        return ", ".join(parts)
+
+
+@dataclass(frozen=True, slots=True)
+class HostReport:
+    """The fields are those of `progress --json`."""
+
+    host: str
+    metrics: Metrics
+    breaker: str
+    paused_for: float  # seconds
+    pause_reason: str | None
+    slowdown: float
+    last_failure: str | None
+    blank_fields: dict[str, int]  # how many cards in a row have lacked each
+
+    @classmethod
+    def of(cls, settings: Settings, host: str, totals: collections.Counter[str]) -> Self:
+        gate = storage.gate_state(settings, host)
+        pause = gate.pause()
+        return cls(
+            host,
+            Metrics.of(totals),
+            gate.breaker.state,
+            round(max(gate.cooldown, gate.breaker.rest), 1),
+            pause.reason.value if pause else None,
+            round(gate.slowdown, 2),
+            gate.cause or None,
+            {
+                name.removeprefix(counters.BLANK): cards
+                for name, cards in totals.items()
+                if name.startswith(counters.BLANK) and cards >= _BLANK_CARDS_TO_WARN
+            },
+        )
+
+    def pause(self) -> str | None:
+        if not self.paused_for:
+            return None
+        return (
+            f"{self.host} gets no request for {duration(self.paused_for)} more: "
+            f"{self.pause_reason}. Last failure: {self.last_failure}."
+        )
+
+    def warnings(self) -> dict[str, str]:
+        """By field."""
+        return {
+            field: f"Warning: {field} is blank for the last {cards:,} businesses, which is "
+            "unusual. The site's layout may have changed."
+            for field, cards in self.blank_fields.items()
+        }

@@ -1,0 +1,78 @@
+"""What `progress` prints, for people and for scripts."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from db import dead_letters, overview
+from db.connection import Database
+from db.overview import Group, TargetRecord
+from db.records import Status
+from scrape_yp.report import summary
+from scrape_yp.report.snapshot import Snapshot, unfinished
+from scrape_yp.settings import Settings
+from scrape_yp.words import counted, duration
+
+_DEAD_LETTERS_SHOWN = 100
+
+
+def lines(
+    settings: Settings, database: Database, snapshot: Snapshot, *, everything: bool
+) -> Iterator[str]:
+    yield _state(snapshot)
+    yield f"{snapshot.headline()}."
+    yield "Targets: " + ", ".join(f"{n:,} {status}" for status, n in snapshot.targets.items()) + "."
+    if snapshot.outcomes:
+        yield summary.outcome_line(snapshot.outcomes)
+    if unfinished(snapshot.targets):
+        time_left = duration(snapshot.pages_left * 60 / settings.host_rate)
+        yield (
+            f"About {counted(snapshot.pages_left, 'page')} to go: {time_left} at "
+            f"{settings.host_rate:g} requests a minute."
+        )
+        if error := overview.latest_error(database):
+            yield f"Waiting to retry after {error}."
+    yield from (f"  {w.id} (pid {w.pid}): {w.activity}" for w in snapshot.workers)
+    yield from summary.findings(database, limit=None if everything else summary.SHOWN)
+    if everything:
+        yield from summary.every_search(database)
+    yield from summary.host_lines(snapshot)
+
+
+def as_json(
+    database: Database | None, snapshot: Snapshot, *, everything: bool
+) -> dict[str, object]:
+    def listed(group: Group, limit: int | None) -> list[dict[str, object]]:
+        members = overview.members(database, group, limit=limit) if database else []
+        return [_target_json(target) for target in members]
+
+    document: dict[str, object] = {
+        "running": bool(snapshot.workers),
+        "targets": snapshot.targets,
+        "outcomes": snapshot.outcomes,
+        "pages": snapshot.pages,
+        "companies": snapshot.companies,
+        "pages_left": snapshot.pages_left,
+        "workers": [
+            {key: getattr(w, key) for key in ("id", "pid", "machine", "heartbeat_at", "activity")}
+            for w in snapshot.workers
+        ],
+        "metrics": asdict(snapshot.metrics),
+        "hosts": [asdict(host) for host in snapshot.hosts],
+        "dead_letters": listed(Group.GIVEN_UP, None if everything else _DEAD_LETTERS_SHOWN),
+    }
+    if everything:
+        document["searches"] = listed(Group.ALL, None)
+    return document
+
+
+def _state(snapshot: Snapshot) -> str:
+    if snapshot.workers:
+        return f"Running, with {counted(len(snapshot.workers), 'worker')}."
+    if snapshot.targets[Status.IN_PROGRESS]:
+        return "Not running: the last run was killed. The next one takes its targets back."
+    return "Not running." if unfinished(snapshot.targets) else "Not running; nothing is left to do."
+
+
+def _target_json(target: TargetRecord) -> dict[str, object]:
+    history = [asdict(error) for error in dead_letters.history(target.errors)]
+    return {**asdict(target), "errors": history}

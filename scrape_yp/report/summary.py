@@ -1,0 +1,96 @@
+"""Why each search gave what it gave, and what to type next, for someone who does not program."""
+
+from collections.abc import Iterator
+
+from db import overview
+from db.connection import Database
+from db.overview import Group, Ids, TargetRecord
+from db.records import Outcome
+from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.words import counted
+from scrape_yp.yellowpages.urls import LAST_PAGE
+
+SHOWN = 10  # of each group, unless all are asked for
+
+_HEADINGS = {
+    Group.EMPTY: "Empty: the site lists nothing. Check the category's spelling.",
+    Group.CAPPED: "Capped: the site has more than was fetched.",
+    Group.SHORT: "Short of the site's own total, which drifts and counts some businesses twice.",
+    Group.ELSEWHERE: "Placed in another state by the site. Check these rows before you use them.",
+    Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
+}
+_CURES = {
+    Outcome.INVALID_LOCATION: "Check the place's spelling, or try a larger town nearby.",
+    Outcome.NOT_FOUND: "Check the category and the place.",
+    Outcome.DISALLOWED: "The site forbids crawlers this page, and scrape-yp obeys.",
+    Outcome.REPEATING: "The site's paging misbehaved. Try again later.",
+    Outcome.LAYOUT_CHANGED: "The site may have changed. Look for a newer scrape-yp.",
+    Outcome.RETRIES_EXHAUSTED: "This page kept failing while others worked. Try again later.",
+    Outcome.KILLS_WORKERS: "This page crashes or hangs the crawler. Please report it.",
+}
+
+
+def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> Iterator[str]:
+    """A paragraph for each group of searches that did not simply give everything."""
+    for group, heading in _HEADINGS.items():
+        members = overview.members(database, group, ids, limit)
+        if not members:
+            continue
+        yield ""
+        yield heading
+        yield from (f"  {name(target)}: {_detail(group, target)}" for target in members)
+        if more := overview.size(database, group, ids) - len(members):
+            yield f"  ... and {more:,} more, which `progress --all` lists."
+
+
+def every_search(database: Database) -> Iterator[str]:
+    yield ""
+    yield "All searches:"
+    for target in overview.members(database, Group.ALL):
+        yield f"  {name(target)}: {target.outcome or target.status}, {_yield(target)}"
+
+
+def host_lines(snapshot: Snapshot) -> Iterator[str]:
+    if snapshot.hosts:
+        yield ""
+    for host in snapshot.hosts:
+        yield f"{host.host}: {host.metrics.sentence()}."
+        yield from filter(None, [host.pause(), *host.warnings().values()])
+
+
+def outcome_line(outcomes: dict[Outcome, int]) -> str:
+    return "Outcomes: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items()) + "."
+
+
+def next_steps(steps: dict[str, str]) -> Iterator[str]:
+    """`steps` maps a purpose to the command for it."""
+    if steps:
+        yield ""
+        width = max(map(len, steps)) + 1
+        yield from (f"{purpose + ':':{width}}  {command}" for purpose, command in steps.items())
+
+
+def name(target: TargetRecord) -> str:
+    return f"{target.category} in {target.place}"
+
+
+def _yield(target: TargetRecord) -> str:
+    of_total = f" of {target.site_total:,}" if target.site_total else ""
+    return f"{target.found:,}{of_total} found in {counted(target.page_current, 'page')}"
+
+
+def _detail(group: Group, target: TargetRecord) -> str:
+    match group:
+        case Group.EMPTY:
+            return "no results"
+        case Group.CAPPED if target.page_current >= LAST_PAGE:
+            return f"{_yield(target)}, the site's limit. Search smaller places for the rest."
+        case Group.CAPPED:
+            return f"{_yield(target)}. A higher --max-pages carries on."
+        case Group.ELSEWHERE:
+            return f"the results are for {target.resolved_place}"
+        case Group.GIVEN_UP:
+            cure = _CURES[Outcome(target.outcome or "")]
+            page = target.page_current + 1
+            return f"{target.outcome} at page {page}: {target.last_error}. {cure}"
+    return _yield(target)
