@@ -88,6 +88,11 @@ class Database:
         sql = statement.sql(self.engine)
         return self._driver.executemany(sql, map(statement.parameters, rows)).rowcount
 
+    def integrity(self) -> str:
+        """SQLite's verdict on the whole file: "ok", or the first fault."""
+        with explained(self.path):
+            return str(self._driver.execute("PRAGMA integrity_check(1)").fetchone()[0])
+
     def _execute(self, statement: Statement, values: Mapping[str, object]) -> sqlite3.Cursor:
         return self._driver.execute(statement.sql(self.engine), statement.parameters(values))
 

@@ -59,6 +59,18 @@ _BLAME = Statement(
     .returning(Target.crashes)
 )
 _STICK = Statement(Target.update(**FINISHED).where(_THIS))
+_CLAIM_OF = Statement(
+    Target.select(Target.id, Target.claim_token)
+    .join(Worker, on=Worker.id == Target.claimed_by)
+    .where(_IN_PROGRESS, Worker.pid == Slot("pid"))
+)
+_MOVED_ON = Statement(
+    Target.select(Target.id).where(
+        _THIS,
+        Target.status != Status.PLANNED,
+        fn.COALESCE(Target.claim_token, "") != Slot("token"),
+    )
+)
 _PULL_IN = Statement(Target.update(not_before=Slot("due")).where(_TOO_FAR_OFF))
 
 
@@ -74,6 +86,16 @@ def heartbeat(database: Database, worker: WorkerRecord, claim: Claim | None) -> 
 def workers(database: Database) -> list[WorkerRecord]:
     """Every worker that has not been reaped. Some may be dead."""
     return [WorkerRecord(*row) for row in database.rows(_WORKERS)]
+
+
+def claim_of(database: Database, pid: int) -> tuple[int, str] | None:
+    """The target's id and the token of the claim that a process holds."""
+    return next(iter(database.rows(_CLAIM_OF, pid=pid)), None)
+
+
+def has_moved_on(database: Database, target_id: int, token: str) -> bool:
+    """Whether the target has been claimed anew, or has ended, since it had this token."""
+    return database.value(_MOVED_ON, id=target_id, token=token) is not None
 
 
 def reap_worker(

@@ -1,0 +1,62 @@
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import click
+
+from scrape_yp.cli.options import with_settings
+from scrape_yp.errors import ExitCode
+from scrape_yp.practice.drill.audit import audit
+from scrape_yp.practice.drill.chaos import Record
+from scrape_yp.practice.drill.runner import Drill
+from scrape_yp.settings import Settings
+from scrape_yp.words import counted, duration
+
+
+@click.command("drill")
+@click.option(
+    "--kills", type=click.IntRange(1, 10_000), default=15, show_default=True, metavar="N",
+    help="Go on until this many kill -9s have landed.",
+)  # fmt: skip
+@click.option(
+    "--seed", type=int, default=1, show_default=True, help="Fixes the order of the blows."
+)
+@with_settings("workers", "transport")
+def command(settings: Settings, kills: int, seed: int) -> int:
+    """Kill and freeze a real crawl of made-up data, then check that nothing was lost.
+
+    It works in a scratch folder, never uses the internet, and exits 1 on any breach.
+
+    \b
+    Example:
+      scrape-yp drill --kills 100 --seed 7
+    """
+
+    def tell(record: Record) -> None:
+        click.echo(f"  {min(record.kills, kills):,} of {kills:,} kills", err=True)
+
+    click.echo(f"Crawling a practice site through {counted(kills, 'kill')}, seed {seed}.", err=True)
+    start, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="scrape-yp-drill-"))
+    try:
+        evidence = Drill(settings, folder, kills, seed).run(tell)
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    record, checks = evidence.record, audit(evidence)
+    click.echo(
+        f"\n{counted(len(evidence.truth), 'business', 'businesses')} on "
+        f"{counted(evidence.true_pages, 'page')} in {duration(time.monotonic() - start)}, through "
+        f"{counted(record.kills, 'kill')} ({counted(record.workers_killed, 'worker')} died), "
+        f"{counted(len(record.thaws), 'freeze')} and {counted(record.faults, 'site fault')}.\n"
+    )
+    click.echo(f"{'Check':30}{'Found':31}Allowed")
+    for check in checks:
+        verdict = "ok" if check.passed else "BREACH"
+        click.echo(f"{check.name:30}{check.found:31}{check.allowed:13}{verdict}")
+    if all(check.passed for check in checks):
+        shutil.rmtree(folder)
+        click.echo("\nPassed.")
+        return ExitCode.OK
+    click.echo(f"\nFailed. The database, logs and output are kept in {folder}.")
+    return ExitCode.SOME_FAILED

@@ -1,0 +1,106 @@
+"""Checking what a crawl left against the site's own truth and request log. Pure."""
+
+import collections
+import json
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from db.records import Company
+from scrape_yp.leads.rows import COMPANY_COLUMNS, company_json
+from scrape_yp.practice.drill.chaos import Record
+from scrape_yp.practice.site import Request
+
+# The budget is kept where requests leave. They arrive up to this much later on a busy machine.
+TRANSIT = 0.1
+_SLOWEST_MEDIAN_RECOVERY = 5.0  # about five times what two cores need
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    truth: Mapping[str, Company]
+    true_pages: int
+    exported: Sequence[Mapping[str, Any]]
+    pages_saved: int
+    targets_not_done: int
+    integrity: str
+    requests: Sequence[Request]
+    gap: float  # seconds a request
+    burst: int
+    record: Record
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    found: str
+    allowed: str
+    passed: bool
+
+
+def audit(evidence: Evidence) -> list[Check]:
+    truth, record = evidence.truth, evidence.record
+    copies = collections.Counter(row["ypid"] for row in evidence.exported)
+    wrong = sum(not _matches(row, truth.get(row["ypid"])) for row in evidence.exported)
+    sent = _without_thawed([request.at for request in evidence.requests], record.thaws)
+    return [
+        _at_most("Rows lost", len(truth.keys() - copies.keys())),
+        _at_most("Rows doubled", copies.total() - len(copies)),
+        _at_most("Rows wrong", wrong),
+        _at_most("Pages lost or saved twice", abs(evidence.pages_saved - evidence.true_pages)),
+        _at_most("Targets not done", evidence.targets_not_done),
+        _at_most(
+            "Pages fetched again",
+            fetched_again(evidence.requests),
+            record.workers_killed + len(record.thaws),
+        ),
+        _at_most("Requests over budget", over_budget(sent, evidence.gap, evidence.burst)),
+        Check("Database integrity", evidence.integrity, "ok", evidence.integrity == "ok"),
+        _at_most("Processes left behind", record.left_behind),
+        _recovery("Worker's death to next claim", record.reclaim_times),
+        _recovery("Restart to first request", record.restart_times),
+    ]
+
+
+def fetched_again(requests: Sequence[Request]) -> int:
+    """Healthy answers for a page that had had one already. Tests of the host do not count."""
+    served = [request.path for request in requests if not request.faulted and not request.is_reload]
+    return len(served) - len(set(served))
+
+
+def over_budget(times: Sequence[float], gap: float, burst: int) -> int:
+    """How many requests broke the rule that no window holds more than its budget plus the burst."""
+    capacity = burst + TRANSIT / gap
+    tokens, last, excess = capacity, float("-inf"), 0
+    for now in sorted(times):
+        tokens, last = min(tokens + (now - last) / gap, capacity), now
+        if tokens >= 1:
+            tokens -= 1
+        else:
+            excess += 1
+    return excess
+
+
+def _without_thawed(times: list[float], thaws: Sequence[float]) -> list[float]:
+    """A worker frozen between taking a token and using it sends that one request late."""
+    late = {next((at for at in times if 0 <= at - thaw <= TRANSIT), None) for thaw in thaws}
+    return [at for at in times if at not in late]
+
+
+def _matches(row: Mapping[str, Any], company: Company | None) -> bool:
+    exported = {name: row.get(name) for name in COMPANY_COLUMNS}
+    return company is not None and exported == json.loads(json.dumps(company_json(company)))
+
+
+def _at_most(name: str, found: int, allowed: int = 0) -> Check:
+    return Check(name, f"{found:,}", f"{allowed:,}", found <= allowed)
+
+
+def _recovery(name: str, times: Sequence[float]) -> Check:
+    allowed = f"median {_SLOWEST_MEDIAN_RECOVERY:g} s"
+    if not times:
+        return Check(name, "not seen", allowed, True)
+    median = statistics.median(times)
+    found = f"median {median:.2f} s, worst {max(times):.2f} s"
+    return Check(name, found, allowed, median <= _SLOWEST_MEDIAN_RECOVERY)

@@ -1,0 +1,158 @@
+"""The blows that the drill strikes, and the record of them."""
+
+import random
+import signal
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import psutil
+
+from db import leases
+from db.connection import Database
+from scrape_yp.practice import faults
+from scrape_yp.practice.drill.subject import Subject, is_running, send
+from scrape_yp.practice.site import PracticeSite
+
+ORPHANS_EXIT_WITHIN = 2.0
+_PATIENCE = 30.0  # for any one recovery; running out shows in the table as that long
+
+_FAULTS = (
+    faults.status(500),
+    faults.status(503),
+    faults.status(429, retry_after="1"),
+    faults.challenge(403),
+    faults.challenge(200),
+    faults.reset,
+    faults.cut_short,
+)
+
+
+@dataclass(slots=True)
+class Record:
+    kills: int = 0
+    workers_killed: int = 0  # each may cost one page
+    faults: int = 0
+    left_behind: int = 0
+    thaws: list[float] = field(default_factory=list)  # when, on the monotonic clock
+    reclaim_times: list[float] = field(default_factory=list)  # from a death to the next claim
+    restart_times: list[float] = field(default_factory=list)  # from a start to its first request
+
+
+class Chaos:
+    def __init__(self, seed: int, subject: Subject, site: PracticeSite, database: Database) -> None:
+        self.record = Record()
+        self._dice = random.Random(seed)
+        self._subject = subject
+        self._site = site
+        self._database = database
+        self._deck: list[Callable[[], None]] = []
+
+    def strike(self) -> None:
+        """Deal the next blow of a shuffled deck, so that even a short drill has every kind."""
+        if not self._deck:
+            self._deck = [
+                *[self._kill_worker] * 5,
+                *[self._kill_writer] * 3,
+                self._kill_supervisor,
+                self._kill_everything,
+                self._kill_everything_twice,
+                self._freeze_worker,
+                self._freeze_writer,
+                *[self._break_site] * 2,
+            ]
+            self._dice.shuffle(self._deck)
+        time.sleep(self._dice.uniform(0, 0.15))
+        self._deck.pop()()
+
+    def _kill_worker(self) -> None:
+        self._kill(self._any_worker())
+
+    def _kill_writer(self) -> None:
+        self._kill(self._worker_in_a_transaction())
+
+    def _kill(self, worker: psutil.Process | None) -> None:
+        if worker is None:
+            return
+        send(worker, signal.SIGSTOP)  # so that its claim can be read before it is reaped
+        held = leases.claim_of(self._database, worker.pid)
+        send(worker, signal.SIGKILL)
+        died_at = time.monotonic()
+        self.record.kills += 1
+        self.record.workers_killed += 1
+        if held:
+            self._until(lambda: leases.has_moved_on(self._database, *held))
+            self.record.reclaim_times.append(time.monotonic() - died_at)
+
+    def _kill_supervisor(self) -> None:
+        self._kill_run(whole_pool=False)
+        self._await_first_request()
+
+    def _kill_everything(self) -> None:
+        self._kill_run(whole_pool=True)
+        self._await_first_request()
+
+    def _kill_everything_twice(self) -> None:
+        """The second time while it is starting up."""
+        self._kill_run(whole_pool=True)
+        time.sleep(self._dice.uniform(0.1, 1.2))
+        self._kill_run(whole_pool=self._dice.random() < 0.5)
+        self._await_first_request()
+
+    def _kill_run(self, *, whole_pool: bool) -> None:
+        if self._subject.exit_code is not None:
+            return
+        self.record.kills += 1
+        self.record.workers_killed += self._subject.kill(whole_pool=whole_pool)
+        self.record.left_behind += self._subject.end_strays(ORPHANS_EXIT_WITHIN)
+        self._subject.restart()
+
+    def _await_first_request(self) -> None:
+        started_at, seen = time.monotonic(), len(self._site.requests)
+        self._until(lambda: len(self._site.requests) > seen)
+        if len(self._site.requests) > seen:
+            self.record.restart_times.append(self._site.requests[seen].at - started_at)
+
+    def _freeze_worker(self) -> None:
+        self._freeze(self._any_worker())
+
+    def _freeze_writer(self) -> None:
+        self._freeze(self._worker_in_a_transaction())
+
+    def _freeze(self, worker: psutil.Process | None) -> None:
+        """Until its target has gone to another worker, so that it wakes with a stale claim."""
+        if worker is None:
+            return
+        send(worker, signal.SIGSTOP)
+        if held := leases.claim_of(self._database, worker.pid):
+            self._until(
+                lambda: leases.has_moved_on(self._database, *held) or not is_running(worker)
+            )
+        self.record.thaws.append(time.monotonic())
+        send(worker, signal.SIGCONT)
+
+    def _break_site(self) -> None:
+        fault, spell = self._dice.choice(_FAULTS), self._dice.uniform(0.1, 0.6)
+        self.record.faults += 1
+        self._site.break_(fault)
+        time.sleep(spell)
+        self._site.mend()
+
+    def _any_worker(self) -> psutil.Process | None:
+        workers, draw = self._subject.workers(), self._dice.random()
+        return workers[int(draw * len(workers))] if workers else None
+
+    def _worker_in_a_transaction(self) -> psutil.Process | None:
+        """Left to chance, fewer than one blow in fifty would land inside a write."""
+        workers = {worker.pid: worker for worker in self._subject.workers()}
+        deadline = time.monotonic() + 0.5
+        while time.monotonic() < deadline:
+            time.sleep(0.001)
+            if (hold := self._database.lock.current_hold()) and hold.pid in workers:
+                return workers[hold.pid]
+        return None
+
+    def _until(self, condition: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + _PATIENCE
+        while not condition() and self._subject.exit_code is None and time.monotonic() < deadline:
+            time.sleep(0.005)

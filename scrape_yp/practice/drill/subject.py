@@ -1,0 +1,113 @@
+"""The program under the drill, run as a user runs it. No other process is ever signalled."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from scrape_yp.settings import Settings, sources
+
+_EXPORT_TIMEOUT = 600
+
+
+class Subject:
+    def __init__(self, settings: Settings) -> None:
+        self._log = settings.folder / "output.txt"
+        self._settings = settings
+        self._arguments: Sequence[str] = ()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._workers: set[psutil.Process] = set()  # psutil will not signal a reused pid
+
+    def start(self, arguments: Sequence[str]) -> None:
+        self._arguments = arguments
+        self.restart()
+
+    def restart(self) -> None:
+        """The same command again."""
+        with self._log.open("ab") as log:
+            self._process = subprocess.Popen(
+                self._command("crawl", *self._arguments),
+                env=_environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,  # so that its process group is exactly the pool
+            )
+
+    @property
+    def exit_code(self) -> int | None:
+        assert self._process is not None
+        return self._process.poll()
+
+    def workers(self) -> list[psutil.Process]:
+        assert self._process is not None
+        if self.exit_code is not None:
+            return []
+        with suppress(psutil.NoSuchProcess):
+            children = psutil.Process(self._process.pid).children()
+            self._workers = set(filter(is_running, {*self._workers, *children}))
+            return sorted(filter(is_running, children), key=lambda child: child.pid)
+        return []
+
+    def kill(self, *, whole_pool: bool) -> int:
+        """kill -9 the supervisor, or its whole group. Returns how many workers it had."""
+        if self._process is None or self.exit_code is not None:
+            return 0
+        workers = len(self.workers())
+        (os.killpg if whole_pool else os.kill)(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        return workers
+
+    def end_strays(self, patience: float) -> int:
+        """With no supervisor running: kill, and count, the workers that outlast `patience`."""
+        deadline = time.monotonic() + patience
+        while (strays := list(filter(is_running, self._workers))) and time.monotonic() < deadline:
+            time.sleep(0.005)
+        for stray in strays:
+            send(stray, signal.SIGKILL)
+        return len(strays)
+
+    def export(self) -> list[dict[str, Any]]:
+        file = self._settings.folder / "leads.jsonl"
+        command = self._command("export", str(file))
+        subprocess.run(command, env=_environment(), capture_output=True, timeout=_EXPORT_TIMEOUT)
+        return _rows(file) if file.exists() else []
+
+    def _command(self, *arguments: str) -> list[str]:
+        defaults = Settings()
+        flags = [
+            f"{sources.flag_of(name)}={getattr(self._settings, name)}"
+            for name in sources.FIELDS
+            if getattr(self._settings, name) != getattr(defaults, name)
+        ]
+        return [sys.executable, "-P", "-m", "scrape_yp", *arguments, *flags]
+
+
+def send(process: psutil.Process, number: signal.Signals) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process.send_signal(number)
+
+
+def is_running(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def _rows(file: Path) -> list[dict[str, Any]]:
+    with file.open("rb") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def _environment() -> dict[str, str]:
+    """Without the user's settings, which could name a real database or a proxy."""
+    kept = {name: v for name, v in os.environ.items() if not name.startswith(sources.PREFIX)}
+    return {**kept, "PYTHONPATH": os.pathsep.join(sys.path)}
