@@ -50,6 +50,10 @@ class Child:
     def pid(self) -> int:
         return self._process.pid
 
+    @property
+    def doing(self) -> str:
+        return self.activity.doing if self.activity else "starting"
+
     def has_exited(self) -> bool:
         return self._process.poll() is not None
 

@@ -24,6 +24,7 @@ from scrape_yp.resilience.token_store import TokenStore
 from scrape_yp.settings import Settings
 from scrape_yp.words import duration
 
+_CORES = os.cpu_count() or 1
 _TICK = 0.05
 _PATIENCE = 0.05  # for the write lock: the loop must stay free to deal with whoever holds it
 _TIME_TO_START = 30.0  # on a busy machine, imports alone can outlast a short hang_timeout
@@ -166,14 +167,18 @@ class _Supervisor:
             files.JOURNAL.prune(self._settings)
 
     def _top_up(self) -> None:
-        for number, slot in enumerate(self._slots):
-            if number not in self._children and self._clock.now >= slot.due:
-                try:
-                    self._children[number] = Child(self._settings, number, self._clock.now)
-                except OSError as error:
-                    reason = f"Cannot start a worker: {error.strerror}. Try fewer --workers."
-                    self._stop_early(reason, ExitCode.STOPPED)
-                    return
+        now = self._clock.now
+        due = [
+            n for n, slot in enumerate(self._slots) if n not in self._children and now >= slot.due
+        ]
+        # Starting is all CPU. One for each core at a time gets the first request out soonest.
+        starting = [c for c in self._children.values() if not c.activity and now - c.started_at < 1]
+        try:
+            for number in due[: max(_CORES - len(starting), 0)]:
+                self._children[number] = Child(self._settings, number, now)
+        except OSError as error:
+            reason = f"Cannot start a worker: {error.strerror}. Try fewer --workers."
+            self._stop_early(reason, ExitCode.STOPPED)
 
     def _shut_down(self) -> None:
         """Let the workers finish their pages and release their claims, up to a deadline."""

@@ -1,21 +1,21 @@
 """A crawl as it runs: a live panel on a terminal, plain lines anywhere else."""
 
 import collections
+import os
 import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-
-from rich.console import Console, Group
-from rich.live import Live
-from rich.progress_bar import ProgressBar
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from db.connection import Database
 from scrape_yp.pool.child import Child
-from scrape_yp.report.snapshot import Snapshot, unfinished
+from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Settings
 from scrape_yp.words import duration
+
+if TYPE_CHECKING:
+    from scrape_yp.report.panel import Panel
 
 _RATE_WINDOW = 120.0
 _BUSIEST_SHARE = 0.1  # of the supervisor's time, when a million targets make counting slow
@@ -23,12 +23,12 @@ _LINE_EVERY, _SAME_LINE_EVERY = 10.0, 600.0
 
 
 class Display:
-    """The supervisor's `Observer`. Everything goes to stderr, and never as markup."""
+    """The supervisor's `Observer`. Everything goes to stderr."""
 
-    def __init__(self, settings: Settings, database: Database, live: Live | None) -> None:
+    def __init__(self, settings: Settings, database: Database, panel: "Panel | None") -> None:
         self._settings = settings
         self._database = database
-        self._live = live
+        self._panel = panel
         self._samples: collections.deque[tuple[float, int]] = collections.deque()
         self._warned: set[str] = set()
         self._due = 0.0
@@ -37,8 +37,8 @@ class Display:
     def notice(self, message: str) -> None:
         line = f"{time.strftime('%H:%M:%S')} {message}"
         with suppress(OSError):  # a closed pipe or a full disk on stderr does not stop the crawl
-            if self._live:
-                self._live.console.print(Text(line), soft_wrap=True)
+            if self._panel:
+                self._panel.print_above(line)
             else:
                 print(line, file=sys.stderr, flush=True)
 
@@ -48,12 +48,12 @@ class Display:
             return
         snapshot = Snapshot.take(self._settings, self._database)
         self._due = start + max(
-            0.25 if self._live else 1, (time.monotonic() - start) / _BUSIEST_SHARE
+            0.25 if self._panel else 1, (time.monotonic() - start) / _BUSIEST_SHARE
         )
         self._warn(snapshot)
         pace = self._pace(start, snapshot)
-        if self._live:
-            self._live.update(_panel(snapshot, pace, workers), refresh=True)
+        if self._panel:
+            self._panel.draw(snapshot, pace, workers)
         else:
             self._print_status(start, snapshot, pace, workers)
 
@@ -81,35 +81,16 @@ class Display:
         line = snapshot.headline()
         if now - self._line_at >= (_SAME_LINE_EVERY if line == self._line else _LINE_EVERY):
             self._line, self._line_at = line, now
-            waits = (_doing(w) for w in workers if _doing(w).startswith("waiting"))
+            waits = (w.doing for w in workers if w.doing.startswith("waiting"))
             self.notice("; ".join(filter(None, [line, pace, next(waits, "")])))
 
 
 @contextmanager
 def showing(settings: Settings, database: Database) -> Iterator[Display]:
-    console = Console(stderr=True)
-    if not (sys.stderr.isatty() and console.is_interactive):
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield Display(settings, database, None)
         return
-    with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
-        console.show_cursor()  # kill -9 would leave it hidden
-        yield Display(settings, database, live)
+    from scrape_yp.report.panel import Panel  # rich is slow to import
 
-
-def _doing(worker: Child) -> str:
-    return worker.activity.doing if worker.activity else "starting"
-
-
-def _panel(snapshot: Snapshot, pace: str, workers: Collection[Child]) -> Group:
-    total = snapshot.pages + (snapshot.pages_left if unfinished(snapshot.targets) else 0)
-    pauses = (Text(pause, style="yellow") for host in snapshot.hosts if (pause := host.pause()))
-    return Group(
-        Text(snapshot.headline(), style="bold"),
-        ProgressBar(total=max(total, 1), completed=snapshot.pages, width=40),
-        Text(f" {pace}"),
-        *pauses,
-        *(
-            Text(f"  {worker.id}  {_doing(worker)}", no_wrap=True, overflow="ellipsis")
-            for worker in sorted(workers, key=lambda worker: worker.slot)
-        ),
-    )
+    with Panel() as panel:
+        yield Display(settings, database, panel)

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo install test lint drill
+
+demo: install
+	$(BIN)/python run.py demo
+
+install: .venv/.requirements
+
+test: .venv/.requirements-dev
+	$(BIN)/python -m pytest -n 2
+
+lint: .venv/.requirements-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+drill: install
+	$(BIN)/python scripts/drill.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("scrape-yp needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+# Compiled here, since some installers do not, and a worker then takes twice as long to start.
+.venv/.%: %.txt requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r $<
+	-@$(BIN)/python -m compileall -qq -j 0 .venv/lib scrape_yp db
+	@touch $@

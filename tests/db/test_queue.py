@@ -1,0 +1,239 @@
+import sqlite3
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from db import companies, dead_letters, hosts, leases, overview, targets
+from db.errors import ClaimLost
+from db.queue import Queue
+from db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search, Status
+from tests.harness import ROOT
+
+
+def add(database, *names, first=False, limit=100):
+    searches = [Search(f"/austin-tx/{name}", name, "Austin, TX") for name in names]
+    return targets.add(database, searches, limit, first=first)
+
+
+def page_of(*found, number=1, outcome=None):
+    listings = tuple(Listing(company, rank) for rank, company in enumerate(found, 1))
+    return Checkpoint(listings, number, f"/next?page={number + 1}", len(found), outcome=outcome)
+
+
+def dump(database):
+    return list(database.engine.connection().iterdump())
+
+
+def stored(database):
+    return [lead.company for lead in companies.leads(database)]
+
+
+def claim_order(queue):
+    return [claim.path.removeprefix("/austin-tx/") for claim in iter(queue.claim, None)]
+
+
+@pytest.fixture
+def queue(database):
+    return Queue(database, "me", "host")
+
+
+@pytest.mark.parametrize(
+    "breaks", ["INSERT ON sightings", "UPDATE ON yp_targets", "INSERT ON counters"]
+)
+def test_a_page_is_saved_whole_or_not_at_all(database, queue, breaks):
+    add(database, "a")
+    claim = queue.claim()
+    database.engine.execute_sql(
+        f"CREATE TRIGGER sabotage BEFORE {breaks} BEGIN SELECT RAISE(ABORT, 'no'); END"
+    )
+    before = dump(database)
+    with pytest.raises(sqlite3.IntegrityError):
+        queue.checkpoint(claim, page_of(Company("1", "One")), "url")
+    assert dump(database) == before
+
+
+def test_commits_are_durable_and_in_wal_mode(database):
+    assert database.engine.pragma("journal_mode") == "wal"
+    assert database.engine.pragma("synchronous") == 2
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda queue, claim: queue.checkpoint(claim, page_of(Company("1", "One")), "url"),
+        lambda queue, claim: queue.finish(claim, Outcome.CAPPED),
+        lambda queue, claim: queue.release(claim),
+        lambda queue, claim: queue.defer(claim, "error", Deferral(1, 1, 0)),
+        lambda queue, claim: queue.fail(claim, Outcome.NOT_FOUND, "error", b"page"),
+        lambda queue, claim: queue.save_tally(claim),
+    ],
+)
+def test_a_lost_claim_changes_nothing_even_for_the_same_worker(database, queue, write):
+    add(database, "a")
+    stale = queue.claim()
+    leases.reap_worker(database, "me")
+    assert queue.claim().id == stale.id
+    queue.tally["requests"] += 1
+    before = dump(database)
+    with pytest.raises(ClaimLost):
+        write(queue, stale)
+    assert dump(database) == before
+
+
+def test_racing_processes_never_claim_the_same_target(database):
+    add(database, *map(str, range(300)))
+    script = (
+        "import sys, pathlib, db.schema, db.queue\n"
+        "queue = db.queue.Queue(db.schema.open_database(pathlib.Path(sys.argv[1]), None), 'w', 'h')\n"
+        "sys.stdin.read()\n"
+        "print(*(claim.id for claim in iter(queue.claim, None)))"
+    )
+    command = [sys.executable, "-c", script, database.path]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    racers = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
+    for racer in racers:
+        racer.stdin.close()
+    claimed = [int(id_) for racer in racers for id_ in racer.stdout.read().split()]
+    assert [racer.wait() for racer in racers] == [0] * 4
+    assert sorted(claimed) == list(range(1, 301))
+
+
+def test_named_searches_go_first_and_due_retries_first_within_them(database, queue):
+    add(database, "old", "old-retry")
+    held, retry = queue.claim(), queue.claim()
+    add(database, "named", "named-retry", first=True)
+    also_held, named_retry = queue.claim(), queue.claim()
+    targets.remove(database, [held.id, also_held.id])
+    add(database, "other")
+    add(database, "named", "named-retry", first=True)
+    for claim in (retry, named_retry):
+        queue.defer(claim, "error", Deferral(0, 1, 0))
+    with database.write():
+        hosts.note_good_page(database, "host", "url")
+    assert claim_order(queue) == ["named-retry", "named", "old-retry", "other"]
+
+
+def test_with_no_good_page_since_a_failure_untried_targets_go_first(database, queue):
+    add(database, "failed", "untried")
+    queue.defer(queue.claim(), "error", Deferral(0, 1, 0))
+    assert claim_order(queue) == ["untried", "failed"]
+
+
+def test_a_target_out_of_attempts_goes_to_the_back(database, queue):
+    add(database, "tired", "fresh")
+    queue.defer(queue.claim(), "error", Deferral(0, 5, 0, to_back=True))
+    with database.write():
+        hosts.note_good_page(database, "host", "url")
+    assert claim_order(queue) == ["fresh", "tired"]
+
+
+def test_a_retry_is_not_claimed_before_it_is_due_unless_the_clock_stepped(database, queue):
+    add(database, "a")
+    queue.defer(queue.claim(), "error", Deferral(3600, 1, 0))
+    assert queue.claim() is None
+    leases.pull_in_retries(database, 0)
+    assert queue.claim().attempts == 1
+
+
+def test_a_saved_page_resets_the_counts(database, queue):
+    add(database, "a")
+    queue.defer(queue.claim(), "error", Deferral(0, 4, 1))
+    claim = queue.checkpoint(queue.claim(), page_of(Company("1", "One")), "url")
+    assert (claim.page_current, claim.attempts, claim.failures, claim.unknown_pages) == (1, 0, 0, 0)
+
+
+def test_a_sparse_card_after_a_full_one_keeps_the_values(database, queue):
+    add(database, "a")
+    full = Company(
+        "1", "One", "+15125550100", website="http://a.example", domain="a.example",
+        categories=("Pizza",), rating=4.5, claimed=True,
+    )  # fmt: skip
+    claim = queue.checkpoint(queue.claim(), page_of(full), "url")
+    claim = queue.checkpoint(claim, page_of(Company("1", "Uno", claimed=False), number=2), "url")
+    assert stored(database) == [replace(full, name="Uno", claimed=False)]
+    moved = Company("1", "Uno", website="https://facebook.com/uno")
+    queue.checkpoint(claim, page_of(moved, number=3), "url")
+    assert stored(database)[0].domain is None
+
+
+def test_one_business_in_two_searches_is_one_row_and_two_branches_are_two(database, queue):
+    add(database, "a", "b")
+    branches = [Company(ypid, "Chain", "+15125550100", website="http://c.example") for ypid in "12"]
+    queue.checkpoint(queue.claim(), page_of(*branches), "url")
+    queue.checkpoint(queue.claim(), page_of(branches[0], branches[0]), "url")
+    assert [(lead.company.ypid, lead.found_by) for lead in companies.leads(database)] == [
+        ("1", ("a in Austin, TX", "b in Austin, TX")),
+        ("2", ("a in Austin, TX",)),
+    ]
+
+
+def test_a_target_that_finishes_between_the_reapers_read_and_write_stays_done(
+    database, queue, monkeypatch
+):
+    add(database, "a")
+    claim = queue.claim()
+    database.engine.execute_sql("UPDATE yp_targets SET heartbeat_at = 0")
+    write = database.write
+
+    def finish_first():
+        monkeypatch.undo()
+        queue.finish(claim, Outcome.COMPLETE)
+        return write()
+
+    monkeypatch.setattr(database, "write", finish_first)
+    assert leases.reap_expired(database, lease=30) == []
+    assert overview.statuses(database)[Status.DONE] == 1
+
+
+@pytest.mark.parametrize(
+    ("heartbeat", "reaped"),
+    [
+        ("heartbeat_at", False),
+        ("heartbeat_at - 31", True),
+        ("NULL", True),
+        ("heartbeat_at + 99", True),
+    ],
+)
+def test_only_an_expired_lease_is_reaped(database, queue, heartbeat, reaped):
+    add(database, "a")
+    queue.claim()
+    database.engine.execute_sql(f"UPDATE yp_targets SET heartbeat_at = {heartbeat}")
+    assert bool(leases.reap_expired(database, lease=30)) == reaped
+
+
+def test_a_stale_heartbeat_renews_nobody_elses_lease(database, queue):
+    add(database, "a")
+    stale = queue.claim()
+    leases.reap_worker(database, "me")
+    queue.claim()
+    database.engine.execute_sql("UPDATE yp_targets SET heartbeat_at = 0")
+    leases.heartbeat(database, leases.WorkerRecord("me", "here", 1, 0), stale)
+    assert leases.reap_expired(database, lease=30) == ["/austin-tx/a"]
+
+
+def test_a_death_after_the_page_was_saved_is_not_the_pages_fault(database, queue):
+    add(database, "a")
+    claim = queue.checkpoint(queue.claim(), page_of(Company("1", "One")), "url")
+    leases.reap_worker(database, "me", leases.Crash(claim.id, 1, "died"), max_crashes=1)
+    assert overview.statuses(database)[Status.PLANNED] == 1
+
+
+def test_dead_letters_and_histories_take_bounded_space(database, queue):
+    add(database, *map(str, range(dead_letters.PAGES_KEPT + 5)))
+    for claim in iter(queue.claim, None):
+        queue.fail(claim, Outcome.NOT_FOUND, "gone", b"x" * (600_000 if claim.id > 104 else 1))
+    sizes = database.engine.execute_sql("SELECT COUNT(page), MAX(LENGTH(page)) FROM dead_letters")
+    assert sizes.fetchall() == [(dead_letters.PAGES_KEPT, dead_letters.PAGE_BYTES_KEPT)]
+    with database.write():
+        for number in range(50):
+            dead_letters.note_error(database, 1, str(number))
+    history = dead_letters.history(overview.members(database, overview.Group.ALL)[0].errors)
+    assert [entry.error for entry in history] == list(map(str, range(30, 50)))
+
+
+def test_sixty_thousand_targets_added_twice_are_sixty_thousand(database):
+    names = list(map(str, range(60_000)))
+    assert [add(database, *names).new for _ in range(2)] == [60_000, 0]
+    assert overview.statuses(database)[Status.PLANNED] == 60_000

@@ -1,0 +1,93 @@
+"""Workers, the reaper and an operator act in random order, against a plain model of the queue."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from db import companies, leases, overview, targets
+from db.errors import ClaimLost
+from db.queue import Queue
+from db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search
+from db.schema import open_database
+
+WORKERS = st.sampled_from("ab")
+
+
+class QueueMachine(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        self.database = open_database(Path(self.folder.name, "q.db"), 5)
+        ids = targets.add(
+            self.database, [Search(f"/p/{n}", "c", "p") for n in "xy"], 99, first=True
+        ).ids
+        self.cursor = dict.fromkeys(ids, 0)
+        self.status = dict.fromkeys(ids, "PLANNED")
+        self.holder = {}  # target id -> (worker, token)
+        self.every_claim = []
+
+    def teardown(self):
+        self.database.__exit__()
+        self.folder.cleanup()
+
+    @rule(worker=WORKERS)
+    def claim(self, worker):
+        queue = Queue(self.database, worker, "host")
+        claim = queue.claim()
+        assert (claim is not None) == ("PLANNED" in self.status.values())
+        if claim:
+            assert (self.status[claim.id], claim.page_current) == ("PLANNED", self.cursor[claim.id])
+            self.status[claim.id] = "IN_PROGRESS"
+            self.holder[claim.id] = (worker, claim.claim_token)
+            self.every_claim.append((queue, claim))
+
+    @precondition(lambda self: self.every_claim)
+    @rule(age=st.integers(1, 3), then=st.sampled_from(["IN_PROGRESS", "PLANNED", "FAILED"]))
+    def write_with_any_claim_ever_made(self, age, then):
+        queue, claim = self.every_claim[-min(age, len(self.every_claim))]
+        number = self.cursor[claim.id] + 1
+        page = Checkpoint((Listing(Company(f"{claim.id}-{number}", "name")),), number, "/next")
+        write = {
+            "IN_PROGRESS": lambda: queue.checkpoint(claim, page, "url"),
+            "PLANNED": lambda: queue.defer(claim, "error", Deferral(0, 1, 0)),
+            "FAILED": lambda: queue.fail(claim, Outcome.NOT_FOUND, "error", None),
+        }[then]
+        if self.holder.get(claim.id, ("", ""))[1] != claim.claim_token:
+            with pytest.raises(ClaimLost):
+                write()
+            return
+        write()
+        self.status[claim.id] = then
+        if then == "IN_PROGRESS":
+            self.cursor[claim.id] = number
+        else:
+            del self.holder[claim.id]
+
+    @rule(worker=WORKERS)
+    def reap(self, worker):
+        leases.reap_worker(self.database, worker)
+        for id_ in [id_ for id_, (holder, _) in self.holder.items() if holder == worker]:
+            del self.holder[id_]
+            self.status[id_] = "PLANNED"
+
+    @rule()
+    def reset_failed(self):
+        targets.reset(self.database, list(self.status))
+        self.status = {id_: s.replace("FAILED", "PLANNED") for id_, s in self.status.items()}
+
+    @invariant()
+    def the_database_agrees_with_the_model(self):
+        rows = overview.members(self.database, overview.Group.ALL)
+        assert {row.id: row.status for row in rows} == self.status
+        assert {row.id: row.page_current for row in rows} == self.cursor
+        assert companies.count(self.database) == sum(self.cursor.values())
+        letters = self.database.engine.execute_sql("SELECT COUNT(*) FROM dead_letters").fetchall()
+        assert letters == [(list(self.status.values()).count("FAILED"),)]
+
+
+TestQueueMachine = QueueMachine.TestCase
+TestQueueMachine.settings = settings(max_examples=30, stateful_step_count=30)

@@ -1,0 +1,119 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import peewee
+import pytest
+
+from db import models, schema, targets
+from db.errors import LockBusy, StorageError, StorageInterrupted
+from db.records import Search
+from db.schema import open_database
+from tests.harness import ROOT
+
+
+def test_the_migrations_make_exactly_the_columns_of_the_models(database):
+    tables = {m for m in vars(models).values() if isinstance(m, peewee.ModelBase)}
+    for model in tables - {peewee.Model, models.Migration}:
+        made = {column.name for column in database.engine.get_columns(model._meta.table_name)}
+        assert made == set(model._meta.columns)
+    indexed = {index.columns[0] for index in database.engine.get_indexes("companies")}
+    assert indexed == {"ypid", "phone", "email", "domain"}
+
+
+def test_an_empty_file_starts_afresh(tmp_path):
+    (tmp_path / "a.db").touch()
+    with open_database(tmp_path / "a.db", 1) as database:
+        assert "yp_targets" in database.engine.get_tables()
+
+
+def make_garbage(path):
+    path.write_bytes(b"name,phone\n" * 500)
+
+
+def make_foreign(path):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("CREATE TABLE recipes (name)")
+
+
+def make_newer(path):
+    with open_database(path, 1) as database:
+        database.engine.execute_sql(
+            "INSERT INTO schema_migration VALUES (99, '0099_later', '2030')"
+        )
+
+
+@pytest.mark.parametrize(
+    ("make", "says"),
+    [(make_garbage, "damaged"), (make_foreign, "another program"), (make_newer, "newer release")],
+)
+def test_a_file_that_cannot_be_used_is_refused_and_left_untouched(tmp_path, make, says):
+    path = tmp_path / "a.db"
+    make(path)
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match=says):
+        open_database(path, 1)
+    assert path.read_bytes() == before
+
+
+def test_a_later_migration_is_applied_once_whole_and_keeps_the_data(tmp_path, monkeypatch):
+    path, folder = tmp_path / "a.db", tmp_path / "odd [name]"
+    with open_database(path, 1) as database:
+        targets.add(database, [Search("/a/b", "b", "a")], 1, first=False)
+    shutil.copytree(schema.MIGRATIONS, folder)
+    monkeypatch.setattr(schema, "MIGRATIONS", folder)
+    step = "def up(migrator, database):\n    database.execute_sql('ALTER TABLE yp_targets ADD x')\n"
+    (folder / "0900_next.py").write_text(step + "    1 / 0\n")
+    with pytest.raises(ZeroDivisionError):
+        open_database(path, 1)
+    (folder / "0900_next.py").write_text(step)
+    for _ in range(2):
+        with open_database(path, 1) as database:
+            rows = database.engine.execute_sql("SELECT path, x FROM yp_targets").fetchall()
+            assert rows == [("/a/b", None)]
+
+
+def test_processes_racing_to_make_a_database_all_succeed(tmp_path):
+    script = (
+        "import sys, playhouse.migrations\n"
+        "from scrape_yp.pool.storage import Settings, connect\n"
+        "print(flush=True); sys.stdin.read()\n"
+        "for n in range(10): connect(Settings(db=f'{sys.argv[1]}/{n}.db'), 30)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [sys.executable, "-c", script, tmp_path]
+    racers = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
+    for racer in racers:
+        racer.stdout.readline()
+    for racer in racers:
+        racer.stdin.close()
+    assert [racer.wait() for racer in racers] == [0] * 4
+
+
+def test_a_full_database_says_so_and_works_again_once_there_is_room(database):
+    searches = [Search(f"/a/{n}", "b", "a") for n in range(1000)]
+    database.engine.pragma("max_page_count", 1)
+    with pytest.raises(StorageInterrupted, match="is full"):
+        targets.add(database, searches, 1, first=False)
+    database.engine.pragma("max_page_count", 100_000)
+    assert targets.add(database, searches, 1, first=False).new == 1000
+
+
+def test_every_write_holds_the_file_lock_and_a_waiter_names_the_holder(database):
+    with open_database(database.path, patience=0.01) as other:
+        assert other.lock.current_hold() is None
+        with database.write(), pytest.raises(LockBusy, match=r"Process \d+ .* holds the lock"):
+            other.write().__enter__()
+
+
+def test_a_program_that_ignores_our_lock_is_named_as_the_cause(database):
+    with (
+        closing(sqlite3.connect(database.path)) as shell,
+        open_database(database.path, 0.01) as ours,
+    ):
+        shell.execute("BEGIN IMMEDIATE")
+        with pytest.raises(LockBusy, match="Another program has a transaction open"):
+            ours.write().__enter__()
+        assert ours.lock.current_hold() is None

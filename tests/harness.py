@@ -1,0 +1,171 @@
+"""Running the real program, in a folder of its own, against a loopback site."""
+
+import json
+import os
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from scrape_yp.leads.rows import COMPANY_COLUMNS, company_json
+from scrape_yp.practice.drill.subject import is_running
+
+ROOT = Path(__file__).parents[1]
+PLUMBERS = ("-c", "plumbers", "-l", "Austin, TX")
+FIRST_PAGE = "/austin-tx/plumbers"
+ALL_FOUR = ("-c", "plumbers", "-c", "Bar & Grills", "-l", "Austin, TX", "-l", "Round Rock, TX")
+
+QUICK = {
+    "workers": 2,
+    "rate": 60_000,
+    "retry_base_delay": 0.01,
+    "retry_max_delay": 0.05,
+    "breaker_reset_timeout": 0.05,
+    "cooldown_default": 0.2,
+    "give_up_after": 60,
+}
+
+
+def page(number, search=FIRST_PAGE):
+    return search if number == 1 else f"{search}?page={number}"
+
+
+def until(condition, timeout=40):
+    """Wait for a true value and return it, or fail."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
+    return value
+
+
+def closed_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def text(self):
+        return self.out + self.err
+
+
+class Run:
+    """The program in the background, as the leader of its own process group."""
+
+    def __init__(self, command, folder, name, **options):
+        self._out, self._err = folder / f"{name}.out", folder / f"{name}.err"
+        with self._out.open("wb") as out, self._err.open("wb") as err:
+            options = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": err, **options}
+            self.process = subprocess.Popen(command, cwd=folder, start_new_session=True, **options)
+        self.pid = self.process.pid
+
+    @property
+    def text(self):
+        return self._out.read_text() + self._err.read_text()
+
+    def workers(self):
+        return [child for child in psutil.Process(self.pid).children() if is_running(child)]
+
+    def signal_group(self, number):
+        os.killpg(self.pid, number)
+
+    def kill_all(self):
+        if self.process.poll() is None:
+            workers = self.workers()
+            self.signal_group(signal.SIGKILL)
+            self.process.wait()
+            until(lambda: not any(map(is_running, workers)))
+
+    def wait(self, timeout=90):
+        code = self.process.wait(timeout)
+        result = Result(code, self._out.read_text(), self._err.read_text())
+        assert "Traceback" not in result.text, result.text
+        return result
+
+
+class Program:
+    def __init__(self, folder, site):
+        self.folder = folder
+        self.site = site
+        self.data = folder / "data"
+        self.database = self.data / "scrape-yp.db"
+        self.settings = {**QUICK, "base_url": site.url}
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith("SCRAPE_YP_")}
+        self._runs = []
+
+    def start(self, *arguments, script="run.py", popen=None, **settings):
+        variables = {
+            f"SCRAPE_YP_{name.upper()}": str(value)
+            for name, value in (self.settings | settings).items()
+        }
+        command = [sys.executable, str(ROOT / script), *map(str, arguments)]
+        name = f"run{len(self._runs)}"
+        self._runs.append(Run(command, self.folder, name, env=self.env | variables, **popen or {}))
+        return self._runs[-1]
+
+    def run(self, *arguments, expect=0, **options):
+        result = self.start(*arguments, **options).wait()
+        assert result.code == expect, result.text
+        return result
+
+    def inject(self, source):
+        """Run `source` at the start of every Python process of later commands."""
+        (self.folder / "hooks").mkdir()
+        (self.folder / "hooks/sitecustomize.py").write_text(source)
+        self.env["PYTHONPATH"] = str(self.folder / "hooks")
+
+    def sql(self, query, *values):
+        """Rows, or none while the database is still being made."""
+        with suppress(sqlite3.OperationalError):
+            uri = f"file:{self.database}?mode=ro"
+            with closing(sqlite3.connect(uri, uri=True)) as connection:
+                return connection.execute(query, values).fetchall()
+        return []
+
+    def targets(self, columns):
+        return self.sql(f"SELECT {columns} FROM yp_targets ORDER BY id")
+
+    def holder_of(self, path=FIRST_PAGE):
+        query = "SELECT pid FROM yp_targets t JOIN workers w ON w.id = claimed_by WHERE path = ?"
+        return until(lambda: self.sql(query, path))[0][0]
+
+    def progress(self):
+        return json.loads(self.run("progress", "--json").out)
+
+    def exported(self, *arguments):
+        lines = self.run("export", "-", "--format", "jsonl", *arguments).out.splitlines()
+        return [json.loads(line) for line in lines]
+
+    def asked(self):
+        """The pages that the site was asked for, without robots.txt and tests of the host."""
+        requests = list(self.site.requests)
+        return [r.path for r in requests if r.path != "/robots.txt" and not r.is_reload]
+
+    def assert_has_truth(self, *paths):
+        """The check that every crawl ends on: the site's own truth, each row once."""
+        directory = self.site.directory
+        searches = [s for s in directory.searches() if not paths or s.path in paths]
+        truth = [company_json(company) for _, company in sorted(directory.truth(searches).items())]
+        rows = [{name: row[name] for name in COMPANY_COLUMNS} for row in self.exported()]
+        assert sorted(rows, key=lambda row: row["ypid"]) == json.loads(json.dumps(truth))
+        pages = sum(-(-len(directory.results(search.path)) // 30) for search in searches)
+        assert self.sql("SELECT SUM(value) FROM counters WHERE name = 'pages'") == [(pages,)]
+        assert self.sql("PRAGMA integrity_check") == [("ok",)]
+
+    def close(self):
+        for run in self._runs:
+            run.kill_all()

@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scrape_yp.leads.cleaning import canonical_url, e164, own_domain
+
+
+@pytest.mark.parametrize(
+    ("written", "phone"),
+    [
+        ("(512) 555-0142", "+15125550142"),
+        ("1-512-555-0142 ext. 3", "+15125550142"),
+        ("555-0142", None),
+        ("Call now", None),
+        (None, None),
+    ],
+)
+def test_phones(written, phone):
+    assert e164(written) == phone
+
+
+@pytest.mark.parametrize(
+    ("written", "url"),
+    [
+        ("HTTP://WWW.Shop.Example:80/", "http://www.shop.example"),
+        ("shop.example/Menu", "http://shop.example/Menu"),
+        ("shop.example:8080", "http://shop.example:8080"),
+        ("https://a.example/?utm_source=yp&gclid=1#top", "https://a.example"),
+        (
+            "https://a.example/s?id=7&utm_x=1&q=a%20b&cid=9",
+            "https://a.example/s?id=7&q=a%20b&cid=9",
+        ),
+        ("https://a.example/#/store/7", "https://a.example/#/store/7"),
+        ("https://user:secret@a.example/x", "https://a.example/x"),
+        ("javascript:alert(1)", None),
+        ("/austin-tx/mip/x-1", None),
+        ("http://[broken", None),
+        ("", None),
+    ],
+)
+def test_websites_lose_tracking_and_keep_working_parameters(written, url):
+    assert canonical_url(written) == url
+
+
+@pytest.mark.parametrize(
+    ("website", "domain"),
+    [
+        ("https://www.shop.example.co.uk/a", "example.co.uk"),
+        ("https://a.wixsite.com/shop", "a.wixsite.com"),
+        ("https://m.facebook.com/shop", None),
+        ("https://shop.localsearch.com", None),
+        ("http://192.0.2.7", None),
+    ],
+)
+def test_a_domain_is_the_businesss_own(website, domain):
+    assert own_domain(website) == domain
+
+
+@given(st.sampled_from(["", "http://", "https://a.example/"]), st.text("ab.:/?#&=@[] %_ñ1"))
+def test_a_canonical_url_is_its_own_canonical_form(start, rest):
+    url = canonical_url(start + rest)
+    assert canonical_url(url) == url
+    assert own_domain(url) is None or own_domain(url) in url

@@ -1,0 +1,105 @@
+"""Faults for the practice site beyond those that the demo and the drill use."""
+
+import gzip
+import threading
+import time
+from dataclasses import replace
+
+from scrape_yp.practice import pages
+from scrape_yp.practice.pages import Reply
+from tests.harness import until
+
+LONGEST = 60  # seconds that any of these keeps a connection
+
+
+def serve(body, status=200, **headers):
+    return lambda exchange: exchange.send(Reply(status, body, headers))
+
+
+def redirect(location):
+    return serve(b"", 302, Location=location)
+
+
+def rewrite(*changes):
+    """The healthy page, with each (old, new) replaced; (old, new, n) only n times."""
+
+    def misbehave(exchange):
+        reply = exchange.healthy()
+        body = reply.body
+        for change in changes:
+            body = body.replace(*change)
+        exchange.send(replace(reply, body=body))
+
+    return misbehave
+
+
+def ignore_page_number(exchange):
+    exchange.send(pages.respond(exchange.server.directory, exchange.path.partition("?")[0]))
+
+
+def _start_body(exchange, **headers):
+    exchange.close_connection = True
+    exchange.send_response(200)
+    for name, value in headers.items():
+        exchange.send_header(name.replace("_", "-"), value)
+    exchange.end_headers()
+
+
+def drip(exchange):
+    _start_body(exchange)
+    for _ in range(LONGEST * 10):
+        exchange.wfile.write(b"x")
+        time.sleep(0.1)
+
+
+def drip_headers(exchange):
+    exchange.wfile.write(b"HTTP/1.1 200 OK\r\nX-Slow: ")
+    for _ in range(LONGEST * 10):
+        exchange.wfile.write(b"x")
+        time.sleep(0.1)
+
+
+def silence(exchange):
+    """Headers, and then nothing until the client hangs up."""
+    _start_body(exchange, Content_Length="1000")
+    exchange.connection.settimeout(LONGEST)
+    exchange.connection.recv(1)
+
+
+def short_body(exchange):
+    _start_body(exchange, Content_Length="1000")
+    exchange.wfile.write(b"<html>")
+
+
+def hang_up(exchange):
+    exchange.close_connection = True
+
+
+def gzip_bomb(exchange):
+    exchange.send(Reply(200, gzip.compress(b" " * 50_000_000, 1), {"Content-Encoding": "gzip"}))
+
+
+def cut_gzip(exchange):
+    packed = gzip.compress(exchange.healthy().body, 0)
+    exchange.send(Reply(200, packed[: len(packed) // 10], {"Content-Encoding": "gzip"}))
+
+
+class Stall:
+    """Sends half of the healthy page, and the rest on `release`."""
+
+    def __init__(self):
+        self._reached, self._released = threading.Event(), threading.Event()
+
+    def __call__(self, exchange):
+        body = exchange.healthy().body
+        _start_body(exchange, Content_Length=str(len(body)), Connection="close")
+        exchange.wfile.write(body[:20_000])
+        self._reached.set()
+        self._released.wait(LONGEST)
+        exchange.wfile.write(body[20_000:])
+
+    def wait(self):
+        until(self._reached.is_set)
+
+    def release(self):
+        self._released.set()

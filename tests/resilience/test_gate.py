@@ -1,0 +1,194 @@
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scrape_yp.resilience import Blocked, NotFound, RateLimited, ServerError
+from scrape_yp.resilience.gate import HostGate
+from scrape_yp.resilience.gate_state import GatePolicy, Reason, Turn, Verdict, Wait
+from scrape_yp.resilience.token_store import TokenStore, state_file
+from tests.harness import ROOT
+
+POLICY = GatePolicy(gap=6, burst=1, max_slowdown=8, fail_max=3, reset_timeout=60, probe_timeout=35)
+
+
+class World:
+    """A real store, under a clock that the test moves. `true_time` ignores steps of that clock."""
+
+    def __init__(self, folder, policy=POLICY):
+        self.folder, self.policy = folder, policy
+        self.store = TokenStore(folder, patience=1)
+        self.true_time = self.offset = 0.0
+
+    def gate(self, host="host"):
+        """A new one each time, as after a restart."""
+        return HostGate(self.store, host, self.policy, lambda: self.true_time + self.offset)
+
+    def take(self):
+        return self.gate().take(self._sleep)
+
+    def request(self, result):
+        self.gate().report(self.take(), result)
+
+    def _sleep(self, wait):
+        self.true_time += wait.seconds + 1e-9
+
+
+@pytest.fixture
+def world(tmp_path):
+    return World(tmp_path)
+
+
+def test_a_token_can_be_taken_without_waiting_or_by_waiting(world):
+    assert world.gate().try_take() == Turn()
+    assert world.gate().try_take() == Wait(6, Reason.BUDGET)
+    assert world.gate("other").try_take() == Turn()
+    world.take()
+    assert world.true_time == pytest.approx(6)
+
+
+def test_a_long_pause_earns_only_the_burst(tmp_path):
+    world = World(tmp_path, replace(POLICY, burst=3))
+    world.take()
+    world.true_time += 3600
+    assert [type(world.gate().try_take()) for _ in range(4)] == [Turn, Turn, Turn, Wait]
+
+
+def test_a_clock_that_steps_back_causes_no_burst_and_no_stall(world):
+    world.request(RateLimited("slow", retry_after=20))
+    world.offset = -3600
+    world.take()
+    assert world.true_time == pytest.approx(20)
+
+
+@pytest.mark.parametrize(
+    "junk", [b"", b"\0" * 99, b"\xff{", b'{"at": 0, "tokens": 1e99}', b"x" * 9999]
+)
+def test_a_damaged_store_reads_as_an_empty_bucket_and_heals(world, junk):
+    state_file(world.folder, "host").write_bytes(junk)
+    assert world.gate().try_take() == Wait(6, Reason.BUDGET)
+    world.true_time += 6
+    assert world.gate().try_take() == Turn()
+
+
+def test_a_cooldown_that_starts_during_a_wait_is_obeyed(world):
+    turn = world.take()
+
+    def pause(wait):
+        if world.true_time == 0:
+            world.gate().report(turn, RateLimited("slow", retry_after=100))
+        world.true_time += wait.seconds
+
+    world.gate().take(pause)
+    assert world.true_time >= 100
+
+
+def test_the_breaker_opens_probes_once_doubles_its_rest_and_closes(world):
+    for result in (Blocked("no"), Blocked("no"), Verdict.GOOD_PAGE, NotFound("no"), Blocked("no")):
+        world.request(result)
+    world.request(Blocked("no"))
+    assert world.gate().report(world.take(), Blocked("no"))
+    rests = []
+    for _ in range(6):
+        rests.append(world.gate().try_take().seconds)
+        probe = world.take()
+        assert probe.probe
+        assert world.gate().try_take().reason is Reason.PROBE
+        world.gate().report(probe, Blocked("no"))
+    assert rests == [60, 120, 240, 480, 960, 960]
+    world.request(Verdict.GOOD_PAGE)
+    assert not world.take().probe
+
+
+def test_a_probe_whose_worker_died_is_written_off(world):
+    for _ in range(3):
+        world.request(ServerError("no"))
+    assert world.take().probe
+    assert world.take().probe
+
+
+def test_the_gap_grows_with_failures_and_eases_back_to_the_set_rate(tmp_path):
+    world = World(tmp_path, replace(POLICY, fail_max=99))
+    gaps = []
+    for result in [ServerError("no")] * 12 + [Verdict.GOOD_PAGE] * 12:
+        world.request(result)
+        gaps.append(round(world.gate().try_take().seconds, 3))
+    assert gaps[:12] == sorted(gaps[:12])
+    assert gaps[12:] == sorted(gaps[12:], reverse=True)
+    assert (gaps[0] > 6, max(gaps), gaps[-1]) == (True, 48, 6)
+
+
+def test_crawl_delay_only_ever_slows_down(world):
+    world.gate().set_crawl_delay(10)
+    assert world.gate().try_take() == Wait(10, Reason.CRAWL_DELAY)
+    world.gate().set_crawl_delay(1)
+    assert world.gate().try_take() == Wait(6, Reason.BUDGET)
+
+
+def test_racing_processes_share_one_bucket(tmp_path):
+    script = (
+        "import sys\n"
+        "from scrape_yp.pool.storage import Settings, open_gate\n"
+        "from scrape_yp.resilience.gate_state import Turn\n"
+        "gate = open_gate(Settings(data_dir=sys.argv[1], rate=0.001, burst=3000), None)\n"
+        "print(flush=True); sys.stdin.read()\n"
+        "print(sum(isinstance(gate.try_take(), Turn) for _ in range(1500)))"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [sys.executable, "-c", script, tmp_path]
+    racers = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
+    for racer in racers:
+        racer.stdout.readline()
+    for racer in racers:
+        racer.stdin.close()
+    assert sum(int(racer.stdout.read()) for racer in racers) == 3000
+    assert [racer.wait() for racer in racers] == [0] * 4
+
+
+RESULTS = st.one_of(
+    st.sampled_from([*Verdict, Blocked("no"), NotFound("no"), ServerError("no")]),
+    st.builds(lambda kind, wait: kind("no", retry_after=wait),
+              st.sampled_from([RateLimited, ServerError]), st.floats(0, 90)),
+)  # fmt: skip
+EVENTS = st.one_of(
+    st.tuples(st.just("time passes"), st.floats(0, 15) | st.floats(0, 4000)),
+    st.tuples(st.just("clock steps back"), st.floats(0, 4000)),
+    st.tuples(st.just("answer"), RESULTS),
+    st.tuples(st.just("worker dies"), st.none()),
+    st.tuples(st.just("worker waits"), st.none()),
+)
+
+
+@settings(max_examples=200)
+@given(st.lists(EVENTS, min_size=20, max_size=80), st.integers(1, 3))
+def test_no_request_is_ever_over_budget_inside_a_cooldown_or_a_second_probe(events, burst):
+    with tempfile.TemporaryDirectory() as folder:
+        world = World(Path(folder), replace(POLICY, burst=burst))
+        sent, in_flight, quiet_until, probe_until = [], [], 0, 0
+        for event, value in events:
+            if event == "time passes":
+                world.true_time += value
+            elif event == "clock steps back":
+                world.offset -= value
+            elif event != "worker waits" and in_flight:
+                turn = in_flight.pop(0)
+                if event == "answer":
+                    world.gate().report(turn, value)
+                    asked = getattr(value, "retry_after", None) or 0
+                    quiet_until = max(quiet_until, world.true_time + asked)
+                    probe_until = 0 if turn.probe else probe_until
+            turn = world.take() if event == "worker waits" else world.gate().try_take()
+            if isinstance(turn, Turn):
+                assert world.true_time >= max(quiet_until, probe_until) - 1e-6
+                probe_until = world.true_time + POLICY.probe_timeout if turn.probe else 0
+                sent.append(world.true_time)
+                in_flight.append(turn)
+        world.store.lock.close()
+    for first, start in enumerate(sent):
+        for count, end in enumerate(sent[first:], 1):
+            assert count <= (end - start) / POLICY.gap + burst + 1e-6
