@@ -76,7 +76,8 @@ class Database:
     def stream(self, statement: Statement, /, **values: object) -> Iterator[Row]:
         """Rows one at a time. Do not write on this connection until the last is read."""
         with explained(self.path):
-            yield from self._execute(statement, values)
+            # Not the cursor itself: a generator that is dropped late would try to close it.
+            yield from iter(self._execute(statement, values).fetchone, None)
 
     def change(self, statement: Statement, /, **values: object) -> int:
         """Run a write inside `write`, and return how many rows it changed."""

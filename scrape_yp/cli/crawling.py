@@ -13,6 +13,7 @@ from scrape_yp.cli import session
 from scrape_yp.cli.invocation import command_line
 from scrape_yp.cli.target_options import Wanted
 from scrape_yp.errors import ExitCode
+from scrape_yp.fetch.client import open_transport
 from scrape_yp.leads.export import Destination
 from scrape_yp.pool.supervisor import EarlyStop, supervise
 from scrape_yp.report import display, summary
@@ -24,6 +25,8 @@ from scrape_yp.words import counted
 
 def crawl(settings: Settings, wanted: Wanted, output: Destination | None) -> int:
     """Returns the exit code, judged on the searches that were named, or on all if none was."""
+    if settings.proxies or settings.impersonate != Settings().impersonate:
+        open_transport(settings)  # only the library can judge these, and it is slow to import
     opener = session.open_database if wanted.searches else session.open_existing
     with opener(settings) as database:
         named = _queue(database, wanted)

@@ -19,7 +19,7 @@ from scrape_yp.yellowpages.text import tidy
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MAX_REDIRECTS = 5
-_RELOAD = {"Cache-Control": "max-age=0"}  # what a browser sends on F5
+_RELOAD = {"Cache-Control": "no-cache"}  # a cached copy would say nothing about the host
 
 
 class Listener(Protocol):

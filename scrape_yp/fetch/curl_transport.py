@@ -28,6 +28,9 @@ class CurlTransport:
             trust_env=False,
             curl_options={
                 CurlOpt.MAXFILESIZE_LARGE: settings.max_page_bytes,
+                # When a reused connection is reset, curl sends the request again by itself, and
+                # that second request would not have passed the gate.
+                CurlOpt.FORBID_REUSE: 1,
                 CurlOpt.PROTOCOLS_STR: "http,https",
             },
         )

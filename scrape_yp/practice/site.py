@@ -29,7 +29,7 @@ class Request:
     @property
     def is_reload(self) -> bool:
         """The crawler asks for a saved page again only to test the host, and then says so."""
-        return "cache-control" in self.headers
+        return self.headers.get("cache-control") == "no-cache"
 
 
 @dataclass(slots=True)

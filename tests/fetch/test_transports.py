@@ -50,6 +50,15 @@ def test_cookies_are_kept_and_redirects_are_not_followed(site, transport):
     ]
 
 
+def test_one_call_is_one_request_even_when_the_second_is_reset(site, transport):
+    site.break_(faults.reset, "^/bad")
+    client = open_transport(Settings(transport=transport))
+    client.get(site.url + "/good", None, {})
+    with pytest.raises(FetchError):
+        client.get(site.url + "/bad", None, {})
+    assert [request.path for request in site.requests] == ["/good", "/bad"]
+
+
 def test_proxies_in_the_environment_are_ignored(site, transport, monkeypatch):
     for name in ("http_proxy", "HTTP_PROXY", "all_proxy"):
         monkeypatch.setenv(name, f"http://127.0.0.1:{closed_port()}")

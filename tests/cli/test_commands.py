@@ -1,0 +1,172 @@
+import csv
+import json
+import os
+import pty
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from scrape_yp.practice import faults, pages
+from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port, page, until
+from tests.misbehaviours import rewrite, serve
+
+
+def test_with_nothing_queued_it_says_how_to_start_and_makes_no_files(program):
+    result = program.run("--workers", 4, expect=2)
+    assert '-c plumbers -l "Austin, TX"' in result.err
+    assert "run.py demo" in result.err
+    assert program.progress()["targets"]["DONE"] == 0
+    assert not program.data.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["-c", "plumbers"], "Give both a category and a place"),
+        (["-c", "plumbers", "-l", "Springfield"], "state"),
+        (["-c", "!!!", "-l", "Austin, TX"], "no Latin letters"),
+        (["-c", "x" * 300, "-l", "Austin, TX"], "over 200 characters"),
+        ([*PLUMBERS, "--max-pages", "0"], "--max-pages"),
+        ([*PLUMBERS, "--rate", "fast"], "--rate cannot be 'fast'"),
+        ([*PLUMBERS, "--impersonate", "mosaic"], "impersonate cannot be"),
+        ([*PLUMBERS, "-o", "nowhere/leads.csv"], "does not exist"),
+        (["--proxy=http://me:secret@a.example"], "--proxies"),
+        (["crawl", "http://me:secret@a.example"], "http://***@a.example"),
+        (["progres"], "No such command"),
+        (["export", "a.csv"], "no targets"),
+        (["remove"], "--all"),
+        (["parse", "missing.html"], "No such file"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause_and_changes_nothing(program, arguments, says):
+    result = program.run(*arguments, expect=2)
+    assert says in result.err
+    assert "secret" not in result.text
+    assert not program.data.exists()
+
+
+def test_add_is_harmless_twice_and_knows_a_search_however_it_is_spelled(program):
+    spellings = ["-laustin tx", "-lAustin, Texas", "-l AUSTIN,TX "]
+    assert "Added 1 target." in program.run("add", "-cPlumbers", "-cplumbers", *spellings).out
+    assert "Added 3 targets; 1 already there." in program.run("add", *ALL_FOUR).out
+    assert program.site.requests == []
+    program.run()
+    program.assert_has_truth()
+
+
+def test_a_dry_run_prints_one_url_a_line_and_adds_nothing(program):
+    result = program.run("add", "--dry-run", "-cChildren's Cafés", "-lSt. Louis, MO", rate=10)
+    assert result.out == f"{program.site.url}/saint-louis-mo/childrens-cafes\n"
+    assert "may take 30 s" in result.err
+    assert not program.data.exists()
+
+
+def test_remove_drops_unfinished_targets_even_from_a_worker_and_keeps_companies(
+    program, page_three
+):
+    program.run("-cBar & Grills", "-lAustin, TX")
+    run = program.start(*PLUMBERS)
+    page_three.wait()
+    assert "Removed 1 target" in program.run("remove", *ALL_FOUR).out
+    page_three.release()
+    run.wait()
+    program.run("add", *ALL_FOUR)
+    assert "Removed 3 targets" in program.run("remove", "--all").out
+    assert program.targets("status") == [("DONE",)]
+    assert len(program.exported()) == 200
+
+
+def test_crawl_exports_only_what_its_named_searches_found(program):
+    program.run("-cBar & Grills", "-lAustin, TX")
+    rows = list(csv.DictReader(program.run(*PLUMBERS, "-o", "-").out.splitlines()))
+    assert [row["found_by"] for row in rows] == ["plumbers in Austin, TX"] * 140
+    assert "Wrote 280 businesses" in program.run("-o", "all.csv").out
+
+
+def test_settings_may_come_before_the_command_and_are_repeated_in_the_advice(program):
+    assert (
+        "crawl --data-dir 'my data'" in program.run("--data-dir", "my data", "add", *PLUMBERS).out
+    )
+    assert (program.folder / "my data/scrape-yp.db").exists()
+
+
+def test_reset_failed_can_preview_and_choose_and_is_safe_during_a_crawl(program, page_three):
+    program.site.break_(faults.status(404), r"bar-grills\?page=2", times=1)
+    program.run("add", "-cplumbers", "-lAtlantis, TX")
+    program.run("add", "-cBar & Grills", "-lAustin, TX")
+    run = program.start(*PLUMBERS)
+    until(lambda: program.targets("status").count(("FAILED",)) == 2)
+    assert "Would reset 2 targets" in program.run("reset-failed", "--dry-run").out
+    assert "from page 2" in program.run("reset-failed", "--outcome", "not_found").out
+    page_three.release()
+    assert run.wait().code == 0
+    assert program.sql("SELECT outcome FROM dead_letters") == [("invalid_location",)]
+    program.assert_has_truth(FIRST_PAGE, "/austin-tx/bar-grills")
+
+
+def test_parse_prints_what_the_parser_sees(program):
+    (program.folder / "a.html").write_bytes(pages.respond(program.site.directory, page(5)).body)
+    seen = json.loads(program.run("parse", "a.html").out)
+    assert {**seen, "companies": len(seen["companies"])} == {
+        "kind": "results", "total": 140, "has_next": False, "companies": 20,
+    }  # fmt: skip
+    assert seen["companies"][0]["phone"].startswith("+1")
+    assert "--max-page-bytes" in program.run("parse", "a.html", max_page_bytes=99, expect=2).err
+
+
+def test_on_a_terminal_a_live_panel_shows_each_worker_and_scraped_text_stays_text(program):
+    program.site.break_(
+        rewrite((b'"city":"Austin","state":"TX"', b'"city":"[red]\\u001b[2J","state":"MN"'))
+    )
+    terminal, its_end = pty.openpty()
+    program.env |= {"TERM": "xterm", "COLUMNS": "120"}
+    run = program.start(*PLUMBERS, rate=180, popen={"stdout": its_end, "stderr": its_end})
+    os.close(its_end)
+    screen = b""
+    with suppress(OSError):
+        while chunk := os.read(terminal, 4096):
+            screen += chunk
+    os.close(terminal)
+    assert run.wait().code == 0
+    for text in ("w1-", "w2-", "for the request budget", "pages a minute", "left", "[red][2J, MN"):
+        assert text.encode() in screen
+
+
+def test_off_a_terminal_the_output_is_plain_lines(program):
+    assert "\x1b" not in program.run(*PLUMBERS).text
+
+
+def test_a_reader_that_leaves_early_causes_no_traceback(program):
+    program.run(*ALL_FOUR)
+    run = program.start("export", "-", popen={"stdout": subprocess.PIPE})
+    assert run.process.stdout.read(4) == b"ypid"
+    run.process.stdout.close()
+    assert run.wait().err == ""
+
+
+def test_check_makes_two_requests_and_says_which_fields_fill(program, transport):
+    result = program.run("check", transport=transport)
+    assert [request.path for request in program.site.requests] == ["/robots.txt", FIRST_PAGE]
+    assert "robots.txt: allows the crawl" in result.out
+    assert "phone                30 of 30" in result.out
+    assert not program.database.exists()
+
+
+@pytest.mark.parametrize(
+    ("fault", "path", "code", "says"),
+    [
+        (serve(b"User-agent: *\nDisallow: /"), "robots", 1, "disallows this search"),
+        (serve(b"User-agent: *\nDisallow: /*?page"), "robots", 1, "only first pages"),
+        (faults.challenge(403), "plumbers", 3, "BLOCKED"),
+        (rewrite((b'class="categories', b'class="x')), "plumbers", 1, "categories should fill"),
+    ],
+)
+def test_check_names_what_would_spoil_a_crawl(program, fault, path, code, says):
+    program.site.break_(fault, path)
+    assert says in program.run("check", expect=code).text
+
+
+def test_check_says_when_there_is_no_network(program):
+    result = program.run("check", base_url=f"http://127.0.0.1:{closed_port()}", expect=3)
+    assert "internet connection" in result.err

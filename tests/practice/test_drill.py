@@ -1,0 +1,62 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from scrape_yp.leads.rows import company_json
+from scrape_yp.practice.directory import Directory
+from scrape_yp.practice.drill.audit import Evidence, audit
+from scrape_yp.practice.drill.chaos import Record
+from scrape_yp.practice.site import Request
+
+TRUTH = Directory(["plumbers"], ["Austin, TX"], 3).truth()
+ROWS = json.loads(json.dumps([company_json(company) for company in TRUTH.values()]))
+
+
+def requests_every(seconds, paths=range(50)):
+    return [Request(n * seconds, f"/{path}", {}, False) for n, path in enumerate(paths)]
+
+
+CLEAN = Evidence(TRUTH, 1, ROWS, 1, 0, "ok", requests_every(1), 1, 1, Record(workers_killed=1))
+
+
+@pytest.mark.parametrize(
+    ("damage", "breaches"),
+    [
+        ({}, []),
+        ({"exported": ROWS[1:]}, ["Rows lost"]),
+        ({"exported": [*ROWS, ROWS[0]]}, ["Rows doubled"]),
+        ({"exported": [{**ROWS[0], "phone": None}, *ROWS[1:]]}, ["Rows wrong"]),
+        ({"pages_saved": 2}, ["Pages lost or saved twice"]),
+        ({"targets_not_done": 1}, ["Targets not done"]),
+        ({"requests": requests_every(0.99)}, ["Requests over budget"]),
+        ({"requests": requests_every(0.5, "ab")}, ["Requests over budget"]),
+        ({"requests": requests_every(1, "aab")}, []),
+        ({"requests": requests_every(1, "aabb")}, ["Pages fetched again"]),
+        ({"integrity": "row 3 missing"}, ["Database integrity"]),
+        ({"record": Record(left_behind=1)}, ["Processes left behind"]),
+        ({"record": Record(reclaim_times=[30])}, ["Worker's death to next claim"]),
+    ],
+)
+def test_the_audit_reports_each_kind_of_breach(damage, breaches):
+    assert [check.name for check in audit(replace(CLEAN, **damage)) if not check.passed] == breaches
+
+
+def test_a_short_drill_passes_and_touches_none_of_the_users_data(program):
+    result = program.run("--kills", 12, script="scripts/drill.py", db=program.database)
+    assert result.out.count(" ok\n") == 11
+    assert program.site.requests == []
+    assert not program.data.exists()
+
+
+def test_the_drill_fails_a_crawler_that_drops_rows(program):
+    program.env["TMPDIR"] = str(program.folder)
+    program.inject(
+        "import sys\n"
+        "if 'scrape_yp.pool.launch' in sys.orig_argv:\n"
+        "    import db.companies\n"
+        "    save = db.companies.save\n"
+        "    db.companies.save = lambda database, id_, listings: save(database, id_, listings[1:])"
+    )
+    result = program.run("drill", "--kills", 1, expect=1)
+    assert next(line for line in result.out.splitlines() if "Rows lost" in line).endswith("BREACH")
