@@ -86,7 +86,8 @@ def test_racing_processes_never_claim_the_same_target(database):
     add(database, *map(str, range(300)))
     script = (
         "import sys, pathlib, db.schema, db.queue\n"
-        "queue = db.queue.Queue(db.schema.open_database(pathlib.Path(sys.argv[1]), None), 'w', 'h')\n"
+        "database = db.schema.open_database(pathlib.Path(sys.argv[1]), None)\n"
+        "queue = db.queue.Queue(database, 'worker', 'host')\n"
         "sys.stdin.read()\n"
         "print(*(claim.id for claim in iter(queue.claim, None)))"
     )

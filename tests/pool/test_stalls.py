@@ -27,7 +27,8 @@ real = {call}
 def then_freeze(fd, *rest):
     result = real(fd, *rest)
     try:
-        if rest[0] not in (fcntl.LOCK_UN, bytes(16)) and os.path.samestat(os.fstat(fd), os.stat({lock!r})):
+        taking = rest[0] not in (fcntl.LOCK_UN, bytes(16))
+        if taking and os.path.samestat(os.fstat(fd), os.stat({lock!r})):
             os.unlink("freeze")
             os.kill(os.getpid(), signal.SIGSTOP)
     except FileNotFoundError:

@@ -48,11 +48,17 @@ def test_a_result_page_gives_every_field_and_leaves_out_ads():
 @pytest.mark.parametrize(
     ("inside", "fields"),
     [
-        ('<div class="locality">Weston, CT 06883-1234</div>', {"city": "Weston", "state": "CT", "zip": "06883"}),
+        (
+            '<div class="locality">Weston, CT 06883-1234</div>',
+            {"city": "Weston", "state": "CT", "zip": "06883"},
+        ),
         ('<div class="locality">Weston, CT</div>', {"city": "Weston", "state": "CT"}),
         ('<p class="adr">Serving theDurham Area</p>', {"service_area": "Durham Area"}),
         ('<div class="categories"><a>A, B</a><a>C</a></div>', {"categories": ("A, B", "C")}),
-        ('<div class="years-in-business"><div class="number">1</div></div>', {"years_in_business": 1}),
+        (
+            '<div class="years-in-business"><div class="number">1</div></div>',
+            {"years_in_business": 1},
+        ),
         ('<div class="years-with-yp"><div class="count">9 Years</div></div>', {}),
         ('<div class="result-rating zero"></div>', {}),
         ('<a class="rating"><span class="count">(1,204)</span></a>', {"review_count": 1204}),
@@ -62,7 +68,7 @@ def test_a_result_page_gives_every_field_and_leaves_out_ads():
         ('<div class="ratings" data-tripadvisor="{broken"></div>', {}),
         ('<a class="track-visit-website" href="javascript:alert(1)"></a>', {}),
     ],
-)  # fmt: skip
+)
 def test_the_traps_of_a_card(inside, fields):
     assert card(inside) == Company("7", "Seven", **fields)
 
@@ -81,12 +87,16 @@ def test_the_traps_of_a_card(inside, fields):
         ("Not Found", 404, "unknown"),
         (f"<html>{FILLER}</html>", 200, "unknown"),
         ('<html>"pageName":"home" captcha</html>', 200, "unknown"),
-        ('<html>"pageName":"search_results"<div class="search-results organic"></div></html>', 200, "unknown"),
+        (
+            '<html>"pageName":"search_results"<div class="search-results organic"></div></html>',
+            200,
+            "unknown",
+        ),
         ('<html>"pageName":"search_results"</html>', 404, "no_results"),
         ('<html>"pageName":"no_results_location"</html>', 200, "invalid_location"),
         ("<html><title>Invalid Search</title></html>", 200, "invalid_location"),
     ],
-)  # fmt: skip
+)
 def test_kinds_of_page(html, status, kind):
     assert read_page(html.encode(), status).kind == kind
 
@@ -126,15 +136,24 @@ def test_a_detail_page_gives_its_own_business():
 @pytest.mark.parametrize(
     ("link", "emails"),
     [
-        ('<a class="email-business" href="mailto:A@Shop.example?subject=Hi"></a>', ("a@shop.example",)),
-        ('<a class="email-business" href="mailto:a@x.example,%20b@x.example"></a>', ("a@x.example", "b@x.example")),
-        ('<a class="email-business" href="/cdn-cgi/l/email-protection#107150723e737f"></a>', ("a@b.co",)),
+        (
+            '<a class="email-business" href="mailto:A@Shop.example?subject=Hi"></a>',
+            ("a@shop.example",),
+        ),
+        (
+            '<a class="email-business" href="mailto:a@x.example,%20b@x.example"></a>',
+            ("a@x.example", "b@x.example"),
+        ),
+        (
+            '<a class="email-business" href="/cdn-cgi/l/email-protection#107150723e737f"></a>',
+            ("a@b.co",),
+        ),
         ('<span data-cfemail="107150723e737f"></span>', ("a@b.co",)),
         ('<span data-cfemail="zz"></span>', ()),
         ('<a class="email-business" href="mailto:emailnotvalid@attinteractive.com"></a>', ()),
         ('<script>{"support": "help@other.example"}</script>', ()),
     ],
-)  # fmt: skip
+)
 def test_email_addresses_on_a_detail_page_with_no_json_ld(link, emails):
     html = (
         '<html><main id="bpp"><header id="main-header"><h1 class="business-name">Seven</h1>'
