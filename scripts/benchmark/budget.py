@@ -31,9 +31,8 @@ def main() -> None:
             delays = [_restart(subject, site) for _ in range(RESTARTS)]
         finally:
             subject.kill(whole_pool=True)
-    print(
-        f"Restart to first request: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s"
-    )
+    median, worst = statistics.median(delays), max(delays)
+    print(f"Restart to first request: median {median:.2f} s, worst {worst:.2f} s")
 
 
 def _report_budget(times: list[float]) -> None:

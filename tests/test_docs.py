@@ -1,0 +1,40 @@
+"""The manual names everything that the program offers, and its SQL runs."""
+
+import re
+
+import click
+
+from db.records import Outcome
+from scrape_yp import resilience
+from scrape_yp.cli.program import COMMANDS, program
+from scrape_yp.leads.rows import COLUMNS
+from scrape_yp.settings.sources import FIELDS
+from tests.harness import ROOT
+
+
+def unmentioned(names, page):
+    text = (ROOT / "docs" / page).read_text()
+    return [name for name in names if not re.search(rf"`{re.escape(name)}[` ]", text)]
+
+
+def test_the_reference_has_every_command_flag_setting_column_and_public_name():
+    commands = [program.get_command(click.Context(program), name) for name in COMMANDS]
+    flags = {
+        max(option.opts, key=len)
+        for command in commands
+        for option in command.params
+        if isinstance(option, click.Option) and option.name not in FIELDS
+    }
+    names = [*COMMANDS, *flags, *FIELDS, *COLUMNS, *resilience.__all__]
+    assert unmentioned(names, "reference.md") == []
+
+
+def test_the_failures_page_has_every_type_and_outcome():
+    assert unmentioned([*resilience.FailureType, *Outcome], "failures.md") == []
+
+
+def test_the_architecture_page_has_every_table_and_its_queries_run(database):
+    assert unmentioned(database.engine.get_tables(), "architecture.md") == []
+    sql = (ROOT / "docs/architecture.md").read_text().partition("```sql")[2].partition("```")[0]
+    results = [database.engine.execute_sql(query).fetchall() for query in sql.split(";")[:-1]]
+    assert results == [[]] * 4
