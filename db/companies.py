@@ -9,12 +9,14 @@ from peewee import EXCLUDED, Case, fn
 
 from db.connection import Database
 from db.models import CompanyRow, Sighting, Target
-from db.records import Company, Listing
+from db.records import Claim, Company, Filter, Kind, Listing
 from db.statement import Slot, Statement, among, columns, packed, slots
 
 _FIELDS = [field.name for field in fields(Company)]
-_LISTS = [field.name for field in fields(Company) if field.default == ()]
-_FLAGS = ["claimed", "advertiser"]
+_LISTS = [n for n, field in enumerate(fields(Company)) if field.default == ()]
+_FLAGS = [_FIELDS.index("claimed"), _FIELDS.index("advertiser")]
+_FULLER_ON_OWN_PAGE = ("categories", "description")
+_EVERYONE = Filter()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,28 +31,35 @@ class Lead:
 
 def _merged() -> dict[Any, Any]:
     """What a company becomes when it is seen again: a blank never overwrites a value."""
-    update: dict[Any, Any] = {
-        getattr(CompanyRow, name): fn.COALESCE(getattr(EXCLUDED, name), getattr(CompanyRow, name))
-        for name in [*_FIELDS, "email"]
-        if name != "ypid"
-    }
+    card_after_details = CompanyRow.detailed_at.is_null(False) & EXCLUDED.detailed_at.is_null()
+    update: dict[Any, Any] = {}
+    for name in [*_FIELDS[1:], "email", "detailed_at", "last_seen"]:
+        old, new = getattr(CompanyRow, name), getattr(EXCLUDED, name)
+        update[old] = fn.COALESCE(new, old)
+        if name in _FULLER_ON_OWN_PAGE:
+            update[old] = Case(None, [(card_after_details, fn.COALESCE(old, new))], update[old])
     # A new website on a shared host has no domain, and the old website's must not linger.
     update[CompanyRow.domain] = Case(
         None, [(EXCLUDED.website.is_null(), CompanyRow.domain)], EXCLUDED.domain
     )
-    update[CompanyRow.last_seen] = EXCLUDED.last_seen
     return update
 
 
 _UPSERT = Statement(
     CompanyRow.insert(
-        **slots(*_FIELDS, "email"), first_seen=Slot("now"), last_seen=Slot("now")
+        **slots(*_FIELDS, "email", "detailed_at"), first_seen=Slot("now"), last_seen=Slot("now")
     ).on_conflict(conflict_target=[CompanyRow.ypid], update=_merged())
 )
-_SIGHT = Statement(Sighting.insert(**slots("target_id", "ypid", "rank")).on_conflict_ignore())
+_SIGHT = Statement(
+    Sighting.insert(**slots("target_id", "ypid", "rank", "lap")).on_conflict(
+        conflict_target=[Sighting.target_id, Sighting.ypid],
+        preserve=[Sighting.rank, Sighting.lap],
+        where=Sighting.lap != EXCLUDED.lap,
+    )
+)
 _SIGHTED = Statement(
     Sighting.select(fn.COUNT(Sighting.ypid)).where(
-        Sighting.target_id == Slot("target_id"), among(Sighting.ypid, "ypids")
+        Sighting.target_id == Slot("id"), Sighting.lap == Slot("lap"), among(Sighting.ypid, "ypids")
     )
 )
 _COUNT = Statement(CompanyRow.select(fn.COUNT(CompanyRow.id)))
@@ -63,54 +72,68 @@ _FOUND_BY = (
 _LEADS = CompanyRow.select(
     *columns(CompanyRow, Company), _FOUND_BY, CompanyRow.first_seen, CompanyRow.last_seen
 ).order_by(CompanyRow.id)
-_FOUND_BY_TARGETS = CompanyRow.ypid.in_(
-    Sighting.select(Sighting.ypid).where(among(Sighting.target_id, "ids"))
-)
+
+FOUND_BY_SEARCHES = Sighting.select(Sighting.ypid).where(among(Sighting.target_id, "ids"))
 
 
-def save(database: Database, target_id: int, listings: Sequence[Listing]) -> None:
+def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> None:
     """Part of a checkpoint: runs inside the caller's transaction."""
     now = database.now()
-    database.change_many(_UPSERT, (_stored(listing.company, now) for listing in listings))
-    database.change_many(
-        _SIGHT,
-        (
-            {"target_id": target_id, "ypid": listing.company.ypid, "rank": listing.rank}
-            for listing in listings
-        ),
-    )
+    times = {"now": now, "detailed_at": now if claim.kind == Kind.DETAIL else None}
+    database.change_many(_UPSERT, (_stored(listing.company) | times for listing in listings))
+    if claim.kind == Kind.SEARCH:
+        search = {"target_id": claim.id, "lap": claim.lap}
+        database.change_many(
+            _SIGHT, ({"ypid": seen.company.ypid, "rank": seen.rank, **search} for seen in listings)
+        )
 
 
-def unseen(database: Database, target_id: int, listings: Sequence[Listing]) -> int:
-    """How many of these businesses this search has not listed before."""
+def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
+    """How many of these businesses the search has not listed since its first page."""
     ypids = {listing.company.ypid for listing in listings}
-    return len(ypids) - int(database.value(_SIGHTED, target_id=target_id, ypids=packed(ypids)))
+    seen = database.value(_SIGHTED, id=claim.id, lap=claim.lap, ypids=packed(ypids))
+    return len(ypids) - int(seen)
 
 
 def count(database: Database) -> int:
     return int(database.value(_COUNT))
 
 
-def leads(database: Database, target_ids: Sequence[int] | None = None) -> Iterator[Lead]:
-    """Stream every company, or those that the given searches found, oldest first."""
-    query = _LEADS if target_ids is None else _LEADS.where(_FOUND_BY_TARGETS)
-    for *values, found_by, first_seen, last_seen in database.stream(
-        Statement(query), ids=packed(target_ids or ())
-    ):
-        yield Lead(_loaded(values), tuple(sorted(json.loads(found_by))), first_seen, last_seen)
+def conditions(only: Filter, scoped: bool) -> list[Any]:
+    """The filter in SQL. `scoped` adds: found by one of the searches in the slot `ids`."""
+    wanted = [
+        (scoped, CompanyRow.ypid.in_(FOUND_BY_SEARCHES)),
+        (only.has_email, CompanyRow.email.is_null(False)),
+        (only.has_website is not None, CompanyRow.website.is_null(not only.has_website)),
+        (only.new_since is not None, CompanyRow.first_seen >= (only.new_since or 0)),
+    ]
+    return [condition for applies, condition in wanted if applies]
 
 
-def _stored(company: Company, now: float) -> dict[str, object]:
-    row = {name: getattr(company, name) for name in _FIELDS}
-    for name in _LISTS:
-        row[name] = json.dumps(row[name], ensure_ascii=False) if row[name] else None
-    return {**row, "email": next(iter(company.emails), None), "now": now}
+def leads(
+    database: Database, search_ids: Sequence[int] | None = None, only: Filter = _EVERYONE
+) -> Iterator[Lead]:
+    """Stream the companies that these searches, or any, found. Oldest first."""
+    chosen = conditions(only, scoped=search_ids is not None)
+    if only.unique_by:
+        key = getattr(CompanyRow, only.unique_by)
+        firsts = CompanyRow.select(fn.MIN(CompanyRow.id)).where(key.is_null(False), *chosen)
+        chosen = [*chosen, key.is_null() | CompanyRow.id.in_(firsts.group_by(key))]
+    statement = Statement(_LEADS.where(*chosen) if chosen else _LEADS)
+    for *values, found_by, first, last in database.stream(statement, ids=packed(search_ids or ())):
+        yield Lead(_loaded(values), tuple(sorted(json.loads(found_by))), first, last)
 
 
-def _loaded(values: Sequence[Any]) -> Company:
-    row = dict(zip(_FIELDS, values, strict=True))
-    for name in _LISTS:
-        row[name] = tuple(json.loads(row[name])) if row[name] else ()
-    for name in _FLAGS:
-        row[name] = None if row[name] is None else bool(row[name])
-    return Company(**row)
+def _stored(company: Company) -> dict[str, object]:
+    values = [getattr(company, name) for name in _FIELDS]
+    for n in _LISTS:
+        values[n] = json.dumps(values[n], ensure_ascii=False) if values[n] else None
+    return dict(zip(_FIELDS, values, strict=True), email=next(iter(company.emails), None))
+
+
+def _loaded(values: list[Any]) -> Company:
+    for n in _LISTS:
+        values[n] = tuple(json.loads(values[n])) if values[n] else ()
+    for n in _FLAGS:
+        values[n] = None if values[n] is None else bool(values[n])
+    return Company(*values)

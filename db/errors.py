@@ -42,7 +42,7 @@ def explained(path: Path) -> Iterator[None]:
 def _explain(error: BaseException | None, path: Path) -> StorageError | None:
     # peewee wraps the driver's error, and a failed rollback can hide the first one.
     while error is not None and not isinstance(error, StorageError):
-        if isinstance(error, OSError):
+        if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
             return _explain_os(error, path)
         if isinstance(error, sqlite3.Error) and (explanation := _explain_sqlite(error, path)):
             return explanation
@@ -91,6 +91,6 @@ def _disk_full(path: Path) -> StorageError:
 
 def _read_only(path: Path) -> StorageError:
     return StorageError(
-        f"Cannot write to {path}: it or its folder is read-only. Change the permissions, or "
-        "choose another place."
+        f"Cannot write to {path}: it or its folder is read-only, or another program has it open. "
+        "Change the permissions, or choose another place."
     )

@@ -19,9 +19,14 @@ from peewee import (
 
 class Target(Model):
     id = AutoField()
+    kind = TextField()
     path = TextField()
-    category = TextField()
+    category = TextField()  # for a detail, the business's name
     place = TextField()
+    ypid = TextField(null=True)  # only for a detail
+    details = TextField(null=True)  # for a search that wants them: a `Filter`, as JSON
+    lap = IntegerField()  # how often the search has been sent back to its first page
+    refreshed_at = DoubleField(null=True)
     status = TextField()
     outcome = TextField(null=True)
     priority = IntegerField()
@@ -93,6 +98,7 @@ class CompanyRow(Model):
     services = TextField(null=True)
     yp_url = TextField(null=True)
     email = TextField(null=True)  # the first of `emails`, for the index
+    detailed_at = DoubleField(null=True)  # when its own page was saved
     first_seen = DoubleField()
     last_seen = DoubleField()
 
@@ -104,6 +110,7 @@ class Sighting(Model):
     target_id = IntegerField()
     ypid = TextField()
     rank = IntegerField(null=True)
+    lap = IntegerField()  # the search's, when it last listed the business
 
     class Meta:
         table_name = "sightings"

@@ -1,15 +1,19 @@
-"""Questions about targets, for reports. `ids` narrows each to those targets; None means all."""
+"""Questions about targets, for reports.
 
-from collections.abc import Sequence
+`ids` narrows each to those searches and the details of what they found. None means all targets.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 from typing import Any
 
-from peewee import fn
+from peewee import Case, fn
 
+from db.companies import FOUND_BY_SEARCHES
 from db.connection import Database, Row
 from db.models import Target
-from db.records import GIVEN_UP, UNFINISHED, Outcome, Status
+from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from db.statement import Statement, among, columns, packed
 
 Ids = Sequence[int] | None
@@ -18,6 +22,7 @@ Ids = Sequence[int] | None
 @dataclass(frozen=True, slots=True)
 class TargetRecord:
     id: int
+    kind: str
     path: str
     category: str
     place: str
@@ -28,43 +33,36 @@ class TargetRecord:
     found: int
     site_total: int | None
     resolved_place: str | None
+    finished_at: float | None
     last_error: str | None
     errors: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class Workload:
-    """What the time left is estimated from. Pages are those of unfinished searches."""
-
-    pages_known: int  # still to fetch, in searches whose total the site has told us
-    unopened: int
-    usual_pages: float | None  # the mean over finished searches
 
 
 class Group(Enum):
     """The targets that a report picks out."""
 
-    ALL = "all"
-    GIVEN_UP = "given_up"
-    EMPTY = "empty"
-    CAPPED = "capped"
-    SHORT = "short"
-    ELSEWHERE = "elsewhere"
+    SEARCHES = auto()
+    GIVEN_UP = auto()
+    EMPTY = auto()
+    CAPPED = auto()
+    SHORT = auto()
+    ELSEWHERE = auto()
 
 
 def _state(place: Any) -> Any:
     return fn.SUBSTR(place, fn.LENGTH(place) - 3)  # ", TX"
 
 
+_SEARCH = Target.kind == Kind.SEARCH
+_UNFINISHED = Target.status.in_(UNFINISHED)
 _CONDITIONS = {
-    Group.ALL: Target.id.is_null(False),
+    Group.SEARCHES: _SEARCH,
     Group.GIVEN_UP: Target.status.in_(GIVEN_UP),
     Group.EMPTY: Target.outcome == Outcome.EMPTY,
     Group.CAPPED: Target.outcome == Outcome.CAPPED,
     Group.SHORT: (Target.outcome == Outcome.COMPLETE) & (Target.found < Target.site_total),
     Group.ELSEWHERE: _state(Target.resolved_place) != _state(Target.place),
 }
-_UNFINISHED = Target.status.in_(UNFINISHED)
 _ANY_UNFINISHED = Statement(Target.select(Target.id).where(_UNFINISHED).limit(1))
 _LATEST_ERROR = Statement(
     Target.select(Target.last_error)
@@ -79,53 +77,52 @@ def has_unfinished(database: Database) -> bool:
 
 
 def latest_error(database: Database) -> str | None:
-    """The error of the unfinished target that failed last."""
+    """The error of the unfinished target whose retry is due last."""
     error: str | None = database.value(_LATEST_ERROR)
     return error
 
 
-def statuses(database: Database, ids: Ids = None) -> dict[Status, int]:
+def statuses(database: Database, ids: Ids = None, kind: Kind | None = None) -> dict[Status, int]:
     query = Target.select(Target.status, fn.COUNT(Target.id)).group_by(Target.status)
-    counts: dict[str, int] = dict(_ask(database, query, ids))
+    counts: dict[str, int] = dict(
+        _ask(database, query.where(Target.kind == kind) if kind else query, ids)
+    )
     return {status: counts.get(status, 0) for status in Status}
 
 
 def outcomes(database: Database, ids: Ids = None) -> dict[Outcome, int]:
     """Counts of the outcomes that occur."""
     query = Target.select(Target.outcome, fn.COUNT(Target.id)).group_by(Target.outcome)
-    counts: dict[str, int] = dict(
-        _ask(database, query.where(Target.status.not_in(UNFINISHED)), ids)
-    )
+    counts: dict[str, int] = dict(_ask(database, query.where(Target.outcome.is_null(False)), ids))
     return {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
 
 
 def size(database: Database, group: Group, ids: Ids = None) -> int:
-    query = Target.select(fn.COUNT(Target.id)).where(_CONDITIONS[group])
-    return int(_ask(database, query, ids)[0][0])
+    ((count,),) = _ask(database, Target.select(fn.COUNT(Target.id)).where(_CONDITIONS[group]), ids)
+    return int(count)
 
 
 def members(
     database: Database, group: Group, ids: Ids = None, limit: int | None = None
-) -> list[TargetRecord]:
+) -> Iterator[TargetRecord]:
     query = Target.select(*columns(Target, TargetRecord)).where(_CONDITIONS[group])
-    return [
+    return (
         TargetRecord(*row) for row in _ask(database, query.order_by(Target.id).limit(limit), ids)
-    ]
-
-
-def workload(database: Database, page_size: int) -> Workload:
-    last_page = fn.MIN(Target.page_target, (Target.site_total + page_size - 1) / page_size)
-    pages_left = fn.MAX(last_page - Target.page_current, 1)
-    unopened = fn.COUNT(Target.id) - fn.COUNT(Target.site_total)
-    ((known, count),) = _ask(
-        database, Target.select(fn.SUM(pages_left), unopened).where(_UNFINISHED)
     )
+
+
+def pages_left(database: Database, page_size: int, guess: int) -> int:
+    """An estimate. An unopened search is taken to be like the finished ones, or `guess` pages."""
     finished = Target.select(fn.AVG(fn.MAX(Target.page_current, 1)))
-    ((usual,),) = _ask(database, finished.where(Target.status == Status.DONE))
-    return Workload(known or 0, count, usual)
+    ((usual,),) = _ask(database, finished.where(Target.status == Status.DONE, _SEARCH))
+    pages = fn.COALESCE((Target.site_total + page_size - 1) / page_size, round(usual or guess))
+    left = fn.MAX(fn.MIN(Target.page_target, pages) - Target.page_current, 1)
+    requests_a_page = Case(None, [(Target.details.is_null(), 1)], 1 + page_size)
+    ((total,),) = _ask(database, Target.select(fn.SUM(left * requests_a_page)).where(_UNFINISHED))
+    return int(total or 0)
 
 
-def _ask(database: Database, query: Any, ids: Ids = None) -> list[Row]:
-    if ids is None:
-        return database.rows(Statement(query))
-    return database.rows(Statement(query.where(among(Target.id, "ids"))), ids=packed(ids))
+def _ask(database: Database, query: Any, ids: Ids = None) -> Iterator[Row]:
+    if ids is not None:
+        query = query.where(among(Target.id, "ids") | Target.ypid.in_(FOUND_BY_SEARCHES))
+    return database.stream(Statement(query), ids=packed(ids or ()))

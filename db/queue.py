@@ -7,20 +7,33 @@ from contextlib import contextmanager
 
 from peewee import Case, fn
 
-from db import companies, counters, dead_letters, hosts
+from db import companies, counters, dead_letters, details, hosts
 from db.connection import Database
 from db.errors import ClaimLost
 from db.models import Target
-from db.records import UNFINISHED, Checkpoint, Claim, Deferral, Outcome, Status
+from db.records import UNFINISHED, Checkpoint, Claim, Deferral, Kind, Outcome, Status
 from db.statement import Slot, Statement, columns, slots
-from db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, FINISHED, LAST_ROUND_PRIORITY
+from db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, DETAIL_PRIORITY, FINISHED, USUAL_PRIORITY
 
 _THIS = Target.id == Slot("id")
 _CLAIM_COLUMNS = columns(Target, Claim)
 
+_Running = Target.alias()
+_SEARCH_RUNNING = fn.EXISTS(
+    _Running.select(_Running.id).where(
+        _Running.status == Status.IN_PROGRESS, _Running.kind == Kind.SEARCH
+    )
+)
+# Details wait for running searches too, or idle workers would spend most of the budget on them.
+_LOWEST_PRIORITY = Case(None, [(_SEARCH_RUNNING, DETAIL_PRIORITY + 1)], DETAIL_PRIORITY - 1)
+
 _READY = (
     Target.select(Target.id)
-    .where(Target.status == Status.PLANNED, Target.not_before <= Slot("now"))
+    .where(
+        Target.status == Status.PLANNED,
+        Target.priority >= _LOWEST_PRIORITY,
+        Target.not_before <= Slot("now"),
+    )
     .order_by(Target.priority.desc(), Target.not_before.desc(), Target.id)
     .limit(1)
 )
@@ -65,7 +78,7 @@ _DEFER = Statement(
     Target.update(
         failures=Target.failures + 1,
         crashes=0,  # a worker came back from this page alive
-        priority=Case(None, [(Slot("to_back"), LAST_ROUND_PRIORITY)], Target.priority),
+        priority=Case(None, [(Slot("to_back"), USUAL_PRIORITY - 1)], Target.priority),
         **slots("attempts", "unknown_pages", "good_pages_at_failure"),
         **BACK_IN_QUEUE,
     ).where(_THIS)
@@ -115,14 +128,15 @@ class Queue:
     def checkpoint(self, claim: Claim, page: Checkpoint, url: str) -> Claim | None:
         """Save a page and move the cursor, as one. Returns the claim, if there is more to do."""
         with self.fenced(claim):
-            companies.save(self.database, claim.id, page.listings)
+            companies.save(self.database, claim, page.listings)
             advanced = self._advance(claim, page)
             hosts.note_good_page(self.database, self.host, url)
             if page.listings:
                 counters.add(self.database, self.host, {counters.PAGES: 1})
-                counters.note_blanks(
-                    self.database, self.host, page.blank_fields, len(page.listings)
-                )
+            if page.listings and claim.kind == Kind.SEARCH:
+                ypids = [listing.company.ypid for listing in page.listings]
+                details.queue_from_page(self.database, claim.id, ypids)
+                counters.note_blanks(self.database, self.host, page.blank_fields, len(ypids))
             if page.outcome:
                 self._end(claim, page.outcome)
         return None if page.outcome else advanced

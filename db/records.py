@@ -16,6 +16,11 @@ UNFINISHED = (Status.PLANNED, Status.IN_PROGRESS)
 GIVEN_UP = (Status.FAILED, Status.STUCK)
 
 
+class Kind(StrEnum):
+    SEARCH = "search"  # a category in a place: many pages
+    DETAIL = "detail"  # one business's own page
+
+
 class Outcome(StrEnum):
     """Why a target ended as it did."""
 
@@ -93,12 +98,25 @@ class Listing:
 
 
 @dataclass(frozen=True, slots=True)
+class Filter:
+    """Which businesses are wanted."""
+
+    has_email: bool = False
+    has_website: bool | None = None
+    new_since: float | None = None
+    unique_by: str | None = None  # phone, domain or email: of those that share one, the oldest
+
+
+@dataclass(frozen=True, slots=True)
 class Claim:
     """A target as its worker holds it. The fields are columns of `yp_targets`."""
 
     id: int
     claim_token: str
+    kind: str
     path: str
+    ypid: str | None
+    lap: int
     page_current: int
     page_target: int
     next_page_url: str

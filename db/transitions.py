@@ -1,5 +1,9 @@
 """The sets of columns that change together when a target changes state."""
 
+from peewee import Case
+
+from db.models import Target
+from db.records import Kind
 from db.statement import Slot
 
 NO_LEASE = {"claimed_by": None, "claimed_at": None, "heartbeat_at": None, "claim_token": None}
@@ -22,8 +26,16 @@ FINISHED = {
     **NO_LEASE,
 }
 
-REOPENED = {"status": "PLANNED", "outcome": None, "finished_at": None, "not_before": 0}
+# `priority`: higher goes first. Each crawl puts the searches that it names above all others, and a
+# target in its last round of attempts stands one below the rest of its kind.
+SEARCH_PRIORITY = 0
+DETAIL_PRIORITY = -2
+USUAL_PRIORITY = Case(Target.kind, [(Kind.DETAIL, DETAIL_PRIORITY)], SEARCH_PRIORITY)
 
-# `priority`: higher goes first. Each crawl puts the searches that it names above all others.
-NORMAL_PRIORITY = 0
-LAST_ROUND_PRIORITY = -1
+REOPENED = {
+    "status": "PLANNED",
+    "outcome": None,
+    "finished_at": None,
+    "not_before": 0,
+    "priority": USUAL_PRIORITY,
+}

@@ -155,14 +155,18 @@ class Program:
         requests = list(self.site.requests)
         return [r.path for r in requests if r.path != "/robots.txt" and not r.is_reload]
 
-    def assert_has_truth(self, *paths):
+    def assert_has_truth(self, *paths, details=False):
         """The check that every crawl ends on: the site's own truth, each row once."""
         directory = self.site.directory
         searches = [s for s in directory.searches() if not paths or s.path in paths]
-        truth = [company_json(company) for _, company in sorted(directory.truth(searches).items())]
+        truth = [
+            company_json(company)
+            for _, company in sorted(directory.truth(searches, details=details).items())
+        ]
         rows = [{name: row[name] for name in COMPANY_COLUMNS} for row in self.exported()]
         assert sorted(rows, key=lambda row: row["ypid"]) == json.loads(json.dumps(truth))
         pages = sum(-(-len(directory.results(search.path)) // 30) for search in searches)
+        pages += len(truth) if details else 0
         assert self.sql("SELECT SUM(value) FROM counters WHERE name = 'pages'") == [(pages,)]
         assert self.sql("PRAGMA integrity_check") == [("ok",)]
 

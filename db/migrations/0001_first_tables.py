@@ -23,9 +23,14 @@ ZERO: list[Node] = [SQL("DEFAULT 0")]
 
 class Target(Model):
     id = AutoField()
+    kind = TextField()
     path = TextField(unique=True)
     category = TextField()
     place = TextField()
+    ypid = TextField(null=True, unique=True)
+    details = TextField(null=True)
+    lap = IntegerField(constraints=ZERO)
+    refreshed_at = DoubleField(null=True)
     status = TextField()
     outcome = TextField(null=True)
     priority = IntegerField(constraints=ZERO)
@@ -55,6 +60,7 @@ class Target(Model):
         table_name = "yp_targets"
         constraints = (
             Check("status IN ('PLANNED', 'IN_PROGRESS', 'DONE', 'FAILED', 'STUCK')"),
+            Check("(kind = 'detail') = (ypid IS NOT NULL)"),
             Check("(status = 'IN_PROGRESS') = (claim_token IS NOT NULL)"),
             Check("(status IN ('PLANNED', 'IN_PROGRESS')) = (outcome IS NULL)"),
         )
@@ -100,6 +106,7 @@ class Company(Model):
     services = TextField(null=True)
     yp_url = TextField(null=True)
     email = TextField(null=True, index=True)
+    detailed_at = DoubleField(null=True)
     first_seen = DoubleField()
     last_seen = DoubleField()
 
@@ -111,6 +118,7 @@ class Sighting(Model):
     target = ForeignKeyField(Target, on_delete="CASCADE", index=False)
     company = ForeignKeyField(Company, field="ypid", column_name="ypid")
     rank = IntegerField(null=True)
+    lap = IntegerField()
 
     class Meta:
         table_name = "sightings"

@@ -1,41 +1,46 @@
 import click
 
-from db import targets
+from db.records import Filter
 from scrape_yp.cli import session
+from scrape_yp.cli.filter_options import with_filter
 from scrape_yp.cli.invocation import command_line, how_to_start
 from scrape_yp.cli.options import WHERE, with_settings
-from scrape_yp.cli.target_options import Wanted, with_targets
+from scrape_yp.cli.target_options import narrowed, with_targets
 from scrape_yp.errors import InputError
-from scrape_yp.report.estimate import estimate
+from scrape_yp.leads.order import Order, enqueue
+from scrape_yp.report import estimate
 from scrape_yp.settings import Settings
-from scrape_yp.words import counted
 
 
 @click.command("add")
+@with_settings(*WHERE, "rate")
+@with_filter
 @with_targets
 @click.option("--dry-run", is_flag=True, help="Print each search's address, and add nothing.")
-@with_settings(*WHERE, "rate")
-def command(settings: Settings, wanted: Wanted, dry_run: bool) -> None:
+def command(settings: Settings, order: Order, only: Filter, dry_run: bool) -> None:
     """Add targets to the queue, also while a crawl runs. Twice is harmless.
 
+    With no targets, --details and --refresh apply to what is stored already.
+
     \b
-    Example:
-      scrape-yp add -c plumbers -c roofers -l "Austin, TX" -l "Waco, TX"
+    Examples:
+      scrape-yp add -c plumbers -c roofers --targets towns.xlsx
+      scrape-yp add --details -c plumbers --no-website
     """
-    if not wanted.searches:
+    order = narrowed(order, only)
+    if only not in (Filter(), order.details):
+        raise InputError(
+            "Here, filters only narrow --details, and only --has-website, --no-website and "
+            "--new-since can. Give the others to export."
+        )
+    if not order.searches and (dry_run or not (order.details or order.refresh)):
         raise InputError(f"No targets were given. {how_to_start()}")
     if dry_run:
-        click.echo("\n".join(settings.url(search.path) for search in wanted.searches))
-        click.echo(estimate(settings, len(wanted.searches), wanted.page_limit), err=True)
+        click.echo("\n".join(settings.url(search.path) for search in order.searches))
+        session.echo(estimate.forecast(settings, order, len(order.searches)), err=True)
         return
-    with session.open_database(settings) as database:
-        added = targets.add(database, wanted.searches, wanted.page_limit, first=False)
-    known = len(added.ids) - added.new
-    click.echo(
-        f"Added {counted(added.new, 'target')}" + (f"; {known:,} already there." if known else ".")
-    )
-    if added.reopened:
-        click.echo(f"{counted(added.reopened, 'finished search', 'finished searches')} will go on.")
-    if work := added.new + added.reopened:
-        click.echo(estimate(settings, work, wanted.page_limit))
+    with session.open_for(settings, order) as database:
+        receipt = enqueue(database, order, first=False)
+    session.echo(estimate.receipt_lines(settings, order, receipt))
+    if receipt.new or receipt.reopened or receipt.details:
         click.echo(f"To start: {command_line('crawl')}")

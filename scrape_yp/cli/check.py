@@ -1,8 +1,7 @@
 import click
 
 from scrape_yp.cli.options import EVERYTHING, with_settings
-from scrape_yp.leads.places import parse_place
-from scrape_yp.leads.searches import name_of, search_for
+from scrape_yp.leads.searches import category_of, place_of, search_for
 from scrape_yp.report.checkup import Checkup
 from scrape_yp.settings import Settings
 
@@ -18,5 +17,5 @@ def command(settings: Settings, category: str, location: str) -> int:
     Example:
       scrape-yp check -c dentists -l "Boise, ID"
     """
-    search = search_for(name_of(category, "category"), parse_place(name_of(location, "place")))
+    search = search_for(category_of(category), place_of(location))
     return Checkup(settings, click.echo).run(search)

@@ -1,25 +1,34 @@
 import click
 
+from db.records import Filter
 from scrape_yp.cli import crawling
+from scrape_yp.cli.filter_options import with_filter
 from scrape_yp.cli.options import EVERYTHING, with_settings
-from scrape_yp.cli.target_options import Wanted, with_targets
+from scrape_yp.cli.target_options import narrowed, with_targets
+from scrape_yp.errors import InputError
 from scrape_yp.leads.export import Destination
+from scrape_yp.leads.order import Order
 from scrape_yp.settings import Settings
 
 
 @click.command("crawl")
+@with_settings(*EVERYTHING)
+@with_filter
 @with_targets
 @click.option(
-    "-o", "--output", metavar="FILE", help="Export what these searches found, at the end."
-)
-@with_settings(*EVERYTHING)
-def command(settings: Settings, wanted: Wanted, output: str | None) -> int:
+    "-o", "--output", "outputs", multiple=True, metavar="FILE",
+    help="Export what these searches found, at the end. Repeatable.",
+)  # fmt: skip
+def command(settings: Settings, order: Order, only: Filter, outputs: tuple[str, ...]) -> int:
     """Add any targets given, then work the queue until it is empty.
 
     Stop it however you like. The same command carries on where it stopped.
 
     \b
     Example:
-      scrape-yp --workers 4 -c plumbers -l "Austin, TX" -o leads.csv
+      scrape-yp --workers 4 -c plumbers -l "Austin, TX" -o leads.xlsx
     """
-    return crawling.crawl(settings, wanted, Destination.parse(output) if output else None)
+    order = narrowed(order, only)
+    if not outputs and only not in (Filter(), order.details):
+        raise InputError("These filters choose what is exported. Give -o FILE too.")
+    return crawling.crawl(settings, order, list(map(Destination.parse, outputs)), only)

@@ -1,56 +1,53 @@
 """A whole run, for `crawl` and `demo`: add, supervise, export, sum up."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
-from db import companies, overview, targets
+from db import companies, overview
 from db.connection import Database
 from db.overview import Ids
-from db.records import Status
+from db.records import Filter, Kind, Status
 from scrape_yp.cli import session
 from scrape_yp.cli.invocation import command_line
-from scrape_yp.cli.target_options import Wanted
 from scrape_yp.errors import ExitCode
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.leads.export import Destination
+from scrape_yp.leads.order import Order, enqueue
 from scrape_yp.pool.supervisor import EarlyStop, supervise
-from scrape_yp.report import display, summary
+from scrape_yp.report import display, estimate, summary
 from scrape_yp.report.snapshot import Snapshot, given_up, tally, unfinished
 from scrape_yp.resilience.token_store import Damaged, peek
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted
 
 
-def crawl(settings: Settings, wanted: Wanted, output: Destination | None) -> int:
+def crawl(settings: Settings, order: Order, outputs: Sequence[Destination], only: Filter) -> int:
     """Returns the exit code, judged on the searches that were named, or on all if none was."""
     if settings.proxies or settings.impersonate != Settings().impersonate:
         open_transport(settings)  # only the library can judge these, and it is slow to import
-    opener = session.open_database if wanted.searches else session.open_existing
-    with opener(settings) as database:
-        named = _queue(database, wanted)
+    with session.open_for(settings, order) as database:
+        receipt = enqueue(database, order, first=True)
+        named = receipt.named
         if not any(overview.statuses(database, named).values()):
             raise session.nothing_queued(settings)
+        session.echo(estimate.receipt_lines(settings, order, receipt), err=True)
         stop = _work(settings, database) if overview.has_unfinished(database) else None
         statuses = overview.statuses(database, named)
         code = stop.exit_code if stop else _verdict(statuses)
-        to_stderr = output is not None and output.path is None
+
+        # The files come first: printing can fail, if the terminal or the pipe has gone by now.
+        exported = [line for out in outputs for line in _export(database, named, only, out, code)]
         if stop:
             click.echo(f"\n{stop.reason}", err=True)
-        session.echo(_summary(settings, database, named, stop), err=to_stderr)
-        if output:
-            click.echo(f"\n{_export(database, named, output, code)}", err=to_stderr)
-        session.echo(summary.next_steps(_steps(database, statuses, output)), err=to_stderr)
+        report = [
+            *_summary(settings, database, named, stop),
+            *(["", *exported, *summary.email_hint(database, named, only)] if outputs else []),
+            *summary.next_steps(_steps(database, statuses, exported=bool(outputs))),
+        ]
+        session.echo(report, err=any(output.path is None for output in outputs))
     return code
-
-
-def _queue(database: Database, wanted: Wanted) -> Ids:
-    if wanted.searches:
-        return targets.add(database, wanted.searches, wanted.page_limit, first=True).ids
-    if wanted.max_pages:
-        targets.limit_all(database, wanted.page_limit)
-    return None
 
 
 def _work(settings: Settings, database: Database) -> EarlyStop | None:
@@ -77,7 +74,8 @@ def _summary(
     snapshot = Snapshot.take(settings, database)
     state = "Stopped early, with the work kept" if stop else "Finished"
     yield ""
-    yield f"{state}: {tally(overview.statuses(database, named))}."
+    searches, details = (overview.statuses(database, named, kind) for kind in Kind)
+    yield f"{state}: {tally(searches, details)}."
     if outcomes := overview.outcomes(database, named):
         yield summary.outcome_line(outcomes)
     yield f"In all, {snapshot.haul()}."
@@ -85,25 +83,25 @@ def _summary(
     yield from summary.host_lines(snapshot)
 
 
-def _export(database: Database, named: Ids, output: Destination, code: int) -> str:
-    leads = companies.leads(database, named)
+def _export(
+    database: Database, named: Ids, only: Filter, output: Destination, code: int
+) -> list[str]:
+    leads = companies.leads(database, named, only)
     first = list(itertools.islice(leads, 1))
     if not first and output.path and output.path.exists():
-        return f"Nothing was found, so {output.path} was left as it is."
+        return [f"There is nothing to export, so {output.path} was left as it is."]
     if not first and code != ExitCode.OK:
-        return "Nothing was found, so nothing was exported."
-    count = output.write(itertools.chain(first, leads))
-    return f"Wrote {counted(count, 'business', 'businesses')} to {output.path or 'stdout'}."
+        return ["There is nothing to export yet."]
+    searches = overview.members(database, overview.Group.SEARCHES, named)
+    return output.write(itertools.chain(first, leads), searches)
 
 
-def _steps(
-    database: Database, statuses: dict[Status, int], output: Destination | None
-) -> dict[str, str]:
+def _steps(database: Database, statuses: dict[Status, int], *, exported: bool) -> dict[str, str]:
     steps = {}
     if unfinished(statuses):
         steps["To carry on"] = "run the same command again"
     if given_up(statuses):
         steps["To try the failed ones again"] = command_line("reset-failed")
-    if not output and companies.count(database):
-        steps["To get the list"] = command_line("export leads.csv")
+    if not exported and companies.count(database):
+        steps["To get the list"] = command_line("export leads.xlsx")
     return steps

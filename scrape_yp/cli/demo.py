@@ -1,10 +1,14 @@
+import itertools
+
 import click
 
-from scrape_yp.cli import crawling
+from db import companies
+from db.records import Filter
+from scrape_yp.cli import crawling, session
 from scrape_yp.cli.invocation import program_name
 from scrape_yp.cli.options import with_settings
-from scrape_yp.cli.target_options import Wanted
 from scrape_yp.leads.export import Destination
+from scrape_yp.leads.order import Order
 from scrape_yp.practice import demo
 from scrape_yp.settings import Settings
 
@@ -25,7 +29,12 @@ def command(settings: Settings) -> int:
         "The site will fail a few times on purpose; watch the crawl get through.\n"
     )
     with demo.staged(settings) as (practice, searches):
-        output = Destination.parse(str(practice.folder / "made-up-leads.csv"))
-        code = crawling.crawl(practice, Wanted(searches, None), output)
-    click.echo(f"The data is made up. For real data, start with: {program_name()} check")
+        files = [Destination(practice.folder / f"made-up-leads.{f}", f) for f in ("xlsx", "csv")]
+        code = crawling.crawl(practice, Order(searches, details=Filter()), files, Filter())
+        with session.open_database(practice) as database:
+            with_email = companies.leads(database, only=Filter(has_email=True))
+            click.echo("\nThe first few with an e-mail address:")
+            for lead in itertools.islice(with_email, 3):
+                click.echo(f"  {lead.company.name:34}{lead.company.emails[0]}")
+    click.echo(f"\nThe data is made up. For real data, start with: {program_name()} check")
     return code

@@ -22,8 +22,9 @@ from scrape_yp.words import counted, duration
 @click.option(
     "--seed", type=int, default=1, show_default=True, help="Fixes the order of the blows."
 )
+@click.option("--details", is_flag=True, help="Crawl each business's own page too.")
 @with_settings("workers", "transport")
-def command(settings: Settings, kills: int, seed: int) -> int:
+def command(settings: Settings, kills: int, seed: int, details: bool) -> int:
     """Kill and freeze a real crawl of made-up data, then check that nothing was lost.
 
     It works in a scratch folder, never uses the internet, and exits 1 on any breach.
@@ -39,7 +40,7 @@ def command(settings: Settings, kills: int, seed: int) -> int:
     click.echo(f"Crawling a practice site through {counted(kills, 'kill')}, seed {seed}.", err=True)
     start, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="scrape-yp-drill-"))
     try:
-        evidence = Drill(settings, folder, kills, seed).run(tell)
+        evidence = Drill(settings, folder, kills, seed, details).run(tell)
     except BaseException:
         shutil.rmtree(folder)
         raise

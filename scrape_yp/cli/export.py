@@ -1,30 +1,53 @@
 import click
 
-from db import companies
+from db import companies, overview
+from db.records import Filter
 from scrape_yp.cli import session
+from scrape_yp.cli.filter_options import with_filter
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.leads.export import FORMATS, Destination
+from scrape_yp.leads.places import state_code
+from scrape_yp.leads.searches import category_of, place_of
+from scrape_yp.leads.selection import Selection
+from scrape_yp.report import summary
 from scrape_yp.settings import Settings
-from scrape_yp.words import counted
+
+Texts = tuple[str, ...]
 
 
 @click.command("export")
+@with_settings(*WHERE)
+@with_filter
 @click.argument("file")
 @click.option(
     "--format", "format_", type=click.Choice(FORMATS), help="If FILE's name does not say."
 )
-@with_settings(*WHERE)
-def command(settings: Settings, file: str, format_: str | None) -> None:
-    """Write the businesses to FILE: .csv or .jsonl, or - for stdout.
+@click.option("--plain", is_flag=True, help="CSV for scripts: the values exactly as stored.")
+@click.option("-c", "--category", multiple=True, help="Only what searches for this found.")
+@click.option("-l", "--location", multiple=True, help="Only what searches in this place found.")
+@click.option("--state", multiple=True, help="Only what searches in this state found.")
+def command(
+    settings: Settings, file: str, format_: str | None, plain: bool, category: Texts,
+    location: Texts, state: Texts, only: Filter,
+) -> None:  # fmt: skip
+    """Write the businesses to FILE: .xlsx, .csv or .jsonl, or - for stdout.
 
     It works during a crawl, and replaces an old file only once the new one is whole.
 
     \b
     Example:
-      scrape-yp export leads.csv
+      scrape-yp export leads.xlsx -c plumbers --has-email --unique-by email
     """
-    destination = Destination.parse(file, format_)
+    destination = Destination.parse(file, format_, plain=plain)
+    selection = Selection(
+        list(map(category_of, category)),
+        list(map(place_of, location)),
+        list(map(state_code, state)),
+    )
     with session.open_existing(settings) as database:
-        count = destination.write(companies.leads(database))
-    written = counted(count, "business", "businesses")
-    click.echo(f"Wrote {written} to {destination.path or 'stdout'}.", err=destination.path is None)
+        ids = selection.ids(database)
+        searches = overview.members(database, overview.Group.SEARCHES, ids)
+        told = destination.write(companies.leads(database, ids, only), searches)
+        session.echo(
+            [*told, *summary.email_hint(database, ids, only)], err=destination.path is None
+        )

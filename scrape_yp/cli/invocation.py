@@ -28,5 +28,5 @@ def command_line(arguments: str) -> str:
 
 
 def how_to_start() -> str:
-    add = command_line('-c plumbers -l "Austin, TX" -o leads.csv')
+    add = command_line('-c plumbers -l "Austin, TX" -o leads.xlsx')
     return f"Name what to look for:\n  {add}\nor try it on made-up data:\n  {program_name()} demo"

@@ -35,10 +35,18 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
             ),
             *(_option(name, hidden=name not in shown) for name in sources.FIELDS),
         ]
-        run.__click_params__ = [*reversed(params), *getattr(function, "__click_params__", [])]  # type: ignore[attr-defined]
-        return run
+        return with_options(run, params)
 
     return decorate
+
+
+def with_options(function: Command, options: list[click.Option]) -> Command:
+    """As click's decorators do, but so that the help lists these after the function's own."""
+    vars(function)["__click_params__"] = [
+        *options[::-1],
+        *getattr(function, "__click_params__", []),
+    ]
+    return function
 
 
 def _option(name: str, *, hidden: bool) -> click.Option:

@@ -57,7 +57,7 @@ def program() -> None:
 
     \b
     Try it on made-up data:  scrape-yp demo
-    Crawl:                   scrape-yp -c plumbers -l "Austin, TX" -o leads.csv
+    Crawl:                   scrape-yp -c plumbers -l "Austin, TX" -o leads.xlsx
     """
 
 

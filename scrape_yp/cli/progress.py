@@ -55,5 +55,5 @@ def _steps(snapshot: Snapshot) -> dict[str, str]:
     if given_up(snapshot.targets):
         steps["To try the failed ones again"] = command_line("reset-failed")
     if snapshot.companies:
-        steps["To get the list"] = command_line("export leads.csv")
+        steps["To get the list"] = command_line("export leads.xlsx")
     return steps

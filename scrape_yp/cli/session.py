@@ -8,6 +8,7 @@ from db.connection import Database
 from db.lock import Hold
 from scrape_yp.cli.invocation import how_to_start
 from scrape_yp.errors import InputError
+from scrape_yp.leads.order import Order
 from scrape_yp.pool import storage
 from scrape_yp.settings import Settings
 
@@ -26,6 +27,10 @@ def open_existing(settings: Settings) -> Database:
     if not settings.database.exists():
         raise nothing_queued(settings)
     return open_database(settings)
+
+
+def open_for(settings: Settings, order: Order) -> Database:
+    return open_database(settings) if order.searches else open_existing(settings)
 
 
 def nothing_queued(settings: Settings) -> InputError:

@@ -1,55 +1,102 @@
 """The flags that name searches, shared by crawl, add and remove."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 
-from db.records import Search
-from scrape_yp.cli.options import Command
+from db.records import Filter, Search
+from scrape_yp.cli import session
+from scrape_yp.cli.options import Command, with_options
 from scrape_yp.errors import InputError
-from scrape_yp.leads import searches
-from scrape_yp.leads.places import parse_place
+from scrape_yp.leads import cities
+from scrape_yp.leads.order import Order
+from scrape_yp.leads.places import places_in, state_code
+from scrape_yp.leads.searches import SearchList, category_of, place_of, refuse_too_many
+from scrape_yp.leads.selection import Selection
+from scrape_yp.leads.target_file import TargetFile
+from scrape_yp.settings import Settings
 from scrape_yp.yellowpages.urls import LAST_PAGE
 
 
-@dataclass(frozen=True, slots=True)
-class Wanted:
-    searches: list[Search]
-    max_pages: int | None
+def _many(*names: str, metavar: str, help: str) -> click.Option:
+    return click.Option(names, multiple=True, metavar=metavar, help=f"{help} Repeatable.")
 
-    @property
-    def page_limit(self) -> int:
-        return min(self.max_pages or LAST_PAGE, LAST_PAGE)
+
+_OPTIONS = [
+    _many("-c", "--category", metavar="TEXT", help="What to look for, in each of the places."),
+    _many("-l", "--location", metavar="PLACE", help='Where: "Austin, TX", or a ZIP code.'),
+    _many("--state", metavar="STATE", help="Every city of this state, such as TX."),
+    click.Option(
+        ["--min-population"],
+        type=int,
+        metavar="N",
+        help=f"With --state: only cities this large. At least {cities.FLOOR}, the default.",
+    ),
+    _many("--url", metavar="URL", help="The address of a list of results on the site."),
+    _many("--targets", metavar="FILE", help="A CSV or XLSX file of targets, or a list of URLs."),
+    click.Option(
+        ["--max-pages"],
+        type=click.IntRange(min=1),
+        metavar="N",
+        help=f"Pages of 30 to fetch for each search. The site stops at {LAST_PAGE}.",
+    ),
+    click.Option(
+        ["--details"],
+        is_flag=True,
+        help="Each business's own page too, for e-mail addresses: about 30 times the requests.",
+    ),
+    click.Option(["--refresh"], is_flag=True, help="Crawl finished searches again."),
+]
 
 
 def with_targets(function: Command) -> Command:
-    """Give a command a `Wanted`, as `wanted`."""
+    """Give a command an `Order`, as `order`. It must be applied inside `with_settings`."""
 
-    @click.option(
-        "-c", "--category", "categories", multiple=True, help="What to look for. Repeatable."
-    )
-    @click.option(
-        "-l", "--location", "locations", multiple=True,
-        help='Where, such as "Austin, TX". Repeatable: each category is sought in each place.',
-    )  # fmt: skip
-    @click.option(
-        "--max-pages", type=click.IntRange(min=1), metavar="N",
-        help=f"Pages of 30 to fetch for each search. The site stops at {LAST_PAGE}.",
-    )  # fmt: skip
     @functools.wraps(function)
-    def run(
-        *args: Any, categories: tuple[str, ...], locations: tuple[str, ...], max_pages: int | None,
-        **options: Any,
-    ) -> Any:  # fmt: skip
-        if bool(categories) != bool(locations):
-            raise InputError('Give both a category and a place, as in: -c plumbers -l "Austin, TX"')
-        places = [parse_place(searches.name_of(text, "place")) for text in locations]
-        names = [searches.name_of(text, "category") for text in categories]
-        crossed = searches.distinct(
-            searches.search_for(n, place) for n in names for place in places
-        )
-        return function(*args, wanted=Wanted(crossed, max_pages), **options)
+    def run(settings: Settings, **options: Any) -> Any:
+        flags = {option.name or "": options.pop(option.name or "") for option in _OPTIONS}
+        return function(settings, order=_order(settings, flags), **options)
 
-    return run
+    return with_options(run, _OPTIONS)
+
+
+def narrowed(order: Order, only: Filter) -> Order:
+    """Apply to `--details` as much of the filter as is known before a business's page is read."""
+    known = Filter(has_website=only.has_website, new_since=only.new_since)
+    return replace(order, details=known) if order.details else order
+
+
+def _order(settings: Settings, flags: dict[str, Any]) -> Order:
+    if flags["min_population"] is not None and not flags["state"]:
+        raise InputError("--min-population needs a state, as in: --state TX --min-population 20000")
+    categories = list(map(category_of, flags["category"]))
+    places, states = list(map(place_of, flags["location"])), list(map(state_code, flags["state"]))
+    order = Order(
+        max_pages=flags["max_pages"],
+        details=Filter() if flags["details"] else None,
+        refresh=flags["refresh"],
+    )
+    names_new_work = flags["url"] or flags["targets"] or (categories and (places or states))
+    if (order.details or order.refresh) and not names_new_work and flags["min_population"] is None:
+        return replace(order, stored=Selection(categories, places, states))
+    floor = cities.FLOOR if flags["min_population"] is None else flags["min_population"]
+    places += [place for state in states for place in places_in(state, floor)]
+    return replace(order, searches=_searches(settings, Selection(categories, places), flags))
+
+
+def _searches(settings: Settings, named: Selection, flags: dict[str, Any]) -> list[Search]:
+    found = SearchList(settings.base_url)
+    reader = TargetFile(found, named.categories, named.places)
+    for name in flags["targets"]:
+        reader.read(Path(name).expanduser())
+    if bool(named.categories) != bool(named.places) and not reader.used_flags:
+        raise InputError('Give both a category and a place, as in: -c plumbers -l "Austin, TX"')
+    found.cross(named.categories, named.places)
+    for url in flags["url"]:
+        found.add_url(url.strip())
+    refuse_too_many(len(found))
+    session.echo(found.notes, err=True)
+    return found.searches

@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 import psutil
 
@@ -14,26 +13,28 @@ from db.errors import explained
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield where to write the new file. Its folder is private, and may take scratch files too."""
     path = path.resolve()  # keep a symbolic link, and replace what it points to
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft = scratch / path.name
     with explained(path):
         _sweep(path)
         try:
-            with draft.open("wb") as file:
-                with suppress(FileNotFoundError):
-                    shutil.copymode(path, draft)
-                yield file
-                file.flush()
+            scratch.mkdir(mode=0o700, exist_ok=True)
+            yield draft
+            with draft.open("rb") as file:
                 os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
             draft.replace(path)
         finally:
-            draft.unlink(missing_ok=True)
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _sweep(path: Path) -> None:
-    """Delete the drafts that killed exports left behind."""
+    """Delete what killed exports left behind."""
     pattern = re.compile(rf"\.{re.escape(path.name)}\.(\d{{1,9}})\.part")
-    for file in path.parent.iterdir():
-        if (match := pattern.fullmatch(file.name)) and not psutil.pid_exists(int(match[1])):
-            file.unlink(missing_ok=True)
+    for entry in path.parent.iterdir():
+        if (match := pattern.fullmatch(entry.name)) and not psutil.pid_exists(int(match[1])):
+            shutil.rmtree(entry, ignore_errors=True)

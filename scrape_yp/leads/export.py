@@ -8,51 +8,74 @@ from pathlib import Path
 from typing import BinaryIO, Self
 
 from db.companies import Lead
+from db.errors import explained
+from db.overview import TargetRecord
 from scrape_yp.errors import InputError
 from scrape_yp.leads import text_formats
 from scrape_yp.leads.atomic_file import replacing
+from scrape_yp.leads.excel_limits import Written
+from scrape_yp.words import counted
 
-FORMATS = ("csv", "jsonl")
+FORMATS = ("xlsx", "csv", "jsonl")
 
 
 @dataclass(frozen=True, slots=True)
 class Destination:
     path: Path | None  # None for stdout
     format: str
+    plain: bool = False
 
     @classmethod
-    def parse(cls, name: str, format_: str | None = None) -> Self:
+    def parse(cls, name: str, format_: str | None = None, *, plain: bool = False) -> Self:
         """Check a destination now, so that a crawl of days does not end on a misspelt folder."""
-        if name == "-":
-            return cls(None, format_ or "csv")
-        path = Path(name).expanduser()
-        format_ = format_ or path.suffix.lower().removeprefix(".")
+        path = None if name == "-" else Path(name).expanduser()
+        format_ = format_ or (path.suffix.lower().removeprefix(".") if path else "csv")
         if format_ not in FORMATS:
             endings = ", ".join(f".{ending}" for ending in FORMATS)
             raise InputError(
                 f"Cannot tell the format of {name}. End the name with one of {endings}."
             )
+        if format_ == "xlsx" and (plain or path is None):
+            raise InputError(
+                "A workbook needs a file name, and has no --plain form. Use CSV for that."
+            )
+        if path:
+            _check_writable(path)
+        return cls(path, format_, plain)
+
+    def write(self, leads: Iterable[Lead], searches: Iterable[TargetRecord] = ()) -> list[str]:
+        """Returns what to tell the user. Only a workbook has room for the `searches`."""
+        if self.path is None:
+            with explained(Path("stdout")):
+                written = self._write_text(leads, sys.stdout.buffer)
+                sys.stdout.buffer.flush()
+        elif self.format == "xlsx":
+            from scrape_yp.leads.workbook import write_workbook  # slow to import
+
+            with replacing(self.path) as draft:
+                written = write_workbook(leads, searches, draft)
+        else:
+            with replacing(self.path) as draft, draft.open("wb") as file:
+                written = self._write_text(leads, file)
+        count = counted(written.rows, "business", "businesses")
+        return [f"Wrote {count} to {self.path or 'stdout'}.", *written.notes]
+
+    def _write_text(self, leads: Iterable[Lead], file: BinaryIO) -> Written:
+        if self.format == "jsonl":
+            return text_formats.write_jsonl(leads, file)
+        if self.plain:
+            return text_formats.write_plain_csv(leads, file)
+        return text_formats.write_csv(leads, file, bom=self.path is not None)
+
+
+def _check_writable(path: Path) -> None:
+    with explained(path):
         folder = path.resolve().parent
         if path.exists() and not path.is_file():
-            raise InputError(f"{name} is not a regular file. Give the name of a file to write.")
+            raise InputError(f"{path} is not a regular file. Give the name of a file to write.")
         if not folder.is_dir():
             raise InputError(
                 f"The folder {path.parent} does not exist. Make it, or choose another."
             )
-        if not os.access(folder, os.W_OK):
-            raise InputError(f"The folder {folder} is read-only. Choose another.")
-        return cls(path, format_)
-
-    def write(self, leads: Iterable[Lead]) -> int:
-        """Returns the number of rows."""
-        if self.path is None:
-            count = self._write(leads, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-            return count
-        with replacing(self.path) as file:
-            return self._write(leads, file)
-
-    def _write(self, leads: Iterable[Lead], file: BinaryIO) -> int:
-        if self.format == "jsonl":
-            return text_formats.write_jsonl(leads, file)
-        return text_formats.write_csv(leads, file, bom=self.path is not None)
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"The folder {folder} is read-only. Choose another.")

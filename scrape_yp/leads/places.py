@@ -1,37 +1,123 @@
 """Places as people type them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 from scrape_yp.errors import InputError
-from scrape_yp.leads import states
+from scrape_yp.leads import cities, states
 from scrape_yp.yellowpages.urls import slug
 
 _LONGEST_STATE_NAME = 3  # words
 _ABBREVIATIONS = {"st": "Saint", "ste": "Sainte", "ft": "Fort", "mt": "Mount"}
+_SHORT_WORD = re.compile(rf"\b({'|'.join(_ABBREVIATIONS)})(?:\.\s*|[\s-]+)(?=\w)", re.IGNORECASE)
+# A spreadsheet drops leading zeros, and may add ".0".
+_ZIP = re.compile(r"(\d{3,5})(?:[- ]\d{4}|\.0+)?|(\d{4,5})\d{4}", re.ASCII)
+_ZIP_AND_COUNTRY = re.compile(
+    r"([, ]+\d{5}(-\d{4})?)?([, ]+(u\.?s\.?(a\.?)?|united states( of america)?))?$", re.IGNORECASE
+)
+# "Port Washington" is not a town called Port in Washington.
+_HALF_A_NAME = {
+    "port",
+    "fort",
+    "ft",
+    "mount",
+    "mt",
+    "lake",
+    "new",
+    "north",
+    "south",
+    "east",
+    "west",
+}
+_WELL_KNOWN = 100_000  # people
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
     city: str
     state: str
+    inferred_from: str | None = field(default=None, compare=False)  # to be shown to the user
 
     def __str__(self) -> str:
         return f"{self.city}, {self.state}"
 
 
+@lru_cache(maxsize=100_000)
 def parse_place(text: str) -> Place:
-    words = re.findall(r"[^\s,]+", text)
-    for length in range(min(_LONGEST_STATE_NAME, len(words) - 1), 0, -1):
-        state, city = states.code_of(" ".join(words[-length:])), " ".join(words[:-length])
-        if state and slug(city):
-            return Place(spelled_out(city), state)
-    raise InputError(f'"{text}" needs a city and its state, such as "Austin, TX".')
+    """A city with its state, a ZIP code, or a large city whose name no other has."""
+    text = text.strip(" ,")
+    if digits := _ZIP.fullmatch(text):
+        return _place_of_zip((digits[1] or digits[2]).zfill(5))
+    name = _ZIP_AND_COUNTRY.sub("", text)
+    return _city_and_state(name) or _only_city_called(name)
 
 
-def spelled_out(city: str) -> str:
+def state_code(text: str) -> str:
+    if code := states.code_of(text):
+        return code
+    raise InputError(f'"{text}" is not a US state. Give its name or its two letters, such as TX.')
+
+
+def places_in(state: str, min_population: int) -> list[Place]:
+    if min_population < cities.FLOOR:
+        raise InputError(
+            f"--min-population cannot be below {cities.FLOOR:,}: the table of cities stops there. "
+            "List smaller towns in a file, and give it with --targets."
+        )
+    large = (city for city in cities.everywhere() if city.population >= min_population)
+    if places := [Place(_spelled_out(city.name), state) for city in large if city.state == state]:
+        return places
+    raise InputError(
+        f"The table has no city of {min_population:,} people in {states.NAMES[state]}. Lower "
+        "--min-population, or name the towns with -l."
+    )
+
+
+def _city_and_state(text: str) -> Place | None:
+    words = list(re.finditer(r"[^\s,]+", text))
+    for word in words[1:][-_LONGEST_STATE_NAME:]:
+        before, state = text[: word.start()], states.code_of(text[word.start() :])
+        city = before.strip(" ,")
+        if not state or not slug(city) or ("," not in before and slug(city) in _HALF_A_NAME):
+            continue
+        if re.search(r"[,;|]|^\d+ ", city) or not re.search("[a-z]", slug(city)):
+            raise InputError(f'"{text}" is not one city and its state, such as "Austin, TX".')
+        return Place(_spelled_out(city), state)
+    return None
+
+
+def _only_city_called(text: str) -> Place:
+    matches = _cities_by_slug().get(slug(_spelled_out(text)), [])
+    if len(matches) == 1 and matches[0].population >= _WELL_KNOWN:
+        return Place(_spelled_out(matches[0].name), matches[0].state, inferred_from=f'"{text}"')
+    if matches:
+        options = " or ".join(f'"{city.name}, {city.state}"' for city in matches[:3])
+        raise InputError(f'Which state is "{text}" in? Write it as {options}.')
+    if code := states.code_of(text):
+        raise InputError(f'"{text}" is a whole state. Name a city, or use --state {code}.')
+    raise InputError(f'"{text}" needs its state, as in "Austin, TX", or a ZIP code in its place.')
+
+
+def _place_of_zip(code: str) -> Place:
+    import zipcodes  # its table takes 60 MB
+
+    for entry in zipcodes.matching(code):
+        if entry["state"] in states.NAMES:
+            return Place(_spelled_out(entry["city"]), entry["state"], inferred_from=f"ZIP {code}")
+    raise InputError(f"{code} is not the ZIP code of a US town. Check it, or name the city.")
+
+
+def _spelled_out(city: str) -> str:
     """The site is reported to know St. Louis only as Saint Louis."""
     if city.islower() or city.isupper():
         city = re.sub(r"[^\s-]+", lambda word: word[0].capitalize(), city)
-    short = rf"\b({'|'.join(_ABBREVIATIONS)})(?:\.\s*|[\s-]+)(?=\w)"
-    return re.sub(short, lambda m: f"{_ABBREVIATIONS[m[1].lower()]} ", city, flags=re.IGNORECASE)
+    return _SHORT_WORD.sub(lambda short: f"{_ABBREVIATIONS[short[1].casefold()]} ", city)
+
+
+@cache
+def _cities_by_slug() -> dict[str, list[cities.City]]:
+    index: dict[str, list[cities.City]] = {}
+    for city in sorted(cities.everywhere(), key=lambda city: -city.population):
+        index.setdefault(slug(_spelled_out(city.name)), []).append(city)
+    return index

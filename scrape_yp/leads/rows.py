@@ -22,8 +22,8 @@ def lead_json(lead: Lead) -> dict[str, object]:
     return {
         **company_json(lead.company),
         "found_by": lead.found_by,
-        "first_seen": f"{_utc(lead.first_seen).isoformat()}Z",
-        "last_seen": f"{_utc(lead.last_seen).isoformat()}Z",
+        "first_seen": f"{utc(lead.first_seen).isoformat()}Z",
+        "last_seen": f"{utc(lead.last_seen).isoformat()}Z",
     }
 
 
@@ -35,7 +35,7 @@ def cells(lead: Lead) -> list[Cell]:
             values[index] = (
                 _dialled(phones) if isinstance(phones, str) else tuple(map(_dialled, phones))
             )
-    values += [lead.found_by, _utc(lead.first_seen), _utc(lead.last_seen)]
+    values += [lead.found_by, utc(lead.first_seen), utc(lead.last_seen)]
     return ["; ".join(value) or None if isinstance(value, tuple) else value for value in values]
 
 
@@ -43,5 +43,5 @@ def _dialled(e164: str) -> str:
     return f"({e164[2:5]}) {e164[5:8]}-{e164[8:]}" if e164.startswith("+1") else e164
 
 
-def _utc(timestamp: float) -> datetime:
+def utc(timestamp: float) -> datetime:
     return datetime.fromtimestamp(int(timestamp), UTC).replace(tzinfo=None)

@@ -7,7 +7,7 @@ from loguru import logger
 from db import companies, hosts
 from db.errors import ClaimLost
 from db.queue import Queue
-from db.records import Claim, Deferral, Outcome
+from db.records import Claim, Deferral, Kind, Outcome
 from scrape_yp.errors import RunStopped
 from scrape_yp.fetch.client import Client, Fetched
 from scrape_yp.fetch.robots import Robots
@@ -89,7 +89,7 @@ class Crawler:
             fetched = self._client.page(url, turn, rules)
         finally:
             self._presence.on_own_page = False
-        if fetched.page.kind is PageKind.DETAIL:
+        if fetched.page.kind is PageKind.DETAIL and claim.kind == Kind.SEARCH:
             raise errors.UnknownPage(
                 "the site sent a business's page, not a list", body=fetched.body
             )
@@ -98,7 +98,7 @@ class Crawler:
     def _save(self, claim: Claim, url: str, fetched: Fetched) -> Claim | None:
         page = fetched.page
         listings = tuple(map(clean, page.listings))
-        unseen = companies.unseen(self._queue.database, claim.id, listings)
+        unseen = companies.unseen(self._queue.database, claim, listings)
         step = paging.next_step(claim, page, listings, unseen)
         if isinstance(step, paging.DeadEnd):
             self._queue.fail(claim, step.outcome, step.reason, fetched.body, step.rewind, url)

@@ -1,8 +1,8 @@
-"""What a good page means for its search: go on, or end, and how. Pure."""
+"""What a good page means for its target: go on, or end, and how. Pure."""
 
 from dataclasses import dataclass
 
-from db.records import Checkpoint, Claim, Listing, Outcome
+from db.records import Checkpoint, Claim, Kind, Listing, Outcome
 from scrape_yp.yellowpages import urls
 from scrape_yp.yellowpages.page import Page, PageKind
 
@@ -24,6 +24,8 @@ def next_step(
     claim: Claim, page: Page, listings: tuple[Listing, ...], unseen: int
 ) -> Checkpoint | DeadEnd:
     """`unseen` is how many of the page's listings the search has not found before."""
+    if claim.kind == Kind.DETAIL:
+        return _after_detail(claim, page, listings)
     if page.kind is PageKind.INVALID_LOCATION:
         return DeadEnd(Outcome.INVALID_LOCATION, "the site does not know this place")
     if page.kind is PageKind.NO_RESULTS:
@@ -56,6 +58,14 @@ def next_step(
         ),
         outcome=_ending(page, number, at_limit),
     )
+
+
+def _after_detail(claim: Claim, page: Page, listings: tuple[Listing, ...]) -> Checkpoint | DeadEnd:
+    if page.kind is not PageKind.DETAIL:
+        return DeadEnd(Outcome.NOT_FOUND, "the site no longer has a page for this business")
+    if listings[0].company.ypid != claim.ypid:  # its e-mail address is not ours to attach
+        return DeadEnd(Outcome.NOT_FOUND, "the site shows another business in its place")
+    return Checkpoint(listings, 1, claim.next_page_url, outcome=Outcome.COMPLETE)
 
 
 def _ending(page: Page, number: int, at_limit: bool) -> Outcome | None:

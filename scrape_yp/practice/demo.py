@@ -25,18 +25,18 @@ def staged(user: Settings) -> Iterator[tuple[Settings, list[Search]]]:
     """
     folder = user.folder / "demo"
     _clear(folder)
-    directory = Directory(["plumbers", "Bar & Grills"], ["Austin, TX", "Round Rock, TX"], size=140)
+    directory = Directory(["plumbers", "Bar & Grills"], ["Austin, TX", "Round Rock, TX"], size=70)
     with PracticeSite(directory) as site:
         site.break_(faults.status(503), r"austin-tx/plumbers\?page=2", times=1)
         site.break_(faults.cut_short, r"austin-tx/bar-grills\?page=3", times=1)
-        site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=4", times=1)
+        site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=2", times=1)
         settings = Settings(
             workers=user.workers,
             transport=user.transport,
             data_dir=str(folder),
             base_url=site.url,
-            rate=600,
-            retry_base_delay=0.5,
+            rate=2400,
+            retry_base_delay=0.2,
         )
         yield settings, [*directory.searches(), search_for("dragon tamers", directory.places[0])]
 

@@ -75,10 +75,14 @@ class Directory:
             services=(),
         )
 
-    def truth(self, searches: Iterable[Search] | None = None) -> dict[str, Company]:
+    def truth(
+        self, searches: Iterable[Search] | None = None, *, details: bool = False
+    ) -> dict[str, Company]:
         """What a crawl of these searches, or of all, must end up with."""
         wanted = self.searches() if searches is None else searches
-        return {ypid: self.listed(ypid) for search in wanted for ypid in self.results(search.path)}
+        ypids = (ypid for search in wanted for ypid in self.results(search.path))
+        found = filter(None, map(self.business if details else self.listed, ypids))
+        return {company.ypid: company for company in found}
 
 
 @lru_cache(maxsize=20_000)

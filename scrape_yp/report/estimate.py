@@ -1,17 +1,49 @@
-"""How long new work may take, before any of it is fetched."""
+"""What was added to the queue, and how long it may take."""
 
+from collections.abc import Iterator
+
+from scrape_yp.leads.order import Order, Receipt
 from scrape_yp.report.snapshot import GUESSED_PAGES
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted, duration
+from scrape_yp.yellowpages.urls import PAGE_SIZE
 
 
-def estimate(settings: Settings, searches: int, page_limit: int) -> str:
-    def time_for(pages: int) -> str:
-        return duration(searches * pages * 60 / settings.host_rate)
+def receipt_lines(settings: Settings, order: Order, receipt: Receipt) -> Iterator[str]:
+    if order.searches:
+        known = len(order.searches) - receipt.new
+        yield f"Added {counted(receipt.new, 'target')}" + (
+            f"; {known:,} already there." if known else "."
+        )
+    if receipt.carries_on_refresh:
+        yield "An earlier --refresh is unfinished, and is carried on."
+    if receipt.reopened or (order.refresh and not receipt.carries_on_refresh):
+        yield f"Reopened {counted(receipt.reopened, 'finished search', 'finished searches')}."
+    if receipt.details or (order.details and not order.searches):
+        pages, time = (
+            counted(receipt.details, "business page"),
+            _time_for(settings, receipt.details),
+        )
+        yield f"Queued {pages}. At one request each, that takes {time}."
+    yield from forecast(settings, order, receipt.new + receipt.reopened)
 
-    usual = min(GUESSED_PAGES, page_limit)
-    worst = f", and at most {time_for(page_limit)}" if page_limit > usual else ""
-    return (
+
+def forecast(settings: Settings, order: Order, searches: int) -> Iterator[str]:
+    """For searches whose size is not known yet."""
+    if not searches:
+        return
+    if order.details:
+        yield f"--details costs a request for each new business: about {PAGE_SIZE} times as many."
+    requests_a_page = searches * (1 + PAGE_SIZE if order.details else 1)
+    usual = min(GUESSED_PAGES, order.page_limit)
+    likely = _time_for(settings, requests_a_page * usual)
+    worst = _time_for(settings, requests_a_page * order.page_limit)
+    yield (
         f"At {settings.host_rate:g} requests a minute, {counted(searches, 'search', 'searches')} "
-        f"may take {time_for(usual)} (at {counted(usual, 'page')} each){worst}."
+        f"may take {likely} (at {counted(usual, 'page')} each)"
+        + (f", and at most {worst}." if order.page_limit > usual else ".")
     )
+
+
+def _time_for(settings: Settings, requests: int) -> str:
+    return duration(requests * 60 / settings.host_rate)

@@ -48,6 +48,7 @@ def as_json(
     document: dict[str, object] = {
         "running": bool(snapshot.workers),
         "targets": snapshot.targets,
+        "details": snapshot.details,
         "outcomes": snapshot.outcomes,
         "pages": snapshot.pages,
         "companies": snapshot.companies,
@@ -61,7 +62,7 @@ def as_json(
         "dead_letters": listed(Group.GIVEN_UP, None if everything else _DEAD_LETTERS_SHOWN),
     }
     if everything:
-        document["searches"] = listed(Group.ALL, None)
+        document["searches"] = listed(Group.SEARCHES, None)
     return document
 
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from db import companies, counters, leases, overview
 from db.connection import Database
-from db.records import GIVEN_UP, UNFINISHED, Outcome, Status
+from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from scrape_yp.pool import liveness
 from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.settings import Settings
@@ -21,6 +21,9 @@ class Snapshot:
     """The default is that of a database that does not exist yet."""
 
     targets: dict[Status, int] = field(default_factory=lambda: dict.fromkeys(Status, 0))
+    details: dict[Status, int] = field(
+        default_factory=lambda: dict.fromkeys(Status, 0)
+    )  # among them
     outcomes: dict[Outcome, int] = field(default_factory=dict)
     pages: int = 0
     companies: int = 0
@@ -34,13 +37,13 @@ class Snapshot:
         with database.snapshot():
             by_host = counters.by_host(database)
             totals = sum(by_host.values(), collections.Counter[str]())
-            work = overview.workload(database, PAGE_SIZE)
             return cls(
                 overview.statuses(database),
+                overview.statuses(database, kind=Kind.DETAIL),
                 overview.outcomes(database),
                 totals[counters.PAGES],
                 companies.count(database),
-                round(work.pages_known + work.unopened * (work.usual_pages or GUESSED_PAGES)),
+                overview.pages_left(database, PAGE_SIZE, GUESSED_PAGES),
                 tuple(
                     worker
                     for worker in leases.workers(database)
@@ -51,7 +54,8 @@ class Snapshot:
             )
 
     def headline(self) -> str:
-        return f"{tally(self.targets)}; {self.haul()}"
+        searches = {status: self.targets[status] - self.details[status] for status in Status}
+        return f"{tally(searches, self.details)}; {self.haul()}"
 
     def haul(self) -> str:
         businesses = counted(self.companies, "business", "businesses")
@@ -66,7 +70,11 @@ def given_up(targets: dict[Status, int]) -> int:
     return sum(targets[status] for status in GIVEN_UP)
 
 
-def tally(targets: dict[Status, int]) -> str:
-    total = counted(sum(targets.values()), "target")
-    failed = f", {given_up(targets):,} failed" if given_up(targets) else ""
-    return f"{targets[Status.DONE]:,} of {total} done{failed}"
+def tally(searches: dict[Status, int], details: dict[Status, int]) -> str:
+    def done_of(statuses: dict[Status, int], singular: str, plural: str) -> str:
+        failed = f" ({given_up(statuses):,} failed)" if given_up(statuses) else ""
+        total = counted(sum(statuses.values()), singular, plural)
+        return f"{statuses[Status.DONE]:,} of {total} done{failed}"
+
+    pages = f", {done_of(details, 'business page', '')}" if any(details.values()) else ""
+    return done_of(searches, "search", "searches") + pages

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from db import overview
 from db.connection import Database
 from db.overview import Group, Ids, TargetRecord
-from db.records import Outcome
+from db.records import Filter, Kind, Outcome
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.words import counted
 from scrape_yp.yellowpages.urls import LAST_PAGE
@@ -33,7 +33,7 @@ _CURES = {
 def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> Iterator[str]:
     """A paragraph for each group of searches that did not simply give everything."""
     for group, heading in _HEADINGS.items():
-        members = overview.members(database, group, ids, limit)
+        members = list(overview.members(database, group, ids, limit))
         if not members:
             continue
         yield ""
@@ -46,7 +46,7 @@ def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> 
 def every_search(database: Database) -> Iterator[str]:
     yield ""
     yield "All searches:"
-    for target in overview.members(database, Group.ALL):
+    for target in overview.members(database, Group.SEARCHES):
         yield f"  {name(target)}: {target.outcome or target.status}, {_yield(target)}"
 
 
@@ -62,6 +62,13 @@ def outcome_line(outcomes: dict[Outcome, int]) -> str:
     return "Outcomes: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items()) + "."
 
 
+def email_hint(database: Database, ids: Ids, only: Filter) -> Iterator[str]:
+    """An export that asks for e-mail addresses is never empty without saying why."""
+    by_email = only.has_email or only.unique_by == "email"
+    if by_email and not any(overview.statuses(database, ids, Kind.DETAIL).values()):
+        yield "E-mail addresses are only on businesses' own pages. Crawl with --details for them."
+
+
 def next_steps(steps: dict[str, str]) -> Iterator[str]:
     """`steps` maps a purpose to the command for it."""
     if steps:
@@ -71,6 +78,8 @@ def next_steps(steps: dict[str, str]) -> Iterator[str]:
 
 
 def name(target: TargetRecord) -> str:
+    if target.kind == Kind.DETAIL:
+        return f"the page of {target.category}"
     return f"{target.category} in {target.place}"
 
 
@@ -89,6 +98,8 @@ def _detail(group: Group, target: TargetRecord) -> str:
             return f"{_yield(target)}. A higher --max-pages carries on."
         case Group.ELSEWHERE:
             return f"the results are for {target.resolved_place}"
+        case Group.GIVEN_UP if target.kind == Kind.DETAIL:
+            return f"{target.outcome}: {target.last_error}. What its listing showed is kept."
         case Group.GIVEN_UP:
             cure = _CURES[Outcome(target.outcome or "")]
             page = target.page_current + 1

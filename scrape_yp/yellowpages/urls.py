@@ -6,15 +6,18 @@ disallow /search.
 
 import re
 import unicodedata
-from urllib.parse import urlsplit
+from functools import lru_cache
+from urllib.parse import quote, urlsplit
 
 SITE = "https://www.yellowpages.com"
 PAGE_SIZE = 30
 LAST_PAGE = 100
 
+_LONGEST_PATH = 500
 _DETAIL_PATH = re.compile(r"/[^/]+/mip/(?:[^/]*-)?(\d{1,20})/?")
 
 
+@lru_cache(maxsize=100_000)
 def slug(text: str) -> str:
     """Lower case, accents and apostrophes dropped, every other run of punctuation one hyphen."""
     plain = re.sub("['`\u2018\u2019\u02bb\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
@@ -35,7 +38,8 @@ def detail_path(link: str | None) -> str | None:
         path = urlsplit(link or "").path
     except ValueError:
         return None
-    return path if _DETAIL_PATH.fullmatch(path) else None
+    path = quote(path, safe="/%", errors="replace")
+    return path if len(path) <= _LONGEST_PATH and _DETAIL_PATH.fullmatch(path) else None
 
 
 def ypid_of(link: str | None) -> str | None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from scrape_yp.practice import faults, pages
-from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port, page, until
+from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, closed_port, page, until
 from tests.misbehaviours import rewrite, serve
 
 
@@ -24,7 +24,7 @@ def test_with_nothing_queued_it_says_how_to_start_and_makes_no_files(program):
     ("arguments", "says"),
     [
         (["-c", "plumbers"], "Give both a category and a place"),
-        (["-c", "plumbers", "-l", "Springfield"], "state"),
+        (["-c", "plumbers", "-l", "Springfield"], "Which state"),
         (["-c", "!!!", "-l", "Austin, TX"], "no Latin letters"),
         (["-c", "x" * 300, "-l", "Austin, TX"], "over 200 characters"),
         ([*PLUMBERS, "--max-pages", "0"], "--max-pages"),
@@ -33,6 +33,13 @@ def test_with_nothing_queued_it_says_how_to_start_and_makes_no_files(program):
         ([*PLUMBERS, "-o", "nowhere/leads.csv"], "does not exist"),
         (["--proxy=http://me:secret@a.example"], "--proxies"),
         (["crawl", "http://me:secret@a.example"], "http://***@a.example"),
+        ([*PLUMBERS, "--min-population", "20000"], "needs a state"),
+        (["-c", "plumbers", "--state", "TX", "--min-population", "5000"], "below 15,000"),
+        ([*PLUMBERS, "--has-email"], "Give -o FILE"),
+        (["add", *PLUMBERS, "--details", "--has-email"], "Give the others to export"),
+        (["export", "a.csv", "--new-since", "1/2/26"], "2026-12-01"),
+        (["export", "-", "--format", "xlsx"], "needs a file name"),
+        (["add", "--targets", "missing.csv"], "Cannot read missing.csv"),
         (["progres"], "No such command"),
         (["export", "a.csv"], "no targets"),
         (["remove"], "--all"),
@@ -170,3 +177,31 @@ def test_check_names_what_would_spoil_a_crawl(program, fault, path, code, says):
 def test_check_says_when_there_is_no_network(program):
     result = program.run("check", base_url=f"http://127.0.0.1:{closed_port()}", expect=3)
     assert "internet connection" in result.err
+
+
+def test_targets_come_from_files_addresses_and_states_and_each_only_once(program):
+    result = program.run(
+        "add", "--dry-run", "-cplumbers", "--targets", ROOT / "data/towns.example.csv",
+        "--state", "texas", "--min-population", 2_000_000, "-l2138",
+        "--url", "https://www.yellowpages.com/austin-tx/plumbers",
+    )  # fmt: skip
+    assert [url.split("/")[3] for url in result.out.splitlines()] == [
+        "austin-tx", "round-rock-tx", "san-marcos-tx", "saint-louis-mo", "canon-city-co",
+        "cambridge-ma", "houston-tx",
+    ]  # fmt: skip
+    assert "ZIP 02138 is searched as Cambridge, MA" in result.err
+
+
+def test_one_bad_row_adds_nothing(program):
+    (program.folder / "t.csv").write_text("category,place\nplumbers,Waco TX\nplumbers,Springfield")
+    assert "t.csv, line 3: Which state" in program.run("add", "--targets", "t.csv", expect=2).err
+    assert not program.data.exists()
+
+
+def test_export_works_during_a_crawl_and_filters_by_search(program, page_three):
+    program.start(*ALL_FOUR)
+    until(lambda: program.targets("status").count(("DONE",)) == 3)
+    page_three.wait()
+    assert len(program.exported("-cplumbers", "-laustin tx")) == 60
+    assert len(program.exported("-cbar grills", "--state", "TX")) == 224
+    assert "No search in the database" in program.run("export", "-", "-croofers", expect=2).err

@@ -9,12 +9,13 @@ from db import companies, dead_letters, hosts, leases, overview, targets
 from db.errors import ClaimLost
 from db.queue import Queue
 from db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search, Status
+from scrape_yp.leads.order import Order, enqueue
 from tests.harness import ROOT
 
 
-def add(database, *names, first=False, limit=100):
+def add(database, *names, first=False):
     searches = [Search(f"/austin-tx/{name}", name, "Austin, TX") for name in names]
-    return targets.add(database, searches, limit, first=first)
+    return enqueue(database, Order(searches), first=first)
 
 
 def page_of(*found, number=1, outcome=None):
@@ -230,7 +231,7 @@ def test_dead_letters_and_histories_take_bounded_space(database, queue):
     with database.write():
         for number in range(50):
             dead_letters.note_error(database, 1, str(number))
-    history = dead_letters.history(overview.members(database, overview.Group.ALL)[0].errors)
+    history = dead_letters.history(next(overview.members(database, overview.Group.SEARCHES)).errors)
     assert [entry.error for entry in history] == list(map(str, range(30, 50)))
 
 

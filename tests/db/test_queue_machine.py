@@ -22,9 +22,9 @@ class QueueMachine(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.database = open_database(Path(self.folder.name, "q.db"), 5)
-        ids = targets.add(
-            self.database, [Search(f"/p/{n}", "c", "p") for n in "xy"], 99, first=True
-        ).ids
+        searches = [Search(f"/p/{name}", "c", "p") for name in "xy"]
+        targets.add(self.database, searches, 99)
+        ids = targets.find(self.database, searches)
         self.cursor = dict.fromkeys(ids, 0)
         self.status = dict.fromkeys(ids, "PLANNED")
         self.holder = {}  # target id -> (worker, token)
@@ -81,7 +81,7 @@ class QueueMachine(RuleBasedStateMachine):
 
     @invariant()
     def the_database_agrees_with_the_model(self):
-        rows = overview.members(self.database, overview.Group.ALL)
+        rows = list(overview.members(self.database, overview.Group.SEARCHES))
         assert {row.id: row.status for row in rows} == self.status
         assert {row.id: row.page_current for row in rows} == self.cursor
         assert companies.count(self.database) == sum(self.cursor.values())

@@ -61,7 +61,7 @@ def test_a_file_that_cannot_be_used_is_refused_and_left_untouched(tmp_path, make
 def test_a_later_migration_is_applied_once_whole_and_keeps_the_data(tmp_path, monkeypatch):
     path, folder = tmp_path / "a.db", tmp_path / "odd [name]"
     with open_database(path, 1) as database:
-        targets.add(database, [Search("/a/b", "b", "a")], 1, first=False)
+        targets.add(database, [Search("/a/b", "b", "a")], 1)
     shutil.copytree(schema.MIGRATIONS, folder)
     monkeypatch.setattr(schema, "MIGRATIONS", folder)
     step = "def up(migrator, database):\n    database.execute_sql('ALTER TABLE yp_targets ADD x')\n"
@@ -96,9 +96,9 @@ def test_a_full_database_says_so_and_works_again_once_there_is_room(database):
     searches = [Search(f"/a/{n}", "b", "a") for n in range(1000)]
     database.engine.pragma("max_page_count", 1)
     with pytest.raises(StorageInterrupted, match="is full"):
-        targets.add(database, searches, 1, first=False)
+        targets.add(database, searches, 1)
     database.engine.pragma("max_page_count", 100_000)
-    assert targets.add(database, searches, 1, first=False).new == 1000
+    assert targets.add(database, searches, 1) == 1000
 
 
 def test_every_write_holds_the_file_lock_and_a_waiter_names_the_holder(database):

@@ -96,3 +96,12 @@ def test_a_bad_destination_is_refused(tmp_path, name, says):
     (tmp_path / "d.csv").mkdir()
     with pytest.raises(InputError, match=says):
         Destination.parse(str(tmp_path / name))
+
+
+def test_plain_csv_changes_no_value(tmp_path):
+    path = tmp_path / "leads.csv"
+    Destination.parse(str(path), plain=True).write(leads())
+    rows = read_csv(path)
+    assert path.read_bytes().startswith(b"ypid,")
+    assert [row["name"] for row in rows] == NAMES
+    assert (rows[0]["phone"], rows[0]["first_seen"]) == ("+15125550142", "1970-01-01T00:00:00Z")

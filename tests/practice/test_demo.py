@@ -12,7 +12,9 @@ def test_the_demo_gets_through_its_faults_and_never_mixes_with_real_data(program
     assert "made up" in result.out
     assert all(kind in result.err for kind in ("SERVER", "NETWORK", "RATE_LIMIT"))
     with (program.data / "demo/made-up-leads.csv").open(encoding="utf-8-sig") as file:
-        assert len({row["ypid"] for row in csv.DictReader(file)}) == 448
+        rows = list(csv.DictReader(file))
+    assert len(rows) == len({row["ypid"] for row in rows}) == 224
+    assert next(row["emails"] for row in rows if row["emails"]) in result.out
     program.assert_has_truth(FIRST_PAGE)
 
 

@@ -42,8 +42,9 @@ def test_the_audit_reports_each_kind_of_breach(damage, breaches):
     assert [check.name for check in audit(replace(CLEAN, **damage)) if not check.passed] == breaches
 
 
-def test_a_short_drill_passes_and_touches_none_of_the_users_data(program):
-    result = program.run("--kills", 12, script="scripts/drill.py", db=program.database)
+@pytest.mark.parametrize("flags", [[], ["--details"]])
+def test_a_short_drill_passes_and_touches_none_of_the_users_data(program, flags):
+    result = program.run("--kills", 12, *flags, script="scripts/drill.py", db=program.database)
     assert result.out.count(" ok\n") == 11
     assert program.site.requests == []
     assert not program.data.exists()

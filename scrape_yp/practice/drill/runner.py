@@ -19,7 +19,7 @@ from scrape_yp.yellowpages.urls import PAGE_SIZE
 
 _PLACES = ("Austin, TX", "Round Rock, TX", "Waco, TX", "Temple, TX")
 _CATEGORIES_A_ROUND = 2
-_RESULTS_A_SEARCH = 290
+_RESULTS, _RESULTS_WITH_DETAILS = 290, 35  # a search
 _ROUND_TIMEOUT = 120.0
 
 
@@ -42,14 +42,15 @@ def settings_for(user: Settings, folder: Path, base_url: str) -> Settings:
 
 
 class Drill:
-    def __init__(self, user: Settings, folder: Path, kills: int, seed: int) -> None:
+    def __init__(self, user: Settings, folder: Path, kills: int, seed: int, details: bool) -> None:
         self._user = user
         self._folder = folder
         self._kills = kills
         self._seed = seed
+        self._details = details
         most_rounds = kills + 10
         names = [f"trade {n + 1}" for n in range(most_rounds * _CATEGORIES_A_ROUND)]
-        self._directory = Directory(names, _PLACES, _RESULTS_A_SEARCH)
+        self._directory = Directory(names, _PLACES, _RESULTS_WITH_DETAILS if details else _RESULTS)
 
     def run(self, after_round: Callable[[Record], None]) -> Evidence:
         with PracticeSite(self._directory) as site:
@@ -63,12 +64,16 @@ class Drill:
                     subject.kill(whole_pool=True)
                     subject.end_strays(0)
                 searches = self._directory.searches(crawled)
+                truth = self._directory.truth(searches, details=self._details)
+                lists = len(searches) * math.ceil(self._directory.size / PAGE_SIZE)
+                details = len(truth) if self._details else 0
+                done = overview.statuses(database)[Status.DONE]
                 return Evidence(
-                    truth=self._directory.truth(searches),
-                    true_pages=len(searches) * math.ceil(_RESULTS_A_SEARCH / PAGE_SIZE),
+                    truth=truth,
+                    true_pages=lists + details,
                     exported=subject.export(),
                     pages_saved=_pages_saved(database),
-                    targets_not_done=len(searches) - overview.statuses(database)[Status.DONE],
+                    targets_not_done=len(searches) + details - done,
                     integrity=database.integrity(),
                     requests=site.requests,
                     gap=60 / settings.rate,
@@ -84,7 +89,8 @@ class Drill:
         for end in range(_CATEGORIES_A_ROUND, len(categories) + 1, _CATEGORIES_A_ROUND):
             names = [f"--category={name}" for name in categories[end - _CATEGORIES_A_ROUND : end]]
             pages_before = _pages_saved(database)
-            subject.start([*names, *(f"--location={place}" for place in _PLACES)])
+            places = [f"--location={place}" for place in _PLACES]
+            subject.start([*names, *places, *(["--details"] if self._details else [])])
             deadline = time.monotonic() + _ROUND_TIMEOUT
             while subject.exit_code is None and time.monotonic() < deadline:
                 subject.workers()  # so that it knows them all, should any be left behind

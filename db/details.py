@@ -1,0 +1,108 @@
+"""Targets for businesses' own pages: one for each business, however many searches list it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from peewee import fn
+
+from db import companies
+from db.batches import batches
+from db.connection import Database
+from db.models import CompanyRow, Sighting, Target
+from db.records import Filter, Kind, Status
+from db.statement import Slot, Statement, among, packed, slots
+from db.transitions import DETAIL_PRIORITY
+
+_THESE = among(Target.id, "ids")
+_NOT_DONE = (Target.kind == Kind.DETAIL) & (Target.status != Status.DONE)
+
+_INSERT = Statement(
+    Target.insert(
+        kind=Kind.DETAIL,
+        status=Status.PLANNED,
+        priority=DETAIL_PRIORITY,
+        page_target=1,
+        next_page_url=Slot("path"),
+        **slots("path", "ypid", "category", "place"),
+    ).on_conflict_ignore()
+)
+_WANTED = Statement(Target.select(Target.details).where(Target.id == Slot("id")))
+_WANT = Statement(Target.update(**slots("details")).where(_THESE))
+_SEARCHES = Statement(Target.select(Target.id).where(Target.kind == Kind.SEARCH))
+_Search = Target.alias()
+_STILL_WANTED = fn.EXISTS(
+    Sighting.select(Sighting.ypid)
+    .join(_Search, on=_Search.id == Sighting.target_id)
+    .where(Sighting.ypid == Target.ypid, _Search.details.is_null(False))
+)
+_DROP = Statement(Target.delete().where(_THESE, _NOT_DONE, ~_STILL_WANTED))
+
+
+def queue_from_page(database: Database, search_id: int, ypids: Sequence[str]) -> None:
+    """Part of a checkpoint: if the search wants details, queue those of this page's businesses."""
+    if stored := database.value(_WANTED, id=search_id):
+        _queue(database, ypids, Filter(**json.loads(stored)))
+
+
+def want(database: Database, search_ids: Sequence[int] | None, only: Filter) -> int:
+    """Ask for the details of what these searches, or all, have found and will find.
+
+    Returns how many pages were queued now. The searches are marked first, so that a page which
+    commits in the meantime is covered one way or the other.
+    """
+    _mark(database, search_ids, json.dumps(asdict(only)))
+    query = CompanyRow.select(CompanyRow.ypid).where(*_lacking(only, search_ids is not None))
+    found = database.rows(Statement(query.order_by(CompanyRow.id)), ids=packed(search_ids or ()))
+    queued = 0
+    for batch in batches([ypid for (ypid,) in found]):
+        with database.write():
+            queued += _queue(database, batch, only)
+    return queued
+
+
+def drop(database: Database, search_ids: Sequence[int] | None) -> int:
+    """Undo `want`, sparing the pages that are DONE or that another search still wants."""
+    _mark(database, search_ids, None)
+    query = Target.select(Target.id).where(_NOT_DONE)
+    if search_ids is not None:
+        query = query.where(Target.ypid.in_(companies.FOUND_BY_SEARCHES))
+    dropped = 0
+    for batch in batches(database.rows(Statement(query), ids=packed(search_ids or ()))):
+        with database.write():
+            dropped += database.change(_DROP, ids=packed(id_ for (id_,) in batch))
+    return dropped
+
+
+def _mark(database: Database, search_ids: Sequence[int] | None, details: str | None) -> None:
+    if search_ids is None:
+        search_ids = [id_ for (id_,) in database.rows(_SEARCHES)]
+    for batch in batches(search_ids):
+        with database.write():
+            database.change(_WANT, ids=packed(batch), details=details)
+
+
+def _queue(database: Database, ypids: Sequence[str], only: Filter) -> int:
+    rows = database.rows(_candidates(only), ypids=packed(ypids))
+    return database.change_many(
+        _INSERT,
+        (
+            {"path": urlsplit(url).path, "ypid": ypid, "category": name, "place": place or ""}
+            for ypid, name, place, url in rows
+        ),
+    )
+
+
+def _lacking(only: Filter, scoped: bool = False) -> list[Any]:
+    unfetched = CompanyRow.detailed_at.is_null() & CompanyRow.yp_url.is_null(False)
+    return [unfetched, *companies.conditions(only, scoped)]
+
+
+@cache
+def _candidates(only: Filter) -> Statement:
+    place = CompanyRow.city.concat(", ").concat(CompanyRow.state)
+    query = CompanyRow.select(CompanyRow.ypid, CompanyRow.name, place, CompanyRow.yp_url)
+    return Statement(query.where(among(CompanyRow.ypid, "ypids"), *_lacking(only)))

@@ -1,0 +1,49 @@
+"""What a command asks for, and putting that in the queue."""
+
+from dataclasses import dataclass, field
+
+from db import details, refresh, targets
+from db.connection import Database
+from db.records import Filter, Search
+from scrape_yp.leads.selection import Selection
+from scrape_yp.yellowpages.urls import LAST_PAGE
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    searches: list[Search] = field(default_factory=list)
+    stored: Selection = field(default_factory=Selection)  # with no `searches`, what it is about
+    max_pages: int | None = None
+    details: Filter | None = None
+    refresh: bool = False
+
+    @property
+    def page_limit(self) -> int:
+        return min(self.max_pages or LAST_PAGE, LAST_PAGE)
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    named: list[int] | None  # the ids of the searches concerned, or None for all
+    new: int
+    reopened: int  # capped searches that can go on, and finished ones that start again
+    carries_on_refresh: bool
+    details: int  # pages queued for businesses that were stored already
+
+
+def enqueue(database: Database, order: Order, *, first: bool) -> Receipt:
+    """`first` puts the named searches ahead of all others. Harmless to repeat after a kill."""
+    new = targets.add(database, order.searches, order.page_limit)
+    named = targets.find(database, order.searches) if order.searches else order.stored.ids(database)
+    ids = named or []
+    if named is None and (order.max_pages or order.refresh):
+        ids = [id_ for id_, _ in targets.search_paths(database)]
+
+    # Details first: from here on, whatever a running crawl finds for these searches is covered.
+    queued = details.want(database, named, order.details) if order.details else 0
+    again = refresh.refresh(database, ids) if order.refresh else refresh.Refresh(0, False)
+    sets_limit = order.searches or order.max_pages
+    uncapped = targets.limit(database, ids, order.page_limit) if sets_limit else 0
+    if first and named:
+        targets.put_first(database, named)
+    return Receipt(named, new, again.rewound + uncapped, again.carried_on, queued)

@@ -1,0 +1,42 @@
+import pytest
+
+from db import companies, targets
+from db.queue import Queue
+from db.records import Checkpoint, Company, Filter, Listing, Search
+from scrape_yp.leads.cleaning import clean
+
+FIRST_SEARCH = [
+    Company("1", "Chain", "5125550100", website="http://chain.example/1"),
+    Company("2", "Chain", "5125550100", website="http://chain.example/2", emails=("a@c.example",)),
+    Company("3", "Page", website="https://facebook.com/a", emails=("A@c.example",)),
+]
+SECOND_SEARCH = [
+    Company("4", "Page", "5125550100", website="https://facebook.com/b"),
+    Company("5", "Bare"),
+]
+
+
+@pytest.mark.parametrize(
+    ("searches", "only", "ypids"),
+    [
+        (None, Filter(), "12345"),
+        ([2], Filter(), "45"),
+        (None, Filter(has_email=True), "23"),
+        (None, Filter(has_website=True), "1234"),
+        (None, Filter(has_website=False), "5"),
+        (None, Filter(new_since=2000), "45"),
+        (None, Filter(unique_by="phone"), "135"),
+        (None, Filter(unique_by="domain"), "1345"),
+        (None, Filter(unique_by="email"), "1245"),
+        (None, Filter(has_email=True, unique_by="phone"), "23"),
+        ([2], Filter(unique_by="phone"), "45"),
+    ],
+)
+def test_filters_choose_first_and_merge_afterwards(database, monkeypatch, searches, only, ypids):
+    targets.add(database, [Search(f"/a/{name}", name, "a") for name in "xy"], 9)
+    queue = Queue(database, "me", "host")
+    for now, found in [(1000, FIRST_SEARCH), (2000, SECOND_SEARCH)]:
+        monkeypatch.setattr(database, "now", lambda now=now: now)
+        listings = tuple(clean(Listing(company)) for company in found)
+        queue.checkpoint(queue.claim(), Checkpoint(listings, 1, "/next"), "url")
+    assert "".join(lead.company.ypid for lead in companies.leads(database, searches, only)) == ypids
