@@ -1,10 +1,10 @@
 """Businesses, and which search found which."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+import msgspec
 from peewee import EXCLUDED, Case, fn
 
 from db.connection import Database
@@ -16,6 +16,7 @@ _FIELDS = [field.name for field in fields(Company)]
 _LISTS = [n for n, field in enumerate(fields(Company)) if field.default == ()]
 _FLAGS = [_FIELDS.index("claimed"), _FIELDS.index("advertiser")]
 _FULLER_ON_OWN_PAGE = ("categories", "description")
+_read_list = msgspec.json.Decoder(tuple[str, ...]).decode
 _EVERYONE = Filter()
 
 
@@ -121,19 +122,19 @@ def leads(
         chosen = [*chosen, key.is_null() | CompanyRow.id.in_(firsts.group_by(key))]
     statement = Statement(_LEADS.where(*chosen) if chosen else _LEADS)
     for *values, found_by, first, last in database.stream(statement, ids=packed(search_ids or ())):
-        yield Lead(_loaded(values), tuple(sorted(json.loads(found_by))), first, last)
+        yield Lead(_loaded(values), tuple(sorted(_read_list(found_by))), first, last)
 
 
 def _stored(company: Company) -> dict[str, object]:
     values = [getattr(company, name) for name in _FIELDS]
     for n in _LISTS:
-        values[n] = json.dumps(values[n], ensure_ascii=False) if values[n] else None
+        values[n] = msgspec.json.encode(values[n]).decode() if values[n] else None
     return dict(zip(_FIELDS, values, strict=True), email=next(iter(company.emails), None))
 
 
 def _loaded(values: list[Any]) -> Company:
     for n in _LISTS:
-        values[n] = tuple(json.loads(values[n])) if values[n] else ()
+        values[n] = _read_list(values[n]) if values[n] else ()
     for n in _FLAGS:
         values[n] = None if values[n] is None else bool(values[n])
     return Company(*values)

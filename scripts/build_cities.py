@@ -11,7 +11,7 @@ from scrape_yp.leads import cities, states
 
 _CREDIT = (
     "# US places of 15,000 people or more. From GeoNames (https://www.geonames.org), licensed\n"
-    "# CC BY 4.0. Changes: three columns kept, some names shortened, joint districts left out.\n"
+    "# CC BY 4.0. Changes: three columns kept, some names shortened, some districts left out.\n"
 )
 _POSTAL_NAMES = {
     "New York City": "New York",
@@ -26,11 +26,8 @@ def main() -> None:
     largest: dict[tuple[str, str], int] = {}
     for place in json.loads(source.read_bytes()).values():
         key = (_POSTAL_NAMES.get(place["name"], place["name"]), place["admin1code"])
-        if (
-            place["countrycode"] == "US"
-            and key[1] in states.NAMES
-            and not re.search("/| - ", key[0])
-        ):
+        district = re.search("/| - ", key[0]) or (key[1] == "DC" and key[0] != "Washington")
+        if place["countrycode"] == "US" and key[1] in states.NAMES and not district:
             largest[key] = max(place["population"], largest.get(key, 0))
     rows = sorted(largest.items(), key=lambda row: (row[0][1], -row[1], row[0][0]))
     lines = (f"{name}\t{state}\t{people}\n" for (name, state), people in rows)

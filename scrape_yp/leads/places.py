@@ -79,9 +79,11 @@ def _city_and_state(text: str) -> Place | None:
     for word in words[1:][-_LONGEST_STATE_NAME:]:
         before, state = text[: word.start()], states.code_of(text[word.start() :])
         city = before.strip(" ,")
-        if not state or not slug(city) or ("," not in before and slug(city) in _HALF_A_NAME):
+        if not state or ("," not in before and slug(city) in _HALF_A_NAME):
             continue
-        if re.search(r"[,;|]|^\d+ ", city) or not re.search("[a-z]", slug(city)):
+        if not re.search("[a-z]", slug(city)):
+            raise InputError(f'The city in "{text}" has no Latin letters. Write it in English.')
+        if re.search(r"[,;|]|^\d+ ", city):
             raise InputError(f'"{text}" is not one city and its state, such as "Austin, TX".')
         return Place(_spelled_out(city), state)
     return None

@@ -99,6 +99,8 @@ def search_for(category: str, place: Place) -> Search:
 
 def _name(text: str, what: str) -> str:
     name = tidy(text) or ""
+    if "\x1b" in text:
+        raise InputError(f'The {what} "{name[:40]}" has terminal codes in it. Type it again.')
     if len(name) > MAX_NAME:
         raise InputError(f'The {what} "{name[:40]}..." is over {MAX_NAME} characters. Shorten it.')
     if not urls.slug(name):

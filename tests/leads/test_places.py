@@ -43,6 +43,8 @@ def test_places_as_people_type_them(typed, place):
         ("Toronto, ON", "needs its state"),
         ("plumbers, Austin, TX", "not one city"),
         ("12 Main St Austin TX", "not one city"),
+        ("Москва, TX", "no Latin letters"),
+        ("\x1b[32mAustin\x1b[0m, TX", "terminal codes"),
         ("00000", "not the ZIP code"),
         ("09001", "not the ZIP code"),
     ],
