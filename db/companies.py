@@ -8,9 +8,10 @@ import msgspec
 from peewee import EXCLUDED, Case, fn
 
 from db.connection import Database
+from db.dialect import among, json_list
 from db.models import CompanyRow, Sighting, Target
 from db.records import Claim, Company, Filter, Kind, Listing
-from db.statement import Slot, Statement, among, columns, packed, slots
+from db.statement import Slot, Statement, columns, slots
 
 _FIELDS = [field.name for field in fields(Company)]
 _LISTS = [n for n, field in enumerate(fields(Company)) if field.default == ()]
@@ -66,7 +67,7 @@ _SIGHTED = Statement(
 _COUNT = Statement(CompanyRow.select(fn.COUNT(CompanyRow.id)))
 
 _FOUND_BY = (
-    Sighting.select(fn.json_group_array(Target.category.concat(" in ").concat(Target.place)))
+    Sighting.select(json_list(Target.category.concat(" in ").concat(Target.place)))
     .join(Target, on=Target.id == Sighting.target_id)
     .where(Sighting.ypid == CompanyRow.ypid)
 )
@@ -92,7 +93,7 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> None:
 def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     """How many of these businesses the search has not listed since its first page."""
     ypids = {listing.company.ypid for listing in listings}
-    seen = database.value(_SIGHTED, id=claim.id, lap=claim.lap, ypids=packed(ypids))
+    seen = database.value(_SIGHTED, id=claim.id, lap=claim.lap, ypids=list(ypids))
     return len(ypids) - int(seen)
 
 
@@ -121,7 +122,7 @@ def leads(
         firsts = CompanyRow.select(fn.MIN(CompanyRow.id)).where(key.is_null(False), *chosen)
         chosen = [*chosen, key.is_null() | CompanyRow.id.in_(firsts.group_by(key))]
     statement = Statement(_LEADS.where(*chosen) if chosen else _LEADS)
-    for *values, found_by, first, last in database.stream(statement, ids=packed(search_ids or ())):
+    for *values, found_by, first, last in database.stream(statement, ids=list(search_ids or ())):
         yield Lead(_loaded(values), tuple(sorted(_read_list(found_by))), first, last)
 
 

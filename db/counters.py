@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from peewee import EXCLUDED, fn
 
 from db.connection import Database
+from db.dialect import among
 from db.models import Counter
-from db.statement import Slot, Statement, among, packed, slots
+from db.statement import Slot, Statement, slots
 
 PAGES = "pages"
 FINISHED = "finished"
@@ -40,7 +41,7 @@ def add(database: Database, host: str, amounts: Mapping[str, int]) -> None:
 def note_blanks(database: Database, host: str, fields: Sequence[str], cards: int) -> None:
     """Lengthen the streaks of the fields that a whole page lacked, and end all others."""
     streaks = {BLANK + field: cards for field in fields}
-    database.change(_END_STREAKS, host=host, names=packed(streaks))
+    database.change(_END_STREAKS, host=host, names=list(streaks))
     add(database, host, streaks)
 
 

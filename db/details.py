@@ -12,9 +12,10 @@ from peewee import fn
 from db import companies
 from db.batches import batches
 from db.connection import Database
+from db.dialect import among
 from db.models import CompanyRow, Sighting, Target
 from db.records import Filter, Kind, Status
-from db.statement import Slot, Statement, among, packed, slots
+from db.statement import Slot, Statement, slots
 from db.transitions import DETAIL_PRIORITY
 
 _THESE = among(Target.id, "ids")
@@ -55,13 +56,26 @@ def want(database: Database, search_ids: Sequence[int] | None, only: Filter) -> 
     commits in the meantime is covered one way or the other.
     """
     _mark(database, search_ids, json.dumps(asdict(only)))
-    query = CompanyRow.select(CompanyRow.ypid).where(*_lacking(only, search_ids is not None))
-    found = database.rows(Statement(query.order_by(CompanyRow.id)), ids=packed(search_ids or ()))
     queued = 0
-    for batch in batches([ypid for (ypid,) in found]):
+    for batch in batches(_unfetched(database, search_ids, only, CompanyRow.ypid)):
         with database.write():
             queued += _queue(database, batch, only)
     return queued
+
+
+def wanted_otherwise(database: Database, search_ids: Sequence[int] | None, only: Filter) -> bool:
+    """Whether `want` would replace the filter of a search that has pages to come."""
+    query = Target.select(Target.id).where(
+        Target.status != Status.DONE, Target.details != json.dumps(asdict(only))
+    )
+    query = query if search_ids is None else query.where(_THESE)
+    return bool(database.rows(Statement(query.limit(1)), ids=list(search_ids or ())))
+
+
+def unfetched_paths(
+    database: Database, search_ids: Sequence[int] | None, only: Filter
+) -> list[str]:
+    return [urlsplit(url).path for url in _unfetched(database, search_ids, only, CompanyRow.yp_url)]
 
 
 def drop(database: Database, search_ids: Sequence[int] | None) -> int:
@@ -71,9 +85,9 @@ def drop(database: Database, search_ids: Sequence[int] | None) -> int:
     if search_ids is not None:
         query = query.where(Target.ypid.in_(companies.FOUND_BY_SEARCHES))
     dropped = 0
-    for batch in batches(database.rows(Statement(query), ids=packed(search_ids or ()))):
+    for batch in batches(database.rows(Statement(query), ids=list(search_ids or ()))):
         with database.write():
-            dropped += database.change(_DROP, ids=packed(id_ for (id_,) in batch))
+            dropped += database.change(_DROP, ids=[id_ for (id_,) in batch])
     return dropped
 
 
@@ -82,11 +96,11 @@ def _mark(database: Database, search_ids: Sequence[int] | None, details: str | N
         search_ids = [id_ for (id_,) in database.rows(_SEARCHES)]
     for batch in batches(search_ids):
         with database.write():
-            database.change(_WANT, ids=packed(batch), details=details)
+            database.change(_WANT, ids=list(batch), details=details)
 
 
 def _queue(database: Database, ypids: Sequence[str], only: Filter) -> int:
-    rows = database.rows(_candidates(only), ypids=packed(ypids))
+    rows = database.rows(_candidates(only), ypids=list(ypids))
     return database.change_many(
         _INSERT,
         (
@@ -94,6 +108,14 @@ def _queue(database: Database, ypids: Sequence[str], only: Filter) -> int:
             for ypid, name, place, url in rows
         ),
     )
+
+
+def _unfetched(
+    database: Database, search_ids: Sequence[int] | None, only: Filter, column: Any
+) -> list[str]:
+    query = CompanyRow.select(column).where(*_lacking(only, search_ids is not None))
+    rows = database.rows(Statement(query.order_by(CompanyRow.id)), ids=list(search_ids or ()))
+    return [value for (value,) in rows]
 
 
 def _lacking(only: Filter, scoped: bool = False) -> list[Any]:
@@ -105,4 +127,6 @@ def _lacking(only: Filter, scoped: bool = False) -> list[Any]:
 def _candidates(only: Filter) -> Statement:
     place = CompanyRow.city.concat(", ").concat(CompanyRow.state)
     query = CompanyRow.select(CompanyRow.ypid, CompanyRow.name, place, CompanyRow.yp_url)
-    return Statement(query.where(among(CompanyRow.ypid, "ypids"), *_lacking(only)))
+    return Statement(
+        query.where(among(CompanyRow.ypid, "ypids"), *_lacking(only)).order_by(CompanyRow.id)
+    )

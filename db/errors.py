@@ -23,6 +23,10 @@ class DatabaseBusy(LockBusy):
     """SQLite's own lock was taken, by a program that ignores ours or for a moment at start-up."""
 
 
+class DatabaseAway(StorageInterrupted):
+    """The server cannot be reached. A commit that was on its way may or may not have landed."""
+
+
 class ClaimLost(Exception):
     """The target was reaped or removed. The write that found this out changed nothing."""
 

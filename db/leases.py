@@ -16,6 +16,7 @@ from db.transitions import BACK_IN_QUEUE, FINISHED
 class WorkerRecord:
     id: str
     machine: str
+    pid_space: str
     pid: int
     started: float
     heartbeat_at: float = 0
@@ -42,7 +43,7 @@ _TOO_FAR_OFF = (Target.status == Status.PLANNED) & (Target.not_before > Slot("du
 
 _BEAT_WORKER = Statement(
     Worker.insert(
-        **slots("id", "machine", "pid", "started", "heartbeat_at", "activity")
+        **slots("id", "machine", "pid_space", "pid", "started", "heartbeat_at", "activity")
     ).on_conflict(conflict_target=[Worker.id], preserve=[Worker.heartbeat_at, Worker.activity])
 )
 _BEAT_CLAIM = Statement(
@@ -76,11 +77,11 @@ _PULL_IN = Statement(Target.update(not_before=Slot("due")).where(_TOO_FAR_OFF))
 
 def heartbeat(database: Database, worker: WorkerRecord, claim: Claim | None) -> None:
     """Record that the worker is alive, and renew its lease if the claim is still its own."""
-    with database.write():
+    with database.write(alone=False):  # the target, then the worker, as in `reap_worker`
         now = database.now()
-        database.change(_BEAT_WORKER, **{**asdict(worker), "heartbeat_at": now})
         if claim:
             database.change(_BEAT_CLAIM, id=claim.id, token=claim.claim_token, now=now)
+        database.change(_BEAT_WORKER, **{**asdict(worker), "heartbeat_at": now})
 
 
 def workers(database: Database) -> list[WorkerRecord]:
@@ -108,8 +109,8 @@ def reap_worker(
     with database.write():
         if crash:
             _blame(database, worker_id, crash, max_crashes)
-        database.change(_FORGET, worker=worker_id)
         reaped = database.rows(_REAP_WORKER, worker=worker_id, due=database.now())
+        database.change(_FORGET, worker=worker_id)
     return [path for (path,) in reaped]
 
 

@@ -5,7 +5,7 @@ Times are seconds since the epoch.
 """
 
 from peewee import (
-    AutoField,
+    BigAutoField,
     BigIntegerField,
     BlobField,
     BooleanField,
@@ -18,7 +18,7 @@ from peewee import (
 
 
 class Target(Model):
-    id = AutoField()
+    id = BigAutoField()
     kind = TextField()
     path = TextField()
     category = TextField()  # for a detail, the business's name
@@ -64,7 +64,7 @@ class Target(Model):
 class CompanyRow(Model):
     """Lists are JSON arrays, and NULL when empty, so that COALESCE treats them as blank."""
 
-    id = AutoField()
+    id = BigAutoField()
     ypid = TextField()
     name = TextField()
     phone = TextField(null=True)
@@ -107,7 +107,7 @@ class CompanyRow(Model):
 
 
 class Sighting(Model):
-    target_id = IntegerField()
+    target_id = BigIntegerField()
     ypid = TextField()
     rank = IntegerField(null=True)
     lap = IntegerField()  # the search's, when it last listed the business
@@ -118,8 +118,8 @@ class Sighting(Model):
 
 
 class DeadLetter(Model):
-    id = AutoField()
-    target_id = IntegerField()
+    id = BigAutoField()
+    target_id = BigIntegerField()
     outcome = TextField()
     errors = TextField()
     page = BlobField(null=True)
@@ -132,6 +132,7 @@ class DeadLetter(Model):
 class Worker(Model):
     id = TextField(primary_key=True)
     machine = TextField()
+    pid_space = TextField()  # equal only where a pid means the same process
     pid = IntegerField()
     started = DoubleField()  # seconds after boot: tells a process from a later one with its pid
     heartbeat_at = DoubleField()
@@ -163,8 +164,31 @@ class Counter(Model):
         primary_key = CompositeKey("host", "name")
 
 
+class Gate(Model):
+    """Used only on PostgreSQL. With SQLite, the states are in the token store's files."""
+
+    host = TextField(primary_key=True)
+    state = TextField(null=True)
+
+    class Meta:
+        table_name = "gates"
+
+
 class Migration(Model):
     name = TextField()
 
     class Meta:
         table_name = "schema_migration"
+
+
+# Each comes after those that it refers to.
+TABLES: tuple[type[Model], ...] = (
+    Target,
+    CompanyRow,
+    Sighting,
+    DeadLetter,
+    Worker,
+    Host,
+    Counter,
+    Gate,
+)

@@ -12,9 +12,10 @@ from peewee import Case, fn
 
 from db.companies import FOUND_BY_SEARCHES
 from db.connection import Database, Row
+from db.dialect import among, greatest, least
 from db.models import Target
 from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
-from db.statement import Statement, among, columns, packed
+from db.statement import Statement, columns
 
 Ids = Sequence[int] | None
 
@@ -76,6 +77,12 @@ def has_unfinished(database: Database) -> bool:
     return database.value(_ANY_UNFINISHED) is not None
 
 
+def due(database: Database, at_most: int) -> int:
+    """How many targets are waiting for a worker."""
+    ready = (Target.status == Status.PLANNED) & (Target.not_before <= database.now())
+    return len(_ask(database, Target.select(Target.id).where(ready).limit(at_most)))
+
+
 def latest_error(database: Database) -> str | None:
     """The error of the unfinished target whose retry is due last."""
     error: str | None = database.value(_LATEST_ERROR)
@@ -106,23 +113,25 @@ def members(
     database: Database, group: Group, ids: Ids = None, limit: int | None = None
 ) -> Iterator[TargetRecord]:
     query = Target.select(*columns(Target, TargetRecord)).where(_CONDITIONS[group])
-    return (
-        TargetRecord(*row) for row in _ask(database, query.order_by(Target.id).limit(limit), ids)
-    )
+    statement = _narrowed(query.order_by(Target.id).limit(limit), ids)
+    return (TargetRecord(*row) for row in database.stream(statement, ids=list(ids or ())))
 
 
 def pages_left(database: Database, page_size: int, guess: int) -> int:
     """An estimate. An unopened search is taken to be like the finished ones, or `guess` pages."""
-    finished = Target.select(fn.AVG(fn.MAX(Target.page_current, 1)))
+    finished = Target.select(fn.AVG(greatest(Target.page_current, 1)))
     ((usual,),) = _ask(database, finished.where(Target.status == Status.DONE, _SEARCH))
     pages = fn.COALESCE((Target.site_total + page_size - 1) / page_size, round(usual or guess))
-    left = fn.MAX(fn.MIN(Target.page_target, pages) - Target.page_current, 1)
+    left = greatest(least(Target.page_target, pages) - Target.page_current, 1)
     requests_a_page = Case(None, [(Target.details.is_null(), 1)], 1 + page_size)
     ((total,),) = _ask(database, Target.select(fn.SUM(left * requests_a_page)).where(_UNFINISHED))
     return int(total or 0)
 
 
-def _ask(database: Database, query: Any, ids: Ids = None) -> Iterator[Row]:
-    if ids is not None:
-        query = query.where(among(Target.id, "ids") | Target.ypid.in_(FOUND_BY_SEARCHES))
-    return database.stream(Statement(query), ids=packed(ids or ()))
+def _ask(database: Database, query: Any, ids: Ids = None) -> list[Row]:
+    return database.rows(_narrowed(query, ids), ids=list(ids or ()))
+
+
+def _narrowed(query: Any, ids: Ids) -> Statement:
+    in_scope = among(Target.id, "ids") | Target.ypid.in_(FOUND_BY_SEARCHES)
+    return Statement(query if ids is None else query.where(in_scope))

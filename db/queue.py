@@ -9,6 +9,7 @@ from peewee import Case, fn
 
 from db import companies, counters, dead_letters, details, hosts
 from db.connection import Database
+from db.dialect import locking
 from db.errors import ClaimLost
 from db.models import Target
 from db.records import UNFINISHED, Checkpoint, Claim, Deferral, Kind, Outcome, Status
@@ -41,7 +42,8 @@ _READY = (
 _TELLING = fn.COALESCE(Target.good_pages_at_failure, -1) != Slot("good_pages")
 
 _ANY_READY = Statement(_READY)
-_TELLING_READY = Statement(_READY.where(_TELLING))
+_FIRST_TELLING = Statement(locking(_READY.where(_TELLING), skip_locked=True))
+_FIRST = Statement(locking(_READY, skip_locked=True))
 _TAKE = Statement(
     Target.update(
         status=Status.IN_PROGRESS,
@@ -57,6 +59,9 @@ _UNTRIED = Statement(
     Target.select(Target.id)
     .where(Target.status.in_(UNFINISHED), Target.good_pages_at_failure.is_null())
     .limit(1)
+)
+_SAVED_FIRST_PAGES = Statement(
+    Target.select(Target.path).where(Target.page_current > 0).order_by(Target.id.desc()).limit(2)
 )
 _ADVANCE = Statement(
     Target.update(
@@ -99,13 +104,13 @@ class Queue:
         database = self.database
         if database.value(_ANY_READY, now=database.now()) is None:
             return None  # idle workers leave the write lock alone
-        with database.write():
+        with database.write(alone=False):
             now = database.now()
             good_pages = self.host_record().good_pages
-            target_id = database.value(_TELLING_READY, now=now, good_pages=good_pages)
+            target_id = database.value(_FIRST_TELLING, now=now, good_pages=good_pages)
             rows = database.rows(
                 _TAKE,
-                id=target_id or database.value(_ANY_READY, now=now),
+                id=target_id or database.value(_FIRST, now=now),
                 now=now,
                 claimed_by=self._worker_id,
                 claim_token=secrets.token_hex(12),
@@ -198,6 +203,10 @@ class Queue:
     def has_untried(self) -> bool:
         """Whether some unfinished target has not failed on the page that it is at."""
         return self.database.value(_UNTRIED) is not None
+
+    def saved_first_pages(self) -> list[str]:
+        """The paths of two pages that the host once served well."""
+        return [path for (path,) in self.database.rows(_SAVED_FIRST_PAGES)]
 
     def _advance(self, claim: Claim, page: Checkpoint) -> Claim:
         (row,) = self.database.rows(

@@ -3,44 +3,53 @@
 import glob
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TypeVar
 
 from db.connection import Database
-from db.errors import StorageError, explained
-from db.models import Migration
+from db.errors import StorageError
+from db.models import TABLES, Migration
+from db.sqlite import Sqlite
 from db.statement import Statement
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
+D = TypeVar("D", bound=Database)
+
 _APPLIED = Statement(Migration.select(Migration.name))
 
 
-def open_database(path: Path, patience: float | None) -> Database:
-    """Connect to `path`, creating it and applying any migrations that it lacks."""
-    with explained(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+def open_database(path: Path, patience: float | None) -> Sqlite:
+    return migrated(Sqlite(path, patience))
+
+
+def migrated(database: D) -> D:
+    """Apply any migrations that the database lacks. If that fails, it is closed."""
     with ExitStack() as on_error:
-        database = on_error.enter_context(Database(path, patience))
-        with explained(path):
-            if _lacks_migrations(database):
-                _migrate(database)
+        on_error.enter_context(database)
+        with database.schema_access(to_change=False):
+            lacking = _lacks_migrations(database)
+        if lacking:
+            _migrate(database)
         on_error.pop_all()
     return database
 
 
 def _lacks_migrations(database: Database) -> bool:
-    tables = database.engine.get_tables()
-    if not tables:
-        return True
+    tables = set(database.engine.get_tables())
     if "schema_migration" not in tables:
-        raise StorageError(
-            f"{database.path} is the database of another program. It was left as it is. Choose "
-            "another file with --db."
-        )
+        # A server's database may be shared with other programs, as long as no names clash.
+        ours = {model._meta.table_name for model in TABLES}
+        if tables if isinstance(database, Sqlite) else tables & ours:
+            raise StorageError(
+                f"{database.name} is the database of another program. It was left as it is. "
+                "Choose another with --db."
+            )
+        return True
     applied = {name for (name,) in database.rows(_APPLIED)}
     known = {file.stem for file in MIGRATIONS.iterdir() if file.match("[0-9]*.py")}
     if newer := applied - known:
         raise StorageError(
-            f"{database.path} was written by a newer release (it has migration {max(newer)}). "
+            f"{database.name} was written by a newer release (it has migration {max(newer)}). "
             "It was left as it is. Upgrade scrape-yp to open it."
         )
     return applied != known
@@ -51,6 +60,5 @@ def _migrate(database: Database) -> None:
 
     # The runner looks again, under the lock, at what is applied, and commits each migration
     # together with its record. So racing or killed starts apply each exactly once.
-    with database.lock.held():
-        database.engine.pragma("journal_mode", "wal")
+    with database.schema_access(to_change=True):
         Runner(database.engine, glob.escape(str(MIGRATIONS))).up()

@@ -4,9 +4,8 @@ Building the SQL is nine tenths of the cost of a page's upserts, and all of it w
 under the write lock.
 """
 
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
 import peewee
@@ -23,25 +22,30 @@ class Slot(peewee.ColumnBase):
         return ctx.value(_Named(self.name), converter=False)
 
 
+@dataclass(frozen=True, slots=True)
 class _Named:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Compiled:
+    sql: str
+    template: list[object]
+
+    def parameters(self, values: Mapping[str, object]) -> list[object]:
+        return [values[p.name] if isinstance(p, _Named) else p for p in self.template]
 
 
 class Statement:
     def __init__(self, query: peewee.Node) -> None:
         self._query = query
-        self._compiled: tuple[str, list[object]] | None = None
+        self._compiled: dict[type, Compiled] = {}
 
-    def sql(self, database: peewee.Database) -> str:
-        if self._compiled is None:
-            self._compiled = database.get_sql_context().sql(self._query).query()
-        return self._compiled[0]
-
-    def parameters(self, values: Mapping[str, object]) -> list[object]:
-        """The values in the order of `sql`, which must have been called."""
-        assert self._compiled is not None
-        return [values[p.name] if isinstance(p, _Named) else p for p in self._compiled[1]]
+    def compiled(self, engine: peewee.Database) -> Compiled:
+        if type(engine) not in self._compiled:
+            context = engine.get_sql_context(postgres=isinstance(engine, peewee.PostgresqlDatabase))
+            self._compiled[type(engine)] = Compiled(*context.sql(self._query).query())
+        return self._compiled[type(engine)]
 
 
 def slots(*names: str) -> dict[str, Slot]:
@@ -52,13 +56,3 @@ def slots(*names: str) -> dict[str, Slot]:
 def columns(model: type[peewee.Model], record: type[Any]) -> list[peewee.Field]:
     """The model's columns that fill the dataclass `record`, in order."""
     return [getattr(model, field.name) for field in fields(record)]
-
-
-def among(column: peewee.ColumnBase, name: str) -> peewee.Expression:
-    """`column IN` a list of any length, which is passed through `packed`."""
-    members = peewee.NodeList((peewee.SQL("SELECT value FROM"), peewee.fn.json_each(Slot(name))))
-    return column.in_(peewee.EnclosedNodeList([members]))
-
-
-def packed(values: Iterable[object]) -> str:
-    return json.dumps(list(values))

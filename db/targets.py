@@ -6,10 +6,11 @@ from peewee import fn
 
 from db.batches import batches
 from db.connection import Database
+from db.dialect import among
 from db.models import DeadLetter, Target
 from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Search, Status
-from db.statement import Slot, Statement, among, packed, slots
-from db.transitions import CLEAN_SLATE, REOPENED, SEARCH_PRIORITY
+from db.statement import Slot, Statement, slots
+from db.transitions import CLEAN_SLATE, FINISHED, REOPENED, SEARCH_PRIORITY
 
 _THESE = among(Target.id, "ids")
 _SEARCH = Target.kind == Kind.SEARCH
@@ -28,12 +29,19 @@ _PATHS = Statement(Target.select(Target.id, Target.path).where(_SEARCH))
 _TOP_PRIORITY = Statement(Target.select(fn.MAX(Target.priority)).where(_UNFINISHED))
 _PROMOTE = Statement(Target.update(**slots("priority")).where(_THESE, _UNFINISHED))
 _SET_LIMIT = Statement(
-    Target.update(**slots("page_target")).where(_THESE, Target.page_target != Slot("page_target"))
+    Target.update(**slots("page_target")).where(
+        _THESE,
+        Target.page_target != Slot("page_target"),
+        (Target.status != Status.DONE) | (Target.outcome == Outcome.CAPPED),
+    )
 )
 _UNCAP = Statement(
     Target.update(**REOPENED).where(
         _THESE, Target.outcome == Outcome.CAPPED, Target.page_current < Target.page_target
     )
+)
+_CALL_OFF_REFRESH = Statement(
+    Target.update(**FINISHED).where(_THESE, Target.status != Status.DONE, Target.lap > 0)
 )
 _REMOVE = Statement(Target.delete().where(_THESE, Target.status != Status.DONE))
 _RESET = Statement(
@@ -56,7 +64,7 @@ def add(database: Database, searches: Sequence[Search], page_limit: int) -> int:
 
 
 def find(database: Database, searches: Sequence[Search]) -> list[int]:
-    return [id_ for (id_,) in database.rows(_IDS, paths=packed(s.path for s in searches))]
+    return [id_ for (id_,) in database.rows(_IDS, paths=[s.path for s in searches])]
 
 
 def search_paths(database: Database) -> Iterator[tuple[int, str]]:
@@ -69,8 +77,8 @@ def limit(database: Database, search_ids: Sequence[int], page_limit: int) -> int
     reopened = 0
     for batch in batches(search_ids):
         with database.write():
-            database.change(_SET_LIMIT, ids=packed(batch), page_target=page_limit)
-            reopened += database.change(_UNCAP, ids=packed(batch))
+            database.change(_SET_LIMIT, ids=list(batch), page_target=page_limit)
+            reopened += database.change(_UNCAP, ids=list(batch))
     return reopened
 
 
@@ -78,15 +86,21 @@ def put_first(database: Database, search_ids: Sequence[int]) -> None:
     priority = max(database.value(_TOP_PRIORITY) or 0, SEARCH_PRIORITY) + 1
     for batch in batches(search_ids):
         with database.write():
-            database.change(_PROMOTE, ids=packed(batch), priority=priority)
+            database.change(_PROMOTE, ids=list(batch), priority=priority)
 
 
 def remove(database: Database, ids: Sequence[int]) -> int:
-    """Drop these targets, unless they are DONE. A worker that holds one loses its claim."""
+    """Drop these targets, unless they are DONE. A worker that holds one loses its claim.
+
+    A search that is being refreshed ends as capped instead, which keeps what it found before.
+    """
+    capped = {"status": Status.DONE, "outcome": Outcome.CAPPED, "now": database.now()}
     count = 0
     for batch in batches(ids):
         with database.write():
-            count += database.change(_REMOVE, ids=packed(batch))
+            database.change(_DROP_LETTERS, ids=list(batch))
+            count += database.change(_CALL_OFF_REFRESH, ids=list(batch), **capped)
+            count += database.change(_REMOVE, ids=list(batch))
     return count
 
 
@@ -95,6 +109,6 @@ def reset(database: Database, ids: Sequence[int]) -> int:
     count = 0
     for batch in batches(ids):
         with database.write():
-            count += database.change(_RESET, ids=packed(batch))
-            database.change(_DROP_LETTERS, ids=packed(batch))
+            count += database.change(_RESET, ids=list(batch))
+            database.change(_DROP_LETTERS, ids=list(batch))
     return count

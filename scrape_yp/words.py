@@ -21,4 +21,4 @@ def duration(seconds: float) -> str:
 
 def redacted(text: str) -> str:
     """`text` without the user name and password of any URL in it."""
-    return re.sub(r"(?<=://)\S*@", "***@", text)
+    return re.sub(r"(?<=password=)[^&\s]+", "***", re.sub(r"(?<=://)\S*@", "***@", text))

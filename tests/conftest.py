@@ -5,8 +5,12 @@ import hypothesis
 import pytest
 
 from db.schema import open_database
+from scrape_yp.pool import storage
+from scrape_yp.practice.cluster import PrivateCluster, server_programs
 from scrape_yp.practice.directory import Directory
+from scrape_yp.practice.scratch_database import scratch_database
 from scrape_yp.practice.site import PracticeSite
+from scrape_yp.settings import Settings
 
 pytest.register_assert_rewrite("tests.harness")
 
@@ -47,8 +51,39 @@ def page_three(site):
     stall.release()
 
 
+@pytest.fixture(scope="session")
+def has_postgres():
+    if server_programs() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+
+
+@pytest.fixture(scope="session")
+def cluster(has_postgres):
+    with PrivateCluster() as running:
+        yield running
+
+
 @pytest.fixture
-def database(tmp_path):
+def postgres_url(cluster):
+    with scratch_database(cluster.url) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request, tmp_path):
+    """The setting of that name, for an empty database of each kind."""
+    on_server = request.param == "postgres"
+    return request.getfixturevalue("postgres_url") if on_server else str(tmp_path / "test.db")
+
+
+@pytest.fixture
+def database(db):
+    with storage.connect(Settings(db=db), patience=5) as opened:
+        yield opened
+
+
+@pytest.fixture
+def sqlite(tmp_path):
     with open_database(tmp_path / "test.db", patience=5) as opened:
         yield opened
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+import psycopg
 
 from scrape_yp.leads.rows import COMPANY_COLUMNS, company_json
 from scrape_yp.practice.drill.subject import is_running
@@ -130,6 +131,10 @@ class Program:
 
     def sql(self, query, *values):
         """Rows, or none while the database is still being made."""
+        if url := self.settings.get("db"):
+            with suppress(psycopg.errors.UndefinedTable), psycopg.connect(url) as connection:
+                return connection.execute(query.replace("?", "%s"), values).fetchall()
+            return []
         with suppress(sqlite3.OperationalError):
             uri = f"file:{self.database}?mode=ro"
             with closing(sqlite3.connect(uri, uri=True)) as connection:
@@ -168,7 +173,7 @@ class Program:
         pages = sum(-(-len(directory.results(search.path)) // 30) for search in searches)
         pages += len(truth) if details else 0
         assert self.sql("SELECT SUM(value) FROM counters WHERE name = 'pages'") == [(pages,)]
-        assert self.sql("PRAGMA integrity_check") == [("ok",)]
+        assert "db" in self.settings or self.sql("PRAGMA integrity_check") == [("ok",)]
 
     def close(self):
         for run in self._runs:

@@ -33,8 +33,8 @@ def test_the_failures_page_has_every_type_and_outcome():
     assert unmentioned([*resilience.FailureType, *Outcome], "failures.md") == []
 
 
-def test_the_architecture_page_has_every_table_and_its_queries_run(database):
-    assert unmentioned(database.engine.get_tables(), "architecture.md") == []
+def test_the_architecture_page_has_every_table_and_its_queries_run(sqlite):
+    assert unmentioned(sqlite.engine.get_tables(), "architecture.md") == []
     sql = (ROOT / "docs/architecture.md").read_text().partition("```sql")[2].partition("```")[0]
-    results = [database.engine.execute_sql(query).fetchall() for query in sql.split(";")[:-1]]
+    results = [sqlite.engine.execute_sql(query).fetchall() for query in sql.split(";")[:-1]]
     assert results == [[]] * 4

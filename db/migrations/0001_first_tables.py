@@ -2,7 +2,7 @@
 
 from peewee import (
     SQL,
-    AutoField,
+    BigAutoField,
     BigIntegerField,
     BlobField,
     BooleanField,
@@ -22,7 +22,7 @@ ZERO: list[Node] = [SQL("DEFAULT 0")]
 
 
 class Target(Model):
-    id = AutoField()
+    id = BigAutoField()
     kind = TextField()
     path = TextField(unique=True)
     category = TextField()
@@ -72,7 +72,7 @@ Target.add_index(
 
 
 class Company(Model):
-    id = AutoField()
+    id = BigAutoField()
     ypid = TextField(unique=True)
     name = TextField()
     phone = TextField(null=True, index=True)
@@ -126,7 +126,7 @@ class Sighting(Model):
 
 
 class DeadLetter(Model):
-    id = AutoField()
+    id = BigAutoField()
     target = ForeignKeyField(Target, on_delete="CASCADE", unique=True)
     outcome = TextField()
     errors = TextField()
@@ -140,6 +140,7 @@ class DeadLetter(Model):
 class Worker(Model):
     id = TextField(primary_key=True)
     machine = TextField()
+    pid_space = TextField()
     pid = IntegerField()
     started = DoubleField()
     heartbeat_at = DoubleField()
@@ -171,7 +172,15 @@ class Counter(Model):
         primary_key = CompositeKey("host", "name")
 
 
+class Gate(Model):
+    host = TextField(primary_key=True)
+    state = TextField(null=True)
+
+    class Meta:
+        table_name = "gates"
+
+
 def up(migrator: SchemaMigrator, database: Database) -> None:
-    tables = [Target, Company, Sighting, DeadLetter, Worker, Host, Counter]
+    tables = [Target, Company, Sighting, DeadLetter, Worker, Host, Counter, Gate]
     with database.bind_ctx(tables):
         database.create_tables(tables)

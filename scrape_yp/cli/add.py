@@ -7,7 +7,7 @@ from scrape_yp.cli.invocation import command_line, how_to_start
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.cli.target_options import narrowed, with_targets
 from scrape_yp.errors import InputError
-from scrape_yp.leads.order import Order, enqueue
+from scrape_yp.leads.order import Order, enqueue, preview
 from scrape_yp.report import estimate
 from scrape_yp.settings import Settings
 
@@ -33,14 +33,24 @@ def command(settings: Settings, order: Order, only: Filter, dry_run: bool) -> No
             "Here, filters only narrow --details, and only --has-website, --no-website and "
             "--new-since can. Give the others to export."
         )
-    if not order.searches and (dry_run or not (order.details or order.refresh)):
+    if not order.searches and not (order.details or order.refresh):
         raise InputError(f"No targets were given. {how_to_start()}")
     if dry_run:
-        click.echo("\n".join(settings.url(search.path) for search in order.searches))
-        session.echo(estimate.forecast(settings, order, len(order.searches)), err=True)
+        _preview(settings, order)
         return
     with session.open_for(settings, order) as database:
         receipt = enqueue(database, order, first=False)
     session.echo(estimate.receipt_lines(settings, order, receipt))
     if receipt.new or receipt.reopened or receipt.details:
         click.echo(f"To start: {command_line('crawl')}")
+
+
+def _preview(settings: Settings, order: Order) -> None:
+    searches, pages = [search.path for search in order.searches], list[str]()
+    if not searches:
+        with session.open_existing(settings) as database:
+            searches, pages = preview(database, order)
+    click.echo("".join(f"{settings.url(path)}\n" for path in [*searches, *pages]), nl=False)
+    if order.details and not order.searches:
+        click.echo(f"That is {estimate.cost_of_details(settings, len(pages))}", err=True)
+    session.echo(estimate.forecast(settings, order, len(searches)), err=True)

@@ -1,7 +1,9 @@
 import click
 
+from scrape_yp.cli import session
 from scrape_yp.cli.options import EVERYTHING, with_settings
 from scrape_yp.leads.searches import category_of, place_of, search_for
+from scrape_yp.pool import storage
 from scrape_yp.report.checkup import Checkup
 from scrape_yp.settings import Settings
 
@@ -18,4 +20,6 @@ def command(settings: Settings, category: str, location: str) -> int:
       scrape-yp check -c dentists -l "Boise, ID"
     """
     search = search_for(category_of(category), place_of(location))
-    return Checkup(settings, click.echo).run(search)
+    database = session.open_database(settings) if settings.on_server else None  # for its gate
+    gate = storage.open_gate(settings, database, settings.hang_timeout)
+    return Checkup(settings, gate, click.echo).run(search)

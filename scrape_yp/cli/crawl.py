@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import click
 
 from db.records import Filter
@@ -31,4 +33,10 @@ def command(settings: Settings, order: Order, only: Filter, outputs: tuple[str, 
     order = narrowed(order, only)
     if not outputs and only not in (Filter(), order.details):
         raise InputError("These filters choose what is exported. Give -o FILE too.")
-    return crawling.crawl(settings, order, list(map(Destination.parse, outputs)), only)
+    destinations = list(map(Destination.parse, outputs))
+    inputs = {
+        Path(name).expanduser().resolve() for name in click.get_current_context().params["targets"]
+    }
+    if any(output.path and output.path.resolve() in inputs for output in destinations):
+        raise InputError("-o would replace the --targets file. Give the output another name.")
+    return crawling.crawl(settings, order, destinations, only)

@@ -2,23 +2,27 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import click
 
-from db import companies, overview
+from db import companies, overview, refresh
 from db.connection import Database
+from db.errors import DatabaseAway
 from db.overview import Ids
 from db.records import Filter, Kind, Status
 from scrape_yp.cli import session
-from scrape_yp.cli.invocation import command_line
+from scrape_yp.cli.invocation import command_line, steps_for_failures
 from scrape_yp.errors import ExitCode
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.leads.export import Destination
 from scrape_yp.leads.order import Order, enqueue
+from scrape_yp.pool import storage
 from scrape_yp.pool.supervisor import EarlyStop, supervise
 from scrape_yp.report import display, estimate, summary
 from scrape_yp.report.snapshot import Snapshot, given_up, tally, unfinished
-from scrape_yp.resilience.token_store import Damaged, peek
+from scrape_yp.resilience import RetryPolicy, retry_with_backoff
+from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted
 
@@ -34,34 +38,49 @@ def crawl(settings: Settings, order: Order, outputs: Sequence[Destination], only
             raise session.nothing_queued(settings)
         session.echo(estimate.receipt_lines(settings, order, receipt), err=True)
         stop = _work(settings, database) if overview.has_unfinished(database) else None
-        statuses = overview.statuses(database, named)
-        code = stop.exit_code if stop else _verdict(statuses)
+        if stop:
+            with suppress(OSError):
+                click.echo(f"\n{stop.reason}", err=True)
+        statuses = _statuses(database, named)
+        code = _verdict(statuses, stop)
 
         # The files come first: printing can fail, if the terminal or the pipe has gone by now.
         exported = [line for out in outputs for line in _export(database, named, only, out, code)]
-        if stop:
-            click.echo(f"\n{stop.reason}", err=True)
+        if not stop:
+            refresh.close(database)
         report = [
             *_summary(settings, database, named, stop),
             *(["", *exported, *summary.email_hint(database, named, only)] if outputs else []),
-            *summary.next_steps(_steps(database, statuses, exported=bool(outputs))),
+            *summary.next_steps(_steps(database, named, statuses, exported=bool(outputs))),
         ]
         session.echo(report, err=any(output.path is None for output in outputs))
     return code
 
 
 def _work(settings: Settings, database: Database) -> EarlyStop | None:
+    low, high = settings.worker_bounds
+    pool = counted(low, "worker") if low == high else f"{low} to {high} workers"
     with display.showing(settings, database) as screen:
         screen.notice(
-            f"Crawling {settings.host} with {counted(settings.workers, 'worker')}, at up to "
+            f"Crawling {settings.host} with {pool}, at up to "
             f"{settings.host_rate:g} requests a minute. Ctrl-C stops, and keeps the work."
         )
-        if isinstance(peek(settings.token_folder, settings.host), Damaged):
+        stored, _ = storage.open_gate(settings, database, 0).store.peek(settings.host)
+        if isinstance(stored, Damaged):
             screen.notice("The token store is damaged, so the budget starts from an empty bucket.")
         return supervise(settings, screen)
 
 
-def _verdict(statuses: dict[Status, int]) -> ExitCode:
+@retry_with_backoff(policy=RetryPolicy(max_attempts=2, base_delay=0), on=DatabaseAway)
+def _statuses(database: Database, named: Ids) -> dict[Status, int]:
+    """A connection that has lain idle may have been lost long ago, and only find out now."""
+    return overview.statuses(database, named)
+
+
+def _verdict(statuses: dict[Status, int], stop: EarlyStop | None) -> int:
+    # A stop that only other targets ran into does not count against the named ones.
+    if stop and (stop.exit_code != ExitCode.STOPPED or unfinished(statuses)):
+        return stop.exit_code
     if given_up(statuses):
         return ExitCode.SOME_FAILED
     # Another command can put a target back in the queue just as this one ends.
@@ -96,12 +115,13 @@ def _export(
     return output.write(itertools.chain(first, leads), searches)
 
 
-def _steps(database: Database, statuses: dict[Status, int], *, exported: bool) -> dict[str, str]:
+def _steps(
+    database: Database, named: Ids, statuses: dict[Status, int], *, exported: bool
+) -> dict[str, str]:
     steps = {}
     if unfinished(statuses):
         steps["To carry on"] = "run the same command again"
-    if given_up(statuses):
-        steps["To try the failed ones again"] = command_line("reset-failed")
+    steps |= steps_for_failures(overview.outcomes(database, named))
     if not exported and companies.count(database):
         steps["To get the list"] = command_line("export leads.xlsx")
     return steps

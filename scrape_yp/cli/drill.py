@@ -6,10 +6,12 @@ from pathlib import Path
 import click
 
 from scrape_yp.cli.options import with_settings
-from scrape_yp.errors import ExitCode
+from scrape_yp.errors import ExitCode, InputError
 from scrape_yp.practice.drill.audit import audit
 from scrape_yp.practice.drill.chaos import Record
-from scrape_yp.practice.drill.runner import Drill
+from scrape_yp.practice.drill.fleet import PRIVATE, run_fleet
+from scrape_yp.practice.drill.solo import run_solo
+from scrape_yp.practice.drill.stage import Plan
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted, duration
 
@@ -29,18 +31,30 @@ def command(settings: Settings, kills: int, seed: int, details: bool) -> int:
 
     It works in a scratch folder, never uses the internet, and exits 1 on any breach.
 
+    With --db, three supervisors share a scratch database on that PostgreSQL server. With
+    --db private it starts a server of its own, and crashes that too.
+
     \b
     Example:
       scrape-yp drill --kills 100 --seed 7
     """
 
+    server = click.get_current_context().params["db"]  # never from the environment or a file
+    if server and server != PRIVATE and not settings.on_server:
+        raise InputError(f"For a drill, --db is a postgresql:// address, or the word {PRIVATE}.")
+
+    told = {0}
+
     def tell(record: Record) -> None:
-        click.echo(f"  {min(record.kills, kills):,} of {kills:,} kills", err=True)
+        if (tenth := record.kills * 10 // kills) not in told:
+            told.add(tenth)
+            click.echo(f"  {min(record.kills, kills):,} of {kills:,} kills", err=True)
 
     click.echo(f"Crawling a practice site through {counted(kills, 'kill')}, seed {seed}.", err=True)
     start, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="scrape-yp-drill-"))
     try:
-        evidence = Drill(settings, folder, kills, seed, details).run(tell)
+        plan = Plan(settings, folder, kills, seed, details)
+        evidence = run_fleet(plan, server, tell) if server else run_solo(plan, tell)
     except BaseException:
         shutil.rmtree(folder)
         raise
@@ -51,6 +65,8 @@ def command(settings: Settings, kills: int, seed: int, details: bool) -> int:
         f"{counted(record.kills, 'kill')} ({counted(record.workers_killed, 'worker')} died), "
         f"{counted(len(record.thaws), 'freeze')} and {counted(record.faults, 'site fault')}.\n"
     )
+    if record.events:
+        click.echo(f"Meanwhile {'; '.join(record.events)}.\n")
     click.echo(f"{'Check':30}{'Found':31}Allowed")
     for check in checks:
         verdict = "ok" if check.passed else "BREACH"
@@ -59,5 +75,5 @@ def command(settings: Settings, kills: int, seed: int, details: bool) -> int:
         shutil.rmtree(folder)
         click.echo("\nPassed.")
         return ExitCode.OK
-    click.echo(f"\nFailed. The database, logs and output are kept in {folder}.")
+    click.echo(f"\nFailed. The logs and output are kept in {folder}.")
     return ExitCode.SOME_FAILED

@@ -7,12 +7,21 @@ from typing import Any
 
 import click
 
+from db.records import GIVEN_UP, Outcome
 from scrape_yp.settings import Settings, sources
 
 Command = Callable[..., Any]
 
 WHERE = ("data_dir", "db")
 EVERYTHING = tuple(sources.FIELDS)
+
+outcome_option = click.option(
+    "--outcome",
+    "outcomes",
+    type=click.Choice([outcome.value for outcome in Outcome if outcome.status in GIVEN_UP]),
+    multiple=True,
+    help="The targets that failed in this way. Repeatable.",
+)
 
 
 def with_settings(*shown: str) -> Callable[[Command], Command]:

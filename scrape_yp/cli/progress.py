@@ -4,10 +4,10 @@ import time
 import click
 
 from scrape_yp.cli import session
-from scrape_yp.cli.invocation import command_line, how_to_start
+from scrape_yp.cli.invocation import command_line, how_to_start, steps_for_failures
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.report import progress, summary
-from scrape_yp.report.snapshot import Snapshot, given_up, unfinished
+from scrape_yp.report.snapshot import Snapshot, unfinished
 from scrape_yp.settings import Settings
 
 _WATCH_EVERY = 2.0
@@ -36,10 +36,10 @@ def command(settings: Settings, as_json: bool, watch: bool, everything: bool) ->
 
 
 def _report(settings: Settings, as_json: bool, everything: bool) -> str:
-    if not settings.database.exists():
+    if not session.may_exist(settings):
         if as_json:
             return json.dumps(progress.as_json(None, Snapshot(), everything=everything))
-        return f"There is no crawl in {settings.database} yet. {how_to_start()}"
+        return f"There is no crawl in {settings.database_name} yet. {how_to_start()}"
     with session.open_database(settings) as database:
         snapshot = Snapshot.take(settings, database)
         if as_json:
@@ -52,8 +52,7 @@ def _steps(snapshot: Snapshot) -> dict[str, str]:
     steps = {}
     if unfinished(snapshot.targets) and not snapshot.workers:
         steps["To carry on"] = command_line("crawl")
-    if given_up(snapshot.targets):
-        steps["To try the failed ones again"] = command_line("reset-failed")
+    steps |= steps_for_failures(snapshot.outcomes)
     if snapshot.companies:
         steps["To get the list"] = command_line("export leads.xlsx")
     return steps

@@ -1,8 +1,9 @@
 import click
 
-from db import details, targets
+from db import details, overview, targets
+from db.connection import Database
 from scrape_yp.cli import session
-from scrape_yp.cli.options import WHERE, with_settings
+from scrape_yp.cli.options import WHERE, outcome_option, with_settings
 from scrape_yp.cli.target_options import with_targets
 from scrape_yp.errors import InputError
 from scrape_yp.leads.order import Order
@@ -14,7 +15,8 @@ from scrape_yp.words import counted
 @with_settings(*WHERE)
 @with_targets
 @click.option("--all", "everything", is_flag=True, help="Every target that is not done.")
-def command(settings: Settings, order: Order, everything: bool) -> None:
+@outcome_option
+def command(settings: Settings, order: Order, everything: bool, outcomes: tuple[str, ...]) -> None:
     """Drop targets that are waiting, running or failed. The businesses stay.
 
     A search takes its businesses' unfetched pages with it. With --details, only those are dropped.
@@ -23,15 +25,25 @@ def command(settings: Settings, order: Order, everything: bool) -> None:
     Example:
       scrape-yp remove -c plumbers -l "Waco, TX"
     """
-    if (everything and order.searches) or not (everything or order.searches or order.details):
-        raise InputError("Either name the targets to remove, as for add, or give --all.")
+    ways = sum(map(bool, (order.searches, everything, outcomes)))
+    if ways > 1 or not (ways or order.details):
+        raise InputError("Name the targets to remove, as for add, or give --outcome, or --all.")
     with session.open_existing(settings) as database:
-        named = (
-            targets.find(database, order.searches) if order.searches else order.stored.ids(database)
-        )
-        pages = details.drop(database, named)
-        ids = [id_ for id_, _ in targets.search_paths(database)] if named is None else named
-        searches = 0 if order.details else targets.remove(database, ids)
-    click.echo(f"Removed {counted(searches + pages, 'target')}. The businesses found so far stay.")
-    if not order.details and (others := len(order.searches) - searches) > 0:
-        click.echo(f"{others:,} of those named had finished already, or had never been added.")
+        removed = _remove_failed(database, outcomes) if outcomes else _remove(database, order)
+    click.echo(f"Removed {counted(removed, 'target')}. The businesses found so far stay.")
+    if order.searches and not removed:
+        click.echo("Those named had finished already, or had never been added.")
+
+
+def _remove_failed(database: Database, outcomes: tuple[str, ...]) -> int:
+    failed = overview.members(database, overview.Group.GIVEN_UP)
+    return targets.remove(database, [target.id for target in failed if target.outcome in outcomes])
+
+
+def _remove(database: Database, order: Order) -> int:
+    named = targets.find(database, order.searches) if order.searches else order.stored.ids(database)
+    pages = details.drop(database, named)
+    if order.details:
+        return pages
+    ids = [id_ for id_, _ in targets.search_paths(database)] if named is None else named
+    return pages + targets.remove(database, ids)

@@ -1,22 +1,16 @@
 import click
 
 from db import overview, targets
-from db.records import GIVEN_UP, Outcome
 from scrape_yp.cli import session
 from scrape_yp.cli.invocation import command_line
-from scrape_yp.cli.options import WHERE, with_settings
+from scrape_yp.cli.options import WHERE, outcome_option, with_settings
 from scrape_yp.report import summary
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted
 
-_OUTCOMES = [outcome.value for outcome in Outcome if outcome.status in GIVEN_UP]
-
 
 @click.command("reset-failed")
-@click.option(
-    "--outcome", "outcomes", type=click.Choice(_OUTCOMES), multiple=True,
-    help="Only targets that ended this way. Repeatable.",
-)  # fmt: skip
+@outcome_option
 @click.option("--dry-run", is_flag=True, help="List them, and change nothing.")
 @with_settings(*WHERE)
 def command(settings: Settings, outcomes: tuple[str, ...], dry_run: bool) -> None:
@@ -30,7 +24,7 @@ def command(settings: Settings, outcomes: tuple[str, ...], dry_run: bool) -> Non
     """
     with session.open_existing(settings) as database:
         failed = overview.members(database, overview.Group.GIVEN_UP)
-        chosen = [target for target in failed if target.outcome in (outcomes or _OUTCOMES)]
+        chosen = [target for target in failed if not outcomes or target.outcome in outcomes]
         count = len(chosen) if dry_run else targets.reset(database, [t.id for t in chosen])
     click.echo(f"{'Would reset' if dry_run else 'Reset'} {counted(count, 'target')}.")
     for target in chosen if dry_run else chosen[: summary.SHOWN]:

@@ -18,13 +18,18 @@ def open_database(settings: Settings) -> Database:
         click.echo(f"Waiting for {hold.holder()}, which holds the write lock.", err=True)
 
     database = storage.connect(settings, settings.hang_timeout)
-    database.lock.on_delay = name_holder
+    if database.lock:
+        database.lock.on_delay = name_holder
     return database
+
+
+def may_exist(settings: Settings) -> bool:
+    return settings.on_server or settings.database.exists()
 
 
 def open_existing(settings: Settings) -> Database:
     """For commands that have nothing to do on a new database, and so should not make one."""
-    if not settings.database.exists():
+    if not may_exist(settings):
         raise nothing_queued(settings)
     return open_database(settings)
 
@@ -34,7 +39,7 @@ def open_for(settings: Settings, order: Order) -> Database:
 
 
 def nothing_queued(settings: Settings) -> InputError:
-    return InputError(f"There are no targets in {settings.database}. {how_to_start()}")
+    return InputError(f"There are no targets in {settings.database_name}. {how_to_start()}")
 
 
 def echo(lines: Iterable[str], *, err: bool = False) -> None:

@@ -93,6 +93,8 @@ def _searches(settings: Settings, named: Selection, flags: dict[str, Any]) -> li
     for name in flags["targets"]:
         reader.read(Path(name).expanduser())
     if bool(named.categories) != bool(named.places) and not reader.used_flags:
+        if flags["targets"]:
+            raise InputError("The file's rows are complete, so -c or -l alone has no use. Drop it.")
         raise InputError('Give both a category and a place, as in: -c plumbers -l "Austin, TX"')
     found.cross(named.categories, named.places)
     for url in flags["url"]:

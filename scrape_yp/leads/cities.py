@@ -6,6 +6,12 @@ from pathlib import Path
 
 TABLE = Path(__file__).with_name("cities.tsv")
 FLOOR = 15_000  # the table has no place with fewer people
+POSTAL_NAMES = {
+    "New York City": "New York",
+    "The Bronx": "Bronx",
+    "Lexington-Fayette": "Lexington",
+    "City of Milford (balance)": "Milford",
+}
 
 
 @dataclass(frozen=True, slots=True)

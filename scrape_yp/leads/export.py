@@ -18,6 +18,8 @@ from scrape_yp.words import counted
 
 FORMATS = ("xlsx", "csv", "jsonl")
 
+_SQLITE_MARK = b"SQLite format 3"
+
 
 @dataclass(frozen=True, slots=True)
 class Destination:
@@ -73,6 +75,10 @@ def _check_writable(path: Path) -> None:
         folder = path.resolve().parent
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a regular file. Give the name of a file to write.")
+        if path.exists():
+            with path.open("rb") as file:
+                if file.read(len(_SQLITE_MARK)) == _SQLITE_MARK:
+                    raise InputError(f"{path} is a database. Give the export another name.")
         if not folder.is_dir():
             raise InputError(
                 f"The folder {path.parent} does not exist. Make it, or choose another."

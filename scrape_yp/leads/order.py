@@ -29,6 +29,7 @@ class Receipt:
     reopened: int  # capped searches that can go on, and finished ones that start again
     carries_on_refresh: bool
     details: int  # pages queued for businesses that were stored already
+    replaces_filter: bool
 
 
 def enqueue(database: Database, order: Order, *, first: bool) -> Receipt:
@@ -39,11 +40,24 @@ def enqueue(database: Database, order: Order, *, first: bool) -> Receipt:
     if named is None and (order.max_pages or order.refresh):
         ids = [id_ for id_, _ in targets.search_paths(database)]
 
-    # Details first: from here on, whatever a running crawl finds for these searches is covered.
-    queued = details.want(database, named, order.details) if order.details else 0
     again = refresh.refresh(database, ids) if order.refresh else refresh.Refresh(0, False)
+    replaced = order.details is not None and details.wanted_otherwise(
+        database, named, order.details
+    )
+    queued = details.want(database, named, order.details) if order.details else 0
     sets_limit = order.searches or order.max_pages
     uncapped = targets.limit(database, ids, order.page_limit) if sets_limit else 0
     if first and named:
         targets.put_first(database, named)
-    return Receipt(named, new, again.rewound + uncapped, again.carried_on, queued)
+    return Receipt(named, new, again.rewound + uncapped, again.carried_on, queued, replaced)
+
+
+def preview(database: Database, order: Order) -> tuple[list[str], list[str]]:
+    """The paths of the stored searches to refresh, and of the details to fetch."""
+    named = order.stored.ids(database)
+    chosen = None if named is None else set(named)
+    paths = [
+        path for id_, path in targets.search_paths(database) if chosen is None or id_ in chosen
+    ]
+    pages = details.unfetched_paths(database, named, order.details) if order.details else []
+    return paths if order.refresh else [], pages

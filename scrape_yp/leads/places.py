@@ -1,7 +1,7 @@
 """Places as people type them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
 from scrape_yp.errors import InputError
@@ -85,12 +85,12 @@ def _city_and_state(text: str) -> Place | None:
             raise InputError(f'The city in "{text}" has no Latin letters. Write it in English.')
         if re.search(r"[,;|]|^\d+ ", city):
             raise InputError(f'"{text}" is not one city and its state, such as "Austin, TX".')
-        return Place(_spelled_out(city), state)
+        return _usual(city, state)
     return None
 
 
 def _only_city_called(text: str) -> Place:
-    matches = _cities_by_slug().get(slug(_spelled_out(text)), [])
+    matches = _cities_by_letters().get(_letters(text), [])
     if len(matches) == 1 and matches[0].population >= _WELL_KNOWN:
         return Place(_spelled_out(matches[0].name), matches[0].state, inferred_from=f'"{text}"')
     if matches:
@@ -106,8 +106,19 @@ def _place_of_zip(code: str) -> Place:
 
     for entry in zipcodes.matching(code):
         if entry["state"] in states.NAMES:
-            return Place(_spelled_out(entry["city"]), entry["state"], inferred_from=f"ZIP {code}")
+            return replace(_usual(entry["city"], entry["state"]), inferred_from=f"ZIP {code}")
     raise InputError(f"{code} is not the ZIP code of a US town. Check it, or name the city.")
+
+
+def _usual(city: str, state: str) -> Place:
+    """One spelling for each city. The post office writes Mc Lean and O Fallon, for instance."""
+    known = (c.name for c in _cities_by_letters().get(_letters(city), []) if c.state == state)
+    joined = re.sub(r"(?i)\b(?:(mc)|(o)) (?=\w)", lambda word: word[1] or f"{word[2]}'", city)
+    return Place(_spelled_out(next(known, joined)), state)
+
+
+def _letters(city: str) -> str:
+    return slug(_spelled_out(city)).replace("-", "")
 
 
 def _spelled_out(city: str) -> str:
@@ -118,8 +129,10 @@ def _spelled_out(city: str) -> str:
 
 
 @cache
-def _cities_by_slug() -> dict[str, list[cities.City]]:
+def _cities_by_letters() -> dict[str, list[cities.City]]:
     index: dict[str, list[cities.City]] = {}
     for city in sorted(cities.everywhere(), key=lambda city: -city.population):
-        index.setdefault(slug(_spelled_out(city.name)), []).append(city)
+        index.setdefault(_letters(city.name), []).append(city)
+    for alias, name in cities.POSTAL_NAMES.items():
+        index[_letters(alias)] = index[_letters(name)]
     return index

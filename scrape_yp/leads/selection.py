@@ -19,21 +19,23 @@ class Selection:
     states: Sequence[str] = ()
 
     def ids(self, database: Database) -> list[int] | None:
-        """None if nothing is narrowed. Matching no search is an error, and never an empty list."""
+        """None if nothing is narrowed. A name that matches no search is an error."""
         if not (self.categories or self.places or self.states):
             return None
         categories = set(map(slug, self.categories))
         where = {slug(str(place)) for place in self.places} | set(map(slug, self.states))
-        ids = []
+        ids, matched = [], set()
         for id_, path in targets.search_paths(database):
             _, place, category = path.split("/")
             if (not categories or category in categories) and (
                 not where or {place, place[-2:]} & where
             ):
                 ids.append(id_)
-        if not ids:
+                matched |= {category, place, place[-2:]}
+        names = map(str, (*self.categories, *self.places, *self.states))
+        if unmatched := [f'"{name}"' for name in names if slug(name) not in matched]:
             raise InputError(
-                "No search in the database has that category and place. Name them as you did "
-                "for the crawl; `progress --all` lists every search."
+                f"No search in the database matches {', '.join(unmatched)}. Name categories and "
+                "places as you did for the crawl; `progress --all` lists every search."
             )
         return ids

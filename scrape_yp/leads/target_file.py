@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from urllib.parse import unquote_plus
 
 from scrape_yp.errors import InputError
 from scrape_yp.leads import states
@@ -43,6 +44,7 @@ class TargetFile:
         self._places = places
         self._errors: list[str] = []
         self._rows = 0
+        self._may_guess = not places  # at a city's state, where nothing else could be giving it
 
     def read(self, path: Path) -> None:
         """Raises `InputError` naming each bad row, and the caller then adds nothing."""
@@ -101,6 +103,7 @@ class TargetFile:
                     f"{name}, line {header.line}: {both} could each be the {role}. Rename one."
                 )
         if others := [f'"{tidy(c)}"' for c in header.cells if tidy(c) and not _role(c)]:
+            self._may_guess = False
             self._found.note(f"{name}: not using {', '.join(others)[:300]}.")
         if "url" not in columns:
             if "category" not in columns and not self._categories:
@@ -121,7 +124,7 @@ class TargetFile:
                 if _LOOKS_LIKE_URL.match(cells[0]):
                     if any(map(_LOOKS_LIKE_URL.match, cells[1:])) or re.search(r"\shttp", cells[0]):
                         raise InputError("Put each address on a line of its own.")
-                    self._row({"url": ",".join(cells)})
+                    self._row({"url": self._address(name, cells)})
                 elif self._categories:
                     self._row({"location": ", ".join(cells)})
                 else:
@@ -131,6 +134,16 @@ class TargetFile:
             except InputError as error:
                 self._errors.append(f"{name}, line {row.line}: {error}")
             self._count_row()
+
+    def _address(self, name: str, cells: list[str]) -> str:
+        """The first cell, mended if the comma in its "Austin, TX" was taken for a separator."""
+        url, *rest = cells
+        cut = re.search("geo_location_terms=[^&,]*$", url) and rest
+        if cut and states.code_of(unquote_plus(rest[0].partition("&")[0])):
+            url += f",{rest.pop(0)}"
+        if rest:
+            self._found.note(f"{name}: using only the address on each line.")
+        return url
 
     def _row(self, row: dict[str, str]) -> None:
         if row.get("url") and not (row.get("category") and any(map(row.get, _PLACE_ROLES))):
@@ -142,9 +155,11 @@ class TargetFile:
         if not own_place and not self._places:
             raise InputError("The place is missing.")
         self.used_flags |= not (own_category and own_place)
+        if ";" in row.get("category", ""):
+            raise InputError("The cell holds several categories. Give each a row of its own.")
         self._found.cross(
             [category_of(row["category"])] if own_category else self._categories,
-            [_place(row)] if own_place else self._places,
+            [_place(row, may_guess=self._may_guess)] if own_place else self._places,
         )
 
     def _count_row(self) -> None:
@@ -161,11 +176,13 @@ class TargetFile:
 
 
 def _role(heading: str) -> str | None:
-    return _ROLES.get(slug(heading[:100]).replace("-", ""))
+    return _ROLES.get(slug(heading[:100].partition("(")[0]).replace("-", ""))
 
 
 def _header_score(cells: list[str]) -> int:
-    return len({role for role in map(_role, cells) if role})
+    score = len({role for role in map(_role, cells) if role})
+    is_a_town = score == 1 and len(cells) == 2 and _role(cells[0]) and states.code_of(cells[1])
+    return 0 if is_a_town and cells[1].strip().upper() != "ID" else score  # such as Industry, CA
 
 
 def _value(cells: list[str], n: int) -> str:
@@ -176,18 +193,28 @@ def _value(cells: list[str], n: int) -> str:
     return "" if _NO_VALUE.fullmatch(cell) else cell
 
 
-def _place(row: dict[str, str]) -> Place:
-    """The city and state, if the row has them. Its ZIP fills in whichever is missing."""
-    name, zip_code = row.get("city") or row.get("location"), row.get("zip")
+def _place(row: dict[str, str], *, may_guess: bool) -> Place:
+    """The place that all of the row's cells agree on."""
+    location, zip_code = row.get("location", ""), row.get("zip")
+    name = location if "," in location else row.get("city") or location
     state = state_code(tidy(row["state"]) or "") if row.get("state") else None
-    if not (name or zip_code):
-        raise InputError("The place is missing.")
-    if name and "," not in name and not name[0].isdigit() and (state or zip_code):
-        state = state or place_of(zip_code or "").state
+    by_zip = place_of(zip_code) if zip_code else None
+    if name and "," not in name and not name[0].isdigit():
         city, _, last_word = name.rpartition(" ")
-        repeats_state = len(last_word) == 2 and city and states.code_of(last_word)
-        name = name if repeats_state else f"{name}, {state}"
-    place = place_of(name or zip_code or "")
+        has_state = len(last_word) == 2 and city and states.code_of(last_word)
+        if state and not has_state:
+            name = f"{name}, {state}"
+        elif by_zip and not has_state:
+            if place_of(f"{name}, {by_zip.state}") != by_zip:
+                raise InputError(f'{zip_code} is in {by_zip}, not "{tidy(name)}". Add the state.')
+            name = ""
+    place = place_of(name) if name else by_zip
+    if place is None:
+        raise InputError("The place is missing.")
+    if name and place.inferred_from and not name[0].isdigit() and not may_guess:
+        raise InputError(f'Which state is "{tidy(name)}" in? Give it in a column headed "state".')
     if state and place.state != state:
         raise InputError(f"{place} is not in {state}. Correct one of the two.")
+    if by_zip and by_zip.state != place.state:
+        raise InputError(f"{zip_code} is in {by_zip}, not in {place}. Correct one of the two.")
     return place

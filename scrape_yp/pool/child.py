@@ -26,6 +26,7 @@ class Child:
         self.slot = slot
         self.started_at = self.heard_at = now
         self.activity: messages.Activity | None = None  # None until it has started
+        self.asked_to_stop = False
         self.killed_because = ""
         self._last_words = ""
         self._partial_line = b""
@@ -54,6 +55,10 @@ class Child:
     def doing(self) -> str:
         return self.activity.doing if self.activity else "starting"
 
+    @property
+    def is_busy(self) -> bool:
+        return self.activity is not None and not self.activity.waiting
+
     def has_exited(self) -> bool:
         return self._process.poll() is not None
 
@@ -71,6 +76,7 @@ class Child:
                     yield message
 
     def ask_to_stop(self) -> None:
+        self.asked_to_stop = True
         self._process.terminate()
 
     def kill(self, because: str) -> None:

@@ -18,7 +18,7 @@ class WakingClock:
     """A gap of more than `tolerance` seconds between two ticks is a disturbance."""
 
     def __init__(self, first: Reading, tolerance: float) -> None:
-        self.now = 0.0
+        self.now = self.elapsed = 0.0
         self.disturbed = False
         self.stepped_back = False
         self._last = first
@@ -31,4 +31,5 @@ class WakingClock:
         self._last = reading
         self.disturbed = elapsed > self._tolerance or abs(step) > self._tolerance
         self.stepped_back = step < -self._tolerance
-        self.now += min(elapsed, self._tolerance)
+        self.elapsed = min(elapsed, self._tolerance)
+        self.now += self.elapsed

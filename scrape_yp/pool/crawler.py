@@ -12,7 +12,7 @@ from scrape_yp.errors import RunStopped
 from scrape_yp.fetch.client import Client, Fetched
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.leads.cleaning import clean
-from scrape_yp.pool import paging
+from scrape_yp.pool import paging, probing
 from scrape_yp.pool.files import keep_evidence
 from scrape_yp.pool.journal import Event, Journal
 from scrape_yp.pool.presence import Interrupted, Presence
@@ -72,9 +72,8 @@ class Crawler:
             return None
 
         turn = self._client.wait_turn()
-        host = self._queue.host_record()
-        known_good = host.last_good_url
-        if known_good and known_good != url and (turn.probe or self._in_doubt(claim, host)):
+        known_good = probing.page_to_test_with(self._queue, claim, turn, self._settings)
+        if known_good:
             return self._test_host(claim, known_good, turn, rules)
         try:
             return self._save(claim, url, self._fetch(claim, url, turn, rules))
@@ -115,13 +114,8 @@ class Crawler:
             self._note(Event.TARGET_COMPLETE, claim, outcome=step.outcome)
         return advanced
 
-    def _in_doubt(self, claim: Claim, host: hosts.HostRecord) -> bool:
-        """Whether only a known good page can show if the last failure was the host's or ours."""
-        unproven = claim.attempts > 0 and claim.good_pages_at_failure == host.good_pages
-        return unproven and not self._queue.has_untried()
-
     def _test_host(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Claim | None:
-        """Ask again for the last good page."""
+        """Ask again for a page that was good."""
         database, host = self._queue.database, self._queue.host
         try:
             self._client.page(url, turn, rules, reload=True)

@@ -30,7 +30,7 @@ class Heartbeat(threading.Thread):
             time.sleep(self._settings.heartbeat_interval)
             claim, doing = self._presence.claim, self._presence.doing
             try:
-                database = database or storage.connect(self._settings, patience=None)
+                database = database or storage.attach(self._settings, patience=None)
                 leases.heartbeat(database, replace(self._worker, activity=doing), claim)
             except StorageError as error:  # the main thread will meet it too, and report it
                 logger.warning("No heartbeat: {}", error)

@@ -16,6 +16,7 @@ class Activity(msgspec.Struct, frozen=True, tag=True):
     target_id: int | None = None
     page: int = 0
     pages_saved: int = 0
+    waiting: bool = False  # for a token or for work
 
 
 class Notice(msgspec.Struct, frozen=True, tag=True):

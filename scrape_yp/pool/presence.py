@@ -9,8 +9,8 @@ from scrape_yp.pool import messages
 from scrape_yp.pool.signals import Signals
 from scrape_yp.resilience import advice
 from scrape_yp.resilience.errors import FetchError
+from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import Reason, Wait
-from scrape_yp.resilience.token_store import state_file
 from scrape_yp.settings import Settings
 from scrape_yp.words import duration
 
@@ -25,20 +25,21 @@ class Interrupted(Exception):
 class Presence:
     """The `Listener` of a worker's client. The heartbeat thread reads `claim` and `doing`."""
 
-    def __init__(self, settings: Settings, queue: Queue, signals: Signals) -> None:
+    def __init__(self, settings: Settings, queue: Queue, gate: HostGate, signals: Signals) -> None:
         self.claim: Claim | None = None
         self.doing = "starting"
         self.pages_saved = 0
         self.on_own_page = False  # as against robots.txt or the last good URL
         self._settings = settings
         self._queue = queue
+        self._gate = gate
         self._signals = signals
         self._halt: RunStopped | None = None
 
-    def say(self, doing: str, *, in_flight: Claim | None = None) -> None:
+    def say(self, doing: str, *, in_flight: Claim | None = None, waiting: bool = False) -> None:
         self.doing = doing
         target_id, page = (in_flight.id, in_flight.page_current + 1) if in_flight else (None, 0)
-        messages.send(messages.Activity(doing, target_id, page, self.pages_saved))
+        messages.send(messages.Activity(doing, target_id, page, self.pages_saved, waiting))
 
     def notice(self, message: str) -> None:
         logger.warning("{}", message)
@@ -54,7 +55,7 @@ class Presence:
     def nap(self, seconds: float, doing: str) -> None:
         """Sleep, briefly enough that waiting is never taken for a hang."""
         self.check()
-        self.say(doing)
+        self.say(doing, waiting=True)
         self._signals.sleep(min(seconds, _LONGEST_NAP, self._settings.hang_timeout / 4))
         self.check()
         if self.claim:
@@ -63,7 +64,7 @@ class Presence:
     def waiting(self, wait: Wait) -> None:
         asked = wait.reason in (Reason.COOLDOWN, Reason.CRAWL_DELAY)
         if asked and wait.seconds > self._settings.give_up_after:
-            record = state_file(self._settings.token_folder, self._settings.host)
+            record = self._gate.store.where(self._settings.host)
             raise RunStopped(advice.wait_too_long(self._settings, wait, record))
         if wait.reason is Reason.PROBE:
             self.nap(_PROBE_POLL, f"waiting for {wait.reason}")

@@ -1,29 +1,56 @@
 """Opening the two things that all processes share: the database and the host's gate."""
 
-import time
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from db.connection import Database
-from db.errors import DatabaseBusy
-from db.schema import open_database
+from db.errors import DatabaseAway, DatabaseBusy
+from db.schema import migrated
+from db.sqlite import Sqlite
+from scrape_yp.errors import InputError
 from scrape_yp.resilience import RetryPolicy, retry_with_backoff
-from scrape_yp.resilience.gate import HostGate, current
-from scrape_yp.resilience.gate_state import GatePolicy, GateState
-from scrape_yp.resilience.token_store import TokenStore, peek
+from scrape_yp.resilience.gate import HostGate
+from scrape_yp.resilience.gate_state import GatePolicy
+from scrape_yp.resilience.stores import RowStore, TokenStore
 from scrape_yp.settings import Settings
 
+if TYPE_CHECKING:
+    from db.postgres import Postgres
 
-# SQLite does not wait for its own lock while another process turns a new file to WAL mode.
-@retry_with_backoff(policy=RetryPolicy(max_attempts=4, base_delay=0.05), on=DatabaseBusy)
+# SQLite does not wait for its own lock while another process turns a new file to WAL mode, and a
+# server may be restarting.
+_OPENING = RetryPolicy(max_attempts=6, base_delay=0.1)
+
+
+@retry_with_backoff(policy=_OPENING, on=(DatabaseBusy, DatabaseAway))
 def connect(settings: Settings, patience: float | None) -> Database:
-    return open_database(settings.database, patience)
+    """Open the database, making or migrating it if need be."""
+    return migrated(attach(settings, patience))
 
 
-def open_gate(settings: Settings, patience: float | None) -> HostGate:
-    store = TokenStore(settings.token_folder, patience)
-    return HostGate(store, settings.host, GatePolicy.from_settings(settings))
+def attach(settings: Settings, patience: float | None) -> Database:
+    """A further connection to a database that is known to be ready."""
+    if settings.on_server:
+        return attach_server(settings, patience)
+    return Sqlite(settings.database, patience)
 
 
-def gate_state(settings: Settings, host: str | None = None) -> GateState:
-    """A look at a host's gate as it stands now, which takes no lock and changes nothing."""
-    stored = peek(settings.token_folder, host or settings.host)
-    return current(stored, GatePolicy.from_settings(settings), time.time())
+def attach_server(settings: Settings, patience: float | None) -> "Postgres":
+    if not find_spec("psycopg"):
+        raise InputError('PostgreSQL needs the psycopg driver: pip install "psycopg[binary]"')
+    from db.postgres import Postgres
+
+    # Well inside a lease, so that nobody loses a claim while waiting behind a frozen client.
+    return Postgres(settings.db, settings.database_name, patience, settings.lease_timeout / 3)
+
+
+def open_gate(
+    settings: Settings, database: Database | None, patience: float | None, host: str | None = None
+) -> HostGate:
+    """With SQLite the gate is in files, and `database` is not needed."""
+    if settings.on_server:
+        assert database is not None
+        store: RowStore | TokenStore = RowStore(database)
+    else:
+        store = TokenStore(settings.token_folder, patience)
+    return HostGate(store, host or settings.host, GatePolicy.from_settings(settings))

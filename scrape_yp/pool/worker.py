@@ -1,12 +1,13 @@
 """A worker process: claim a target, work it, and again, until it is told to stop."""
 
 import os
+from typing import NoReturn
 
 import msgspec
 from loguru import logger
 
 from db import leases
-from db.errors import StorageError
+from db.errors import DatabaseAway, StorageError
 from db.queue import Queue
 from scrape_yp.errors import InputError, RunStopped, exit_code_of
 from scrape_yp.pool import liveness, messages, signals, storage
@@ -18,6 +19,7 @@ from scrape_yp.pool.presence import Interrupted, Presence
 from scrape_yp.settings import Settings
 
 _FIRST_POLL, _SLOWEST_POLL = 0.02, 0.25
+_RECONNECT_EVERY = 0.5
 
 
 def main(worker_id: str, encoded_settings: bytes) -> None:
@@ -40,21 +42,33 @@ def main(worker_id: str, encoded_settings: bytes) -> None:
 
 def _run(worker_id: str, settings: Settings, stop_signals: signals.Signals) -> None:
     # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
-    database = storage.connect(settings, patience=None)
-    gate = storage.open_gate(settings, patience=None)
+    database = storage.attach(settings, patience=None)
+    gate = storage.open_gate(settings, database, patience=None)
     queue = Queue(database, worker_id, settings.host)
-    presence = Presence(settings, queue, stop_signals)
+    presence = Presence(settings, queue, gate, stop_signals)
     journal = Journal(settings, worker_id)
     crawler = Crawler(settings, queue, gate, presence, journal)
 
     me = liveness.this_process(worker_id)
-    leases.heartbeat(database, me, None)  # before any claim, so that each has a known process
     Heartbeat(settings, me, presence, journal).start()
     signals.unmask()
 
+    was_away = False
+    while True:
+        try:
+            if was_away:  # whether our last commit landed is unknown, so go by the stored cursor
+                leases.reap_worker(database, worker_id)
+            leases.heartbeat(database, me, None)  # before any claim, so each has a known process
+            _work(queue, crawler, presence)
+        except DatabaseAway:
+            was_away = True
+            presence.nap(_RECONNECT_EVERY, "waiting for the database")
+
+
+def _work(queue: Queue, crawler: Crawler, presence: Presence) -> NoReturn:
     poll = _FIRST_POLL
     while True:
-        presence.say("looking for work")
+        presence.say("looking for work", waiting=True)
         presence.check()
         if claim := queue.claim():
             crawler.work(claim)

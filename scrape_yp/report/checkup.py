@@ -10,10 +10,10 @@ from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.rows import COMPANY_COLUMNS
-from scrape_yp.pool import storage
 from scrape_yp.pool.files import keep_evidence
 from scrape_yp.pool.paging import WATCHED_FIELDS
 from scrape_yp.resilience import FetchError, advice
+from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import Reason, Wait
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted, duration
@@ -26,10 +26,10 @@ _LONGEST_PAUSE = 120.0  # someone is watching
 class Checkup:
     """Its own client's `Listener`."""
 
-    def __init__(self, settings: Settings, say: Callable[[str], None]) -> None:
+    def __init__(self, settings: Settings, gate: HostGate, say: Callable[[str], None]) -> None:
         self._settings = settings
         self._say = say
-        self._gate = storage.open_gate(settings, settings.hang_timeout)
+        self._gate = gate
         self._client = Client(settings, self._gate, self, collections.Counter())
         self._told: Reason | None = None
 

@@ -20,12 +20,15 @@ def receipt_lines(settings: Settings, order: Order, receipt: Receipt) -> Iterato
     if receipt.reopened or (order.refresh and not receipt.carries_on_refresh):
         yield f"Reopened {counted(receipt.reopened, 'finished search', 'finished searches')}."
     if receipt.details or (order.details and not order.searches):
-        pages, time = (
-            counted(receipt.details, "business page"),
-            _time_for(settings, receipt.details),
-        )
-        yield f"Queued {pages}. At one request each, that takes {time}."
+        yield f"Queued {cost_of_details(settings, receipt.details)}"
+    if receipt.replaces_filter:
+        yield "For businesses not yet found, this replaces the filter of an earlier --details."
     yield from forecast(settings, order, receipt.new + receipt.reopened)
+
+
+def cost_of_details(settings: Settings, pages: int) -> str:
+    time = _time_for(settings, pages)
+    return f"{counted(pages, 'business page')}. At one request each, they take {time}."
 
 
 def forecast(settings: Settings, order: Order, searches: int) -> Iterator[str]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from db import counters
-from scrape_yp.pool import storage
 from scrape_yp.resilience import FailureType, metrics
-from scrape_yp.settings import Settings
+from scrape_yp.resilience.gate_state import GateState
 from scrape_yp.words import counted, duration
 
 _BLANK_CARDS_TO_WARN = 50
@@ -67,8 +66,7 @@ class HostReport:
     blank_fields: dict[str, int]  # how many cards in a row have lacked each
 
     @classmethod
-    def of(cls, settings: Settings, host: str, totals: collections.Counter[str]) -> Self:
-        gate = storage.gate_state(settings, host)
+    def of(cls, gate: GateState, host: str, totals: collections.Counter[str]) -> Self:
         pause = gate.pause()
         return cls(
             host,

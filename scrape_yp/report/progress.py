@@ -31,7 +31,10 @@ def lines(
         )
         if error := overview.latest_error(database):
             yield f"Waiting to retry after {error}."
-    yield from (f"  {w.id} (pid {w.pid}): {w.activity}" for w in snapshot.workers)
+    for machine in sorted({worker.machine for worker in snapshot.workers}):
+        yield f"On {machine}:"
+        own = (worker for worker in snapshot.workers if worker.machine == machine)
+        yield from (f"  {worker.id} (pid {worker.pid}): {worker.activity}" for worker in own)
     yield from summary.findings(database, limit=None if everything else summary.SHOWN)
     if everything:
         yield from summary.every_search(database)

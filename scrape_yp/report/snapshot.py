@@ -7,7 +7,7 @@ from typing import Self
 from db import companies, counters, leases, overview
 from db.connection import Database
 from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
-from scrape_yp.pool import liveness
+from scrape_yp.pool import liveness, storage
 from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted
@@ -49,7 +49,12 @@ class Snapshot:
                     for worker in leases.workers(database)
                     if liveness.is_alive(worker, database.now(), settings.lease_timeout)
                 ),
-                tuple(HostReport.of(settings, host, counts) for host, counts in by_host.items()),
+                tuple(
+                    HostReport.of(
+                        storage.open_gate(settings, database, 0, host).look(), host, counts
+                    )
+                    for host, counts in by_host.items()
+                ),
                 Metrics.of(totals),
             )
 

@@ -6,7 +6,7 @@ from db import overview
 from db.connection import Database
 from db.overview import Group, Ids, TargetRecord
 from db.records import Filter, Kind, Outcome
-from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.report.snapshot import Snapshot, unfinished
 from scrape_yp.words import counted
 from scrape_yp.yellowpages.urls import LAST_PAGE
 
@@ -64,9 +64,12 @@ def outcome_line(outcomes: dict[Outcome, int]) -> str:
 
 def email_hint(database: Database, ids: Ids, only: Filter) -> Iterator[str]:
     """An export that asks for e-mail addresses is never empty without saying why."""
-    by_email = only.has_email or only.unique_by == "email"
-    if by_email and not any(overview.statuses(database, ids, Kind.DETAIL).values()):
-        yield "E-mail addresses are only on businesses' own pages. Crawl with --details for them."
+    if only.has_email or only.unique_by == "email":
+        pages = overview.statuses(database, ids, Kind.DETAIL)
+        if not any(pages.values()):
+            yield "E-mail addresses are on businesses' own pages. Crawl with --details for them."
+        elif unfinished(pages):
+            yield f"There may be more: {counted(unfinished(pages), 'business page')} to fetch."
 
 
 def next_steps(steps: dict[str, str]) -> Iterator[str]:

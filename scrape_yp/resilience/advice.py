@@ -36,7 +36,7 @@ def no_headway(settings: Settings, summary: str | None) -> str:
     return f"{stalled} Raise give_up_after, or --rate."
 
 
-def wait_too_long(settings: Settings, wait: Wait, record: Path) -> str:
+def wait_too_long(settings: Settings, wait: Wait, record: str) -> str:
     return (
         f"{settings.host} wants no request for {duration(wait.seconds)} ({wait.reason}), which is "
         f"longer than give_up_after. Come back then, or raise give_up_after to wait it out. The "

@@ -1,8 +1,10 @@
 """What a failure does to the target that met it."""
 
+from dataclasses import replace
+
 from db.records import Claim, Deferral, Outcome
 from scrape_yp.resilience.backoff import RetryPolicy
-from scrape_yp.resilience.errors import Disallowed, Disposition, FetchError, UnknownPage
+from scrape_yp.resilience.errors import Blocked, Disallowed, Disposition, FetchError, UnknownPage
 
 _ROUNDS = 2
 _UNKNOWN_TRIES = 2
@@ -20,6 +22,9 @@ def after_failure(
         return Outcome.DISALLOWED if isinstance(error, Disallowed) else Outcome.NOT_FOUND
     if error.disposition is Disposition.RATE_LIMITED:
         return Deferral(0, claim.attempts, claim.unknown_pages)  # the gate does the waiting
+    if isinstance(error, Blocked):
+        # A few pages that are always refused must not keep the breaker open for all the others.
+        return replace(blameless(claim, policy), to_back=claim.failures > 0)
     if not error.blames_target or good_pages == claim.good_pages_at_failure:
         return blameless(claim, policy)
 

@@ -1,32 +1,40 @@
-"""The gate that every request to a host passes, shared by all workers and all runs."""
+"""The gate that every request to a host passes, shared by all workers, runs and machines."""
 
 import time
 from collections.abc import Callable
 from typing import TypeVar
 
 from scrape_yp.resilience.errors import FetchError
-from scrape_yp.resilience.gate_state import GatePolicy, GateState, Turn, Verdict, Wait
-from scrape_yp.resilience.token_store import Damaged, Stored, TokenStore
+from scrape_yp.resilience.gate_state import GatePolicy, GateState, Reason, Turn, Verdict, Wait
+from scrape_yp.resilience.stores import Damaged, GateStore, Stored
 
 T = TypeVar("T")
 
+_TURN_KEEPS = 1.0  # seconds
+
 
 class HostGate:
-    def __init__(
-        self,
-        store: TokenStore,
-        host: str,
-        policy: GatePolicy,
-        clock: Callable[[], float] = time.time,
-    ) -> None:
-        self._store = store
+    def __init__(self, store: GateStore, host: str, policy: GatePolicy) -> None:
+        self.store = store
         self._host = host
         self._policy = policy
-        self._clock = clock
+        self._unreported: tuple[Turn, Verdict | FetchError] | None = None
 
     def try_take(self) -> Turn | Wait:
         """Take a token if there is one. Never waits."""
-        return self._apply(lambda state: state.take(self._policy))
+        if self._unreported:
+            self.report(*self._unreported)
+
+        def change(state: GateState) -> tuple[GateState, tuple[Turn | Wait, float]]:
+            after, answer = state.take(self._policy)
+            return after, (answer, time.monotonic())
+
+        answer, decided_at = self._apply(change)
+        if isinstance(answer, Turn) and time.monotonic() - decided_at > _TURN_KEEPS:
+            # We were frozen or cut off meanwhile. To use it now would crowd the others' turns.
+            self.report(answer, Verdict.UNDECIDED)
+            return Wait(0, Reason.BUDGET)
+        return answer
 
     def take(self, pause: Callable[[Wait], None]) -> Turn:
         """Wait for a token, through `pause`, which sleeps outside the lock and may raise.
@@ -45,22 +53,23 @@ class HostGate:
             after = state.after(self._policy, turn, result)
             return after, after.breaker.openings > state.breaker.openings
 
-        return self._apply(change)
+        self._unreported = turn, result  # if the store is away, a Retry-After must not be lost
+        opened = self._apply(change)
+        self._unreported = None
+        return opened
 
     def set_crawl_delay(self, seconds: float) -> None:
         self._apply(lambda state: (state.with_crawl_delay(seconds), None))
 
+    def look(self) -> GateState:
+        """The gate as it stands now. Takes no lock, and changes nothing."""
+        return self._current(*self.store.peek(self._host))
+
     def _apply(self, change: Callable[[GateState], tuple[GateState, T]]) -> T:
-        # The clock is read under the lock, so times reach the state in order.
-        return self._store.update(
-            self._host, lambda stored: change(current(stored, self._policy, self._clock()))
-        )
+        return self.store.update(self._host, lambda stored, now: change(self._current(stored, now)))
 
-
-def current(stored: Stored, policy: GatePolicy, now: float) -> GateState:
-    """A host that was never asked has a full bucket. One whose record is lost has an empty one."""
-    if stored is None:
-        return GateState(at=now, tokens=policy.burst)
-    return (
-        GateState(at=now, tokens=0) if isinstance(stored, Damaged) else stored.advanced(policy, now)
-    )
+    def _current(self, stored: Stored, now: float) -> GateState:
+        """A host never asked has a full bucket. One whose record is lost has an empty one."""
+        if isinstance(stored, GateState):
+            return stored.advanced(self._policy, now)
+        return GateState(at=now, tokens=0 if isinstance(stored, Damaged) else self._policy.burst)

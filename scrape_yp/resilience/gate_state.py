@@ -45,7 +45,7 @@ class GatePolicy:
 class Turn:
     """Leave to send one request, now."""
 
-    probe: bool = False
+    probe: int = 0  # if it is one, its number since the breaker opened
 
 
 class Reason(StrEnum):
@@ -108,19 +108,19 @@ class GateState(Struct, frozen=True):
         if self.tokens < 1:
             reason = Reason.CRAWL_DELAY if self.crawl_delay > policy.gap else Reason.BUDGET
             return self, Wait((1 - self.tokens) * self.gap(policy), reason)
-        probe = self.breaker.state == "half-open"
+        probe = self.breaker.openings  # with no pause, it is closed or half-open
         breaker = replace(self.breaker, probe=policy.probe_timeout) if probe else self.breaker
         return replace(self, tokens=self.tokens - 1, breaker=breaker), Turn(probe)
 
     def after(self, policy: GatePolicy, turn: Turn, result: Verdict | FetchError) -> Self:
         """The state once the request that had `turn` has ended in `result`."""
         if result is Verdict.GOOD_PAGE:
-            breaker = self.breaker.succeeded(probe=turn.probe)
+            breaker = self.breaker.succeeded(probe=bool(turn.probe))
             cause = self.cause if breaker.openings or self.cooldown else ""
             return replace(
                 self, slowdown=max(self.slowdown * _EASE, 1), breaker=breaker, cause=cause
             )
-        state = replace(self, breaker=self.breaker.undecided(probe=turn.probe))
+        state = replace(self, breaker=self.breaker.undecided(probe=bool(turn.probe)))
         return state if isinstance(result, Verdict) else state._failed(policy, turn, result)
 
     def with_crawl_delay(self, seconds: float) -> Self:
@@ -135,7 +135,7 @@ class GateState(Struct, frozen=True):
             state = replace(state, slowdown=slowdown, cause=error.summary[:_MAX_CAUSE])
         if error.blames_host:
             breaker = self.breaker.failed(
-                probe=turn.probe, fail_max=policy.fail_max, reset_timeout=policy.reset_timeout
+                probe=bool(turn.probe), fail_max=policy.fail_max, reset_timeout=policy.reset_timeout
             )
             state = replace(state, breaker=breaker)
         return state

@@ -6,11 +6,14 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
+from scrape_yp.words import redacted
+
 _YEAR = 366 * 86400
 
 Seconds = Annotated[float, Meta(gt=0, le=_YEAR)]
 SecondsOrZero = Annotated[float, Meta(ge=0, le=_YEAR)]
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
+PoolSize = Annotated[int, Meta(ge=1, le=64)]
 Factor = Annotated[float, Meta(ge=1, le=1000)]
 Rate = Annotated[float, Meta(ge=0.001, le=1e9)]
 
@@ -20,9 +23,11 @@ def _doc(text: str) -> Meta:
 
 
 class Settings(Struct, frozen=True, kw_only=True):
-    workers: Annotated[int, Meta(ge=1, le=64), _doc("Worker processes, up to 64.")] = 4
+    workers: Annotated[PoolSize | Literal["auto"], _doc("Worker processes: up to 64, or auto.")] = 4
+    min_workers: Annotated[PoolSize, _doc("The fewest that auto keeps.")] = 1
+    max_workers: Annotated[PoolSize, _doc("The most that auto starts.")] = 16
     data_dir: Annotated[str, Meta(min_length=1), _doc("Folder for the database and logs.")] = "data"
-    db: Annotated[str, _doc("The SQLite file, if not scrape-yp.db in the data folder.")] = ""
+    db: Annotated[str, _doc("Another SQLite file, or a postgresql:// address.")] = ""
     base_url: Annotated[str, _doc("The site to crawl.")] = "https://www.yellowpages.com"
 
     rate: Annotated[Rate, _doc("Requests a minute per host, shared by all workers.")] = 10
@@ -68,7 +73,24 @@ class Settings(Struct, frozen=True, kw_only=True):
         return Path(self.data_dir).expanduser()
 
     @property
+    def worker_bounds(self) -> tuple[int, int]:
+        if self.workers == "auto":
+            return self.min_workers, self.max_workers
+        return self.workers, self.workers
+
+    @property
+    def on_server(self) -> bool:
+        return self.db.startswith(("postgresql://", "postgres://"))
+
+    @property
+    def database_name(self) -> str:
+        """Fit to be shown."""
+        return redacted(self.db.partition("?")[0]) if self.on_server else str(self.database)
+
+    @property
     def database(self) -> Path:
+        """The SQLite file."""
+        assert not self.on_server
         return Path(self.db).expanduser().resolve() if self.db else self.folder / "scrape-yp.db"
 
     @property

@@ -108,6 +108,8 @@ def _split(name: str, value: object) -> object:
     if not isinstance(value, str):
         return value
     items = [item for item in re.split(r"[,\s]+", value) if item]
+    if name == "workers" and value.strip().isdecimal():
+        return int(value[:20])
     if name == "host_rates":
         return dict(item.partition("=")[::2] for item in items)
     if isinstance(FIELDS[name].default, tuple):
@@ -126,6 +128,8 @@ def _wanted(kind: inspect.Type) -> str:
             return f"a number {start} to {high:,.0f}"
         case inspect.LiteralType(values=values):
             return " or ".join(map(str, values))
+        case inspect.UnionType(types=kinds):
+            return ", or ".join(map(_wanted, kinds))
         case inspect.VarTupleType(item_type=item):
             return f"a list, each {_wanted(item)}"
         case inspect.DictType(value_type=item):
@@ -151,8 +155,15 @@ def _check(settings: Settings) -> None:
                 f"Entry {position} of proxies is not a proxy address. Write it as "
                 "http://user:password@host:port, with punctuation in the password percent-encoded."
             )
-    if "://" in settings.db:
-        raise InputError("db must be the path of an SQLite file, such as data/scrape-yp.db.")
+    # A password with a bare @, / or ? would be taken for part of the host, and shown in errors.
+    well_formed = re.fullmatch(r"\w+://([^@/?\s]*@)?[^@\s]*", settings.db)
+    if re.search("://|password=", settings.db) and not (settings.on_server and well_formed):
+        raise InputError(
+            "db must be the path of an SQLite file, or postgresql://user:password@host/name with "
+            "punctuation in the password percent-encoded."
+        )
+    if settings.min_workers > settings.max_workers:
+        raise InputError("min_workers cannot be above max_workers. Raise max_workers.")
     if settings.heartbeat_interval >= settings.lease_timeout:
         raise InputError(
             f"heartbeat_interval ({settings.heartbeat_interval:g}) must be shorter than "

@@ -205,3 +205,32 @@ def test_export_works_during_a_crawl_and_filters_by_search(program, page_three):
     assert len(program.exported("-cplumbers", "-laustin tx")) == 60
     assert len(program.exported("-cbar grills", "--state", "TX")) == 224
     assert "No search in the database" in program.run("export", "-", "-croofers", expect=2).err
+
+
+def test_an_export_never_replaces_its_own_input_or_the_database(program):
+    program.run(*PLUMBERS)
+    (program.folder / "t.csv").write_text("Austin, TX")
+    assert (
+        "would replace" in program.run("-ca", "--targets", "t.csv", "-o", "./t.csv", expect=2).err
+    )
+    assert "is a database" in program.run("export", program.database, "--format=csv", expect=2).err
+    program.assert_has_truth(FIRST_PAGE)
+
+
+def test_a_misspelt_filter_is_named_even_when_another_matches(program):
+    program.run(*PLUMBERS)
+    assert 'matches "plumer".' in program.run("export", "-", "-cplumbers", "-cplumer", expect=2).err
+
+
+def test_a_place_that_cannot_work_is_dropped_by_the_command_that_the_summary_gives(program):
+    advice = program.run(*PLUMBERS, "-lAtlantis, TX", expect=1).out
+    assert "reset-failed" not in advice
+    program.run(*advice.partition("cannot work:")[2].splitlines()[0].split()[2:])
+    program.run()
+
+
+def test_a_page_limit_for_the_queue_leaves_complete_searches_alone(program):
+    program.run(*PLUMBERS)
+    program.run("--max-pages", 1)
+    program.run("--refresh")
+    assert program.targets("outcome") == [("complete",)]

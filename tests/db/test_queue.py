@@ -1,4 +1,3 @@
-import sqlite3
 import subprocess
 import sys
 from dataclasses import replace
@@ -7,6 +6,7 @@ import pytest
 
 from db import companies, dead_letters, hosts, leases, overview, targets
 from db.errors import ClaimLost
+from db.models import TABLES
 from db.queue import Queue
 from db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search, Status
 from scrape_yp.leads.order import Order, enqueue
@@ -24,7 +24,10 @@ def page_of(*found, number=1, outcome=None):
 
 
 def dump(database):
-    return list(database.engine.connection().iterdump())
+    query = "SELECT * FROM {} ORDER BY 1, 2"
+    return [
+        database.engine.execute_sql(query.format(m._meta.table_name)).fetchall() for m in TABLES
+    ]
 
 
 def stored(database):
@@ -40,24 +43,20 @@ def queue(database):
     return Queue(database, "me", "host")
 
 
-@pytest.mark.parametrize(
-    "breaks", ["INSERT ON sightings", "UPDATE ON yp_targets", "INSERT ON counters"]
-)
-def test_a_page_is_saved_whole_or_not_at_all(database, queue, breaks):
+@pytest.mark.parametrize("step", ["companies.save", "hosts.note_good_page", "counters.add"])
+def test_a_page_is_saved_whole_or_not_at_all(database, queue, monkeypatch, step):
     add(database, "a")
     claim = queue.claim()
-    database.engine.execute_sql(
-        f"CREATE TRIGGER sabotage BEFORE {breaks} BEGIN SELECT RAISE(ABORT, 'no'); END"
-    )
+    monkeypatch.setattr(f"db.{step}", lambda *_: 1 / 0)
     before = dump(database)
-    with pytest.raises(sqlite3.IntegrityError):
+    with pytest.raises(ZeroDivisionError):
         queue.checkpoint(claim, page_of(Company("1", "One")), "url")
     assert dump(database) == before
 
 
-def test_commits_are_durable_and_in_wal_mode(database):
-    assert database.engine.pragma("journal_mode") == "wal"
-    assert database.engine.pragma("synchronous") == 2
+def test_commits_are_durable_and_in_wal_mode(sqlite):
+    assert sqlite.engine.pragma("journal_mode") == "wal"
+    assert sqlite.engine.pragma("synchronous") == 2
 
 
 @pytest.mark.parametrize(
@@ -83,23 +82,28 @@ def test_a_lost_claim_changes_nothing_even_for_the_same_worker(database, queue, 
     assert dump(database) == before
 
 
-def test_racing_processes_never_claim_the_same_target(database):
-    add(database, *map(str, range(300)))
+def test_racing_processes_claim_each_target_once_and_never_deadlock(database, db):
+    """Each saves the same businesses, in an order of its own."""
+    add(database, *map(str, range(200)))
     script = (
-        "import sys, pathlib, db.schema, db.queue\n"
-        "database = db.schema.open_database(pathlib.Path(sys.argv[1]), None)\n"
-        "queue = db.queue.Queue(database, 'worker', 'host')\n"
+        "import random, sys\n"
+        "from scrape_yp.pool.storage import Settings, connect\n"
+        "from tests.db.test_queue import Company, Outcome, Queue, page_of\n"
+        "queue = Queue(connect(Settings(db=sys.argv[1]), None), 'worker', str(random.random()))\n"
         "sys.stdin.read()\n"
-        "print(*(claim.id for claim in iter(queue.claim, None)))"
+        "for claim in iter(queue.claim, None):\n"
+        "    found = [Company(str(n), 'name') for n in random.sample(range(10), 10)]\n"
+        "    queue.checkpoint(claim, page_of(*found, outcome=Outcome.COMPLETE), 'url')\n"
+        "    print(claim.id)"
     )
-    command = [sys.executable, "-c", script, database.path]
+    command = [sys.executable, "-c", script, db]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     racers = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
     for racer in racers:
         racer.stdin.close()
     claimed = [int(id_) for racer in racers for id_ in racer.stdout.read().split()]
     assert [racer.wait() for racer in racers] == [0] * 4
-    assert sorted(claimed) == list(range(1, 301))
+    assert sorted(claimed) == list(range(1, 201))
 
 
 def test_named_searches_go_first_and_due_retries_first_within_them(database, queue):
@@ -211,7 +215,7 @@ def test_a_stale_heartbeat_renews_nobody_elses_lease(database, queue):
     leases.reap_worker(database, "me")
     queue.claim()
     database.engine.execute_sql("UPDATE yp_targets SET heartbeat_at = 0")
-    leases.heartbeat(database, leases.WorkerRecord("me", "here", 1, 0), stale)
+    leases.heartbeat(database, leases.WorkerRecord("me", "here", "pids", 1, 0), stale)
     assert leases.reap_expired(database, lease=30) == ["/austin-tx/a"]
 
 

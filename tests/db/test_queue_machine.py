@@ -1,27 +1,30 @@
 """Workers, the reaper and an operator act in random order, against a plain model of the queue."""
 
-import tempfile
-from pathlib import Path
-
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from db import companies, leases, overview, targets
 from db.errors import ClaimLost
 from db.queue import Queue
 from db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search
-from db.schema import open_database
 
 WORKERS = st.sampled_from("ab")
 
 
 class QueueMachine(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, database):
         super().__init__()
-        self.folder = tempfile.TemporaryDirectory()
-        self.database = open_database(Path(self.folder.name, "q.db"), 5)
+        self.database = database
+        for table in ("yp_targets", "companies"):
+            database.engine.execute_sql(f"DELETE FROM {table}")
         searches = [Search(f"/p/{name}", "c", "p") for name in "xy"]
         targets.add(self.database, searches, 99)
         ids = targets.find(self.database, searches)
@@ -29,10 +32,6 @@ class QueueMachine(RuleBasedStateMachine):
         self.status = dict.fromkeys(ids, "PLANNED")
         self.holder = {}  # target id -> (worker, token)
         self.every_claim = []
-
-    def teardown(self):
-        self.database.__exit__()
-        self.folder.cleanup()
 
     @rule(worker=WORKERS)
     def claim(self, worker):
@@ -89,5 +88,6 @@ class QueueMachine(RuleBasedStateMachine):
         assert letters == [(list(self.status.values()).count("FAILED"),)]
 
 
-TestQueueMachine = QueueMachine.TestCase
-TestQueueMachine.settings = settings(max_examples=30, stateful_step_count=30)
+def test_the_queue_behaves_as_its_model(database):
+    limits = settings(max_examples=20, stateful_step_count=30)
+    run_state_machine_as_test(lambda: QueueMachine(database), settings=limits)

@@ -19,7 +19,7 @@ def test_the_migrations_make_exactly_the_columns_of_the_models(database):
     for model in tables - {peewee.Model, models.Migration}:
         made = {column.name for column in database.engine.get_columns(model._meta.table_name)}
         assert made == set(model._meta.columns)
-    indexed = {index.columns[0] for index in database.engine.get_indexes("companies")}
+    indexed = {index.columns[0] for index in database.engine.get_indexes("companies")} - {"id"}
     assert indexed == {"ypid", "phone", "email", "domain"}
 
 
@@ -92,26 +92,26 @@ def test_processes_racing_to_make_a_database_all_succeed(tmp_path):
     assert [racer.wait() for racer in racers] == [0] * 4
 
 
-def test_a_full_database_says_so_and_works_again_once_there_is_room(database):
+def test_a_full_database_says_so_and_works_again_once_there_is_room(sqlite):
     searches = [Search(f"/a/{n}", "b", "a") for n in range(1000)]
-    database.engine.pragma("max_page_count", 1)
+    sqlite.engine.pragma("max_page_count", 1)
     with pytest.raises(StorageInterrupted, match="is full"):
-        targets.add(database, searches, 1)
-    database.engine.pragma("max_page_count", 100_000)
-    assert targets.add(database, searches, 1) == 1000
+        targets.add(sqlite, searches, 1)
+    sqlite.engine.pragma("max_page_count", 100_000)
+    assert targets.add(sqlite, searches, 1) == 1000
 
 
-def test_every_write_holds_the_file_lock_and_a_waiter_names_the_holder(database):
-    with open_database(database.path, patience=0.01) as other:
+def test_every_write_holds_the_file_lock_and_a_waiter_names_the_holder(sqlite):
+    with open_database(sqlite.path, patience=0.01) as other:
         assert other.lock.current_hold() is None
-        with database.write(), pytest.raises(LockBusy, match=r"Process \d+ .* holds the lock"):
+        with sqlite.write(), pytest.raises(LockBusy, match=r"Process \d+ .* holds the lock"):
             other.write().__enter__()
 
 
-def test_a_program_that_ignores_our_lock_is_named_as_the_cause(database):
+def test_a_program_that_ignores_our_lock_is_named_as_the_cause(sqlite):
     with (
-        closing(sqlite3.connect(database.path)) as shell,
-        open_database(database.path, 0.01) as ours,
+        closing(sqlite3.connect(sqlite.path)) as shell,
+        open_database(sqlite.path, 0.01) as ours,
     ):
         shell.execute("BEGIN IMMEDIATE")
         with pytest.raises(LockBusy, match="Another program has a transaction open"):

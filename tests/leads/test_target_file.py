@@ -98,6 +98,8 @@ def test_a_workbook_with_a_title_a_numeric_zip_and_a_sheet_of_notes():
         ("sep=;\nLocation\nAustin, TX\n76701", ["plumbers"], []),
         ("city,zip\nAustin,78701\nWaco TX,", ["plumbers"], []),
         ("category,location\nplumbers,Austin, TX\ncategory,location\nPlumbers,Waco, TX", [], []),
+        ("yp.com/austin-tx/plumbers,Big town\nyp.com/waco-tx/plumbers,25", [], []),
+        ("City,State (2 letters),Location\nAustin,TX,\nWaco,,Waco, TX", ["plumbers"], []),
         ("keyword\nplumbers", [], ["Austin, TX", "Waco, TX"]),
         ("# mine\nyp.com/search?search_terms=plumbers&geo_location_terms=Austin, TX\n"
          "https://www.yellowpages.com/waco-tx/plumbers", [], []),
@@ -116,6 +118,10 @@ def test_lists_and_tables_that_the_flags_complete(content, categories, places):
         ("category,city,state\nplumbers,,TX", "line 2: The place is missing"),
         ("category,city,state\nplumbers,Waco,Texsa", 'line 2: "Texsa" is not a US state'),
         ('category,city,state\nplumbers,"Waco, TX",OK', "line 2: Waco, TX is not in OK"),
+        ("category,city,region\nplumbers,Miami,OK", 'line 2: Which state is "Miami"'),
+        ("category,city,zip\nplumbers,Austin,02138", "line 2: 02138 is in Cambridge, MA"),
+        ("category,city,state,zip\nplumbers,Austin,TX,02138", "line 2: 02138 is in Cambridge"),
+        ("category,city\nplumbers;roofers,Waco TX", "line 2: The cell holds several"),
         ("city,state,category\nWaco,TX,Bars, Pubs", "line 2: It has more cells"),
         ('city,state,category\nWaco,TX,"Bars\nAustin,TX,Pubs', "line 2: a quotation mark"),
         ('city,state,category\nWaco,TX,"Bars\nPubs"', "line 2: A cell holds more than one line"),
@@ -151,6 +157,10 @@ def test_too_many_crossed_targets_and_too_large_a_workbook_are_refused(monkeypat
         archive.writestr("sheet.xml", bytes(sheets.MAX_BYTES + 1))
     with pytest.raises(InputError, match="over 100 MB"):
         read(bomb.getvalue())
+
+
+def test_a_town_named_like_a_heading_is_a_town():
+    assert paths("Industry, CA", ["bars"]) == ["/industry-ca/bars"]
 
 
 @given(st.integers(0, len(SAMPLE)), st.binary(max_size=6), st.integers(0, 9))

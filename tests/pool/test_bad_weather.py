@@ -123,8 +123,7 @@ def test_a_block_gets_few_requests_and_a_named_stop_and_keeps_the_rows(program, 
     )  # fmt: skip
     assert "The last failure was BLOCKED" in result.err
     reloads = [request.is_reload for request in program.site.requests[seen:]]
-    assert reloads[:6] == [False] * 5 + [True]
-    assert all(reloads[5:])
+    assert reloads[:7] == [False] * 5 + [True] * 2
     assert len(reloads) <= 8
     assert program.targets("status, attempts") == [("DONE", 0), ("PLANNED", 0)]
     assert (program.folder / "leads.csv").read_bytes() == exported
@@ -171,3 +170,22 @@ def test_a_retry_waits_in_the_queue_while_its_worker_moves_on_and_survives_a_kil
     program.run(**backoff)
     first, second = (r.at for r in program.site.requests if r.path == page(2))
     assert second - first >= 5
+
+
+@pytest.mark.parametrize("pages_before", [1, 5])
+def test_a_last_good_page_that_goes_bad_does_not_hold_the_breaker_open(program, pages_before):
+    program.run(*PLUMBERS, "--max-pages", pages_before)
+    program.site.break_(faults.status(500), page(pages_before).replace("?", ".") + "$")
+    program.site.break_(faults.status(503), times=1)
+    program.run("-cBar & Grills", "-lAustin, TX", give_up_after=20)
+    assert program.targets("outcome")[1] == ("complete",)
+
+
+def test_pages_that_are_always_refused_do_not_starve_the_rest_or_spoil_their_exit_code(program):
+    bad, good = [f"bad {n}" for n in range(12)], [f"good {n}" for n in range(6)]
+    program.site.directory = Directory(["plumbers", *bad, *good], ["Austin, TX"], 20)
+    program.run(*PLUMBERS)
+    program.site.break_(faults.status(403), "/bad")
+    program.run(*(f"-c{name}" for name in bad + good), "-lAustin, TX", give_up_after=4, expect=3)
+    assert program.progress()["outcomes"] == {"complete": 7}
+    assert "BLOCKED" in program.run(*PLUMBERS, give_up_after=2).err

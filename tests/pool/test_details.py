@@ -113,3 +113,28 @@ def test_a_killed_refresh_typed_again_carries_on_and_a_later_one_starts_anew(pro
     assert program.asked()[seen + 5 :] == [page(2), page(3)]
     program.run("--refresh")
     assert len(program.asked()) == 6 + 7 + 6
+
+
+def test_a_finished_refresh_is_never_taken_for_an_unfinished_one(program):
+    program.run(*PLUMBERS, "-lAtlantis, TX", "--refresh", expect=1)
+    program.run("reset-failed")
+    assert "Reopened 1" in program.run("--refresh", "--details", expect=1).err
+    assert program.asked().count(FIRST_PAGE) == 2
+
+
+def test_calling_off_a_refresh_keeps_what_the_search_found(program):
+    program.run(*PLUMBERS)
+    program.run("add", "--refresh")
+    assert "Removed 1 target" in program.run("remove", "--all").out
+    assert len(program.exported(*PLUMBERS)) == 70
+    assert program.targets("status") == [("DONE",)]
+
+
+def test_the_cost_of_details_can_be_previewed_and_a_changed_filter_is_announced(program):
+    program.run(*PLUMBERS)
+    preview = program.run("add", "--details", "-cplumbers", "--dry-run", rate=10)
+    assert len(list(filter(ypid_of, preview.out.splitlines()))) == 70
+    assert "70 business pages. At one request each, they take 7 min" in preview.err
+    program.run("add", *BOTH_PLACES, "--details", "--has-website")
+    assert "replaces the filter" in program.run("add", *BOTH_PLACES, "--details").out
+    assert "70 business pages to fetch" in program.run("export", "a.csv", "--has-email").out

@@ -34,6 +34,7 @@ CLEAN = Evidence(TRUTH, 1, ROWS, 1, 0, "ok", requests_every(1), 1, 1, Record(wor
         ({"requests": requests_every(1, "aab")}, []),
         ({"requests": requests_every(1, "aabb")}, ["Pages fetched again"]),
         ({"integrity": "row 3 missing"}, ["Database integrity"]),
+        ({"record": Record(bad_exits=1)}, ["Runs that did not exit 0"]),
         ({"record": Record(left_behind=1)}, ["Processes left behind"]),
         ({"record": Record(reclaim_times=[30])}, ["Worker's death to next claim"]),
     ],
@@ -45,9 +46,25 @@ def test_the_audit_reports_each_kind_of_breach(damage, breaches):
 @pytest.mark.parametrize("flags", [[], ["--details"]])
 def test_a_short_drill_passes_and_touches_none_of_the_users_data(program, flags):
     result = program.run("--kills", 12, *flags, script="scripts/drill.py", db=program.database)
-    assert result.out.count(" ok\n") == 11
+    assert result.out.count(" ok\n") == 12
     assert program.site.requests == []
     assert not program.data.exists()
+
+
+def test_three_supervisors_get_through_a_lost_machine_a_cut_and_a_server_crash(
+    program, has_postgres
+):
+    result = program.run("drill", "--db", "private", "--kills", 3)
+    assert result.out.count(" ok\n") == 12
+    assert all(event in result.out for event in ("for good", "cut off", "crashed and restarted"))
+
+
+def test_a_drill_on_a_users_server_leaves_it_as_it_was(program, postgres_url):
+    program.settings["db"] = postgres_url
+    databases = program.sql("SELECT datname FROM pg_database ORDER BY 1")
+    assert "not ours to crash" in program.run("drill", "--db", postgres_url, "--kills", 1).out
+    assert program.sql("SELECT datname FROM pg_database ORDER BY 1") == databases
+    assert program.sql("SELECT * FROM pg_tables WHERE schemaname = 'public'") == []
 
 
 def test_the_drill_fails_a_crawler_that_drops_rows(program):

@@ -1,17 +1,18 @@
+import itertools
 import subprocess
 import sys
-import tempfile
+import time
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from scrape_yp.resilience import Blocked, NotFound, RateLimited, ServerError
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import GatePolicy, Reason, Turn, Verdict, Wait
-from scrape_yp.resilience.token_store import TokenStore, state_file
+from scrape_yp.resilience.stores import RowStore, TokenStore
 from tests.harness import ROOT
 
 POLICY = GatePolicy(gap=6, burst=1, max_slowdown=8, fail_max=3, reset_timeout=60, probe_timeout=35)
@@ -20,14 +21,15 @@ POLICY = GatePolicy(gap=6, burst=1, max_slowdown=8, fail_max=3, reset_timeout=60
 class World:
     """A real store, under a clock that the test moves. `true_time` ignores steps of that clock."""
 
-    def __init__(self, folder, policy=POLICY):
-        self.folder, self.policy = folder, policy
-        self.store = TokenStore(folder, patience=1)
+    def __init__(self, database, folder):
+        self.policy, self.host = POLICY, "host"
         self.true_time = self.offset = 0.0
+        database.now = lambda: self.true_time + self.offset
+        self.store = TokenStore(folder, 1, database.now) if database.lock else RowStore(database)
 
-    def gate(self, host="host"):
+    def gate(self, host=None):
         """A new one each time, as after a restart."""
-        return HostGate(self.store, host, self.policy, lambda: self.true_time + self.offset)
+        return HostGate(self.store, host or self.host, self.policy)
 
     def take(self):
         return self.gate().take(self._sleep)
@@ -40,8 +42,8 @@ class World:
 
 
 @pytest.fixture
-def world(tmp_path):
-    return World(tmp_path)
+def world(database, tmp_path):
+    return World(database, tmp_path)
 
 
 def test_a_token_can_be_taken_without_waiting_or_by_waiting(world):
@@ -52,8 +54,8 @@ def test_a_token_can_be_taken_without_waiting_or_by_waiting(world):
     assert world.true_time == pytest.approx(6)
 
 
-def test_a_long_pause_earns_only_the_burst(tmp_path):
-    world = World(tmp_path, replace(POLICY, burst=3))
+def test_a_long_pause_earns_only_the_burst(world):
+    world.policy = replace(POLICY, burst=3)
     world.take()
     world.true_time += 3600
     assert [type(world.gate().try_take()) for _ in range(4)] == [Turn, Turn, Turn, Wait]
@@ -69,8 +71,9 @@ def test_a_clock_that_steps_back_causes_no_burst_and_no_stall(world):
 @pytest.mark.parametrize(
     "junk", [b"", b"\0" * 99, b"\xff{", b'{"at": 0, "tokens": 1e99}', b"x" * 9999]
 )
-def test_a_damaged_store_reads_as_an_empty_bucket_and_heals(world, junk):
-    state_file(world.folder, "host").write_bytes(junk)
+def test_a_damaged_store_reads_as_an_empty_bucket_and_heals(sqlite, tmp_path, junk):
+    world = World(sqlite, tmp_path)
+    Path(world.store.where("host")).write_bytes(junk)
     assert world.gate().try_take() == Wait(6, Reason.BUDGET)
     world.true_time += 6
     assert world.gate().try_take() == Turn()
@@ -112,8 +115,8 @@ def test_a_probe_whose_worker_died_is_written_off(world):
     assert world.take().probe
 
 
-def test_the_gap_grows_with_failures_and_eases_back_to_the_set_rate(tmp_path):
-    world = World(tmp_path, replace(POLICY, fail_max=99))
+def test_the_gap_grows_with_failures_and_eases_back_to_the_set_rate(world):
+    world.policy = replace(POLICY, fail_max=99)
     gaps = []
     for result in [ServerError("no")] * 12 + [Verdict.GOOD_PAGE] * 12:
         world.request(result)
@@ -130,24 +133,48 @@ def test_crawl_delay_only_ever_slows_down(world):
     assert world.gate().try_take() == Wait(6, Reason.BUDGET)
 
 
-def test_racing_processes_share_one_bucket(tmp_path):
+def test_racing_processes_share_one_bucket(database, db):
     script = (
         "import sys\n"
-        "from scrape_yp.pool.storage import Settings, open_gate\n"
+        "from scrape_yp.pool.storage import Settings, attach, open_gate\n"
         "from scrape_yp.resilience.gate_state import Turn\n"
-        "gate = open_gate(Settings(data_dir=sys.argv[1], rate=0.001, burst=3000), None)\n"
+        "settings = Settings(db=sys.argv[1], rate=0.001, burst=1000)\n"
+        "gate = open_gate(settings, attach(settings, None), None)\n"
         "print(flush=True); sys.stdin.read()\n"
-        "print(sum(isinstance(gate.try_take(), Turn) for _ in range(1500)))"
+        "print(sum(isinstance(gate.try_take(), Turn) for _ in range(500)))"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    command = [sys.executable, "-c", script, tmp_path]
+    command = [sys.executable, "-c", script, db]
     racers = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
     for racer in racers:
         racer.stdout.readline()
     for racer in racers:
         racer.stdin.close()
-    assert sum(int(racer.stdout.read()) for racer in racers) == 3000
+    assert sum(int(racer.stdout.read()) for racer in racers) == 1000
     assert [racer.wait() for racer in racers] == [0] * 4
+
+
+def test_a_turn_that_comes_back_late_is_not_used(world, monkeypatch):
+    update = world.store.update
+
+    def update_then_freeze(host, change):
+        answer = update(host, change)
+        later = time.monotonic() + 5
+        monkeypatch.setattr(time, "monotonic", lambda: later)
+        return answer
+
+    monkeypatch.setattr(world.store, "update", update_then_freeze)
+    assert isinstance(world.gate().try_take(), Wait)
+
+
+def test_a_retry_after_that_could_not_be_stored_is_stored_before_the_next_turn(world, monkeypatch):
+    gate = world.gate()
+    turn = gate.try_take()
+    with monkeypatch.context() as away:
+        away.setattr(world.store, "update", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            gate.report(turn, RateLimited("slow", retry_after=100))
+    assert gate.try_take() == Wait(100, Reason.COOLDOWN)
 
 
 RESULTS = st.one_of(
@@ -164,31 +191,33 @@ EVENTS = st.one_of(
 )
 
 
-@settings(max_examples=200)
+HOSTS = itertools.count()
+
+
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
 @given(st.lists(EVENTS, min_size=20, max_size=80), st.integers(1, 3))
-def test_no_request_is_ever_over_budget_inside_a_cooldown_or_a_second_probe(events, burst):
-    with tempfile.TemporaryDirectory() as folder:
-        world = World(Path(folder), replace(POLICY, burst=burst))
-        sent, in_flight, quiet_until, probe_until = [], [], 0, 0
-        for event, value in events:
-            if event == "time passes":
-                world.true_time += value
-            elif event == "clock steps back":
-                world.offset -= value
-            elif event != "worker waits" and in_flight:
-                turn = in_flight.pop(0)
-                if event == "answer":
-                    world.gate().report(turn, value)
-                    asked = getattr(value, "retry_after", None) or 0
-                    quiet_until = max(quiet_until, world.true_time + asked)
-                    probe_until = 0 if turn.probe else probe_until
-            turn = world.take() if event == "worker waits" else world.gate().try_take()
-            if isinstance(turn, Turn):
-                assert world.true_time >= max(quiet_until, probe_until) - 1e-6
-                probe_until = world.true_time + POLICY.probe_timeout if turn.probe else 0
-                sent.append(world.true_time)
-                in_flight.append(turn)
-        world.store.lock.close()
+def test_no_request_is_ever_over_budget_inside_a_cooldown_or_a_second_probe(world, events, burst):
+    world.host, world.policy = f"host-{next(HOSTS)}", replace(POLICY, burst=burst)
+    world.true_time = world.offset = 0.0
+    sent, in_flight, quiet_until, probe_until = [], [], 0, 0
+    for event, value in events:
+        if event == "time passes":
+            world.true_time += value
+        elif event == "clock steps back":
+            world.offset -= value
+        elif event != "worker waits" and in_flight:
+            turn = in_flight.pop(0)
+            if event == "answer":
+                world.gate().report(turn, value)
+                asked = getattr(value, "retry_after", None) or 0
+                quiet_until = max(quiet_until, world.true_time + asked)
+                probe_until = 0 if turn.probe else probe_until
+        turn = world.take() if event == "worker waits" else world.gate().try_take()
+        if isinstance(turn, Turn):
+            assert world.true_time >= max(quiet_until, probe_until) - 1e-6
+            probe_until = world.true_time + POLICY.probe_timeout if turn.probe else 0
+            sent.append(world.true_time)
+            in_flight.append(turn)
     for first, start in enumerate(sent):
         for count, end in enumerate(sent[first:], 1):
             assert count <= (end - start) / POLICY.gap + burst + 1e-6

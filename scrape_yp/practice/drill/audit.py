@@ -53,10 +53,11 @@ def audit(evidence: Evidence) -> list[Check]:
         _at_most(
             "Pages fetched again",
             fetched_again(evidence.requests),
-            record.workers_killed + len(record.thaws),
+            record.workers_killed + record.workers_cut_off + len(record.thaws),
         ),
         _at_most("Requests over budget", over_budget(sent, evidence.gap, evidence.burst)),
         Check("Database integrity", evidence.integrity, "ok", evidence.integrity == "ok"),
+        _at_most("Runs that did not exit 0", record.bad_exits),
         _at_most("Processes left behind", record.left_behind),
         _recovery("Worker's death to next claim", record.reclaim_times),
         _recovery("Restart to first request", record.restart_times),

@@ -10,6 +10,7 @@ import psutil
 
 from db import leases
 from db.connection import Database
+from db.sqlite import Sqlite
 from scrape_yp.practice import faults
 from scrape_yp.practice.drill.subject import Subject, is_running, send
 from scrape_yp.practice.site import PracticeSite
@@ -32,15 +33,18 @@ _FAULTS = (
 class Record:
     kills: int = 0
     workers_killed: int = 0  # each may cost one page
+    workers_cut_off: int = 0  # and so may each of these
     faults: int = 0
+    bad_exits: int = 0
     left_behind: int = 0
+    events: list[str] = field(default_factory=list)
     thaws: list[float] = field(default_factory=list)  # when, on the monotonic clock
     reclaim_times: list[float] = field(default_factory=list)  # from a death to the next claim
     restart_times: list[float] = field(default_factory=list)  # from a start to its first request
 
 
 class Chaos:
-    def __init__(self, seed: int, subject: Subject, site: PracticeSite, database: Database) -> None:
+    def __init__(self, seed: int, subject: Subject, site: PracticeSite, database: Sqlite) -> None:
         self.record = Record()
         self._dice = random.Random(seed)
         self._subject = subject
@@ -72,17 +76,8 @@ class Chaos:
         self._kill(self._worker_in_a_transaction())
 
     def _kill(self, worker: psutil.Process | None) -> None:
-        if worker is None:
-            return
-        send(worker, signal.SIGSTOP)  # so that its claim can be read before it is reaped
-        held = leases.claim_of(self._database, worker.pid)
-        send(worker, signal.SIGKILL)
-        died_at = time.monotonic()
-        self.record.kills += 1
-        self.record.workers_killed += 1
-        if held:
-            self._until(lambda: leases.has_moved_on(self._database, *held))
-            self.record.reclaim_times.append(time.monotonic() - died_at)
+        if worker:
+            kill_worker(worker, self._database, self.record)
 
     def _kill_supervisor(self) -> None:
         self._kill_run(whole_pool=False)
@@ -153,6 +148,24 @@ class Chaos:
         return None
 
     def _until(self, condition: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + _PATIENCE
-        while not condition() and self._subject.exit_code is None and time.monotonic() < deadline:
-            time.sleep(0.005)
+        wait_until(lambda: condition() or self._subject.exit_code is not None)
+
+
+def kill_worker(worker: psutil.Process, database: Database, record: Record) -> None:
+    """kill -9 it, and time how long its target takes to be claimed again."""
+    send(worker, signal.SIGSTOP)  # so that its claim can be read before it is reaped
+    held = leases.claim_of(database, worker.pid)
+    send(worker, signal.SIGKILL)
+    died_at = time.monotonic()
+    record.kills += 1
+    record.workers_killed += 1
+    if held:
+        wait_until(lambda: leases.has_moved_on(database, *held))
+        record.reclaim_times.append(time.monotonic() - died_at)
+
+
+def wait_until(condition: Callable[[], bool], patience: float = _PATIENCE) -> None:
+    """Running out of patience is no error here: it shows in the audit."""
+    deadline = time.monotonic() + patience
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.005)

@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import psutil
 
@@ -26,6 +26,13 @@ class Subject:
         self._process: subprocess.Popen[bytes] | None = None
         self._workers: set[psutil.Process] = set()  # psutil will not signal a reused pid
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill(whole_pool=True)
+        self.end_strays(0)
+
     def start(self, arguments: Sequence[str]) -> None:
         self._arguments = arguments
         self.restart()
@@ -35,7 +42,7 @@ class Subject:
         with self._log.open("ab") as log:
             self._process = subprocess.Popen(
                 self._command("crawl", *self._arguments),
-                env=_environment(),
+                env=self._environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -78,17 +85,23 @@ class Subject:
     def export(self) -> list[dict[str, Any]]:
         file = self._settings.folder / "leads.jsonl"
         command = self._command("export", str(file))
-        subprocess.run(command, env=_environment(), capture_output=True, timeout=_EXPORT_TIMEOUT)
+        subprocess.run(
+            command, env=self._environment(), capture_output=True, timeout=_EXPORT_TIMEOUT
+        )
         return _rows(file) if file.exists() else []
 
     def _command(self, *arguments: str) -> list[str]:
-        defaults = Settings()
-        flags = [
-            f"{sources.flag_of(name)}={getattr(self._settings, name)}"
+        return [sys.executable, "-P", "-m", "scrape_yp", *arguments]
+
+    def _environment(self) -> dict[str, str]:
+        """Our settings, and none of the user's, which could name a real database or a proxy."""
+        kept = {name: v for name, v in os.environ.items() if not name.startswith(sources.PREFIX)}
+        ours = {
+            sources.PREFIX + name.upper(): str(value)
             for name in sources.FIELDS
-            if getattr(self._settings, name) != getattr(defaults, name)
-        ]
-        return [sys.executable, "-P", "-m", "scrape_yp", *arguments, *flags]
+            if (value := getattr(self._settings, name)) != getattr(Settings(), name)
+        }
+        return {**kept, **ours, "PYTHONPATH": os.pathsep.join(sys.path)}
 
 
 def send(process: psutil.Process, number: signal.Signals) -> None:
@@ -105,9 +118,3 @@ def is_running(process: psutil.Process) -> bool:
 def _rows(file: Path) -> list[dict[str, Any]]:
     with file.open("rb") as lines:
         return [json.loads(line) for line in lines]
-
-
-def _environment() -> dict[str, str]:
-    """Without the user's settings, which could name a real database or a proxy."""
-    kept = {name: v for name, v in os.environ.items() if not name.startswith(sources.PREFIX)}
-    return {**kept, "PYTHONPATH": os.pathsep.join(sys.path)}

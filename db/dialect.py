@@ -1,0 +1,42 @@
+"""Every place where the SQL of SQLite and that of PostgreSQL differ."""
+
+from typing import Any
+
+from peewee import SQL, ColumnBase, Context, EnclosedNodeList, Expression, Node, NodeList, fn
+
+from db.statement import Slot
+
+
+class _Either(ColumnBase):
+    def __init__(self, sqlite: Node, postgres: Node) -> None:
+        super().__init__()
+        self._sqlite, self._postgres = sqlite, postgres
+
+    def __sql__(self, ctx: Context) -> Any:
+        return ctx.sql(self._postgres if ctx.state.postgres else self._sqlite)
+
+
+def among(column: ColumnBase, name: str) -> ColumnBase:
+    """`column IN` the list, of any length, in the slot `name`."""
+    members = NodeList((SQL("SELECT value FROM"), fn.json_each(Slot(name))))
+    return _Either(
+        column.in_(EnclosedNodeList([members])), Expression(column, "=", fn.ANY(Slot(name)))
+    )
+
+
+def greatest(*values: object) -> ColumnBase:
+    return _Either(fn.MAX(*values), fn.GREATEST(*values))
+
+
+def least(*values: object) -> ColumnBase:
+    return _Either(fn.MIN(*values), fn.LEAST(*values))
+
+
+def json_list(value: ColumnBase) -> ColumnBase:
+    """An aggregate: the values as the text of a JSON array."""
+    return _Either(fn.json_group_array(value), fn.COALESCE(fn.json_agg(value).cast("text"), "[]"))
+
+
+def locking(query: Any, *, skip_locked: bool = False) -> Node:
+    """A SELECT that keeps its rows until the commit. SQLite's one writer has them all anyway."""
+    return _Either(query, query.for_update(skip_locked=skip_locked))

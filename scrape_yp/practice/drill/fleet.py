@@ -1,0 +1,149 @@
+"""The drill on PostgreSQL: three supervisors, as if on three machines, that share one crawl."""
+
+import random
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from msgspec.structs import replace
+
+from db import leases, overview
+from db.connection import Database
+from db.records import Filter, Search, Status
+from scrape_yp.leads.order import Order, enqueue
+from scrape_yp.pool import storage
+from scrape_yp.practice.cluster import PrivateCluster
+from scrape_yp.practice.drill import stage
+from scrape_yp.practice.drill.audit import Evidence
+from scrape_yp.practice.drill.chaos import ORPHANS_EXIT_WITHIN, Record, kill_worker, wait_until
+from scrape_yp.practice.drill.subject import Subject
+from scrape_yp.practice.relay import Relay
+from scrape_yp.practice.scratch_database import scratch_database
+from scrape_yp.practice.site import PracticeSite
+
+PRIVATE = "private"
+
+_MACHINES, _WORKERS_EACH = 3, 2
+_LEASE = 2.0
+_OUTAGE = 1.5 * _LEASE
+_FINISH_WITHIN = 300.0
+
+
+def run_fleet(plan: stage.Plan, server_url: str, tell: Callable[[Record], None]) -> Evidence:
+    """`server_url` may be `PRIVATE`. Only then is the server really crashed."""
+    with ExitStack() as stack:
+        cluster = stack.enter_context(PrivateCluster()) if server_url == PRIVATE else None
+        url = stack.enter_context(scratch_database(cluster.url if cluster else server_url))
+        site = stack.enter_context(PracticeSite(plan.directory()))
+        settings = replace(
+            plan.settings(site.url), db=url, workers=_WORKERS_EACH, rate=600, lease_timeout=_LEASE
+        )
+        database = stack.enter_context(storage.connect(settings, settings.hang_timeout))
+        machines = []
+        for number in range(1, _MACHINES + 1):
+            relay = stack.enter_context(Relay(url))
+            folder = plan.folder / f"machine-{number}"
+            folder.mkdir()
+            subject = stack.enter_context(
+                Subject(replace(settings, db=relay.url, data_dir=str(folder)))
+            )
+            machines.append((subject, relay))
+        fleet = _Fleet(plan, site, database, machines, cluster)
+        fleet.run(tell)
+        return stage.gather(plan, settings, site, database, fleet.searches, fleet.record)
+
+
+class _Fleet:
+    def __init__(
+        self,
+        plan: stage.Plan,
+        site: PracticeSite,
+        database: Database,
+        machines: list[tuple[Subject, Relay]],
+        cluster: PrivateCluster | None,
+    ) -> None:
+        self.record = Record()
+        self.searches: list[Search] = []
+        self._plan = plan
+        self._directory = site.directory
+        self._database = database
+        self._machines = machines
+        self._cluster = cluster
+        self._dice = random.Random(plan.seed)
+
+    def run(self, tell: Callable[[Record], None]) -> None:
+        blows = [
+            self._cut_one_off,
+            self._crash_server,
+            *[self._kill_worker] * (self._plan.kills - 1),
+        ]
+        self._dice.shuffle(blows)
+        blows.insert(max(blows.index(self._cut_one_off), len(blows) // 2) + 1, self._lose_a_machine)
+        self._keep_work_coming()
+        for subject, _ in self._machines:
+            subject.start([])
+        for blow in blows:
+            self._keep_work_coming()
+            self._await_headway()
+            blow()
+            tell(self.record)
+        survivors = [subject for subject, _ in self._machines]
+        wait_until(lambda: all(s.exit_code is not None for s in survivors), _FINISH_WITHIN)
+        self.record.bad_exits += sum(subject.exit_code != 0 for subject in survivors)
+        self.record.left_behind += sum(s.end_strays(ORPHANS_EXIT_WITHIN) for s in survivors)
+
+    def _keep_work_coming(self) -> None:
+        """So that every blow lands on a crawl that is under way."""
+        while overview.statuses(self._database)[Status.PLANNED] < _MACHINES * _WORKERS_EACH:
+            category = self._directory.categories[len(self.searches) // len(self._directory.places)]
+            more = self._directory.searches([category])
+            order = Order(more, details=Filter() if self._plan.details else None)
+            enqueue(self._database, order, first=False)
+            self.searches += more
+
+    def _await_headway(self) -> None:
+        wait_until(
+            lambda: len(leases.workers(self._database)) >= len(self._machines) * _WORKERS_EACH
+        )
+        before = stage.pages_saved(self._database)
+        wait_until(lambda: stage.pages_saved(self._database) > before)
+        time.sleep(self._dice.uniform(0, 0.15))
+
+    def _kill_worker(self) -> None:
+        subject, _ = self._dice.choice(self._machines)
+        for worker in self._dice.sample(workers := subject.workers(), min(len(workers), 1)):
+            kill_worker(worker, self._database, self.record)
+
+    def _lose_a_machine(self) -> None:
+        """It goes silent first, as one that loses power does, and it never comes back."""
+        subject, relay = self._machines.pop(self._dice.randrange(len(self._machines)))
+        relay.link.clear()
+        self.record.kills += 1
+        self.record.workers_killed += subject.kill(whole_pool=True)
+        self.record.events.append("one machine was killed for good")
+
+    def _cut_one_off(self) -> None:
+        _, relay = self._dice.choice(self._machines)
+        relay.link.clear()
+        time.sleep(2 * _LEASE)
+        relay.link.set()
+        self.record.workers_cut_off += _WORKERS_EACH
+        self.record.events.append("one machine was cut off for twice its lease")
+
+    def _crash_server(self) -> None:
+        self.record.workers_cut_off += len(self._machines) * _WORKERS_EACH
+        if self._cluster:
+            self._cluster.crash()
+            time.sleep(_OUTAGE)
+            self._cluster.start()
+            self._database.engine.close()  # our own connection died with it
+            self.record.events.append("the server was crashed and restarted")
+            return
+        end = time.monotonic() + _OUTAGE
+        while time.monotonic() < end:
+            for _, relay in self._machines:
+                relay.hang_up()
+            time.sleep(0.005)
+        self.record.events.append(
+            "every connection was dropped, as the server is not ours to crash"
+        )

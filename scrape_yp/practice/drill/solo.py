@@ -1,0 +1,50 @@
+"""The drill on SQLite: rounds of work in one database, under chaos until enough kills land."""
+
+import time
+from collections.abc import Callable
+
+from db.connection import Database
+from db.schema import open_database
+from scrape_yp.practice.drill import stage
+from scrape_yp.practice.drill.audit import Evidence
+from scrape_yp.practice.drill.chaos import ORPHANS_EXIT_WITHIN, Chaos, Record
+from scrape_yp.practice.drill.subject import Subject
+from scrape_yp.practice.site import PracticeSite
+
+_CATEGORIES_A_ROUND = 2
+_ROUND_TIMEOUT = 120.0
+
+
+def run_solo(plan: stage.Plan, tell: Callable[[Record], None]) -> Evidence:
+    with PracticeSite(plan.directory()) as site:
+        settings, categories = plan.settings(site.url), site.directory.categories
+        with open_database(settings.database, settings.hang_timeout) as database:
+            with Subject(settings) as subject:
+                chaos = Chaos(plan.seed, subject, site, database)
+                for end in range(_CATEGORIES_A_ROUND, len(categories) + 1, _CATEGORIES_A_ROUND):
+                    _round(
+                        plan, categories[end - _CATEGORIES_A_ROUND : end], subject, chaos, database
+                    )
+                    tell(chaos.record)
+                    if chaos.record.bad_exits or chaos.record.kills >= plan.kills:
+                        break
+            searches = site.directory.searches(categories[:end])
+            return stage.gather(plan, settings, site, database, searches, chaos.record)
+
+
+def _round(
+    plan: stage.Plan, categories: list[str], subject: Subject, chaos: Chaos, database: Database
+) -> None:
+    pages_before = stage.pages_saved(database)
+    targets = [*(f"-c{name}" for name in categories), *(f"-l{place}" for place in stage.PLACES)]
+    subject.start([*targets, "--details"] if plan.details else targets)
+    deadline = time.monotonic() + _ROUND_TIMEOUT
+    while subject.exit_code is None and time.monotonic() < deadline:
+        subject.workers()  # so that it knows them all, should any be left behind
+        if stage.pages_saved(database) > pages_before and chaos.record.kills < plan.kills:
+            chaos.strike()
+        else:
+            time.sleep(0.02)
+    chaos.record.bad_exits += subject.exit_code != 0
+    if subject.exit_code is not None:
+        chaos.record.left_behind += subject.end_strays(ORPHANS_EXIT_WITHIN)

@@ -1,0 +1,115 @@
+"""Where gate states live: in locked files beside an SQLite database, or in rows of a server's."""
+
+import os
+import time
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol, TypeVar
+from urllib.parse import quote
+
+import msgspec
+
+from db import gates
+from db.connection import Database
+from db.errors import explained
+from db.lock import FileLock
+from scrape_yp.resilience.gate_state import GateState
+
+T = TypeVar("T")
+
+# A state is padded to one size and written over the last with a single call. No kill can land
+# inside that call, and a full disk cannot fail it.
+_RECORD_SIZE = 2048
+
+
+class Damaged:
+    """What is read from a record that holds no state."""
+
+
+Stored = GateState | Damaged | None
+Change = Callable[[Stored, float], tuple[GateState, T]]
+
+
+class GateStore(Protocol):
+    def update(self, host: str, change: Change[T]) -> T:
+        """Replace a host's state with `change(state, now)`, excluding everyone else.
+
+        The clock is read under the lock, so that times reach the state in order.
+        """
+
+    def peek(self, host: str) -> tuple[Stored, float]:
+        """The state and the time, without the lock, which is good enough for reports."""
+
+    def where(self, host: str) -> str: ...
+
+
+class TokenStore:
+    """A small file for each host, and one lock. `patience` is as for `FileLock`."""
+
+    def __init__(
+        self, folder: Path, patience: float | None, clock: Callable[[], float] | None = None
+    ) -> None:
+        self._folder = folder
+        self._patience = patience
+        self._clock = clock or time.time
+
+    @cached_property
+    def lock(self) -> FileLock:
+        with explained(self._folder):
+            self._folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(self._folder / "store.lock", self._patience)
+
+    def update(self, host: str, change: Change[T]) -> T:
+        path = Path(self.where(host))
+        with self.lock.held(), explained(path):
+            state, answer = change(*self.peek(host))
+            descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
+            try:
+                os.pwrite(descriptor, encode(state).encode().ljust(_RECORD_SIZE), 0)
+            finally:
+                os.close(descriptor)
+        return answer
+
+    def peek(self, host: str) -> tuple[Stored, float]:
+        path = Path(self.where(host))
+        with explained(path):
+            try:
+                with path.open("rb", buffering=0) as file:
+                    return _decode(file.read(_RECORD_SIZE)), self._clock()
+            except FileNotFoundError:
+                return None, self._clock()
+
+    def where(self, host: str) -> str:
+        return str(self._folder / f"{quote(host.replace(':', '_'), safe='')}.json")
+
+
+class RowStore:
+    """A row for each host, on the database's clock, so that many machines keep one budget."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def update(self, host: str, change: Change[T]) -> T:
+        database = self._database
+        with database.write(alone=False):
+            state, answer = change(_decode(gates.lock(database, host)), database.now())
+            gates.save(database, host, encode(state))
+        return answer
+
+    def peek(self, host: str) -> tuple[Stored, float]:
+        return _decode(gates.read(self._database, host)), self._database.now()
+
+    def where(self, host: str) -> str:
+        return f"the table gates of {self._database.name}"
+
+
+def encode(state: GateState) -> str:
+    return msgspec.json.encode(state).decode()
+
+
+def _decode(record: str | bytes | None) -> Stored:
+    try:
+        return None if record is None else msgspec.json.decode(record, type=GateState)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return Damaged()
