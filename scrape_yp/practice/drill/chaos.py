@@ -61,7 +61,7 @@ class Chaos:
                 self._kill_supervisor,
                 self._kill_everything,
                 self._kill_everything_twice,
-                self._freeze_worker,
+                *[self._freeze_worker] * 2,
                 self._freeze_writer,
                 *[self._break_site] * 2,
             ]
@@ -109,7 +109,12 @@ class Chaos:
             self.record.restart_times.append(self._site.requests[seen].at - started_at)
 
     def _freeze_worker(self) -> None:
-        self._freeze(self._any_worker())
+        """One with a claim: only that can show whether a stale claim is refused."""
+        self._until(lambda: bool(self._holders()))
+        self._freeze(next(iter(self._holders()), None))
+
+    def _holders(self) -> list[psutil.Process]:
+        return [w for w in self._subject.workers() if leases.claim_of(self._database, w.pid)]
 
     def _freeze_writer(self) -> None:
         self._freeze(self._worker_in_a_transaction())
