@@ -1,41 +1,28 @@
-"""Businesses, and which search found which."""
+"""Saving businesses, and which search found which."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
 import msgspec
-from peewee import EXCLUDED, Case, fn
+from peewee import EXCLUDED, SQL, Case, fn
 
 from db.connection import Database
-from db.dialect import among, json_list
-from db.models import CompanyRow, Sighting, Target
-from db.records import Claim, Company, Filter, Kind, Listing
-from db.statement import Slot, Statement, columns, slots
+from db.dialect import among
+from db.models import CompanyRow, Sighting
+from db.records import Claim, Company, Kind, Listing
+from db.statement import Slot, Statement, slots
 
-_FIELDS = [field.name for field in fields(Company)]
-_LISTS = [n for n, field in enumerate(fields(Company)) if field.default == ()]
-_FLAGS = [_FIELDS.index("claimed"), _FIELDS.index("advertiser")]
+FIELDS = [field.name for field in fields(Company)]
+LISTS = [n for n, field in enumerate(fields(Company)) if field.default == ()]
 _FULLER_ON_OWN_PAGE = ("categories", "description")
-_read_list = msgspec.json.Decoder(tuple[str, ...]).decode
-_EVERYONE = Filter()
-
-
-@dataclass(frozen=True, slots=True)
-class Lead:
-    """A stored company, with where and when it was seen."""
-
-    company: Company
-    found_by: tuple[str, ...]
-    first_seen: float
-    last_seen: float
 
 
 def _merged() -> dict[Any, Any]:
     """What a company becomes when it is seen again: a blank never overwrites a value."""
     card_after_details = CompanyRow.detailed_at.is_null(False) & EXCLUDED.detailed_at.is_null()
     update: dict[Any, Any] = {}
-    for name in [*_FIELDS[1:], "email", "detailed_at", "last_seen"]:
+    for name in [*FIELDS[1:], "email", "detailed_at", "last_seen"]:
         old, new = getattr(CompanyRow, name), getattr(EXCLUDED, name)
         update[old] = fn.COALESCE(new, old)
         if name in _FULLER_ON_OWN_PAGE:
@@ -49,7 +36,7 @@ def _merged() -> dict[Any, Any]:
 
 _UPSERT = Statement(
     CompanyRow.insert(
-        **slots(*_FIELDS, "email", "detailed_at"), first_seen=Slot("now"), last_seen=Slot("now")
+        **slots(*FIELDS, "email", "detailed_at"), first_seen=Slot("now"), last_seen=Slot("now")
     ).on_conflict(conflict_target=[CompanyRow.ypid], update=_merged())
 )
 _SIGHT = Statement(
@@ -64,22 +51,16 @@ _SIGHTED = Statement(
         Sighting.target_id == Slot("id"), Sighting.lap == Slot("lap"), among(Sighting.ypid, "ypids")
     )
 )
-_COUNT = Statement(CompanyRow.select(fn.COUNT(CompanyRow.id)))
-
-_FOUND_BY = (
-    Sighting.select(json_list(Target.category.concat(" in ").concat(Target.place)))
-    .join(Target, on=Target.id == Sighting.target_id)
-    .where(Sighting.ypid == CompanyRow.ypid)
+_COUNT = Statement(CompanyRow.select(fn.COUNT(SQL("*"))))
+_KNOWN = Statement(
+    CompanyRow.select(fn.COUNT(CompanyRow.id)).where(among(CompanyRow.ypid, "ypids"))
 )
-_LEADS = CompanyRow.select(
-    *columns(CompanyRow, Company), _FOUND_BY, CompanyRow.first_seen, CompanyRow.last_seen
-).order_by(CompanyRow.id)
-
-FOUND_BY_SEARCHES = Sighting.select(Sighting.ypid).where(among(Sighting.target_id, "ids"))
 
 
-def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> None:
-    """Part of a checkpoint: runs inside the caller's transaction."""
+def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
+    """Part of a checkpoint: runs inside the caller's transaction. Returns how many are new."""
+    ypids = list({listing.company.ypid for listing in listings})
+    known = int(database.value(_KNOWN, ypids=ypids))
     now = database.now()
     times = {"now": now, "detailed_at": now if claim.kind == Kind.DETAIL else None}
     database.change_many(_UPSERT, (_stored(listing.company) | times for listing in listings))
@@ -88,6 +69,7 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> None:
         database.change_many(
             _SIGHT, ({"ypid": seen.company.ypid, "rank": seen.rank, **search} for seen in listings)
         )
+    return len(ypids) - known
 
 
 def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
@@ -101,41 +83,8 @@ def count(database: Database) -> int:
     return int(database.value(_COUNT))
 
 
-def conditions(only: Filter, scoped: bool) -> list[Any]:
-    """The filter in SQL. `scoped` adds: found by one of the searches in the slot `ids`."""
-    wanted = [
-        (scoped, CompanyRow.ypid.in_(FOUND_BY_SEARCHES)),
-        (only.has_email, CompanyRow.email.is_null(False)),
-        (only.has_website is not None, CompanyRow.website.is_null(not only.has_website)),
-        (only.new_since is not None, CompanyRow.first_seen >= (only.new_since or 0)),
-    ]
-    return [condition for applies, condition in wanted if applies]
-
-
-def leads(
-    database: Database, search_ids: Sequence[int] | None = None, only: Filter = _EVERYONE
-) -> Iterator[Lead]:
-    """Stream the companies that these searches, or any, found. Oldest first."""
-    chosen = conditions(only, scoped=search_ids is not None)
-    if only.unique_by:
-        key = getattr(CompanyRow, only.unique_by)
-        firsts = CompanyRow.select(fn.MIN(CompanyRow.id)).where(key.is_null(False), *chosen)
-        chosen = [*chosen, key.is_null() | CompanyRow.id.in_(firsts.group_by(key))]
-    statement = Statement(_LEADS.where(*chosen) if chosen else _LEADS)
-    for *values, found_by, first, last in database.stream(statement, ids=list(search_ids or ())):
-        yield Lead(_loaded(values), tuple(sorted(_read_list(found_by))), first, last)
-
-
 def _stored(company: Company) -> dict[str, object]:
-    values = [getattr(company, name) for name in _FIELDS]
-    for n in _LISTS:
+    values = [getattr(company, name) for name in FIELDS]
+    for n in LISTS:
         values[n] = msgspec.json.encode(values[n]).decode() if values[n] else None
-    return dict(zip(_FIELDS, values, strict=True), email=next(iter(company.emails), None))
-
-
-def _loaded(values: list[Any]) -> Company:
-    for n in _LISTS:
-        values[n] = _read_list(values[n]) if values[n] else ()
-    for n in _FLAGS:
-        values[n] = None if values[n] is None else bool(values[n])
-    return Company(*values)
+    return dict(zip(FIELDS, values, strict=True), email=next(iter(company.emails), None))

@@ -35,6 +35,7 @@ _POST = Statement(
         **slots("outcome", "page", "created_at"),
     )
 )
+_PAGE = Statement(DeadLetter.select(DeadLetter.page).where(DeadLetter.target_id == Slot("id")))
 _DROP_OLD_PAGE = Statement(
     DeadLetter.update(page=None).where(
         DeadLetter.id == DeadLetter.select(fn.MAX(DeadLetter.id) - PAGES_KEPT)
@@ -44,6 +45,11 @@ _DROP_OLD_PAGE = Statement(
 
 def history(stored: str | None) -> tuple[PastError, ...]:
     return tuple(PastError(**entry) for entry in json.loads(stored or "[]"))
+
+
+def page(database: Database, target_id: int) -> bytes | None:
+    kept: bytes | None = database.value(_PAGE, id=target_id)
+    return kept
 
 
 def note_error(database: Database, target_id: int, error: str) -> None:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from peewee import fn
 
-from db import companies
+from db import leads
 from db.batches import batches
 from db.connection import Database
 from db.dialect import among
@@ -83,7 +83,7 @@ def drop(database: Database, search_ids: Sequence[int] | None) -> int:
     _mark(database, search_ids, None)
     query = Target.select(Target.id).where(_NOT_DONE)
     if search_ids is not None:
-        query = query.where(Target.ypid.in_(companies.FOUND_BY_SEARCHES))
+        query = query.where(Target.ypid.in_(leads.FOUND_BY_SEARCHES))
     dropped = 0
     for batch in batches(database.rows(Statement(query), ids=list(search_ids or ()))):
         with database.write():
@@ -120,7 +120,7 @@ def _unfetched(
 
 def _lacking(only: Filter, scoped: bool = False) -> list[Any]:
     unfetched = CompanyRow.detailed_at.is_null() & CompanyRow.yp_url.is_null(False)
-    return [unfetched, *companies.conditions(only, scoped)]
+    return [unfetched, *leads.conditions(only, scoped)]
 
 
 @cache

@@ -27,6 +27,8 @@ _ENSURE = Statement(Host.insert(**slots("name")).on_conflict_ignore())
 _GOOD_PAGE = Statement(
     Host.update(good_pages=Host.good_pages + 1, **slots("last_good_url")).where(_THIS)
 )
+_NOTE_RATE = Statement(Host.update(**slots("rate")).where(_THIS))
+_RATES = Statement(Host.select(Host.name, Host.rate).where(Host.rate.is_null(False)))
 _FORGET = Statement(Host.update(last_good_url=None).where(_THIS))
 _SAVE_ROBOTS = Statement(
     Host.update(robots_reader=None, **slots("robots_text", "robots_at")).where(_THIS)
@@ -48,6 +50,16 @@ def read(database: Database, name: str) -> HostRecord:
 
 def robots_text(database: Database, name: str) -> str:
     return str(database.value(_ROBOTS, name=name) or "")
+
+
+def rates(database: Database) -> dict[str, float]:
+    """The rate that each host was last crawled at."""
+    return dict(database.rows(_RATES))
+
+
+def note_rate(database: Database, name: str, rate: float) -> None:
+    database.change(_ENSURE, name=name)
+    database.change(_NOTE_RATE, name=name, rate=rate)
 
 
 def note_good_page(database: Database, name: str, url: str) -> None:

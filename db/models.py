@@ -145,6 +145,7 @@ class Worker(Model):
 class Host(Model):
     name = TextField(primary_key=True)
     good_pages = BigIntegerField()
+    rate = DoubleField(null=True)  # of the latest crawl, for reports
     last_good_url = TextField(null=True)
     robots_text = TextField(null=True)
     robots_at = DoubleField(null=True)
@@ -162,6 +163,15 @@ class Counter(Model):
     class Meta:
         table_name = "counters"
         primary_key = CompositeKey("host", "name")
+
+
+class TimeSlot(Model):
+    at = BigIntegerField(primary_key=True)
+    pages = IntegerField()
+    companies = IntegerField()
+
+    class Meta:
+        table_name = "timeline"
 
 
 class Gate(Model):
@@ -190,5 +200,6 @@ TABLES: tuple[type[Model], ...] = (
     Worker,
     Host,
     Counter,
+    TimeSlot,
     Gate,
 )

@@ -10,9 +10,9 @@ from typing import Any
 
 from peewee import Case, fn
 
-from db.companies import FOUND_BY_SEARCHES
 from db.connection import Database, Row
 from db.dialect import among, greatest, least
+from db.leads import FOUND_BY_SEARCHES
 from db.models import Target
 from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from db.statement import Statement, columns
@@ -89,10 +89,38 @@ def latest_error(database: Database) -> str | None:
     return error
 
 
+def claimed(database: Database) -> dict[str, TargetRecord]:
+    """The target of each worker that has one."""
+    query = Target.select(Target.claimed_by, *columns(Target, TargetRecord))
+    rows = _ask(database, query.where(Target.status == Status.IN_PROGRESS))
+    return {worker: TargetRecord(*target) for worker, *target in rows}
+
+
+def retries(database: Database, limit: int) -> list[Row]:
+    """The page, the due time and the error of the retries that are due first."""
+    query = Target.select(Target.next_page_url, Target.not_before, Target.last_error).where(
+        Target.status == Status.PLANNED, Target.not_before > 0, Target.last_error.is_null(False)
+    )
+    return _ask(database, query.order_by(Target.not_before).limit(limit))
+
+
+def browse(
+    database: Database, words: str | None, status: Status | None, after: int, limit: int
+) -> list[TargetRecord]:
+    """Searches in the order they were added, from the id after `after`."""
+    name = Target.category.concat(" in ").concat(Target.place)
+    wanted = [name.contains(word) for word in (words or "").split()]
+    wanted += [Target.status == status] if status else []
+    query = Target.select(*columns(Target, TargetRecord)).where(_SEARCH, Target.id > after, *wanted)
+    return [TargetRecord(*row) for row in _ask(database, query.order_by(Target.id).limit(limit))]
+
+
 def statuses(database: Database, ids: Ids = None, kind: Kind | None = None) -> dict[Status, int]:
     query = Target.select(Target.status, fn.COUNT(Target.id)).group_by(Target.status)
     counts: dict[str, int] = dict(
-        _ask(database, query.where(Target.kind == kind) if kind else query, ids)
+        _ask(
+            database, query.where(Target.ypid.is_null(kind == Kind.SEARCH)) if kind else query, ids
+        )
     )
     return {status: counts.get(status, 0) for status in Status}
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from peewee import Case, fn
 
-from db import companies, counters, dead_letters, details, hosts
+from db import companies, counters, dead_letters, details, hosts, timeline
 from db.connection import Database
 from db.dialect import locking
 from db.errors import ClaimLost
@@ -133,11 +133,12 @@ class Queue:
     def checkpoint(self, claim: Claim, page: Checkpoint, url: str) -> Claim | None:
         """Save a page and move the cursor, as one. Returns the claim, if there is more to do."""
         with self.fenced(claim):
-            companies.save(self.database, claim, page.listings)
+            new = companies.save(self.database, claim, page.listings)
             advanced = self._advance(claim, page)
             hosts.note_good_page(self.database, self.host, url)
             if page.listings:
                 counters.add(self.database, self.host, {counters.PAGES: 1})
+                timeline.note_page(self.database, new)
             if page.listings and claim.kind == Kind.SEARCH:
                 ypids = [listing.company.ypid for listing in page.listings]
                 details.queue_from_page(self.database, claim.id, ypids)

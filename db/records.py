@@ -105,6 +105,7 @@ class Filter:
     has_website: bool | None = None
     new_since: float | None = None
     unique_by: str | None = None  # phone, domain or email: of those that share one, the oldest
+    words: str | None = None  # each must occur in the name, a category, the place or a contact
 
 
 @dataclass(frozen=True, slots=True)

@@ -153,6 +153,7 @@ class Worker(Model):
 class Host(Model):
     name = TextField(primary_key=True)
     good_pages = BigIntegerField(constraints=ZERO)
+    rate = DoubleField(null=True)
     last_good_url = TextField(null=True)
     robots_at = DoubleField(null=True)
     robots_reader = TextField(null=True)
@@ -172,6 +173,15 @@ class Counter(Model):
         primary_key = CompositeKey("host", "name")
 
 
+class TimeSlot(Model):
+    at = BigIntegerField(primary_key=True)
+    pages = IntegerField()
+    companies = IntegerField()
+
+    class Meta:
+        table_name = "timeline"
+
+
 class Gate(Model):
     host = TextField(primary_key=True)
     state = TextField(null=True)
@@ -181,6 +191,6 @@ class Gate(Model):
 
 
 def up(migrator: SchemaMigrator, database: Database) -> None:
-    tables = [Target, Company, Sighting, DeadLetter, Worker, Host, Counter, Gate]
+    tables = [Target, Company, Sighting, DeadLetter, Worker, Host, Counter, TimeSlot, Gate]
     with database.bind_ctx(tables):
         database.create_tables(tables)

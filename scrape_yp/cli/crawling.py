@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import click
 
-from db import companies, overview, refresh
+from db import companies, hosts, leads, overview, refresh
 from db.connection import Database
 from db.errors import DatabaseAway
 from db.overview import Ids
@@ -58,6 +58,8 @@ def crawl(settings: Settings, order: Order, outputs: Sequence[Destination], only
 
 
 def _work(settings: Settings, database: Database) -> EarlyStop | None:
+    with database.write():
+        hosts.note_rate(database, settings.host, settings.host_rate)
     low, high = settings.worker_bounds
     pool = counted(low, "worker") if low == high else f"{low} to {high} workers"
     with display.showing(settings, database) as screen:
@@ -105,14 +107,14 @@ def _summary(
 def _export(
     database: Database, named: Ids, only: Filter, output: Destination, code: int
 ) -> list[str]:
-    leads = companies.leads(database, named, only)
-    first = list(itertools.islice(leads, 1))
+    found = leads.stream(database, named, only)
+    first = list(itertools.islice(found, 1))
     if not first and output.path and output.path.exists():
         return [f"There is nothing to export, so {output.path} was left as it is."]
     if not first and code != ExitCode.OK:
         return ["There is nothing to export yet."]
     searches = overview.members(database, overview.Group.SEARCHES, named)
-    return output.write(itertools.chain(first, leads), searches)
+    return output.write(itertools.chain(first, found), searches)
 
 
 def _steps(

@@ -1,6 +1,6 @@
 import click
 
-from db import companies, overview
+from db import leads, overview
 from db.records import Filter
 from scrape_yp.cli import session
 from scrape_yp.cli.filter_options import with_filter
@@ -47,7 +47,7 @@ def command(
     with session.open_existing(settings) as database:
         ids = selection.ids(database)
         searches = overview.members(database, overview.Group.SEARCHES, ids)
-        told = destination.write(companies.leads(database, ids, only), searches)
+        told = destination.write(leads.stream(database, ids, only), searches)
         session.echo(
             [*told, *summary.email_hint(database, ids, only)], err=destination.path is None
         )

@@ -15,6 +15,14 @@ Command = Callable[..., Any]
 WHERE = ("data_dir", "db")
 EVERYTHING = tuple(sources.FIELDS)
 
+port_option = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8765,
+    show_default=True,
+    metavar="N",
+    help="The dashboard's port. 0 takes any that is free.",
+)
 outcome_option = click.option(
     "--outcome",
     "outcomes",

@@ -6,6 +6,7 @@ import click
 from scrape_yp.cli import session
 from scrape_yp.cli.invocation import command_line, how_to_start, steps_for_failures
 from scrape_yp.cli.options import WHERE, with_settings
+from scrape_yp.pool import storage
 from scrape_yp.report import progress, summary
 from scrape_yp.report.snapshot import Snapshot, unfinished
 from scrape_yp.settings import Settings
@@ -17,7 +18,7 @@ _WATCH_EVERY = 2.0
 @click.option("--json", "as_json", is_flag=True, help="One line of JSON, for scripts.")
 @click.option("--watch", is_flag=True, help="Show it again every 2 s, until Ctrl-C.")
 @click.option("--all", "everything", is_flag=True, help="List every search and its outcome.")
-@with_settings(*WHERE, "rate")
+@with_settings(*WHERE)
 def command(settings: Settings, as_json: bool, watch: bool, everything: bool) -> None:
     """Show how far the crawl is, what its workers are doing, and what failed.
 
@@ -36,7 +37,7 @@ def command(settings: Settings, as_json: bool, watch: bool, everything: bool) ->
 
 
 def _report(settings: Settings, as_json: bool, everything: bool) -> str:
-    if not session.may_exist(settings):
+    if not storage.may_exist(settings):
         if as_json:
             return json.dumps(progress.as_json(None, Snapshot(), everything=everything))
         return f"There is no crawl in {settings.database_name} yet. {how_to_start()}"

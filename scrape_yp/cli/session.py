@@ -23,13 +23,9 @@ def open_database(settings: Settings) -> Database:
     return database
 
 
-def may_exist(settings: Settings) -> bool:
-    return settings.on_server or settings.database.exists()
-
-
 def open_existing(settings: Settings) -> Database:
     """For commands that have nothing to do on a new database, and so should not make one."""
-    if not may_exist(settings):
+    if not storage.may_exist(settings):
         raise nothing_queued(settings)
     return open_database(settings)
 

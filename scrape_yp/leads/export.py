@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from db.companies import Lead
 from db.errors import explained
+from db.leads import Lead
 from db.overview import TargetRecord
 from scrape_yp.errors import InputError
 from scrape_yp.leads import text_formats

@@ -3,7 +3,7 @@
 from dataclasses import fields
 from datetime import UTC, datetime
 
-from db.companies import Lead
+from db.leads import Lead
 from db.records import Company
 
 COMPANY_COLUMNS = tuple(field.name for field in fields(Company))

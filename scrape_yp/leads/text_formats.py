@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import msgspec
 
-from db.companies import Lead
+from db.leads import Lead
 from scrape_yp.leads import excel_limits, rows
 from scrape_yp.leads.excel_limits import Written
 

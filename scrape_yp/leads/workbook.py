@@ -7,7 +7,7 @@ from typing import Any
 
 import xlsxwriter
 
-from db.companies import Lead
+from db.leads import Lead
 from db.overview import TargetRecord
 from scrape_yp.leads import excel_limits, rows
 from scrape_yp.leads.excel_limits import Written

@@ -28,6 +28,11 @@ def connect(settings: Settings, patience: float | None) -> Database:
     return migrated(attach(settings, patience))
 
 
+def may_exist(settings: Settings) -> bool:
+    """False if connecting would make a new file."""
+    return settings.on_server or settings.database.exists()
+
+
 def attach(settings: Settings, patience: float | None) -> Database:
     """A further connection to a database that is known to be ready."""
     if settings.on_server:

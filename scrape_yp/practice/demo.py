@@ -18,7 +18,7 @@ _MARKER = "MADE-UP.txt"
 
 
 @contextmanager
-def staged(user: Settings) -> Iterator[tuple[Settings, list[Search]]]:
+def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Settings, list[Search]]]:
     """Yield the settings and the searches to crawl.
 
     The user's other settings are left out: they could name a real database, site or proxy.
@@ -30,13 +30,16 @@ def staged(user: Settings) -> Iterator[tuple[Settings, list[Search]]]:
         site.break_(faults.status(503), r"austin-tx/plumbers\?page=2", times=1)
         site.break_(faults.cut_short, r"austin-tx/bar-grills\?page=3", times=1)
         site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=2", times=1)
+        if to_watch:  # a dead letter, which Retry then mends
+            site.break_(faults.status(404), r"rock-tx/bar-grills\?page=3", times=1)
         settings = Settings(
             workers=user.workers,
             transport=user.transport,
             data_dir=str(folder),
             base_url=site.url,
-            rate=2400,
-            retry_base_delay=0.2,
+            rate=120 if to_watch else 2400,
+            retry_base_delay=5 if to_watch else 0.2,
+            heartbeat_interval=1,
         )
         yield settings, [*directory.searches(), search_for("dragon tamers", directory.places[0])]
 

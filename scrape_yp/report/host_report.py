@@ -62,11 +62,12 @@ class HostReport:
     paused_for: float  # seconds
     pause_reason: str | None
     slowdown: float
+    delay: float  # seconds between requests
     last_failure: str | None
     blank_fields: dict[str, int]  # how many cards in a row have lacked each
 
     @classmethod
-    def of(cls, gate: GateState, host: str, totals: collections.Counter[str]) -> Self:
+    def of(cls, gate: GateState, rate: float, host: str, totals: collections.Counter[str]) -> Self:
         pause = gate.pause()
         return cls(
             host,
@@ -75,6 +76,7 @@ class HostReport:
             round(max(gate.cooldown, gate.breaker.rest), 1),
             pause.reason.value if pause else None,
             round(gate.slowdown, 2),
+            round(max(60 / rate, gate.crawl_delay) * gate.slowdown, 2),
             gate.cause or None,
             {
                 name.removeprefix(counters.BLANK): cards

@@ -24,10 +24,11 @@ def lines(
     if snapshot.outcomes:
         yield summary.outcome_line(snapshot.outcomes)
     if unfinished(snapshot.targets):
-        time_left = duration(snapshot.pages_left * 60 / settings.host_rate)
+        rate = snapshot.rate or settings.host_rate
+        time_left = duration(snapshot.pages_left * 60 / rate)
         yield (
             f"About {counted(snapshot.pages_left, 'page')} to go: {time_left} at "
-            f"{settings.host_rate:g} requests a minute."
+            f"{rate:g} requests a minute."
         )
         if error := overview.latest_error(database):
             yield f"Waiting to retry after {error}."
@@ -46,7 +47,7 @@ def as_json(
 ) -> dict[str, object]:
     def listed(group: Group, limit: int | None) -> list[dict[str, object]]:
         members = overview.members(database, group, limit=limit) if database else []
-        return [_target_json(target) for target in members]
+        return [target_json(target) for target in members]
 
     document: dict[str, object] = {
         "running": bool(snapshot.workers),
@@ -77,6 +78,6 @@ def _state(snapshot: Snapshot) -> str:
     return "Not running." if unfinished(snapshot.targets) else "Not running; nothing is left to do."
 
 
-def _target_json(target: TargetRecord) -> dict[str, object]:
+def target_json(target: TargetRecord) -> dict[str, object]:
     history = [asdict(error) for error in dead_letters.history(target.errors)]
     return {**asdict(target), "errors": history}

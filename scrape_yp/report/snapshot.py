@@ -4,7 +4,7 @@ import collections
 from dataclasses import dataclass, field
 from typing import Self
 
-from db import companies, counters, leases, overview
+from db import companies, counters, hosts, leases, overview
 from db.connection import Database
 from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from scrape_yp.pool import liveness, storage
@@ -21,9 +21,7 @@ class Snapshot:
     """The default is that of a database that does not exist yet."""
 
     targets: dict[Status, int] = field(default_factory=lambda: dict.fromkeys(Status, 0))
-    details: dict[Status, int] = field(
-        default_factory=lambda: dict.fromkeys(Status, 0)
-    )  # among them
+    details: dict[Status, int] = field(default_factory=lambda: dict.fromkeys(Status, 0))
     outcomes: dict[Outcome, int] = field(default_factory=dict)
     pages: int = 0
     companies: int = 0
@@ -31,11 +29,13 @@ class Snapshot:
     workers: tuple[leases.WorkerRecord, ...] = ()  # only the living
     hosts: tuple[HostReport, ...] = ()
     metrics: Metrics = field(default_factory=lambda: Metrics.of(collections.Counter()))
+    rate: float | None = None  # of the latest crawl
 
     @classmethod
     def take(cls, settings: Settings, database: Database) -> Self:
         with database.snapshot():
             by_host = counters.by_host(database)
+            rates = hosts.rates(database)
             totals = sum(by_host.values(), collections.Counter[str]())
             return cls(
                 overview.statuses(database),
@@ -51,11 +51,15 @@ class Snapshot:
                 ),
                 tuple(
                     HostReport.of(
-                        storage.open_gate(settings, database, 0, host).look(), host, counts
+                        storage.open_gate(settings, database, 0, host).look(),
+                        rates.get(host, settings.host_rate),
+                        host,
+                        counts,
                     )
                     for host, counts in by_host.items()
                 ),
                 Metrics.of(totals),
+                rates.get(settings.host) or max(rates.values(), default=None),
             )
 
     def headline(self) -> str:

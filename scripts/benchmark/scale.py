@@ -8,18 +8,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
-from db import targets
-from db.queue import Queue
-from db.records import Checkpoint, Listing
-from db.schema import open_database
 from scrape_yp.leads import cities
-from scrape_yp.practice.directory import Directory
-
-COMPANIES = 1_000_000
-_PER_COMMIT = 5000
+from scripts.benchmark.big_database import COMPANIES, store_companies
 
 
 def main() -> None:
@@ -31,7 +23,7 @@ def main() -> None:
                 f"add {count:,} targets", folder / str(count), "add", "--targets", "../targets.csv"
             )
         if os.fork() == 0:  # in a child, as a process inherits its parent's peak memory
-            _store_companies(folder / "leads/data/scrape-yp.db")
+            store_companies(folder / "leads/data/scrape-yp.db")
             os._exit(0)
         os.wait()
         for ending in ("csv", "jsonl", "xlsx"):
@@ -45,19 +37,6 @@ def _write_targets(path: Path, count: int) -> None:
         for n in range(count):
             trade, place = divmod(n, len(places))
             file.write(f"trade {trade},{places[place].name},{places[place].state}\n")
-
-
-def _store_companies(path: Path) -> None:
-    directory = Directory(["plumbers"], ["Austin, TX"], _PER_COMMIT)
-    models = list(directory.truth(details=True).values())
-    with open_database(path, None) as database:
-        targets.add(database, directory.searches(), 1)
-        queue = Queue(database, "benchmark", "host")
-        claim = queue.claim()
-        assert claim is not None
-        for batch in range(COMPANIES // _PER_COMMIT):
-            listings = tuple(Listing(replace(c, ypid=f"{batch}{c.ypid}")) for c in models)
-            queue.checkpoint(claim, Checkpoint(listings, 1, "/next"), "url")
 
 
 def _measure(label: str, folder: Path, *arguments: str) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from db import companies, dead_letters, hosts, leases, overview, targets
+from db import dead_letters, hosts, leads, leases, overview, targets
 from db.errors import ClaimLost
 from db.models import TABLES
 from db.queue import Queue
@@ -31,7 +31,7 @@ def dump(database):
 
 
 def stored(database):
-    return [lead.company for lead in companies.leads(database)]
+    return [lead.company for lead in leads.stream(database)]
 
 
 def claim_order(queue):
@@ -169,7 +169,7 @@ def test_one_business_in_two_searches_is_one_row_and_two_branches_are_two(databa
     branches = [Company(ypid, "Chain", "+15125550100", website="http://c.example") for ypid in "12"]
     queue.checkpoint(queue.claim(), page_of(*branches), "url")
     queue.checkpoint(queue.claim(), page_of(branches[0], branches[0]), "url")
-    assert [(lead.company.ypid, lead.found_by) for lead in companies.leads(database)] == [
+    assert [(lead.company.ypid, lead.found_by) for lead in leads.stream(database)] == [
         ("1", ("a in Austin, TX", "b in Austin, TX")),
         ("2", ("a in Austin, TX",)),
     ]

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from db.companies import Lead
+from db.leads import Lead
 from db.records import Company
 from scrape_yp.errors import InputError
 from scrape_yp.leads.export import Destination

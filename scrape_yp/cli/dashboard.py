@@ -1,0 +1,25 @@
+import signal
+
+import click
+
+from scrape_yp.cli.invocation import command_line
+from scrape_yp.cli.options import WHERE, port_option, with_settings
+from scrape_yp.report.dashboard.server import serving
+from scrape_yp.settings import Settings
+
+
+@click.command("dashboard")
+@with_settings(*WHERE)
+@port_option
+def command(settings: Settings, port: int) -> None:
+    """Serve a live web page about the crawl, to this machine only.
+
+    It runs beside the crawl, and can be started and stopped at any time.
+
+    \b
+    Example:
+      scrape-yp dashboard --port 8765
+    """
+    with serving(settings, port, command_line("crawl")) as url:
+        click.echo(f"The dashboard is at {url} until Ctrl-C.")
+        signal.pause()
