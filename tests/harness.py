@@ -53,6 +53,21 @@ def closed_port():
         return probe.getsockname()[1]
 
 
+def race(setup, work, argument):
+    """Four processes run `setup`, then `work` all at once. Returns the numbers that they print."""
+    script = f"import sys\n{setup}\nprint(flush=True); sys.stdin.read()\n{work}"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [sys.executable, "-c", script, argument]
+    racers = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
+    for racer in racers:
+        racer.stdout.readline()
+    for racer in racers:
+        racer.stdin.close()
+    printed = [int(word) for racer in racers for word in racer.stdout.read().split()]
+    assert [racer.wait() for racer in racers] == [0] * 4
+    return printed
+
+
 @dataclass
 class Result:
     code: int

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
@@ -10,7 +8,7 @@ from db.models import TABLES
 from db.queue import Queue
 from db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search, Status
 from scrape_yp.leads.order import Order, enqueue
-from tests.harness import ROOT
+from tests.harness import race
 
 
 def add(database, *names, first=False):
@@ -85,24 +83,17 @@ def test_a_lost_claim_changes_nothing_even_for_the_same_worker(database, queue, 
 def test_racing_processes_claim_each_target_once_and_never_deadlock(database, db):
     """Each saves the same businesses, in an order of its own."""
     add(database, *map(str, range(200)))
-    script = (
-        "import random, sys\n"
+    claimed = race(
+        "import random\n"
         "from scrape_yp.pool.storage import Settings, connect\n"
         "from tests.db.test_queue import Company, Outcome, Queue, page_of\n"
-        "queue = Queue(connect(Settings(db=sys.argv[1]), None), 'worker', str(random.random()))\n"
-        "sys.stdin.read()\n"
+        "queue = Queue(connect(Settings(db=sys.argv[1]), None), 'worker', str(random.random()))",
         "for claim in iter(queue.claim, None):\n"
         "    found = [Company(str(n), 'name') for n in random.sample(range(10), 10)]\n"
         "    queue.checkpoint(claim, page_of(*found, outcome=Outcome.COMPLETE), 'url')\n"
-        "    print(claim.id)"
+        "    print(claim.id)",
+        db,
     )
-    command = [sys.executable, "-c", script, db]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    racers = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
-    for racer in racers:
-        racer.stdin.close()
-    claimed = [int(id_) for racer in racers for id_ in racer.stdout.read().split()]
-    assert [racer.wait() for racer in racers] == [0] * 4
     assert sorted(claimed) == list(range(1, 201))
 
 

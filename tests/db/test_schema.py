@@ -1,7 +1,5 @@
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 
 import peewee
@@ -11,7 +9,7 @@ from db import models, schema, targets
 from db.errors import LockBusy, StorageError, StorageInterrupted
 from db.records import Search
 from db.schema import open_database
-from tests.harness import ROOT
+from tests.harness import race
 
 
 def test_the_migrations_make_exactly_the_columns_of_the_models(database):
@@ -76,20 +74,13 @@ def test_a_later_migration_is_applied_once_whole_and_keeps_the_data(tmp_path, mo
 
 
 def test_processes_racing_to_make_a_database_all_succeed(tmp_path):
-    script = (
-        "import sys, playhouse.migrations\n"
-        "from scrape_yp.pool.storage import Settings, connect\n"
-        "print(flush=True); sys.stdin.read()\n"
-        "for n in range(10): connect(Settings(db=f'{sys.argv[1]}/{n}.db'), 30)"
+    tables = race(
+        "import playhouse.migrations; from scrape_yp.pool.storage import Settings, connect",
+        "for n in range(10):\n"
+        "    print(len(connect(Settings(db=f'{sys.argv[1]}/{n}.db'), 30).engine.get_tables()))",
+        tmp_path,
     )
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    command = [sys.executable, "-c", script, tmp_path]
-    racers = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
-    for racer in racers:
-        racer.stdout.readline()
-    for racer in racers:
-        racer.stdin.close()
-    assert [racer.wait() for racer in racers] == [0] * 4
+    assert tables == [len(models.TABLES) + 1] * 40
 
 
 def test_a_full_database_says_so_and_works_again_once_there_is_room(sqlite):

@@ -1,6 +1,4 @@
 import itertools
-import subprocess
-import sys
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +11,7 @@ from scrape_yp.resilience import Blocked, NotFound, RateLimited, ServerError
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import GatePolicy, Reason, Turn, Verdict, Wait
 from scrape_yp.resilience.stores import RowStore, TokenStore
-from tests.harness import ROOT
+from tests.harness import race
 
 POLICY = GatePolicy(gap=6, burst=1, max_slowdown=8, fail_max=3, reset_timeout=60, probe_timeout=35)
 
@@ -134,24 +132,15 @@ def test_crawl_delay_only_ever_slows_down(world):
 
 
 def test_racing_processes_share_one_bucket(database, db):
-    script = (
-        "import sys\n"
+    turns = race(
         "from scrape_yp.pool.storage import Settings, attach, open_gate\n"
         "from scrape_yp.resilience.gate_state import Turn\n"
         "settings = Settings(db=sys.argv[1], rate=0.001, burst=1000)\n"
-        "gate = open_gate(settings, attach(settings, None), None)\n"
-        "print(flush=True); sys.stdin.read()\n"
-        "print(sum(isinstance(gate.try_take(), Turn) for _ in range(500)))"
+        "gate = open_gate(settings, attach(settings, None), None)",
+        "print(sum(isinstance(gate.try_take(), Turn) for _ in range(500)))",
+        db,
     )
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    command = [sys.executable, "-c", script, db]
-    racers = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
-    for racer in racers:
-        racer.stdout.readline()
-    for racer in racers:
-        racer.stdin.close()
-    assert sum(int(racer.stdout.read()) for racer in racers) == 1000
-    assert [racer.wait() for racer in racers] == [0] * 4
+    assert sum(turns) == 1000
 
 
 def test_a_turn_that_comes_back_late_is_not_used(world, monkeypatch):
