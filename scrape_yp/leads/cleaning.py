@@ -53,8 +53,10 @@ def clean(listing: Listing) -> Listing:
 
 def e164(text: str | None) -> str | None:
     """+15125550142, or None if `text` cannot be a whole phone number."""
+    if not text:
+        return None
     try:
-        number = phonenumbers.parse(text or "", "US")
+        number = phonenumbers.parse(text, "US")
     except phonenumbers.NumberParseException:
         return None
     # Possible rather than valid: a new area code should not blank a phone.
