@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint drill
+.PHONY: demo install test lint drill bench
 
 demo: install
 	$(BIN)/python run.py demo
@@ -19,6 +19,15 @@ lint: .venv/.requirements-dev
 
 drill: install
 	$(BIN)/python scripts/drill.py
+
+bench: install .venv-peers/.requirements
+	$(BIN)/python -m scripts.benchmark.compare .venv-peers/bin/python
+
+.venv-peers/.requirements: scripts/benchmark/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet -r $<
+	-@.venv-peers/bin/python -m compileall -qq -j 0 .venv-peers/lib
+	@touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("scrape-yp needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

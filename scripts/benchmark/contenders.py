@@ -1,0 +1,68 @@
+"""The three crawlers, each run as a process in a folder of its own."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+_ROOT = Path(__file__).resolve().parents[2]
+_PEERS = Path(__file__).resolve().with_name("peers")
+
+
+@dataclass(frozen=True, slots=True)
+class Contender:
+    name: str
+    crawl: Sequence[str]
+    export: Sequence[str]  # writes rows.jsonl, unless the crawl does
+
+    def start(self, folder: Path) -> subprocess.Popen[bytes]:
+        with (folder / "output.txt").open("ab") as output:
+            return subprocess.Popen(
+                self.crawl,
+                cwd=folder,
+                env=_environment(),
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+
+    def rows(self, folder: Path) -> list[tuple[str, str]]:
+        """The ypid and the name of each row that can be read."""
+        if self.export:
+            subprocess.run(
+                self.export, cwd=folder, env=_environment(), check=True, capture_output=True
+            )
+        found = []
+        for line in (folder / "rows.jsonl").read_bytes().splitlines():
+            try:
+                row = json.loads(line)
+            except ValueError:  # torn by a kill
+                continue
+            found.append((row["ypid"], " ".join(row["name"].split())))
+        return found
+
+
+def contenders(peer_python: Path, base_url: str, paths: Sequence[str]) -> list[Contender]:
+    first_pages = [base_url + path for path in paths]
+    ours = [sys.executable, str(_ROOT / "run.py"), f"--base-url={base_url}"]
+    scrapy, crawlee = (
+        [str(peer_python), str(_PEERS / f"with_{n}.py")] for n in ("scrapy", "crawlee")
+    )
+    unlimited = ["--workers=4", "--rate=1e9", *(f"--url={url}" for url in first_pages)]
+    return [
+        Contender("scrape-yp", [*ours, *unlimited], [*ours, "export", "rows.jsonl"]),
+        Contender("Scrapy", [*scrapy, *first_pages], []),
+        Contender("Crawlee", [*crawlee, *first_pages], crawlee),
+    ]
+
+
+def _environment() -> dict[str, str]:
+    """Without settings or proxies, which could lead a contender away from loopback."""
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("SCRAPE_YP_", "CRAWLEE_")) and not name.lower().endswith("_proxy")
+    }
