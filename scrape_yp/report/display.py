@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _RATE_WINDOW = 120.0
 _BUSIEST_SHARE = 0.1  # of the supervisor's time, when a million targets make counting slow
+_DRAW_EVERY, _LOOK_EVERY = 0.5, 5.0
 _LINE_EVERY, _SAME_LINE_EVERY = 10.0, 600.0
 
 
@@ -48,7 +49,7 @@ class Display:
             return
         snapshot = Snapshot.take(self._settings, self._database)
         self._due = start + max(
-            0.25 if self._panel else 1, (time.monotonic() - start) / _BUSIEST_SHARE
+            _DRAW_EVERY if self._panel else _LOOK_EVERY, (time.monotonic() - start) / _BUSIEST_SHARE
         )
         self._warn(snapshot)
         pace = self._pace(start, snapshot)
