@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,18 +35,21 @@ class ClaimLost(Exception):
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn the errors of SQLite and the file system about `path` into a `StorageError`."""
+    unrelated = sys.exception()  # the caller may be handling a network error, which is an OSError
     try:
         yield
     except Exception as error:
-        explanation = _explain(error, path)
+        explanation = _explain(error, path, unrelated)
         if explanation is None:
             raise
         raise explanation from error
 
 
-def _explain(error: BaseException | None, path: Path) -> StorageError | None:
+def _explain(
+    error: BaseException | None, path: Path, unrelated: BaseException | None
+) -> StorageError | None:
     # peewee wraps the driver's error, and a failed rollback can hide the first one.
-    while error is not None and not isinstance(error, StorageError):
+    while error is not None and error is not unrelated and not isinstance(error, StorageError):
         if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
             return _explain_os(error, path)
         if isinstance(error, sqlite3.Error) and (explanation := _explain_sqlite(error, path)):

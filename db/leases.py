@@ -114,11 +114,13 @@ def reap_worker(
     return [path for (path,) in reaped]
 
 
+def any_expired(database: Database, lease: float) -> bool:
+    return database.value(_ANY_EXPIRED, now=database.now(), lease=lease) is not None
+
+
 def reap_expired(database: Database, lease: float) -> list[str]:
     """Put back the targets whose lease ran out. Returns their paths."""
-    if database.value(_ANY_EXPIRED, now=database.now(), lease=lease) is None:
-        return []
-    with database.write():  # asks again: the holder may have finished or beaten since
+    with database.write():  # asks again: a holder may have finished or beaten since `any_expired`
         now = database.now()
         reaped = database.rows(_REAP_EXPIRED, now=now, lease=lease, due=now)
     return [path for (path,) in reaped]

@@ -21,6 +21,7 @@ class Reaper:
         self._notice = notice
         self._dead: list[tuple[str, leases.Crash | None]] = []
         self._grace_until = 0.0
+        self._saw_expired = False
         self._retries_are_off = True  # the clock may have stepped back since the last run
 
     def bury(self, child: Child, *, blameless: bool) -> None:
@@ -35,9 +36,7 @@ class Reaper:
         with suppress(LockBusy):  # what is left is done on the next call
             self._reap_own_dead()
             self._reap_strangers({child.id for child in children}, patient=now < self._grace_until)
-            if now >= self._grace_until:
-                for path in leases.reap_expired(self._database, self._settings.lease_timeout):
-                    self._notice(f"Took back {path}: its worker's heartbeat had stopped.")
+            self._reap_expired(patient=now < self._grace_until)
             if self._retries_are_off:
                 longest = self._settings.retry_max_delay * (1 + self._settings.retry_jitter)
                 leases.pull_in_retries(self._database, longest)
@@ -48,6 +47,15 @@ class Reaper:
             worker_id, crash = self._dead[0]
             leases.reap_worker(self._database, worker_id, crash, self._settings.max_crashes)
             del self._dead[0]
+
+    def _reap_expired(self, *, patient: bool) -> None:
+        """Only on a second look, by when a sleep or a step before the first has been noticed."""
+        lease, saw_before = self._settings.lease_timeout, self._saw_expired
+        self._saw_expired = not patient and leases.any_expired(self._database, lease)
+        if self._saw_expired and saw_before:
+            for path in leases.reap_expired(self._database, lease):
+                self._notice(f"Took back {path}: its worker's heartbeat had stopped.")
+            self._saw_expired = False
 
     def _reap_strangers(self, own: set[str], *, patient: bool) -> None:
         """The workers of an earlier run, or of another supervisor that has since been killed."""

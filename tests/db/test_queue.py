@@ -80,6 +80,17 @@ def test_a_lost_claim_changes_nothing_even_for_the_same_worker(database, queue, 
     assert dump(database) == before
 
 
+def test_a_claim_lost_during_a_network_error_is_not_taken_for_a_disk_fault(database, queue):
+    add(database, "a")
+    stale = queue.claim()
+    leases.reap_worker(database, "me")
+    try:
+        raise ConnectionResetError
+    except OSError:
+        with pytest.raises(ClaimLost):
+            queue.defer(stale, "error", Deferral(1, 1, 0))
+
+
 def test_racing_processes_claim_each_target_once_and_never_deadlock(database, db):
     """Each saves the same businesses, in an order of its own."""
     add(database, *map(str, range(200)))

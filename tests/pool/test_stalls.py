@@ -10,10 +10,15 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
+from db import targets
+from db.queue import Queue
+from db.records import Search
 from scrape_yp.pool.clock import Reading, WakingClock
+from scrape_yp.pool.reaper import Reaper
 from scrape_yp.pool.restarts import Slot
 from scrape_yp.practice.drill.audit import fetched_again, over_budget
 from scrape_yp.practice.drill.subject import send
+from scrape_yp.settings import Settings
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, page, until
 from tests.misbehaviours import Stall
 
@@ -186,6 +191,21 @@ def test_a_clock_that_steps_back_an_hour_causes_no_reaping_burst_or_stall(progra
     assert not any(event in result.err for event in UNEVENTFUL)
     assert over_budget([r.at for r in program.site.requests], gap=0.2, burst=2) == 0
     program.assert_has_truth()
+
+
+def test_a_clock_step_that_lands_just_before_the_reapers_look_reaps_nobody(sqlite):
+    targets.add(sqlite, [Search("/a/b", "b", "a")], 1)
+    Queue(sqlite, "me", "host").claim()
+    told = []
+    reaper = Reaper(Settings(), sqlite, told.append)
+    sqlite.now = lambda: time.time() + 3600
+    reaper.reap(0, [])
+    reaper.excuse(0.1, clock_stepped_back=False)
+    for now in (0.1, 0.2, 31):
+        reaper.reap(now, [])
+    assert told == []
+    reaper.reap(31.1, [])
+    assert len(told) == 1
 
 
 def test_progress_shows_the_live_workers_and_what_they_do(program, page_three):
