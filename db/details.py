@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from peewee import fn
 
-from db import leads
+from db import leads, targets
 from db.batches import batches
 from db.connection import Database
 from db.dialect import among
@@ -33,7 +33,6 @@ _INSERT = Statement(
 )
 _WANTED = Statement(Target.select(Target.details).where(Target.id == Slot("id")))
 _WANT = Statement(Target.update(**slots("details")).where(_THESE))
-_SEARCHES = Statement(Target.select(Target.id).where(Target.kind == Kind.SEARCH))
 _Search = Target.alias()
 _STILL_WANTED = fn.EXISTS(
     Sighting.select(Sighting.ypid)
@@ -93,7 +92,7 @@ def drop(database: Database, search_ids: Sequence[int] | None) -> int:
 
 def _mark(database: Database, search_ids: Sequence[int] | None, details: str | None) -> None:
     if search_ids is None:
-        search_ids = [id_ for (id_,) in database.rows(_SEARCHES)]
+        search_ids = targets.all_search_ids(database)
     for batch in batches(search_ids):
         with database.write():
             database.change(_WANT, ids=list(batch), details=details)

@@ -72,6 +72,10 @@ def search_paths(database: Database) -> Iterator[tuple[int, str]]:
     return database.stream(_PATHS)
 
 
+def all_search_ids(database: Database) -> list[int]:
+    return [id_ for id_, _ in search_paths(database)]
+
+
 def limit(database: Database, search_ids: Sequence[int], page_limit: int) -> int:
     """Set the searches' page limit. Returns how many capped ones can now go on."""
     reopened = 0

@@ -41,9 +41,9 @@ def _remove_failed(database: Database, outcomes: tuple[str, ...]) -> int:
 
 
 def _remove(database: Database, order: Order) -> int:
-    named = targets.find(database, order.searches) if order.searches else order.stored.ids(database)
+    named = order.named(database)
     pages = details.drop(database, named)
     if order.details:
         return pages
-    ids = [id_ for id_, _ in targets.search_paths(database)] if named is None else named
+    ids = targets.all_search_ids(database) if named is None else named
     return pages + targets.remove(database, ids)

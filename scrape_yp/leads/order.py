@@ -21,6 +21,10 @@ class Order:
     def page_limit(self) -> int:
         return min(self.max_pages or LAST_PAGE, LAST_PAGE)
 
+    def named(self, database: Database) -> list[int] | None:
+        """The ids of the stored searches that it is about, or None for all."""
+        return targets.find(database, self.searches) if self.searches else self.stored.ids(database)
+
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
@@ -35,10 +39,10 @@ class Receipt:
 def enqueue(database: Database, order: Order, *, first: bool) -> Receipt:
     """`first` puts the named searches ahead of all others. Harmless to repeat after a kill."""
     new = targets.add(database, order.searches, order.page_limit)
-    named = targets.find(database, order.searches) if order.searches else order.stored.ids(database)
+    named = order.named(database)
     ids = named or []
     if named is None and (order.max_pages or order.refresh):
-        ids = [id_ for id_, _ in targets.search_paths(database)]
+        ids = targets.all_search_ids(database)
 
     again = refresh.refresh(database, ids) if order.refresh else refresh.Refresh(0, False)
     replaced = order.details is not None and details.wanted_otherwise(

@@ -28,7 +28,7 @@ def read_card(card: LexborNode, described: Mapping[str, Company]) -> Listing | N
     """The card's business, filled out from its JSON-LD. None if it has no id or no name."""
     link = attribute_at(card, "a.business-name", "href")
     ypid = card.attrs.get("data-ypid") or urls.ypid_of(link) or ""
-    if not re.fullmatch(r"\w{1,40}", ypid, re.ASCII):
+    if not urls.is_ypid(ypid):
         return None
     analytics = table(loose_json(card.attrs.get("data-analytics")))
     tripadvisor = table(loose_json(attribute_at(card, "[data-tripadvisor]", "data-tripadvisor")))

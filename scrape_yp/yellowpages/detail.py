@@ -25,7 +25,7 @@ def read_detail(page: LexborHTMLParser) -> Company | None:
         or urls.ypid_of(attribute_at(page, "link[rel=canonical]", "href"))
         or next(iter(described), "")
     )
-    if not re.fullmatch(r"\w{1,40}", ypid, re.ASCII):
+    if not urls.is_ypid(ypid):
         return None
     phones, faxes = _extra_phones(page)
     links = (link.attrs.get("href") or "" for link in page.css(f"{_INFO} .social-links a"))

@@ -42,6 +42,10 @@ def detail_path(link: str | None) -> str | None:
     return path if len(path) <= _LONGEST_PATH and _DETAIL_PATH.fullmatch(path) else None
 
 
+def is_ypid(text: str) -> bool:
+    return re.fullmatch(r"\w{1,40}", text, re.ASCII) is not None
+
+
 def ypid_of(link: str | None) -> str | None:
     match = _DETAIL_PATH.fullmatch(detail_path(link) or "")
     return match[1] if match else None
