@@ -1,7 +1,6 @@
 """Saving businesses, and which search found which."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any
 
 import msgspec
@@ -10,11 +9,10 @@ from peewee import EXCLUDED, SQL, Case, fn
 from db.connection import Database
 from db.dialect import among
 from db.models import CompanyRow, Sighting
-from db.records import Claim, Company, Kind, Listing
+from db.records import COMPANY_FIELDS, Claim, Company, Kind, Listing
 from db.statement import Slot, Statement, slots
 
-FIELDS = [field.name for field in fields(Company)]
-LISTS = [n for n, field in enumerate(fields(Company)) if field.default == ()]
+LISTS = [field.name for field in msgspec.structs.fields(Company) if field.default == ()]
 _FULLER_ON_OWN_PAGE = ("categories", "description")
 
 
@@ -22,7 +20,7 @@ def _merged() -> dict[Any, Any]:
     """What a company becomes when it is seen again: a blank never overwrites a value."""
     card_after_details = CompanyRow.detailed_at.is_null(False) & EXCLUDED.detailed_at.is_null()
     update: dict[Any, Any] = {}
-    for name in [*FIELDS[1:], "email", "detailed_at", "last_seen"]:
+    for name in [*COMPANY_FIELDS[1:], "email", "detailed_at", "last_seen"]:
         old, new = getattr(CompanyRow, name), getattr(EXCLUDED, name)
         update[old] = fn.COALESCE(new, old)
         if name in _FULLER_ON_OWN_PAGE:
@@ -36,7 +34,9 @@ def _merged() -> dict[Any, Any]:
 
 _UPSERT = Statement(
     CompanyRow.insert(
-        **slots(*FIELDS, "email", "detailed_at"), first_seen=Slot("now"), last_seen=Slot("now")
+        **slots(*COMPANY_FIELDS, "email", "detailed_at"),
+        first_seen=Slot("now"),
+        last_seen=Slot("now"),
     ).on_conflict(conflict_target=[CompanyRow.ypid], update=_merged())
 )
 _SIGHT = Statement(
@@ -75,6 +75,8 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
 def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     """How many of these businesses the search has not listed since its first page."""
     ypids = {listing.company.ypid for listing in listings}
+    if claim.kind == Kind.DETAIL:  # it leaves no sightings
+        return len(ypids)
     seen = database.value(_SIGHTED, id=claim.id, lap=claim.lap, ypids=list(ypids))
     return len(ypids) - int(seen)
 
@@ -84,7 +86,8 @@ def count(database: Database) -> int:
 
 
 def _stored(company: Company) -> dict[str, object]:
-    values = [getattr(company, name) for name in FIELDS]
-    for n in LISTS:
-        values[n] = msgspec.json.encode(values[n]).decode() if values[n] else None
-    return dict(zip(FIELDS, values, strict=True), email=next(iter(company.emails), None))
+    row = msgspec.structs.asdict(company)
+    for name in LISTS:
+        row[name] = msgspec.json.encode(row[name]).decode() if row[name] else None
+    row["email"] = company.emails[0] if company.emails else None
+    return row

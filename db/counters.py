@@ -22,7 +22,9 @@ _ADD = Statement(
 )
 _END_STREAKS = Statement(
     Counter.delete().where(
-        Counter.host == Slot("host"), Counter.name.startswith(BLANK), ~among(Counter.name, "names")
+        Counter.host == Slot("host"),
+        fn.SUBSTR(Counter.name, 1, len(BLANK)) == BLANK,  # SQLite plans a LIKE anew at each run
+        ~among(Counter.name, "names"),
     )
 )
 _ALL = Statement(Counter.select(Counter.host, Counter.name, Counter.value).order_by(Counter.host))

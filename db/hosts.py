@@ -25,7 +25,11 @@ _READ = Statement(Host.select(*columns(Host, HostRecord)).where(_THIS))
 _ROBOTS = Statement(Host.select(Host.robots_text).where(_THIS))
 _ENSURE = Statement(Host.insert(**slots("name")).on_conflict_ignore())
 _GOOD_PAGE = Statement(
-    Host.update(good_pages=Host.good_pages + 1, **slots("last_good_url")).where(_THIS)
+    Host.insert(good_pages=1, **slots("name", "last_good_url")).on_conflict(
+        conflict_target=[Host.name],
+        preserve=[Host.last_good_url],
+        update={Host.good_pages: Host.good_pages + 1},
+    )
 )
 _NOTE_RATE = Statement(Host.update(**slots("rate")).where(_THIS))
 _RATES = Statement(Host.select(Host.name, Host.rate).where(Host.rate.is_null(False)))
@@ -63,7 +67,6 @@ def note_rate(database: Database, name: str, rate: float) -> None:
 
 
 def note_good_page(database: Database, name: str, url: str) -> None:
-    database.change(_ENSURE, name=name)
     database.change(_GOOD_PAGE, name=name, last_good_url=url)
 
 

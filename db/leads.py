@@ -10,14 +10,15 @@ from typing import Any
 import msgspec
 from peewee import fn
 
-from db.companies import FIELDS, LISTS
+from db.companies import LISTS
 from db.connection import Database, Row
 from db.dialect import among, json_list
 from db.models import CompanyRow, Sighting, Target
-from db.records import Company, Filter
+from db.records import COMPANY_FIELDS, Company, Filter
 from db.statement import Statement, columns
 
-_FLAGS = [FIELDS.index("claimed"), FIELDS.index("advertiser")]
+_LISTS = list(map(COMPANY_FIELDS.index, LISTS))
+_FLAGS = list(map(COMPANY_FIELDS.index, ("claimed", "advertiser")))
 _SEARCHED = ("name", "categories", "city", "state", "zip", "phone", "website", "emails")
 _ALWAYS_THERE = ("ypid", "name", "claimed", "advertiser", "yp_url")
 _ROWS_A_LOOK = 50_000
@@ -91,7 +92,7 @@ def browse(
 
 def fill_of_newest(database: Database, sample: int) -> dict[str, float]:
     """For each field that can be blank, the share of the newest businesses that have it."""
-    names = [name for name in FIELDS if name not in _ALWAYS_THERE]
+    names = [name for name in COMPANY_FIELDS if name not in _ALWAYS_THERE]
     newest = CompanyRow.select(CompanyRow.id).order_by(CompanyRow.id.desc()).limit(sample)
     counts = (fn.COUNT(getattr(CompanyRow, name)) for name in ("id", *names))
     ((total, *filled),) = database.rows(
@@ -112,7 +113,7 @@ def _anywhere(word: str) -> Any:
 
 def _lead(row: Row) -> Lead:
     *values, found_by, first_seen, last_seen = row
-    for n in LISTS:
+    for n in _LISTS:
         values[n] = _read_list(values[n]) if values[n] else ()
     for n in _FLAGS:
         values[n] = None if values[n] is None else bool(values[n])

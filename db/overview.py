@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from peewee import Case, fn
+from peewee import SQL, fn
 
 from db.connection import Database, Row
-from db.dialect import among, greatest, least
+from db.dialect import among
 from db.leads import FOUND_BY_SEARCHES
 from db.models import Target
 from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
@@ -51,19 +51,24 @@ class Group(Enum):
 
 
 def _state(place: Any) -> Any:
-    return fn.SUBSTR(place, fn.LENGTH(place) - 3)  # ", TX"
+    return fn.SUBSTR(place, fn.LENGTH(place) - SQL("3"))  # ", TX". Written out, as in its index
 
 
 _SEARCH = Target.kind == Kind.SEARCH
+_DONE = Target.status == Status.DONE
 _UNFINISHED = Target.status.in_(UNFINISHED)
 _CONDITIONS = {
     Group.SEARCHES: _SEARCH,
     Group.GIVEN_UP: Target.status.in_(GIVEN_UP),
-    Group.EMPTY: Target.outcome == Outcome.EMPTY,
-    Group.CAPPED: Target.outcome == Outcome.CAPPED,
+    Group.EMPTY: _DONE & (Target.outcome == Outcome.EMPTY),
+    Group.CAPPED: _DONE & (Target.outcome == Outcome.CAPPED),
     Group.SHORT: (Target.outcome == Outcome.COMPLETE) & (Target.found < Target.site_total),
     Group.ELSEWHERE: _state(Target.resolved_place) != _state(Target.place),
 }
+_Detail = Target.alias()
+_ANY_DETAIL = fn.EXISTS(_Detail.select(_Detail.id).where(_Detail.ypid > ""))  # spares a long list
+IN_SCOPE = among(Target.id, "ids") | Target.ypid.in_(FOUND_BY_SEARCHES.where(_ANY_DETAIL))
+
 _ANY_UNFINISHED = Statement(Target.select(Target.id).where(_UNFINISHED).limit(1))
 _LATEST_ERROR = Statement(
     Target.select(Target.last_error)
@@ -115,23 +120,6 @@ def browse(
     return [TargetRecord(*row) for row in _ask(database, query.order_by(Target.id).limit(limit))]
 
 
-def statuses(database: Database, ids: Ids = None, kind: Kind | None = None) -> dict[Status, int]:
-    query = Target.select(Target.status, fn.COUNT(Target.id)).group_by(Target.status)
-    counts: dict[str, int] = dict(
-        _ask(
-            database, query.where(Target.ypid.is_null(kind == Kind.SEARCH)) if kind else query, ids
-        )
-    )
-    return {status: counts.get(status, 0) for status in Status}
-
-
-def outcomes(database: Database, ids: Ids = None) -> dict[Outcome, int]:
-    """Counts of the outcomes that occur."""
-    query = Target.select(Target.outcome, fn.COUNT(Target.id)).group_by(Target.outcome)
-    counts: dict[str, int] = dict(_ask(database, query.where(Target.outcome.is_null(False)), ids))
-    return {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
-
-
 def size(database: Database, group: Group, ids: Ids = None) -> int:
     ((count,),) = _ask(database, Target.select(fn.COUNT(Target.id)).where(_CONDITIONS[group]), ids)
     return int(count)
@@ -145,21 +133,9 @@ def members(
     return (TargetRecord(*row) for row in database.stream(statement, ids=list(ids or ())))
 
 
-def pages_left(database: Database, page_size: int, guess: int) -> int:
-    """An estimate. An unopened search is taken to be like the finished ones, or `guess` pages."""
-    finished = Target.select(fn.AVG(greatest(Target.page_current, 1)))
-    ((usual,),) = _ask(database, finished.where(Target.status == Status.DONE, _SEARCH))
-    pages = fn.COALESCE((Target.site_total + page_size - 1) / page_size, round(usual or guess))
-    left = greatest(least(Target.page_target, pages) - Target.page_current, 1)
-    requests_a_page = Case(None, [(Target.details.is_null(), 1)], 1 + page_size)
-    ((total,),) = _ask(database, Target.select(fn.SUM(left * requests_a_page)).where(_UNFINISHED))
-    return int(total or 0)
-
-
 def _ask(database: Database, query: Any, ids: Ids = None) -> list[Row]:
     return database.rows(_narrowed(query, ids), ids=list(ids or ()))
 
 
 def _narrowed(query: Any, ids: Ids) -> Statement:
-    in_scope = among(Target.id, "ids") | Target.ypid.in_(FOUND_BY_SEARCHES)
-    return Statement(query if ids is None else query.where(in_scope))
+    return Statement(query if ids is None else query.where(IN_SCOPE))

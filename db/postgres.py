@@ -80,7 +80,12 @@ class Postgres(Database):
                 self._run("SELECT pg_advisory_unlock_all()")
 
     def rows(self, statement: Statement, /, **values: object) -> list[Row]:
-        return self._run(self._text(statement, [values])).fetchall()
+        text = self._text(statement, [values])
+        if not self._in_transaction:  # so only a read, and harmless to send twice
+            # A connection that has lain idle may have been lost long ago, and only find out now.
+            with suppress(DatabaseAway):
+                return self._run(text).fetchall()
+        return self._run(text).fetchall()
 
     def stream(self, statement: Statement, /, **values: object) -> Iterator[Row]:
         # WITH HOLD, so that a slow reader keeps no transaction open.

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from msgspec import Struct
+
 
 class Status(StrEnum):
     PLANNED = "PLANNED"
@@ -51,9 +53,11 @@ class Search:
     place: str
 
 
-@dataclass(frozen=True, slots=True)
-class Company:
-    """A business. The fields are the export's, in the export's order."""
+class Company(Struct, frozen=True):
+    """A business. The fields are the export's, in the export's order.
+
+    Each card makes several, and a frozen dataclass this wide takes ten times as long to make.
+    """
 
     ypid: str
     name: str
@@ -89,8 +93,10 @@ class Company:
     yp_url: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+COMPANY_FIELDS = Company.__struct_fields__
+
+
+class Listing(Struct, frozen=True):
     """A company as one page lists it."""
 
     company: Company

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 from peewee import fn
 
-from db import overview
+from db import census, overview
 from db.batches import batches
 from db.connection import Database
 from db.dialect import among
 from db.models import Target
-from db.records import UNFINISHED, Status
+from db.records import Status
 from db.statement import Slot, Statement
 from db.transitions import CLEAN_SLATE, REOPENED
 
@@ -50,8 +50,7 @@ class Refresh:
 def refresh(database: Database, search_ids: Sequence[int]) -> Refresh:
     latest = database.value(_LATEST, ids=list(search_ids))
     stamped = [id_ for (id_,) in database.rows(_STAMPED, ids=list(search_ids), stamp=latest)]
-    statuses = overview.statuses(database, stamped)
-    carried_on = any(statuses[status] for status in UNFINISHED)
+    carried_on = census.take(database, stamped).targets.unfinished > 0
     stamp = latest if carried_on else max(database.now(), (latest or 0) + 0.001)
     rewound = 0
     for batch in batches(search_ids):

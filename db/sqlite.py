@@ -12,10 +12,21 @@ import peewee
 from db.connection import Database, Row
 from db.errors import explained
 from db.lock import FileLock
-from db.statement import Compiled, Statement
+from db.statement import Statement
 
 # Only a program that ignores our lock, such as the sqlite3 shell, can keep SQLite itself busy.
 _BUSY_TIMEOUT = 30.0
+_PRAGMAS = {
+    "synchronous": "FULL",
+    "foreign_keys": 1,
+    # 32 MB. A result page touches about 130 pages of the file, and most are touched again soon.
+    "wal_autocheckpoint": 8000,
+    "journal_size_limit": 64 << 20,
+}
+
+sqlite3.register_adapter(list, json.dumps)  # for `dialect.among`
+# Without an adapter, the driver raises and catches an error for each None that it binds.
+sqlite3.register_adapter(type(None), lambda _: None)
 
 
 class Sqlite(Database):
@@ -30,7 +41,7 @@ class Sqlite(Database):
             str(path),
             timeout=min(patience or _BUSY_TIMEOUT, _BUSY_TIMEOUT),
             lock_type="IMMEDIATE",
-            pragmas={"synchronous": "FULL", "foreign_keys": 1, "journal_size_limit": 64 << 20},
+            pragmas=_PRAGMAS,
         )
         with explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -74,9 +85,7 @@ class Sqlite(Database):
     def change_many(self, statement: Statement, rows: Iterable[Mapping[str, object]]) -> int:
         assert self._driver.in_transaction
         compiled = statement.compiled(self.engine)
-        return self._driver.executemany(
-            compiled.sql, (_bound(compiled, row) for row in rows)
-        ).rowcount
+        return self._driver.executemany(compiled.sql, map(compiled.parameters, rows)).rowcount
 
     def integrity(self) -> str:
         with explained(self.path):
@@ -84,7 +93,7 @@ class Sqlite(Database):
 
     def _execute(self, statement: Statement, values: Mapping[str, object]) -> sqlite3.Cursor:
         compiled = statement.compiled(self.engine)
-        return self._driver.execute(compiled.sql, _bound(compiled, values))
+        return self._driver.execute(compiled.sql, compiled.parameters(values))
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -96,7 +105,3 @@ class Sqlite(Database):
             finally:
                 if self._driver.in_transaction:  # a full disk rolls back by itself
                     self._driver.execute("ROLLBACK")
-
-
-def _bound(compiled: Compiled, values: Mapping[str, object]) -> list[object]:
-    return [json.dumps(v) if isinstance(v, list) else v for v in compiled.parameters(values)]

@@ -5,7 +5,7 @@ under the write lock.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import peewee
@@ -27,13 +27,13 @@ class _Named:
     name: str
 
 
-@dataclass(frozen=True, slots=True)
 class Compiled:
-    sql: str
-    template: list[object]
+    def __init__(self, sql: str, template: list[object]) -> None:
+        self.sql = sql
+        self._template = [(p.name if isinstance(p, _Named) else None, p) for p in template]
 
     def parameters(self, values: Mapping[str, object]) -> list[object]:
-        return [values[p.name] if isinstance(p, _Named) else p for p in self.template]
+        return [values[name] if name else constant for name, constant in self._template]
 
 
 class Statement:
@@ -54,5 +54,5 @@ def slots(*names: str) -> dict[str, Slot]:
 
 
 def columns(model: type[peewee.Model], record: type[Any]) -> list[peewee.Field]:
-    """The model's columns that fill the dataclass `record`, in order."""
-    return [getattr(model, field.name) for field in fields(record)]
+    """The model's columns that fill `record`, a dataclass or a struct, in order."""
+    return [getattr(model, name) for name in record.__match_args__]

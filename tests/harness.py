@@ -15,7 +15,8 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from scrape_yp.leads.rows import COMPANY_COLUMNS, company_json
+from db.records import COMPANY_FIELDS
+from scrape_yp.leads.rows import company_json
 from scrape_yp.practice.drill.subject import is_running
 
 ROOT = Path(__file__).parents[1]
@@ -183,7 +184,7 @@ class Program:
             company_json(company)
             for _, company in sorted(directory.truth(searches, details=details).items())
         ]
-        rows = [{name: row[name] for name in COMPANY_COLUMNS} for row in self.exported()]
+        rows = [{name: row[name] for name in COMPANY_FIELDS} for row in self.exported()]
         assert sorted(rows, key=lambda row: row["ypid"]) == json.loads(json.dumps(truth))
         pages = sum(-(-len(directory.results(search.path)) // 30) for search in searches)
         pages += len(truth) if details else 0

@@ -1,18 +1,18 @@
 """A whole run, for `crawl` and `demo`: add, supervise, export, sum up."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import click
 
-from db import companies, hosts, leads, overview, refresh
+from db import census, hosts, leads, overview, refresh
+from db.census import Statuses
 from db.connection import Database
-from db.errors import DatabaseAway
 from db.overview import Ids
-from db.records import Filter, Kind, Status
+from db.records import Filter
 from scrape_yp.cli import session
-from scrape_yp.cli.invocation import command_line, steps_for_failures
+from scrape_yp.cli.invocation import next_steps
 from scrape_yp.errors import ExitCode
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.leads.export import Destination
@@ -20,8 +20,7 @@ from scrape_yp.leads.order import Order, enqueue
 from scrape_yp.pool import storage
 from scrape_yp.pool.supervisor import EarlyStop, supervise
 from scrape_yp.report import display, estimate, summary
-from scrape_yp.report.snapshot import Snapshot, given_up, tally, unfinished
-from scrape_yp.resilience import RetryPolicy, retry_with_backoff
+from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted
@@ -34,24 +33,29 @@ def crawl(settings: Settings, order: Order, outputs: Sequence[Destination], only
     with session.open_for(settings, order) as database:
         receipt = enqueue(database, order, first=True)
         named = receipt.named
-        if not any(overview.statuses(database, named).values()):
+        if not census.take(database, named).targets.total:
             raise session.nothing_queued(settings)
         session.echo(estimate.receipt_lines(settings, order, receipt), err=True)
         stop = _work(settings, database) if overview.has_unfinished(database) else None
         if stop:
             with suppress(OSError):
                 click.echo(f"\n{stop.reason}", err=True)
-        statuses = _statuses(database, named)
-        code = _verdict(statuses, stop)
+        ours = census.take(database, named)
+        code = _verdict(ours.targets, stop)
 
         # The files come first: printing can fail, if the terminal or the pipe has gone by now.
         exported = [line for out in outputs for line in _export(database, named, only, out, code)]
         if not stop:
             refresh.close(database)
+        snapshot = Snapshot.take(settings, database)
         report = [
-            *_summary(settings, database, named, stop),
+            *summary.of_run(database, snapshot, named, ours, stopped_early=stop is not None),
             *(["", *exported, *summary.email_hint(database, named, only)] if outputs else []),
-            *summary.next_steps(_steps(database, named, statuses, exported=bool(outputs))),
+            *next_steps(
+                ours,
+                carry_on="run the same command again",
+                offer_export=snapshot.companies > 0 and not outputs,
+            ),
         ]
         session.echo(report, err=any(output.path is None for output in outputs))
     return code
@@ -73,35 +77,14 @@ def _work(settings: Settings, database: Database) -> EarlyStop | None:
         return supervise(settings, screen)
 
 
-@retry_with_backoff(policy=RetryPolicy(max_attempts=2, base_delay=0), on=DatabaseAway)
-def _statuses(database: Database, named: Ids) -> dict[Status, int]:
-    """A connection that has lain idle may have been lost long ago, and only find out now."""
-    return overview.statuses(database, named)
-
-
-def _verdict(statuses: dict[Status, int], stop: EarlyStop | None) -> int:
+def _verdict(statuses: Statuses, stop: EarlyStop | None) -> int:
     # A stop that only other targets ran into does not count against the named ones.
-    if stop and (stop.exit_code != ExitCode.STOPPED or unfinished(statuses)):
+    if stop and (stop.exit_code != ExitCode.STOPPED or statuses.unfinished):
         return stop.exit_code
-    if given_up(statuses):
+    if statuses.given_up:
         return ExitCode.SOME_FAILED
     # Another command can put a target back in the queue just as this one ends.
-    return ExitCode.STOPPED if unfinished(statuses) else ExitCode.OK
-
-
-def _summary(
-    settings: Settings, database: Database, named: Ids, stop: EarlyStop | None
-) -> Iterator[str]:
-    snapshot = Snapshot.take(settings, database)
-    state = "Stopped early, with the work kept" if stop else "Finished"
-    yield ""
-    searches, details = (overview.statuses(database, named, kind) for kind in Kind)
-    yield f"{state}: {tally(searches, details)}."
-    if outcomes := overview.outcomes(database, named):
-        yield summary.outcome_line(outcomes)
-    yield f"In all, {snapshot.haul()}."
-    yield from summary.findings(database, named)
-    yield from summary.host_lines(snapshot)
+    return ExitCode.STOPPED if statuses.unfinished else ExitCode.OK
 
 
 def _export(
@@ -115,15 +98,3 @@ def _export(
         return ["There is nothing to export yet."]
     searches = overview.members(database, overview.Group.SEARCHES, named)
     return output.write(itertools.chain(first, found), searches)
-
-
-def _steps(
-    database: Database, named: Ids, statuses: dict[Status, int], *, exported: bool
-) -> dict[str, str]:
-    steps = {}
-    if unfinished(statuses):
-        steps["To carry on"] = "run the same command again"
-    steps |= steps_for_failures(overview.outcomes(database, named))
-    if not exported and companies.count(database):
-        steps["To get the list"] = command_line("export leads.xlsx")
-    return steps

@@ -2,11 +2,11 @@
 
 import shlex
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
+from db.census import Census
 from db.records import GIVEN_UP, Outcome
 from scrape_yp.settings.sources import flag_of
 from scrape_yp.words import redacted
@@ -33,14 +33,20 @@ def command_line(arguments: str) -> str:
     return " ".join([program_name(), arguments, *flags])
 
 
-def steps_for_failures(outcomes: Iterable[Outcome]) -> dict[str, str]:
-    failed = [outcome for outcome in outcomes if outcome.status in GIVEN_UP]
+def next_steps(census: Census, *, carry_on: str | None, offer_export: bool) -> list[str]:
+    """The closing lines of a report. `carry_on` is what to do if there is work left."""
+    failed = [outcome for outcome in census.outcomes if outcome.status in GIVEN_UP]
     steps = {}
+    if carry_on and census.targets.unfinished:
+        steps["To carry on:"] = carry_on
     if any(outcome not in _LASTING for outcome in failed):
-        steps["To try the failed ones again"] = command_line("reset-failed")
+        steps["To try the failed ones again:"] = command_line("reset-failed")
     if flags := " ".join(f"--outcome {outcome}" for outcome in failed if outcome in _LASTING):
-        steps["To drop those that cannot work"] = command_line(f"remove {flags}")
-    return steps
+        steps["To drop those that cannot work:"] = command_line(f"remove {flags}")
+    if offer_export:
+        steps["To get the list:"] = command_line("export leads.xlsx")
+    width = max(map(len, steps), default=0)
+    return ["", *(f"{purpose:{width}}  {step}" for purpose, step in steps.items())] if steps else []
 
 
 def how_to_start() -> str:

@@ -4,11 +4,11 @@ import time
 import click
 
 from scrape_yp.cli import session
-from scrape_yp.cli.invocation import command_line, how_to_start, steps_for_failures
+from scrape_yp.cli.invocation import command_line, how_to_start, next_steps
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.pool import storage
-from scrape_yp.report import progress, summary
-from scrape_yp.report.snapshot import Snapshot, unfinished
+from scrape_yp.report import progress
+from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Settings
 
 _WATCH_EVERY = 2.0
@@ -46,14 +46,9 @@ def _report(settings: Settings, as_json: bool, everything: bool) -> str:
         if as_json:
             return json.dumps(progress.as_json(database, snapshot, everything=everything))
         lines = progress.lines(settings, database, snapshot, everything=everything)
-        return "\n".join([*lines, *summary.next_steps(_steps(snapshot))])
-
-
-def _steps(snapshot: Snapshot) -> dict[str, str]:
-    steps = {}
-    if unfinished(snapshot.targets) and not snapshot.workers:
-        steps["To carry on"] = command_line("crawl")
-    steps |= steps_for_failures(snapshot.outcomes)
-    if snapshot.companies:
-        steps["To get the list"] = command_line("export leads.xlsx")
-    return steps
+        steps = next_steps(
+            snapshot.census,
+            carry_on=None if snapshot.workers else command_line("crawl"),
+            offer_export=snapshot.companies > 0,
+        )
+        return "\n".join([*lines, *steps])

@@ -1,15 +1,14 @@
 """One spelling for each phone, website and e-mail address, so that equal ones compare equal."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import cache
 from urllib.parse import unquote, urlsplit, urlunsplit
 
-import phonenumbers
+from msgspec.structs import replace
 from publicsuffixlist import PublicSuffixList
 
-from db.records import Company, Listing
+from db.records import Listing
 
 # A page on one of these belongs to the business, but the domain does not.
 SHARED_HOSTS = frozenset(
@@ -30,6 +29,8 @@ _TRACKING = re.compile(
     r"|srsltid|y_source)(=|$)|cid=aos-",
     re.IGNORECASE,
 )
+_USUAL_PHONE = re.compile(r"\(([2-9]\d\d)\) (\d{3})-(\d{4})", re.ASCII)
+_HAS_SCHEME_OR_NO_HOST = re.compile(r"[a-z][a-z0-9+-]*:(?!\d)|/", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)+")
 _EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]+(\.[\w-]+)+")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -38,23 +39,31 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 def clean(listing: Listing) -> Listing:
     company = listing.company
     phone, website = e164(company.phone), canonical_url(company.website)
-    cleaned: Company = replace(
+    cleaned = replace(
         company,
         phone=phone,
         website=website,
         domain=own_domain(website),
-        emails=_each(_email, (e for entry in company.emails for e in _addresses(entry))),
-        extra_phones=tuple(p for p in _each(e164, company.extra_phones) if p != phone),
+        emails=_each(_email, [e for entry in company.emails for e in _addresses(entry)]),
+        extra_phones=tuple([p for p in _each(e164, company.extra_phones) if p != phone]),
         fax=e164(company.fax),
         social_links=_each(canonical_url, company.social_links),
     )
-    return replace(listing, company=cleaned)
+    return Listing(cleaned, listing.rank)
 
 
 def e164(text: str | None) -> str | None:
     """+15125550142, or None if `text` cannot be a whole phone number."""
     if not text:
         return None
+    if usual := _USUAL_PHONE.fullmatch(text):  # as the site writes nearly all
+        return "+1" + "".join(usual.groups())
+    return _any_phone(text)
+
+
+def _any_phone(text: str) -> str | None:
+    import phonenumbers  # slow to import and to run, and seldom needed
+
     try:
         number = phonenumbers.parse(text, "US")
     except phonenumbers.NumberParseException:
@@ -70,8 +79,10 @@ def e164(text: str | None) -> str | None:
 
 def canonical_url(text: str | None) -> str | None:
     """A web address without its tracking parameters. The rest of the query is left as written."""
-    text = (text or "").strip()
-    if not re.match(r"[a-z][a-z0-9+-]*:(?!\d)|/", text, re.IGNORECASE):
+    if not text:
+        return None
+    text = text.strip()
+    if not _HAS_SCHEME_OR_NO_HOST.match(text):
         text = f"http://{text}"
     try:
         url = urlsplit(text)
@@ -90,10 +101,10 @@ def canonical_url(text: str | None) -> str | None:
 
 def own_domain(website: str | None) -> str | None:
     """The registered domain, unless it is an IP address or a host that many businesses share."""
-    host = urlsplit(website or "").hostname
+    host = urlsplit(website).hostname if website else None
     if not host or host.rpartition(".")[2].isdigit():
         return None
-    domain = _suffixes().privatesuffix(host)
+    domain = _suffixes(punycode="xn--" in host).privatesuffix(host)
     shared = ".".join(host.split(".")[-2:]) in SHARED_HOSTS
     return None if shared else domain
 
@@ -107,10 +118,11 @@ def _email(text: str) -> str | None:
     return text.lower() if _EMAIL.fullmatch(text) else None
 
 
-def _each(cleaner: Callable[[str], str | None], values: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(cleaner, values))))
+def _each(cleaner: Callable[[str], str | None], values: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(cleaner, values)))) if values else ()
 
 
 @cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList()
+def _suffixes(*, punycode: bool) -> PublicSuffixList:
+    """Spelling every suffix in punycode too is most of the time that the list takes to load."""
+    return PublicSuffixList(accept_encoded_idn=punycode)

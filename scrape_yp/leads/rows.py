@@ -1,13 +1,13 @@
 """A lead as the exports show it."""
 
-from dataclasses import fields
 from datetime import UTC, datetime
 
-from db.leads import Lead
-from db.records import Company
+from msgspec.structs import asdict, astuple
 
-COMPANY_COLUMNS = tuple(field.name for field in fields(Company))
-COLUMNS = (*COMPANY_COLUMNS, "found_by", "first_seen", "last_seen")
+from db.leads import Lead
+from db.records import COMPANY_FIELDS, Company
+
+COLUMNS = (*COMPANY_FIELDS, "found_by", "first_seen", "last_seen")
 
 Cell = str | int | float | bool | datetime | None
 
@@ -15,7 +15,7 @@ _PHONES = tuple(map(COLUMNS.index, ("phone", "fax", "extra_phones")))
 
 
 def company_json(company: Company) -> dict[str, object]:
-    return {name: getattr(company, name) for name in COMPANY_COLUMNS}
+    return asdict(company)
 
 
 def lead_json(lead: Lead) -> dict[str, object]:
@@ -29,7 +29,7 @@ def lead_json(lead: Lead) -> dict[str, object]:
 
 def cells(lead: Lead) -> list[Cell]:
     """A spreadsheet's row: lists joined, phones as they are dialled, times in UTC."""
-    values = [getattr(lead.company, name) for name in COMPANY_COLUMNS]
+    values = list(astuple(lead.company))
     for index in _PHONES:
         if phones := values[index]:
             values[index] = (

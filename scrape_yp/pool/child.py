@@ -16,6 +16,8 @@ from scrape_yp.settings import Settings
 from scrape_yp.yellowpages.text import tidy
 
 _PIPE_BYTES = 1 << 16
+# Without some slack, glibc hands each page's memory back to the kernel, only to ask for it again.
+_MALLOC = {"MALLOC_TOP_PAD_": str(8 << 20)}
 
 
 class Child:
@@ -34,7 +36,7 @@ class Child:
         with signals.masked():
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "scrape_yp.pool.launch", self.id],
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                env={**_MALLOC, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,

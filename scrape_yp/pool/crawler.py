@@ -170,4 +170,3 @@ class Crawler:
 
     def _note(self, event: Event, claim: Claim, **details: object) -> None:
         self._journal.write(event, target=claim.path, page=claim.page_current + 1, **details)
-        logger.info("{} {} {}", event, claim.next_page_url, details or "")

@@ -1,5 +1,6 @@
 """The entry point of a worker process: `python -m scrape_yp.pool.launch WORKER_ID`."""
 
+import gc
 import os
 import sys
 import threading
@@ -18,8 +19,11 @@ def main() -> None:
     threading.Thread(target=_exit_with_supervisor, daemon=True).start()
     os.set_blocking(1, False)
 
+    gc.disable()  # modules are never garbage, so keep the collector from looking through them
     from scrape_yp.pool import worker  # after the thread has started, as this takes a while
 
+    gc.freeze()
+    gc.enable()
     worker.main(sys.argv[1], settings)
 
 

@@ -14,7 +14,7 @@ from scrape_yp.resilience.gate_state import Reason, Wait
 from scrape_yp.settings import Settings
 from scrape_yp.words import duration
 
-_LONGEST_NAP = 1.0
+_LONGEST_NAP = 2.0
 _PROBE_POLL = 0.05
 
 

@@ -10,6 +10,8 @@ _TRUSTED_PROBES = 2
 
 def page_to_test_with(queue: Queue, claim: Claim, turn: Turn, settings: Settings) -> str | None:
     """The URL to test the host with, or None if the turn should go to the claim's own page."""
+    if not (turn.probe or claim.attempts):
+        return None
     host = queue.host_record()
     if host.last_good_url in (None, settings.url(claim.next_page_url)):
         return None
@@ -17,5 +19,5 @@ def page_to_test_with(queue: Queue, claim: Claim, turn: Turn, settings: Settings
         # The last good page may itself have gone bad, which would keep the breaker open for ever.
         others = map(settings.url, queue.saved_first_pages() if claim.failures else ())
         return next((url for url in others if url != host.last_good_url), None)
-    unproven = claim.attempts > 0 and claim.good_pages_at_failure == host.good_pages
+    unproven = claim.good_pages_at_failure == host.good_pages
     return host.last_good_url if turn.probe or (unproven and not queue.has_untried()) else None

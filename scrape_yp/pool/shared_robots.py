@@ -22,6 +22,8 @@ class SharedRobots:
     def rules(self, claim: Claim) -> Robots:
         """Today's rules. Raises `FetchError` if it falls to this worker to fetch them, in vain."""
         database, host = self._queue.database, self._queue.host
+        if self._parsed and abs(database.now() - self._parsed[0]) < MAX_AGE:
+            return self._parsed[1]
         while (fetched_at := self._fresh_since()) is None:
             if self._elected(claim):
                 text = self._client.robots_text()
@@ -29,10 +31,10 @@ class SharedRobots:
                     hosts.save_robots(database, host, text)
             else:
                 self._presence.nap(_POLL, "waiting for robots.txt")
-        if self._parsed is None or self._parsed[0] != fetched_at:
-            self._parsed = fetched_at, Robots(hosts.robots_text(database, host))
-            self._gate.set_crawl_delay(self._parsed[1].crawl_delay)
-        return self._parsed[1]
+        rules = Robots(hosts.robots_text(database, host))
+        self._gate.set_crawl_delay(rules.crawl_delay)
+        self._parsed = fetched_at, rules
+        return rules
 
     def _fresh_since(self) -> float | None:
         fetched_at = self._queue.host_record().robots_at

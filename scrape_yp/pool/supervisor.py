@@ -26,7 +26,7 @@ from scrape_yp.resilience.stores import TokenStore
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted, duration
 
-_QUICK_TICK, _SLOW_TICK = 0.05, 0.25  # a signal or a child's exit cuts either short
+_QUICK_TICK, _SLOW_TICK = 0.05, 0.5  # a signal or a child's exit cuts either short
 _PATIENCE = 0.05  # for the write lock: the loop must stay free to deal with whoever holds it
 _TIME_TO_START = 30.0  # on a busy machine, imports alone can outlast a short hang_timeout
 _IDLE_GRACE = 1.0  # with the queue empty, no worker has a page to finish
@@ -63,8 +63,7 @@ class _Supervisor:
         self._signals = signals
         self._observer = observer
         self._roster = Roster(settings)
-        gap = 60 / settings.host_rate
-        self._scaler = Scaler(*settings.worker_bounds, gap)
+        self._scaler = Scaler(*settings.worker_bounds, settings.gap)
         self._reaper = Reaper(settings, database, self._notice)
         self._gate = storage.open_gate(settings, database, _PATIENCE)
         locks = (database.lock, isinstance(self._gate.store, TokenStore) and self._gate.store.lock)
@@ -73,7 +72,7 @@ class _Supervisor:
         tolerance = min(max(spare / 2, 0.25), 2)
         self._clock = WakingClock(read_clocks(), tolerance)
         # A slow crawl needs little tending, and may run on a laptop's battery for days.
-        self._tick = min(max(min(tolerance / 8, gap / 4), _QUICK_TICK), _SLOW_TICK)
+        self._tick = min(max(min(tolerance / 4, settings.gap / 4), _QUICK_TICK), _SLOW_TICK)
         self._headway, self._headway_at = -1, 0.0
         self._pruned_at = -_PRUNE_EVERY
         self._away_since: float | None = None  # the last try at a database that is out of reach

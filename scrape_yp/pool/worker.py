@@ -18,7 +18,7 @@ from scrape_yp.pool.logs import log_to_file
 from scrape_yp.pool.presence import Interrupted, Presence
 from scrape_yp.settings import Settings
 
-_FIRST_POLL, _SLOWEST_POLL = 0.02, 0.25
+_FIRST_POLL, _USUAL_POLL, _SLOWEST_POLL = 0.02, 0.25, 1.0
 _RECONNECT_EVERY = 0.5
 
 
@@ -59,20 +59,22 @@ def _run(worker_id: str, settings: Settings, stop_signals: signals.Signals) -> N
             if was_away:  # whether our last commit landed is unknown, so go by the stored cursor
                 leases.reap_worker(database, worker_id)
             leases.heartbeat(database, me, None)  # before any claim, so each has a known process
-            _work(queue, crawler, presence)
+            _work(queue, crawler, presence, settings.gap)
         except DatabaseAway:
             was_away = True
             presence.nap(_RECONNECT_EVERY, "waiting for the database")
 
 
-def _work(queue: Queue, crawler: Crawler, presence: Presence) -> NoReturn:
+def _work(queue: Queue, crawler: Crawler, presence: Presence, gap: float) -> NoReturn:
+    longest_poll = min(max(gap / 4, _USUAL_POLL), _SLOWEST_POLL)  # a slow crawl is in no hurry
     poll = _FIRST_POLL
+    presence.say("looking for work", waiting=True)
     while True:
-        presence.say("looking for work", waiting=True)
         presence.check()
         if claim := queue.claim():
             crawler.work(claim)
+            presence.say("looking for work", waiting=True)
             poll = _FIRST_POLL
         else:
             presence.nap(poll, "idle: no target is due")
-            poll = min(poll * 2, _SLOWEST_POLL)
+            poll = min(poll * 2, longest_poll)

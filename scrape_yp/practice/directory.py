@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from db.records import Company, Search
 from scrape_yp.leads.places import Place, parse_place

@@ -4,12 +4,11 @@ import collections
 import time
 from collections.abc import Callable
 
-from db.records import Company, Search
+from db.records import COMPANY_FIELDS, Company, Search
 from scrape_yp.errors import ExitCode, RunStopped
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.leads.cleaning import clean
-from scrape_yp.leads.rows import COMPANY_COLUMNS
 from scrape_yp.pool.files import keep_evidence
 from scrape_yp.pool.paging import WATCHED_FIELDS
 from scrape_yp.resilience import FetchError, advice
@@ -81,7 +80,7 @@ class Checkup:
         read = counted(len(companies), "business", "businesses")
         self._say(f"Access: we are let in. The page lists {read}{total}.")
         filled = {
-            name: sum(_has(company, name) for company in companies) for name in COMPANY_COLUMNS
+            name: sum(_has(company, name) for company in companies) for name in COMPANY_FIELDS
         }
         self._say("Fields that fill:")
         for name, count in filled.items():

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from scrape_yp.report.panel import Panel
 
 _RATE_WINDOW = 120.0
-_BUSIEST_SHARE = 0.1  # of the supervisor's time, when a million targets make counting slow
-_DRAW_EVERY, _LOOK_EVERY = 0.5, 5.0
+_BUSIEST_SHARE = 0.002  # of a core, for counting. With a million targets that is once a minute
+_PANEL_EVERY, _LOOK_EVERY = 0.5, 5.0
 _LINE_EVERY, _SAME_LINE_EVERY = 10.0, 600.0
 
 
@@ -32,7 +32,8 @@ class Display:
         self._panel = panel
         self._samples: collections.deque[tuple[float, int]] = collections.deque()
         self._warned: set[str] = set()
-        self._due = 0.0
+        self._snapshot, self._pace = Snapshot(), ""
+        self._count_due = self._count_cost = self._show_due = 0.0
         self._line, self._line_at = "", float("-inf")
 
     def notice(self, message: str) -> None:
@@ -44,19 +45,26 @@ class Display:
                 print(line, file=sys.stderr, flush=True)
 
     def refresh(self, workers: Collection[Child]) -> None:
-        start = time.monotonic()
-        if start < self._due:
+        now = time.monotonic()
+        if now < self._show_due:
             return
-        snapshot = Snapshot.take(self._settings, self._database)
-        self._due = start + max(
-            _DRAW_EVERY if self._panel else _LOOK_EVERY, (time.monotonic() - start) / _BUSIEST_SHARE
-        )
-        self._warn(snapshot)
-        pace = self._pace(start, snapshot)
+        self._show_due = now + (_PANEL_EVERY if self._panel else _LOOK_EVERY)
+        if now >= self._count_due:
+            self._count(now)
         if self._panel:
-            self._panel.draw(snapshot, pace, workers)
+            self._panel.draw(self._snapshot, self._pace, workers)
         else:
-            self._print_status(start, snapshot, pace, workers)
+            self._print_status(now, workers)
+
+    def _count(self, now: float) -> None:
+        cpu_before = time.thread_time()
+        self._snapshot = Snapshot.take(self._settings, self._database)
+        cost = time.thread_time() - cpu_before
+        # The lower of the last two, as the first count also compiles its queries.
+        self._count_due = now + min(cost, self._count_cost) / _BUSIEST_SHARE
+        self._count_cost = cost
+        self._warn(self._snapshot)
+        self._pace = self._measure_pace(now, self._snapshot)
 
     def _warn(self, snapshot: Snapshot) -> None:
         warnings = {k: v for host in snapshot.hosts for k, v in host.warnings().items()}
@@ -64,9 +72,9 @@ class Display:
             self.notice(warnings[field])
         self._warned = set(warnings)
 
-    def _pace(self, now: float, snapshot: Snapshot) -> str:
+    def _measure_pace(self, now: float, snapshot: Snapshot) -> str:
         self._samples.append((now, snapshot.pages))
-        while now - self._samples[0][0] > _RATE_WINDOW:
+        while len(self._samples) > 2 and now - self._samples[0][0] > _RATE_WINDOW:
             self._samples.popleft()
         since, pages_then = self._samples[0]
         if snapshot.pages == pages_then:
@@ -75,15 +83,13 @@ class Display:
         left = duration(snapshot.pages_left * 60 / min(rate, self._settings.host_rate))
         return f"{rate:,.0f} pages a minute, about {left} left"
 
-    def _print_status(
-        self, now: float, snapshot: Snapshot, pace: str, workers: Collection[Child]
-    ) -> None:
+    def _print_status(self, now: float, workers: Collection[Child]) -> None:
         """Often while the counts change, and seldom while they do not."""
-        line = snapshot.headline()
+        line = self._snapshot.headline()
         if now - self._line_at >= (_SAME_LINE_EVERY if line == self._line else _LINE_EVERY):
             self._line, self._line_at = line, now
             waits = (w.doing for w in workers if w.doing.startswith("waiting"))
-            self.notice("; ".join(filter(None, [line, pace, next(waits, "")])))
+            self.notice("; ".join(filter(None, [line, self._pace, next(waits, "")])))
 
 
 @contextmanager

@@ -49,4 +49,4 @@ def forecast(settings: Settings, order: Order, searches: int) -> Iterator[str]:
 
 
 def _time_for(settings: Settings, requests: int) -> str:
-    return duration(requests * 60 / settings.host_rate)
+    return duration(requests * settings.gap)

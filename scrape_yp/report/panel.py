@@ -18,6 +18,7 @@ class Panel:
         self._live = Live(
             console=self._console, auto_refresh=False, transient=True, redirect_stdout=False
         )
+        self._drawn: object = None
 
     def __enter__(self) -> Self:
         self._live.start()
@@ -31,16 +32,18 @@ class Panel:
         self._console.print(Text(line), soft_wrap=True)
 
     def draw(self, snapshot: Snapshot, pace: str, workers: Collection[Child]) -> None:
+        headline = snapshot.headline()
+        pauses = [pause for host in snapshot.hosts if (pause := host.pause())]
+        rows = [f"  {w.id}  {w.doing}" for w in sorted(workers, key=lambda worker: worker.slot)]
+        if (content := (headline, pace, pauses, rows)) == self._drawn:
+            return  # drawing is most of what a waiting supervisor would spend
+        self._drawn = content
         total = max(snapshot.pages + snapshot.pages_left, 1)
-        pauses = filter(None, (host.pause() for host in snapshot.hosts))
         panel = Group(
-            Text(f"\n{snapshot.headline()}", style="bold"),
+            Text(f"\n{headline}", style="bold"),
             ProgressBar(total=total, completed=snapshot.pages, width=30),
             Text(f" {pace}"),
             *(Text(pause, style="yellow") for pause in pauses),
-            *(
-                Text(f"  {worker.id}  {worker.doing}", no_wrap=True, overflow="ellipsis")
-                for worker in sorted(workers, key=lambda worker: worker.slot)
-            ),
+            *(Text(row, no_wrap=True, overflow="ellipsis") for row in rows),
         )
         self._live.update(panel, refresh=True)

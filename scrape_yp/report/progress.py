@@ -8,7 +8,7 @@ from db.connection import Database
 from db.overview import Group, TargetRecord
 from db.records import Status
 from scrape_yp.report import summary
-from scrape_yp.report.snapshot import Snapshot, unfinished
+from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted, duration
 
@@ -18,12 +18,13 @@ _DEAD_LETTERS_SHOWN = 100
 def lines(
     settings: Settings, database: Database, snapshot: Snapshot, *, everything: bool
 ) -> Iterator[str]:
+    targets = snapshot.census.targets
     yield _state(snapshot)
     yield f"{snapshot.headline()}."
-    yield "Targets: " + ", ".join(f"{n:,} {status}" for status, n in snapshot.targets.items()) + "."
-    if snapshot.outcomes:
-        yield summary.outcome_line(snapshot.outcomes)
-    if unfinished(snapshot.targets):
+    yield ("Targets: " + ", ".join(f"{n:,} {status}" for status, n in targets.items()) + ".")
+    if snapshot.census.outcomes:
+        yield summary.outcome_line(snapshot.census.outcomes)
+    if targets.unfinished:
         rate = snapshot.rate or settings.host_rate
         time_left = duration(snapshot.pages_left * 60 / rate)
         yield (
@@ -51,9 +52,9 @@ def as_json(
 
     document: dict[str, object] = {
         "running": bool(snapshot.workers),
-        "targets": snapshot.targets,
-        "details": snapshot.details,
-        "outcomes": snapshot.outcomes,
+        "targets": snapshot.census.targets,
+        "details": snapshot.census.details,
+        "outcomes": snapshot.census.outcomes,
         "pages": snapshot.pages,
         "companies": snapshot.companies,
         "pages_left": snapshot.pages_left,
@@ -73,9 +74,10 @@ def as_json(
 def _state(snapshot: Snapshot) -> str:
     if snapshot.workers:
         return f"Running, with {counted(len(snapshot.workers), 'worker')}."
-    if snapshot.targets[Status.IN_PROGRESS]:
+    targets = snapshot.census.targets
+    if targets[Status.IN_PROGRESS]:
         return "Not running: the last run was killed. The next one takes its targets back."
-    return "Not running." if unfinished(snapshot.targets) else "Not running; nothing is left to do."
+    return "Not running." if targets.unfinished else "Not running; nothing is left to do."
 
 
 def target_json(target: TargetRecord) -> dict[str, object]:

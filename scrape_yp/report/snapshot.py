@@ -4,9 +4,10 @@ import collections
 from dataclasses import dataclass, field
 from typing import Self
 
-from db import companies, counters, hosts, leases, overview
+from db import census, companies, counters, hosts, leases
+from db.census import Census, Statuses
 from db.connection import Database
-from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
+from db.records import Status
 from scrape_yp.pool import liveness, storage
 from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.settings import Settings
@@ -20,9 +21,7 @@ GUESSED_PAGES = 5  # for a search that is not yet open, until some have finished
 class Snapshot:
     """The default is that of a database that does not exist yet."""
 
-    targets: dict[Status, int] = field(default_factory=lambda: dict.fromkeys(Status, 0))
-    details: dict[Status, int] = field(default_factory=lambda: dict.fromkeys(Status, 0))
-    outcomes: dict[Outcome, int] = field(default_factory=dict)
+    census: Census = field(default_factory=Census)
     pages: int = 0
     companies: int = 0
     pages_left: int = 0  # an estimate
@@ -37,13 +36,12 @@ class Snapshot:
             by_host = counters.by_host(database)
             rates = hosts.rates(database)
             totals = sum(by_host.values(), collections.Counter[str]())
+            everything = census.take(database)
             return cls(
-                overview.statuses(database),
-                overview.statuses(database, kind=Kind.DETAIL),
-                overview.outcomes(database),
+                everything,
                 totals[counters.PAGES],
                 companies.count(database),
-                overview.pages_left(database, PAGE_SIZE, GUESSED_PAGES),
+                census.pages_left(database, everything, PAGE_SIZE, GUESSED_PAGES),
                 tuple(
                     worker
                     for worker in leases.workers(database)
@@ -63,27 +61,18 @@ class Snapshot:
             )
 
     def headline(self) -> str:
-        searches = {status: self.targets[status] - self.details[status] for status in Status}
-        return f"{tally(searches, self.details)}; {self.haul()}"
+        return f"{tally(self.census)}; {self.haul()}"
 
     def haul(self) -> str:
         businesses = counted(self.companies, "business", "businesses")
         return f"{businesses} saved from {counted(self.pages, 'page')}"
 
 
-def unfinished(targets: dict[Status, int]) -> int:
-    return sum(targets[status] for status in UNFINISHED)
-
-
-def given_up(targets: dict[Status, int]) -> int:
-    return sum(targets[status] for status in GIVEN_UP)
-
-
-def tally(searches: dict[Status, int], details: dict[Status, int]) -> str:
-    def done_of(statuses: dict[Status, int], singular: str, plural: str) -> str:
-        failed = f" ({given_up(statuses):,} failed)" if given_up(statuses) else ""
-        total = counted(sum(statuses.values()), singular, plural)
+def tally(queue: Census) -> str:
+    def done_of(statuses: Statuses, singular: str, plural: str = "") -> str:
+        failed = f" ({statuses.given_up:,} failed)" if statuses.given_up else ""
+        total = counted(statuses.total, singular, plural)
         return f"{statuses[Status.DONE]:,} of {total} done{failed}"
 
-    pages = f", {done_of(details, 'business page', '')}" if any(details.values()) else ""
-    return done_of(searches, "search", "searches") + pages
+    pages = f", {done_of(queue.details, 'business page')}" if queue.details.total else ""
+    return done_of(queue.searches, "search", "searches") + pages

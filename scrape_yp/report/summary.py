@@ -1,12 +1,13 @@
-"""Why each search gave what it gave, and what to type next, for someone who does not program."""
+"""Why each search gave what it gave, for someone who does not program."""
 
 from collections.abc import Iterator
 
-from db import overview
+from db import census, overview
+from db.census import Census
 from db.connection import Database
 from db.overview import Group, Ids, TargetRecord
 from db.records import Filter, Kind, Outcome
-from scrape_yp.report.snapshot import Snapshot, unfinished
+from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.words import counted
 from scrape_yp.yellowpages.urls import LAST_PAGE
 
@@ -28,6 +29,19 @@ _CURES = {
     Outcome.RETRIES_EXHAUSTED: "This page kept failing while others worked. Try again later.",
     Outcome.KILLS_WORKERS: "This page crashes or hangs the crawler. Please report it.",
 }
+
+
+def of_run(
+    database: Database, snapshot: Snapshot, ids: Ids, named: Census, *, stopped_early: bool
+) -> Iterator[str]:
+    """What a crawl says at its end, of the searches `ids`, whose census is `named`."""
+    yield ""
+    yield f"{'Stopped early, with the work kept' if stopped_early else 'Finished'}: {tally(named)}."
+    if named.outcomes:
+        yield outcome_line(named.outcomes)
+    yield f"In all, {snapshot.haul()}."
+    yield from findings(database, ids)
+    yield from host_lines(snapshot)
 
 
 def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> Iterator[str]:
@@ -65,19 +79,11 @@ def outcome_line(outcomes: dict[Outcome, int]) -> str:
 def email_hint(database: Database, ids: Ids, only: Filter) -> Iterator[str]:
     """An export that asks for e-mail addresses is never empty without saying why."""
     if only.has_email or only.unique_by == "email":
-        pages = overview.statuses(database, ids, Kind.DETAIL)
-        if not any(pages.values()):
+        pages = census.take(database, ids).details
+        if not pages.total:
             yield "E-mail addresses are on businesses' own pages. Crawl with --details for them."
-        elif unfinished(pages):
-            yield f"There may be more: {counted(unfinished(pages), 'business page')} to fetch."
-
-
-def next_steps(steps: dict[str, str]) -> Iterator[str]:
-    """`steps` maps a purpose to the command for it."""
-    if steps:
-        yield ""
-        width = max(map(len, steps)) + 1
-        yield from (f"{purpose + ':':{width}}  {command}" for purpose, command in steps.items())
+        elif pages.unfinished:
+            yield f"There may be more: {counted(pages.unfinished, 'business page')} to fetch."
 
 
 def name(target: TargetRecord) -> str:

@@ -32,7 +32,7 @@ class GatePolicy:
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
         return cls(
-            60 / settings.host_rate,
+            settings.gap,
             settings.burst,
             settings.max_slowdown,
             settings.breaker_fail_max,

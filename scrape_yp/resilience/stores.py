@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Protocol, TypeVar
 from urllib.parse import quote
@@ -61,9 +61,9 @@ class TokenStore:
         return FileLock(self._folder / "store.lock", self._patience)
 
     def update(self, host: str, change: Change[T]) -> T:
-        path = Path(self.where(host))
+        path = _path(self._folder, host)
         with self.lock.held(), explained(path):
-            state, answer = change(*self.peek(host))
+            state, answer = change(_read(path), self._clock())
             descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
             try:
                 os.pwrite(descriptor, encode(state).encode().ljust(_RECORD_SIZE), 0)
@@ -72,16 +72,12 @@ class TokenStore:
         return answer
 
     def peek(self, host: str) -> tuple[Stored, float]:
-        path = Path(self.where(host))
+        path = _path(self._folder, host)
         with explained(path):
-            try:
-                with path.open("rb", buffering=0) as file:
-                    return _decode(file.read(_RECORD_SIZE)), self._clock()
-            except FileNotFoundError:
-                return None, self._clock()
+            return _read(path), self._clock()
 
     def where(self, host: str) -> str:
-        return str(self._folder / f"{quote(host.replace(':', '_'), safe='')}.json")
+        return str(_path(self._folder, host))
 
 
 class RowStore:
@@ -102,6 +98,19 @@ class RowStore:
 
     def where(self, host: str) -> str:
         return f"the table gates of {self._database.name}"
+
+
+@cache
+def _path(folder: Path, host: str) -> Path:
+    return folder / f"{quote(host.replace(':', '_'), safe='')}.json"
+
+
+def _read(path: Path) -> Stored:
+    try:
+        with path.open("rb", buffering=0) as file:
+            return _decode(file.read(_RECORD_SIZE))
+    except FileNotFoundError:
+        return None
 
 
 def encode(state: GateState) -> str:

@@ -109,5 +109,10 @@ class Settings(Struct, frozen=True, kw_only=True):
         rates = {host.lower(): rate for host, rate in self.host_rates.items()}
         return rates.get(self.host) or rates.get(urlsplit(self.base_url).hostname or "", self.rate)
 
+    @property
+    def gap(self) -> float:
+        """Seconds between two requests to the host, at its full rate."""
+        return 60 / self.host_rate
+
     def url(self, path: str) -> str:
         return self.base_url.rstrip("/") + path

@@ -8,7 +8,6 @@ from selectolax.lexbor import LexborNode
 from db.records import Company, Listing
 from scrape_yp.yellowpages import linked_data, urls
 from scrape_yp.yellowpages.text import (
-    attribute_at,
     count,
     loose_json,
     number,
@@ -21,52 +20,82 @@ from scrape_yp.yellowpages.text import (
 _STARS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "half": 0.5}
 _CLAIMED = {"mip_claimed": True, "mip_unclaimed": False}
 _LOCALITY = re.compile(r"(?P<city>.*?),? ?\b(?P<state>[A-Z]{2})(?: (?P<zip>\d{5})(?:-\d{4})?)?")
+_GRADE = re.compile(r"Rating: ?([A-F][+-]?)(?!\w)")
+_RANK = re.compile(r"(\d{1,6})\.", re.ASCII)
 _OWN_WORDS = "From Business:"  # any other snippet is a customer's review, which is not kept
 
 
-def read_card(card: LexborNode, described: Mapping[str, Company]) -> Listing | None:
+class _Parts:
+    """The first element of each class in a card, found in one pass and not in one a field."""
+
+    def __init__(self, card: LexborNode) -> None:
+        self._first = {
+            name: node
+            for node in reversed(card.css("[class]"))
+            for name in (node.attrs["class"] or "").split()
+        }.get
+
+    def attribute(self, class_: str, name: str) -> str | None:
+        node = self._first(class_)
+        return node.attrs.get(name) if node else None
+
+    def text(self, class_: str, separator: str = "") -> str | None:
+        node = self._first(class_)
+        return tidy(node.text(separator=separator)) if node else None
+
+    def text_in(self, class_: str, selector: str, separator: str = "") -> str | None:
+        node = self._first(class_)
+        return text_at(node, selector, separator) if node else None
+
+    def texts_in(self, class_: str, selector: str) -> tuple[str, ...]:
+        node = self._first(class_)
+        return texts_at(node, selector) if node else ()
+
+
+def read_card(card: LexborNode, described: Mapping[str, linked_data.Entry]) -> Listing | None:
     """The card's business, filled out from its JSON-LD. None if it has no id or no name."""
-    link = attribute_at(card, "a.business-name", "href")
+    parts = _Parts(card)
+    link = parts.attribute("business-name", "href")
     ypid = card.attrs.get("data-ypid") or urls.ypid_of(link) or ""
     if not urls.is_ypid(ypid):
         return None
     analytics = table(loose_json(card.attrs.get("data-analytics")))
-    tripadvisor = table(loose_json(attribute_at(card, "[data-tripadvisor]", "data-tripadvisor")))
-    city, state, zip_code = split_locality(text_at(card, ".locality"))
+    tripadvisor = table(loose_json(parts.attribute("ratings", "data-tripadvisor")))
+    city, state, zip_code = split_locality(parts.text("locality"))
     listing_type = analytics.get("listing_type")
     company = Company(
         ypid=ypid,
-        name=text_at(card, "a.business-name") or "",
-        phone=text_at(card, ".phones"),
-        street=text_at(card, ".street-address"),
+        name=parts.text("business-name") or "",
+        phone=parts.text("phones"),
+        street=parts.text("street-address"),
         city=city,
         state=state,
         zip=zip_code,
-        service_area=_after("Serving the", text_at(card, "p.adr", " ")),
-        website=tidy(attribute_at(card, "a.track-visit-website", "href")),
-        categories=texts_at(card, ".categories a"),
-        rating=stars(attribute_at(card, ".result-rating", "class")),
-        review_count=count(text_at(card, "a.rating .count")),
+        service_area=_after("Serving the", parts.text_in("adr", "p.adr", " ")),
+        website=tidy(parts.attribute("track-visit-website", "href")),
+        categories=parts.texts_in("categories", "a"),
+        rating=stars(parts.attribute("result-rating", "class")),
+        review_count=count(parts.text_in("rating", ".count")),
         tripadvisor_rating=number(tripadvisor.get("rating"), 0, 5),
         tripadvisor_count=count(tripadvisor.get("count")),
-        bbb=_bbb(text_at(card, ".bbb-rating", " ")),
-        years_in_business=count(
-            text_at(card, ".years-in-business .count, .years-in-business .number", " ")
-        ),
+        bbb=_bbb(parts.text("bbb-rating", " ")),
+        years_in_business=count(parts.text_in("years-in-business", ".count, .number", " ")),
         claimed=_CLAIMED.get(str(analytics.get("mip_claimed_status"))),
         advertiser=None if listing_type is None else listing_type == "sub",
-        price_range=text_at(card, ".price-range"),
-        amenities=texts_at(card, ".amenities-info span"),
-        description=_after(_OWN_WORDS, text_at(card, ".snippet p.body")),
+        price_range=parts.text("price-range"),
+        amenities=parts.texts_in("amenities-info", "span"),
+        description=_after(_OWN_WORDS, parts.text_in("snippet", "p.body")),
         yp_url=urls.public_url(link),
     )
     company = linked_data.fill(company, described.get(ypid))
-    return Listing(company, _rank(text_at(card, "h2.n"))) if company.name else None
+    return Listing(company, _rank(parts.text("n"))) if company.name else None
 
 
 def stars(classes: str | None) -> float | None:
     """`four half` is 4.5. No stars means unrated."""
-    return min(float(sum(_STARS.get(word, 0) for word in (classes or "").split())), 5.0) or None
+    if not classes:
+        return None
+    return min(float(sum(_STARS.get(word, 0) for word in classes.split())), 5.0) or None
 
 
 def split_locality(text: str | None) -> tuple[str | None, str | None, str | None]:
@@ -77,15 +106,17 @@ def split_locality(text: str | None) -> tuple[str | None, str | None, str | None
 
 
 def _after(prefix: str, text: str | None) -> str | None:
-    return tidy(text.removeprefix(prefix)) if text and text.startswith(prefix) else None
+    if not text or not text.startswith(prefix):
+        return None
+    return text.removeprefix(prefix).lstrip() or None
 
 
 def _bbb(text: str | None) -> str | None:
-    if grade := re.search(r"Rating: ?([A-F][+-]?)(?!\w)", text or ""):
+    if text and (grade := _GRADE.search(text)):
         return grade[1]
     return "Accredited" if text and "Accredited" in text else None
 
 
 def _rank(heading: str | None) -> int | None:
-    match = re.match(r"(\d{1,6})\.", heading or "", re.ASCII)
+    match = _RANK.match(heading or "")
     return int(match[1]) if match else None

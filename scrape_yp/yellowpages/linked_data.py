@@ -1,7 +1,8 @@
 """The JSON-LD that describes businesses: a second source when the markup changes."""
 
-from dataclasses import fields, replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from db.records import Company
 from scrape_yp.yellowpages import urls
@@ -16,48 +17,47 @@ from scrape_yp.yellowpages.text import (
     tidy,
 )
 
-_FIELDS = [field.name for field in fields(Company)]
+Entry = dict[str, Any]
 
 
-def businesses(page: Node) -> dict[str, Company]:
+def businesses(page: Node) -> dict[str, Entry]:
     """Every business that the page describes, by ypid."""
     scripts = page.css('script[type="application/ld+json"]')
     entries = (table(entry) for script in scripts for entry in listed(loose_json(script.text())))
-    return {company.ypid: company for company in map(_business, entries) if company}
+    return {ypid: entry for entry in entries if (ypid := urls.ypid_of(_links(entry)[0]))}
 
 
-def fill(company: Company, fallback: Company | None) -> Company:
-    """`company`, with its blanks taken from `fallback`."""
-    if fallback is None:
-        return company
-    blanks = (name for name in _FIELDS if getattr(company, name) in (None, "", ()))
-    return replace(company, **{name: getattr(fallback, name) for name in blanks})
-
-
-def _business(entry: dict[str, Any]) -> Company | None:
-    # On a result page `url` is the listing. On a detail page `@id` is, and `url` is the website.
-    own_id, url = tidy(entry.get("@id")), tidy(entry.get("url"))
-    link, website = (own_id, url) if urls.ypid_of(own_id) else (url, None)
-    ypid = urls.ypid_of(link)
-    if ypid is None:
-        return None
-    address, geo, rating = (table(entry.get(key)) for key in ("address", "geo", "aggregateRating"))
-    return Company(
-        ypid=ypid,
-        name=tidy(entry.get("name")) or "",
-        phone=tidy(entry.get("telephone")),
-        street=tidy(address.get("streetAddress")),
-        city=tidy(address.get("addressLocality")),
-        state=tidy(address.get("addressRegion")),
-        zip=tidy(address.get("postalCode")),
-        website=website,
-        emails=distinct(listed(entry.get("email"))),
-        rating=number(rating.get("ratingValue"), 0, 5) or None,
-        review_count=count(rating.get("reviewCount")) or None,
-        price_range=tidy(entry.get("priceRange")),
-        hours=distinct(listed(entry.get("openingHours"))),
+def fill(own: Company, entry: Entry | None) -> Company:
+    """`own`, with its blanks taken from `entry`."""
+    if entry is None:
+        return own
+    address, geo = table(entry.get("address")), table(entry.get("geo"))
+    rating, payments = table(entry.get("aggregateRating")), tidy(entry.get("paymentAccepted"))
+    listing, website = _links(entry)
+    return replace(
+        own,
+        name=own.name or tidy(entry.get("name")) or "",
+        phone=own.phone or tidy(entry.get("telephone")),
+        street=own.street or tidy(address.get("streetAddress")),
+        city=own.city or tidy(address.get("addressLocality")),
+        state=own.state or tidy(address.get("addressRegion")),
+        zip=own.zip or tidy(address.get("postalCode")),
+        website=own.website or tidy(website),
+        emails=own.emails or distinct(listed(entry.get("email"))),
+        rating=own.rating or number(rating.get("ratingValue"), 0, 5) or None,
+        review_count=own.review_count or count(rating.get("reviewCount")) or own.review_count,
+        price_range=own.price_range or tidy(entry.get("priceRange")),
+        hours=own.hours or distinct(listed(entry.get("openingHours"))),
         latitude=number(geo.get("latitude"), -90, 90),
         longitude=number(geo.get("longitude"), -180, 180),
-        payment_methods=distinct((tidy(entry.get("paymentAccepted")) or "").split(",")),
-        yp_url=urls.public_url(link),
+        payment_methods=own.payment_methods or distinct(payments.split(",") if payments else ()),
+        yp_url=own.yp_url or urls.public_url(listing),
     )
+
+
+def _links(entry: Entry) -> tuple[str | None, object]:
+    """The listing and the website. On a result page there is only `url`, and it is the listing."""
+    own_id, url = entry.get("@id"), entry.get("url")
+    if isinstance(own_id, str) and urls.ypid_of(own_id):
+        return own_id, url
+    return url if isinstance(url, str) else None, None

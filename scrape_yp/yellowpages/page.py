@@ -9,13 +9,13 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from db.records import Listing
 from scrape_yp.yellowpages import linked_data
 from scrape_yp.yellowpages.cards import read_card
 from scrape_yp.yellowpages.detail import read_detail
-from scrape_yp.yellowpages.text import count, decode, loose_json, table, text_at, tidy
+from scrape_yp.yellowpages.text import as_utf8, count, loose_json, table, text_at, tidy
 
 
 class PageKind(StrEnum):
@@ -38,16 +38,16 @@ class Page:
     cut_short: bool = False  # only with UNKNOWN: the page stops before its end
 
 
-_PAGE_NAME = re.compile(r'"pageName"\s*:\s*"([^"]*)"')
-_LOCATION = re.compile(r'"location"\s*:\s*(\{[^{}]{0,2000}\})')
+_PAGE_NAME = re.compile(rb'"pageName"\s*:\s*"([^"]*)"')
+_LOCATION = re.compile(rb'"location"\s*:\s*(\{[^{}]{0,2000}\})')
 _TOTAL = re.compile(r"\bof ([\d,]+)")
 _ORGANIC = "div.search-results.organic"
 _BLOCK_MARKS = re.compile(
-    "_cf_chl_opt|cf-error-details|captcha-delivery\\.com|px-captcha|sec-if-cpt-container"
+    b"_cf_chl_opt|cf-error-details|captcha-delivery\\.com|px-captcha|sec-if-cpt-container"
 )
 _BLOCK_WORDS = re.compile(
-    "captcha|blocked|rate.?limit|challenge-platform|access denied|too many requests"
-    "|verify (that )?you are (a )?human|security check|try again later",
+    b"captcha|blocked|rate.?limit|challenge-platform|access denied|too many requests"
+    b"|verify (that )?you are (a )?human|security check|try again later",
     re.IGNORECASE,
 )
 _SMALLEST_REAL_PAGE = 1000
@@ -55,10 +55,10 @@ _LONGEST_TRAILER = 20_000  # proxies and browsers append comments and scripts af
 
 
 def read_page(body: bytes, status: int = 200) -> Page:
-    html = decode(body)
-    tree = LexborHTMLParser(html)
+    html = as_utf8(body)
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # nearly twice as fast
     name = _PAGE_NAME.search(html)
-    whole = "</html>" in html[-_LONGEST_TRAILER:].lower()
+    whole = b"</html>" in html[-_LONGEST_TRAILER:].lower()
     if name or tree.css_first(f"{_ORGANIC}, main#bpp") or _says_invalid(tree):
         if not whole:
             return Page(PageKind.UNKNOWN, cut_short=True)
@@ -69,12 +69,14 @@ def read_page(body: bytes, status: int = 200) -> Page:
 
 
 def _own_page(
-    html: str, tree: LexborHTMLParser, name: re.Match[str] | None, status: int
+    html: bytes, tree: LexborHTMLParser, name: re.Match[bytes] | None, status: int
 ) -> Page | None:
-    page_name = name[1] if name else ""
+    page_name = name[1].decode() if name else ""
     if page_name == "no_results_location" or _says_invalid(tree):
         return Page(PageKind.INVALID_LOCATION)
-    if page_name == "more_info_details" or tree.css_first("main#bpp"):
+    if page_name == "more_info_details" or (
+        page_name != "search_results" and tree.css_first("main#bpp")
+    ):
         company = read_detail(tree)
         return Page(PageKind.DETAIL, (Listing(company),)) if company else None
     if results := _results(tree, _place(html, name.end() if name else 0)):
@@ -101,14 +103,14 @@ def _results(tree: LexborHTMLParser, place: str | None) -> Page | None:
     )
 
 
-def _foreign_page(html: str, tree: LexborHTMLParser, status: int, whole: bool) -> Page:
+def _foreign_page(html: bytes, tree: LexborHTMLParser, status: int, whole: bool) -> Page:
     if _BLOCK_MARKS.search(html):
         return Page(PageKind.BLOCKED)
     if status != 200:
         return Page(PageKind.UNKNOWN)  # "try again later" is what any error page says
-    if not whole and re.match(r"\s*<(!doctype|html)", html, re.IGNORECASE):
+    if not whole and re.match(rb"\s*<(!doctype|html)", html, re.IGNORECASE):
         tree.strip_tags(["script", "style"])
-        if not _BLOCK_WORDS.search(tree.text()):
+        if not _BLOCK_WORDS.search(tree.text().encode()):
             return Page(PageKind.UNKNOWN, cut_short=True)
     suspect = len(html) < _SMALLEST_REAL_PAGE or _BLOCK_WORDS.search(html)
     return Page(PageKind.BLOCKED if suspect else PageKind.UNKNOWN)
@@ -118,8 +120,8 @@ def _says_invalid(tree: LexborHTMLParser) -> bool:
     return (text_at(tree, "title") or "").startswith("Invalid Search")
 
 
-def _place(html: str, start: int) -> str | None:
+def _place(html: bytes, start: int) -> str | None:
     match = _LOCATION.search(html, start) or _LOCATION.search(html)
-    location = table(loose_json(match[1] if match else None))
+    location = table(loose_json(match[1].decode() if match else None))
     city, state = tidy(location.get("city")), tidy(location.get("state"))
     return f"{city}, {state}" if city and state else None

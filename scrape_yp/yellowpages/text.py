@@ -3,9 +3,10 @@
 import codecs
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+import msgspec
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 Node = LexborNode | LexborHTMLParser
@@ -18,6 +19,10 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _NUMBER = re.compile(r"-?\d[\d,]{0,11}(?:\.\d+)?", re.ASCII)
+_JSON_READERS: tuple[Callable[[str], Any], ...] = (
+    msgspec.json.decode,  # quick
+    json.JSONDecoder(strict=False).decode,  # forgiving
+)
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -28,22 +33,29 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("as_windows_1252", _as_windows_1252)
 
 
-def decode(body: bytes) -> str:
-    """UTF-8, with any stray bytes read as Windows-1252. Declared charsets are wrong too often."""
+def as_utf8(body: bytes) -> bytes:
+    """Valid UTF-8, with any stray bytes read as Windows-1252. Declared charsets are often wrong."""
     if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return body.decode("utf-16", "replace")
-    return body.decode("utf-8-sig", "as_windows_1252")
+        return body.decode("utf-16", "replace").encode()
+    body = body.removeprefix(codecs.BOM_UTF8)
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        return body.decode("utf-8", "as_windows_1252").encode()
+    return body
 
 
 def tidy(value: object) -> str | None:
     """One line of printable text, or None if that leaves nothing."""
     if not isinstance(value, str):
         return None
-    return " ".join(_UNPRINTABLE.sub("", value).split())[:MAX_TEXT] or None
+    if not value.isprintable() or "  " in value:
+        value = " ".join(_UNPRINTABLE.sub("", value).split())
+    return value.strip()[:MAX_TEXT] or None
 
 
 def distinct(values: Iterable[object]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(tidy, values))))[:MAX_ITEMS]
+    return tuple(dict.fromkeys(filter(None, map(tidy, values))))[:MAX_ITEMS] if values else ()
 
 
 def text_at(node: Node, selector: str, separator: str = "") -> str | None:
@@ -52,7 +64,7 @@ def text_at(node: Node, selector: str, separator: str = "") -> str | None:
 
 
 def texts_at(node: Node, selector: str) -> tuple[str, ...]:
-    return distinct(found.text() for found in node.css(selector))
+    return distinct([found.text() for found in node.css(selector)])
 
 
 def attribute_at(node: Node, selector: str, name: str) -> str | None:
@@ -62,9 +74,10 @@ def attribute_at(node: Node, selector: str, name: str) -> str | None:
 
 def number(value: object, low: float, high: float) -> float | None:
     """The first number in `value`, if it lies in the range."""
-    match = _NUMBER.search(str(value)) if isinstance(value, str | int | float) else None
-    found = float(match[0].replace(",", "")) if match else None
-    return found if found is not None and low <= found <= high else None
+    if not isinstance(value, (str, int, float)) or not (match := _NUMBER.search(str(value))):
+        return None
+    found = float(match[0].replace(",", ""))
+    return found if low <= found <= high else None
 
 
 def count(value: object) -> int | None:
@@ -74,10 +87,14 @@ def count(value: object) -> int | None:
 
 def loose_json(source: str | None) -> Any:
     """The value, or None if `source` is not JSON. Raw control characters are let through."""
-    try:
-        return json.loads(source or "", strict=False)
-    except (ValueError, RecursionError):
+    if not source:
         return None
+    for read in _JSON_READERS:
+        try:
+            return read(source)
+        except (ValueError, RecursionError):
+            continue
+    return None
 
 
 def table(value: object) -> dict[str, Any]:
@@ -85,4 +102,4 @@ def table(value: object) -> dict[str, Any]:
 
 
 def listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+    return value if isinstance(value, list) else [] if value is None else [value]

@@ -7,14 +7,20 @@ disallow /search.
 import re
 import unicodedata
 from functools import lru_cache
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 SITE = "https://www.yellowpages.com"
 PAGE_SIZE = 30
 LAST_PAGE = 100
 
 _LONGEST_PATH = 500
-_DETAIL_PATH = re.compile(r"/[^/]+/mip/(?:[^/]*-)?(\d{1,20})/?")
+_NEEDS_QUOTING = re.compile("[^a-z0-9/-]")
+_YPID = re.compile(r"\w{1,40}", re.ASCII)
+_DETAIL_LINK = re.compile(
+    r"\s*(?:https?:)?(?://[^/?#]*)?"
+    r"(?P<path>/[^/?#]+/mip/(?:[^/?#]*-)?(?P<ypid>\d{1,20})/?)\s*(?:[?#]|$)",
+    re.ASCII,
+)
 
 
 @lru_cache(maxsize=100_000)
@@ -34,21 +40,22 @@ def page_path(search: str, page: int) -> str:
 
 def detail_path(link: str | None) -> str | None:
     """The path of a business's own page, from any link to it."""
-    try:
-        path = urlsplit(link or "").path
-    except ValueError:
+    match = _DETAIL_LINK.match(link or "")
+    if match is None:
         return None
-    path = quote(path, safe="/%", errors="replace")
-    return path if len(path) <= _LONGEST_PATH and _DETAIL_PATH.fullmatch(path) else None
+    path = match["path"]
+    if _NEEDS_QUOTING.search(path):
+        path = quote(path, safe="/%", errors="replace")
+    return path if len(path) <= _LONGEST_PATH else None
 
 
 def is_ypid(text: str) -> bool:
-    return re.fullmatch(r"\w{1,40}", text, re.ASCII) is not None
+    return _YPID.fullmatch(text) is not None
 
 
 def ypid_of(link: str | None) -> str | None:
-    match = _DETAIL_PATH.fullmatch(detail_path(link) or "")
-    return match[1] if match else None
+    match = _DETAIL_LINK.match(link or "")
+    return match["ypid"] if match else None
 
 
 def public_url(link: str | None) -> str | None:

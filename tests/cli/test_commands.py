@@ -122,7 +122,9 @@ def test_parse_prints_what_the_parser_sees(program):
     assert "--max-page-bytes" in program.run("parse", "a.html", max_page_bytes=99, expect=2).err
 
 
-def test_on_a_terminal_a_live_panel_shows_each_worker_and_scraped_text_stays_text(program):
+def test_on_a_terminal_a_live_panel_shows_each_worker_and_scraped_text_stays_text(
+    program, page_three
+):
     program.site.break_(
         rewrite((b'"city":"Austin","state":"TX"', b'"city":"[red]\\u001b[2J","state":"MN"'))
     )
@@ -134,6 +136,8 @@ def test_on_a_terminal_a_live_panel_shows_each_worker_and_scraped_text_stays_tex
     with suppress(OSError):
         while chunk := os.read(terminal, 4096):
             screen += chunk
+            if b"pages a minute" in screen:
+                page_three.release()
     os.close(terminal)
     assert run.wait().code == 0
     for text in ("w1-", "w2-", "for the request budget", "pages a minute", "left", "[red][2J, MN"):

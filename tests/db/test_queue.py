@@ -1,8 +1,7 @@
-from dataclasses import replace
-
 import pytest
+from msgspec import structs
 
-from db import dead_letters, hosts, leads, leases, overview, targets
+from db import census, dead_letters, hosts, leads, leases, overview, targets
 from db.errors import ClaimLost
 from db.models import TABLES
 from db.queue import Queue
@@ -160,7 +159,7 @@ def test_a_sparse_card_after_a_full_one_keeps_the_values(database, queue):
     )  # fmt: skip
     claim = queue.checkpoint(queue.claim(), page_of(full), "url")
     claim = queue.checkpoint(claim, page_of(Company("1", "Uno", claimed=False), number=2), "url")
-    assert stored(database) == [replace(full, name="Uno", claimed=False)]
+    assert stored(database) == [structs.replace(full, name="Uno", claimed=False)]
     moved = Company("1", "Uno", website="https://facebook.com/uno")
     queue.checkpoint(claim, page_of(moved, number=3), "url")
     assert stored(database)[0].domain is None
@@ -192,7 +191,7 @@ def test_a_target_that_finishes_between_the_reapers_read_and_write_stays_done(
 
     monkeypatch.setattr(database, "write", finish_first)
     assert leases.reap_expired(database, lease=30) == []
-    assert overview.statuses(database)[Status.DONE] == 1
+    assert census.take(database).targets[Status.DONE] == 1
 
 
 @pytest.mark.parametrize(
@@ -225,7 +224,7 @@ def test_a_death_after_the_page_was_saved_is_not_the_pages_fault(database, queue
     add(database, "a")
     claim = queue.checkpoint(queue.claim(), page_of(Company("1", "One")), "url")
     leases.reap_worker(database, "me", leases.Crash(claim.id, 1, "died"), max_crashes=1)
-    assert overview.statuses(database)[Status.PLANNED] == 1
+    assert census.take(database).targets[Status.PLANNED] == 1
 
 
 def test_dead_letters_and_histories_take_bounded_space(database, queue):
@@ -244,4 +243,4 @@ def test_dead_letters_and_histories_take_bounded_space(database, queue):
 def test_sixty_thousand_targets_added_twice_are_sixty_thousand(database):
     names = list(map(str, range(60_000)))
     assert [add(database, *names).new for _ in range(2)] == [60_000, 0]
-    assert overview.statuses(database)[Status.PLANNED] == 60_000
+    assert census.take(database).targets[Status.PLANNED] == 60_000

@@ -9,6 +9,8 @@ from db import models, schema, targets
 from db.errors import LockBusy, StorageError, StorageInterrupted
 from db.records import Search
 from db.schema import open_database
+from scrape_yp.pool import storage
+from scrape_yp.settings import Settings
 from tests.harness import race
 
 
@@ -71,6 +73,23 @@ def test_a_later_migration_is_applied_once_whole_and_keeps_the_data(tmp_path, mo
         with open_database(path, 1) as database:
             rows = database.engine.execute_sql("SELECT path, x FROM yp_targets").fetchall()
             assert rows == [("/a/b", None)]
+
+
+def test_a_database_of_the_first_format_gains_the_indexes_and_keeps_the_data(
+    db, tmp_path, monkeypatch
+):
+    def contents():
+        with storage.connect(Settings(db=db), patience=5) as database:
+            added = targets.add(database, [Search("/a/b", "b", "a")], 1)
+            indexes = {index.name for index in database.engine.get_indexes("yp_targets")}
+            return added, "target_census" in indexes
+
+    (first := tmp_path / "first").mkdir()
+    shutil.copy(schema.MIGRATIONS / "0001_first_tables.py", first)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(schema, "MIGRATIONS", first)
+        assert contents() == (1, False)
+    assert contents() == (0, True)
 
 
 def test_processes_racing_to_make_a_database_all_succeed(tmp_path):

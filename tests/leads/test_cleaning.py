@@ -19,6 +19,11 @@ def test_phones(written, phone):
     assert e164(written) == phone
 
 
+@given(st.from_regex(r"\([0-9]{3}\) [0-9]{3}-[0-9]{4}", fullmatch=True))
+def test_the_shortcut_for_the_sites_own_spelling_agrees_with_the_library(written):
+    assert e164(written) == e164(written.replace("-", " "))
+
+
 @pytest.mark.parametrize(
     ("written", "url"),
     [
@@ -47,6 +52,7 @@ def test_websites_lose_tracking_and_keep_working_parameters(written, url):
     [
         ("https://www.shop.example.co.uk/a", "example.co.uk"),
         ("https://a.wixsite.com/shop", "a.wixsite.com"),
+        ("https://www.shop.xn--55qx5d.cn", "shop.xn--55qx5d.cn"),
         ("https://m.facebook.com/shop", None),
         ("https://shop.localsearch.com", None),
         ("http://192.0.2.7", None),

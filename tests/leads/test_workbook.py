@@ -3,6 +3,7 @@ from dataclasses import replace
 from datetime import datetime
 
 import openpyxl
+from msgspec import structs
 
 from scrape_yp.leads import excel_limits
 from scrape_yp.leads.export import Destination
@@ -17,7 +18,7 @@ def exported(tmp_path, found):
 
 
 def with_fields(lead, **fields):
-    return replace(lead, company=replace(lead.company, **fields))
+    return replace(lead, company=structs.replace(lead.company, **fields))
 
 
 def test_cells_are_typed_and_text_stays_text(tmp_path):

@@ -157,9 +157,9 @@ def test_two_supervisors_share_a_database_and_one_takes_over_from_the_other(prog
 
 
 def test_workers_that_cannot_start_halt_the_run_with_the_reason(program):
-    program.inject("import sys\nif '-P' in sys.orig_argv: sys.modules['phonenumbers'] = None")
+    program.inject("import sys\nif '-P' in sys.orig_argv: sys.modules['selectolax'] = None")
     result = program.run(*PLUMBERS, workers=1, expect=3)
     assert "Workers cannot run" in result.err
-    assert "phonenumbers" in result.err
+    assert "selectolax" in result.err
     assert result.err.count("starting another") == 4
     assert program.targets("status") == [("PLANNED",)]

@@ -8,7 +8,7 @@ import openpyxl
 import psutil
 import pytest
 
-from db import targets
+from db import overview, targets
 from db.errors import DatabaseAway
 from db.records import Search
 from scrape_yp.pool import storage
@@ -179,3 +179,12 @@ def test_without_the_driver_it_says_how_to_get_it_and_sqlite_needs_none(program)
     assert "psycopg[binary]" in program.run(*PLUMBERS, expect=2).err
     del program.settings["db"]
     program.run(*PLUMBERS)
+
+
+def test_a_read_on_a_connection_that_was_lost_while_idle_makes_a_new_one(postgres_url):
+    settings = Settings(db=postgres_url)
+    with storage.connect(settings, 5) as idle, storage.connect(settings, 5) as other:
+        targets.add(idle, [Search("/a/b", "b", "a")], 1)
+        (pid,) = idle.engine.execute_sql("SELECT pg_backend_pid()").fetchone()
+        other.engine.execute_sql("SELECT pg_terminate_backend(%s, 5000)", [pid])
+        assert overview.has_unfinished(idle)

@@ -1,9 +1,9 @@
 import json
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from db.records import Company
 from scrape_yp.leads.cleaning import clean
@@ -11,6 +11,7 @@ from scrape_yp.leads.places import Place
 from scrape_yp.leads.rows import company_json
 from scrape_yp.practice import pages
 from scrape_yp.practice.directory import Directory
+from scrape_yp.yellowpages import urls
 from scrape_yp.yellowpages.page import read_page
 from scrape_yp.yellowpages.text import MAX_TEXT, tidy
 
@@ -209,3 +210,26 @@ def test_json_ld_of_any_shape_costs_no_card(entry):
 def test_any_name_comes_back_as_written(name):
     business = replace(DIRECTORY.listed(YPIDS[0]), name=name)
     assert companies(pages.results_page([business], Place("Austin", "TX"), 0, 1)) == [business]
+
+
+@given(st.text("a \t\n\xa0\u2003\u200b\x1b\x85", max_size=8))
+def test_tidy_text_is_printable_with_single_spaces(text):
+    tidied = tidy(text) or ""
+    assert tidied.isprintable()
+    assert tidied == " ".join(tidied.split())
+    assert tidied.count("a") == text.count("a")
+
+
+@pytest.mark.parametrize(
+    ("link", "path", "ypid"),
+    [
+        ("/waco-tx/mip/a-1-plumbing-77?lid=5#top", "/waco-tx/mip/a-1-plumbing-77", "77"),
+        (" https://www.yellowpages.com/waco-tx/mip/77/ ", "/waco-tx/mip/77/", "77"),
+        ("//www.yellowpages.com/waco-tx/mip/café-77", "/waco-tx/mip/caf%C3%A9-77", "77"),
+        ("/waco-tx/mip/shop-77/reviews", None, None),
+        ("/search?next=/waco-tx/mip/shop-77", None, None),
+        (None, None, None),
+    ],
+)
+def test_a_link_gives_a_businesss_page_and_id(link, path, ypid):
+    assert (urls.detail_path(link), urls.ypid_of(link)) == (path, ypid)

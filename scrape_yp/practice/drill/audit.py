@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from db.records import Company
-from scrape_yp.leads.rows import COMPANY_COLUMNS, company_json
+from db.records import COMPANY_FIELDS, Company
+from scrape_yp.leads.rows import company_json
 from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.site import Request
 
@@ -90,7 +90,7 @@ def _without_thawed(times: list[float], thaws: Sequence[float]) -> list[float]:
 
 
 def _matches(row: Mapping[str, Any], company: Company | None) -> bool:
-    exported = {name: row.get(name) for name in COMPANY_COLUMNS}
+    exported = {name: row.get(name) for name in COMPANY_FIELDS}
     return company is not None and exported == json.loads(json.dumps(company_json(company)))
 
 

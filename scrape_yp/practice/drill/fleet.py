@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from msgspec.structs import replace
 
-from db import leases, overview
+from db import census, leases
 from db.connection import Database
 from db.records import Filter, Search, Status
 from scrape_yp.leads.order import Order, enqueue
@@ -94,7 +94,7 @@ class _Fleet:
 
     def _keep_work_coming(self) -> None:
         """So that every blow lands on a crawl that is under way."""
-        while overview.statuses(self._database)[Status.PLANNED] < _MACHINES * _WORKERS_EACH:
+        while census.take(self._database).targets[Status.PLANNED] < _MACHINES * _WORKERS_EACH:
             category = self._directory.categories[len(self.searches) // len(self._directory.places)]
             more = self._directory.searches([category])
             order = Order(more, details=Filter() if self._plan.details else None)

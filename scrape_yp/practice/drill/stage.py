@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from db import counters, overview
+from db import census, counters
 from db.connection import Database
 from db.records import Search, Status
 from scrape_yp.practice.directory import Directory
@@ -67,10 +67,10 @@ def gather(
         true_pages=len(searches) * math.ceil(site.directory.size / PAGE_SIZE) + details,
         exported=Subject(settings).export(),
         pages_saved=pages_saved(database),
-        targets_not_done=len(searches) + details - overview.statuses(database)[Status.DONE],
+        targets_not_done=len(searches) + details - census.take(database).targets[Status.DONE],
         integrity=database.integrity(),
         requests=site.requests,
-        gap=60 / settings.rate,
+        gap=settings.gap,
         burst=settings.burst,
         record=record,
     )

@@ -21,7 +21,7 @@ _EXPORT_TIMEOUT = 600
 class Subject:
     def __init__(self, settings: Settings) -> None:
         self._log = settings.folder / "output.txt"
-        self._settings = settings
+        self.settings = settings
         self._arguments: Sequence[str] = ()
         self._process: subprocess.Popen[bytes] | None = None
         self._workers: set[psutil.Process] = set()  # psutil will not signal a reused pid
@@ -54,12 +54,15 @@ class Subject:
         assert self._process is not None
         return self._process.poll()
 
-    def workers(self) -> list[psutil.Process]:
+    def supervisor(self) -> psutil.Process:
         assert self._process is not None
+        return psutil.Process(self._process.pid)
+
+    def workers(self) -> list[psutil.Process]:
         if self.exit_code is not None:
             return []
         with suppress(psutil.NoSuchProcess):
-            children = psutil.Process(self._process.pid).children()
+            children = self.supervisor().children()
             self._workers = set(filter(is_running, {*self._workers, *children}))
             return sorted(filter(is_running, children), key=lambda child: child.pid)
         return []
@@ -83,7 +86,7 @@ class Subject:
         return len(strays)
 
     def export(self) -> list[dict[str, Any]]:
-        file = self._settings.folder / "leads.jsonl"
+        file = self.settings.folder / "leads.jsonl"
         command = self._command("export", str(file))
         subprocess.run(
             command, env=self._environment(), capture_output=True, timeout=_EXPORT_TIMEOUT
@@ -99,7 +102,7 @@ class Subject:
         ours = {
             sources.PREFIX + name.upper(): str(value)
             for name in sources.FIELDS
-            if (value := getattr(self._settings, name)) != getattr(Settings(), name)
+            if (value := getattr(self.settings, name)) != getattr(Settings(), name)
         }
         return {**kept, **ours, "PYTHONPATH": os.pathsep.join(sys.path)}
 

@@ -12,7 +12,7 @@ from db.errors import StorageError
 from db.records import Kind
 from scrape_yp.pool import storage
 from scrape_yp.report import progress, summary
-from scrape_yp.report.snapshot import Snapshot, given_up, unfinished
+from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience import advice
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted, duration
@@ -98,7 +98,7 @@ def _target(target: overview.TargetRecord) -> str:
 def _health(snapshot: Snapshot, crawl_command: str) -> Document:
     """`level` is ok, idle or attention; `needs` lists what only a person can put right."""
     needs = [warning for host in snapshot.hosts for warning in host.warnings().values()]
-    if failed := given_up(snapshot.targets):
+    if failed := snapshot.census.targets.given_up:
         needs.append(f"{counted(failed, 'target')} failed. The overview lists the dead letters.")
     paused = next(
         (host for host in snapshot.hosts if host.breaker != "closed" or host.paused_for), None
@@ -110,10 +110,10 @@ def _health(snapshot: Snapshot, crawl_command: str) -> Document:
         text = f"{paused.pause() or 'Testing whether the site is back.'} {cure}"
     elif snapshot.workers:
         level, title, text = "ok", "Crawling", f"{snapshot.headline()}."
-    elif unfinished(snapshot.targets):
+    elif snapshot.census.targets.unfinished:
         level, title, command = "attention", "No crawl is running", crawl_command
-        text = f"{counted(unfinished(snapshot.targets), 'target')} to go. To start it, run:"
-    elif any(snapshot.targets.values()):
+        text = f"{counted(snapshot.census.targets.unfinished, 'target')} to go. To start it, run:"
+    elif snapshot.census.targets.total:
         title, text = "Finished", f"No crawl is running. {snapshot.headline()}."
     else:
         title, command = "No crawl is running", crawl_command

@@ -1,0 +1,123 @@
+"""How many targets stand where, and how many pages they have left."""
+
+import collections
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from peewee import SQL, Case, Select, fn
+
+from db.connection import Database
+from db.dialect import greatest, least
+from db.models import Target
+from db.overview import IN_SCOPE, Ids
+from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
+from db.statement import Slot, Statement
+
+_SAMPLE = 10_000  # searches of each state, from which the rest are estimated
+
+
+class Statuses(dict[Status, int]):
+    """A count for every status."""
+
+    @property
+    def total(self) -> int:
+        return sum(self.values())
+
+    @property
+    def unfinished(self) -> int:
+        return sum(self[status] for status in UNFINISHED)
+
+    @property
+    def given_up(self) -> int:
+        return sum(self[status] for status in GIVEN_UP)
+
+
+class _Count(NamedTuple):
+    status: str
+    outcome: str | None
+    kind: str
+    targets: int
+
+
+@dataclass(frozen=True, slots=True)
+class Census:
+    counts: list[_Count] = field(default_factory=list)
+
+    @property
+    def targets(self) -> Statuses:
+        return self._statuses(Kind.SEARCH, Kind.DETAIL)
+
+    @property
+    def searches(self) -> Statuses:
+        return self._statuses(Kind.SEARCH)
+
+    @property
+    def details(self) -> Statuses:
+        return self._statuses(Kind.DETAIL)
+
+    @property
+    def outcomes(self) -> dict[Outcome, int]:
+        """Only those that occur."""
+        totals: collections.Counter[str | None] = collections.Counter()
+        for count in self.counts:
+            totals[count.outcome] += count.targets
+        return {outcome: totals[outcome] for outcome in Outcome if totals[outcome]}
+
+    def _statuses(self, *kinds: Kind) -> Statuses:
+        totals = Statuses(dict.fromkeys(Status, 0))
+        for count in self.counts:
+            totals[Status(count.status)] += count.targets if count.kind in kinds else 0
+        return totals
+
+
+def _mean(value: Any, outcome: Any) -> Statement:
+    """Over a sample of the searches that have this outcome, and the status in the slot."""
+    sample = Target.select(value.alias("value")).where(
+        Target.status == Slot("status"), outcome, Target.kind == Kind.SEARCH
+    )
+    return Statement(Select([sample.limit(_SAMPLE).alias("sample")], [fn.AVG(SQL("value"))]))
+
+
+def _count(status: Status, outcome: Outcome | None, kind: Kind) -> Any:
+    state = Target.status == status, Target.outcome == outcome, Target.kind == kind
+    return Target.select(fn.COUNT(SQL("*"))).where(*state)
+
+
+_UNDER_WAY = [(status, None) for status in UNFINISHED]
+_ENDED = [(outcome.status, outcome) for outcome in Outcome]
+_STATES = [(status, outcome, kind) for status, outcome in (*_UNDER_WAY, *_ENDED) for kind in Kind]
+_STATE = (Target.status, Target.outcome, Target.kind)
+
+# Counting each state's stretch of the index takes half as long as grouping the same rows.
+_OF_ALL = Statement(Select(columns=[_count(*state) for state in _STATES]))
+_OF_SOME = Statement(Target.select(*_STATE, fn.COUNT(SQL("*"))).where(IN_SCOPE).group_by(*_STATE))
+
+_PAGES = fn.COALESCE((Target.site_total + Slot("size") - 1) / Slot("size"), Slot("usual"))
+_LEFT = greatest(least(Target.page_target, _PAGES) - Target.page_current, 1)
+_REQUESTS_A_PAGE = Case(None, [(Target.details.is_null(), 1)], Slot("size") + 1)
+_MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Slot("outcome"))
+_MEAN_LEFT = _mean(_LEFT * _REQUESTS_A_PAGE, Target.outcome.is_null())
+
+
+def take(database: Database, ids: Ids = None) -> Census:
+    """Of all targets, or of these searches and the details of what they found."""
+    if ids is not None:
+        return Census([_Count(*row) for row in database.rows(_OF_SOME, ids=list(ids))])
+    (totals,) = database.rows(_OF_ALL)
+    return Census([_Count(*state, n) for state, n in zip(_STATES, totals, strict=True) if n])
+
+
+def pages_left(database: Database, everything: Census, page_size: int, guess: int) -> int:
+    """An estimate. An unopened search is taken to be like the finished ones, or `guess` pages."""
+
+    def total(mean: Statement, statuses: tuple[Status, ...], **values: int) -> float:
+        return sum(
+            targets * float(database.value(mean, status=status, outcome=outcome, **values) or 0)
+            for status, outcome, kind, targets in everything.counts
+            if kind == Kind.SEARCH and status in statuses
+        )
+
+    done = everything.searches[Status.DONE]
+    usual = round(total(_MEAN_SAVED, (Status.DONE,)) / done) if done else guess
+    for_searches = total(_MEAN_LEFT, UNFINISHED, size=page_size, usual=usual)
+    return round(for_searches) + everything.details.unfinished

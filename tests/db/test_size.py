@@ -1,0 +1,78 @@
+"""Large databases. Work is counted in steps of SQLite's virtual machine, which no load changes."""
+
+import pytest
+
+from db import census, overview, targets
+from db.queue import Queue
+from db.records import Checkpoint, Company, Listing, Outcome, Search
+from db.schema import open_database
+from scrape_yp.report import summary
+
+ENDED = "status = 'DONE', outcome = 'complete', page_current = 3, found = 80, site_total = 80"
+
+
+def fill(database, count):
+    """The first half have ended, and there is nothing to say of them."""
+    targets.add(database, [Search(f"/a/{n}", str(n), "Waco, TX") for n in range(count)], 100)
+    change(database, f"{ENDED}, resolved_place = place WHERE id <= {count // 2}")
+
+
+def change(database, how):
+    with database.write():
+        database.engine.execute_sql(f"UPDATE yp_targets SET {how}")
+
+
+def steps(database, work):
+    ticks = []
+    database.engine.connection().set_progress_handler(lambda: ticks.append(1), 10)
+    work(database)
+    return len(ticks) * 10
+
+
+def save_a_page(database):
+    queue = Queue(database, "me", "host")
+    listings = tuple(Listing(Company(str(n), "Name")) for n in range(30))
+    queue.checkpoint(queue.claim(), Checkpoint(listings, 1, "/", outcome=Outcome.COMPLETE), "url")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        save_a_page,
+        overview.has_unfinished,
+        overview.latest_error,
+        lambda database: overview.retries(database, 10),
+        lambda database: list(summary.findings(database)),
+        lambda database: list(summary.findings(database, [1, 2])),
+        lambda database: census.take(database, [1, 2]),
+    ],
+)
+def test_it_takes_no_more_work_among_a_hundred_times_the_targets(tmp_path, work):
+    costs = []
+    for count in (100, 10_000):
+        with open_database(tmp_path / f"{count}.db", 5) as database:
+            fill(database, count)
+            costs.append(steps(database, work))
+    assert costs[1] <= costs[0] + 50
+
+
+def test_a_census_reads_each_target_once(sqlite):
+    fill(sqlite, 10_000)
+    assert steps(sqlite, census.take) < 5 * 10_000
+
+
+@pytest.mark.parametrize("count", [10, 24_000])
+def test_the_pages_left_are_estimated_from_the_searches_that_have_ended(database, count):
+    def left():
+        return census.pages_left(database, census.take(database), page_size=30, guess=5)
+
+    fill(database, count)
+    waiting = count // 2
+    assert left() == 3 * waiting
+    change(database, "site_total = 301, page_current = 1 WHERE status = 'PLANNED'")
+    assert left() == 10 * waiting
+    change(database, "page_target = 3, details = '{}'")
+    assert left() == 2 * 31 * waiting
+    change(database, "status = 'PLANNED', outcome = NULL, site_total = NULL, page_current = 0")
+    change(database, "page_target = 100, details = NULL")
+    assert left() == 5 * count
