@@ -20,13 +20,17 @@ lint: .venv/.requirements-dev
 drill: install
 	$(BIN)/python scripts/drill.py
 
-bench: install .venv-peers/.requirements
-	$(BIN)/python -m scripts.benchmark.compare .venv-peers/bin/python
+# Not in .venv: where the tests have installed psycopg, peewee imports it in every process.
+bench: .venv-bench/.installed .venv-peers/.installed
+	-@.venv-bench/bin/python -m compileall -qq scrape_yp db
+	.venv-bench/bin/python -m scripts.benchmark $(PARTS)
 
-.venv-peers/.requirements: scripts/benchmark/peers/requirements.txt
-	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/python -m pip install --quiet -r $<
-	-@.venv-peers/bin/python -m compileall -qq -j 0 .venv-peers/lib
+.venv-bench/.installed: requirements.txt
+.venv-peers/.installed: scripts/benchmark/peers/requirements.txt
+.venv-bench/.installed .venv-peers/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet -r $^
+	-@$(@D)/bin/python -m compileall -qq -j 0 $(@D)/lib
 	@touch $@
 
 $(BIN)/python:

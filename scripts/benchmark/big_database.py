@@ -1,26 +1,78 @@
-"""A database of a million made-up businesses, stored through the real checkpoint."""
+"""A nationwide crawl that is half done: a million searches, and a million businesses."""
 
-from dataclasses import replace
+import multiprocessing
+import random
+from collections.abc import Iterator
+from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from db import targets
 from db.queue import Queue
-from db.records import Checkpoint, Listing
+from db.records import Checkpoint, Listing, Search
 from db.schema import open_database
 from scrape_yp.practice.directory import Directory
+from scrape_yp.settings import Settings
+from scrape_yp.yellowpages.urls import PAGE_SIZE
 
-COMPANIES = 1_000_000
+SIZE = 1_000_000
+
 _PER_COMMIT = 5000
+# Of each hundred that have ended: one failed, one is in another state, ten are empty, ten capped,
+# and half of the rest are short of the site's total.
+_END_HALF = """
+UPDATE yp_targets SET
+    status = IIF(id % 100 = 0, 'FAILED', 'DONE'),
+    outcome = CASE WHEN id % 100 = 0 THEN 'not_found' WHEN id % 10 = 1 THEN 'empty'
+        WHEN id % 10 = 2 THEN 'capped' ELSE 'complete' END,
+    last_error = IIF(id % 100 = 0, 'NOT_FOUND: the site has no such page', NULL),
+    resolved_place = IIF(id % 100 = 3, 'Waco, KY', place),
+    page_current = 3, found = 80, site_total = 80 + id % 2, finished_at = 1
+WHERE id <= ? AND status = 'PLANNED'
+"""
 
 
-def store_companies(path: Path) -> None:
-    directory = Directory(["plumbers"], ["Austin, TX"], _PER_COMMIT)
-    models = list(directory.truth(details=True).values())
+def searches(count: int) -> list[Search]:
+    return [Search(f"/waco-tx/trade-{n}", f"trade {n}", "Waco, TX") for n in range(count)]
+
+
+def listings(seed: int) -> Iterator[Listing]:
+    """Without end. The indexed values are random, but that a page's phones share an area code."""
+    dice = random.Random(seed)
+    models = Directory(["plumbers"], ["Austin, TX"], 1000).truth().values()
+    for number, model in enumerate(cycle(models)):
+        if number % PAGE_SIZE == 0:
+            area_code = dice.randrange(200, 1000)
+        domain = model.domain and f"{dice.getrandbits(48):x}.example"
+        ypid, phone = str(dice.getrandbits(52)), f"+1{area_code}{dice.randrange(10**7):07}"
+        yield Listing(replace(model, ypid=ypid, phone=phone, domain=domain), rank=1)
+
+
+@cache
+def settings_for(scratch: Path) -> Settings:
+    """Builds it, the first time."""
+    settings = Settings(data_dir=str(scratch / "big"), base_url="http://127.0.0.1")
+    # In a process of its own, since a command that is timed would inherit our peak memory.
+    builder = multiprocessing.get_context("spawn").Process(target=_build, args=(settings.database,))
+    builder.start()
+    builder.join()
+    assert builder.exitcode == 0
+    return settings
+
+
+def _build(path: Path) -> None:
+    businesses = listings(seed=0)
     with open_database(path, None) as database:
-        targets.add(database, directory.searches(), 1)
-        queue = Queue(database, "benchmark", "host")
+        database.engine.execute_sql("PRAGMA cache_size = -1000000")
+        targets.add(database, searches(SIZE), 100)
+        queue = Queue(database, "benchmark", "127.0.0.1")
         claim = queue.claim()
         assert claim is not None
-        for batch in range(COMPANIES // _PER_COMMIT):
-            listings = tuple(Listing(replace(c, ypid=f"{batch}{c.ypid}")) for c in models)
-            queue.checkpoint(claim, Checkpoint(listings, 1, "/next"), "url")
+        for _ in range(SIZE // _PER_COMMIT):
+            page = Checkpoint(tuple(islice(businesses, _PER_COMMIT)), 1, claim.path)
+            queue.checkpoint(claim, page, "url")
+        queue.release(claim)
+        with database.write():
+            database.engine.execute_sql(_END_HALF, [SIZE // 2])

@@ -2,14 +2,19 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 _ROOT = Path(__file__).resolve().parents[2]
 _PEERS = Path(__file__).resolve().with_name("peers")
+_PEER_PYTHON = _ROOT / ".venv-peers/bin/python"  # `make bench` installs it
+
+RUN = (sys.executable, str(_ROOT / "run.py"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,22 +23,30 @@ class Contender:
     crawl: Sequence[str]
     export: Sequence[str]  # writes rows.jsonl, unless the crawl does
 
-    def start(self, folder: Path) -> subprocess.Popen[bytes]:
+    @contextmanager
+    def running(self, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
+        """Whatever is left of it at the end gets kill -9."""
         with (folder / "output.txt").open("ab") as output:
-            return subprocess.Popen(
+            process = subprocess.Popen(
                 self.crawl,
                 cwd=folder,
-                env=_environment(),
+                env=environment(),
                 stdout=output,
                 stderr=output,
                 start_new_session=True,
             )
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+                process.wait()
 
     def rows(self, folder: Path) -> list[tuple[str, str]]:
         """The ypid and the name of each row that can be read."""
         if self.export:
             subprocess.run(
-                self.export, cwd=folder, env=_environment(), check=True, capture_output=True
+                self.export, cwd=folder, env=environment(), check=True, capture_output=True
             )
         found = []
         for line in (folder / "rows.jsonl").read_bytes().splitlines():
@@ -45,11 +58,11 @@ class Contender:
         return found
 
 
-def contenders(peer_python: Path, base_url: str, paths: Sequence[str]) -> list[Contender]:
+def contenders(base_url: str, paths: Sequence[str]) -> list[Contender]:
     first_pages = [base_url + path for path in paths]
-    ours = [sys.executable, str(_ROOT / "run.py"), f"--base-url={base_url}"]
+    ours = [*RUN, f"--base-url={base_url}"]
     scrapy, crawlee = (
-        [str(peer_python), str(_PEERS / f"with_{n}.py")] for n in ("scrapy", "crawlee")
+        [str(_PEER_PYTHON), str(_PEERS / f"with_{n}.py")] for n in ("scrapy", "crawlee")
     )
     unlimited = ["--workers=4", "--rate=1e9", *(f"--url={url}" for url in first_pages)]
     return [
@@ -59,7 +72,7 @@ def contenders(peer_python: Path, base_url: str, paths: Sequence[str]) -> list[C
     ]
 
 
-def _environment() -> dict[str, str]:
+def environment() -> dict[str, str]:
     """Without settings or proxies, which could lead a contender away from loopback."""
     return {
         name: value

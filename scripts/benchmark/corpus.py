@@ -1,59 +1,84 @@
-"""Result pages made ahead of time, so that serving them takes next to nothing from the crawlers."""
+"""Result pages that cost little to serve: a few models, each copy with ypids of its own."""
 
 import json
+import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from scrape_yp.practice import pages
 from scrape_yp.practice.directory import Directory
-from scrape_yp.practice.site import Exchange
+from scrape_yp.practice.site import Exchange, PracticeSite
 from scrape_yp.yellowpages import urls
-from scrape_yp.yellowpages.text import decode
+from scrape_yp.yellowpages.text import as_utf8
 
-PLACE = "Austin, TX"
 PAGES_A_SEARCH = 20
+
+_PLACE = "Austin, TX"
+
+
+class _Model:
+    """A page that has a next one, and the name of each business on it, by ypid."""
+
+    def __init__(self, body: bytes, names: dict[str, str]) -> None:
+        self.names = names
+        marked = re.sub(rf"\b({'|'.join(names)})\b".encode(), rb"\1\000", body)
+        self._pieces = marked.split(b"\0")
+        self._last_pieces = re.sub(rb'(class|rel)="next', rb'\1="last', marked).split(b"\0")
+
+    def copy(self, number: int, *, last: bool) -> bytes:
+        """With `number` at the end of every ypid."""
+        return (b"%05d" % number).join(self._last_pieces if last else self._pieces)
 
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
-    directory: Directory
-    bodies: dict[str, bytes]  # by path
-    names: dict[str, str]  # the truth, by ypid
+    first_pages: list[str]
+    numbers: dict[str, int]  # of every page, by path
+    models: list[_Model]
+
+    def truth(self) -> dict[str, str]:
+        """The name of every business, by ypid."""
+        return {
+            f"{ypid}{number:05}": name
+            for number in self.numbers.values()
+            for ypid, name in self.models[number % len(self.models)].names.items()
+        }
 
     def serve(self, exchange: Exchange) -> None:
-        body = self.bodies.get(exchange.path)
-        exchange.send(pages.Reply(200, body) if body else exchange.healthy())
+        if (number := self.numbers.get(exchange.path)) is None:
+            return exchange.send(exchange.healthy())
+        last = number % PAGES_A_SEARCH == PAGES_A_SEARCH - 1
+        body = self.models[number % len(self.models)].copy(number, last=last)
+        return exchange.send(pages.Reply(200, body))
 
 
-def build(page_count: int, saved: Path | None) -> Corpus:
-    """From the practice directory, or from real saved pages, each copy with ypids of its own."""
+@contextmanager
+def served(page_count: int) -> Iterator[tuple[Corpus, PracticeSite]]:
+    """The models are the real pages in the folder SAVED_PAGES, or else the practice directory's."""
     trades = [f"trade {n}" for n in range(page_count // PAGES_A_SEARCH)]
-    directory = Directory(trades, [PLACE], PAGES_A_SEARCH * urls.PAGE_SIZE)
-    paths = [
-        urls.page_path(search.path, number)
-        for search in directory.searches()
-        for number in range(1, PAGES_A_SEARCH + 1)
-    ]
-    if saved is None:
-        bodies = {path: pages.respond(directory, path).body for path in paths}
-        return Corpus(directory, bodies, {ypid: c.name for ypid, c in directory.truth().items()})
+    directory = Directory(trades, [_PLACE], PAGES_A_SEARCH * urls.PAGE_SIZE)
+    searches = [search.path for search in directory.searches()]
+    paths = [urls.page_path(search, n + 1) for search in searches for n in range(PAGES_A_SEARCH)]
+    saved = os.environ.get("SAVED_PAGES")
+    models = _saved_models(Path(saved)) if saved else _practice_models(directory, searches[0])
+    corpus = Corpus(searches, {path: number for number, path in enumerate(paths)}, list(models))
+    with PracticeSite(directory) as site:
+        site.break_(corpus.serve)
+        yield corpus, site
 
-    expected = json.loads((saved / "expected.json").read_text())
-    models = [
-        (
-            decode((saved / name).read_bytes()).encode(),
-            {c["ypid"]: c["name"] for c in page["companies"]},
-        )
-        for name, page in expected.items()
-        if page["kind"] == "results" and page["has_next"]
-    ]
-    corpus = Corpus(directory, {}, {})
-    for n, path in enumerate(paths):
-        body, names = models[n % len(models)]
-        body = re.sub(rf"\b({'|'.join(names)})\b".encode(), rb"\g<1>%05d" % n, body)
-        if path.endswith(f"page={PAGES_A_SEARCH}"):
-            body = re.sub(rb'(class|rel)="next', rb'\1="last', body)
-        corpus.bodies[path] = body
-        corpus.names.update({f"{ypid}{n:05}": name for ypid, name in names.items()})
-    return corpus
+
+def _saved_models(folder: Path) -> Iterator[_Model]:
+    for name, page in json.loads((folder / "expected.json").read_text()).items():
+        if page["kind"] == "results" and page["has_next"]:
+            names = {company["ypid"]: company["name"] for company in page["companies"]}
+            yield _Model(as_utf8((folder / name).read_bytes()), names)
+
+
+def _practice_models(directory: Directory, search: str) -> Iterator[_Model]:
+    for n in range(5):
+        ypids = directory.results(search)[n * urls.PAGE_SIZE :][: urls.PAGE_SIZE]
+        body = pages.respond(directory, urls.page_path(search, n + 1)).body
+        yield _Model(body, {ypid: directory.listed(ypid).name for ypid in ypids})

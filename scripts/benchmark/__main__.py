@@ -1,0 +1,47 @@
+"""The measurements of docs/measurements.md. `make bench` runs all; PARTS="peers budget" runs some.
+
+SAVED_PAGES may name a folder of real pages to serve in place of the practice directory's.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from scripts.benchmark import (
+    beside_peers,
+    budget,
+    checkpoints,
+    commands,
+    crowd,
+    dashboard,
+    soak,
+    waiting,
+)
+
+# Each takes a scratch folder, which they share, and yields its results a line at a time.
+PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
+    "peers": beside_peers.speed,
+    "faults": beside_peers.under_faults,
+    "budget": budget.measure,
+    "checkpoints": checkpoints.measure,
+    "commands": commands.measure,
+    "dashboard": dashboard.measure,
+    "waiting": waiting.measure,
+    "crowd": crowd.measure,
+    "soak": soak.measure,
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := [name for name in names if name not in PARTS]:
+        sys.exit(f"There is no part called {unknown[0]}. Choose among: {' '.join(PARTS)}")
+    with tempfile.TemporaryDirectory(prefix="scrape-yp-bench-") as scratch:
+        for name in names or PARTS:
+            print(name, flush=True)
+            for line in PARTS[name](Path(scratch)):
+                print(f"  {line}", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,45 @@
+"""What a claim and a page's checkpoint cost, in a new database and in a very large one."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from db import targets
+from db.queue import Queue
+from db.records import Checkpoint, Listing, Outcome
+from db.schema import open_database
+from scrape_yp.yellowpages.urls import PAGE_SIZE
+from scripts.benchmark import big_database
+
+ROUNDS = 1000
+
+
+def measure(scratch: Path) -> Iterator[str]:
+    businesses = big_database.listings(seed=1)
+    with (
+        open_database(scratch / "small/scrape-yp.db", None) as small,
+        open_database(big_database.settings_for(scratch).database, None) as big,
+    ):
+        targets.add(small, big_database.searches(ROUNDS), 100)
+        queues = [Queue(database, "benchmark", "127.0.0.1") for database in (small, big)]
+        rounds = [[_round(queue, businesses) for queue in queues] for _ in range(ROUNDS)]
+    for name, times in zip(("new", "large"), zip(*rounds, strict=True), strict=True):
+        claims, wholes = zip(*times, strict=True)
+        yield (
+            f"{name} database: claim {statistics.median(claims):.2f} ms; with the checkpoint, "
+            f"median {statistics.median(wholes):.1f} ms, mean {statistics.mean(wholes):.1f} ms, "
+            f"worst {max(wholes):.0f} ms"
+        )
+
+
+def _round(queue: Queue, businesses: Iterator[Listing]) -> tuple[float, float]:
+    """Milliseconds to the claim's commit, and to that of a last page of new businesses."""
+    page = Checkpoint(tuple(islice(businesses, PAGE_SIZE)), 1, "/next", outcome=Outcome.COMPLETE)
+    start = time.perf_counter()
+    claim = queue.claim()
+    claimed = time.perf_counter()
+    assert claim is not None
+    queue.checkpoint(claim, page, "url")
+    return (claimed - start) * 1000, (time.perf_counter() - start) * 1000

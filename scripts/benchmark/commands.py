@@ -1,0 +1,50 @@
+"""The time and peak memory of whole commands, at a million targets or a million businesses."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from scrape_yp.leads import cities
+from scripts.benchmark import big_database
+from scripts.benchmark.contenders import RUN, environment
+
+_PROGRESS_RUNS = 9
+
+
+def measure(scratch: Path) -> Iterator[str]:
+    big = big_database.settings_for(scratch).data_dir
+    yield f"progress: {_timed(big, 'progress', runs=_PROGRESS_RUNS)}"
+    for ending in ("csv", "jsonl", "xlsx"):
+        yield f"export to {ending}: {_timed(big, 'export', f'{scratch}/leads.{ending}')}"
+    for count in (100_000, 1_000_000):
+        _write_targets(file := scratch / "targets.csv", count)
+        fresh = tempfile.mkdtemp(dir=scratch)
+        yield f"add {count:,} targets: {_timed(fresh, 'add', f'--targets={file}')}"
+
+
+def _write_targets(path: Path, count: int) -> None:
+    places = cities.everywhere()[:1000]
+    with path.open("w", encoding="utf-8") as file:
+        file.write("category,city,state\n")
+        for n in range(count):
+            trade, place = divmod(n, len(places))
+            file.write(f"trade {trade},{places[place].name},{places[place].state}\n")
+
+
+def _timed(data_dir: str, *arguments: str, runs: int = 1) -> str:
+    command = [*RUN, *arguments, f"--data-dir={data_dir}", "--base-url=http://127.0.0.1"]
+    times = []
+    for _ in range(runs):
+        start = time.monotonic()
+        process = subprocess.Popen(command, env=environment(), stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        times.append(time.monotonic() - start)
+        if status:
+            sys.exit(f"{arguments[0]} failed.")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return f"{statistics.median(times):.2f} s (worst {max(times):.2f} s), {megabytes:.0f} MB"
