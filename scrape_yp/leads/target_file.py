@@ -8,23 +8,13 @@ from urllib.parse import unquote_plus
 
 from scrape_yp.errors import InputError
 from scrape_yp.leads import states
+from scrape_yp.leads.headings import header_score, role_of
 from scrape_yp.leads.places import Place, state_code
 from scrape_yp.leads.searches import SearchList, category_of, place_of, refuse_too_many
 from scrape_yp.leads.sheets import HEADER_WITHIN, Row, Sheet, read_sheets
 from scrape_yp.words import counted
 from scrape_yp.yellowpages.text import tidy
-from scrape_yp.yellowpages.urls import slug
 
-_HEADINGS = {
-    "category": "category categories keyword keywords searchterm searchterms search term query "
-    "industry trade niche businesstype businesscategory categoryname what",
-    "location": "location locations place places where citystate cityandstate geolocationterms",
-    "city": "city cities town towns cityname citytown municipality",
-    "state": "state st statecode statename stateid stateabbr stateabbreviation stateprovince",
-    "zip": "zip zips zipcode zipcodes postalcode postcode zippostalcode",
-    "url": "url urls link links starturl starturls searchurl",
-}
-_ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 _PLACE_ROLES = {"location", "city", "zip"}
 _NO_VALUE = re.compile(r"#[A-Z/0]+[!?]?|n/a|null|none|nan|-+", re.IGNORECASE)
 _LOOKS_LIKE_URL = re.compile(r"https?://|[\w.]+\.com/", re.IGNORECASE)
@@ -50,10 +40,10 @@ class TargetFile:
         """Raises `InputError` naming each bad row, and the caller then adds nothing."""
         self._rows = 0
         headless: list[tuple[Sheet, list[Row]]] = []
-        for sheet in read_sheets(path, _header_score, self._found.note):
+        for sheet in read_sheets(path, header_score, self._found.note):
             top = list(itertools.islice(sheet.rows, HEADER_WITHIN))
-            header = max(top, key=lambda row: _header_score(row.cells), default=None)
-            if header and _header_score(header.cells):
+            header = max(top, key=lambda row: header_score(row.cells), default=None)
+            if header and header_score(header.cells):
                 above = top.index(header)
                 if above:
                     self._found.note(
@@ -97,12 +87,12 @@ class TargetFile:
     def _columns(self, name: str, header: Row) -> dict[str, int]:
         columns: dict[str, int] = {}
         for n, cell in enumerate(header.cells):
-            if (role := _role(cell)) and columns.setdefault(role, n) != n:
+            if (role := role_of(cell)) and columns.setdefault(role, n) != n:
                 both = f'"{tidy(header.cells[columns[role]])}" and "{tidy(cell)}"'
                 raise InputError(
                     f"{name}, line {header.line}: {both} could each be the {role}. Rename one."
                 )
-        if others := [f'"{tidy(c)}"' for c in header.cells if tidy(c) and not _role(c)]:
+        if others := [f'"{tidy(c)}"' for c in header.cells if tidy(c) and not role_of(c)]:
             self._may_guess = False
             self._found.note(f"{name}: not using {', '.join(others)[:300]}.")
         if "url" not in columns:
@@ -173,16 +163,6 @@ class TargetFile:
             more = ["... and more."] if len(self._errors) > _ERRORS_SHOWN else []
             lines = [*self._errors[:_ERRORS_SHOWN], *more]
             raise InputError("\n  ".join(["Nothing was added. Mend these rows:", *lines]))
-
-
-def _role(heading: str) -> str | None:
-    return _ROLES.get(slug(heading[:100].partition("(")[0]).replace("-", ""))
-
-
-def _header_score(cells: list[str]) -> int:
-    score = len({role for role in map(_role, cells) if role})
-    is_a_town = score == 1 and len(cells) == 2 and _role(cells[0]) and states.code_of(cells[1])
-    return 0 if is_a_town and cells[1].strip().upper() != "ID" else score  # such as Industry, CA
 
 
 def _value(cells: list[str], n: int) -> str:

@@ -7,15 +7,8 @@ from selectolax.lexbor import LexborNode
 
 from db.records import Company, Listing
 from scrape_yp.yellowpages import linked_data, urls
-from scrape_yp.yellowpages.text import (
-    count,
-    loose_json,
-    number,
-    table,
-    text_at,
-    texts_at,
-    tidy,
-)
+from scrape_yp.yellowpages.markup import Parts
+from scrape_yp.yellowpages.text import count, loose_json, number, table, tidy
 
 _STARS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "half": 0.5}
 _CLAIMED = {"mip_claimed": True, "mip_unclaimed": False}
@@ -25,36 +18,9 @@ _RANK = re.compile(r"(\d{1,6})\.", re.ASCII)
 _OWN_WORDS = "From Business:"  # any other snippet is a customer's review, which is not kept
 
 
-class _Parts:
-    """The first element of each class in a card, found in one pass and not in one a field."""
-
-    def __init__(self, card: LexborNode) -> None:
-        self._first = {
-            name: node
-            for node in reversed(card.css("[class]"))
-            for name in (node.attrs["class"] or "").split()
-        }.get
-
-    def attribute(self, class_: str, name: str) -> str | None:
-        node = self._first(class_)
-        return node.attrs.get(name) if node else None
-
-    def text(self, class_: str, separator: str = "") -> str | None:
-        node = self._first(class_)
-        return tidy(node.text(separator=separator)) if node else None
-
-    def text_in(self, class_: str, selector: str, separator: str = "") -> str | None:
-        node = self._first(class_)
-        return text_at(node, selector, separator) if node else None
-
-    def texts_in(self, class_: str, selector: str) -> tuple[str, ...]:
-        node = self._first(class_)
-        return texts_at(node, selector) if node else ()
-
-
 def read_card(card: LexborNode, described: Mapping[str, linked_data.Entry]) -> Listing | None:
     """The card's business, filled out from its JSON-LD. None if it has no id or no name."""
-    parts = _Parts(card)
+    parts = Parts(card)
     link = parts.attribute("business-name", "href")
     ypid = card.attrs.get("data-ypid") or urls.ypid_of(link) or ""
     if not urls.is_ypid(ypid):

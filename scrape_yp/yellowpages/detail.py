@@ -10,7 +10,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from db.records import Company
 from scrape_yp.yellowpages import linked_data, urls
 from scrape_yp.yellowpages.cards import stars
-from scrape_yp.yellowpages.text import attribute_at, distinct, text_at, texts_at, tidy
+from scrape_yp.yellowpages.markup import attribute_at, text_at, texts_at
+from scrape_yp.yellowpages.text import distinct, tidy
 
 _INFO = "#business-info"
 _EMAIL_PLACEHOLDER = "@attinteractive.com"

@@ -6,16 +6,8 @@ from msgspec.structs import replace
 
 from db.records import Company
 from scrape_yp.yellowpages import urls
-from scrape_yp.yellowpages.text import (
-    Node,
-    count,
-    distinct,
-    listed,
-    loose_json,
-    number,
-    table,
-    tidy,
-)
+from scrape_yp.yellowpages.markup import Node
+from scrape_yp.yellowpages.text import count, distinct, listed, loose_json, number, table, tidy
 
 Entry = dict[str, Any]
 

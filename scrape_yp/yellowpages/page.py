@@ -15,7 +15,8 @@ from db.records import Listing
 from scrape_yp.yellowpages import linked_data
 from scrape_yp.yellowpages.cards import read_card
 from scrape_yp.yellowpages.detail import read_detail
-from scrape_yp.yellowpages.text import as_utf8, count, loose_json, table, text_at, tidy
+from scrape_yp.yellowpages.markup import as_utf8, text_at
+from scrape_yp.yellowpages.text import count, loose_json, table, tidy
 
 
 class PageKind(StrEnum):

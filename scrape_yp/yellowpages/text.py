@@ -1,15 +1,11 @@
-"""Getting plain, bounded values out of bytes, markup and embedded JSON."""
+"""Getting plain, bounded values out of scraped text and embedded JSON."""
 
-import codecs
 import json
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
-from selectolax.lexbor import LexborHTMLParser, LexborNode
-
-Node = LexborNode | LexborHTMLParser
 
 MAX_TEXT = 4000
 MAX_ITEMS = 100
@@ -25,26 +21,6 @@ _JSON_READERS: tuple[Callable[[str], Any], ...] = (
 )
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("as_windows_1252", _as_windows_1252)
-
-
-def as_utf8(body: bytes) -> bytes:
-    """Valid UTF-8, with any stray bytes read as Windows-1252. Declared charsets are often wrong."""
-    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return body.decode("utf-16", "replace").encode()
-    body = body.removeprefix(codecs.BOM_UTF8)
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return body.decode("utf-8", "as_windows_1252").encode()
-    return body
-
-
 def tidy(value: object) -> str | None:
     """One line of printable text, or None if that leaves nothing."""
     if not isinstance(value, str):
@@ -56,20 +32,6 @@ def tidy(value: object) -> str | None:
 
 def distinct(values: Iterable[object]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(tidy, values))))[:MAX_ITEMS] if values else ()
-
-
-def text_at(node: Node, selector: str, separator: str = "") -> str | None:
-    found = node.css_first(selector)
-    return tidy(found.text(separator=separator)) if found else None
-
-
-def texts_at(node: Node, selector: str) -> tuple[str, ...]:
-    return distinct([found.text() for found in node.css(selector)])
-
-
-def attribute_at(node: Node, selector: str, name: str) -> str | None:
-    found = node.css_first(selector)
-    return found.attrs.get(name) if found else None
 
 
 def number(value: object, low: float, high: float) -> float | None:

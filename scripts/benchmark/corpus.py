@@ -12,7 +12,7 @@ from scrape_yp.practice import pages
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.site import Exchange, PracticeSite
 from scrape_yp.yellowpages import urls
-from scrape_yp.yellowpages.text import as_utf8
+from scrape_yp.yellowpages.markup import as_utf8
 
 PAGES_A_SEARCH = 20
 
