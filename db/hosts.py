@@ -33,7 +33,7 @@ _GOOD_PAGE = Statement(
 )
 _NOTE_RATE = Statement(Host.update(**slots("rate")).where(_THIS))
 _RATES = Statement(Host.select(Host.name, Host.rate).where(Host.rate.is_null(False)))
-_FORGET = Statement(Host.update(last_good_url=None).where(_THIS))
+_FORGET = Statement(Host.update(last_good_url=None).where(_THIS, Host.last_good_url == Slot("url")))
 _SAVE_ROBOTS = Statement(
     Host.update(robots_reader=None, **slots("robots_text", "robots_at")).where(_THIS)
 )
@@ -70,8 +70,9 @@ def note_good_page(database: Database, name: str, url: str) -> None:
     database.change(_GOOD_PAGE, name=name, last_good_url=url)
 
 
-def forget_good_url(database: Database, name: str) -> None:
-    database.change(_FORGET, name=name)
+def forget_good_url(database: Database, name: str, url: str) -> None:
+    """`url` is gone. If another page is the last good one, that stays."""
+    database.change(_FORGET, name=name, url=url)
 
 
 def become_robots_reader(database: Database, name: str, token: str) -> bool:

@@ -124,7 +124,7 @@ class Crawler:
             raise RunStopped(advice.site_changed(self._settings, evidence)) from None
         except errors.NotFound:
             with self._queue.fenced(claim):
-                hosts.forget_good_url(database, host)
+                hosts.forget_good_url(database, host, url)
         except errors.FetchError as error:
             if not turn.probe:
                 self._defer(
