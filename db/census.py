@@ -13,7 +13,8 @@ from db.overview import IN_SCOPE, Ids
 from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from db.statement import Slot, Statement
 
-_SAMPLE = 10_000  # searches of each state, from which the rest are estimated
+_SAMPLE = 10_000  # about this many searches of each state stand for the rest
+_LOTS = 1009  # ids fall into this many lots. A prime, so that a sample follows no pattern of theirs
 
 
 class Statuses(dict[Status, int]):
@@ -71,11 +72,10 @@ class Census:
 
 
 def _mean(value: Any, outcome: Any) -> Statement:
-    """Over a sample of the searches that have this outcome, and the status in the slot."""
-    sample = Target.select(value.alias("value")).where(
-        Target.status == Slot("status"), outcome, Target.kind == Kind.SEARCH
-    )
-    return Statement(Select([sample.limit(_SAMPLE).alias("sample")], [fn.AVG(SQL("value"))]))
+    """Over the searches with this outcome and the slot's status, in the first `lots` lots."""
+    state = Target.status == Slot("status"), outcome, Target.kind == Kind.SEARCH
+    sampled = Target.id - Target.id / _LOTS * _LOTS < Slot("lots")
+    return Statement(Target.select(fn.AVG(value)).where(*state, sampled))
 
 
 def _count(status: Status, outcome: Outcome | None, kind: Kind) -> Any:
@@ -111,11 +111,13 @@ def pages_left(database: Database, everything: Census, page_size: int, guess: in
     """An estimate. An unopened search is taken to be like the finished ones, or `guess` pages."""
 
     def total(mean: Statement, statuses: tuple[Status, ...], **values: int) -> float:
-        return sum(
-            targets * float(database.value(mean, status=status, outcome=outcome, **values) or 0)
-            for status, outcome, kind, targets in everything.counts
-            if kind == Kind.SEARCH and status in statuses
-        )
+        pages = 0.0
+        for status, outcome, kind, targets in everything.counts:
+            if kind == Kind.SEARCH and status in statuses:
+                lots = _LOTS * _SAMPLE // targets + 1
+                each = database.value(mean, status=status, outcome=outcome, lots=lots, **values)
+                pages += targets * float(each or 0)
+        return pages
 
     done = everything.searches[Status.DONE]
     usual = round(total(_MEAN_SAVED, (Status.DONE,)) / done) if done else guess

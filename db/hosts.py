@@ -1,4 +1,4 @@
-"""What is known of a host: its last good page and its robots.txt.
+"""What is known of a host: its last good page, its robots.txt and its rate.
 
 The writes here run inside the caller's transaction.
 """

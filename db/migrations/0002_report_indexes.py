@@ -1,4 +1,4 @@
-"""Indexes that let a report on a million targets read none of them that it does not show."""
+"""Indexes that spare a report on a million targets from reading the whole table."""
 
 from peewee import Database
 from playhouse.migrate import SchemaMigrator

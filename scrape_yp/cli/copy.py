@@ -18,7 +18,7 @@ from scrape_yp.settings import Settings
 def command(settings: Settings, file: str) -> None:
     """Copy an SQLite crawl, finished or not, into the empty PostgreSQL database in --db.
 
-    FILE is the one in the data folder unless you name another. It is only read.
+    FILE is the one in the data folder unless you name another. It keeps its data.
 
     \b
     Example:

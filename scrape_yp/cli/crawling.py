@@ -12,7 +12,7 @@ from db.connection import Database
 from db.overview import Ids
 from db.records import Filter
 from scrape_yp.cli import session
-from scrape_yp.cli.invocation import next_steps
+from scrape_yp.cli.hints import next_steps
 from scrape_yp.errors import ExitCode
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.leads.export import Destination

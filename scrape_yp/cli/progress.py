@@ -4,7 +4,8 @@ import time
 import click
 
 from scrape_yp.cli import session
-from scrape_yp.cli.invocation import command_line, how_to_start, next_steps
+from scrape_yp.cli.hints import how_to_start, next_steps
+from scrape_yp.cli.invocation import command_line
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.pool import storage
 from scrape_yp.report import progress

@@ -2,6 +2,7 @@ import click
 
 from db import details, overview, targets
 from db.connection import Database
+from db.records import Kind
 from scrape_yp.cli import session
 from scrape_yp.cli.options import WHERE, outcome_option, with_settings
 from scrape_yp.cli.target_options import with_targets
@@ -29,15 +30,19 @@ def command(settings: Settings, order: Order, everything: bool, outcomes: tuple[
     if ways > 1 or not (ways or order.details):
         raise InputError("Name the targets to remove, as for add, or give --outcome, or --all.")
     with session.open_existing(settings) as database:
-        removed = _remove_failed(database, outcomes) if outcomes else _remove(database, order)
+        removed = (
+            _remove_failed(database, order, outcomes) if outcomes else _remove(database, order)
+        )
     click.echo(f"Removed {counted(removed, 'target')}. The businesses found so far stay.")
     if order.searches and not removed:
         click.echo("Those named had finished already, or had never been added.")
 
 
-def _remove_failed(database: Database, outcomes: tuple[str, ...]) -> int:
+def _remove_failed(database: Database, order: Order, outcomes: tuple[str, ...]) -> int:
     failed = overview.members(database, overview.Group.GIVEN_UP)
-    return targets.remove(database, [target.id for target in failed if target.outcome in outcomes])
+    kinds = [Kind.DETAIL] if order.details else list(Kind)
+    ids = [target.id for target in failed if target.outcome in outcomes and target.kind in kinds]
+    return targets.remove(database, ids)
 
 
 def _remove(database: Database, order: Order) -> int:

@@ -6,7 +6,7 @@ import click
 
 from db.connection import Database
 from db.lock import Hold
-from scrape_yp.cli.invocation import how_to_start
+from scrape_yp.cli.hints import how_to_start
 from scrape_yp.errors import InputError
 from scrape_yp.leads.order import Order
 from scrape_yp.pool import storage

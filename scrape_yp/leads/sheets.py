@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from scrape_yp.errors import InputError
+from scrape_yp.leads import excel_limits
 from scrape_yp.leads.searches import refuse_too_many
 from scrape_yp.yellowpages.text import tidy
 
@@ -21,7 +22,6 @@ MAX_BYTES = 100_000_000  # also for a workbook, once unpacked
 MAX_COLUMNS = 200
 HEADER_WITHIN = 30  # rows that are not blank
 
-_EXCEL_ROWS = 1_048_576
 _SEPARATORS = ",\t;|"
 _LEGACY_ENCODINGS = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman", "cp850": "DOS 850"}
 _PLAUSIBLE = re.compile("[A-Za-z][áéíóúñüèç]|[áéíóúñÉ][a-z]|[a-z]\u2019s|[A-Z][ÉÑ][A-Z]")
@@ -145,7 +145,7 @@ def _workbook(path: Path, content: bytes) -> Iterator[Sheet]:
 def _sheet_rows(path: Path, sheet: Any) -> Iterator[Row]:
     with _unreadable_as_input_error(path):
         sheet.reset_dimensions()  # a wrongly stated size would cut the sheet short
-        rows = itertools.islice(sheet.iter_rows(values_only=True), _EXCEL_ROWS)
+        rows = itertools.islice(sheet.iter_rows(values_only=True), excel_limits.ROWS)
         for line, values in enumerate(rows, 1):
             yield Row(line, ["" if value is None else str(value) for value in values[:MAX_COLUMNS]])
 

@@ -38,7 +38,7 @@ class Observer(Protocol):
     def notice(self, message: str) -> None: ...
 
     def refresh(self, workers: Collection[Child]) -> None:
-        """Called many times a second."""
+        """Called at least twice a second."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,13 +12,13 @@ from db.connection import Database
 from scrape_yp.pool.child import Child
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Settings
-from scrape_yp.words import duration
 
 if TYPE_CHECKING:
     from scrape_yp.report.panel import Panel
 
 _RATE_WINDOW = 120.0
-_BUSIEST_SHARE = 0.002  # of a core, for counting. With a million targets that is once a minute
+# The most that counting may take: of our CPU, and of the time, which includes a server's work.
+_CPU_SHARE, _TIME_SHARE = 0.002, 0.02
 _PANEL_EVERY, _LOOK_EVERY = 0.5, 5.0
 _LINE_EVERY, _SAME_LINE_EVERY = 10.0, 600.0
 
@@ -33,7 +33,7 @@ class Display:
         self._samples: collections.deque[tuple[float, int]] = collections.deque()
         self._warned: set[str] = set()
         self._snapshot, self._pace = Snapshot(), ""
-        self._count_due = self._count_cost = self._show_due = 0.0
+        self._count_due = self._last_rest = self._show_due = 0.0
         self._line, self._line_at = "", float("-inf")
 
     def notice(self, message: str) -> None:
@@ -59,10 +59,10 @@ class Display:
     def _count(self, now: float) -> None:
         cpu_before = time.thread_time()
         self._snapshot = Snapshot.take(self._settings, self._database)
-        cost = time.thread_time() - cpu_before
-        # The lower of the last two, as the first count also compiles its queries.
-        self._count_due = now + min(cost, self._count_cost) / _BUSIEST_SHARE
-        self._count_cost = cost
+        cpu, seconds = time.thread_time() - cpu_before, time.monotonic() - now
+        rest = max(cpu / _CPU_SHARE, seconds / _TIME_SHARE)
+        # The shorter of the last two: the first count compiles its queries, and any may stall.
+        self._count_due, self._last_rest = now + min(rest, self._last_rest), rest
         self._warn(self._snapshot)
         self._pace = self._measure_pace(now, self._snapshot)
 
@@ -80,7 +80,7 @@ class Display:
         if snapshot.pages == pages_then:
             return ""
         rate = (snapshot.pages - pages_then) * 60 / (now - since)
-        left = duration(snapshot.pages_left * 60 / min(rate, self._settings.host_rate))
+        left = snapshot.time_left(min(rate, self._settings.host_rate))
         return f"{rate:,.0f} pages a minute, about {left} left"
 
     def _print_status(self, now: float, workers: Collection[Child]) -> None:

@@ -10,7 +10,7 @@ from db.records import Status
 from scrape_yp.report import summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Settings
-from scrape_yp.words import counted, duration
+from scrape_yp.words import counted
 
 _DEAD_LETTERS_SHOWN = 100
 
@@ -26,9 +26,8 @@ def lines(
         yield summary.outcome_line(snapshot.census.outcomes)
     if targets.unfinished:
         rate = snapshot.rate or settings.host_rate
-        time_left = duration(snapshot.pages_left * 60 / rate)
         yield (
-            f"About {counted(snapshot.pages_left, 'page')} to go: {time_left} at "
+            f"About {counted(snapshot.pages_left, 'page')} to go: {snapshot.time_left(rate)} at "
             f"{rate:g} requests a minute."
         )
         if error := overview.latest_error(database):

@@ -11,7 +11,7 @@ from db.records import Status
 from scrape_yp.pool import liveness, storage
 from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.settings import Settings
-from scrape_yp.words import counted
+from scrape_yp.words import counted, duration
 from scrape_yp.yellowpages.urls import PAGE_SIZE
 
 GUESSED_PAGES = 5  # for a search that is not yet open, until some have finished
@@ -62,6 +62,9 @@ class Snapshot:
 
     def headline(self) -> str:
         return f"{tally(self.census)}; {self.haul()}"
+
+    def time_left(self, pages_a_minute: float) -> str:
+        return duration(self.pages_left * 60 / pages_a_minute)
 
     def haul(self) -> str:
         businesses = counted(self.companies, "business", "businesses")

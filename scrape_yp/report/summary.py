@@ -53,7 +53,7 @@ def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> 
         yield ""
         yield heading
         yield from (f"  {name(target)}: {_detail(group, target)}" for target in members)
-        if more := overview.size(database, group, ids) - len(members):
+        if (more := overview.size(database, group, ids) - len(members)) > 0:
             yield f"  ... and {more:,} more, which `progress --all` lists."
 
 

@@ -21,7 +21,8 @@ _OWN_WORDS = "From Business:"  # any other snippet is a customer's review, which
 def read_card(card: LexborNode, described: Mapping[str, linked_data.Entry]) -> Listing | None:
     """The card's business, filled out from its JSON-LD. None if it has no id or no name."""
     parts = Parts(card)
-    link = parts.attribute("business-name", "href")
+    anchor = card.css_first("a.business-name")
+    link = anchor.attrs.get("href") if anchor else None
     ypid = card.attrs.get("data-ypid") or urls.ypid_of(link) or ""
     if not urls.is_ypid(ypid):
         return None
@@ -31,7 +32,7 @@ def read_card(card: LexborNode, described: Mapping[str, linked_data.Entry]) -> L
     listing_type = analytics.get("listing_type")
     company = Company(
         ypid=ypid,
-        name=parts.text("business-name") or "",
+        name=(anchor and tidy(anchor.text())) or "",
         phone=parts.text("phones"),
         street=parts.text("street-address"),
         city=city,

@@ -17,7 +17,7 @@ _LONGEST_PATH = 500
 _NEEDS_QUOTING = re.compile("[^a-z0-9/-]")
 _YPID = re.compile(r"\w{1,40}", re.ASCII)
 _DETAIL_LINK = re.compile(
-    r"\s*(?:https?:)?(?://[^/?#]*)?"
+    r"\s*(?i:https?:)?(?://[^/?#]*)?"
     r"(?P<path>/[^/?#]+/mip/(?:[^/?#]*-)?(?P<ypid>\d{1,20})/?)\s*(?:[?#]|$)",
     re.ASCII,
 )

@@ -76,3 +76,10 @@ def test_the_pages_left_are_estimated_from_the_searches_that_have_ended(database
     change(database, "status = 'PLANNED', outcome = NULL, site_total = NULL, page_current = 0")
     change(database, "page_target = 100, details = NULL")
     assert left() == 5 * count
+
+
+def test_the_estimate_takes_in_late_searches_that_are_unlike_the_early_ones(database):
+    targets.add(database, [Search(f"/a/{n}", str(n), "Waco, TX") for n in range(30_000)], 100)
+    change(database, "page_target = 1 WHERE id <= 12000")
+    left = census.pages_left(database, census.take(database), page_size=30, guess=5)
+    assert left == pytest.approx(12_000 + 5 * 18_000, rel=0.02)

@@ -138,3 +138,13 @@ def test_the_cost_of_details_can_be_previewed_and_a_changed_filter_is_announced(
     program.run("add", *BOTH_PLACES, "--details", "--has-website")
     assert "replaces the filter" in program.run("add", *BOTH_PLACES, "--details").out
     assert "70 business pages to fetch" in program.run("export", "a.csv", "--has-email").out
+
+
+def test_removing_failed_details_leaves_the_searches_that_failed_the_same_way(program):
+    program.site.break_(faults.status(404), "/mip/", times=2)
+    program.site.break_(faults.status(404), "round-rock")
+    program.run(*BOTH_PLACES, "--details", expect=1)
+    program.run("remove", "--outcome", "not_found", "--details")
+    assert [row for row in program.targets("kind, status") if row[1] == "FAILED"] == [
+        ("search", "FAILED")
+    ]

@@ -224,7 +224,7 @@ def test_tidy_text_is_printable_with_single_spaces(text):
     ("link", "path", "ypid"),
     [
         ("/waco-tx/mip/a-1-plumbing-77?lid=5#top", "/waco-tx/mip/a-1-plumbing-77", "77"),
-        (" https://www.yellowpages.com/waco-tx/mip/77/ ", "/waco-tx/mip/77/", "77"),
+        (" HTTPS://www.yellowpages.com/waco-tx/mip/77/ ", "/waco-tx/mip/77/", "77"),
         ("//www.yellowpages.com/waco-tx/mip/café-77", "/waco-tx/mip/caf%C3%A9-77", "77"),
         ("/waco-tx/mip/shop-77/reviews", None, None),
         ("/search?next=/waco-tx/mip/shop-77", None, None),
@@ -233,3 +233,9 @@ def test_tidy_text_is_printable_with_single_spaces(text):
 )
 def test_a_link_gives_a_businesss_page_and_id(link, path, ypid):
     assert (urls.detail_path(link), urls.ypid_of(link)) == (path, ypid)
+
+
+def test_a_heading_of_the_same_class_around_the_name_is_not_taken_for_it():
+    body = GOOD.replace(b'<h2 class="n"', b'<h2 class="n business-name"')
+    assert body != GOOD
+    assert companies(body) == companies(GOOD)

@@ -15,7 +15,7 @@ from scrape_yp.report import progress, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience import advice
 from scrape_yp.settings import Settings
-from scrape_yp.words import counted, duration
+from scrape_yp.words import counted
 
 Document = dict[str, Any]
 
@@ -70,7 +70,7 @@ def _document(
         "database": settings.database_name,
         "health": _health(snapshot, crawl_command),
         "rate": rate,
-        "time_left": duration(snapshot.pages_left * 60 / rate) if snapshot.pages_left else None,
+        "time_left": snapshot.time_left(rate) if snapshot.pages_left else None,
         "retries": [],
         "fill": {},
         "chart": None,
