@@ -22,7 +22,7 @@ drill: install
 
 # Not in .venv: where the tests have installed psycopg, peewee imports it in every process.
 bench: .venv-bench/.installed .venv-peers/.installed
-	-@.venv-bench/bin/python -m compileall -qq scrape_yp db
+	@.venv-bench/bin/python -m compileall -qq scrape_yp db || true
 	.venv-bench/bin/python -m scripts.benchmark $(PARTS)
 
 .venv-bench/.installed: requirements.txt
@@ -30,7 +30,7 @@ bench: .venv-bench/.installed .venv-peers/.installed
 .venv-bench/.installed .venv-peers/.installed:
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet -r $^
-	-@$(@D)/bin/python -m compileall -qq -j 0 $(@D)/lib
+	@$(@D)/bin/python -m compileall -qq -j 0 $(@D)/lib || true
 	@touch $@
 
 $(BIN)/python:
@@ -40,5 +40,5 @@ $(BIN)/python:
 # Compiled here, since some installers do not, and a worker then takes twice as long to start.
 .venv/.%: %.txt requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -r $<
-	-@$(BIN)/python -m compileall -qq -j 0 .venv/lib scrape_yp db
+	@$(BIN)/python -m compileall -qq -j 0 .venv/lib scrape_yp db || true
 	@touch $@
