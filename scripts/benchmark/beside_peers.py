@@ -71,7 +71,7 @@ def _retry_after(contender: Contender, corpus: Corpus, site: PracticeSite, folde
     site.mend()
     site.break_(corpus.serve)
     last = refused[-1] - refused[0]
-    return f"{len(refused) - 1} requests inside a Retry-After, the last {last:.2f} s into it"
+    return f"requests inside a Retry-After: {len(refused) - 1}, the last {last * 1000:.0f} ms in"
 
 
 def _kill(contender: Contender, corpus: Corpus, site: PracticeSite, folder: Path) -> str:

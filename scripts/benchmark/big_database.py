@@ -1,6 +1,5 @@
 """A nationwide crawl that is half done: a million searches, and a million businesses."""
 
-import multiprocessing
 import random
 from collections.abc import Iterator
 from functools import cache
@@ -54,11 +53,7 @@ def listings(seed: int) -> Iterator[Listing]:
 def settings_for(scratch: Path) -> Settings:
     """Builds it, the first time."""
     settings = Settings(data_dir=str(scratch / "big"), base_url="http://127.0.0.1")
-    # In a process of its own, since a command that is timed would inherit our peak memory.
-    builder = multiprocessing.get_context("spawn").Process(target=_build, args=(settings.database,))
-    builder.start()
-    builder.join()
-    assert builder.exitcode == 0
+    _build(settings.database)
     return settings
 
 

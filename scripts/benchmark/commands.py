@@ -1,11 +1,9 @@
 """The time and peak memory of whole commands, at a million targets or a million businesses."""
 
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +12,14 @@ from scripts.benchmark import big_database
 from scripts.benchmark.contenders import RUN, environment
 
 _PROGRESS_RUNS = 9
+_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024  # bytes
+# A child's peak memory starts at its parent's, so each command gets a small parent of its own.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.monotonic()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.monotonic() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def measure(scratch: Path) -> Iterator[str]:
@@ -38,13 +44,8 @@ def _write_targets(path: Path, count: int) -> None:
 
 def _timed(data_dir: str, *arguments: str, runs: int = 1) -> str:
     command = [*RUN, *arguments, f"--data-dir={data_dir}", "--base-url=http://127.0.0.1"]
-    times = []
-    for _ in range(runs):
-        start = time.monotonic()
-        process = subprocess.Popen(command, env=environment(), stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        times.append(time.monotonic() - start)
-        if status:
-            sys.exit(f"{arguments[0]} failed.")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    measured = [sys.executable, "-c", _STOPWATCH, *command]
+    results = [subprocess.check_output(measured, env=environment()).split() for _ in range(runs)]
+    times = [float(seconds) for seconds, _ in results]
+    megabytes = max(int(peak) for _, peak in results) * _PEAK_UNIT / 1e6
     return f"{statistics.median(times):.2f} s (worst {max(times):.2f} s), {megabytes:.0f} MB"
