@@ -9,6 +9,7 @@ from db import companies
 from db.schema import open_database
 from scrape_yp.practice.drill.chaos import wait_until
 from scrape_yp.practice.drill.subject import Subject
+from scrape_yp.practice.site import PracticeSite
 from scripts.benchmark.corpus import served
 from scripts.benchmark.crawl import UNLIMITED, crawling
 
@@ -24,13 +25,18 @@ def measure(scratch: Path) -> Iterator[str]:
     ):
         start = time.monotonic()
         for mark in MARKS:
-            while len(site.requests) < mark and subject.exit_code is None:
-                time.sleep(0.1)
-            yield f"{mark:,} pages, {time.monotonic() - start:.0f} s: {_sizes(subject)}"
+            pages = _crawl_to(mark, site, subject)
+            yield f"{pages:,} pages, {time.monotonic() - start:.0f} s: {_sizes(subject)}"
         wait_until(lambda: subject.exit_code is not None, _PATIENCE)
         with open_database(subject.settings.database, None) as database:
             if subject.exit_code != 0 or companies.count(database) != len(corpus.truth()):
                 sys.exit("The crawl did not give every row.")
+
+
+def _crawl_to(mark: int, site: PracticeSite, subject: Subject) -> int:
+    """Returns the requests made, which are fewer if the crawl has ended or stalled."""
+    wait_until(lambda: len(site.requests) >= mark or subject.exit_code is not None, _PATIENCE)
+    return min(len(site.requests), mark)
 
 
 def _sizes(subject: Subject) -> str:
