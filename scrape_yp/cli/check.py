@@ -3,8 +3,8 @@ import click
 from scrape_yp.cli import session
 from scrape_yp.cli.options import EVERYTHING, with_settings
 from scrape_yp.leads.searches import category_of, place_of, search_for
-from scrape_yp.pool import storage
 from scrape_yp.report.checkup import Checkup
+from scrape_yp.resilience.gate import open_gate
 from scrape_yp.settings import Settings
 
 
@@ -21,5 +21,5 @@ def command(settings: Settings, category: str, location: str) -> int:
     """
     search = search_for(category_of(category), place_of(location))
     database = session.open_database(settings) if settings.on_server else None  # for its gate
-    gate = storage.open_gate(settings, database, settings.hang_timeout)
+    gate = open_gate(settings, database, settings.hang_timeout)
     return Checkup(settings, gate, click.echo).run(search)

@@ -8,6 +8,7 @@ from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.errors import InputError
 from scrape_yp.pool import storage
 from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.stores import encode
 from scrape_yp.settings import Settings
 
@@ -34,7 +35,7 @@ def command(settings: Settings, file: str) -> None:
         before = Snapshot.take(local, source)
         if before.workers:
             raise InputError(f"A crawl is running on {source.name}. Stop it, then copy.")
-        gates = {h.host: storage.open_gate(local, source, 0, h.host).look() for h in before.hosts}
+        gates = {h.host: open_gate(local, source, 0, h.host).look() for h in before.hosts}
         now = destination.now()  # the countdowns go on from here, on the server's clock
         states = {host: encode(replace(gate, at=now)) for host, gate in gates.items()}
         transfer.copy_crawl(source, destination, states)

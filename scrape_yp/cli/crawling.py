@@ -17,10 +17,10 @@ from scrape_yp.errors import ExitCode
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.leads.export import Destination
 from scrape_yp.leads.order import Order, enqueue
-from scrape_yp.pool import storage
 from scrape_yp.pool.supervisor import EarlyStop, supervise
 from scrape_yp.report import display, estimate, summary
 from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted
@@ -71,7 +71,7 @@ def _work(settings: Settings, database: Database) -> EarlyStop | None:
             f"Crawling {settings.host} with {pool}, at up to "
             f"{settings.host_rate:g} requests a minute. Ctrl-C stops, and keeps the work."
         )
-        stored, _ = storage.open_gate(settings, database, 0).store.peek(settings.host)
+        stored, _ = open_gate(settings, database, 0).store.peek(settings.host)
         if isinstance(stored, Damaged):
             screen.notice("The token store is damaged, so the budget starts from an empty bucket.")
         return supervise(settings, screen)

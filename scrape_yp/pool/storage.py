@@ -1,4 +1,4 @@
-"""Opening the two things that all processes share: the database and the host's gate."""
+"""Opening the database that the settings name."""
 
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -9,9 +9,6 @@ from db.schema import migrated
 from db.sqlite import Sqlite
 from scrape_yp.errors import InputError
 from scrape_yp.resilience import RetryPolicy, retry_with_backoff
-from scrape_yp.resilience.gate import HostGate
-from scrape_yp.resilience.gate_state import GatePolicy
-from scrape_yp.resilience.stores import RowStore, TokenStore
 from scrape_yp.settings import Settings
 
 if TYPE_CHECKING:
@@ -47,15 +44,3 @@ def attach_server(settings: Settings, patience: float | None) -> "Postgres":
 
     # Well inside a lease, so that nobody loses a claim while waiting behind a frozen client.
     return Postgres(settings.db, settings.database_name, patience, settings.lease_timeout / 3)
-
-
-def open_gate(
-    settings: Settings, database: Database | None, patience: float | None, host: str | None = None
-) -> HostGate:
-    """With SQLite the gate is in files, and `database` is not needed."""
-    if settings.on_server:
-        assert database is not None
-        store: RowStore | TokenStore = RowStore(database)
-    else:
-        store = TokenStore(settings.token_folder, patience)
-    return HostGate(store, host or settings.host, GatePolicy.from_settings(settings))

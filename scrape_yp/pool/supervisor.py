@@ -22,6 +22,7 @@ from scrape_yp.pool.roster import Roster
 from scrape_yp.pool.scaling import Scaler
 from scrape_yp.pool.signals import Signals
 from scrape_yp.resilience import advice
+from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.stores import TokenStore
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted, duration
@@ -65,7 +66,7 @@ class _Supervisor:
         self._roster = Roster(settings)
         self._scaler = Scaler(*settings.worker_bounds, settings.gap)
         self._reaper = Reaper(settings, database, self._notice)
-        self._gate = storage.open_gate(settings, database, _PATIENCE)
+        self._gate = open_gate(settings, database, _PATIENCE)
         locks = (database.lock, isinstance(self._gate.store, TokenStore) and self._gate.store.lock)
         self._watches = [LockWatch(lock, settings.hang_timeout) for lock in locks if lock]
         spare = settings.lease_timeout - settings.heartbeat_interval

@@ -16,6 +16,7 @@ from scrape_yp.pool.heartbeat import Heartbeat
 from scrape_yp.pool.journal import Journal
 from scrape_yp.pool.logs import log_to_file
 from scrape_yp.pool.presence import Interrupted, Presence
+from scrape_yp.resilience.gate import open_gate
 from scrape_yp.settings import Settings
 
 _FIRST_POLL, _USUAL_POLL, _SLOWEST_POLL = 0.02, 0.25, 1.0
@@ -43,7 +44,7 @@ def main(worker_id: str, encoded_settings: bytes) -> None:
 def _run(worker_id: str, settings: Settings, stop_signals: signals.Signals) -> None:
     # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
     database = storage.attach(settings, patience=None)
-    gate = storage.open_gate(settings, database, patience=None)
+    gate = open_gate(settings, database, patience=None)
     queue = Queue(database, worker_id, settings.host)
     presence = Presence(settings, queue, gate, stop_signals)
     journal = Journal(settings, worker_id)

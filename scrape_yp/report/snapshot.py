@@ -8,8 +8,9 @@ from db import census, companies, counters, hosts, leases
 from db.census import Census, Statuses
 from db.connection import Database
 from db.records import Status
-from scrape_yp.pool import liveness, storage
+from scrape_yp.pool import liveness
 from scrape_yp.report.host_report import HostReport, Metrics
+from scrape_yp.resilience.gate import open_gate
 from scrape_yp.settings import Settings
 from scrape_yp.words import counted, duration
 from scrape_yp.yellowpages.urls import PAGE_SIZE
@@ -49,7 +50,7 @@ class Snapshot:
                 ),
                 tuple(
                     HostReport.of(
-                        storage.open_gate(settings, database, 0, host).look(),
+                        open_gate(settings, database, 0, host).look(),
                         rates.get(host, settings.host_rate),
                         host,
                         counts,

@@ -4,9 +4,11 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from db.connection import Database
 from scrape_yp.resilience.errors import FetchError
 from scrape_yp.resilience.gate_state import GatePolicy, GateState, Reason, Turn, Verdict, Wait
-from scrape_yp.resilience.stores import Damaged, GateStore, Stored
+from scrape_yp.resilience.stores import Damaged, GateStore, RowStore, Stored, TokenStore
+from scrape_yp.settings import Settings
 
 T = TypeVar("T")
 
@@ -58,6 +60,10 @@ class HostGate:
         self._unreported = None
         return opened
 
+    def cool_down(self, seconds: float) -> None:
+        """Obey a Retry-After that came with no failure, as on a redirect."""
+        self._apply(lambda state: (state.cooled_down(seconds), None))
+
     def set_crawl_delay(self, seconds: float) -> None:
         self._apply(lambda state: (state.with_crawl_delay(seconds), None))
 
@@ -73,3 +79,15 @@ class HostGate:
         if isinstance(stored, GateState):
             return stored.advanced(self._policy, now)
         return GateState(at=now, tokens=0 if isinstance(stored, Damaged) else self._policy.burst)
+
+
+def open_gate(
+    settings: Settings, database: Database | None, patience: float | None, host: str | None = None
+) -> HostGate:
+    """With SQLite the gate is in files, and `database` is not needed."""
+    if settings.on_server:
+        assert database is not None
+        store: RowStore | TokenStore = RowStore(database)
+    else:
+        store = TokenStore(settings.token_folder, patience)
+    return HostGate(store, host or settings.host, GatePolicy.from_settings(settings))

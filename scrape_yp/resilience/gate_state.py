@@ -128,8 +128,11 @@ class GateState(Struct, frozen=True):
         tokens = 0 if seconds > self.crawl_delay else self.tokens
         return replace(self, crawl_delay=seconds, tokens=tokens)
 
+    def cooled_down(self, seconds: float) -> Self:
+        return replace(self, cooldown=max(self.cooldown, seconds))
+
     def _failed(self, policy: GatePolicy, turn: Turn, error: FetchError) -> Self:
-        state = replace(self, cooldown=max(self.cooldown, error.retry_after or 0))
+        state = self.cooled_down(error.retry_after or 0)
         if error.blames_host or error.disposition is Disposition.RATE_LIMITED:
             slowdown = min(self.slowdown * _SLOW_DOWN, policy.max_slowdown)
             state = replace(state, slowdown=slowdown, cause=error.summary[:_MAX_CAUSE])
