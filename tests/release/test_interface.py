@@ -1,0 +1,166 @@
+"""All that a script could use in a release is still there. Each test asks both programs."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import openpyxl
+import requests
+from websockets.sync.client import connect
+
+from tests.harness import ROOT, until
+
+PYTHON_FACE = """
+import enum, inspect, scrape_yp.resilience as face
+for name in face.__all__:
+    thing = getattr(face, name)
+    print(name)
+    if not isinstance(thing, enum.EnumType):
+        for position, parameter in enumerate(inspect.signature(thing).parameters.values()):
+            by_position = parameter.kind is not parameter.KEYWORD_ONLY
+            print(name, parameter.name, by_position and position, repr(parameter.default))
+    if isinstance(thing, type):
+        print(*(f"{name} is a {base.__name__}" for base in thing.__mro__), sep="\\n")
+        for member in (member for member in dir(thing) if not member.startswith("_")):
+            value = getattr(thing, member, None)
+            print(name, member, value if isinstance(value, str | bool) else "")
+"""
+
+
+def keys(value, path=""):
+    """Every path through a JSON value, with the type at its end."""
+    if isinstance(value, dict):
+        return {path} | {key for name in value for key in keys(value[name], f"{path}.{name}")}
+    if isinstance(value, list):
+        return {path} | {key for item in value for key in keys(item, f"{path}[]")}
+    kind = "number" if type(value) in (int, float) else type(value).__name__
+    return {path} if value is None else {path, f"{path}: {kind}"}
+
+
+def both(program, released, ask):
+    """`ask(script)` of the release and of today's code, each on its own copy of the data."""
+    shutil.copytree(program.data, program.folder / "copy")
+    then = ask(released)
+    program.settings["data_dir"] = "copy"
+    return then, ask("run.py")
+
+
+def test_every_command_flag_choice_and_default(program, released):
+    def offered(script, *command):
+        text = program.run(*command, "--help", script=script).out.partition("\nOptions:")[2]
+        found = set()
+        for entry in re.split(r"\n(?=  \S)", text):
+            head = re.split(r"\s{2,}", entry.strip())[0]
+            names = re.findall(r"(?<![\w-])--?[\w-]+", head) or [head]
+            choices = re.findall(r"(?<=[\[|])\w+", head)
+            default = re.findall(r"\[default: [^\];]*", " ".join(entry.split()))
+            found |= {(name, detail) for name in names for detail in ["", *choices, *default]}
+        return found
+
+    commands = re.findall(r"^  (\w[\w-]*)  ", program.run("-h", script=released).out, re.MULTILINE)
+    assert len(commands) >= 13
+    for command in [[], *([name] for name in commands)]:
+        assert offered(released, *command) - offered("run.py", *command) == set(), command
+
+    # `check` shows every setting. The other commands take them all, and show only a few.
+    settings = {name for name, _ in offered(released, "check") if name.startswith("--")}
+    settings -= {"--category", "--location", "--help"}
+    assert len(settings) > 30
+    for command in commands:
+        program.run(command, *(f"{name}=1" for name in settings), "--help")
+
+
+def test_every_public_name_argument_and_member(released):
+    then, now = (
+        set(subprocess.check_output([sys.executable, "-c", PYTHON_FACE], cwd=tree).splitlines())
+        for tree in (released.parent, ROOT)
+    )
+    assert len(then) > 100
+    assert then - now == set()
+
+
+def test_every_key_of_json_and_every_column_of_a_table(program, released, half_way):
+    half_way()
+    (program.folder / "a.html").write_bytes(
+        requests.get(f"{program.site.url}/austin-tx/plumbers", proxies={"http": ""}).content
+    )
+
+    def ask(script):
+        found = set()
+        for command in (
+            ["progress", "--json", "--all"],
+            ["export", "-", "--format=jsonl"],
+            ["journal", "--json"],
+        ):
+            lines = program.run(*command, script=script).out.splitlines()
+            found |= keys(list(map(json.loads, lines)), command[0])
+        return found | keys(json.loads(program.run("parse", "a.html", script=script).out), "parse")
+
+    then, now = both(program, released, ask)
+    assert len(then) > 200
+    assert then - now == set()
+
+    columns = "SELECT t.name, c.name, c.cid FROM sqlite_master t, pragma_table_info(t.name) c"
+    then = set(program.sql(columns))
+    program.database = program.folder / "copy/scrape-yp.db"
+    assert len(then) > 100
+    assert then - set(program.sql(columns)) == set()
+
+
+def test_every_column_of_an_export_keeps_its_position(program, released, half_way):
+    half_way()
+
+    def ask(script):
+        program.run("export", "a.xlsx", script=script)
+        book = openpyxl.load_workbook(program.folder / "a.xlsx")
+        tables = [list(book[name].values) for name in ("Leads", "Searches")]
+        for flags in ([], ["--plain"]):
+            tables.append(program.run("export", "-", *flags, script=script).out.splitlines())
+        return tables
+
+    for then, now in zip(*both(program, released, ask), strict=True):
+        assert [row[: len(old)] for old, row in zip(then, now, strict=True)] == then
+
+
+def test_every_route_and_metric(program, released, half_way):
+    half_way()
+    ((failed,),) = program.sql("SELECT target_id FROM dead_letters")
+    web = requests.Session()
+    web.trust_env = False
+
+    def ask(script):
+        run = program.start("dashboard", "--port", 0, script=script)
+        url = until(lambda: re.search(r"http://[\d.:]+", run.text))[0]
+        with connect(f"ws{url.removeprefix('http')}/live", proxy=None) as socket:
+            found = keys(json.loads(socket.recv(30)), "/live")
+        for path in ("/", "/metrics", f"/api/kept-page?id={failed}"):
+            assert web.get(url + path).ok
+        metrics = web.get(f"{url}/metrics").text
+        found |= set(re.findall(r"^(scrape_yp_\S+) ", metrics, re.MULTILINE))
+        for path, body in [
+            ("/api/status", None),
+            ("/api/leads?q=plumbers&has_email=true&has_website=true&before=99", None),
+            ("/api/searches?q=austin&status=DONE&after=0", None),
+            ("/api/retry", {"id": failed}),
+            ("/api/searches", {"categories": ["a"], "places": ["Waco, TX"], "max_pages": 1,
+                               "details": True}),
+            ("/api/export", {"format": "csv", "q": "a", "has_email": True, "has_website": True}),
+        ]:  # fmt: skip
+            reply = web.request("POST" if body else "GET", url + path, json=body)
+            assert reply.ok, reply.text
+            found |= keys(reply.json(), path)
+        assert web.get(url + reply.json()["url"]).ok
+        run.kill_all()
+        return found
+
+    then, now = both(program, released, ask)
+    assert len(then) > 300
+    assert then - now == set()
+
+
+def test_the_scripts_are_where_they_were(program, released):
+    for script in ("progress", "reset_failed", "drill"):
+        assert (released.parent / f"scripts/{script}.py").exists()
+        assert "Usage" in program.run("--help", script=f"scripts/{script}.py").out

@@ -1,0 +1,42 @@
+"""What a release stored opens whole today, and its crawl can be finished."""
+
+import json
+
+import pytest
+
+from scrape_yp.practice import faults
+from scrape_yp.practice.drill.audit import fetched_again
+from tests.harness import PLUMBERS, page
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def program(program, request):
+    if request.param == "postgres":
+        program.settings["db"] = request.getfixturevalue("postgres_url")
+    yield program
+    program.close()
+
+
+def test_a_killed_crawl_opens_exports_and_finishes(program, released, half_way):
+    half_way()
+    lines = program.run("export", "-", "--format", "jsonl", script=released).out.splitlines()
+    rows = list(map(json.loads, lines))
+    progress = json.loads(program.run("progress", "--json", script=released).out)
+    assert (progress["details"]["DONE"], len(progress["dead_letters"])) == (40, 1)
+
+    assert [{key: row[key] for key in rows[0]} for row in program.exported()] == rows
+    today = program.progress()
+    for key in ("targets", "details", "outcomes", "pages", "companies", "metrics", "dead_letters"):
+        assert today[key] == progress[key]
+
+    program.run("reset-failed")
+    program.run()
+    program.assert_has_truth(details=True)
+    assert fetched_again(program.site.requests) == 0
+
+
+def test_a_wait_that_the_site_asked_for_is_kept(program, released):
+    program.site.break_(faults.status(429, "9999"), "page=2", times=1)
+    program.run(*PLUMBERS, script=released, expect=3)
+    assert "wants no request" in program.run(expect=3).err
+    assert program.asked() == [page(1), page(2)]
