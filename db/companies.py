@@ -14,22 +14,42 @@ from db.statement import Slot, Statement, slots
 
 LISTS = [field.name for field in msgspec.structs.fields(Company) if field.default == ()]
 _FULLER_ON_OWN_PAGE = ("categories", "description")
+_ADDRESS = ("street", "city", "state", "zip", "latitude", "longitude")
 
 
 def _merged() -> dict[Any, Any]:
-    """What a company becomes when it is seen again: a blank never overwrites a value."""
+    """What a company becomes when it is seen again: a blank never overwrites a value.
+
+    But values that belong together change together, or a row would mix the old with the new.
+    """
     card_after_details = CompanyRow.detailed_at.is_null(False) & EXCLUDED.detailed_at.is_null()
+    replaced_when = {
+        **dict.fromkeys(_ADDRESS, _has_moved()),
+        "domain": EXCLUDED.website.is_null(False),  # a website on a shared host has none
+        "phone_extension": EXCLUDED.phone != CompanyRow.phone,
+    }
     update: dict[Any, Any] = {}
     for name in [*COMPANY_FIELDS[1:], "email", "detailed_at", "last_seen"]:
         old, new = getattr(CompanyRow, name), getattr(EXCLUDED, name)
         update[old] = fn.COALESCE(new, old)
         if name in _FULLER_ON_OWN_PAGE:
             update[old] = Case(None, [(card_after_details, fn.COALESCE(old, new))], update[old])
-    # A new website on a shared host has no domain, and the old website's must not linger.
-    update[CompanyRow.domain] = Case(
-        None, [(EXCLUDED.website.is_null(), CompanyRow.domain)], EXCLUDED.domain
-    )
+        if name in replaced_when:
+            update[old] = Case(None, [(replaced_when[name], new)], update[old])
     return update
+
+
+def _has_moved() -> Any:
+    """Some part that both addresses have differs. A suite or a ZIP+4 at the end is no move."""
+
+    def differs(name: str, *, may_run_on: bool = False) -> Any:
+        old, new = fn.LOWER(getattr(CompanyRow, name)), fn.LOWER(getattr(EXCLUDED, name))
+        if may_run_on:
+            return fn.SUBSTR(old, 1, fn.LENGTH(new)) != fn.SUBSTR(new, 1, fn.LENGTH(old))
+        return old != new
+
+    elsewhere = differs("city") | differs("state") | differs("zip", may_run_on=True)
+    return elsewhere | differs("street", may_run_on=True)
 
 
 _UPSERT = Statement(

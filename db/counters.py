@@ -1,7 +1,7 @@
 """Running totals per host. They commit with the work they count, so they outlive any process."""
 
 import collections
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from peewee import EXCLUDED, fn
 
@@ -12,7 +12,7 @@ from db.statement import Slot, Statement, slots
 
 PAGES = "pages"
 FINISHED = "finished"
-BLANK = "blank."  # plus a field: how many cards in a row have lacked it
+BLANK = "blank."  # plus a field or a part of the page: how many cards in a row have lacked it
 
 _ADD = Statement(
     Counter.insert(**slots("host", "name", "value")).on_conflict(
@@ -21,11 +21,7 @@ _ADD = Statement(
     )
 )
 _END_STREAKS = Statement(
-    Counter.delete().where(
-        Counter.host == Slot("host"),
-        fn.SUBSTR(Counter.name, 1, len(BLANK)) == BLANK,  # SQLite plans a LIKE anew at each run
-        ~among(Counter.name, "names"),
-    )
+    Counter.delete().where(Counter.host == Slot("host"), among(Counter.name, "names"))
 )
 _ALL = Statement(Counter.select(Counter.host, Counter.name, Counter.value).order_by(Counter.host))
 _HEADWAY = Statement(
@@ -40,11 +36,11 @@ def add(database: Database, host: str, amounts: Mapping[str, int]) -> None:
     )
 
 
-def note_blanks(database: Database, host: str, fields: Sequence[str], cards: int) -> None:
-    """Lengthen the streaks of the fields that a whole page lacked, and end all others."""
-    streaks = {BLANK + field: cards for field in fields}
-    database.change(_END_STREAKS, host=host, names=list(streaks))
-    add(database, host, streaks)
+def note_lacking(database: Database, host: str, lacking: Mapping[str, int]) -> None:
+    """Lengthen each part's streak by so many cards. 0 ends it."""
+    ended = [BLANK + part for part, cards in lacking.items() if not cards]
+    database.change(_END_STREAKS, host=host, names=ended)
+    add(database, host, {BLANK + part: cards for part, cards in lacking.items() if cards})
 
 
 def by_host(database: Database) -> dict[str, collections.Counter[str]]:

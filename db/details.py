@@ -7,22 +7,23 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from peewee import fn
+from peewee import Case, fn
 
 from db import leads, targets
 from db.batches import batches
 from db.connection import Database
 from db.dialect import among
 from db.models import CompanyRow, Sighting, Target
-from db.records import Filter, Kind, Status
+from db.records import Claim, Filter, Kind, Status
 from db.statement import Slot, Statement, slots
-from db.transitions import DETAIL_PRIORITY
+from db.transitions import DETAIL_PRIORITY, SEARCH_PRIORITY
 
 _THESE = among(Target.id, "ids")
 _NOT_DONE = (Target.kind == Kind.DETAIL) & (Target.status != Status.DONE)
 
 _INSERT = Statement(
     Target.insert(
+        id=targets.NEW_ID,
         kind=Kind.DETAIL,
         status=Status.PLANNED,
         priority=DETAIL_PRIORITY,
@@ -33,6 +34,12 @@ _INSERT = Statement(
 )
 _WANTED = Statement(Target.select(Target.details).where(Target.id == Slot("id")))
 _WANT = Statement(Target.update(**slots("details")).where(_THESE))
+_FOLLOW = Statement(
+    Target.update(
+        priority=Case(None, [(Slot("named"), Slot("priority") - 1)], Target.priority),
+        scope=fn.COALESCE(Slot("scope"), Target.scope),
+    ).where(among(Target.ypid, "ypids"), Target.outcome.is_null())
+)
 _Search = Target.alias()
 _STILL_WANTED = fn.EXISTS(
     Sighting.select(Sighting.ypid)
@@ -42,10 +49,17 @@ _STILL_WANTED = fn.EXISTS(
 _DROP = Statement(Target.delete().where(_THESE, _NOT_DONE, ~_STILL_WANTED))
 
 
-def queue_from_page(database: Database, search_id: int, ypids: Sequence[str]) -> None:
-    """Part of a checkpoint: if the search wants details, queue those of this page's businesses."""
-    if stored := database.value(_WANTED, id=search_id):
+def queue_from_page(database: Database, search: Claim, ypids: Sequence[str]) -> None:
+    """Part of a checkpoint: if the search wants details, queue those of this page's businesses.
+
+    They follow a named search to the head of the queue, whichever search queued them.
+    """
+    if stored := database.value(_WANTED, id=search.id):
         _queue(database, ypids, Filter(**json.loads(stored)))
+    if (named := search.priority > SEARCH_PRIORITY) or search.scope:
+        database.change(
+            _FOLLOW, ypids=list(ypids), named=named, priority=search.priority, scope=search.scope
+        )
 
 
 def want(database: Database, search_ids: Sequence[int] | None, only: Filter) -> int:

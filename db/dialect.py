@@ -37,6 +37,11 @@ def json_list(value: ColumnBase) -> ColumnBase:
     return _Either(fn.json_group_array(value), fn.COALESCE(fn.json_agg(value).cast("text"), "[]"))
 
 
+def new_id(highest_ever: ColumnBase) -> ColumnBase:
+    """The id for an insert. Left to itself, SQLite gives a deleted row's id out again."""
+    return _Either(highest_ever + 1, SQL("DEFAULT"))
+
+
 def locking(query: Any, *, skip_locked: bool = False) -> Node:
     """A SELECT that keeps its rows until the commit. SQLite's one writer has them all anyway."""
     return _Either(query, query.for_update(skip_locked=skip_locked))

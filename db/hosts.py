@@ -4,11 +4,12 @@ The writes here run inside the caller's transaction.
 """
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
-from peewee import fn
+from peewee import EXCLUDED, fn
 
 from db.connection import Database
-from db.models import Host, Target
+from db.models import CompanyRow, Host, Target
 from db.records import Status
 from db.statement import Slot, Statement, columns, slots
 
@@ -27,8 +28,10 @@ _ENSURE = Statement(Host.insert(**slots("name")).on_conflict_ignore())
 _GOOD_PAGE = Statement(
     Host.insert(good_pages=1, **slots("name", "last_good_url")).on_conflict(
         conflict_target=[Host.name],
-        preserve=[Host.last_good_url],
-        update={Host.good_pages: Host.good_pages + 1},
+        update={
+            Host.good_pages: Host.good_pages + 1,
+            Host.last_good_url: fn.COALESCE(EXCLUDED.last_good_url, Host.last_good_url),
+        },
     )
 )
 _NOTE_RATE = Statement(Host.update(**slots("rate")).where(_THIS))
@@ -36,6 +39,18 @@ _RATES = Statement(Host.select(Host.name, Host.rate).where(Host.rate.is_null(Fal
 _FORGET = Statement(Host.update(last_good_url=None).where(_THIS, Host.last_good_url == Slot("url")))
 _SAVE_ROBOTS = Statement(
     Host.update(robots_reader=None, **slots("robots_text", "robots_at")).where(_THIS)
+)
+_ONCE_GOOD = Statement(
+    Target.select(Target.path)
+    .where(Target.last_listing_id.is_null(False))
+    .order_by(Target.id.desc())
+    .limit(3)
+)
+_NEWEST_BUSINESSES = Statement(
+    CompanyRow.select(CompanyRow.yp_url)
+    .where(CompanyRow.yp_url.is_null(False))
+    .order_by(CompanyRow.id.desc())
+    .limit(3)
 )
 _READER_AT_WORK = fn.EXISTS(
     Target.select(Target.id).where(
@@ -56,6 +71,16 @@ def robots_text(database: Database, name: str) -> str:
     return str(database.value(_ROBOTS, name=name) or "")
 
 
+def once_good_paths(database: Database) -> list[str]:
+    """The first pages of a few targets that have listed businesses."""
+    return [path for (path,) in database.rows(_ONCE_GOOD)]
+
+
+def business_paths(database: Database) -> list[str]:
+    """The own pages of a few stored businesses."""
+    return [urlsplit(url).path for (url,) in database.rows(_NEWEST_BUSINESSES)]
+
+
 def rates(database: Database) -> dict[str, float]:
     """The rate that each host was last crawled at."""
     return dict(database.rows(_RATES))
@@ -66,7 +91,8 @@ def note_rate(database: Database, name: str, rate: float) -> None:
     database.change(_NOTE_RATE, name=name, rate=rate)
 
 
-def note_good_page(database: Database, name: str, url: str) -> None:
+def note_good_page(database: Database, name: str, url: str | None) -> None:
+    """`url` is given if the page lists businesses: only then can it test the host later."""
     database.change(_GOOD_PAGE, name=name, last_good_url=url)
 
 

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -22,6 +23,7 @@ _FLAGS = list(map(COMPANY_FIELDS.index, ("claimed", "advertiser")))
 _SEARCHED = ("name", "categories", "city", "state", "zip", "phone", "website", "emails")
 _ALWAYS_THERE = ("ypid", "name", "claimed", "advertiser", "yp_url")
 _ROWS_A_LOOK = 50_000
+_ROWS_A_READ = 1000
 _EVERYONE = Filter()
 _read_list = msgspec.json.Decoder(tuple[str, ...]).decode
 
@@ -34,6 +36,8 @@ _LEADS = CompanyRow.select(
     *columns(CompanyRow, Company), _FOUND_BY, CompanyRow.first_seen, CompanyRow.last_seen
 ).order_by(CompanyRow.id)
 
+_IDS = CompanyRow.select(CompanyRow.id).order_by(CompanyRow.id)
+_THESE = Statement(_LEADS.where(among(CompanyRow.id, "ids")))
 _NEWEST = Statement(CompanyRow.select(fn.MAX(CompanyRow.id)))
 
 FOUND_BY_SEARCHES = Sighting.select(Sighting.ypid).where(among(Sighting.target_id, "ids"))
@@ -64,14 +68,20 @@ def conditions(only: Filter, scoped: bool) -> list[Any]:
 def stream(
     database: Database, search_ids: Sequence[int] | None = None, only: Filter = _EVERYONE
 ) -> Iterator[Lead]:
-    """Stream the companies that these searches, or any, found. Oldest first."""
+    """Stream the companies that these searches, or any, found. Oldest first.
+
+    They are chosen at one moment and then read in batches. A read that stayed open for a slow
+    consumer would keep SQLite from ever reusing its WAL.
+    """
     chosen = conditions(only, scoped=search_ids is not None)
     if only.unique_by:
         key = getattr(CompanyRow, only.unique_by)
         firsts = CompanyRow.select(fn.MIN(CompanyRow.id)).where(key.is_null(False), *chosen)
         chosen = [*chosen, key.is_null() | CompanyRow.id.in_(firsts.group_by(key))]
-    statement = Statement(_LEADS.where(*chosen) if chosen else _LEADS)
-    return map(_lead, database.stream(statement, ids=list(search_ids or ())))
+    statement = Statement(_IDS.where(*chosen) if chosen else _IDS)
+    ids = array("q", (id_ for (id_,) in database.stream(statement, ids=list(search_ids or ()))))
+    for start in range(0, len(ids), _ROWS_A_READ):
+        yield from map(_lead, database.rows(_THESE, ids=list(ids[start : start + _ROWS_A_READ])))
 
 
 def browse(

@@ -30,6 +30,7 @@ class Crash:
     target_id: int
     page: int
     cause: str
+    allowed: int  # so many in a row set the page aside as STUCK
 
 
 _IN_PROGRESS = Target.status == Status.IN_PROGRESS
@@ -54,9 +55,10 @@ _FORGET = Statement(Worker.delete().where(Worker.id == Slot("worker")))
 _REAP_WORKER = Statement(Target.update(**BACK_IN_QUEUE).where(_OF_WORKER).returning(Target.path))
 _ANY_EXPIRED = Statement(Target.select(Target.id).where(_EXPIRED).limit(1))
 _REAP_EXPIRED = Statement(Target.update(**BACK_IN_QUEUE).where(_EXPIRED).returning(Target.path))
+# Whoever holds the target now: a worker that hangs without beating loses its lease before its life.
 _BLAME = Statement(
     Target.update(crashes=Target.crashes + 1)
-    .where(_OF_WORKER, _THIS, Target.page_current + 1 == Slot("page"))
+    .where(_THIS, Target.outcome.is_null(), Target.page_current + 1 == Slot("page"))
     .returning(Target.crashes)
 )
 _STICK = Statement(Target.update(**FINISHED).where(_THIS))
@@ -99,16 +101,11 @@ def has_moved_on(database: Database, target_id: int, token: str) -> bool:
     return database.value(_MOVED_ON, id=target_id, token=token) is not None
 
 
-def reap_worker(
-    database: Database, worker_id: str, crash: Crash | None = None, max_crashes: int = 1
-) -> list[str]:
-    """Forget a dead worker and put its targets back in the queue. Returns their paths.
-
-    A page that has now cost `max_crashes` workers in a row is set aside as STUCK instead.
-    """
+def reap_worker(database: Database, worker_id: str, crash: Crash | None = None) -> list[str]:
+    """Forget a dead worker and put its targets back in the queue. Returns their paths."""
     with database.write():
         if crash:
-            _blame(database, worker_id, crash, max_crashes)
+            _blame(database, crash)
         reaped = database.rows(_REAP_WORKER, worker=worker_id, due=database.now())
         database.change(_FORGET, worker=worker_id)
     return [path for (path,) in reaped]
@@ -132,12 +129,12 @@ def pull_in_retries(database: Database, longest_delay: float) -> None:
         database.change(_PULL_IN, due=database.now() + longest_delay)
 
 
-def _blame(database: Database, worker_id: str, crash: Crash, max_crashes: int) -> None:
-    crashes = database.value(_BLAME, worker=worker_id, id=crash.target_id, page=crash.page)
+def _blame(database: Database, crash: Crash) -> None:
+    crashes = database.value(_BLAME, id=crash.target_id, page=crash.page)
     if crashes is None:
-        return  # the page was saved, or the lease lost, before the worker died
+        return  # the page was saved before the worker died
     dead_letters.note_error(database, crash.target_id, crash.cause)
-    if crashes >= max_crashes:
+    if crashes >= crash.allowed:
         outcome = Outcome.KILLS_WORKERS
         dead_letters.post(database, crash.target_id, outcome, None)
         database.change(

@@ -31,6 +31,7 @@ class Target(Model):
     outcome = TextField(null=True)
     priority = IntegerField()
     not_before = DoubleField()
+    scope = TextField(null=True)  # the mark by which a `crawl --only` knows its own work
 
     claimed_by = TextField(null=True)
     claimed_at = DoubleField(null=True)
@@ -43,11 +44,13 @@ class Target(Model):
     last_listing_id = TextField(null=True)
     stale_pages = IntegerField()  # pages in a row that listed nothing new
     found = IntegerField()
+    listed = IntegerField()  # cards up to the cursor, repeats included, as the site counts them
 
-    # These five describe the page at the cursor, and start again when it commits.
+    # These six describe the page at the cursor, and start again when it commits.
     failures = IntegerField()  # all of them: the back-off grows with this
     attempts = IntegerField()  # the failures that were the target's own fault
     unknown_pages = IntegerField()
+    odd_answers = IntegerField()
     crashes = IntegerField()
     good_pages_at_failure = BigIntegerField(null=True)  # `Host.good_pages` at the last failure
 
@@ -97,6 +100,7 @@ class CompanyRow(Model):
     payment_methods = TextField(null=True)
     services = TextField(null=True)
     yp_url = TextField(null=True)
+    phone_extension = TextField(null=True)
     email = TextField(null=True)  # the first of `emails`, for the index
     detailed_at = DoubleField(null=True)  # when its own page was saved
     first_seen = DoubleField()
@@ -184,6 +188,28 @@ class Gate(Model):
         table_name = "gates"
 
 
+class Run(Model):
+    id = BigAutoField()
+    started_at = DoubleField()
+    ended_at = DoubleField(null=True)
+    exit_code = IntegerField(null=True)
+    reason = TextField(null=True)
+    recipe = TextField()  # JSON: settings without their secrets, filters and output files
+    searches = TextField(null=True)  # JSON: the paths that it named
+
+    class Meta:
+        table_name = "runs"
+
+
+class RetiredId(Model):
+    """Filled by a trigger, on SQLite only: ids that were the highest when they were deleted."""
+
+    target_id = BigIntegerField(primary_key=True)
+
+    class Meta:
+        table_name = "retired_ids"
+
+
 class Migration(Model):
     name = TextField()
 
@@ -202,4 +228,6 @@ TABLES: tuple[type[Model], ...] = (
     Counter,
     TimeSlot,
     Gate,
+    Run,
+    RetiredId,
 )

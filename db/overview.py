@@ -15,7 +15,7 @@ from db.dialect import among
 from db.leads import FOUND_BY_SEARCHES
 from db.models import Target
 from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
-from db.statement import Statement, columns
+from db.statement import Slot, Statement, columns
 
 Ids = Sequence[int] | None
 
@@ -37,6 +37,7 @@ class TargetRecord:
     finished_at: float | None
     last_error: str | None
     errors: str | None
+    next_page_url: str
 
 
 class Group(Enum):
@@ -46,7 +47,8 @@ class Group(Enum):
     GIVEN_UP = auto()
     EMPTY = auto()
     CAPPED = auto()
-    SHORT = auto()
+    REMOVED = auto()
+    UNDER_TOTAL = auto()
     ELSEWHERE = auto()
 
 
@@ -62,14 +64,17 @@ _CONDITIONS = {
     Group.GIVEN_UP: Target.status.in_(GIVEN_UP),
     Group.EMPTY: _DONE & (Target.outcome == Outcome.EMPTY),
     Group.CAPPED: _DONE & (Target.outcome == Outcome.CAPPED),
-    Group.SHORT: (Target.outcome == Outcome.COMPLETE) & (Target.found < Target.site_total),
+    Group.REMOVED: _DONE & (Target.outcome == Outcome.REMOVED),
+    Group.UNDER_TOTAL: (Target.outcome == Outcome.COMPLETE) & (Target.found < Target.site_total),
     Group.ELSEWHERE: _state(Target.resolved_place) != _state(Target.place),
 }
 _Detail = Target.alias()
 _ANY_DETAIL = fn.EXISTS(_Detail.select(_Detail.id).where(_Detail.ypid > ""))  # spares a long list
 IN_SCOPE = among(Target.id, "ids") | Target.ypid.in_(FOUND_BY_SEARCHES.where(_ANY_DETAIL))
 
-_ANY_UNFINISHED = Statement(Target.select(Target.id).where(_UNFINISHED).limit(1))
+_ONE_UNFINISHED = Target.select(Target.id).where(_UNFINISHED).limit(1)
+_ANY_UNFINISHED = Statement(_ONE_UNFINISHED)
+_ANY_WITH_SCOPE = Statement(_ONE_UNFINISHED.where(Target.scope == Slot("scope")))
 _LATEST_ERROR = Statement(
     Target.select(Target.last_error)
     .where(_UNFINISHED, Target.last_error.is_null(False))
@@ -78,8 +83,9 @@ _LATEST_ERROR = Statement(
 )
 
 
-def has_unfinished(database: Database) -> bool:
-    return database.value(_ANY_UNFINISHED) is not None
+def has_unfinished(database: Database, scope: str | None = None) -> bool:
+    """Among all targets, or those that are marked with `scope`."""
+    return database.value(_ANY_WITH_SCOPE if scope else _ANY_UNFINISHED, scope=scope) is not None
 
 
 def due(database: Database, at_most: int) -> int:

@@ -8,42 +8,17 @@ from contextlib import contextmanager
 from peewee import Case, fn
 
 from db import companies, counters, dead_letters, details, hosts, timeline
+from db.claim_order import ClaimOrder
 from db.connection import Database
-from db.dialect import locking
 from db.errors import ClaimLost
 from db.models import Target
-from db.records import UNFINISHED, Checkpoint, Claim, Deferral, Kind, Outcome, Status
+from db.records import Checkpoint, Claim, Deferral, Kind, Outcome, Status
 from db.statement import Slot, Statement, columns, slots
-from db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, DETAIL_PRIORITY, FINISHED, USUAL_PRIORITY
+from db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, FINISHED, USUAL_PRIORITY
 
 _THIS = Target.id == Slot("id")
 _CLAIM_COLUMNS = columns(Target, Claim)
 
-_Running = Target.alias()
-_SEARCH_RUNNING = fn.EXISTS(
-    _Running.select(_Running.id).where(
-        _Running.status == Status.IN_PROGRESS, _Running.kind == Kind.SEARCH
-    )
-)
-# Details wait for running searches too, or idle workers would spend most of the budget on them.
-_LOWEST_PRIORITY = Case(None, [(_SEARCH_RUNNING, DETAIL_PRIORITY + 1)], DETAIL_PRIORITY - 1)
-
-_READY = (
-    Target.select(Target.id)
-    .where(
-        Target.status == Status.PLANNED,
-        Target.priority >= _LOWEST_PRIORITY,
-        Target.not_before <= Slot("now"),
-    )
-    .order_by(Target.priority.desc(), Target.not_before.desc(), Target.id)
-    .limit(1)
-)
-# Untried, or last failed before the host's latest good page: trying it will tell us something.
-_TELLING = fn.COALESCE(Target.good_pages_at_failure, -1) != Slot("good_pages")
-
-_ANY_READY = Statement(_READY)
-_FIRST_TELLING = Statement(locking(_READY.where(_TELLING), skip_locked=True))
-_FIRST = Statement(locking(_READY, skip_locked=True))
 _TAKE = Statement(
     Target.update(
         status=Status.IN_PROGRESS,
@@ -55,14 +30,6 @@ _TAKE = Statement(
     .returning(*_CLAIM_COLUMNS)
 )
 _HELD = Statement(Target.select(Target.id).where(_THIS, Target.claim_token == Slot("token")))
-_UNTRIED = Statement(
-    Target.select(Target.id)
-    .where(Target.status.in_(UNFINISHED), Target.good_pages_at_failure.is_null())
-    .limit(1)
-)
-_SAVED_FIRST_PAGES = Statement(
-    Target.select(Target.path).where(Target.page_current > 0).order_by(Target.id.desc()).limit(2)
-)
 _ADVANCE = Statement(
     Target.update(
         found=Target.found + Slot("newly_found"),
@@ -71,7 +38,7 @@ _ADVANCE = Statement(
         resolved_place=fn.COALESCE(Slot("resolved_place"), Target.resolved_place),
         heartbeat_at=Slot("now"),
         last_error=None,
-        **slots("page_current", "next_page_url", "stale_pages"),
+        **slots("page_current", "next_page_url", "stale_pages", "listed"),
         **CLEAN_SLATE,
     )
     .where(_THIS)
@@ -82,6 +49,7 @@ _RELEASE = Statement(Target.update(**BACK_IN_QUEUE).where(_THIS))
 _DEFER = Statement(
     Target.update(
         failures=Target.failures + 1,
+        odd_answers=Target.odd_answers + Slot("odd_answer"),
         crashes=0,  # a worker came back from this page alive
         priority=Case(None, [(Slot("to_back"), USUAL_PRIORITY - 1)], Target.priority),
         **slots("attempts", "unknown_pages", "good_pages_at_failure"),
@@ -93,24 +61,25 @@ _DEFER = Statement(
 class Queue:
     """One worker's hold on the queue. Methods raise `ClaimLost` once the claim is not its own."""
 
-    def __init__(self, database: Database, worker_id: str, host: str) -> None:
+    def __init__(
+        self, database: Database, worker_id: str, host: str, scope: str | None = None
+    ) -> None:
         self.database = database
         self.host = host
+        self.order = ClaimOrder(database, scope)
         self.tally: collections.Counter[str] = collections.Counter()  # saved with the next write
         self._worker_id = worker_id
 
-    def claim(self) -> Claim | None:
+    def claim(self, *, out_of_turn: bool = False) -> Claim | None:
         """Take the target that is first in line, or return None if none is due."""
         database = self.database
-        if database.value(_ANY_READY, now=database.now()) is None:
+        if not self.order.any_due(out_of_turn=out_of_turn):
             return None  # idle workers leave the write lock alone
         with database.write(alone=False):
             now = database.now()
-            good_pages = self.host_record().good_pages
-            target_id = database.value(_FIRST_TELLING, now=now, good_pages=good_pages)
             rows = database.rows(
                 _TAKE,
-                id=target_id or database.value(_FIRST, now=now),
+                id=self.order.first(now, self.host_record().good_pages, out_of_turn=out_of_turn),
                 now=now,
                 claimed_by=self._worker_id,
                 claim_token=secrets.token_hex(12),
@@ -130,21 +99,26 @@ class Queue:
             counters.add(self.database, self.host, self.tally)
         self.tally.clear()
 
-    def checkpoint(self, claim: Claim, page: Checkpoint, url: str) -> Claim | None:
-        """Save a page and move the cursor, as one. Returns the claim, if there is more to do."""
+    def checkpoint(
+        self, claim: Claim, page: Checkpoint, url: str, body: bytes | None = None
+    ) -> Claim | None:
+        """Save a page and move the cursor, as one. Returns the claim, if there is more to do.
+
+        `body` goes in the dead letter, if the page is one that gives the target up.
+        """
         with self.fenced(claim):
             new = companies.save(self.database, claim, page.listings)
             advanced = self._advance(claim, page)
-            hosts.note_good_page(self.database, self.host, url)
+            hosts.note_good_page(self.database, self.host, url if page.listings else None)
             if page.listings:
                 counters.add(self.database, self.host, {counters.PAGES: 1})
                 timeline.note_page(self.database, new)
             if page.listings and claim.kind == Kind.SEARCH:
                 ypids = [listing.company.ypid for listing in page.listings]
-                details.queue_from_page(self.database, claim.id, ypids)
-                counters.note_blanks(self.database, self.host, page.blank_fields, len(ypids))
+                details.queue_from_page(self.database, advanced, ypids)
+                counters.note_lacking(self.database, self.host, page.lacking)
             if page.outcome:
-                self._end(claim, page.outcome)
+                self._end(claim, page.outcome, page.error, body)
         return None if page.outcome else advanced
 
     def finish(self, claim: Claim, outcome: Outcome) -> None:
@@ -168,31 +142,14 @@ class Queue:
                 attempts=deferral.attempts,
                 unknown_pages=deferral.unknown_pages,
                 to_back=deferral.to_back,
+                odd_answer=int(deferral.odd_answer),
                 good_pages_at_failure=self.host_record().good_pages,
             )
 
-    def fail(
-        self,
-        claim: Claim,
-        outcome: Outcome,
-        error: str,
-        body: bytes | None,
-        rewind: Checkpoint | None = None,
-        good_url: str | None = None,
-    ) -> None:
-        """Give a target up.
-
-        `rewind` is where it should start again if it is ever reset. `good_url` is given when the
-        page that ends it is a good page all the same, such as the one for an unknown place.
-        """
+    def fail(self, claim: Claim, outcome: Outcome, error: str, body: bytes | None) -> None:
+        """Give a target up."""
         with self.fenced(claim):
-            if good_url:
-                hosts.note_good_page(self.database, self.host, good_url)
-            if rewind:
-                self._advance(claim, rewind)
-            dead_letters.note_error(self.database, claim.id, error)
-            dead_letters.post(self.database, claim.id, outcome, body)
-            self._end(claim, outcome)
+            self._end(claim, outcome, error, body)
 
     def save_tally(self, claim: Claim) -> None:
         with self.fenced(claim):
@@ -200,14 +157,6 @@ class Queue:
 
     def host_record(self) -> hosts.HostRecord:
         return hosts.read(self.database, self.host)
-
-    def has_untried(self) -> bool:
-        """Whether some unfinished target has not failed on the page that it is at."""
-        return self.database.value(_UNTRIED) is not None
-
-    def saved_first_pages(self) -> list[str]:
-        """The paths of two pages that the host once served well."""
-        return [path for (path,) in self.database.rows(_SAVED_FIRST_PAGES)]
 
     def _advance(self, claim: Claim, page: Checkpoint) -> Claim:
         (row,) = self.database.rows(
@@ -217,6 +166,7 @@ class Queue:
             page_current=page.page_current,
             next_page_url=page.next_page_url,
             stale_pages=page.stale_pages,
+            listed=page.listed,
             newly_found=page.newly_found,
             last_listing_id=page.listings[-1].company.ypid if page.listings else None,
             site_total=page.site_total,
@@ -224,7 +174,12 @@ class Queue:
         )
         return Claim(*row)
 
-    def _end(self, claim: Claim, outcome: Outcome) -> None:
+    def _end(
+        self, claim: Claim, outcome: Outcome, error: str | None = None, body: bytes | None = None
+    ) -> None:
+        if error:
+            dead_letters.note_error(self.database, claim.id, error)
+            dead_letters.post(self.database, claim.id, outcome, body)
         now = self.database.now()
         self.database.change(_FINISH, id=claim.id, status=outcome.status, outcome=outcome, now=now)
         counters.add(self.database, self.host, {counters.FINISHED: 1})

@@ -1,6 +1,7 @@
 """The values that go into the database and come out of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from msgspec import Struct
@@ -29,6 +30,9 @@ class Outcome(StrEnum):
     COMPLETE = "complete"
     EMPTY = "empty"
     CAPPED = "capped"
+    REMOVED = "removed"
+    SHORT = "short"
+    UNCONFIRMED = "unconfirmed"
     INVALID_LOCATION = "invalid_location"
     NOT_FOUND = "not_found"
     DISALLOWED = "disallowed"
@@ -39,7 +43,7 @@ class Outcome(StrEnum):
 
     @property
     def status(self) -> Status:
-        if self in (Outcome.COMPLETE, Outcome.EMPTY, Outcome.CAPPED):
+        if self in (Outcome.COMPLETE, Outcome.EMPTY, Outcome.CAPPED, Outcome.REMOVED):
             return Status.DONE
         return Status.STUCK if self is Outcome.KILLS_WORKERS else Status.FAILED
 
@@ -54,7 +58,7 @@ class Search:
 
 
 class Company(Struct, frozen=True):
-    """A business. The fields are the export's, in the export's order.
+    """A business. The fields are the export's.
 
     Each card makes several, and a frozen dataclass this wide takes ten times as long to make.
     """
@@ -91,6 +95,7 @@ class Company(Struct, frozen=True):
     payment_methods: tuple[str, ...] = ()
     services: tuple[str, ...] = ()
     yp_url: str | None = None
+    phone_extension: str | None = None
 
 
 COMPANY_FIELDS = Company.__struct_fields__
@@ -124,13 +129,18 @@ class Claim:
     path: str
     ypid: str | None
     lap: int
+    priority: int
+    scope: str | None
     page_current: int
     page_target: int
     next_page_url: str
     stale_pages: int
+    listed: int
+    site_total: int | None
     failures: int
     attempts: int
     unknown_pages: int
+    odd_answers: int
     good_pages_at_failure: int | None
 
 
@@ -143,10 +153,13 @@ class Checkpoint:
     next_page_url: str
     newly_found: int = 0
     stale_pages: int = 0
+    listed: int = 0
     site_total: int | None = None
     resolved_place: str | None = None
-    blank_fields: tuple[str, ...] = ()  # those that normally fill, and did on no card here
+    # Parts that a page normally has: for how many cards this one lacked each. 0 ends a streak.
+    lacking: Mapping[str, int] = field(default_factory=dict)
     outcome: Outcome | None = None  # None while there are pages to go
+    error: str | None = None  # with an outcome that gives the target up
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,3 +170,4 @@ class Deferral:
     attempts: int
     unknown_pages: int
     to_back: bool = False
+    odd_answer: bool = False

@@ -1,23 +1,34 @@
 """The queue as an operator changes it: adding, removing and resetting targets."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 
-from peewee import fn
+from peewee import Case, fn
 
+from db import dead_letters
 from db.batches import batches
 from db.connection import Database
-from db.dialect import among
-from db.models import DeadLetter, Target
+from db.dialect import among, greatest, new_id
+from db.models import RetiredId, Sighting, Target
+from db.overview import IN_SCOPE
 from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Search, Status
 from db.statement import Slot, Statement, slots
-from db.transitions import CLEAN_SLATE, FINISHED, REOPENED, SEARCH_PRIORITY
+from db.transitions import CLEAN_SLATE, FINISHED, FROM_THE_START, REOPENED, SEARCH_PRIORITY
+
+NEW_ID = new_id(
+    greatest(
+        Target.select(fn.COALESCE(fn.MAX(Target.id), 0)),
+        RetiredId.select(fn.COALESCE(fn.MAX(RetiredId.target_id), 0)),
+    )
+)
 
 _THESE = among(Target.id, "ids")
 _SEARCH = Target.kind == Kind.SEARCH
-_UNFINISHED = Target.status.in_(UNFINISHED)
+_NOT_DONE = Target.status != Status.DONE
 
 _INSERT = Statement(
     Target.insert(
+        id=NEW_ID,
         kind=Kind.SEARCH,
         status=Status.PLANNED,
         next_page_url=Slot("path"),
@@ -26,13 +37,21 @@ _INSERT = Statement(
 )
 _IDS = Statement(Target.select(Target.id).where(among(Target.path, "paths")))
 _PATHS = Statement(Target.select(Target.id, Target.path).where(_SEARCH))
-_TOP_PRIORITY = Statement(Target.select(fn.MAX(Target.priority)).where(_UNFINISHED))
-_PROMOTE = Statement(Target.update(**slots("priority")).where(_THESE, _UNFINISHED))
+_TOP_PRIORITY = Statement(
+    Target.select(fn.MAX(Target.priority)).where(Target.status.in_(UNFINISHED))
+)
+_WITH_THEIR_DETAILS = Statement(Target.select(Target.id, Target.status).where(IN_SCOPE))
+_PROMOTE = Statement(
+    Target.update(
+        priority=Slot("above") + Case(None, [(_SEARCH, 2)], 1),
+        scope=fn.COALESCE(Slot("scope"), Target.scope),
+    ).where(_THESE)
+)
 _SET_LIMIT = Statement(
     Target.update(**slots("page_target")).where(
         _THESE,
         Target.page_target != Slot("page_target"),
-        (Target.status != Status.DONE) | (Target.outcome == Outcome.CAPPED),
+        _NOT_DONE | (Target.outcome == Outcome.CAPPED),
     )
 )
 _UNCAP = Statement(
@@ -40,14 +59,25 @@ _UNCAP = Statement(
         _THESE, Target.outcome == Outcome.CAPPED, Target.page_current < Target.page_target
     )
 )
-_CALL_OFF_REFRESH = Statement(
-    Target.update(**FINISHED).where(_THESE, Target.status != Status.DONE, Target.lap > 0)
+_RESTORE = Statement(
+    Target.update(**REOPENED, **CLEAN_SLATE).where(_THESE, Target.outcome == Outcome.REMOVED)
 )
-_REMOVE = Statement(Target.delete().where(_THESE, Target.status != Status.DONE))
+_IN_REFRESH = Target.lap > 0
+_HAS_FOUND = fn.EXISTS(Sighting.select(Sighting.ypid).where(Sighting.target_id == Target.id))
+_CALL_OFF = Statement(
+    Target.update(
+        **FINISHED | {"outcome": Case(None, [(_IN_REFRESH, Outcome.CAPPED)], Outcome.REMOVED)}
+    ).where(_THESE, _NOT_DONE, _IN_REFRESH | _HAS_FOUND)
+)
+_REMOVE = Statement(Target.delete().where(_THESE, _NOT_DONE))
+_RESTART = Statement(
+    Target.update(**FROM_THE_START).where(
+        _THESE, Target.outcome == Outcome.SHORT, Target.next_page_url == Target.path
+    )
+)
 _RESET = Statement(
     Target.update(**REOPENED, **CLEAN_SLATE).where(_THESE, Target.status.in_(GIVEN_UP))
 )
-_DROP_LETTERS = Statement(DeadLetter.delete().where(among(DeadLetter.target_id, "ids")))
 
 
 def add(database: Database, searches: Sequence[Search], page_limit: int) -> int:
@@ -63,8 +93,8 @@ def add(database: Database, searches: Sequence[Search], page_limit: int) -> int:
     return new
 
 
-def find(database: Database, searches: Sequence[Search]) -> list[int]:
-    return [id_ for (id_,) in database.rows(_IDS, paths=[s.path for s in searches])]
+def find(database: Database, paths: Sequence[str]) -> list[int]:
+    return [id_ for (id_,) in database.rows(_IDS, paths=list(paths))]
 
 
 def search_paths(database: Database) -> Iterator[tuple[int, str]]:
@@ -86,33 +116,53 @@ def limit(database: Database, search_ids: Sequence[int], page_limit: int) -> int
     return reopened
 
 
-def put_first(database: Database, search_ids: Sequence[int]) -> None:
-    priority = max(database.value(_TOP_PRIORITY) or 0, SEARCH_PRIORITY) + 1
+def restore(database: Database, search_ids: Sequence[int]) -> int:
+    """Put those that were removed half-way back in the queue. Returns how many."""
+    count = 0
     for batch in batches(search_ids):
         with database.write():
-            database.change(_PROMOTE, ids=list(batch), priority=priority)
+            count += database.change(_RESTORE, ids=list(batch))
+    return count
+
+
+def scope_of(search_ids: Sequence[int]) -> str:
+    """A mark for these searches. Two commands that name the same ones share their work."""
+    return hashlib.sha256(str(sorted(search_ids)).encode()).hexdigest()[:16]
+
+
+def put_first(database: Database, search_ids: Sequence[int], scope: str | None = None) -> None:
+    """Put these searches, and then their details, ahead of all else, and mark them with `scope`."""
+    above = max(database.value(_TOP_PRIORITY) or 0, SEARCH_PRIORITY)
+    rows = database.rows(_WITH_THEIR_DETAILS, ids=list(search_ids))
+    for batch in batches([id_ for id_, status in rows if status != Status.DONE]):
+        with database.write():
+            database.change(_PROMOTE, ids=list(batch), above=above, scope=scope)
 
 
 def remove(database: Database, ids: Sequence[int]) -> int:
     """Drop these targets, unless they are DONE. A worker that holds one loses its claim.
 
-    A search that is being refreshed ends as capped instead, which keeps what it found before.
+    A search that has found something stays, as DONE, so that exports still know what it found.
     """
-    capped = {"status": Status.DONE, "outcome": Outcome.CAPPED, "now": database.now()}
     count = 0
     for batch in batches(ids):
         with database.write():
-            database.change(_DROP_LETTERS, ids=list(batch))
-            count += database.change(_CALL_OFF_REFRESH, ids=list(batch), **capped)
+            dead_letters.drop(database, batch)
+            now = database.now()
+            count += database.change(_CALL_OFF, ids=list(batch), status=Status.DONE, now=now)
             count += database.change(_REMOVE, ids=list(batch))
     return count
 
 
 def reset(database: Database, ids: Sequence[int]) -> int:
-    """Put those of these targets that are FAILED or STUCK back in the queue, at their cursor."""
+    """Put those of these targets that are FAILED or STUCK back in the queue, at their cursor.
+
+    A short search whose cursor points back at its first page starts afresh.
+    """
     count = 0
     for batch in batches(ids):
         with database.write():
+            database.change(_RESTART, ids=list(batch))
             count += database.change(_RESET, ids=list(batch))
-            database.change(_DROP_LETTERS, ids=list(batch))
+            dead_letters.drop(database, batch)
     return count

@@ -12,6 +12,7 @@ CLEAN_SLATE = {
     "failures": 0,
     "attempts": 0,
     "unknown_pages": 0,
+    "odd_answers": 0,
     "crashes": 0,
     "good_pages_at_failure": None,
 }
@@ -26,8 +27,8 @@ FINISHED = {
     **NO_LEASE,
 }
 
-# `priority`: higher goes first. Each crawl puts the searches that it names above all others, and a
-# target in its last round of attempts stands one below the rest of its kind.
+# `priority`: higher goes first. Each crawl puts the searches that it names above all else, and
+# their details next. A target in its last round of attempts stands one below its usual place.
 SEARCH_PRIORITY = 0
 DETAIL_PRIORITY = -2
 USUAL_PRIORITY = Case(Target.kind, [(Kind.DETAIL, DETAIL_PRIORITY)], SEARCH_PRIORITY)
@@ -38,4 +39,14 @@ REOPENED = {
     "finished_at": None,
     "not_before": 0,
     "priority": USUAL_PRIORITY,
+}
+
+FROM_THE_START = {
+    "lap": Target.lap + 1,
+    "page_current": 0,
+    "next_page_url": Target.path,
+    "stale_pages": 0,
+    "found": 0,
+    "listed": 0,
+    "site_total": None,
 }

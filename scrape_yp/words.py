@@ -22,3 +22,8 @@ def duration(seconds: float) -> str:
 def redacted(text: str) -> str:
     """`text` without the user name and password of any URL in it."""
     return re.sub(r"(?<=password=)[^&\s]+", "***", re.sub(r"(?<=://)\S*@", "***@", text))
+
+
+def printable(text: str) -> str:
+    """`text`, with escapes for the bytes of any file name in it that is not UTF-8."""
+    return text.encode(errors="backslashreplace").decode()

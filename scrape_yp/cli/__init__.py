@@ -1,5 +1,20 @@
 """The command line: one small module a command."""
 
-from scrape_yp.cli.program import main
+import os
+import signal
+from collections.abc import Sequence
 
 __all__ = ["main"]
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    exit_on_signals()  # before the slow imports, where an exception would show as a traceback
+    from scrape_yp.cli.program import run
+
+    run(args)
+
+
+def exit_on_signals() -> None:
+    """For while there is nothing to tidy up."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda received, _: os._exit(128 + received))

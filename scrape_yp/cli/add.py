@@ -40,7 +40,7 @@ def command(settings: Settings, order: Order, only: Filter, dry_run: bool) -> No
         _preview(settings, order)
         return
     with session.open_for(settings, order) as database:
-        receipt = enqueue(database, order, first=False)
+        receipt = enqueue(database, order)
     session.echo(estimate.receipt_lines(settings, order, receipt))
     if receipt.new or receipt.reopened or receipt.details:
         click.echo(f"To start: {command_line('crawl')}")

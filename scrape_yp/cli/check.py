@@ -1,11 +1,13 @@
 import click
 
-from scrape_yp.cli import session
+from scrape_yp.cli import session, terminal
 from scrape_yp.cli.options import EVERYTHING, with_settings
+from scrape_yp.errors import ExitCode
 from scrape_yp.leads.searches import category_of, place_of, search_for
 from scrape_yp.report.checkup import Checkup
-from scrape_yp.resilience.gate import open_gate
+from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.settings import Settings
+from scrape_yp.watchdog import Watchdog
 
 
 @click.command("check")
@@ -21,5 +23,7 @@ def command(settings: Settings, category: str, location: str) -> int:
     """
     search = search_for(category_of(category), place_of(location))
     database = session.open_database(settings) if settings.on_server else None  # for its gate
-    gate = open_gate(settings, database, settings.hang_timeout)
-    return Checkup(settings, gate, click.echo).run(search)
+    watchdog = Watchdog(settings.max_page_bytes, terminal.giving_up(ExitCode.STOPPED))
+    with sharing_the_budget(settings, click.echo, click.echo) as shared:
+        gate = open_gate(shared, database, settings.hang_timeout)
+        return Checkup(shared, gate, click.echo, watchdog).run(search)

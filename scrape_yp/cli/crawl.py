@@ -1,30 +1,31 @@
-from pathlib import Path
-
 import click
 
 from db.records import Filter
-from scrape_yp.cli import crawling
+from scrape_yp.cli import crawling, terminal
 from scrape_yp.cli.filter_options import with_filter
-from scrape_yp.cli.options import EVERYTHING, with_settings
+from scrape_yp.cli.options import EVERYTHING, chosen_settings, output_option, with_settings
 from scrape_yp.cli.target_options import narrowed, with_targets
 from scrape_yp.errors import InputError
-from scrape_yp.leads.export import Destination
 from scrape_yp.leads.order import Order
-from scrape_yp.settings import Settings
+from scrape_yp.leads.recipe import Recipe
+from scrape_yp.settings import Settings, user_path
 
 
 @click.command("crawl")
+@terminal.unattended
 @with_settings(*EVERYTHING)
 @with_filter
 @with_targets
-@click.option(
-    "-o", "--output", "outputs", multiple=True, metavar="FILE",
-    help="Export what these searches found, at the end. Repeatable.",
-)  # fmt: skip
-def command(settings: Settings, order: Order, only: Filter, outputs: tuple[str, ...]) -> int:
-    """Add any targets given, then work the queue until it is empty.
+@output_option
+@click.option("--only", "only_named", is_flag=True, help="Leave the rest of the queue for later.")
+@terminal.quiet_option
+def command(
+    settings: Settings, order: Order, only: Filter, outputs: tuple[str, ...], only_named: bool,
+    quiet: bool,
+) -> int:  # fmt: skip
+    """Add any targets given, then work the queue until it is empty. They go first.
 
-    Stop it however you like. The same command carries on where it stopped.
+    Stop it however you like. `resume`, or the same command, carries on where it stopped.
 
     \b
     Example:
@@ -33,10 +34,10 @@ def command(settings: Settings, order: Order, only: Filter, outputs: tuple[str, 
     order = narrowed(order, only)
     if not outputs and only not in (Filter(), order.details):
         raise InputError("These filters choose what is exported. Give -o FILE too.")
-    destinations = list(map(Destination.parse, outputs))
-    inputs = {
-        Path(name).expanduser().resolve() for name in click.get_current_context().params["targets"]
-    }
-    if any(output.path and output.path.resolve() in inputs for output in destinations):
+    if only_named and not order.names_searches:
+        raise InputError('--only needs searches to work on, as in: -c plumbers -l "Austin, TX"')
+    inputs = {user_path(name).resolve() for name in click.get_current_context().params["targets"]}
+    if any(user_path(output).resolve() in inputs for output in outputs):
         raise InputError("-o would replace the --targets file. Give the output another name.")
-    return crawling.crawl(settings, order, destinations, only)
+    recipe = Recipe(choices=chosen_settings(), outputs=outputs, only=only)
+    return crawling.crawl(recipe, order, only_named=only_named)

@@ -1,80 +1,148 @@
-"""A whole run, for `crawl` and `demo`: add, supervise, export, sum up."""
+"""A whole run, for `crawl`, `resume` and `demo`: add, supervise, export, sum up."""
 
 import itertools
-from collections.abc import Sequence
 from contextlib import suppress
+from typing import Self
 
 import click
+from msgspec.structs import replace
 
-from db import census, hosts, leads, overview, refresh
+from db import census, hosts, leads, overview, refresh, runs, targets
 from db.census import Statuses
 from db.connection import Database
+from db.errors import StorageError
 from db.overview import Ids
 from db.records import Filter
-from scrape_yp.cli import session
+from scrape_yp.cli import session, terminal
 from scrape_yp.cli.hints import next_steps
-from scrape_yp.errors import ExitCode
+from scrape_yp.cli.invocation import command_line
+from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.leads.export import Destination
 from scrape_yp.leads.order import Order, enqueue
+from scrape_yp.leads.recipe import Recipe
 from scrape_yp.pool.supervisor import EarlyStop, supervise
 from scrape_yp.report import display, estimate, summary
+from scrape_yp.report.notifier import Notifier
 from scrape_yp.report.snapshot import Snapshot
-from scrape_yp.resilience.gate import open_gate
+from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings
-from scrape_yp.words import counted
+from scrape_yp.words import counted, printable
+
+_TITLES: dict[int, str] = {ExitCode.OK: "finished", ExitCode.SOME_FAILED: "finished, with failures"}
 
 
-def crawl(settings: Settings, order: Order, outputs: Sequence[Destination], only: Filter) -> int:
+def crawl(recipe: Recipe, order: Order, *, only_named: bool = False) -> int:
     """Returns the exit code, judged on the searches that were named, or on all if none was."""
-    if settings.proxies or settings.impersonate != Settings().impersonate:
-        open_transport(settings)  # only the library can judge these, and it is slow to import
-    with session.open_for(settings, order) as database:
-        receipt = enqueue(database, order, first=True)
-        named = receipt.named
+    with _Run(recipe) as run, session.open_for(run.settings, order) as database:
+        receipt = enqueue(database, order)
+        terminal.chat(estimate.receipt_lines(run.settings, order, receipt))
+        return run.carry_out(database, receipt.named, only_named=only_named)
+
+
+def resume(recipe: Recipe, named: Ids) -> int:
+    with _Run(recipe) as run, session.open_existing(run.settings) as database:
+        return run.carry_out(database, named, only_named=recipe.scope is not None)
+
+
+class _Run:
+    """Checks all that it can when it is made, so that a crawl of days does not end on a typo."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.settings = settings = recipe.choices.settings()
+        # Files first, as stdout can block.
+        self._outputs = sorted(map(Destination.parse, recipe.outputs), key=lambda o: o.path is None)
+        names = [str(output.path.absolute()) if output.path else "-" for output in self._outputs]
+        self._recipe = replace(recipe, outputs=tuple(names))
+        self._notifier = Notifier(settings.notify, _warn)
+        if settings.proxies or settings.impersonate != Settings().impersonate:
+            open_transport(settings)  # only the library can judge these, and it is slow to import
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, ScrapeError | StorageError):
+            self._notifier.send("stopped early", [str(error)])
+        self._notifier.wait()
+
+    def carry_out(self, database: Database, named: Ids, *, only_named: bool) -> int:
         if not census.take(database, named).targets.total:
-            raise session.nothing_queued(settings)
-        session.echo(estimate.receipt_lines(settings, order, receipt), err=True)
-        stop = _work(settings, database) if overview.has_unfinished(database) else None
-        if stop:
-            with suppress(OSError):
-                click.echo(f"\n{stop.reason}", err=True)
+            raise session.nothing_queued(self.settings)
+        scope = targets.scope_of(named) if named and only_named else None
+        if named:
+            targets.put_first(database, named, scope)
+        run_id = runs.begin(database, replace(self._recipe, scope=scope).encode(), named)
+
+        stop = self._work(database, scope) if overview.has_unfinished(database, scope) else None
+        reason = stop.reason if stop else None
         ours = census.take(database, named)
         code = _verdict(ours.targets, stop)
+        exported, failure = self._export(database, named, code)
+        if failure:
+            code, reason = exit_code_of(failure), reason or str(failure)
 
-        # The files come first: printing can fail, if the terminal or the pipe has gone by now.
-        exported = [line for out in outputs for line in _export(database, named, only, out, code)]
-        if not stop:
-            refresh.close(database)
-        snapshot = Snapshot.take(settings, database)
+        snapshot = Snapshot.take(self.settings, database)
         report = [
             *summary.of_run(database, snapshot, named, ours, stopped_early=stop is not None),
-            *(["", *exported, *summary.email_hint(database, named, only)] if outputs else []),
+            *exported,
             *next_steps(
                 ours,
-                carry_on="run the same command again",
-                offer_export=snapshot.companies > 0 and not outputs,
+                carry_on=command_line("resume"),
+                offer_export=snapshot.companies > 0 and not self._outputs,
             ),
         ]
-        session.echo(report, err=any(output.path is None for output in outputs))
-    return code
+        with suppress(StorageError):  # if that is why the run stopped, it has been said
+            if not reason:
+                refresh.close(database, named if scope else None)
+            runs.end(database, run_id, code, reason and printable(reason))
+        self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *report])
+        if code or any(host.warnings() for host in snapshot.hosts) or not terminal.is_quiet():
+            terminal.say(report, err=any(output.path is None for output in self._outputs))
+        return code
+
+    def _work(self, database: Database, scope: str | None) -> EarlyStop | None:
+        with database.write():
+            hosts.note_rate(database, self.settings.host, self.settings.host_rate)
+        low, high = self.settings.worker_bounds
+        pool = counted(low, "worker") if low == high else f"{low} to {high} workers"
+        with (
+            display.showing(
+                self.settings, database, self._notifier, quiet=terminal.is_quiet()
+            ) as screen,
+            sharing_the_budget(self.settings, screen.notice, _warn) as settings,
+        ):
+            screen.notice(
+                f"Crawling {settings.host} with {pool}, at up to "
+                f"{settings.host_rate:g} requests a minute. Ctrl-C stops, and keeps the work."
+            )
+            stored, _ = open_gate(settings, database, 0).store.peek(settings.host)
+            if isinstance(stored, Damaged):
+                _warn("The token store is damaged, so the budget starts from an empty bucket.")
+            stop = supervise(settings, scope, screen)
+        if stop:
+            _warn(f"\n{stop.reason}")
+        return stop
+
+    def _export(
+        self, database: Database, named: Ids, code: int
+    ) -> tuple[list[str], StorageError | None]:
+        """What to tell the user, and any failure. One output's trouble costs no other."""
+        told, failure, only = [""], None, self._recipe.only
+        for output in self._outputs:
+            try:
+                told += _write(database, named, only, output, code)
+            except BrokenPipeError:
+                told.append("The reader of stdout left before the end of the list.")
+            except StorageError as error:
+                _warn(f"Error: {error}")
+                failure = error
+        return [*told, *summary.email_hint(database, named, only)] if self._outputs else [], failure
 
 
-def _work(settings: Settings, database: Database) -> EarlyStop | None:
-    with database.write():
-        hosts.note_rate(database, settings.host, settings.host_rate)
-    low, high = settings.worker_bounds
-    pool = counted(low, "worker") if low == high else f"{low} to {high} workers"
-    with display.showing(settings, database) as screen:
-        screen.notice(
-            f"Crawling {settings.host} with {pool}, at up to "
-            f"{settings.host_rate:g} requests a minute. Ctrl-C stops, and keeps the work."
-        )
-        stored, _ = open_gate(settings, database, 0).store.peek(settings.host)
-        if isinstance(stored, Damaged):
-            screen.notice("The token store is damaged, so the budget starts from an empty bucket.")
-        return supervise(settings, screen)
+def _warn(message: str) -> None:
+    click.echo(message, err=True)
 
 
 def _verdict(statuses: Statuses, stop: EarlyStop | None) -> int:
@@ -87,7 +155,7 @@ def _verdict(statuses: Statuses, stop: EarlyStop | None) -> int:
     return ExitCode.STOPPED if statuses.unfinished else ExitCode.OK
 
 
-def _export(
+def _write(
     database: Database, named: Ids, only: Filter, output: Destination, code: int
 ) -> list[str]:
     found = leads.stream(database, named, only)

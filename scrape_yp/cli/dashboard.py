@@ -2,7 +2,7 @@ import signal
 
 import click
 
-from scrape_yp.cli.invocation import command_line
+from scrape_yp.cli.invocation import speller
 from scrape_yp.cli.options import WHERE, port_option, with_settings
 from scrape_yp.report.dashboard.server import serving
 from scrape_yp.settings import Settings
@@ -20,6 +20,6 @@ def command(settings: Settings, port: int) -> None:
     Example:
       scrape-yp dashboard --port 8765
     """
-    with serving(settings, port, command_line("crawl")) as url:
+    with serving(settings, port, speller()) as url:
         click.echo(f"The dashboard is at {url} until Ctrl-C.")
         signal.pause()

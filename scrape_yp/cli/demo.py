@@ -5,16 +5,18 @@ import click
 
 from db import leads
 from db.records import Filter, Search
-from scrape_yp.cli import crawling, session
-from scrape_yp.cli.invocation import program_name
+from scrape_yp.cli import crawling, session, terminal
+from scrape_yp.cli.invocation import point_hints_at, program_name, speller
 from scrape_yp.cli.options import port_option, with_settings
-from scrape_yp.leads.export import Destination
 from scrape_yp.leads.order import Order
+from scrape_yp.leads.recipe import Recipe
 from scrape_yp.practice import demo
 from scrape_yp.settings import Settings
+from scrape_yp.settings.sources import Choices
 
 
 @click.command("demo")
+@terminal.unattended
 @with_settings("workers", "data_dir", "transport")
 @click.option(
     "--dashboard", is_flag=True, help="Serve the dashboard, and go slowly enough to watch."
@@ -29,31 +31,37 @@ def command(settings: Settings, dashboard: bool, port: int) -> int:
     Example:
       scrape-yp demo --dashboard
     """
-    click.echo(
-        "This demo crawls a practice site on this machine. Every business in it is made up.\n"
-        "The site will fail a few times on purpose; watch the crawl get through.\n"
+    terminal.say(
+        [
+            "This demo crawls a practice site on this machine. Every business in it is made up.",
+            "The site will fail a few times on purpose; watch the crawl get through.\n",
+        ]
     )
-    with demo.staged(settings, to_watch=dashboard) as (practice, searches):
+    with demo.staged(settings, to_watch=dashboard) as (choices, searches):
+        practice = choices.settings()
+        # The user's own db may be set in the environment, where it would win over the folder.
+        point_hints_at(data_dir=practice.data_dir, db=str(practice.database) if settings.db else "")
         if not dashboard:
-            return _crawl(practice, searches)
+            return _crawl(choices, searches)
         from scrape_yp.report.dashboard.server import serving  # slow to import
 
-        with serving(practice, port, f"{program_name()} demo --dashboard") as url:
-            click.echo(f"Watch it at {url}\n")
-            code = _crawl(practice, searches)
+        with serving(practice, port, speller()) as url:
+            terminal.say([f"Watch it at {url}\n"])
+            code = _crawl(choices, searches)
             if code < 128:  # not stopped by a signal
-                click.echo(f"The dashboard stays at {url} until Ctrl-C.")
+                terminal.say([f"The dashboard stays at {url} until Ctrl-C."])
                 signal.pause()
             return code
 
 
-def _crawl(settings: Settings, searches: list[Search]) -> int:
-    files = [Destination(settings.folder / f"made-up-leads.{f}", f) for f in ("xlsx", "csv")]
-    code = crawling.crawl(settings, Order(searches, details=Filter()), files, Filter())
+def _crawl(choices: Choices, searches: list[Search]) -> int:
+    settings = choices.settings()
+    files = tuple(str(settings.folder / f"made-up-leads.{ending}") for ending in ("xlsx", "csv"))
+    recipe = Recipe(choices=choices, outputs=files, is_demo=True)
+    code = crawling.crawl(recipe, Order(searches, details=Filter()))
     with session.open_database(settings) as database:
-        with_email = leads.stream(database, only=Filter(has_email=True))
-        click.echo("\nThe first few with an e-mail address:")
-        for lead in itertools.islice(with_email, 3):
-            click.echo(f"  {lead.company.name:34}{lead.company.emails[0]}")
-    click.echo(f"\nThe data is made up. For real data, start with: {program_name()} check")
+        first = itertools.islice(leads.stream(database, only=Filter(has_email=True)), 3)
+        lines = [f"  {lead.company.name:34}{lead.company.emails[0]}" for lead in first]
+    terminal.say(["", "The first few with an e-mail address:", *lines] if lines else [])
+    terminal.say(["", f"The data is made up. For real data, start with: {program_name()} check"])
     return code

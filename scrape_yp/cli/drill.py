@@ -46,7 +46,7 @@ def command(settings: Settings, kills: int, seed: int, details: bool) -> int:
     told = {0}
 
     def tell(record: Record) -> None:
-        if (tenth := record.kills * 10 // kills) not in told:
+        if (tenth := min(record.kills * 10 // kills, 10)) not in told:
             told.add(tenth)
             click.echo(f"  {min(record.kills, kills):,} of {kills:,} kills", err=True)
 
@@ -63,7 +63,9 @@ def command(settings: Settings, kills: int, seed: int, details: bool) -> int:
         f"\n{counted(len(evidence.truth), 'business', 'businesses')} on "
         f"{counted(evidence.true_pages, 'page')} in {duration(time.monotonic() - start)}, through "
         f"{counted(record.kills, 'kill')} ({counted(record.workers_killed, 'worker')} died), "
-        f"{counted(len(record.thaws), 'freeze')} and {counted(record.faults, 'site fault')}.\n"
+        f"{counted(len(record.thaws), 'freeze')}, {counted(record.faults, 'site fault')}, "
+        f"{counted(record.empty_pages, 'passing empty page')} and "
+        f"{counted(record.pages_without_pager, 'page')} without a pager.\n"
     )
     if record.events:
         click.echo(f"Meanwhile {'; '.join(record.events)}.\n")

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ import click
 from scrape_yp.settings.sources import flag_of
 from scrape_yp.words import redacted
 
-_SAY_WHICH_DATA = ("config", "data_dir", "db")
+_SAY_WHICH_DATA = ("config", "data_dir", "db", "budget_dir")
 
 
 def program_name() -> str:
@@ -23,8 +24,18 @@ def program_name() -> str:
 
 def command_line(arguments: str) -> str:
     """The command, with whichever flags of this one say where the data is."""
+    return speller()(arguments)
+
+
+def speller() -> Callable[[str], str]:
+    """`command_line`, for use on another thread."""
     given = click.get_current_context().params
     flags = [
         f"{flag_of(n)} {shlex.quote(redacted(given[n]))}" for n in _SAY_WHICH_DATA if given.get(n)
     ]
-    return " ".join([program_name(), arguments, *flags])
+    return lambda arguments: " ".join([program_name(), arguments, *flags])
+
+
+def point_hints_at(**where: str) -> None:
+    """For a command whose data is not where its own flags say."""
+    click.get_current_context().params.update(dict.fromkeys(_SAY_WHICH_DATA) | where)

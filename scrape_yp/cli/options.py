@@ -23,6 +23,14 @@ port_option = click.option(
     metavar="N",
     help="The dashboard's port. 0 takes any that is free.",
 )
+output_option = click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    metavar="FILE",
+    help="Export what the crawl's searches found, at the end. Repeatable.",
+)
 outcome_option = click.option(
     "--outcome",
     "outcomes",
@@ -42,7 +50,9 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
             flags = {
                 name: _joined(value) for name, value in given.items() if value not in (None, ())
             }
-            return function(sources.load(flags, os.environ, config, preset), **options)
+            choices = sources.load(flags, os.environ, config, preset)
+            click.get_current_context().obj = choices
+            return function(choices.settings(), **options)
 
         presets = " or ".join(sources.PRESETS)
         params = [
@@ -55,6 +65,12 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
         return with_options(run, params)
 
     return decorate
+
+
+def chosen_settings() -> sources.Choices:
+    """Those that made the running command's `Settings`."""
+    choices: sources.Choices = click.get_current_context().obj
+    return choices
 
 
 def with_options(function: Command, options: list[click.Option]) -> Command:
@@ -80,4 +96,4 @@ def _option(name: str, *, hidden: bool) -> click.Option:
 
 
 def _joined(value: str | tuple[str, ...]) -> str:
-    return value if isinstance(value, str) else ",".join(value)
+    return value if isinstance(value, str) else " ".join(value)

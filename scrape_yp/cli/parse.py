@@ -3,12 +3,15 @@ from typing import BinaryIO
 
 import click
 
+from scrape_yp.cli import terminal
 from scrape_yp.cli.options import with_settings
-from scrape_yp.errors import InputError
+from scrape_yp.errors import ExitCode, InputError
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.rows import company_json
 from scrape_yp.settings import Settings
+from scrape_yp.watchdog import Watchdog
 from scrape_yp.words import counted
+from scrape_yp.yellowpages import layout
 from scrape_yp.yellowpages.page import read_page
 
 
@@ -28,7 +31,8 @@ def command(settings: Settings, file: BinaryIO) -> None:
             f"{file.name} is over {settings.max_page_bytes:,} bytes. Raise --max-page-bytes if it "
             "really is one page."
         )
-    page = read_page(body)
+    with Watchdog(settings.max_page_bytes, terminal.giving_up(ExitCode.BAD_INPUT)).watching():
+        page = read_page(body)
     companies = [company_json(clean(listing).company) for listing in page.listings]
     seen = {"kind": page.kind, "total": page.total, "has_next": page.has_next}
     click.echo(json.dumps({**seen, "companies": companies}, indent=2, ensure_ascii=False).encode())
@@ -36,3 +40,5 @@ def command(settings: Settings, file: BinaryIO) -> None:
         click.echo("The page stops before its end. Save it again, whole.", err=True)
     if page.unreadable_cards:
         click.echo(f"{counted(page.unreadable_cards, 'card')} could not be read.", err=True)
+    for warning in layout.warnings(page):
+        click.echo(warning, err=True)

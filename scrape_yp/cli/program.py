@@ -1,23 +1,27 @@
 """The top of the command line: choosing the command, and turning errors into exit codes."""
 
+import errno
 import importlib
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 import click
 
 from db.errors import StorageError
 from scrape_yp import __version__
+from scrape_yp.cli import exit_on_signals
 from scrape_yp.cli.invocation import program_name
-from scrape_yp.errors import ScrapeError, exit_code_of
+from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
 from scrape_yp.words import redacted
 
 COMMANDS = (
-    "crawl", "add", "remove", "export", "progress", "reset-failed", "journal", "parse", "check",
-    "dashboard", "copy", "demo", "drill",
+    "crawl", "resume", "add", "remove", "export", "progress", "reset-failed", "journal", "parse",
+    "check", "dashboard", "copy", "demo", "drill",
 )  # fmt: skip
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
@@ -59,6 +63,8 @@ def program() -> None:
     Try it on made-up data:  scrape-yp demo
     Crawl:                   scrape-yp -c plumbers -l "Austin, TX" -o leads.xlsx
     """
+    for number in (signal.SIGINT, signal.SIGTERM):  # the command is imported, and about to run
+        signal.signal(number, _raise_signalled)
 
 
 class _Signalled(BaseException):
@@ -70,21 +76,41 @@ def _raise_signalled(number: int, _: object) -> NoReturn:
     raise _Signalled(number)
 
 
-def main(args: Sequence[str] | None = None) -> NoReturn:
+def run(args: Sequence[str] | None) -> NoReturn:
+    _prepare_streams()
+    code, complaint = _outcome(args)
+    exit_on_signals()
+    with suppress(OSError):
+        click.echo(redacted(complaint), err=True, nl=False)
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # for a terminal that is not UTF-8
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _raise_signalled)
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and then change the exit code
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(code)
+
+
+def _outcome(args: Sequence[str] | None) -> tuple[int, str]:
     try:
-        sys.exit(program.main(args, program_name(), standalone_mode=False))
+        return program.main(args, program_name(), standalone_mode=False) or 0, ""
     except click.ClickException as error:
         shown = io.StringIO()
         error.show(shown)
-        click.echo(redacted(shown.getvalue()), err=True, nl=False)
-        sys.exit(error.exit_code)
+        return error.exit_code, shown.getvalue()
     except (ScrapeError, StorageError) as error:
-        click.echo(f"Error: {redacted(str(error))}", err=True)
-        sys.exit(exit_code_of(error))
+        return exit_code_of(error), f"Error: {error}\n"
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EIO):
+            raise
+        return ExitCode.STOPPED, f"Error: Cannot write the output: {error.strerror}.\n"
     except _Signalled as stop:
-        sys.exit(128 + stop.number)
+        return 128 + stop.number, ""
+
+
+def _prepare_streams() -> None:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed. The next file that we opened would take its place
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), "r+"))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # for a terminal that is not UTF-8

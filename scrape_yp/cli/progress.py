@@ -7,6 +7,7 @@ from scrape_yp.cli import session
 from scrape_yp.cli.hints import how_to_start, next_steps
 from scrape_yp.cli.invocation import command_line
 from scrape_yp.cli.options import WHERE, with_settings
+from scrape_yp.leads.recipe import command_that_carries_on
 from scrape_yp.pool import storage
 from scrape_yp.report import progress
 from scrape_yp.report.snapshot import Snapshot
@@ -49,7 +50,7 @@ def _report(settings: Settings, as_json: bool, everything: bool) -> str:
         lines = progress.lines(settings, database, snapshot, everything=everything)
         steps = next_steps(
             snapshot.census,
-            carry_on=None if snapshot.workers else command_line("crawl"),
+            carry_on=None if snapshot.workers else command_line(command_that_carries_on(database)),
             offer_export=snapshot.companies > 0,
         )
         return "\n".join([*lines, *steps])

@@ -18,7 +18,7 @@ from scrape_yp.words import counted
 @click.option("--all", "everything", is_flag=True, help="Every target that is not done.")
 @outcome_option
 def command(settings: Settings, order: Order, everything: bool, outcomes: tuple[str, ...]) -> None:
-    """Drop targets that are waiting, running or failed. The businesses stay.
+    """Drop targets that are waiting, running or failed. The businesses stay, in every export.
 
     A search takes its businesses' unfetched pages with it. With --details, only those are dropped.
 
@@ -26,20 +26,21 @@ def command(settings: Settings, order: Order, everything: bool, outcomes: tuple[
     Example:
       scrape-yp remove -c plumbers -l "Waco, TX"
     """
-    ways = sum(map(bool, (order.searches, everything, outcomes)))
-    if ways > 1 or not (ways or order.details):
+    if (everything and (order.searches or outcomes)) or not (
+        everything or outcomes or order.searches or order.details
+    ):
         raise InputError("Name the targets to remove, as for add, or give --outcome, or --all.")
     with session.open_existing(settings) as database:
         removed = (
             _remove_failed(database, order, outcomes) if outcomes else _remove(database, order)
         )
     click.echo(f"Removed {counted(removed, 'target')}. The businesses found so far stay.")
-    if order.searches and not removed:
+    if order.searches and not (removed or outcomes):
         click.echo("Those named had finished already, or had never been added.")
 
 
 def _remove_failed(database: Database, order: Order, outcomes: tuple[str, ...]) -> int:
-    failed = overview.members(database, overview.Group.GIVEN_UP)
+    failed = overview.members(database, overview.Group.GIVEN_UP, order.named(database))
     kinds = [Kind.DETAIL] if order.details else list(Kind)
     ids = [target.id for target in failed if target.outcome in outcomes and target.kind in kinds]
     return targets.remove(database, ids)

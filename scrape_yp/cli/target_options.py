@@ -2,13 +2,12 @@
 
 import functools
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 
 from db.records import Filter, Search
-from scrape_yp.cli import session
+from scrape_yp.cli import terminal
 from scrape_yp.cli.options import Command, with_options
 from scrape_yp.errors import InputError
 from scrape_yp.leads import cities
@@ -17,7 +16,7 @@ from scrape_yp.leads.places import places_in, state_code
 from scrape_yp.leads.searches import SearchList, category_of, place_of, refuse_too_many
 from scrape_yp.leads.selection import Selection
 from scrape_yp.leads.target_file import TargetFile
-from scrape_yp.settings import Settings
+from scrape_yp.settings import Settings, user_path
 from scrape_yp.yellowpages.urls import LAST_PAGE
 
 
@@ -91,7 +90,7 @@ def _searches(settings: Settings, named: Selection, flags: dict[str, Any]) -> li
     found = SearchList(settings.base_url)
     reader = TargetFile(found, named.categories, named.places)
     for name in flags["targets"]:
-        reader.read(Path(name).expanduser())
+        reader.read(user_path(name))
     if bool(named.categories) != bool(named.places) and not reader.used_flags:
         if flags["targets"]:
             raise InputError("The file's rows are complete, so -c or -l alone has no use. Drop it.")
@@ -100,5 +99,5 @@ def _searches(settings: Settings, named: Selection, flags: dict[str, Any]) -> li
     for url in flags["url"]:
         found.add_url(url.strip())
     refuse_too_many(len(found))
-    session.echo(found.notes, err=True)
+    terminal.chat(found.notes)
     return found.searches

@@ -42,6 +42,7 @@ def clean(listing: Listing) -> Listing:
     cleaned = replace(
         company,
         phone=phone,
+        phone_extension=_extension(company.phone),
         website=website,
         domain=own_domain(website),
         emails=_each(_email, [e for entry in company.emails for e in _addresses(entry)]),
@@ -58,23 +59,26 @@ def e164(text: str | None) -> str | None:
         return None
     if usual := _USUAL_PHONE.fullmatch(text):  # as the site writes nearly all
         return "+1" + "".join(usual.groups())
-    return _any_phone(text)
+    return _any_phone(text)[0]
 
 
-def _any_phone(text: str) -> str | None:
+def _extension(text: str | None) -> str | None:
+    return None if not text or _USUAL_PHONE.fullmatch(text) else _any_phone(text)[1]
+
+
+def _any_phone(text: str) -> tuple[str | None, str | None]:
+    """The number and its extension."""
     import phonenumbers  # slow to import and to run, and seldom needed
 
     try:
         number = phonenumbers.parse(text, "US")
     except phonenumbers.NumberParseException:
-        return None
+        return None, None
     # Possible rather than valid: a new area code should not blank a phone.
-    if (
-        phonenumbers.is_possible_number_with_reason(number)
-        != phonenumbers.ValidationResult.IS_POSSIBLE
-    ):
-        return None
-    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+    verdict = phonenumbers.is_possible_number_with_reason(number)
+    if verdict != phonenumbers.ValidationResult.IS_POSSIBLE:
+        return None, None
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164), number.extension
 
 
 def canonical_url(text: str | None) -> str | None:

@@ -14,6 +14,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.leads import text_formats
 from scrape_yp.leads.atomic_file import replacing
 from scrape_yp.leads.excel_limits import Written
+from scrape_yp.settings import user_path
 from scrape_yp.words import counted
 
 FORMATS = ("xlsx", "csv", "jsonl")
@@ -30,7 +31,7 @@ class Destination:
     @classmethod
     def parse(cls, name: str, format_: str | None = None, *, plain: bool = False) -> Self:
         """Check a destination now, so that a crawl of days does not end on a misspelt folder."""
-        path = None if name == "-" else Path(name).expanduser()
+        path = None if name == "-" else user_path(name)
         format_ = format_ or (path.suffix.lower().removeprefix(".") if path else "csv")
         if format_ not in FORMATS:
             endings = ", ".join(f".{ending}" for ending in FORMATS)

@@ -21,29 +21,36 @@ class Order:
     def page_limit(self) -> int:
         return min(self.max_pages or LAST_PAGE, LAST_PAGE)
 
+    @property
+    def names_searches(self) -> bool:
+        return bool(self.searches) or self.stored.narrows
+
     def named(self, database: Database) -> list[int] | None:
         """The ids of the stored searches that it is about, or None for all."""
-        return targets.find(database, self.searches) if self.searches else self.stored.ids(database)
+        if self.searches:
+            return targets.find(database, [search.path for search in self.searches])
+        return self.stored.ids(database)
 
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
     named: list[int] | None  # the ids of the searches concerned, or None for all
     new: int
-    reopened: int  # capped searches that can go on, and finished ones that start again
+    reopened: int  # capped or removed searches that can go on, and finished ones that start again
     carries_on_refresh: bool
     details: int  # pages queued for businesses that were stored already
     replaces_filter: bool
 
 
-def enqueue(database: Database, order: Order, *, first: bool) -> Receipt:
-    """`first` puts the named searches ahead of all others. Harmless to repeat after a kill."""
+def enqueue(database: Database, order: Order) -> Receipt:
+    """Harmless to repeat after a kill."""
     new = targets.add(database, order.searches, order.page_limit)
     named = order.named(database)
     ids = named or []
     if named is None and (order.max_pages or order.refresh):
         ids = targets.all_search_ids(database)
 
+    restored = targets.restore(database, ids) if order.searches else 0
     again = refresh.refresh(database, ids) if order.refresh else refresh.Refresh(0, False)
     replaced = order.details is not None and details.wanted_otherwise(
         database, named, order.details
@@ -51,9 +58,9 @@ def enqueue(database: Database, order: Order, *, first: bool) -> Receipt:
     queued = details.want(database, named, order.details) if order.details else 0
     sets_limit = order.searches or order.max_pages
     uncapped = targets.limit(database, ids, order.page_limit) if sets_limit else 0
-    if first and named:
-        targets.put_first(database, named)
-    return Receipt(named, new, again.rewound + uncapped, again.carried_on, queued, replaced)
+    return Receipt(
+        named, new, restored + again.rewound + uncapped, again.carried_on, queued, replaced
+    )
 
 
 def preview(database: Database, order: Order) -> tuple[list[str], list[str]]:

@@ -1,13 +1,22 @@
 """A lead as the exports show it."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from msgspec.structs import asdict, astuple
 
 from db.leads import Lead
 from db.records import COMPANY_FIELDS, Company
 
-COLUMNS = (*COMPANY_FIELDS, "found_by", "first_seen", "last_seen")
+# Scripts go by position, so a new field goes at the end.
+_AFTER_LAST_SEEN = COMPANY_FIELDS.index("yp_url") + 1
+COLUMNS = (
+    *COMPANY_FIELDS[:_AFTER_LAST_SEEN],
+    "found_by",
+    "first_seen",
+    "last_seen",
+    *COMPANY_FIELDS[_AFTER_LAST_SEEN:],
+)
 
 Cell = str | int | float | bool | datetime | None
 
@@ -19,24 +28,25 @@ def company_json(company: Company) -> dict[str, object]:
 
 
 def lead_json(lead: Lead) -> dict[str, object]:
-    return {
-        **company_json(lead.company),
-        "found_by": lead.found_by,
-        "first_seen": f"{utc(lead.first_seen).isoformat()}Z",
-        "last_seen": f"{utc(lead.last_seen).isoformat()}Z",
-    }
+    times = (f"{utc(seen).isoformat()}Z" for seen in (lead.first_seen, lead.last_seen))
+    return dict(zip(COLUMNS, _values(lead, *times), strict=True))
 
 
 def cells(lead: Lead) -> list[Cell]:
     """A spreadsheet's row: lists joined, phones as they are dialled, times in UTC."""
-    values = list(astuple(lead.company))
+    values = _values(lead, utc(lead.first_seen), utc(lead.last_seen))
     for index in _PHONES:
         if phones := values[index]:
             values[index] = (
                 _dialled(phones) if isinstance(phones, str) else tuple(map(_dialled, phones))
             )
-    values += [lead.found_by, utc(lead.first_seen), utc(lead.last_seen)]
     return ["; ".join(value) or None if isinstance(value, tuple) else value for value in values]
+
+
+def _values(lead: Lead, first_seen: object, last_seen: object) -> list[Any]:
+    values = list(astuple(lead.company))
+    values[_AFTER_LAST_SEEN:_AFTER_LAST_SEEN] = lead.found_by, first_seen, last_seen
+    return values
 
 
 def _dialled(e164: str) -> str:

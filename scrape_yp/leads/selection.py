@@ -18,9 +18,13 @@ class Selection:
     places: Sequence[Place] = ()
     states: Sequence[str] = ()
 
+    @property
+    def narrows(self) -> bool:
+        return bool(self.categories or self.places or self.states)
+
     def ids(self, database: Database) -> list[int] | None:
         """None if nothing is narrowed. A name that matches no search is an error."""
-        if not (self.categories or self.places or self.states):
+        if not self.narrows:
             return None
         categories = set(map(slug, self.categories))
         where = {slug(str(place)) for place in self.places} | set(map(slug, self.states))

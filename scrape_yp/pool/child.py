@@ -1,5 +1,6 @@
 """A worker process, as its supervisor sees it."""
 
+import json
 import os
 import secrets
 import signal
@@ -15,6 +16,9 @@ from scrape_yp.pool import messages, signals
 from scrape_yp.settings import Settings
 from scrape_yp.yellowpages.text import tidy
 
+_TIME_TO_START = 30.0  # on a busy machine, imports alone can outlast a short hang_timeout
+_TIME_TO_READ = 5.0
+_OVERRUNS_ALLOWED = 2  # the same page will overrun again, so max_crashes would only waste requests
 _PIPE_BYTES = 1 << 16
 # Without some slack, glibc hands each page's memory back to the kernel, only to ask for it again.
 _MALLOC = {"MALLOC_TOP_PAD_": str(8 << 20)}
@@ -23,13 +27,15 @@ _MALLOC = {"MALLOC_TOP_PAD_": str(8 << 20)}
 class Child:
     """Times are on the supervisor's waking clock."""
 
-    def __init__(self, settings: Settings, slot: int, now: float) -> None:
+    def __init__(self, settings: Settings, scope: str | None, slot: int, now: float) -> None:
         self.id = f"w{slot + 1}-{secrets.token_hex(3)}"
         self.slot = slot
         self.started_at = self.heard_at = now
         self.activity: messages.Activity | None = None  # None until it has started
         self.asked_to_stop = False
         self.killed_because = ""
+        self._settings = settings
+        self._overran = False
         self._last_words = ""
         self._partial_line = b""
         # A fresh interpreter, with this one's import path. -P keeps the current folder off it.
@@ -46,8 +52,9 @@ class Child:
         assert self._process.stdout is not None
         self._lifeline, self._output = self._process.stdin, self._process.stdout
         os.set_blocking(self._output.fileno(), False)
+        orders = json.dumps([msgspec.structs.asdict(settings), scope])  # paths may not be UTF-8
         with suppress(BrokenPipeError):  # not as arguments, which anyone can read
-            self._lifeline.write(msgspec.json.encode(settings) + b"\n")
+            self._lifeline.write(orders.encode() + b"\n")
 
     @property
     def pid(self) -> int:
@@ -61,6 +68,14 @@ class Child:
     def is_busy(self) -> bool:
         return self.activity is not None and not self.activity.waiting
 
+    @property
+    def longest_silence(self) -> float:
+        """After this long with no word, it counts as hung."""
+        if self.activity is None:
+            return max(self._settings.hang_timeout, _TIME_TO_START)
+        request = self._settings.request_timeout + _TIME_TO_READ if self.activity.fetching else 0
+        return max(self._settings.hang_timeout, request)
+
     def has_exited(self) -> bool:
         return self._process.poll() is not None
 
@@ -72,6 +87,8 @@ class Child:
             match messages.parse(line):
                 case messages.Activity() as activity:
                     self.activity, self.heard_at = activity, now
+                case messages.Overrun(text):
+                    self.killed_because, self._overran = text, True
                 case None:
                     self._last_words = tidy(line.decode(errors="replace")) or self._last_words
                 case message:
@@ -108,4 +125,10 @@ class Child:
         """The page to blame for its death, if it had sent the request for one."""
         if self.activity is None or self.activity.target_id is None:
             return None
-        return Crash(self.activity.target_id, self.activity.page, f"a worker {self.cause_of_death}")
+        allowed = self._settings.max_crashes
+        return Crash(
+            self.activity.target_id,
+            self.activity.page,
+            f"a worker {self.cause_of_death}",
+            min(allowed, _OVERRUNS_ALLOWED) if self._overran else allowed,
+        )

@@ -1,28 +1,31 @@
 """Working one claim: gate, fetch, recognise, parse, clean and checkpoint, page after page."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from loguru import logger
 
 from db import companies, hosts
 from db.errors import ClaimLost
 from db.queue import Queue
-from db.records import Claim, Deferral, Kind, Outcome
+from db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
 from scrape_yp.fetch.client import Client, Fetched
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.leads.cleaning import clean
-from scrape_yp.pool import paging, probing
+from scrape_yp.pool import paging
 from scrape_yp.pool.files import keep_evidence
 from scrape_yp.pool.journal import Event, Journal
 from scrape_yp.pool.presence import Interrupted, Presence
+from scrape_yp.pool.probing import HostTests
 from scrape_yp.pool.shared_robots import SharedRobots
 from scrape_yp.resilience import RetryPolicy, advice, blame, errors, metrics
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import Turn
 from scrape_yp.settings import Settings
-from scrape_yp.words import counted, duration
-from scrape_yp.yellowpages.page import PageKind
+from scrape_yp.words import counted, duration, printable
+from scrape_yp.yellowpages import layout
+from scrape_yp.yellowpages.page import Page
 
 
 class Crawler:
@@ -36,6 +39,8 @@ class Crawler:
         self._policy = RetryPolicy.from_settings(settings)
         self._client = Client(settings, gate, presence, queue.tally)
         self._robots = SharedRobots(queue, self._client, gate, presence)
+        self._tests = HostTests(settings, queue)
+        self._warned: set[str] = set()
 
     def work(self, first: Claim) -> None:
         """Returns, or raises, with the claim finished, handed back or lost."""
@@ -46,6 +51,8 @@ class Crawler:
                 self._presence.claim = claim
                 self._presence.check()
                 claim = self._step(claim)
+                if claim and self._queue.order.is_outranked(claim):
+                    return self._queue.release(claim)
         except (Interrupted, RunStopped):
             with suppress(ClaimLost):
                 self._queue.release(first)
@@ -72,78 +79,88 @@ class Crawler:
             return None
 
         turn = self._client.wait_turn()
-        known_good = probing.page_to_test_with(self._queue, claim, turn, self._settings)
-        if known_good:
+        if known_good := self._tests.page_for(claim, turn, rules):
             return self._test_host(claim, known_good, turn, rules)
         try:
-            return self._save(claim, url, self._fetch(claim, url, turn, rules))
+            fetched = self._fetch(claim, url, turn, rules)
         except errors.FetchError as error:
             self._failed(claim, error)
             return None
+        return self._save(claim, url, fetched, rules)
 
     def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched:
         self._queue.tally[metrics.RETRIES] += bool(claim.failures)
         self._presence.on_own_page = True
         try:
-            fetched = self._client.page(url, turn, rules)
+            return self._client.page(url, turn, rules)
         finally:
             self._presence.on_own_page = False
-        if fetched.page.kind is PageKind.DETAIL and claim.kind == Kind.SEARCH:
-            raise errors.UnknownPage(
-                "the site sent a business's page, not a list", body=fetched.body
-            )
-        return fetched
 
-    def _save(self, claim: Claim, url: str, fetched: Fetched) -> Claim | None:
-        page = fetched.page
-        listings = tuple(map(clean, page.listings))
+    def _save(self, claim: Claim, url: str, fetched: Fetched, rules: Robots) -> Claim | None:
+        listings = tuple(map(clean, fetched.page.listings))
         unseen = companies.unseen(self._queue.database, claim, listings)
-        step = paging.next_step(claim, page, listings, unseen)
-        if isinstance(step, paging.DeadEnd):
-            self._queue.fail(claim, step.outcome, step.reason, fetched.body, step.rewind, url)
-            self._gave_up(claim, step.outcome, step.reason)
+        step = paging.next_step(claim, fetched.page, listings, unseen)
+        if step.doubt and not self._tests.confirms(claim, rules):
+            self._defer(claim, step.doubt, replace(self._blameless(claim), odd_answer=True))
             return None
+        saved = step.checkpoint
+        self._report_damage(claim, fetched.page)
+        advanced = self._queue.checkpoint(claim, saved, url, fetched.body)
+        self._presence.pages_saved += 1
+        if saved.listings or not saved.error:
+            self._note(Event.PAGE_COMPLETE, claim, companies=len(saved.listings), new=unseen)
+        if saved.outcome and saved.error:
+            self._gave_up(claim, saved.outcome, saved.error)
+        elif saved.outcome:
+            self._note(Event.TARGET_COMPLETE, claim, outcome=saved.outcome)
+        return advanced
+
+    def _report_damage(self, claim: Claim, page: Page) -> None:
         if page.unreadable_cards:
             error = errors.ParseError(f"{counted(page.unreadable_cards, 'card')} could not be read")
             self._queue.tally[metrics.failures(error.type)] += page.unreadable_cards
             self._presence.notice(f"{claim.next_page_url}: {error.summary}; the rest were kept.")
-        advanced = self._queue.checkpoint(claim, step, url)
-        self._presence.pages_saved += 1
-        self._note(Event.PAGE_COMPLETE, claim, companies=len(listings), new=unseen)
-        if step.outcome:
-            self._note(Event.TARGET_COMPLETE, claim, outcome=step.outcome)
-        return advanced
+        for warning in set(layout.warnings(page, claim.page_current + 1)) - self._warned:
+            self._warned.add(warning)
+            self._presence.notice(f"{claim.next_page_url}: {warning}")
 
     def _test_host(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Claim | None:
         """Ask again for a page that was good."""
-        database, host = self._queue.database, self._queue.host
         try:
-            self._client.page(url, turn, rules, reload=True)
+            page = self._client.page(url, turn, rules, reload=True).page
         except errors.UnknownPage as error:
             evidence = keep_evidence(self._settings, "last-good-page", error.body or b"")
             raise RunStopped(advice.site_changed(self._settings, evidence)) from None
         except errors.NotFound:
-            with self._queue.fenced(claim):
-                hosts.forget_good_url(database, host, url)
+            self._tests.rule_out(url)
+            self._forget(claim, url)
+            return claim
         except errors.FetchError as error:
-            if not turn.probe:
-                self._defer(
-                    claim, f"{error.summary}, at the last good page", self._blameless(claim)
-                )
-                return None
-            self._queue.save_tally(claim)
-        else:
-            with self._queue.fenced(claim):
-                hosts.note_good_page(database, host, url)
             if turn.probe:
-                self._presence.notice(f"{host} is answering again.")
+                self._queue.save_tally(claim)
+                return claim
+            self._defer(claim, f"{error.summary}, at the last good page", self._blameless(claim))
+            return None
+        if not page.listings:
+            self._forget(claim, url)
+            reason = "the site lists nothing, even on a page that was good"
+            self._defer(claim, reason, self._blameless(claim))
+            return None
+        with self._queue.fenced(claim):
+            hosts.note_good_page(self._queue.database, self._queue.host, url)
+        if turn.probe:
+            self._presence.notice(f"{self._queue.host} is answering again.")
         return claim
+
+    def _forget(self, claim: Claim, url: str) -> None:
+        with self._queue.fenced(claim):
+            hosts.forget_good_url(self._queue.database, self._queue.host, url)
 
     def _failed(self, claim: Claim, error: errors.FetchError) -> None:
         reason = error.summary
         if error.body and isinstance(error, errors.UnknownError | errors.Blocked):
             kept = keep_evidence(self._settings, claim.next_page_url, error.body)
-            reason += f", saved as {kept}" if kept else ""
+            reason += printable(f", saved as {kept}") if kept else ""
         good_pages = self._queue.host_record().good_pages
         match blame.after_failure(claim, error, good_pages, self._policy):
             case Deferral() as deferral:

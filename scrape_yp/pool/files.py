@@ -42,7 +42,14 @@ class LineFile(RotatingFileHandler):
     """A file of lines, each flushed as it is written. At 2 MB it becomes NAME.1 and starts anew."""
 
     def __init__(self, path: Path) -> None:
-        super().__init__(path, maxBytes=_FILE_BYTES, backupCount=1, encoding="utf-8", delay=True)
+        super().__init__(
+            path,
+            maxBytes=_FILE_BYTES,
+            backupCount=1,
+            encoding="utf-8",
+            errors="replace",
+            delay=True,
+        )
 
     def emit(self, record: logging.LogRecord) -> None:
         path = Path(self.baseFilename)

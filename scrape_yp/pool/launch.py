@@ -13,8 +13,8 @@ def _exit_with_supervisor() -> None:
 
 
 def main() -> None:
-    settings = sys.stdin.buffer.readline()
-    if not settings.endswith(b"\n"):
+    orders = sys.stdin.buffer.readline()
+    if not orders.endswith(b"\n"):
         return  # the supervisor is gone already
     threading.Thread(target=_exit_with_supervisor, daemon=True).start()
     os.set_blocking(1, False)
@@ -24,7 +24,7 @@ def main() -> None:
 
     gc.freeze()
     gc.enable()
-    worker.main(sys.argv[1], settings)
+    worker.main(sys.argv[1], orders)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ from contextlib import suppress
 
 import msgspec
 
+from scrape_yp.words import printable
+
 _MAX_TEXT = 900  # keeps a line under PIPE_BUF, so that it arrives whole or not at all
 
 
@@ -17,6 +19,7 @@ class Activity(msgspec.Struct, frozen=True, tag=True):
     page: int = 0
     pages_saved: int = 0
     waiting: bool = False  # for a token or for work
+    fetching: bool = False
 
 
 class Notice(msgspec.Struct, frozen=True, tag=True):
@@ -30,7 +33,13 @@ class Halt(msgspec.Struct, frozen=True, tag=True):
     exit_code: int
 
 
-Message = Activity | Notice | Halt
+class Overrun(msgspec.Struct, frozen=True, tag=True):
+    """The worker is ending itself, because its page passed this limit."""
+
+    text: str
+
+
+Message = Activity | Notice | Halt | Overrun
 
 _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
@@ -38,7 +47,7 @@ _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 def send(message: Message) -> None:
     """Never blocks: a supervisor that is not reading must not stop a worker."""
     if not isinstance(message, Activity):
-        message = msgspec.structs.replace(message, text=message.text[:_MAX_TEXT])
+        message = msgspec.structs.replace(message, text=printable(message.text)[:_MAX_TEXT])
     with suppress(BlockingIOError, BrokenPipeError):
         os.write(1, msgspec.json.encode(message) + b"\n")
 

@@ -1,5 +1,9 @@
 """A worker's voice and ears: what it is doing, and whether it has been asked to stop."""
 
+import os
+from contextlib import AbstractContextManager
+from typing import NoReturn
+
 from loguru import logger
 
 from db.queue import Queue
@@ -12,6 +16,7 @@ from scrape_yp.resilience.errors import FetchError
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import Reason, Wait
 from scrape_yp.settings import Settings
+from scrape_yp.watchdog import Watchdog
 from scrape_yp.words import duration
 
 _LONGEST_NAP = 2.0
@@ -35,11 +40,15 @@ class Presence:
         self._gate = gate
         self._signals = signals
         self._halt: RunStopped | None = None
+        self._watchdog = Watchdog(settings.max_page_bytes, _give_up)
 
-    def say(self, doing: str, *, in_flight: Claim | None = None, waiting: bool = False) -> None:
+    def say(self, doing: str, *, waiting: bool = False, fetching: bool = False) -> None:
         self.doing = doing
-        target_id, page = (in_flight.id, in_flight.page_current + 1) if in_flight else (None, 0)
-        messages.send(messages.Activity(doing, target_id, page, self.pages_saved, waiting))
+        claim = self.claim if fetching and self.on_own_page else None
+        target_id, page = (claim.id, claim.page_current + 1) if claim else (None, 0)
+        messages.send(
+            messages.Activity(doing, target_id, page, self.pages_saved, waiting, fetching)
+        )
 
     def notice(self, message: str) -> None:
         logger.warning("{}", message)
@@ -64,8 +73,7 @@ class Presence:
     def waiting(self, wait: Wait) -> None:
         asked = wait.reason in (Reason.COOLDOWN, Reason.CRAWL_DELAY)
         if asked and wait.seconds > self._settings.give_up_after:
-            record = self._gate.store.where(self._settings.host)
-            raise RunStopped(advice.wait_too_long(self._settings, wait, record))
+            raise RunStopped(advice.wait_too_long(self._settings, wait, self._gate.where()))
         if wait.reason is Reason.PROBE:
             self.nap(_PROBE_POLL, f"waiting for {wait.reason}")
         else:
@@ -73,10 +81,18 @@ class Presence:
 
     def sending(self, url: str) -> None:
         path = url.removeprefix(self._settings.url(""))[:300]
-        self.say(f"fetching {path}", in_flight=self.claim if self.on_own_page else None)
+        self.say(f"fetching {path}", fetching=True)
+
+    def reading(self) -> AbstractContextManager[None]:
+        return self._watchdog.watching()
 
     def breaker_opened(self, error: FetchError) -> None:
         if self._queue.host_record().good_pages:
             self.notice(f"Pausing all requests to {self._settings.host} after repeated failures.")
         else:
             self._halt = RunStopped(advice.never_reached(self._settings, error.summary))
+
+
+def _give_up(limit: str) -> NoReturn:
+    messages.send(messages.Overrun(limit))
+    os._exit(1)

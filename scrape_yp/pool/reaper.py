@@ -45,7 +45,7 @@ class Reaper:
     def _reap_own_dead(self) -> None:
         while self._dead:
             worker_id, crash = self._dead[0]
-            leases.reap_worker(self._database, worker_id, crash, self._settings.max_crashes)
+            leases.reap_worker(self._database, worker_id, crash)
             del self._dead[0]
 
     def _reap_expired(self, *, patient: bool) -> None:

@@ -13,8 +13,9 @@ _USUAL_START = 1.0  # seconds
 
 
 class Roster:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, scope: str | None) -> None:
         self._settings = settings
+        self._scope = scope
         self._children: dict[int, Child] = {}
         self._slots = [restarts.Slot() for _ in range(settings.worker_bounds[1])]
 
@@ -37,7 +38,7 @@ class Roster:
         starting = [c for c in staying if not c.activity and now - c.started_at < _USUAL_START]
         try:
             for number in due[: max(_CORES - len(starting), 0)]:
-                self._children[number] = Child(self._settings, number, now)
+                self._children[number] = Child(self._settings, self._scope, number, now)
         except OSError as error:
             raise RunStopped(f"Cannot start a worker: {error.strerror}. Try fewer.") from error
 

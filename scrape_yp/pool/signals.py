@@ -7,17 +7,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
-STOP = (signal.SIGINT, signal.SIGTERM)
+STOP = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # Masked while a worker starts: so its threads never get them, and an early Ctrl-C is not lost.
 DEFERRED = (*STOP, signal.SIGALRM)
 
 
 class Signals:
-    """Collects SIGINT and SIGTERM in `received`, and sleeps in a way that they cut short."""
+    """Collects the `STOP` signals in `received`, and sleeps in a way that they cut short."""
 
     def __init__(self, *also_wake_on: signal.Signals) -> None:
         self.received: list[int] = []
-        self._handled = (*STOP, *also_wake_on)
+        self._handled = {*STOP, *also_wake_on}
+        if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # under nohup
+            self._handled.remove(signal.SIGHUP)
 
     def __enter__(self) -> Self:
         self._reader, self._writer = os.pipe()

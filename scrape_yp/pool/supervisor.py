@@ -29,7 +29,6 @@ from scrape_yp.words import counted, duration
 
 _QUICK_TICK, _SLOW_TICK = 0.05, 0.5  # a signal or a child's exit cuts either short
 _PATIENCE = 0.05  # for the write lock: the loop must stay free to deal with whoever holds it
-_TIME_TO_START = 30.0  # on a busy machine, imports alone can outlast a short hang_timeout
 _IDLE_GRACE = 1.0  # with the queue empty, no worker has a page to finish
 _PRUNE_EVERY = 60.0
 _RECONNECT_EVERY = 0.5
@@ -37,6 +36,9 @@ _RECONNECT_EVERY = 0.5
 
 class Observer(Protocol):
     def notice(self, message: str) -> None: ...
+
+    def paused(self, message: str) -> None:
+        """Called once each time that no page has been saved for `notify_after`."""
 
     def refresh(self, workers: Collection[Child]) -> None:
         """Called at least twice a second."""
@@ -48,26 +50,33 @@ class EarlyStop:
     exit_code: int
 
 
-def supervise(settings: Settings, observer: Observer) -> EarlyStop | None:
-    """Work the queue. Returns None once it is empty, or else why the run stopped first."""
+def supervise(settings: Settings, scope: str | None, observer: Observer) -> EarlyStop | None:
+    """Work the queue, or its targets with `scope`. Returns None at the end, or why it stopped."""
     log_to_file(settings, f"supervisor-{os.getpid()}")
     with storage.attach(settings, _PATIENCE) as database, Signals(signal.SIGCHLD) as signals:
-        return _Supervisor(settings, database, signals, observer).run()
+        return _Supervisor(settings, scope, database, signals, observer).run()
 
 
 class _Supervisor:
     def __init__(
-        self, settings: Settings, database: Database, signals: Signals, observer: Observer
+        self,
+        settings: Settings,
+        scope: str | None,
+        database: Database,
+        signals: Signals,
+        observer: Observer,
     ) -> None:
         self._settings = settings
+        self._scope = scope
         self._database = database
         self._signals = signals
         self._observer = observer
-        self._roster = Roster(settings)
+        self._roster = Roster(settings, scope)
         self._scaler = Scaler(*settings.worker_bounds, settings.gap)
         self._reaper = Reaper(settings, database, self._notice)
         self._gate = open_gate(settings, database, _PATIENCE)
-        locks = (database.lock, isinstance(self._gate.store, TokenStore) and self._gate.store.lock)
+        stores = (self._gate.common.store, self._gate.store)
+        locks = [*(store.lock for store in stores if isinstance(store, TokenStore)), database.lock]
         self._watches = [LockWatch(lock, settings.hang_timeout) for lock in locks if lock]
         spare = settings.lease_timeout - settings.heartbeat_interval
         tolerance = min(max(spare / 2, 0.25), 2)
@@ -75,6 +84,7 @@ class _Supervisor:
         # A slow crawl needs little tending, and may run on a laptop's battery for days.
         self._tick = min(max(min(tolerance / 4, settings.gap / 4), _QUICK_TICK), _SLOW_TICK)
         self._headway, self._headway_at = -1, 0.0
+        self._told_of_pause_at: float | None = None
         self._pruned_at = -_PRUNE_EVERY
         self._away_since: float | None = None  # the last try at a database that is out of reach
         self._stop: EarlyStop | None = None
@@ -113,10 +123,11 @@ class _Supervisor:
             self._check_headway()
             self._scale()
             self._observer.refresh(self._roster.children)
-            has_work = overview.has_unfinished(self._database)
+            has_work = overview.has_unfinished(self._database, self._scope)
         except DatabaseAway as error:
             if now - self._headway_at > self._settings.give_up_after:
                 raise
+            self._tell_of_pause(str(error))
             if self._away_since is None:
                 self._notice(f"{error} No requests are sent until it is back.")
             self._away_since = now
@@ -162,16 +173,24 @@ class _Supervisor:
 
     def _kill_hung(self) -> None:
         for child in self._roster.children:
-            limit = max(self._settings.hang_timeout, 0 if child.activity else _TIME_TO_START)
-            if self._clock.now - child.heard_at > limit:
-                child.kill(f"hung for {duration(limit)} (hang_timeout)")
+            if self._clock.now - child.heard_at > child.longest_silence:
+                child.kill(f"hung for {duration(child.longest_silence)} (hang_timeout)")
 
     def _check_headway(self) -> None:
         if (headway := counters.headway(self._database)) != self._headway:
             self._headway, self._headway_at = headway, self._clock.now
-        elif self._clock.now - self._headway_at > self._settings.give_up_after:
+        stalled_for = self._clock.now - self._headway_at
+        if stalled_for > min(self._settings.give_up_after, self._settings.notify_after):
             cause = self._gate.look().cause or overview.latest_error(self._database)
-            raise RunStopped(advice.no_headway(self._settings, cause))
+            if stalled_for > self._settings.give_up_after:
+                raise RunStopped(advice.no_headway(self._settings, cause))
+            self._tell_of_pause(f"The last failure was {cause}." if cause else "")
+
+    def _tell_of_pause(self, cause: str) -> None:
+        is_long = self._clock.now - self._headway_at > self._settings.notify_after
+        if is_long and self._told_of_pause_at != self._headway_at:
+            self._told_of_pause_at = self._headway_at
+            self._observer.paused(advice.paused(self._settings, cause))
 
     def _scale(self) -> None:
         workers, size = self._roster.at_work, self._scaler.size

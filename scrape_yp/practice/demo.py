@@ -1,7 +1,7 @@
 """The stage for `demo`: a site that stumbles a few times, and a folder apart from real data."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,35 +13,55 @@ from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.settings import Settings
+from scrape_yp.settings.sources import Choices
 
 _MARKER = "MADE-UP.txt"
 
 
 @contextmanager
-def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Settings, list[Search]]]:
-    """Yield the settings and the searches to crawl.
-
-    The user's other settings are left out: they could name a real database, site or proxy.
-    """
+def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, list[Search]]]:
+    """Yield the settings and the searches to crawl."""
     folder = user.folder / "demo"
     _clear(folder)
-    directory = Directory(["plumbers", "Bar & Grills"], ["Austin, TX", "Round Rock, TX"], size=70)
-    with PracticeSite(directory) as site:
+    with _site() as site:
         site.break_(faults.status(503), r"austin-tx/plumbers\?page=2", times=1)
         site.break_(faults.cut_short, r"austin-tx/bar-grills\?page=3", times=1)
         site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=2", times=1)
         if to_watch:  # a dead letter, which Retry then mends
             site.break_(faults.status(404), r"rock-tx/bar-grills\?page=3", times=1)
-        settings = Settings(
-            workers=user.workers,
-            transport=user.transport,
-            data_dir=str(folder),
-            base_url=site.url,
-            rate=120 if to_watch else 2400,
-            retry_base_delay=5 if to_watch else 0.2,
-            heartbeat_interval=1,
-        )
-        yield settings, [*directory.searches(), search_for("dragon tamers", directory.places[0])]
+        slowly = {"rate": 120, "retry_base_delay": 5} if to_watch else {}
+        unlisted = search_for("dragon tamers", site.directory.places[0])
+        yield _choices(user, folder, site, slowly), [*site.directory.searches(), unlisted]
+
+
+@contextmanager
+def staged_again(user: Settings) -> Iterator[Choices]:
+    """For resuming a demo, whose site ended with it. `user` names the demo's own folder."""
+    with _site() as site:
+        yield _choices(user, user.folder, site, {"db": user.db})
+
+
+def _site() -> PracticeSite:
+    return PracticeSite(
+        Directory(["plumbers", "Bar & Grills"], ["Austin, TX", "Round Rock, TX"], 70)
+    )
+
+
+def _choices(
+    user: Settings, folder: Path, site: PracticeSite, others: Mapping[str, object]
+) -> Choices:
+    """The user's other settings are left out: they could name a real database, site or proxy."""
+    given = {
+        "workers": user.workers,
+        "transport": user.transport,
+        "data_dir": str(folder),
+        "budget_dir": str(folder / "budget"),
+        "base_url": site.url,
+        "rate": 2400,
+        "retry_base_delay": 0.2,
+        "heartbeat_interval": 1,
+    }
+    return Choices(given={**given, **others})
 
 
 def _clear(folder: Path) -> None:

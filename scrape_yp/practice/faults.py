@@ -1,8 +1,9 @@
 """Ways for the practice directory to misbehave."""
 
+import re
 from dataclasses import replace
 
-from scrape_yp.practice.pages import Reply
+from scrape_yp.practice.pages import Reply, nothing_found
 from scrape_yp.practice.site import Exchange, Misbehaviour
 
 _CHALLENGE = (
@@ -29,3 +30,14 @@ def cut_short(exchange: Exchange) -> None:
     reply = exchange.healthy()
     last_card = reply.body.rfind(b'<div class="result"')
     exchange.send(replace(reply, body=reply.body[: max(last_card, 2000) // 2]))
+
+
+def lists_nothing(exchange: Exchange) -> None:
+    exchange.send(nothing_found())
+
+
+def without_pager(exchange: Exchange) -> None:
+    reply = exchange.healthy()
+    exchange.send(
+        replace(reply, body=re.sub(b'<div class="pagination">.*?</div>', b"", reply.body))
+    )

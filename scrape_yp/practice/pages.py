@@ -45,8 +45,12 @@ def respond(directory: Directory, target: str) -> Reply:
     start = (int(number) - 1) * urls.PAGE_SIZE
     businesses = [directory.listed(ypid) for ypid in everything[start : start + urls.PAGE_SIZE]]
     if not businesses:
-        return Reply(404, _frame("No results", "no_results", "<h1>Nothing found</h1>", place))
+        return nothing_found(place)
     return Reply(200, results_page(businesses, place, start, len(everything)))
+
+
+def nothing_found(place: Place | None = None) -> Reply:
+    return Reply(404, _frame("No results", "no_results", "<h1>Nothing found</h1>", place))
 
 
 def results_page(businesses: list[Company], place: Place, start: int, total: int) -> bytes:

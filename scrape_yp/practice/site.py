@@ -6,7 +6,7 @@ import socket
 import struct
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -32,12 +32,16 @@ class Request:
         return self.headers.get("cache-control") == "no-cache"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Fault:
     misbehave: Misbehaviour
     path: str  # a regular expression, searched for in the path and query
     times: float
     chance: float
+    spared: Container[str]  # paths that it never applies to
+
+    def applies_to(self, path: str) -> bool:
+        return self.times > 0 and path not in self.spared and bool(re.search(self.path, path))
 
 
 class Exchange(BaseHTTPRequestHandler):
@@ -107,19 +111,21 @@ class PracticeSite(ThreadingHTTPServer):
         *,
         times: float = float("inf"),
         chance: float = 1,
-    ) -> None:
+        spared: Container[str] = (),
+    ) -> Fault:
         """Answer matching requests with `misbehave`. The first fault that applies wins."""
         with self._lock:
-            self._faults.append(Fault(misbehave, path, times, chance))
+            self._faults.append(fault := Fault(misbehave, path, times, chance, spared))
+        return fault
 
-    def mend(self) -> None:
+    def mend(self, only: Fault | None = None) -> None:
         with self._lock:
-            self._faults.clear()
+            self._faults = [f for f in self._faults if only and f is not only and f.times > 0]
 
     def admit(self, path: str, headers: dict[str, str]) -> Misbehaviour | None:
         """Log a request, and choose its fault if it has one."""
         with self._lock:
-            live = (f for f in self._faults if f.times > 0 and re.search(f.path, path))
+            live = (f for f in self._faults if f.applies_to(path))
             fault = next((f for f in live if self._dice.random() < f.chance), None)
             self.requests.append(Request(time.monotonic(), path, headers, fault is not None))
             if fault is None:

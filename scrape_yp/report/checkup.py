@@ -3,6 +3,7 @@
 import collections
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from db.records import COMPANY_FIELDS, Company, Search
 from scrape_yp.errors import ExitCode, RunStopped
@@ -10,13 +11,13 @@ from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.pool.files import keep_evidence
-from scrape_yp.pool.paging import WATCHED_FIELDS
 from scrape_yp.resilience import FetchError, advice
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import Reason, Wait
 from scrape_yp.settings import Settings
+from scrape_yp.watchdog import Watchdog
 from scrape_yp.words import counted, duration
-from scrape_yp.yellowpages import urls
+from scrape_yp.yellowpages import layout, pager, urls
 from scrape_yp.yellowpages.page import Page, PageKind
 
 _LONGEST_PAUSE = 120.0  # someone is watching
@@ -25,10 +26,13 @@ _LONGEST_PAUSE = 120.0  # someone is watching
 class Checkup:
     """Its own client's `Listener`."""
 
-    def __init__(self, settings: Settings, gate: HostGate, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, settings: Settings, gate: HostGate, say: Callable[[str], None], watchdog: Watchdog
+    ) -> None:
         self._settings = settings
         self._say = say
         self._gate = gate
+        self._watchdog = watchdog
         self._client = Client(settings, self._gate, self, collections.Counter())
         self._told: Reason | None = None
 
@@ -64,6 +68,9 @@ class Checkup:
     def sending(self, url: str) -> None:
         self._told = None
 
+    def reading(self) -> AbstractContextManager[None]:
+        return self._watchdog.watching()
+
     def notice(self, message: str) -> None:
         self._say(message)
 
@@ -89,9 +96,17 @@ class Checkup:
         self._say("Blank here: " + ", ".join(name for name, n in filled.items() if not n) + ".")
         if page.unreadable_cards:
             self._say(f"Warning: {counted(page.unreadable_cards, 'card')} could not be read.")
-        if missing := [name for name in WATCHED_FIELDS if not filled[name]]:
-            self._say(f"Warning: {', '.join(missing)} should fill. The layout may have changed.")
-        return not missing
+        warnings = layout.warnings(page)
+        missing = [name for name in layout.WATCHED_FIELDS if not filled[name]]
+        if missing and page.from_json_ld < len(companies):
+            warnings.append(
+                f"Warning: {', '.join(missing)} should fill. The layout may have changed."
+            )
+        if (due := pager.cards_due(page, 1, page.total)) - len(companies) > pager.FEW:
+            warnings.append(f"Warning: by the site's own count, the page should list {due}.")
+        for warning in warnings:
+            self._say(warning)
+        return not warnings
 
 
 def _has(company: Company, name: str) -> bool:

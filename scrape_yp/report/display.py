@@ -5,11 +5,12 @@ import os
 import sys
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from db.connection import Database
 from scrape_yp.pool.child import Child
+from scrape_yp.report.notifier import Notifier
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Settings
 
@@ -26,10 +27,20 @@ _LINE_EVERY, _SAME_LINE_EVERY = 10.0, 600.0
 class Display:
     """The supervisor's `Observer`. Everything goes to stderr."""
 
-    def __init__(self, settings: Settings, database: Database, panel: "Panel | None") -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        notifier: Notifier,
+        panel: "Panel | None" = None,
+        *,
+        quiet: bool = False,
+    ) -> None:
         self._settings = settings
         self._database = database
+        self._notifier = notifier
         self._panel = panel
+        self._quiet = quiet
         self._samples: collections.deque[tuple[float, int]] = collections.deque()
         self._warned: set[str] = set()
         self._snapshot, self._pace = Snapshot(), ""
@@ -38,15 +49,18 @@ class Display:
 
     def notice(self, message: str) -> None:
         line = f"{time.strftime('%H:%M:%S')} {message}"
-        with suppress(OSError):  # a closed pipe or a full disk on stderr does not stop the crawl
-            if self._panel:
-                self._panel.print_above(line)
-            else:
-                print(line, file=sys.stderr, flush=True)
+        if self._panel:
+            self._panel.print_above(line)
+        elif not self._quiet:
+            print(line, file=sys.stderr, flush=True)
+
+    def paused(self, message: str) -> None:
+        self.notice(message)
+        self._notifier.send("paused", [message])
 
     def refresh(self, workers: Collection[Child]) -> None:
         now = time.monotonic()
-        if now < self._show_due:
+        if self._quiet or now < self._show_due:
             return
         self._show_due = now + (_PANEL_EVERY if self._panel else _LOOK_EVERY)
         if now >= self._count_due:
@@ -67,7 +81,7 @@ class Display:
         self._pace = self._measure_pace(now, self._snapshot)
 
     def _warn(self, snapshot: Snapshot) -> None:
-        warnings = {k: v for host in snapshot.hosts for k, v in host.warnings().items()}
+        warnings = {k: v for host in snapshot.hosts for k, v in host.field_warnings().items()}
         for field in warnings.keys() - self._warned:
             self.notice(warnings[field])
         self._warned = set(warnings)
@@ -93,11 +107,13 @@ class Display:
 
 
 @contextmanager
-def showing(settings: Settings, database: Database) -> Iterator[Display]:
-    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield Display(settings, database, None)
+def showing(
+    settings: Settings, database: Database, notifier: Notifier, *, quiet: bool
+) -> Iterator[Display]:
+    if quiet or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield Display(settings, database, notifier, quiet=quiet)
         return
     from scrape_yp.report.panel import Panel  # rich is slow to import
 
     with Panel() as panel:
-        yield Display(settings, database, panel)
+        yield Display(settings, database, notifier, panel)

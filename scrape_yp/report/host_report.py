@@ -8,6 +8,7 @@ from db import counters
 from scrape_yp.resilience import FailureType, metrics
 from scrape_yp.resilience.gate_state import GateState
 from scrape_yp.words import counted, duration
+from scrape_yp.yellowpages import layout
 
 _BLANK_CARDS_TO_WARN = 50
 
@@ -65,10 +66,16 @@ class HostReport:
     delay: float  # seconds between requests
     last_failure: str | None
     blank_fields: dict[str, int]  # how many cards in a row have lacked each
+    layout_changes: tuple[str, ...]  # the parts that the latest lists have lacked
 
     @classmethod
     def of(cls, gate: GateState, rate: float, host: str, totals: collections.Counter[str]) -> Self:
         pause = gate.pause()
+        blank = {
+            name.removeprefix(counters.BLANK): cards
+            for name, cards in totals.items()
+            if name.startswith(counters.BLANK)
+        }
         return cls(
             host,
             Metrics.of(totals),
@@ -78,11 +85,8 @@ class HostReport:
             round(gate.slowdown, 2),
             round(max(60 / rate, gate.crawl_delay) * gate.slowdown, 2),
             gate.cause or None,
-            {
-                name.removeprefix(counters.BLANK): cards
-                for name, cards in totals.items()
-                if name.startswith(counters.BLANK) and cards >= _BLANK_CARDS_TO_WARN
-            },
+            {f: blank[f] for f in layout.WATCHED_FIELDS if blank.get(f, 0) >= _BLANK_CARDS_TO_WARN},
+            tuple(part for part in layout.WARNINGS if part in blank),
         )
 
     def pause(self) -> str | None:
@@ -93,8 +97,11 @@ class HostReport:
             f"{self.pause_reason}. Last failure: {self.last_failure}."
         )
 
-    def warnings(self) -> dict[str, str]:
-        """By field."""
+    def warnings(self) -> list[str]:
+        changes = (layout.WARNINGS[part] for part in self.layout_changes)
+        return [*changes, *self.field_warnings().values()]
+
+    def field_warnings(self) -> dict[str, str]:
         return {
             field: f"Warning: {field} is blank for the last {cards:,} businesses, which is "
             "unusual. The site's layout may have changed."

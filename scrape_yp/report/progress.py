@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from db import dead_letters, overview
+from db import dead_letters, overview, runs
 from db.connection import Database
 from db.overview import Group, TargetRecord
 from db.records import Status
+from scrape_yp.leads.recipe import Recipe
 from scrape_yp.report import summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Settings
-from scrape_yp.words import counted
+from scrape_yp.words import counted, printable
 
 _DEAD_LETTERS_SHOWN = 100
 
@@ -20,6 +21,8 @@ def lines(
 ) -> Iterator[str]:
     targets = snapshot.census.targets
     yield _state(snapshot)
+    if not snapshot.workers and (run := runs.last(database)) and run.reason:
+        yield f"The last crawl stopped early, with exit code {run.exit_code}: {run.reason}"
     yield f"{snapshot.headline()}."
     yield ("Targets: " + ", ".join(f"{n:,} {status}" for status, n in targets.items()) + ".")
     if snapshot.census.outcomes:
@@ -64,10 +67,20 @@ def as_json(
         "metrics": asdict(snapshot.metrics),
         "hosts": [asdict(host) for host in snapshot.hosts],
         "dead_letters": listed(Group.GIVEN_UP, None if everything else _DEAD_LETTERS_SHOWN),
+        "last_run": _run_json(runs.last(database) if database else None),
     }
     if everything:
         document["searches"] = listed(Group.SEARCHES, None)
     return document
+
+
+def _run_json(run: runs.RunRecord | None) -> dict[str, object] | None:
+    if run is None:
+        return None
+    recipe = Recipe.decode(run.recipe)
+    facts = {key: getattr(run, key) for key in ("started_at", "ended_at", "exit_code", "reason")}
+    outputs = list(map(printable, recipe.outputs))
+    return {**facts, "settings": recipe.choices.values, "outputs": outputs}
 
 
 def _state(snapshot: Snapshot) -> str:

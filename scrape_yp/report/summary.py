@@ -16,11 +16,14 @@ SHOWN = 10  # of each group, unless all are asked for
 _HEADINGS = {
     Group.EMPTY: "Empty: the site lists nothing. Check the category's spelling.",
     Group.CAPPED: "Capped: the site has more than was fetched.",
-    Group.SHORT: "Short of the site's own total, which drifts and counts some businesses twice.",
+    Group.REMOVED: "Removed before the end. Name one again to carry on with it.",
+    Group.UNDER_TOTAL: "Complete, yet under the site's total, which drifts and counts repeats.",
     Group.ELSEWHERE: "Placed in another state by the site. Check these rows before you use them.",
     Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
 }
 _CURES = {
+    Outcome.SHORT: "Try again later.",
+    Outcome.UNCONFIRMED: "It may well be whole. If the site shows more, try again later.",
     Outcome.INVALID_LOCATION: "Check the place's spelling, or try a larger town nearby.",
     Outcome.NOT_FOUND: "Check the category and the place.",
     Outcome.DISALLOWED: "The site forbids crawlers this page, and scrape-yp obeys.",
@@ -69,7 +72,7 @@ def host_lines(snapshot: Snapshot) -> Iterator[str]:
         yield ""
     for host in snapshot.hosts:
         yield f"{host.host}: {host.metrics.sentence()}."
-        yield from filter(None, [host.pause(), *host.warnings().values()])
+        yield from filter(None, [host.pause(), *host.warnings()])
 
 
 def outcome_line(outcomes: dict[Outcome, int]) -> str:

@@ -36,6 +36,12 @@ def no_headway(settings: Settings, summary: str | None) -> str:
     return f"{stalled} Raise give_up_after, or --rate."
 
 
+def paused(settings: Settings, cause: str) -> str:
+    stalled = f"No page of {settings.host} has been saved for {duration(settings.notify_after)}."
+    outlook = f"The crawl goes on trying, and stops after {duration(settings.give_up_after)}."
+    return " ".join(filter(None, [stalled, cause, outlook]))
+
+
 def wait_too_long(settings: Settings, wait: Wait, record: str) -> str:
     return (
         f"{settings.host} wants no request for {duration(wait.seconds)} ({wait.reason}), which is "

@@ -50,6 +50,7 @@ class Turn:
 
 class Reason(StrEnum):
     BUDGET = "the request budget"
+    SLOWER_CRAWL = "the budget of a slower crawl of this site"
     CRAWL_DELAY = "the Crawl-delay in robots.txt"
     COOLDOWN = "the pause that the site asked for"
     BREAKER = "a pause after repeated failures"

@@ -14,7 +14,7 @@ from db import gates
 from db.connection import Database
 from db.errors import explained
 from db.lock import FileLock
-from scrape_yp.resilience.gate_state import GateState
+from scrape_yp.resilience.gate_state import GatePolicy, GateState
 
 T = TypeVar("T")
 
@@ -29,6 +29,13 @@ class Damaged:
 
 Stored = GateState | Damaged | None
 Change = Callable[[Stored, float], tuple[GateState, T]]
+
+
+def state_at(stored: Stored, now: float, policy: GatePolicy) -> GateState:
+    """A host never asked has a full bucket. One whose record is lost has an empty one."""
+    if isinstance(stored, GateState):
+        return stored.advanced(policy, now)
+    return GateState(at=now, tokens=0 if isinstance(stored, Damaged) else policy.burst)
 
 
 class GateStore(Protocol):

@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
-from scrape_yp.words import redacted
+from scrape_yp.errors import InputError
+from scrape_yp.words import printable, redacted
 
 _YEAR = 366 * 86400
 
@@ -22,12 +23,23 @@ def _doc(text: str) -> Meta:
     return Meta(description=text)
 
 
+def user_path(name: str) -> Path:
+    """A path as the user typed it, which may start with ~."""
+    try:
+        return Path(name).expanduser()
+    except RuntimeError:
+        raise InputError(
+            f"Cannot tell whose home folder {name} is in. Give its full path."
+        ) from None
+
+
 class Settings(Struct, frozen=True, kw_only=True):
     workers: Annotated[PoolSize | Literal["auto"], _doc("Worker processes: up to 64, or auto.")] = 4
     min_workers: Annotated[PoolSize, _doc("The fewest that auto keeps.")] = 1
     max_workers: Annotated[PoolSize, _doc("The most that auto starts.")] = 16
     data_dir: Annotated[str, Meta(min_length=1), _doc("Folder for the database and logs.")] = "data"
     db: Annotated[str, _doc("Another SQLite file, or a postgresql:// address.")] = ""
+    budget_dir: Annotated[str, _doc("Folder of the budget that all of your crawls share.")] = ""
     base_url: Annotated[str, _doc("The site to crawl.")] = "https://www.yellowpages.com"
 
     rate: Annotated[Rate, _doc("Requests a minute per host, shared by all workers.")] = 10
@@ -68,9 +80,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_crashes: Annotated[Count, _doc("Deaths in a row on a page that make it STUCK.")] = 10
     shutdown_grace: Annotated[SecondsOrZero, _doc("Seconds to finish pages on Ctrl-C.")] = 35
 
+    notify: Annotated[tuple[str, ...], _doc("Apprise URLs to tell of the end, or a pause.")] = ()
+    notify_after: Annotated[Seconds, _doc("Seconds with no page saved that make a pause.")] = 900
+
     @property
     def folder(self) -> Path:
-        return Path(self.data_dir).expanduser()
+        return user_path(self.data_dir)
 
     @property
     def worker_bounds(self) -> tuple[int, int]:
@@ -85,18 +100,28 @@ class Settings(Struct, frozen=True, kw_only=True):
     @property
     def database_name(self) -> str:
         """Fit to be shown."""
-        return redacted(self.db.partition("?")[0]) if self.on_server else str(self.database)
+        name = redacted(self.db.partition("?")[0]) if self.on_server else str(self.database)
+        return printable(name)
 
     @property
     def database(self) -> Path:
         """The SQLite file."""
         assert not self.on_server
-        return Path(self.db).expanduser().resolve() if self.db else self.folder / "scrape-yp.db"
+        return user_path(self.db).resolve() if self.db else self.folder / "scrape-yp.db"
 
     @property
     def token_folder(self) -> Path:
         """Beside the database, so that every run that shares the queue shares the budget."""
         return self.database.with_name("tokens")
+
+    @property
+    def budget_folder(self) -> Path:
+        """The user's own, so that crawls in any folders share it."""
+        if self.budget_dir:
+            return user_path(self.budget_dir)
+        import platformdirs  # a worker is told the folder, and is spared the import
+
+        return platformdirs.user_state_path("scrape-yp", appauthor=False) / "budget"
 
     @property
     def host(self) -> str:

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import inspect
 
 from scrape_yp.errors import InputError
-from scrape_yp.settings.model import Settings
+from scrape_yp.settings.model import Settings, user_path
 
 PREFIX = "SCRAPE_YP_"
 PRESETS: dict[str, dict[str, object]] = {
@@ -26,9 +26,26 @@ PRESETS: dict[str, dict[str, object]] = {
 }
 FIELDS = {field.name: field for field in msgspec.structs.fields(Settings)}
 
-_MAY_HOLD_PASSWORDS = ("proxies", "db", "base_url")
+_MAY_HOLD_PASSWORDS = ("proxies", "db", "base_url", "notify")
+_PATHS = ("data_dir", "db", "budget_dir")
 _PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
 _MAX_CONFIG_BYTES = 1_000_000
+
+
+class Choices(msgspec.Struct, frozen=True):
+    """The settings that were set. A resumed crawl lays each layer over the same one of its own."""
+
+    filed: dict[str, Any] = {}  # by a preset or a file
+    given: dict[str, Any] = {}  # by the environment or a flag
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.filed | self.given
+
+    def settings(self) -> Settings:
+        settings = Settings(**{name: _convert(name, v, name) for name, v in self.values.items()})
+        _check(settings)
+        return settings
 
 
 def load(
@@ -36,8 +53,8 @@ def load(
     environ: Mapping[str, str],
     config: str | None = None,
     preset: str | None = None,
-) -> Settings:
-    """Combine the sources. Raises `InputError`, naming the setting and where it was set."""
+) -> Choices:
+    """Read the sources. Raises `InputError`, naming the setting and where it was set."""
     variables = {
         name.removeprefix(PREFIX).lower(): value
         for name, value in environ.items()
@@ -45,16 +62,14 @@ def load(
     }
     config_variable, preset_variable = variables.pop("config", None), variables.pop("preset", None)
     config = config or config_variable
-    in_file = _read_config(Path(config).expanduser()) if config else {}
+    in_file = _read_config(user_path(config)) if config else {}
     preset_in_file = in_file.pop("preset", None)
 
-    values = _preset(preset or preset_variable or preset_in_file)
-    values |= {name: _convert(name, v, f"{name} in {config}") for name, v in in_file.items()}
-    values |= {name: _convert(name, v, PREFIX + name.upper()) for name, v in variables.items()}
-    values |= {name: _convert(name, v, flag_of(name)) for name, v in flags.items()}
-    settings = Settings(**values)
-    _check(settings)
-    return settings
+    filed = _preset(preset or preset_variable or preset_in_file)
+    filed |= {name: _convert(name, v, f"{name} in {config}") for name, v in in_file.items()}
+    given = {name: _convert(name, v, PREFIX + name.upper()) for name, v in variables.items()}
+    given |= {name: _convert(name, v, flag_of(name)) for name, v in flags.items()}
+    return Choices(filed, given)
 
 
 def flag_of(name: str) -> str:
@@ -95,9 +110,11 @@ def _read_config(path: Path) -> dict[str, Any]:
 def _convert(name: str, value: object, source: str) -> Any:
     if name not in FIELDS:
         raise InputError(f"{source} is not a setting.{_suggestion(name, FIELDS)}")
+    if name in _PATHS and isinstance(value, str) and value:
+        return value  # its bytes need not be UTF-8, which msgspec would insist on
     try:
         return msgspec.convert(_split(name, value), FIELDS[name].type, strict=False)
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, UnicodeError):
         shown = "this value" if name in _MAY_HOLD_PASSWORDS else repr(value)
         wanted = _wanted(inspect.type_info(FIELDS[name].type))
         raise InputError(f"{source} cannot be {shown}. Give {wanted}.") from None
@@ -107,6 +124,8 @@ def _split(name: str, value: object) -> object:
     """Flags and variables write lists as `a,b` and tables as `a=1,b=2`."""
     if not isinstance(value, str):
         return value
+    if name == "notify":  # its addresses hold commas, and apprise can split them itself
+        return value.split()
     items = [item for item in re.split(r"[,\s]+", value) if item]
     if name == "workers" and value.strip().isdecimal():
         return int(value[:20])

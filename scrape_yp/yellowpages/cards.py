@@ -18,7 +18,21 @@ _RANK = re.compile(r"(\d{1,6})\.", re.ASCII)
 _OWN_WORDS = "From Business:"  # any other snippet is a customer's review, which is not kept
 
 
-def read_card(card: LexborNode, described: Mapping[str, linked_data.Entry]) -> Listing | None:
+def read_cards(
+    cards: list[LexborNode], described: Mapping[str, linked_data.Entry]
+) -> list[Listing]:
+    """Those that can be read. They are taken out of their tree.
+
+    Last first, since a card that is left unclosed holds the next, and would borrow its fields.
+    """
+    listings = []
+    for card in reversed(cards):
+        listings.append(_read_card(card, described))
+        card.decompose(recursive=False)
+    return list(filter(None, reversed(listings)))
+
+
+def _read_card(card: LexborNode, described: Mapping[str, linked_data.Entry]) -> Listing | None:
     """The card's business, filled out from its JSON-LD. None if it has no id or no name."""
     parts = Parts(card)
     anchor = card.css_first("a.business-name")

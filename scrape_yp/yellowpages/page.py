@@ -11,9 +11,9 @@ from enum import StrEnum
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from db.records import Listing
+from db.records import Company, Listing
 from scrape_yp.yellowpages import linked_data
-from scrape_yp.yellowpages.cards import read_card
+from scrape_yp.yellowpages.cards import read_cards
 from scrape_yp.yellowpages.detail import read_detail
 from scrape_yp.yellowpages.markup import as_utf8, text_at
 from scrape_yp.yellowpages.text import count, loose_json, table, tidy
@@ -33,15 +33,20 @@ class Page:
     kind: PageKind
     listings: tuple[Listing, ...] = ()
     unreadable_cards: int = 0
+    from_json_ld: int = 0  # how many of the listings had no card that could be read
     total: int | None = None
+    showing: range | None = None  # the ranks that the pager says the page holds
     has_next: bool = False
     place: str | None = None  # where the site took the search to be
     cut_short: bool = False  # only with UNKNOWN: the page stops before its end
 
 
+MAX_CARDS = 1000
+
 _PAGE_NAME = re.compile(rb'"pageName"\s*:\s*"([^"]*)"')
 _LOCATION = re.compile(rb'"location"\s*:\s*(\{[^{}]{0,2000}\})')
-_TOTAL = re.compile(r"\bof ([\d,]+)")
+_COUNT = re.compile(r"(?:(\d[\d,]*) ?[-\u2013] ?(\d[\d,]*) )?\bof (\d[\d,]*)")
+_SHOWING = re.compile(rb"Showing \d[^<]{0,30} of \d[\d,]*")
 _ORGANIC = "div.search-results.organic"
 _BLOCK_MARKS = re.compile(
     b"_cf_chl_opt|cf-error-details|captcha-delivery\\.com|px-captcha|sec-if-cpt-container"
@@ -66,6 +71,8 @@ def read_page(body: bytes, status: int = 200) -> Page:
         if page := _own_page(html, tree, name, status):
             return page
         return Page(PageKind.BLOCKED if _BLOCK_MARKS.search(html) else PageKind.UNKNOWN)
+    if whole and status == 200 and _SHOWING.search(html) and (page := _results(html, tree, 0)):
+        return page  # every mark has changed, but it still counts and describes businesses
     return _foreign_page(html, tree, status, whole)
 
 
@@ -80,28 +87,60 @@ def _own_page(
     ):
         company = read_detail(tree)
         return Page(PageKind.DETAIL, (Listing(company),)) if company else None
-    if results := _results(tree, _place(html, name.end() if name else 0)):
+    says_nothing_found = page_name.startswith("no_results") or status == 404
+    is_a_list = page_name == "search_results" and not says_nothing_found
+    if results := _results(html, tree, name.end() if name else 0, is_a_list=is_a_list):
         return results
-    if page_name.startswith("no_results") or status == 404:
-        return Page(PageKind.NO_RESULTS)
-    return None
+    return Page(PageKind.NO_RESULTS) if says_nothing_found else None
 
 
-def _results(tree: LexborHTMLParser, place: str | None) -> Page | None:
-    described = linked_data.businesses(tree)
-    cards = [read_card(card, described) for card in tree.css(f"{_ORGANIC} div.result")]
-    listings = tuple(filter(None, cards))
-    if not listings:
+def _results(
+    html: bytes, tree: LexborHTMLParser, tracking_at: int, *, is_a_list: bool = False
+) -> Page | None:
+    """Other pages describe businesses too, so JSON-LD alone needs `is_a_list` or a count."""
+    total, showing = _count(html, tree)
+    nodes, described = tree.css(f"{_ORGANIC} div.result"), linked_data.businesses(tree)
+    if max(len(nodes), len(described)) > MAX_CARDS:
         return None
-    total = _TOTAL.search(text_at(tree, ".pagination", " ") or "")
+    has_next = tree.css_first(".pagination a.next, link[rel=next]") is not None
+    cards = read_cards(nodes, described)
+    salvaged: list[Listing] = []
+    if len(cards) < max(len(nodes), len(showing or ()), is_a_list):
+        salvaged = _without_cards(described, cards, showing)
+    if not (cards or salvaged):
+        return None
     return Page(
         PageKind.RESULTS,
-        listings,
-        unreadable_cards=len(cards) - len(listings),
-        total=count(total[1]) if total else None,
-        has_next=tree.css_first(".pagination a.next, link[rel=next]") is not None,
-        place=place,
+        (*cards, *salvaged),
+        unreadable_cards=max(len(nodes) - len(cards) - len(salvaged), 0),
+        from_json_ld=len(salvaged),
+        total=total,
+        showing=showing,
+        has_next=has_next,
+        place=_place(html, tracking_at),
     )
+
+
+def _without_cards(
+    described: dict[str, linked_data.Entry], cards: list[Listing], showing: range | None
+) -> list[Listing]:
+    """The businesses that only the JSON-LD gives. It lists them in the order of the cards."""
+    read = {listing.company.ypid for listing in cards}
+    listings = (
+        Listing(linked_data.fill(Company(ypid, ""), entry), showing.start + n if showing else None)
+        for n, (ypid, entry) in enumerate(described.items())
+        if ypid not in read
+    )
+    return [listing for listing in listings if listing.company.name]
+
+
+def _count(html: bytes, tree: LexborHTMLParser) -> tuple[int | None, range | None]:
+    """From "Showing 31-60 of 577": in the pager, or anywhere if that has lost its class."""
+    match = _COUNT.search(text_at(tree, ".pagination", " ") or "")
+    if not match and (anywhere := _SHOWING.search(html)):
+        match = _COUNT.search(anywhere[0].decode())
+    first, last, total = map(count, match.groups()) if match else (None, None, None)
+    return total, range(first, last + 1) if first and last and first <= last else None
 
 
 def _foreign_page(html: bytes, tree: LexborHTMLParser, status: int, whole: bool) -> Page:

@@ -17,6 +17,7 @@ from scrape_yp.yellowpages.markup import as_utf8
 PAGES_A_SEARCH = 20
 
 _PLACE = "Austin, TX"
+_COUNT_GOES_HERE = b"Showing?"
 
 
 class _Model:
@@ -25,12 +26,16 @@ class _Model:
     def __init__(self, body: bytes, names: dict[str, str]) -> None:
         self.names = names
         marked = re.sub(rf"\b({'|'.join(names)})\b".encode(), rb"\1\000", body)
+        marked = re.sub(rb"Showing \d+-\d+ of \d+", _COUNT_GOES_HERE, marked)
         self._pieces = marked.split(b"\0")
         self._last_pieces = re.sub(rb'(class|rel)="next', rb'\1="last', marked).split(b"\0")
 
-    def copy(self, number: int, *, last: bool) -> bytes:
-        """With `number` at the end of every ypid."""
-        return (b"%05d" % number).join(self._last_pieces if last else self._pieces)
+    def copy(self, number: int) -> bytes:
+        """With `number` at the end of every ypid, and the pager of its place in a search."""
+        before = number % PAGES_A_SEARCH * urls.PAGE_SIZE
+        end, total = before + urls.PAGE_SIZE, PAGES_A_SEARCH * urls.PAGE_SIZE
+        body = (b"%05d" % number).join(self._last_pieces if end == total else self._pieces)
+        return body.replace(_COUNT_GOES_HERE, b"Showing %d-%d of %d" % (before + 1, end, total), 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +55,7 @@ class Corpus:
     def serve(self, exchange: Exchange) -> None:
         if (number := self.numbers.get(exchange.path)) is None:
             return exchange.send(exchange.healthy())
-        last = number % PAGES_A_SEARCH == PAGES_A_SEARCH - 1
-        body = self.models[number % len(self.models)].copy(number, last=last)
+        body = self.models[number % len(self.models)].copy(number)
         return exchange.send(pages.Reply(200, body))
 
 

@@ -19,7 +19,12 @@ def crawling(
     scratch: Path, corpus: Corpus, site: PracticeSite, **changes: Any
 ) -> Iterator[Subject]:
     """With the default settings but for `changes`. Whatever is left of it at the end is killed."""
-    usual: dict[str, Any] = {"data_dir": tempfile.mkdtemp(dir=scratch), "base_url": site.url}
+    folder = tempfile.mkdtemp(dir=scratch)
+    usual: dict[str, Any] = {
+        "data_dir": folder,
+        "budget_dir": f"{folder}/budget",
+        "base_url": site.url,
+    }
     with Subject(Settings(**(usual | changes))) as subject:
         subject.start([f"--url={site.url}{path}" for path in corpus.first_pages])
         yield subject

@@ -12,7 +12,10 @@ from tests.harness import race
 
 def add(database, *names, first=False):
     searches = [Search(f"/austin-tx/{name}", name, "Austin, TX") for name in names]
-    return enqueue(database, Order(searches), first=first)
+    receipt = enqueue(database, Order(searches))
+    if first:
+        targets.put_first(database, receipt.named)
+    return receipt
 
 
 def page_of(*found, number=1, outcome=None):
@@ -32,7 +35,11 @@ def stored(database):
 
 
 def claim_order(queue):
-    return [claim.path.removeprefix("/austin-tx/") for claim in iter(queue.claim, None)]
+    paths = []
+    for claim in iter(queue.claim, None):
+        paths.append(claim.path.removeprefix("/austin-tx/"))
+        queue.finish(claim, Outcome.COMPLETE)
+    return paths
 
 
 @pytest.fixture
@@ -223,7 +230,7 @@ def test_a_stale_heartbeat_renews_nobody_elses_lease(database, queue):
 def test_a_death_after_the_page_was_saved_is_not_the_pages_fault(database, queue):
     add(database, "a")
     claim = queue.checkpoint(queue.claim(), page_of(Company("1", "One")), "url")
-    leases.reap_worker(database, "me", leases.Crash(claim.id, 1, "died"), max_crashes=1)
+    leases.reap_worker(database, "me", leases.Crash(claim.id, 1, "died", allowed=1))
     assert census.take(database).targets[Status.PLANNED] == 1
 
 

@@ -27,7 +27,7 @@ class QueueMachine(RuleBasedStateMachine):
             database.engine.execute_sql(f"DELETE FROM {table}")
         searches = [Search(f"/p/{name}", "c", "p") for name in "xy"]
         targets.add(self.database, searches, 99)
-        ids = targets.find(self.database, searches)
+        ids = targets.find(self.database, [search.path for search in searches])
         self.cursor = dict.fromkeys(ids, 0)
         self.status = dict.fromkeys(ids, "PLANNED")
         self.holder = {}  # target id -> (worker, token)

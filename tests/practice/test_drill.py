@@ -17,7 +17,11 @@ def requests_every(seconds, paths=range(50)):
     return [Request(n * seconds, f"/{path}", {}, False) for n, path in enumerate(paths)]
 
 
-CLEAN = Evidence(TRUTH, 1, ROWS, 1, 0, "ok", requests_every(1), 1, 1, Record(workers_killed=1))
+SEEN = Record(
+    kills=1, workers_killed=1, empty_pages=1, pages_without_pager=1, processes_watched=1,
+    runs_ended=1, reclaim_times=[1], restart_times=[1],
+)  # fmt: skip
+CLEAN = Evidence(TRUTH, 1, ROWS, 1, 0, "ok", requests_every(1), 1, 1, SEEN)
 
 
 @pytest.mark.parametrize(
@@ -34,13 +38,22 @@ CLEAN = Evidence(TRUTH, 1, ROWS, 1, 0, "ok", requests_every(1), 1, 1, Record(wor
         ({"requests": requests_every(1, "aab")}, []),
         ({"requests": requests_every(1, "aabb")}, ["Pages fetched again"]),
         ({"integrity": "row 3 missing"}, ["Database integrity"]),
-        ({"record": Record(bad_exits=1)}, ["Runs that did not exit 0"]),
-        ({"record": Record(left_behind=1)}, ["Processes left behind"]),
-        ({"record": Record(reclaim_times=[30])}, ["Worker's death to next claim"]),
+        ({"record": replace(SEEN, bad_exits=1)}, ["Runs that did not exit 0"]),
+        ({"record": replace(SEEN, left_behind=1)}, ["Processes left behind"]),
+        ({"record": replace(SEEN, reclaim_times=[30])}, ["Worker's death to next claim"]),
+        ({"record": replace(SEEN, reclaim_times=[])}, ["Worker's death to next claim"]),
+        ({"record": replace(SEEN, restart_times=[])}, ["Restart to first request"]),
+        ({"record": replace(SEEN, empty_pages=0)}, ["Rows lost"]),
+        ({"requests": []}, ["Pages fetched again", "Requests over budget"]),
     ],
 )
 def test_the_audit_reports_each_kind_of_breach(damage, breaches):
     assert [check.name for check in audit(replace(CLEAN, **damage)) if not check.passed] == breaches
+
+
+def test_with_nothing_observed_no_check_passes_but_that_of_the_file():
+    nothing = Evidence({}, 0, [], 0, 0, "ok", [], 1, 1, Record())
+    assert [check.name for check in audit(nothing) if check.passed] == ["Database integrity"]
 
 
 @pytest.mark.parametrize("flags", [[], ["--details"]])

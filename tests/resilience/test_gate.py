@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from scrape_yp.resilience import Blocked, NotFound, RateLimited, ServerError
+from scrape_yp.resilience.common_budget import CommonBudget
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import GatePolicy, Reason, Turn, Verdict, Wait
 from scrape_yp.resilience.stores import RowStore, TokenStore
@@ -22,12 +23,15 @@ class World:
     def __init__(self, database, folder):
         self.policy, self.host = POLICY, "host"
         self.true_time = self.offset = 0.0
-        database.now = lambda: self.true_time + self.offset
+        self.common = folder / "common"
+        self.now = database.now = lambda: self.true_time + self.offset
         self.store = TokenStore(folder, 1, database.now) if database.lock else RowStore(database)
 
     def gate(self, host=None):
         """A new one each time, as after a restart."""
-        return HostGate(self.store, host or self.host, self.policy)
+        common = CommonBudget(self.common, host or self.host, self.policy, 1)
+        common.store = TokenStore(self.common, 1, self.now)
+        return HostGate(self.store, common, host or self.host, self.policy)
 
     def take(self):
         return self.gate().take(self._sleep)

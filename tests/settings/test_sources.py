@@ -1,9 +1,12 @@
 import pytest
 
 from scrape_yp.errors import InputError
-from scrape_yp.settings import Settings
-from scrape_yp.settings.sources import load
+from scrape_yp.settings import Settings, sources
 from tests.harness import ROOT
+
+
+def load(*arguments):
+    return sources.load(*arguments).settings()
 
 
 def test_flag_beats_environment_beats_file_beats_preset_beats_default(tmp_path):

@@ -14,6 +14,7 @@ from scrape_yp.practice.site import Request
 
 # The budget is kept where requests leave. They arrive up to this much later on a busy machine.
 TRANSIT = 0.1
+_NOT_SEEN = "not seen"
 _SLOWEST_MEDIAN_RECOVERY = 5.0  # about five times what two cores need
 
 
@@ -44,21 +45,24 @@ def audit(evidence: Evidence) -> list[Check]:
     copies = collections.Counter(row["ypid"] for row in evidence.exported)
     wrong = sum(not _matches(row, truth.get(row["ypid"])) for row in evidence.exported)
     sent = _without_thawed([request.at for request in evidence.requests], record.thaws)
+    # A check passes only on evidence: no breach among no rows, or after no blow, shows nothing.
+    was_tried = bool(truth and record.kills and record.empty_pages and record.pages_without_pager)
+    has_rows, has_log = bool(evidence.exported), len(evidence.requests) >= evidence.true_pages > 0
+    pages_off = abs(evidence.pages_saved - evidence.true_pages)
+    may_repeat = record.workers_killed + record.workers_cut_off + len(record.thaws)
     return [
-        _at_most("Rows lost", len(truth.keys() - copies.keys())),
-        _at_most("Rows doubled", copies.total() - len(copies)),
-        _at_most("Rows wrong", wrong),
-        _at_most("Pages lost or saved twice", abs(evidence.pages_saved - evidence.true_pages)),
-        _at_most("Targets not done", evidence.targets_not_done),
+        _at_most("Rows lost", len(truth.keys() - copies.keys()), seen=was_tried),
+        _at_most("Rows doubled", copies.total() - len(copies), seen=has_rows),
+        _at_most("Rows wrong", wrong, seen=has_rows),
+        _at_most("Pages lost or saved twice", pages_off, seen=evidence.true_pages > 0),
+        _at_most("Targets not done", evidence.targets_not_done, seen=bool(truth)),
+        _at_most("Pages fetched again", fetched_again(evidence.requests), may_repeat, seen=has_log),
         _at_most(
-            "Pages fetched again",
-            fetched_again(evidence.requests),
-            record.workers_killed + record.workers_cut_off + len(record.thaws),
+            "Requests over budget", over_budget(sent, evidence.gap, evidence.burst), seen=has_log
         ),
-        _at_most("Requests over budget", over_budget(sent, evidence.gap, evidence.burst)),
         Check("Database integrity", evidence.integrity, "ok", evidence.integrity == "ok"),
-        _at_most("Runs that did not exit 0", record.bad_exits),
-        _at_most("Processes left behind", record.left_behind),
+        _at_most("Runs that did not exit 0", record.bad_exits, seen=record.runs_ended > 0),
+        _at_most("Processes left behind", record.left_behind, seen=record.processes_watched > 0),
         _recovery("Worker's death to next claim", record.reclaim_times),
         _recovery("Restart to first request", record.restart_times),
     ]
@@ -94,14 +98,16 @@ def _matches(row: Mapping[str, Any], company: Company | None) -> bool:
     return company is not None and exported == json.loads(json.dumps(company_json(company)))
 
 
-def _at_most(name: str, found: int, allowed: int = 0) -> Check:
+def _at_most(name: str, found: int, allowed: int = 0, *, seen: bool) -> Check:
+    if not (seen or found):
+        return Check(name, _NOT_SEEN, f"{allowed:,}", False)
     return Check(name, f"{found:,}", f"{allowed:,}", found <= allowed)
 
 
 def _recovery(name: str, times: Sequence[float]) -> Check:
     allowed = f"median {_SLOWEST_MEDIAN_RECOVERY:g} s"
     if not times:
-        return Check(name, "not seen", allowed, True)
+        return Check(name, _NOT_SEEN, allowed, False)
     median = statistics.median(times)
     found = f"median {median:.2f} s, worst {max(times):.2f} s"
     return Check(name, found, allowed, median <= _SLOWEST_MEDIAN_RECOVERY)

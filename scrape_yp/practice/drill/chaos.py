@@ -13,10 +13,11 @@ from db.connection import Database
 from db.sqlite import Sqlite
 from scrape_yp.practice import faults
 from scrape_yp.practice.drill.subject import Subject, is_running, send
-from scrape_yp.practice.site import PracticeSite
+from scrape_yp.practice.site import Exchange, PracticeSite
 
 ORPHANS_EXIT_WITHIN = 2.0
 _PATIENCE = 30.0  # for any one recovery; running out shows in the table as that long
+_RESULT_PAGE = "^/[^/]+/[^/]+$"
 
 _FAULTS = (
     faults.status(500),
@@ -35,12 +36,56 @@ class Record:
     workers_killed: int = 0  # each may cost one page
     workers_cut_off: int = 0  # and so may each of these
     faults: int = 0
+    empty_pages: int = 0  # served in place of good ones
+    pages_without_pager: int = 0
+    processes_watched: int = 0  # for whether they outlive their supervisor
+    runs_ended: int = 0
     bad_exits: int = 0
     left_behind: int = 0
     events: list[str] = field(default_factory=list)
     thaws: list[float] = field(default_factory=list)  # when, on the monotonic clock
     reclaim_times: list[float] = field(default_factory=list)  # from a death to the next claim
     restart_times: list[float] = field(default_factory=list)  # from a start to its first request
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every kind of trouble that the audit speaks of has been seen."""
+        odd_pages = self.empty_pages and self.pages_without_pager
+        return bool(odd_pages and self.reclaim_times and self.restart_times)
+
+    def count_strays(self, subject: Subject) -> None:
+        self.processes_watched += subject.known_workers
+        self.left_behind += subject.end_strays(ORPHANS_EXIT_WITHIN)
+
+    def count_exit(self, subject: Subject) -> None:
+        """Of a run that should have ended by itself."""
+        self.runs_ended += 1
+        self.bad_exits += subject.exit_code != 0
+        if subject.exit_code is not None:
+            self.count_strays(subject)
+
+
+class OddPages:
+    """Answers that look like the end of a search. No page gets two, as it would be believed."""
+
+    def __init__(self, site: PracticeSite, record: Record) -> None:
+        self._site = site
+        self._record = record
+        self._served: set[str] = set()
+
+    def serve_one_of_each(self) -> None:
+        for fault in (self._empty, self._without_pager):
+            self._site.break_(fault, _RESULT_PAGE, times=1, spared=self._served)
+
+    def _empty(self, exchange: Exchange) -> None:
+        self._served.add(exchange.path)
+        self._record.empty_pages += 1
+        faults.lists_nothing(exchange)
+
+    def _without_pager(self, exchange: Exchange) -> None:
+        self._served.add(exchange.path)
+        self._record.pages_without_pager += 1
+        faults.without_pager(exchange)
 
 
 class Chaos:
@@ -50,6 +95,7 @@ class Chaos:
         self._subject = subject
         self._site = site
         self._database = database
+        self._odd_pages = OddPages(site, self.record)
         self._deck: list[Callable[[], None]] = []
 
     def strike(self) -> None:
@@ -64,6 +110,7 @@ class Chaos:
                 *[self._freeze_worker] * 2,
                 self._freeze_writer,
                 *[self._break_site] * 2,
+                *[self._odd_pages.serve_one_of_each] * 2,
             ]
             self._dice.shuffle(self._deck)
         time.sleep(self._dice.uniform(0, 0.15))
@@ -99,7 +146,7 @@ class Chaos:
             return
         self.record.kills += 1
         self.record.workers_killed += self._subject.kill(whole_pool=whole_pool)
-        self.record.left_behind += self._subject.end_strays(ORPHANS_EXIT_WITHIN)
+        self.record.count_strays(self._subject)
         self._subject.restart()
 
     def _await_first_request(self) -> None:
@@ -107,6 +154,8 @@ class Chaos:
         self._until(lambda: len(self._site.requests) > seen)
         if len(self._site.requests) > seen:
             self.record.restart_times.append(self._site.requests[seen].at - started_at)
+        elif self._subject.exit_code is None:  # as against having had nothing left to ask for
+            self.record.restart_times.append(time.monotonic() - started_at)
 
     def _freeze_worker(self) -> None:
         """One with a claim: only that can show whether a stale claim is refused."""
@@ -134,9 +183,9 @@ class Chaos:
     def _break_site(self) -> None:
         fault, spell = self._dice.choice(_FAULTS), self._dice.uniform(0.1, 0.6)
         self.record.faults += 1
-        self._site.break_(fault)
+        broken = self._site.break_(fault)
         time.sleep(spell)
-        self._site.mend()
+        self._site.mend(broken)
 
     def _any_worker(self) -> psutil.Process | None:
         workers, draw = self._subject.workers(), self._dice.random()

@@ -4,6 +4,7 @@ import random
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from itertools import chain, takewhile
 
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ from scrape_yp.pool import storage
 from scrape_yp.practice.cluster import PrivateCluster
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
-from scrape_yp.practice.drill.chaos import ORPHANS_EXIT_WITHIN, Record, kill_worker, wait_until
+from scrape_yp.practice.drill.chaos import OddPages, Record, kill_worker, wait_until
 from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.relay import Relay
 from scrape_yp.practice.scratch_database import scratch_database
@@ -26,6 +27,7 @@ PRIVATE = "private"
 _MACHINES, _WORKERS_EACH = 3, 2
 _LEASE = 2.0
 _OUTAGE = 1.5 * _LEASE
+_EXTRA_KILLS = 20  # at most, until one has caught a worker with a claim
 _FINISH_WITHIN = 300.0
 
 
@@ -44,9 +46,8 @@ def run_fleet(plan: stage.Plan, server_url: str, tell: Callable[[Record], None])
             relay = stack.enter_context(Relay(url))
             folder = plan.folder / f"machine-{number}"
             folder.mkdir()
-            subject = stack.enter_context(
-                Subject(replace(settings, db=relay.url, data_dir=str(folder)))
-            )
+            own = {"db": relay.url, "data_dir": str(folder), "budget_dir": str(folder / "budget")}
+            subject = stack.enter_context(Subject(replace(settings, **own)))
             machines.append((subject, relay))
         fleet = _Fleet(plan, site, database, machines, cluster)
         fleet.run(tell)
@@ -65,7 +66,9 @@ class _Fleet:
         self.record = Record()
         self.searches: list[Search] = []
         self._plan = plan
+        self._site = site
         self._directory = site.directory
+        self._odd_pages = OddPages(site, self.record)
         self._database = database
         self._machines = machines
         self._cluster = cluster
@@ -75,6 +78,8 @@ class _Fleet:
         blows = [
             self._cut_one_off,
             self._crash_server,
+            self._restart_every_machine,
+            *[self._odd_pages.serve_one_of_each] * (1 + self._plan.kills // 5),
             *[self._kill_worker] * (self._plan.kills - 1),
         ]
         self._dice.shuffle(blows)
@@ -82,15 +87,16 @@ class _Fleet:
         self._keep_work_coming()
         for subject, _ in self._machines:
             subject.start([])
-        for blow in blows:
+        extra = takewhile(lambda _: not self.record.is_complete, [self._kill_worker] * _EXTRA_KILLS)
+        for blow in chain(blows, extra):
             self._keep_work_coming()
             self._await_headway()
             blow()
             tell(self.record)
         survivors = [subject for subject, _ in self._machines]
         wait_until(lambda: all(s.exit_code is not None for s in survivors), _FINISH_WITHIN)
-        self.record.bad_exits += sum(subject.exit_code != 0 for subject in survivors)
-        self.record.left_behind += sum(s.end_strays(ORPHANS_EXIT_WITHIN) for s in survivors)
+        for subject in survivors:
+            self.record.count_exit(subject)
 
     def _keep_work_coming(self) -> None:
         """So that every blow lands on a crawl that is under way."""
@@ -98,7 +104,7 @@ class _Fleet:
             category = self._directory.categories[len(self.searches) // len(self._directory.places)]
             more = self._directory.searches([category])
             order = Order(more, details=Filter() if self._plan.details else None)
-            enqueue(self._database, order, first=False)
+            enqueue(self._database, order)
             self.searches += more
 
     def _await_headway(self) -> None:
@@ -113,6 +119,18 @@ class _Fleet:
         subject, _ = self._dice.choice(self._machines)
         for worker in self._dice.sample(workers := subject.workers(), min(len(workers), 1)):
             kill_worker(worker, self._database, self.record)
+
+    def _restart_every_machine(self) -> None:
+        for subject, _ in self._machines:
+            self.record.kills += 1
+            self.record.workers_killed += subject.kill(whole_pool=False)
+            self.record.count_strays(subject)
+        started_at, seen = time.monotonic(), len(self._site.requests)
+        for subject, _ in self._machines:
+            subject.restart()
+        wait_until(lambda: len(self._site.requests) > seen)
+        self.record.restart_times.append(time.monotonic() - started_at)
+        self.record.events.append("every supervisor was killed and started again")
 
     def _lose_a_machine(self) -> None:
         """It goes silent first, as one that loses power does, and it never comes back."""

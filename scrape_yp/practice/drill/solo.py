@@ -7,7 +7,7 @@ from db.connection import Database
 from db.schema import open_database
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
-from scrape_yp.practice.drill.chaos import ORPHANS_EXIT_WITHIN, Chaos, Record
+from scrape_yp.practice.drill.chaos import Chaos, Record
 from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.site import PracticeSite
 
@@ -26,7 +26,7 @@ def run_solo(plan: stage.Plan, tell: Callable[[Record], None]) -> Evidence:
                         plan, categories[end - _CATEGORIES_A_ROUND : end], subject, chaos, database
                     )
                     tell(chaos.record)
-                    if chaos.record.bad_exits or chaos.record.kills >= plan.kills:
+                    if chaos.record.bad_exits or _has_had_enough(plan, chaos.record):
                         break
             searches = site.directory.searches(categories[:end])
             return stage.gather(plan, settings, site, database, searches, chaos.record)
@@ -41,10 +41,12 @@ def _round(
     deadline = time.monotonic() + _ROUND_TIMEOUT
     while subject.exit_code is None and time.monotonic() < deadline:
         subject.workers()  # so that it knows them all, should any be left behind
-        if stage.pages_saved(database) > pages_before and chaos.record.kills < plan.kills:
+        if stage.pages_saved(database) > pages_before and not _has_had_enough(plan, chaos.record):
             chaos.strike()
         else:
             time.sleep(0.02)
-    chaos.record.bad_exits += subject.exit_code != 0
-    if subject.exit_code is not None:
-        chaos.record.left_behind += subject.end_strays(ORPHANS_EXIT_WITHIN)
+    chaos.record.count_exit(subject)
+
+
+def _has_had_enough(plan: stage.Plan, record: Record) -> bool:
+    return record.kills >= plan.kills and record.is_complete

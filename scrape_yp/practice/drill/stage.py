@@ -40,6 +40,7 @@ class Plan:
             workers=self.user.workers,
             transport=self.user.transport,
             data_dir=str(self.folder),
+            budget_dir=str(self.folder / "budget"),
             base_url=base_url,
             rate=1200,
             max_slowdown=2,

@@ -54,6 +54,10 @@ class Subject:
         assert self._process is not None
         return self._process.poll()
 
+    @property
+    def known_workers(self) -> int:
+        return len(self._workers)
+
     def supervisor(self) -> psutil.Process:
         assert self._process is not None
         return psutil.Process(self._process.pid)

@@ -93,7 +93,7 @@ class Api:
         details = Filter() if request.details else None
         order = Order(found.searches, max_pages=request.max_pages, details=details)
         with self._open() as database:
-            receipt = enqueue(database, order, first=False)
+            receipt = enqueue(database, order)
             rate = max(hosts.rates(database).values(), default=self._settings.host_rate)
         paced = structs.replace(self._settings, rate=rate, host_rates={})
         return {"told": [*found.notes, *estimate.receipt_lines(paced, order, receipt)]}

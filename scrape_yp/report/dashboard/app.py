@@ -22,7 +22,7 @@ from db.errors import StorageError
 from scrape_yp.errors import InputError
 from scrape_yp.report.dashboard import api, prometheus
 from scrape_yp.report.dashboard.guard import Guard
-from scrape_yp.report.dashboard.status import StatusCache, read_status
+from scrape_yp.report.dashboard.status import Speller, StatusCache, read_status
 from scrape_yp.settings import Settings
 
 T = TypeVar("T")
@@ -31,8 +31,8 @@ _UPDATE_EVERY = 1.0
 _MAX_BODY = 1_000_000
 
 
-def create_app(settings: Settings, crawl_command: str, downloads: Path) -> Starlette:
-    status = StatusCache(partial(read_status, settings, crawl_command))
+def create_app(settings: Settings, spell: Speller, downloads: Path) -> Starlette:
+    status = StatusCache(partial(read_status, settings, spell))
     actions = api.Api(settings, downloads)
 
     def endpoint(

@@ -12,13 +12,14 @@ import uvicorn
 
 from scrape_yp.errors import InputError
 from scrape_yp.report.dashboard.app import create_app
+from scrape_yp.report.dashboard.status import Speller
 from scrape_yp.settings import Settings
 
 _STOP_WITHIN = 2
 
 
 @contextmanager
-def serving(settings: Settings, port: int, crawl_command: str) -> Iterator[str]:
+def serving(settings: Settings, port: int, spell: Speller) -> Iterator[str]:
     """Serve on a thread, and yield the address. Port 0 takes any that is free."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
@@ -28,7 +29,7 @@ def serving(settings: Settings, port: int, crawl_command: str) -> Iterator[str]:
         ) from error
     with listener, tempfile.TemporaryDirectory(prefix="scrape-yp-downloads-") as downloads:
         config = uvicorn.Config(
-            create_app(settings, crawl_command, Path(downloads)),
+            create_app(settings, spell, Path(downloads)),
             log_level="error",
             ws="websockets-sansio",
             ws_max_size=1024,

@@ -10,6 +10,7 @@ from db import leads, overview, timeline
 from db.connection import Database
 from db.errors import StorageError
 from db.records import Kind
+from scrape_yp.leads.recipe import command_that_carries_on
 from scrape_yp.pool import storage
 from scrape_yp.report import progress, summary
 from scrape_yp.report.snapshot import Snapshot
@@ -18,6 +19,7 @@ from scrape_yp.settings import Settings
 from scrape_yp.words import counted
 
 Document = dict[str, Any]
+Speller = Callable[[str], str]  # from the name of a command to the line that the user can paste
 
 PATIENCE = 5.0  # for the write lock
 _BARS = 48
@@ -50,25 +52,27 @@ class StatusCache:
         self._stale_at = 0.0
 
 
-def read_status(settings: Settings, crawl_command: str) -> Document:
+def read_status(settings: Settings, spell: Speller) -> Document:
     """If the database cannot be read, the document has only `error`."""
     try:
         if not storage.may_exist(settings):
-            return _document(settings, None, Snapshot(), crawl_command)
+            return _document(settings, None, Snapshot(), spell)
         with storage.connect(settings, PATIENCE) as database:
-            return _document(settings, database, Snapshot.take(settings, database), crawl_command)
+            return _document(settings, database, Snapshot.take(settings, database), spell)
     except StorageError as error:
         return {"error": str(error)}
 
 
 def _document(
-    settings: Settings, database: Database | None, snapshot: Snapshot, crawl_command: str
+    settings: Settings, database: Database | None, snapshot: Snapshot, spell: Speller
 ) -> Document:
     rate = snapshot.rate or settings.host_rate
     document: Document = {
         **progress.as_json(database, snapshot, everything=False),
         "database": settings.database_name,
-        "health": _health(snapshot, crawl_command),
+        "health": _health(
+            snapshot, spell(command_that_carries_on(database) if database else "crawl")
+        ),
         "rate": rate,
         "time_left": snapshot.time_left(rate) if snapshot.pages_left else None,
         "retries": [],
@@ -97,7 +101,7 @@ def _target(target: overview.TargetRecord) -> str:
 
 def _health(snapshot: Snapshot, crawl_command: str) -> Document:
     """`level` is ok, idle or attention; `needs` lists what only a person can put right."""
-    needs = [warning for host in snapshot.hosts for warning in host.warnings().values()]
+    needs = [warning for host in snapshot.hosts for warning in host.warnings()]
     if failed := snapshot.census.targets.given_up:
         needs.append(f"{counted(failed, 'target')} failed. The overview lists the dead letters.")
     paused = next(

@@ -1,0 +1,81 @@
+"""Which target a worker takes next.
+
+The searches that a crawl names go first, then their details, then other searches, then other
+details. Since all draw on one budget, work also waits while what outranks it is running: idle
+workers would otherwise spend most of the requests on it.
+"""
+
+from typing import Any
+
+from peewee import Case, fn
+
+from db.connection import Database
+from db.dialect import locking
+from db.models import Target
+from db.records import UNFINISHED, Claim, Kind, Status
+from db.statement import Slot, Statement
+from db.transitions import DETAIL_PRIORITY, SEARCH_PRIORITY
+
+_Running = Target.alias()
+_RUNNING = _Running.status == Status.IN_PROGRESS
+_SEARCH_RUNNING = fn.EXISTS(
+    _Running.select(_Running.id).where(_RUNNING, _Running.kind == Kind.SEARCH)
+)
+# Not one that keeps failing, which would hold up all the rest.
+_TOP_NAMED_RUNNING = _Running.select(fn.MAX(_Running.priority)).where(
+    _RUNNING, _Running.priority > SEARCH_PRIORITY, _Running.failures == 0
+)
+_LOWEST_PRIORITY = fn.COALESCE(
+    _TOP_NAMED_RUNNING, Case(None, [(_SEARCH_RUNNING, DETAIL_PRIORITY + 1)], DETAIL_PRIORITY - 1)
+)
+_ANY_SEARCH = (Target.priority > DETAIL_PRIORITY) & (Target.kind == Kind.SEARCH)
+_TOP_NAMED = Statement(_TOP_NAMED_RUNNING)
+# Untried, or last failed before the host's latest good page.
+_WORTH_A_TRY = fn.COALESCE(Target.good_pages_at_failure, -1) != Slot("good_pages")
+
+
+class _Line:
+    """The statements about the targets that are due and meet some conditions."""
+
+    def __init__(self, due: Any) -> None:
+        self.any = Statement(due)
+        self.first_worth_a_try = Statement(locking(due.where(_WORTH_A_TRY), skip_locked=True))
+        self.first = Statement(locking(due, skip_locked=True))
+
+
+class ClaimOrder:
+    """Among all targets, or only those that are marked with `scope`."""
+
+    def __init__(self, database: Database, scope: str | None) -> None:
+        self._database = database
+        one = Target.select(Target.id).limit(1)
+        one = one.where(Target.scope == scope) if scope else one
+        due = one.where(Target.status == Status.PLANNED, Target.not_before <= Slot("now"))
+        in_order = due.order_by(Target.priority.desc(), Target.not_before.desc(), Target.id)
+        self._in_turn = _Line(in_order.where(Target.priority >= _LOWEST_PRIORITY))
+        self._out_of_turn = _Line(in_order.where(_ANY_SEARCH))
+        self._due_above = Statement(due.where(Target.priority > Slot("priority")))
+        self._untried = Statement(
+            one.where(Target.status.in_(UNFINISHED), Target.good_pages_at_failure.is_null())
+        )
+
+    def any_due(self, *, out_of_turn: bool) -> bool:
+        line = self._out_of_turn if out_of_turn else self._in_turn
+        return self._database.value(line.any, now=self._database.now()) is not None
+
+    def first(self, now: float, good_pages: int, *, out_of_turn: bool) -> int | None:
+        """Inside a write. `out_of_turn` takes a search even while named work is running."""
+        line, value = self._out_of_turn if out_of_turn else self._in_turn, self._database.value
+        target_id: int | None = value(line.first_worth_a_try, now=now, good_pages=good_pages)
+        return target_id or value(line.first, now=now)
+
+    def is_outranked(self, claim: Claim) -> bool:
+        """Whether named work that goes before this claim is running, or waiting for a worker."""
+        database, priority = self._database, max(claim.priority, SEARCH_PRIORITY)
+        if (database.value(_TOP_NAMED) or 0) > priority:
+            return True
+        return database.value(self._due_above, now=database.now(), priority=priority) is not None
+
+    def has_untried(self) -> bool:
+        """Whether some unfinished target has not failed on the page that it is at."""
+        return self._database.value(self._untried) is not None
