@@ -81,6 +81,11 @@ def test_every_429_cools_down_and_other_failures_only_when_asked():
         ("nan", 60),
         ("9999999999", LONGEST),
         ("9" * 5000, LONGEST),
+        ("7, 90, 8", 90),
+        ("soon, 90", 90),
+        ("7,", 7),
+        ("7, Fri, 25 Dec 2026 12:02:00 GMT", 120),
+        ("Fri, 25 Dec 2026 12:00:05 GMT, Friday, 25-Dec-26 12:00:09 GMT, 7", 9),
     ],
 )
 def test_retry_after(value, seconds):
