@@ -1,14 +1,15 @@
 """The user's proxies. One is used until it fails; a block by the site never changes it."""
 
+import os
 from collections.abc import Sequence
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote_to_bytes
 
 
 class Proxies:
     def __init__(self, urls: Sequence[str], rest: float) -> None:
-        self._urls = list(urls)
+        self._urls = [_escaped(url) for url in urls]
         self._rest = rest
-        self._resting_until = dict.fromkeys(urls, float("-inf"))
+        self._resting_until = dict.fromkeys(self._urls, float("-inf"))
 
     @property
     def current(self) -> str | None:
@@ -24,4 +25,12 @@ class Proxies:
 
 def label(proxy: str) -> str:
     """A proxy's host and port, which is all of it that may be shown."""
-    return urlsplit(proxy).netloc.rpartition("@")[2]
+    return proxy.partition("://")[2].rpartition("@")[2].partition("/")[0]
+
+
+def _escaped(proxy: str) -> str:
+    """With all before the last @ percent-encoded, so that none of it is taken for the host."""
+    scheme, _, rest = proxy.partition("://")
+    login, at, address = rest.rpartition("@")
+    parts = (quote(unquote_to_bytes(os.fsencode(part)), safe="") for part in login.split(":", 1))
+    return f"{scheme}://{':'.join(parts)}{at}{address}"
