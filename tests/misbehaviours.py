@@ -33,6 +33,30 @@ def rewrite(*changes):
     return misbehave
 
 
+def raw(head, body=b"", *, then_silence=False):
+    """These very bytes, with CRLF for each line break of the head, and then a close."""
+
+    def misbehave(exchange):
+        exchange.close_connection = True
+        exchange.wfile.write(head.replace(b"\n", b"\r\n") + b"\r\n\r\n" + body)
+        if then_silence:
+            exchange.connection.settimeout(LONGEST)
+            exchange.connection.recv(1)
+
+    return misbehave
+
+
+def headed(head):
+    """The healthy page, gzipped, under a head that starts with these bytes."""
+
+    def misbehave(exchange):
+        body = gzip.compress(exchange.healthy().body)
+        rest = b"\nContent-Encoding: gzip\nConnection: close\nContent-Length: %d" % len(body)
+        raw(head + rest, body)(exchange)
+
+    return misbehave
+
+
 def ignore_page_number(exchange):
     exchange.send(pages.respond(exchange.server.directory, exchange.path.partition("?")[0]))
 

@@ -1,13 +1,14 @@
 """Fetching a page: each hop takes a turn at the gate, is judged, and is reported back to it."""
 
+import codecs
 import collections
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from http import HTTPStatus
 from typing import Protocol
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
-from scrape_yp.fetch import proxies, robots
+from scrape_yp.fetch import proxies, redirects, robots
 from scrape_yp.fetch.transport import Response, Transport
 from scrape_yp.resilience import errors, metrics
 from scrape_yp.resilience.classifier import Classifier
@@ -15,10 +16,8 @@ from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import Turn, Verdict, Wait
 from scrape_yp.settings import Settings
 from scrape_yp.yellowpages.page import Page, PageKind, read_page
-from scrape_yp.yellowpages.text import tidy
 
-_REDIRECTS = (301, 302, 303, 307, 308)
-_MAX_REDIRECTS = 5
+_UNREAD = Page(PageKind.UNKNOWN)
 _RELOAD = {"Cache-Control": "no-cache"}  # a cached copy would say nothing about the host
 
 
@@ -74,53 +73,57 @@ class Client:
 
     def page(self, url: str, turn: Turn, rules: robots.Robots, *, reload: bool = False) -> Fetched:
         """A page of the site's own that we recognise, or else a `FetchError`."""
-        response, turn = self._follow(url, turn, rules.allows, _RELOAD if reload else {})
-        page = read_page(response.body, response.status)
+        limit, headers = self._settings.max_page_bytes, _RELOAD if reload else {}
+        response, turn = self._follow(url, turn, headers, limit, rules)
+        page = _UNREAD if response.failure else read_page(response.body, response.status)
         if error := self._judge(response, page):
             raise self._failed(turn, error)
-        self._tally[metrics.SUCCESSES] += 1
-        self._gate.report(turn, Verdict.GOOD_PAGE)
+        self._succeeded(turn, response, Verdict.GOOD_PAGE)
         return Fetched(page, response.body)
 
     def robots_text(self) -> str:
         """The site's robots.txt; empty if it has none. Raises if we cannot tell which."""
         url = urljoin(self._settings.base_url, robots.PATH)
-        response, turn = self._follow(url, self.wait_turn(), lambda _: True, {})
-        text = robots.decode(response.body)
-        is_markup = text.lstrip().startswith("<")
-        page = read_page(response.body, response.status) if is_markup else Page(PageKind.UNKNOWN)
-        error = self._judge(response, page)
-        # Any other 2xx is the file, and any other 4xx means that there is none.
+        response, turn = self._follow(url, self.wait_turn(), {}, robots.MAX_BYTES, None)
+        if len(response.body) > robots.MAX_BYTES:
+            response = replace(response, failure=None)  # its beginning is all that we want
+        blocked = not response.failure and _is_challenge(response.body)
+        error = self._judge(response, Page(PageKind.BLOCKED) if blocked else _UNREAD)
+        # Any other whole 2xx is the file, and any other whole 4xx means that there is none.
         if error and (
             error.disposition in (errors.Disposition.TEMPORARY, errors.Disposition.RATE_LIMITED)
             or response.status // 100 not in (2, 4)
+            or response.failure
         ):
             raise self._failed(turn, error)
-        self._tally[metrics.SUCCESSES] += 1
-        self._gate.report(turn, Verdict.UNDECIDED)
-        return text if response.status // 100 == 2 else ""
+        self._succeeded(turn, response, Verdict.UNDECIDED)
+        return robots.decode(response.body) if response.status // 100 == 2 else ""
 
     def _follow(
-        self, url: str, turn: Turn, allowed: Callable[[str], bool], headers: dict[str, str]
+        self, url: str, turn: Turn, headers: dict[str, str], limit: int, rules: robots.Robots | None
     ) -> tuple[Response, Turn]:
-        for _ in range(_MAX_REDIRECTS + 1):
-            response, turn = self._send(url, turn, headers)
-            if response.status not in _REDIRECTS or "location" not in response.headers:
+        for hops_left in reversed(range(redirects.MOST + 1)):
+            response, turn = self._send(url, turn, headers, limit)
+            if not redirects.is_redirect(response):
                 return response, turn
+            self._obey_retry_after(response)
             try:
-                url = _next_hop(url, response.headers["location"], allowed)
+                url = redirects.next_hop(url, response, rules)
             except errors.FetchError as error:
                 raise self._failed(turn, error) from None
-            self._gate.report(turn, Verdict.UNDECIDED)
-            turn = self.wait_turn()
+            if hops_left:
+                self._gate.report(turn, Verdict.UNDECIDED)
+                turn = self.wait_turn()
         raise self._failed(turn, errors.UnknownError("the site redirects in a loop"))
 
-    def _send(self, url: str, turn: Turn, headers: dict[str, str]) -> tuple[Response, Turn]:
+    def _send(
+        self, url: str, turn: Turn, headers: dict[str, str], limit: int
+    ) -> tuple[Response, Turn]:
         """One request, through the first proxy that works. Each try takes a turn of its own."""
         for untried in reversed(range(len(self._settings.proxies) or 1)):
             proxy = self._proxies.current
             try:
-                return self._timed_get(url, proxy, headers), turn
+                return self._timed_get(url, proxy, headers, limit), turn
             except errors.ProxyError as error:
                 message = f"proxy {proxies.label(proxy or '')}: {error}"
             except errors.FetchError as error:
@@ -131,12 +134,14 @@ class Client:
             turn = self.wait_turn()
         raise self._failed(turn, errors.NoProxyLeft(f"{message}, and no other proxy is working"))
 
-    def _timed_get(self, url: str, proxy: str | None, headers: dict[str, str]) -> Response:
+    def _timed_get(
+        self, url: str, proxy: str | None, headers: dict[str, str], limit: int
+    ) -> Response:
         self._listener.sending(url)
         self._tally[metrics.REQUESTS] += 1
         start = time.monotonic()
         try:
-            response = self._transport.get(url, proxy, headers)
+            response = self._transport.get(url, proxy, headers, limit)
         finally:
             self._tally[metrics.LATENCY_MS] += round((time.monotonic() - start) * 1000)
         if refusal := self._classifier.proxy_refusal(response.status, proxied=bool(proxy)):
@@ -144,9 +149,20 @@ class Client:
         return response
 
     def _judge(self, response: Response, page: Page) -> errors.FetchError | None:
-        return self._classifier.response(
-            response.status, response.headers, response.body, page, time.time()
-        )
+        status, headers, now = response.status, response.headers, time.time()
+        if response.failure:
+            return self._classifier.broken_response(status, headers, response.failure, now)
+        return self._classifier.response(status, headers, response.body, page, now)
+
+    def _obey_retry_after(self, response: Response) -> None:
+        """For a reply that is no failure. A failure takes its wait to the gate itself."""
+        if wait := self._classifier.wait(response.status, response.headers, time.time()):
+            self._gate.cool_down(wait)
+
+    def _succeeded(self, turn: Turn, response: Response, verdict: Verdict) -> None:
+        self._tally[metrics.SUCCESSES] += 1
+        self._obey_retry_after(response)
+        self._gate.report(turn, verdict)
 
     def _failed(self, turn: Turn, error: errors.FetchError) -> errors.FetchError:
         self._tally.update(metrics.of_failure(error))
@@ -156,15 +172,7 @@ class Client:
         return error
 
 
-def _next_hop(url: str, location: str, allowed: Callable[[str], bool]) -> str:
-    try:
-        here, there = urlsplit(url), urlsplit(urljoin(url, location))
-        same_host = (there.hostname, there.port, there.username) == (here.hostname, here.port, None)
-    except ValueError:
-        raise errors.UnknownError("the site redirects to a malformed address") from None
-    if not same_host or there.scheme not in (here.scheme, "https"):
-        elsewhere = tidy(f"{there.scheme}://{there.netloc.rpartition('@')[2][:100]}")
-        raise errors.UnknownError(f"the site redirects to {elsewhere}, which is not base_url")
-    if not allowed(there.geturl()):
-        raise errors.Disallowed("the site redirects to a page that its robots.txt disallows")
-    return there.geturl()
+def _is_challenge(body: bytes) -> bool:
+    """Read as an error page is, by its marks alone: any HTML may stand in for robots.txt."""
+    is_markup = body.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
+    return is_markup and read_page(body, HTTPStatus.NOT_FOUND).kind is PageKind.BLOCKED

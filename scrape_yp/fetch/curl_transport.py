@@ -1,14 +1,22 @@
 """curl_cffi, with one fixed browser profile and that profile's own headers."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
+from io import BytesIO
 from typing import Any, cast, get_args
 
-from curl_cffi import BrowserTypeLiteral, CurlError, CurlOpt, Session
+from curl_cffi import BrowserTypeLiteral, CurlError, CurlInfo, CurlOpt, Session
+from curl_cffi import Response as Reply
+from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from scrape_yp.errors import InputError
-from scrape_yp.fetch.transport import Response
-from scrape_yp.resilience.classifier import Classifier
+from scrape_yp.fetch.transport import Response, ca_bundle, header_table
+from scrape_yp.resilience.classifier import TOO_LARGE, Classifier
+from scrape_yp.resilience.errors import FetchError
 from scrape_yp.settings import Settings
+
+_FIELD = re.compile(r"^([^\s:]+):(.*)", re.MULTILINE)
 
 
 class CurlTransport:
@@ -21,13 +29,17 @@ class CurlTransport:
                 "version that curl_cffi knows."
             )
         self._classifier = Classifier(settings)
+        self._heads = BytesIO()
         self._session: Session[Any] = Session(
             impersonate=cast(BrowserTypeLiteral, settings.impersonate),
             timeout=max(settings.request_timeout, 0.001),  # curl takes 0 ms as no limit
             allow_redirects=False,
             trust_env=False,
+            verify=cast(bool, ca_bundle() or True),  # it takes a path too
+            discard_cookies=True,  # `_keep_cookies` does it instead
+            curl_infos=[CurlInfo.COOKIECHANGES, CurlInfo.HTTP_CONNECTCODE],
             curl_options={
-                CurlOpt.MAXFILESIZE_LARGE: settings.max_page_bytes,
+                CurlOpt.HEADERDATA: self._heads,  # curl_cffi's own parser raises at some odd heads
                 # When a reused connection is reset, curl sends the request again by itself, and
                 # that second request would not have passed the gate.
                 CurlOpt.FORBID_REUSE: 1,
@@ -35,17 +47,54 @@ class CurlTransport:
             },
         )
 
-    def get(self, url: str, proxy: str | None, headers: Mapping[str, str]) -> Response:
+    def get(self, url: str, proxy: str | None, headers: Mapping[str, str], limit: int) -> Response:
+        body = bytearray()
+
+        def receive(chunk: bytes) -> int:
+            """curl's own limit would refuse by Content-Length, and give us no beginning."""
+            body.extend(chunk)
+            return CURL_WRITEFUNC_ERROR if len(body) > limit else len(chunk)
+
+        self._heads.seek(0)
+        self._heads.truncate()
+        failure = None
         try:
             reply = self._session.get(
-                url, headers=dict(headers), proxies={"all": proxy} if proxy else None
+                url,
+                headers=dict(headers),
+                proxies={"all": proxy} if proxy else None,
+                content_callback=receive,
             )
         except CurlError as error:
-            # curl's own message is left out: it can quote the proxy's address.
-            partial = getattr(error, "response", None)
-            connected = bool(partial and partial.primary_ip) and "CONNECT" not in str(error)
-            raise self._classifier.curl_code(
-                int(error.code), proxied=bool(proxy), connected=connected
-            ) from None
-        received = {name.lower(): value or "" for name, value in reply.headers.multi_items()}
-        return Response(reply.status_code, received, reply.content)
+            reply = getattr(error, "response", None)
+            code = TOO_LARGE if len(body) > limit else int(error.code)
+            failure = self._failure(error, code, reply, proxied=bool(proxy))
+            if reply is None or not reply.status_code:
+                raise failure from None
+        self._keep_cookies(reply)
+        return Response(reply.status_code, self._final_headers(), bytes(body), failure)
+
+    def _final_headers(self) -> dict[str, str]:
+        """The heads of a proxy's tunnel and of interim replies come before the one that counts."""
+        head = self._heads.getvalue().decode("latin-1").rpartition("\nHTTP/")[2]
+        return header_table(_FIELD.findall(head))
+
+    def _failure(
+        self, error: CurlError, code: int, reply: Reply | None, *, proxied: bool
+    ) -> FetchError:
+        """curl's own message is left out: it can quote the proxy's address."""
+        tunnel_status = _info(reply, CurlInfo.HTTP_CONNECTCODE) if reply else 0
+        if refusal := self._classifier.proxy_refusal(tunnel_status, proxied=proxied):
+            return refusal
+        connected = bool(reply and reply.primary_ip) and "CONNECT" not in str(error)
+        return self._classifier.curl_code(code, proxied=proxied, connected=connected)
+
+    def _keep_cookies(self, reply: Reply) -> None:
+        """One at a time: curl_cffi raises at a cookie that is not UTF-8, and only that is lost."""
+        for change in _info(reply, CurlInfo.COOKIECHANGES):
+            with suppress(ValueError):
+                self._session.cookies.update_cookies_from_curl_changes([change])
+
+
+def _info(reply: Reply, name: CurlInfo) -> Any:
+    return reply.infos[cast(str, name)]  # the keys are wrongly declared as strings

@@ -11,7 +11,8 @@ import urllib3
 
 from scrape_yp import __version__
 from scrape_yp.errors import InputError
-from scrape_yp.fetch.transport import Response
+from scrape_yp.fetch.requests_adapter import Adapter
+from scrape_yp.fetch.transport import Response, ca_bundle, header_table
 from scrape_yp.resilience.classifier import TIMED_OUT, TOO_LARGE, Classifier
 from scrape_yp.settings import Settings
 
@@ -41,35 +42,42 @@ class RequestsTransport:
         self._classifier = Classifier(settings)
         self._session = _Session()
         self._session.trust_env = False
+        self._session.verify = ca_bundle() or True
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, Adapter())
         self._session.headers["User-Agent"] = f"scrape-yp/{__version__}"
 
-    def get(self, url: str, proxy: str | None, headers: Mapping[str, str]) -> Response:
+    def get(self, url: str, proxy: str | None, headers: Mapping[str, str], limit: int) -> Response:
+        reply, body, failure = None, bytearray(), None
         try:
-            with _deadline(self._settings.request_timeout):
-                return self._exchange(url, proxy, headers)
+            with _deadline(self._settings.request_timeout), self._ask(url, proxy, headers) as reply:
+                for chunk in reply.iter_content(_CHUNK):
+                    body += chunk
+                    if len(body) > limit:
+                        failure = self._classifier.curl_code(TOO_LARGE, proxied=bool(proxy))
+                        break
         except _Overdue:
             self._session.close()  # a connection may have been left half read
-            raise self._classifier.curl_code(TIMED_OUT, proxied=bool(proxy)) from None
+            failure = self._classifier.curl_code(TIMED_OUT, proxied=bool(proxy))
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise self._classifier.requests_error(error, proxied=bool(proxy)) from None
+            failure = self._classifier.requests_error(error, proxied=bool(proxy))
+        if reply is None:
+            assert failure is not None
+            raise failure
+        received = header_table(reply.raw.headers.items())
+        return Response(reply.status_code, received, bytes(body), failure)
 
-    def _exchange(self, url: str, proxy: str | None, headers: Mapping[str, str]) -> Response:
+    def _ask(self, url: str, proxy: str | None, headers: Mapping[str, str]) -> requests.Response:
+        """Returns once the head has arrived."""
         timeout = self._settings.request_timeout
-        with self._session.get(
+        return self._session.get(
             url,
             headers=headers,
             proxies={"all": proxy} if proxy else None,
             timeout=(timeout * _CONNECT_SHARE, timeout),
             allow_redirects=False,
             stream=True,
-        ) as reply:
-            body = bytearray()
-            for chunk in reply.iter_content(_CHUNK):
-                body += chunk
-                if len(body) > self._settings.max_page_bytes:
-                    raise self._classifier.curl_code(TOO_LARGE, proxied=bool(proxy))
-        received = {name.lower(): value for name, value in reply.headers.items()}
-        return Response(reply.status_code, received, bytes(body))
+        )
 
 
 @contextmanager

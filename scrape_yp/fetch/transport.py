@@ -1,21 +1,58 @@
 """What the two HTTP libraries have in common."""
 
-from collections.abc import Mapping
+import os
+import ssl
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
+
+from scrape_yp.errors import InputError
+from scrape_yp.resilience.errors import FetchError
+
+_BUNDLE_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 
 
 @dataclass(frozen=True, slots=True)
 class Response:
     status: int
-    headers: Mapping[str, str]  # names in lower case
+    headers: Mapping[str, str]  # names in lower case; values as Latin-1, so no byte is lost
     body: bytes  # decompressed
+    failure: FetchError | None = None  # why `body` is only a beginning
 
 
 class Transport(Protocol):
-    def get(self, url: str, proxy: str | None, headers: Mapping[str, str]) -> Response:
+    def get(self, url: str, proxy: str | None, headers: Mapping[str, str], limit: int) -> Response:
         """Send one request, following no redirect and ignoring proxies in the environment.
 
-        Raises a `FetchError` unless a whole response arrives within `request_timeout` and
-        `max_page_bytes`.
+        Raises a `FetchError` if no status arrives. A status and its headers count whatever
+        follows them, so trouble after that is the response's `failure`: a body that breaks off,
+        outlasts `request_timeout`, or passes `limit` bytes. Reading stops just past the limit.
         """
+
+
+def header_table(lines: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Of a repeated header the first is kept, but every Retry-After is, with commas between."""
+    table: dict[str, str] = {}
+    for name, padded in lines:
+        key, value = name.lower(), padded.strip(" \t\r")  # a bare strip would take \xa0 from à
+        if key not in table:
+            table[key] = value
+        elif key == "retry-after":
+            table[key] += f", {value}"
+    return table
+
+
+def ca_bundle() -> str | None:
+    """The file of trusted certificates that the environment names, if it names one."""
+    variable = next(filter(os.environ.get, _BUNDLE_VARIABLES), None)
+    if variable is None:
+        return None
+    path = os.environ[variable]
+    try:
+        ssl.create_default_context(cafile=path)
+    except OSError:
+        raise InputError(
+            f"{variable} names {path}, which is missing or is not a file of PEM certificates. "
+            "Correct it, or unset it."
+        ) from None
+    return path

@@ -1,5 +1,6 @@
 """The one place where statuses, pages, curl codes and requests errors become failure types."""
 
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -47,6 +48,9 @@ _REQUESTS_CODES = {
     "ConnectionError": 56,
 }
 
+_TUNNEL_STATUS = re.compile(r"Tunnel connection failed: (\d{3})")  # given nowhere but in the text
+
+_REFUSALS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS)
 _ORIGIN_DOWN = range(520, 531)  # Cloudflare's own error pages carry the marks of its denials
 
 
@@ -61,12 +65,23 @@ class Classifier:
         verdict = self._judge(status, page)
         if verdict is None:
             return None
-        default = self._settings.cooldown_default
-        wait = seconds_asked(headers, now, default)
-        if wait is None and status == HTTPStatus.TOO_MANY_REQUESTS:
-            wait = default
         kind, message = verdict
-        return kind(message, retry_after=wait, body=body)
+        return kind(message, retry_after=self.wait(status, headers, now), body=body)
+
+    def broken_response(
+        self, status: int, headers: Mapping[str, str], failure: errors.FetchError, now: float
+    ) -> errors.FetchError:
+        """The failure of a response whose body met `failure`. A refusal needs no body to be one."""
+        refused = status in _REFUSALS or status in self._settings.retry_statuses
+        verdict = self._judge(status, Page(PageKind.UNKNOWN)) if refused else None
+        kind, message = verdict or (type(failure), str(failure))
+        return kind(message, retry_after=self.wait(status, headers, now))
+
+    def wait(self, status: int, headers: Mapping[str, str], now: float) -> float | None:
+        """The seconds for which a response asks us to send nothing."""
+        default = self._settings.cooldown_default
+        asked = seconds_asked(headers, now, default)
+        return default if asked is None and status == HTTPStatus.TOO_MANY_REQUESTS else asked
 
     def proxy_refusal(self, status: int, *, proxied: bool) -> errors.FetchError | None:
         if proxied and status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
@@ -83,6 +98,9 @@ class Classifier:
         return errors.UnknownError(message)
 
     def requests_error(self, error: BaseException, *, proxied: bool) -> errors.FetchError:
+        tunnel = _TUNNEL_STATUS.search(str(error))
+        if tunnel and (refusal := self.proxy_refusal(int(tunnel[1]), proxied=proxied)):
+            return refusal
         names = _names_in_chain(error)
         code = next((code for name, code in _REQUESTS_CODES.items() if name in names), None)
         if code is None:

@@ -13,9 +13,11 @@ from scrape_yp.settings import Settings
 from tests import misbehaviours
 from tests.harness import FIRST_PAGE, closed_port
 
+LIMIT = 1_000_000
+
 
 def get(transport, url, **settings):
-    return open_transport(Settings(transport=transport, **settings)).get(url, None, {})
+    return open_transport(Settings(transport=transport, **settings)).get(url, None, {}, LIMIT)
 
 
 def test_requests_sends_our_own_name_and_nothing_of_a_browser(site):
@@ -42,8 +44,8 @@ def test_an_unknown_browser_profile_is_refused():
 def test_cookies_are_kept_and_redirects_are_not_followed(site, transport):
     site.break_(misbehaviours.serve(b"", 302, Location="/b", **{"Set-Cookie": "a=1"}), times=1)
     client = open_transport(Settings(transport=transport))
-    assert client.get(site.url + "/a", None, {}).headers["location"] == "/b"
-    client.get(site.url + "/c", None, {})
+    assert client.get(site.url + "/a", None, {}, LIMIT).headers["location"] == "/b"
+    client.get(site.url + "/c", None, {}, LIMIT)
     assert [(r.path, r.headers.get("cookie")) for r in site.requests] == [
         ("/a", None),
         ("/c", "a=1"),
@@ -53,9 +55,9 @@ def test_cookies_are_kept_and_redirects_are_not_followed(site, transport):
 def test_one_call_is_one_request_even_when_the_second_is_reset(site, transport):
     site.break_(faults.reset, "^/bad")
     client = open_transport(Settings(transport=transport))
-    client.get(site.url + "/good", None, {})
+    client.get(site.url + "/good", None, {}, LIMIT)
     with pytest.raises(FetchError):
-        client.get(site.url + "/bad", None, {})
+        client.get(site.url + "/bad", None, {}, LIMIT)
     assert [request.path for request in site.requests] == ["/good", "/bad"]
 
 
@@ -78,8 +80,8 @@ def test_proxies_in_the_environment_are_ignored(site, transport, monkeypatch):
         (faults.reset, "NETWORK", "reset"),
         (misbehaviours.serve(b"not gzip", **{"Content-Encoding": "gzip"}), "NETWORK", "decompress"),
         (misbehaviours.gzip_bomb, "UNKNOWN", "max_page_bytes"),
-        (misbehaviours.serve(b"x" * 1_000_001), "UNKNOWN", "max_page_bytes"),
-        (misbehaviours.serve(b"x" * 1_000_001, 302, Location="/"), "UNKNOWN", "max_page_bytes"),
+        (misbehaviours.serve(b"x" * (LIMIT + 1)), "UNKNOWN", "max_page_bytes"),
+        (misbehaviours.serve(b"x" * (LIMIT + 1), 302, Location="/"), "UNKNOWN", "max_page_bytes"),
     ],
 )
 def test_a_bad_transfer_is_cut_off_and_named_and_the_next_one_works(
@@ -87,12 +89,12 @@ def test_a_bad_transfer_is_cut_off_and_named_and_the_next_one_works(
 ):
     site.break_(fault, "^/bad")
     timeout = 0.5 if says == "request_timeout" else 30
-    settings = Settings(transport=transport, request_timeout=timeout, max_page_bytes=1_000_000)
+    settings = Settings(transport=transport, request_timeout=timeout)
     client = open_transport(settings)
     with pytest.raises(FetchError, match=says) as caught:
-        client.get(site.url + "/bad", None, {})
+        raise client.get(site.url + "/bad", None, {}, LIMIT).failure
     assert caught.value.type == kind
-    assert client.get(site.url + "/robots.txt", None, {}).status == 200
+    assert client.get(site.url + "/robots.txt", None, {}, LIMIT).status == 200
 
 
 def test_a_refused_connection_and_a_failed_handshake_are_network_errors(site, transport):
@@ -128,6 +130,6 @@ def test_requests_gives_the_status_the_headers_and_the_raw_bytes():
 def test_the_errors_of_requests_are_classified(error, proxy, kind):
     responses.get("http://127.0.0.1/a", error)
     with pytest.raises(FetchError) as caught:
-        open_transport(Settings(transport="requests")).get("http://127.0.0.1/a", proxy, {})
+        open_transport(Settings(transport="requests")).get("http://127.0.0.1/a", proxy, {}, LIMIT)
     assert caught.value.type == kind
     assert "secret" not in str(caught.value)

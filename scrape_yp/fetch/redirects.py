@@ -1,0 +1,42 @@
+"""Where a redirect leads, and whether we may go there."""
+
+import string
+from urllib.parse import quote, urljoin, urlsplit
+
+from scrape_yp.fetch.robots import Robots
+from scrape_yp.fetch.transport import Response
+from scrape_yp.resilience import errors
+from scrape_yp.yellowpages.text import tidy
+
+MOST = 5
+
+_STATUSES = (301, 302, 303, 307, 308)
+
+
+def is_redirect(response: Response) -> bool:
+    return response.status in _STATUSES and "location" in response.headers and not response.failure
+
+
+def next_hop(url: str, response: Response, rules: Robots | None) -> str:
+    """The address to ask for next, or else a `FetchError`.
+
+    A page stays on its host and within `rules`. robots.txt itself has none, and RFC 9309 lets it
+    move to any host.
+    """
+    # Byte for byte, so that the site gets back what it sent, in whatever encoding.
+    location = quote(response.headers["location"], string.punctuation, "latin-1")
+    try:
+        here, there = urlsplit(url), urlsplit(urljoin(url, location))
+        same_host = (there.hostname, there.port) == (here.hostname, here.port)
+    except ValueError:
+        raise errors.UnknownError("the site redirects to a malformed address") from None
+    elsewhere = tidy(f"{there.scheme}://{there.netloc.rpartition('@')[2][:100]}")
+    has_login = there.username is not None
+    if rules is None:
+        if has_login or not there.hostname or there.scheme not in ("http", "https"):
+            raise errors.UnknownError(f"the site redirects to {elsewhere}, which is not followed")
+    elif has_login or not same_host or there.scheme not in (here.scheme, "https"):
+        raise errors.UnknownError(f"the site redirects to {elsewhere}, which is not base_url")
+    elif not rules.allows(there.geturl()):
+        raise errors.Disallowed("the site redirects to a page that its robots.txt disallows")
+    return there.geturl()
