@@ -1,0 +1,69 @@
+"""The practice site behind TLS, with a certificate that only a named bundle vouches for."""
+
+import ssl
+import subprocess
+
+import pytest
+
+from scrape_yp.errors import InputError
+from scrape_yp.practice.site import PracticeSite
+from scrape_yp.resilience import NetworkError
+from tests.harness import PLUMBERS, closed_port
+
+VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
+
+
+@pytest.fixture(autouse=True)
+def no_bundle(monkeypatch):
+    for name in VARIABLES:
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="module")
+def certificate(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tls")
+    command = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=practice "
+        "-addext subjectAltName=IP:127.0.0.1 -keyout site.key -out site.pem"
+    )
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+    return folder / "site.pem"
+
+
+@pytest.fixture
+def secure_url(site, certificate):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, certificate.with_suffix(".key"))
+    secure = PracticeSite(site.directory)
+    secure.socket = context.wrap_socket(secure.socket, server_side=True)
+    with secure:
+        yield secure.url.replace("http:", "https:")
+
+
+@pytest.mark.parametrize("variable", VARIABLES)
+def test_a_bundle_in_the_environment_is_trusted_and_a_proxy_there_is_not_used(
+    visit, secure_url, certificate, monkeypatch, variable
+):
+    with pytest.raises(NetworkError, match="certificate"):
+        visit(base_url=secure_url).page()
+    monkeypatch.setenv(variable, str(certificate))
+    monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{closed_port()}")
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    assert len(visit(base_url=secure_url).page().listings) == 30
+
+
+@pytest.mark.parametrize("variable", VARIABLES)
+@pytest.mark.parametrize("name", ["missing.pem", "site.key", "."])
+def test_a_bundle_that_cannot_be_used_is_named(visit, certificate, monkeypatch, variable, name):
+    monkeypatch.setenv(variable, str(certificate.parent / name))
+    with pytest.raises(InputError, match=f"{variable} names {certificate.parent}"):
+        visit()
+
+
+def test_a_crawl_with_a_missing_bundle_stops_and_says_so(program):
+    program.env["REQUESTS_CA_BUNDLE"] = "missing.pem"
+    result = program.start(*PLUMBERS).wait()
+    assert result.code != 0
+    assert "REQUESTS_CA_BUNDLE names missing.pem" in result.err
+    assert program.site.requests == []
