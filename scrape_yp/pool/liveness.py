@@ -2,7 +2,8 @@
 
 import os
 import socket
-import uuid
+import subprocess
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import psutil
 from db.leases import WorkerRecord
 
 _START_TOLERANCE = 1.5  # the boot time is known only to the second
+_BOOT_SESSION = ("/usr/sbin/sysctl", "-n", "kern.bootsessionuuid")
 
 
 def this_process(worker_id: str) -> WorkerRecord:
@@ -42,14 +44,29 @@ def is_frozen(pid: int) -> bool:
 
 @cache
 def _pid_space() -> str:
-    """Host names will not do: cloned machines and containers often share one."""
-    try:
+    """A host name comes last: clones and containers share one, and a Mac's follows its network."""
+    return _linux_pid_space() or _mac_boot_session() or socket.gethostname()
+
+
+@cache
+def _linux_pid_space() -> str | None:
+    with suppress(OSError):
         boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
         return f"{boot} {Path('/proc/self/ns/pid').stat().st_ino}"
-    except OSError:  # not Linux
-        return f"{socket.gethostname()} {uuid.getnode()}"
+    return None
+
+
+def _mac_boot_session() -> str | None:
+    with suppress(OSError, subprocess.SubprocessError):
+        answer = subprocess.run(_BOOT_SESSION, capture_output=True, text=True, timeout=30)
+        return answer.stdout.strip()
+    return None
 
 
 def _started(process: psutil.Process) -> float:
-    """Counted from boot, so that it stays the same when the clock is set."""
-    return process.create_time() - psutil.boot_time()
+    """Tells a process from a later one with its pid, and stays the same when the clock is set."""
+    if _linux_pid_space():
+        return process.create_time() - psutil.boot_time()
+    # On macOS both of those move with the clock, and not together. psutil hashes a process by its
+    # pid and the start time as the kernel first recorded it.
+    return float(hash(process) % 2**52)
