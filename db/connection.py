@@ -19,6 +19,7 @@ class Database(ABC):
     name: str  # as messages give it: never with a password
     engine: peewee.Database
     lock: FileLock | None = None  # the write lock, where that is a file
+    warning: str | None = None  # why this may not be all the data that the user expects
 
     def __enter__(self) -> Self:
         return self

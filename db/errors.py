@@ -16,6 +16,18 @@ class StorageInterrupted(StorageError):
     """Work has to stop for now, and the same command carries on once the cause is gone."""
 
 
+class ReadOnly(StorageError):
+    """The file or its folder may not be written to."""
+
+
+class DiskFailure(StorageInterrupted):
+    """The disk is full, or did not do as it was asked."""
+
+
+class TooManyConnections(StorageInterrupted):
+    """The server is there, and has no room for us. Waiting does not help: our own fill it."""
+
+
 class LockBusy(StorageInterrupted):
     """Another process kept a lock for longer than the caller would wait."""
 
@@ -60,7 +72,7 @@ def _explain(
 
 def _explain_os(error: OSError, path: Path) -> StorageError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return _disk_full(path)
+        return disk_full(path)
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return _read_only(path)
     return StorageError(f"Cannot use {path}: {error.strerror}. Check the path, or choose another.")
@@ -69,9 +81,9 @@ def _explain_os(error: OSError, path: Path) -> StorageError:
 def _explain_sqlite(error: sqlite3.Error, path: Path) -> StorageError | None:
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_FULL:
-            return _disk_full(path)
+            return disk_full(path)
         case sqlite3.SQLITE_IOERR:
-            return StorageInterrupted(
+            return DiskFailure(
                 f"The disk failed to read or write {path}; it may be full. Everything saved so "
                 "far is kept. Check the disk, then run the same command again."
             )
@@ -79,8 +91,8 @@ def _explain_sqlite(error: sqlite3.Error, path: Path) -> StorageError | None:
             return _read_only(path)
         case sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_CORRUPT:
             return StorageError(
-                f"{path} is damaged, or is not a database. It was left as it is. Restore it from "
-                "a backup, or move it away to start afresh."
+                f"{path} is damaged, or is not a database. It was left as it is. Use the restore "
+                "command on a backup, or move it away to start afresh."
             )
         case sqlite3.SQLITE_BUSY:
             return DatabaseBusy(
@@ -90,15 +102,15 @@ def _explain_sqlite(error: sqlite3.Error, path: Path) -> StorageError | None:
     return None
 
 
-def _disk_full(path: Path) -> StorageError:
-    return StorageInterrupted(
+def disk_full(path: Path) -> StorageError:
+    return DiskFailure(
         f"The disk that holds {path} is full. Everything saved so far is kept. Free some space, "
         "then run the same command again."
     )
 
 
 def _read_only(path: Path) -> StorageError:
-    return StorageError(
+    return ReadOnly(
         f"Cannot write to {path}: it or its folder is read-only, or another program has it open. "
         "Change the permissions, or choose another place."
     )

@@ -13,7 +13,8 @@ import psutil
 
 from db.errors import LockBusy, explained
 
-_STAMP = struct.Struct("<QQ")
+_SIGNATURE = struct.Struct("<QQ")
+_NOTE = struct.Struct("<q")  # follows the signature
 _POLL = 0.002
 _NOTICEABLE = 2.0
 
@@ -66,13 +67,19 @@ class FileLock:
         if self._try():
             fcntl.flock(self._fd, fcntl.LOCK_UN)
             return None
-        return Hold(*_STAMP.unpack(os.pread(self._fd, _STAMP.size, 0).ljust(_STAMP.size, b"\0")))
+        signature = os.pread(self._fd, _SIGNATURE.size, 0)
+        return Hold(*_SIGNATURE.unpack(signature.ljust(_SIGNATURE.size, b"\0")))
 
     def busy(self, hold: Hold) -> LockBusy:
         return LockBusy(
             f"{hold.holder().capitalize()} holds the lock {self.path} and does not let go. "
             "Resume that process or end it, then run the same command again."
         )
+
+    def leave_note(self, number: int) -> None:
+        """For `read_note`. It outlasts the hold, but is not synced."""
+        with suppress(OSError):
+            os.pwrite(self._fd, _NOTE.pack(number), _SIGNATURE.size)
 
     def close(self) -> None:
         os.close(self._fd)
@@ -100,4 +107,11 @@ class FileLock:
 
     def _sign(self, pid: int, serial: int) -> None:
         with suppress(OSError):  # a full disk must not make the lock itself fail
-            os.pwrite(self._fd, _STAMP.pack(pid, serial), 0)
+            os.pwrite(self._fd, _SIGNATURE.pack(pid, serial), 0)
+
+
+def read_note(path: Path) -> int | None:
+    try:
+        return int(_NOTE.unpack_from(path.read_bytes(), _SIGNATURE.size)[0])
+    except (OSError, struct.error):
+        return None

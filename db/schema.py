@@ -15,6 +15,8 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 
 D = TypeVar("D", bound=Database)
 
+_FIRST = "0001_first_tables"
+_HISTORY_COLUMNS = {"id", "name", "applied"}
 _APPLIED = Statement(Migration.select(Migration.name))
 
 
@@ -35,17 +37,7 @@ def migrated(database: D) -> D:
 
 
 def _lacks_migrations(database: Database) -> bool:
-    tables = set(database.engine.get_tables())
-    if "schema_migration" not in tables:
-        # A server's database may be shared with other programs, as long as no names clash.
-        ours = {model._meta.table_name for model in TABLES}
-        if tables if isinstance(database, Sqlite) else tables & ours:
-            raise StorageError(
-                f"{database.name} is the database of another program. It was left as it is. "
-                "Choose another with --db."
-            )
-        return True
-    applied = {name for (name,) in database.rows(_APPLIED)}
+    applied = _applied(database)
     known = {file.stem for file in MIGRATIONS.iterdir() if file.match("[0-9]*.py")}
     if newer := applied - known:
         raise StorageError(
@@ -53,6 +45,28 @@ def _lacks_migrations(database: Database) -> bool:
             "It was left as it is. Upgrade scrape-yp to open it."
         )
     return applied != known
+
+
+def _applied(database: Database) -> set[str]:
+    """The names of the migrations so far. Refuses a database that is another program's."""
+    tables, history = set(database.engine.get_tables()), Migration._meta.table_name
+    if history in tables:
+        columns = {column.name for column in database.engine.get_columns(history)}
+        if columns == _HISTORY_COLUMNS:
+            applied = {name for (name,) in database.rows(_APPLIED)}
+            if _FIRST in applied:
+                return applied
+            if not applied:  # a first start has got no further than this
+                tables.remove(history)
+    # A server's database may be shared with other programs, as long as no names clash.
+    if not isinstance(database, Sqlite):
+        tables &= {history, *(model._meta.table_name for model in TABLES)}
+    if tables:
+        raise StorageError(
+            f"{database.name} is the database of another program: its table {min(tables)} is not "
+            "ours. It was left as it is. Choose another with --db."
+        )
+    return set()
 
 
 def _migrate(database: Database) -> None:

@@ -1,0 +1,81 @@
+"""Stamps, which tie an SQLite file to its write-ahead log. SQLite would apply any log to any file.
+
+Each commit puts a new random token in the file's header, beside the token that it replaces. The
+header reaches the log with the commit, and the file with the next checkpoint. So a log belongs to
+a file only if it mentions that file's token.
+"""
+
+import os
+import secrets
+import sqlite3
+import struct
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+# See "Database File Format" in SQLite's documentation.
+_LOG_HEADER = struct.Struct(">8xI4x8s8x")  # page size, salt
+_FRAME_HEADER_SIZE = 24
+_FRAME = struct.Struct(">I4x8s8x60xi4xi")  # page number, salt; on page 1, the stamp
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    token: int  # 0 in a file that was never stamped
+    previous: int
+
+    @property
+    def in_use(self) -> bool:
+        """Whether later commits may be in the log. The last connection to close clears this."""
+        return self.token % 2 == 1
+
+    def mentions(self, token: int | None) -> bool:
+        return token in (self.token, self.previous)
+
+    @classmethod
+    def seen_by(cls, driver: sqlite3.Connection) -> Self:
+        (token,) = driver.execute("PRAGMA user_version").fetchone()
+        (previous,) = driver.execute("PRAGMA application_id").fetchone()
+        return cls(token, previous)
+
+    @classmethod
+    def in_file(cls, path: Path) -> Self:
+        """That of the file alone, whatever its log holds."""
+        # Through SQLite: closing a descriptor of our own would drop this process's locks on it.
+        with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as driver:
+            driver.execute("PRAGMA writable_schema = ON")  # accepts a checkpoint that is half done
+            return cls.seen_by(driver)
+
+
+def renew(driver: sqlite3.Connection, *, in_use: bool) -> int:
+    """Stamp the transaction that is open, and return the new token."""
+    token = 2 * (1 + secrets.randbelow(2**30 - 1)) + in_use
+    driver.execute(f"PRAGMA application_id = {Stamp.seen_by(driver).token}")
+    driver.execute(f"PRAGMA user_version = {token}")
+    return token
+
+
+def log_mentions(log: Path, token: int) -> bool | None:
+    """None if the log holds no stamp to go by."""
+    verdict, last = None, None
+    for stamp in _frames(log):
+        if stamp and stamp.mentions(token):
+            return True
+        if last:  # the final frame proves nothing, since a kill may have cut it short
+            verdict = False
+        last = stamp
+    return verdict
+
+
+def _frames(log: Path) -> Iterator[Stamp | None]:
+    """For each frame in turn, its stamp if it has one. Frames with an older salt are leftovers."""
+    with suppress(FileNotFoundError, struct.error), log.open("rb", buffering=0) as file:
+        page_size, salt = _LOG_HEADER.unpack(file.read(_LOG_HEADER.size))
+        end = os.fstat(file.fileno()).st_size
+        for offset in range(_LOG_HEADER.size, end, _FRAME_HEADER_SIZE + page_size):
+            page, frame_salt, *stamp = _FRAME.unpack(os.pread(file.fileno(), _FRAME.size, offset))
+            if frame_salt != salt:
+                return
+            yield Stamp(*stamp) if page == 1 else None
