@@ -1,7 +1,6 @@
 """A PostgreSQL database, through psycopg 3. A lost connection is made again at the next use."""
 
 import itertools
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -10,8 +9,9 @@ import peewee
 import psycopg
 from psycopg import errors, sql
 
+from db import postgres_errors, postgres_layout
 from db.connection import Database, Row
-from db.errors import DatabaseAway, LockBusy, StorageError, StorageInterrupted
+from db.errors import DatabaseAway, StorageError
 from db.statement import Statement
 
 _WRITE_LOCK = 0x7363_7261_7065_7970  # "scrapeyp", as the key of an advisory lock
@@ -27,7 +27,6 @@ _LINK = {
     "client_encoding": "UTF8",
 }
 _SESSION = "SET synchronous_commit = on; SET jit = off; SET work_mem = '128MB'"
-_REFUSED = re.compile("authentication failed|no password supplied|does not exist|pg_hba|permission")
 
 
 class Postgres(Database):
@@ -51,9 +50,8 @@ class Postgres(Database):
             raise StorageError(
                 "db is not a PostgreSQL address. Write it as postgresql://user:password@host/name."
             ) from None
-        self.engine = peewee.PostgresqlDatabase(
-            str(parameters.pop("dbname", "")), prefer_psycopg3=True, **parameters
-        )
+        # An empty address leaves it to libpq to find the database's name, if `url` has none.
+        self.engine = peewee.PostgresqlDatabase("postgresql://", prefer_psycopg3=True, **parameters)
 
     def now(self) -> float:
         return float(self._run("SELECT extract(epoch FROM clock_timestamp())").fetchall()[0][0])
@@ -62,6 +60,7 @@ class Postgres(Database):
     def write(self, *, alone: bool = True) -> Iterator[None]:
         turn = f"; SELECT pg_advisory_xact_lock({_WRITE_LOCK})" if alone else ""
         with self._transaction(f"BEGIN ISOLATION LEVEL READ COMMITTED; {self._limits}{turn}"):
+            postgres_layout.check_encoding(self._connection(), self.name)
             yield
 
     @contextmanager
@@ -71,13 +70,17 @@ class Postgres(Database):
 
     @contextmanager
     def schema_access(self, *, to_change: bool) -> Iterator[None]:
-        self._run(f"SELECT pg_advisory_lock({_WRITE_LOCK})" if to_change else "SELECT")
+        if not to_change:
+            with self.snapshot(), self._explained():
+                self.warning = postgres_layout.survey(self._connection(), self.name)
+                yield
+            return
+        self._run(f"SELECT pg_advisory_lock({_WRITE_LOCK})")
         try:
             with self._explained():
                 yield
         finally:
-            if to_change:
-                self._run("SELECT pg_advisory_unlock_all()")
+            self._run("SELECT pg_advisory_unlock_all()")
 
     def rows(self, statement: Statement, /, **values: object) -> list[Row]:
         text = self._text(statement, [values])
@@ -143,8 +146,8 @@ class Postgres(Database):
     def _connection(self) -> psycopg.Connection[Any]:
         if self.engine.is_closed():
             if self._in_transaction:  # its rest must not run on a new connection
-                raise self._away("the connection was lost")
-            self.engine.connection().execute(_SESSION)
+                raise postgres_errors.away(self.name, "the connection was lost")
+            self.engine.connection().execute(f"{_SESSION}; {postgres_layout.FIND_OUR_SCHEMA}")
         connection: psycopg.Connection[Any] = self.engine.connection()
         return connection
 
@@ -168,33 +171,15 @@ class Postgres(Database):
         try:
             yield
         except (psycopg.Error, peewee.PeeweeException) as error:
-            if explanation := self._explain(getattr(error, "orig", error)):
+            cause = getattr(error, "orig", error)
+            if self.engine.is_closed():
+                raise postgres_errors.of_connecting(cause, self.name) from None
+            if self.engine.connection().closed:
+                self.engine.close()
+                raise postgres_errors.away(self.name, postgres_errors.gist(cause)) from None
+            if explanation := postgres_errors.of_statement(cause, self.name):
                 raise explanation from None
             raise
-
-    def _explain(self, error: BaseException) -> StorageError | None:
-        said = " ".join(str(error).partition("\n")[0].split()).rpartition("failed: ")[2]
-        if self.engine.is_closed() and _REFUSED.search(said):
-            return StorageError(f"{self.name} refuses us: {said}. Check db, and create it first.")
-        if self.engine.is_closed() or self.engine.connection().closed:
-            self.engine.close()
-            return self._away(said)
-        if isinstance(error, errors.LockNotAvailable | errors.DeadlockDetected):
-            return LockBusy(
-                f"Another client holds a lock in {self.name} and does not let go. Find it in "
-                "pg_stat_activity and end it, then run the same command again."
-            )
-        if isinstance(error, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction):
-            return StorageError(f"Cannot write to {self.name}: {said}. Use a role that owns it.")
-        if isinstance(error, psycopg.OperationalError):  # such as a full disk
-            return StorageInterrupted(
-                f"{self.name} cannot go on: {said}. Everything saved so far is kept. See to the "
-                "server, then run the same command again."
-            )
-        return None
-
-    def _away(self, cause: str) -> DatabaseAway:
-        return DatabaseAway(f"Cannot reach {self.name}: {cause}. Check the server and the network.")
 
 
 def _milliseconds(seconds: float | None) -> int:

@@ -19,7 +19,8 @@ def scratch_database(server_url: str) -> Iterator[str]:
     with storage.attach_server(Settings(db=server_url), None) as server:
         server.create_database(name)
     try:
-        yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
+        url = urlsplit(server_url)  # whose `geturl` drops the // if there is no host
+        yield f"{url.scheme}://{url.netloc}/{name}?{url.query}".removesuffix("?")
     finally:
         with storage.attach_server(Settings(db=server_url), None) as server:
             server.drop_database(name)
