@@ -1,4 +1,4 @@
-"""Copying a crawl, finished or not, from SQLite into PostgreSQL."""
+"""Copying a crawl, finished or not, between SQLite and PostgreSQL."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from db.connection import Database
 from db.errors import StorageError
 from db.models import TABLES, Gate, Target, Worker
 from db.records import Status
-from db.statement import Statement
+from db.statement import Statement, slots
 from db.transitions import BACK_IN_QUEUE
 
 if TYPE_CHECKING:  # the driver is an extra
@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # the driver is an extra
 
 _COPIED = [model for model in TABLES if model not in (Worker, Gate)]
 _RELEASE_ALL = Statement(Target.update(**BACK_IN_QUEUE).where(Target.status == Status.IN_PROGRESS))
+_FORGET_WORKERS = Statement(Worker.delete())
 
 
 def copy_crawl(source: Database, destination: "Postgres", gate_states: Mapping[str, str]) -> None:
@@ -32,7 +33,26 @@ def copy_crawl(source: Database, destination: "Postgres", gate_states: Mapping[s
             fields = model._meta.sorted_fields
             rows = source.stream(Statement(model.select(*fields)))
             destination.load(model._meta.table_name, [field.column_name for field in fields], rows)
-        destination.change(_RELEASE_ALL, due=destination.now())
+        forget_workers(destination)
         for host, state in gate_states.items():
             gates.lock(destination, host)
             gates.save(destination, host, state)
+
+
+def copy_to_file(source: Database, destination: Database) -> None:
+    """One moment of a server's crawl, into an empty SQLite database."""
+    with source.snapshot(), destination.write():
+        for model in _COPIED:
+            fields = model._meta.sorted_fields
+            names = [field.name for field in fields]
+            rows = source.stream(Statement(model.select(*fields)))
+            destination.change_many(
+                Statement(model.insert(**slots(*names))),
+                (dict(zip(names, row, strict=True)) for row in rows),
+            )
+
+
+def forget_workers(copy: Database) -> None:
+    """Inside a write. The original's workers will never finish a target in a copy."""
+    copy.change(_RELEASE_ALL, due=copy.now())
+    copy.change(_FORGET_WORKERS)

@@ -44,7 +44,7 @@ def command(
         list(map(place_of, location)),
         list(map(state_code, state)),
     )
-    with session.open_existing(settings) as database:
+    with session.open_to_read(settings, destination.path) as database:
         ids = selection.ids(database)
         searches = overview.members(database, overview.Group.SEARCHES, ids)
         told = destination.write(leads.stream(database, ids, only), searches)

@@ -17,7 +17,7 @@ from scrape_yp.words import redacted
 
 COMMANDS = (
     "crawl", "add", "remove", "export", "progress", "reset-failed", "journal", "parse", "check",
-    "dashboard", "copy", "demo", "drill",
+    "dashboard", "backup", "restore", "copy", "demo", "drill",
 )  # fmt: skip
 _OWN_OPTIONS = ("-h", "--help", "--version")
 

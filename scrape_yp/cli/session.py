@@ -1,16 +1,25 @@
 """The database and the terminal, as a command uses them."""
 
-from collections.abc import Iterable
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import click
 
+from db import backup, census, companies, schema
 from db.connection import Database
+from db.errors import DiskFailure, ReadOnly, explained
 from db.lock import Hold
 from scrape_yp.cli.hints import how_to_start
 from scrape_yp.errors import InputError
+from scrape_yp.leads.atomic_file import scratch_beside
 from scrape_yp.leads.order import Order
 from scrape_yp.pool import storage
+from scrape_yp.report.snapshot import tally
 from scrape_yp.settings import Settings
+from scrape_yp.words import counted
 
 
 def open_database(settings: Settings) -> Database:
@@ -20,7 +29,7 @@ def open_database(settings: Settings) -> Database:
     database = storage.connect(settings, settings.hang_timeout)
     if database.lock:
         database.lock.on_delay = name_holder
-    return database
+    return warned(database)
 
 
 def open_existing(settings: Settings) -> Database:
@@ -32,6 +41,41 @@ def open_existing(settings: Settings) -> Database:
 
 def open_for(settings: Settings, order: Order) -> Database:
     return open_database(settings) if order.searches else open_existing(settings)
+
+
+@contextmanager
+def open_to_read(settings: Settings, output: Path | None) -> Iterator[Database]:
+    """For getting the data out, even from a disk that is full or read-only.
+
+    Opening a database writes to its folder. If that fails, this opens a copy beside `output`,
+    which has to be on a disk with room.
+    """
+    with ExitStack() as stack:
+        try:
+            database = open_existing(settings)
+        except (ReadOnly, DiskFailure):
+            click.echo(f"{settings.database} cannot be written to, so a copy is read.", err=True)
+            with explained(output or Path("the temporary folder")):
+                near = output or Path(tempfile.gettempdir(), "scrape-yp")
+            folder = stack.enter_context(scratch_beside(near.with_name(f"{near.name}.source")))
+            database = warned(backup.private_copy(settings.database, folder))
+        yield stack.enter_context(database)
+
+
+def warned(database: Database) -> Database:
+    if database.warning:
+        click.echo(f"Warning: {database.warning}", err=True)
+    return database
+
+
+def path_of(name: str) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111  (Path's raises on an unknown ~user)
+
+
+def contents_of(file: Path) -> str:
+    with schema.open_database(file, None) as database:
+        businesses = counted(companies.count(database), "business", "businesses")
+        return f"{businesses}; {tally(census.take(database))}"
 
 
 def nothing_queued(settings: Settings) -> InputError:

@@ -16,25 +16,42 @@ from db.errors import explained
 def replacing(path: Path) -> Iterator[Path]:
     """Yield where to write the new file. Its folder is private, and may take scratch files too."""
     path = path.resolve()  # keep a symbolic link, and replace what it points to
+    with scratch_beside(path) as scratch, explained(path):
+        draft = scratch / path.name
+        yield draft
+        _sync(draft)
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, draft)
+        draft.replace(path)
+        with suppress(OSError):  # not every file system can sync a folder
+            _sync(path.parent)
+
+
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """A private folder. If a kill leaves it behind, the next one for `path` deletes it."""
     scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
-    draft = scratch / path.name
-    with explained(path):
-        _sweep(path)
-        try:
-            scratch.mkdir(mode=0o700, exist_ok=True)
-            yield draft
-            with draft.open("rb") as file:
-                os.fsync(file.fileno())
-            with suppress(FileNotFoundError):
-                shutil.copymode(path, draft)
-            draft.replace(path)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+    try:
+        with explained(path):
+            _sweep(path)
+            scratch.mkdir(mode=0o700)
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _sweep(path: Path) -> None:
-    """Delete what killed exports left behind."""
+    """Delete what killed commands left behind, even one that had our pid."""
     pattern = re.compile(rf"\.{re.escape(path.name)}\.(\d{{1,9}})\.part")
     for entry in path.parent.iterdir():
-        if (match := pattern.fullmatch(entry.name)) and not psutil.pid_exists(int(match[1])):
+        match = pattern.fullmatch(entry.name)
+        if match and (int(match[1]) == os.getpid() or not psutil.pid_exists(int(match[1]))):
             shutil.rmtree(entry, ignore_errors=True)

@@ -3,11 +3,30 @@
 import ctypes
 import os
 import resource
+import shutil
+import subprocess
+import sys
 
+import pytest
+
+from db import schema
 from scrape_yp.pool import files
 from scrape_yp.pool.journal import Event, Journal
 from scrape_yp.settings import Settings
-from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS
+from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT
+
+# The program is a later release, whose export reads a column that a migration adds.
+LATER_RELEASE = """
+import pathlib, sys
+sys.path.insert(0, {root!r})
+from db import models, schema
+schema.MIGRATIONS = pathlib.Path("migrations").resolve()
+models.CompanyRow.last_seen.column_name = "later"
+"""
+LATER_MIGRATION = """
+def up(migrator, database):
+    database.execute_sql("ALTER TABLE companies ADD later DEFAULT 0")
+"""
 
 
 def room_for(size):
@@ -45,6 +64,42 @@ def test_a_read_only_folder_is_named_and_nothing_is_harmed(program):
         path.chmod(0o755)
     assert "read-only" in result.err
     program.assert_has_truth(FIRST_PAGE)
+
+
+@pytest.mark.parametrize("later_release", [False, True])
+def test_the_leads_of_a_killed_crawl_are_rescued_from_a_read_only_folder(
+    program, page_three, later_release
+):
+    run = program.start(*PLUMBERS, workers=1)
+    page_three.wait()
+    run.kill_all()
+    if later_release:
+        migrations = shutil.copytree(schema.MIGRATIONS, program.folder / "migrations")
+        (migrations / "0900_later.py").write_text(LATER_MIGRATION)
+        program.inject(LATER_RELEASE.format(root=str(ROOT)))
+    for path in [program.data, *program.data.rglob("*")]:
+        path.chmod(0o555)
+    for command in (["export", "a.csv"], ["export", "-"], ["backup", "b.db"]):
+        result = program.run(*command, popen={"preexec_fn": obeying_permissions})
+        assert ("60 businesses" in result.text, "Warning" in result.err) == (True, False)
+    assert not list(program.folder.glob(".*"))
+
+
+def test_the_leads_of_a_killed_crawl_are_rescued_from_a_full_disk(program, page_three):
+    own_mounts = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.run([*own_mounts, "true"]).returncode:
+        pytest.skip("a small disk cannot be mounted here")
+    run = program.start(*PLUMBERS, workers=1)
+    page_three.wait()
+    run.kill_all()
+    script = (
+        "mkdir full && mount -t tmpfs -o size=8m none full && cp data/*.db data/*-wal full && "
+        '! cat /dev/zero > full/filler && "$@" export a.csv && "$@" backup b.db'
+    )
+    ours = [sys.executable, ROOT / "run.py", "--data-dir=full", f"--base-url={program.site.url}"]
+    command = [*own_mounts, "sh", "-c", script, "sh", *ours]
+    result = subprocess.run(command, cwd=program.folder, capture_output=True, text=True)
+    assert result.stdout.count("60 businesses") == result.stderr.count("a copy is read") == 2
 
 
 def test_a_damaged_database_is_named_and_left_as_it_is(program):

@@ -1,0 +1,72 @@
+"""Clearing the way for another file to take an SQLite database's place."""
+
+import fcntl
+import itertools
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from db.errors import StorageError, explained
+from db.files import Files
+from db.lock import FileLock
+from db.sqlite import Sqlite
+
+# Every connection keeps a shared lock on these bytes of the file: their length, and their start.
+_CONNECTION_BYTES = 510, 0x4000_0002
+_TRIES, _PAUSE = 40, 0.05  # enough to outlast a report, such as the dashboard's
+
+
+@contextmanager
+def set_aside(path: Path, patience: float) -> Iterator[Path | None]:
+    """Keep the database under another name, and everyone out of it, while `path` is replaced.
+
+    Yields the name of what was kept. Until it is replaced, a sound database stays whole at `path`.
+    """
+    files = Files.of(path)
+    if files.has_log:
+        with suppress(StorageError), Sqlite(path, patience, create=False):
+            pass  # closing merges the log, unless it does not belong
+    with explained(path), ExitStack() as held:
+        if files.main.exists():
+            _exclude_connections(held.enter_context(files.main.open("r+b")), path)
+        held.enter_context(held.enter_context(closing(FileLock(files.lock, patience))).held())
+        yield _keep(files)
+
+
+def _exclude_connections(file: BinaryIO, path: Path) -> None:
+    """By SQLite's own lock, which needs no readable table to tell that a crawl is running."""
+    for _ in range(_TRIES):
+        with suppress(BlockingIOError, PermissionError):
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, *_CONNECTION_BYTES)
+            return
+        time.sleep(_PAUSE)
+    raise StorageError(
+        f"A crawl is running on {path}, or another program has it open. Nothing was changed. "
+        "Stop it, then restore."
+    )
+
+
+def _keep(files: Files) -> Path | None:
+    kept, result = _unused_name(files.main), None
+    if files.has_log:
+        result = files.log.rename(kept.log)
+    with suppress(FileNotFoundError):
+        Path(f"{files.main}-journal").rename(f"{kept.main}-journal")
+    if files.main.exists():
+        try:
+            os.link(files.main, kept.main)
+        except OSError:  # this file system has no links
+            files.main.rename(kept.main)
+        result = kept.main
+    files.log.unlink(missing_ok=True)
+    files.index.unlink(missing_ok=True)
+    return result
+
+
+def _unused_name(main: Path) -> Files:
+    names = (f"{main.stem}.before-restore-{n}{main.suffix}" for n in itertools.count(1))
+    candidates = (Files.of(main.with_name(name)) for name in names)
+    return next(files for files in candidates if not (files.main.exists() or files.log.exists()))
