@@ -21,7 +21,7 @@ from scrape_yp.words import redacted
 
 COMMANDS = (
     "crawl", "resume", "add", "remove", "export", "progress", "reset-failed", "journal", "parse",
-    "check", "dashboard", "copy", "demo", "drill",
+    "check", "dashboard", "backup", "restore", "copy", "demo", "drill",
 )  # fmt: skip
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
