@@ -24,9 +24,7 @@ _END_STREAKS = Statement(
     Counter.delete().where(Counter.host == Slot("host"), among(Counter.name, "names"))
 )
 _ALL = Statement(Counter.select(Counter.host, Counter.name, Counter.value).order_by(Counter.host))
-_HEADWAY = Statement(
-    Counter.select(fn.SUM(Counter.value)).where(Counter.name.in_([PAGES, FINISHED]))
-)
+_TOTAL = Statement(Counter.select(fn.SUM(Counter.value)).where(among(Counter.name, "names")))
 
 
 def add(database: Database, host: str, amounts: Mapping[str, int]) -> None:
@@ -50,6 +48,10 @@ def by_host(database: Database) -> dict[str, collections.Counter[str]]:
     return totals
 
 
+def total(database: Database, *names: str) -> int:
+    return int(database.value(_TOTAL, names=list(names)) or 0)
+
+
 def headway(database: Database) -> int:
     """A number that grows whenever any worker saves a page or ends a target."""
-    return int(database.value(_HEADWAY) or 0)
+    return total(database, PAGES, FINISHED)

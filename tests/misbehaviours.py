@@ -33,6 +33,11 @@ def rewrite(*changes):
     return misbehave
 
 
+_CLASSES = (b'class="', b'class="v2-'), (b"div.", b""), (b" organic", b"")
+EVERY_CLASS_RENAMED = rewrite(*_CLASSES)
+NOTHING_READABLE = rewrite(*_CLASSES, (b"ld+json", b"other"))
+
+
 def raw(head, body=b"", *, then_silence=False):
     """These very bytes, with CRLF for each line break of the head, and then a close."""
 

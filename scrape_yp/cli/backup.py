@@ -6,7 +6,7 @@ from scrape_yp.cli import session
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.errors import InputError
 from scrape_yp.leads.atomic_file import replacing
-from scrape_yp.settings import Settings
+from scrape_yp.settings import Settings, user_path
 
 
 @click.command("backup")
@@ -23,7 +23,7 @@ def command(settings: Settings, file: str) -> None:
     """
     if file == "-":
         raise InputError("A backup needs a file name, such as backup.db.")
-    path = session.path_of(file)
+    path = user_path(file)
     local = replace(settings, db="") if settings.on_server else settings
     backup.check_destination(path, local.database)
     with session.open_to_read(settings, path) as source, replacing(path) as draft:

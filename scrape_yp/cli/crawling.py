@@ -7,7 +7,7 @@ from typing import Self
 import click
 from msgspec.structs import replace
 
-from db import census, hosts, leads, overview, refresh, runs, targets
+from db import census, counters, hosts, leads, overview, refresh, runs, targets
 from db.census import Statuses
 from db.connection import Database
 from db.errors import StorageError
@@ -18,6 +18,7 @@ from scrape_yp.cli.hints import next_steps
 from scrape_yp.cli.invocation import command_line
 from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
 from scrape_yp.fetch.client import open_transport
+from scrape_yp.fetch.transport import ca_bundle
 from scrape_yp.leads.export import Destination
 from scrape_yp.leads.order import Order, enqueue
 from scrape_yp.leads.recipe import Recipe
@@ -25,6 +26,7 @@ from scrape_yp.pool.supervisor import EarlyStop, supervise
 from scrape_yp.report import display, estimate, summary
 from scrape_yp.report.notifier import Notifier
 from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.resilience import metrics
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings
@@ -56,6 +58,7 @@ class _Run:
         names = [str(output.path.absolute()) if output.path else "-" for output in self._outputs]
         self._recipe = replace(recipe, outputs=tuple(names))
         self._notifier = Notifier(settings.notify, _warn)
+        ca_bundle()
         if settings.proxies or settings.impersonate != Settings().impersonate:
             open_transport(settings)  # only the library can judge these, and it is slow to import
 
@@ -75,6 +78,7 @@ class _Run:
             targets.put_first(database, named, scope)
         run_id = runs.begin(database, replace(self._recipe, scope=scope).encode(), named)
 
+        salvaged_before = counters.total(database, metrics.SALVAGED)
         stop = self._work(database, scope) if overview.has_unfinished(database, scope) else None
         reason = stop.reason if stop else None
         ours = census.take(database, named)
@@ -84,8 +88,10 @@ class _Run:
             code, reason = exit_code_of(failure), reason or str(failure)
 
         snapshot = Snapshot.take(self.settings, database)
+        salvaged = counters.total(database, metrics.SALVAGED) - salvaged_before
         report = [
             *summary.of_run(database, snapshot, named, ours, stopped_early=stop is not None),
+            *summary.of_salvage(snapshot, salvaged),
             *exported,
             *next_steps(
                 ours,
@@ -98,7 +104,8 @@ class _Run:
                 refresh.close(database, named if scope else None)
             runs.end(database, run_id, code, reason and printable(reason))
         self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *report])
-        if code or any(host.warnings() for host in snapshot.hosts) or not terminal.is_quiet():
+        warned = salvaged or any(host.warnings() for host in snapshot.hosts)
+        if code or warned or not terminal.is_quiet():
             terminal.say(report, err=any(output.path is None for output in self._outputs))
         return code
 

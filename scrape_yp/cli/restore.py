@@ -11,7 +11,7 @@ from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.errors import InputError
 from scrape_yp.leads.atomic_file import replacing
 from scrape_yp.pool import storage
-from scrape_yp.settings import Settings
+from scrape_yp.settings import Settings, user_path
 
 
 @click.command("restore")
@@ -31,7 +31,7 @@ def command(settings: Settings, file: str) -> None:
             "restore is for SQLite. For PostgreSQL, name an empty database in --db, and use: "
             + command_line("copy FILE")
         )
-    path, live = session.path_of(file), storage.file_of(settings)
+    path, live = user_path(file), storage.file_of(settings)
     _check_source(path, live)
     with explained(live):
         live.parent.mkdir(parents=True, exist_ok=True)

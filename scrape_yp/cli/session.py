@@ -1,6 +1,5 @@
 """The database and the terminal, as a command uses them."""
 
-import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -66,10 +65,6 @@ def warned(database: Database) -> Database:
     if database.warning:
         click.echo(f"Warning: {database.warning}", err=True)
     return database
-
-
-def path_of(name: str) -> Path:
-    return Path(os.path.expanduser(name))  # noqa: PTH111  (Path's raises on an unknown ~user)
 
 
 def contents_of(file: Path) -> str:

@@ -3,6 +3,7 @@
 import codecs
 import collections
 import time
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from http import HTTPStatus
 from typing import Protocol
@@ -26,6 +27,9 @@ class Listener(Protocol):
         """Sleep for some of the wait, or raise to abandon the request."""
 
     def sending(self, url: str) -> None: ...
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Bounds what the parser may cost."""
 
     def notice(self, message: str) -> None: ...
 
@@ -75,7 +79,8 @@ class Client:
         """A page of the site's own that we recognise, or else a `FetchError`."""
         limit, headers = self._settings.max_page_bytes, _RELOAD if reload else {}
         response, turn = self._follow(url, turn, headers, limit, rules)
-        page = _UNREAD if response.failure else read_page(response.body, response.status)
+        with self._listener.reading():
+            page = _UNREAD if response.failure else read_page(response.body, response.status)
         if error := self._judge(response, page):
             raise self._failed(turn, error)
         self._succeeded(turn, response, Verdict.GOOD_PAGE)
@@ -87,7 +92,8 @@ class Client:
         response, turn = self._follow(url, self.wait_turn(), {}, robots.MAX_BYTES, None)
         if len(response.body) > robots.MAX_BYTES:
             response = replace(response, failure=None)  # its beginning is all that we want
-        blocked = not response.failure and _is_challenge(response.body)
+        with self._listener.reading():
+            blocked = not response.failure and _is_challenge(response.body)
         error = self._judge(response, Page(PageKind.BLOCKED) if blocked else _UNREAD)
         # Any other whole 2xx is the file, and any other whole 4xx means that there is none.
         if error and (

@@ -4,6 +4,7 @@ import os
 import ssl
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 from scrape_yp.errors import InputError
@@ -43,8 +44,12 @@ def header_table(lines: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def ca_bundle() -> str | None:
-    """The file of trusted certificates that the environment names, if it names one."""
-    variable = next(filter(os.environ.get, _BUNDLE_VARIABLES), None)
+    """The file of trusted certificates that the environment names, if it names one.
+
+    A variable that names no file is passed over, as OpenSSL does: other programs leave them behind.
+    """
+    named = (name for name in _BUNDLE_VARIABLES if Path(os.environ.get(name, "")).is_file())
+    variable = next(named, None)
     if variable is None:
         return None
     path = os.environ[variable]
@@ -52,7 +57,7 @@ def ca_bundle() -> str | None:
         ssl.create_default_context(cafile=path)
     except OSError:
         raise InputError(
-            f"{variable} names {path}, which is missing or is not a file of PEM certificates. "
+            f"{variable} names {path}, which is not a file of PEM certificates. "
             "Correct it, or unset it."
         ) from None
     return path

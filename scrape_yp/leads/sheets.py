@@ -20,6 +20,7 @@ from scrape_yp.yellowpages.text import tidy
 
 MAX_BYTES = 100_000_000  # also for a workbook, once unpacked
 MAX_COLUMNS = 200
+MAX_LINE = 1_000_000  # characters
 HEADER_WITHIN = 30  # rows that are not blank
 
 _SEPARATORS = ",\t;|"
@@ -91,6 +92,10 @@ def _unicode_encoding(content: bytes) -> str:
 
 
 def _text_rows(path: Path, text: str, score: Callable[[list[str]], int]) -> Iterator[Row]:
+    if any(line.end() - line.start() > MAX_LINE for line in re.finditer(r"[^\r\n]+", text)):
+        raise InputError(
+            f"{path} has a line of over {MAX_LINE:,} characters. Put one target on each line."
+        )
     start = text[:200_000]
 
     def header_score(separator: str) -> tuple[int, int]:

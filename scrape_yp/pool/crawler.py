@@ -120,6 +120,8 @@ class Crawler:
             error = errors.ParseError(f"{counted(page.unreadable_cards, 'card')} could not be read")
             self._queue.tally[metrics.failures(error.type)] += page.unreadable_cards
             self._presence.notice(f"{claim.next_page_url}: {error.summary}; the rest were kept.")
+        if page.from_json_ld:
+            self._queue.tally[metrics.SALVAGED] += page.from_json_ld
         for warning in set(layout.warnings(page, claim.page_current + 1)) - self._warned:
             self._warned.add(warning)
             self._presence.notice(f"{claim.next_page_url}: {warning}")

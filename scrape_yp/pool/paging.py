@@ -64,7 +64,7 @@ def _after_list(claim: Claim, page: Page, listings: tuple[Listing, ...], unseen:
         next_page_url=page_path(claim.path, number + 1),
         newly_found=unseen,
         stale_pages=0 if unseen else claim.stale_pages + 1,
-        listed=claim.listed + len(listings),
+        listed=claim.listed + (0 if _is_another_page(claim, page) else len(listings)),
         site_total=page.total,
         resolved_place=page.place,
         lacking=layout.lacking(page, listings, number),
@@ -100,8 +100,10 @@ def _oddity(claim: Claim, page: Page, unseen: int, total: int | None) -> str | N
 
 
 def _is_another_page(claim: Claim, page: Page) -> bool:
-    expected = (claim.page_current * PAGE_SIZE + 1, claim.listed + 1)
-    return page.showing is not None and page.showing[0] not in expected
+    if page.showing is None or page.showing[0] == claim.page_current * PAGE_SIZE + 1:
+        return False
+    has_another_size = len(page.showing) != PAGE_SIZE and page.showing[0] == claim.listed + 1
+    return not has_another_size
 
 
 def _fallen_count(claim: Claim, page: Page) -> tuple[Outcome, str] | None:

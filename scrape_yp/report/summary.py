@@ -9,6 +9,7 @@ from db.overview import Group, Ids, TargetRecord
 from db.records import Filter, Kind, Outcome
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.words import counted
+from scrape_yp.yellowpages import layout
 from scrape_yp.yellowpages.urls import LAST_PAGE
 
 SHOWN = 10  # of each group, unless all are asked for
@@ -22,7 +23,7 @@ _HEADINGS = {
     Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
 }
 _CURES = {
-    Outcome.SHORT: "Try again later.",
+    Outcome.SHORT: "Try again later. If the list has really shrunk, --refresh reads it anew.",
     Outcome.UNCONFIRMED: "It may well be whole. If the site shows more, try again later.",
     Outcome.INVALID_LOCATION: "Check the place's spelling, or try a larger town nearby.",
     Outcome.NOT_FOUND: "Check the category and the place.",
@@ -45,6 +46,14 @@ def of_run(
     yield f"In all, {snapshot.haul()}."
     yield from findings(database, ids)
     yield from host_lines(snapshot)
+
+
+def of_salvage(snapshot: Snapshot, businesses: int) -> Iterator[str]:
+    """A host's own warning lasts only until a page can be read again."""
+    if businesses:
+        if not any("cards" in host.layout_changes for host in snapshot.hosts):
+            yield layout.WARNINGS["cards"]
+        yield f"This run read {counted(businesses, 'business', 'businesses')} from JSON-LD alone."
 
 
 def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> Iterator[str]:

@@ -12,8 +12,8 @@ WATCHED_FIELDS = ("phone", "street", "categories", "website")
 _CHANGED = "The site's layout may have changed: look for a newer scrape-yp."
 WARNINGS = {
     "cards": (
-        "Warning: the cards cannot be read, so businesses are taken from the page's JSON-LD. That "
-        "loses website, domain, categories, service_area, tripadvisor_rating, tripadvisor_count, "
+        "Warning: businesses whose cards cannot be read are taken from the page's JSON-LD. They "
+        "lack website, domain, categories, service_area, tripadvisor_rating, tripadvisor_count, "
         f"bbb, years_in_business, claimed, advertiser, amenities and description. {_CHANGED}"
     ),
     "next_link": (

@@ -24,7 +24,7 @@ _CACHE_LIFE = 3.0  # waited out before each try, so that every answer is worked 
 
 
 def measure(scratch: Path) -> Iterator[str]:
-    with serving(big_database.settings_for(scratch), 0, "") as url, requests.Session() as http:
+    with serving(big_database.settings_for(scratch), 0, str) as url, requests.Session() as http:
         http.trust_env = False
         for path in PATHS:
             times = [_milliseconds(http, url + path) for _ in range(_TRIES)]

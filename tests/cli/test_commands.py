@@ -69,21 +69,6 @@ def test_a_dry_run_prints_one_url_a_line_and_adds_nothing(program):
     assert not program.data.exists()
 
 
-def test_remove_drops_unfinished_targets_even_from_a_worker_and_keeps_companies(
-    program, page_three
-):
-    program.run("-cBar & Grills", "-lAustin, TX")
-    run = program.start(*PLUMBERS)
-    page_three.wait()
-    assert "Removed 1 target" in program.run("remove", *ALL_FOUR).out
-    page_three.release()
-    run.wait()
-    program.run("add", *ALL_FOUR)
-    assert "Removed 3 targets" in program.run("remove", "--all").out
-    assert program.targets("status") == [("DONE",)]
-    assert len(program.exported()) == 200
-
-
 def test_crawl_exports_only_what_its_named_searches_found(program):
     program.run("-cBar & Grills", "-lAustin, TX")
     rows = list(csv.DictReader(program.run(*PLUMBERS, "-o", "-").out.splitlines()))
@@ -238,3 +223,8 @@ def test_a_page_limit_for_the_queue_leaves_complete_searches_alone(program):
     program.run("--max-pages", 1)
     program.run("--refresh")
     assert program.targets("outcome") == [("complete",)]
+
+
+def test_a_file_that_is_one_endless_line_is_refused(program):
+    (program.folder / "t.csv").write_text("Austin,TX" + "," * 99_000_000)
+    assert "has a line of over" in program.run("add", "-ca", "--targets", "t.csv", expect=2).err

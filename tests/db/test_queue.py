@@ -24,10 +24,9 @@ def page_of(*found, number=1, outcome=None):
 
 
 def dump(database):
-    query = "SELECT * FROM {} ORDER BY 1, 2"
-    return [
-        database.engine.execute_sql(query.format(m._meta.table_name)).fetchall() for m in TABLES
-    ]
+    query = "SELECT * FROM {}"
+    tables = (database.engine.execute_sql(query.format(m._meta.table_name)) for m in TABLES)
+    return [sorted(table.fetchall(), key=repr) for table in tables]
 
 
 def stored(database):

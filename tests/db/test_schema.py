@@ -80,7 +80,9 @@ def test_a_database_of_the_first_format_gains_the_indexes_and_keeps_the_data(
 ):
     def contents():
         with storage.connect(Settings(db=db), patience=5) as database:
-            added = targets.add(database, [Search("/a/b", "b", "a")], 1)
+            added = database.engine.execute_sql(
+                "INSERT INTO counters VALUES ('host', 'pages', 1) ON CONFLICT DO NOTHING"
+            ).rowcount
             indexes = {index.name for index in database.engine.get_indexes("yp_targets")}
             return added, "target_census" in indexes
 

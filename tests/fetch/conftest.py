@@ -1,9 +1,11 @@
 import collections
+from contextlib import nullcontext
 
 import pytest
 
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import Robots
+from scrape_yp.resilience.common_budget import CommonBudget
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import GatePolicy, Reason
 from scrape_yp.resilience.stores import TokenStore
@@ -18,8 +20,10 @@ class Visitor:
         self._settings = settings
         self._now = 0.0
         self.waits = []
-        store = TokenStore(folder, None, lambda: self._now)
-        self.gate = HostGate(store, settings.host, GatePolicy.from_settings(settings))
+        policy = GatePolicy.from_settings(settings)
+        common = CommonBudget(folder / "common", settings.host, policy, None)
+        store, common.store = (TokenStore(folder / n, None, lambda: self._now) for n in "ab")
+        self.gate = HostGate(store, common, settings.host, policy)
         self.client = Client(settings, self.gate, self, collections.Counter())
 
     def page(self, path=FIRST_PAGE):
@@ -38,6 +42,9 @@ class Visitor:
         self._now += wait.seconds + 0.001
 
     def sending(self, url): ...
+
+    def reading(self):
+        return nullcontext()
 
     def notice(self, message): ...
 

@@ -54,16 +54,19 @@ def test_a_bundle_in_the_environment_is_trusted_and_a_proxy_there_is_not_used(
 
 
 @pytest.mark.parametrize("variable", VARIABLES)
-@pytest.mark.parametrize("name", ["missing.pem", "site.key", "."])
-def test_a_bundle_that_cannot_be_used_is_named(visit, certificate, monkeypatch, variable, name):
-    monkeypatch.setenv(variable, str(certificate.parent / name))
+def test_a_bundle_that_cannot_be_used_is_named(visit, certificate, monkeypatch, variable):
+    monkeypatch.setenv(variable, str(certificate.with_suffix(".key")))
     with pytest.raises(InputError, match=f"{variable} names {certificate.parent}"):
         visit()
 
 
-def test_a_crawl_with_a_missing_bundle_stops_and_says_so(program):
-    program.env["REQUESTS_CA_BUNDLE"] = "missing.pem"
-    result = program.start(*PLUMBERS).wait()
-    assert result.code != 0
-    assert "REQUESTS_CA_BUNDLE names missing.pem" in result.err
+def test_a_variable_that_names_no_file_is_passed_over(visit, secure_url, certificate, monkeypatch):
+    for variable, value in zip(VARIABLES, ("missing.pem", ".", str(certificate)), strict=True):
+        monkeypatch.setenv(variable, value)
+    assert len(visit(base_url=secure_url).page().listings) == 30
+
+
+def test_a_crawl_with_a_bad_bundle_does_not_start(program, certificate):
+    program.env["REQUESTS_CA_BUNDLE"] = str(certificate.with_suffix(".key"))
+    assert "REQUESTS_CA_BUNDLE names" in program.run(*PLUMBERS, expect=2).err
     assert program.site.requests == []

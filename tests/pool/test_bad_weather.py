@@ -1,6 +1,8 @@
 """A site that throttles, fails or blocks: the crawl pauses, and says why if it has to stop."""
 
+import sqlite3
 import time
+from contextlib import closing
 from email.utils import formatdate
 
 import pytest
@@ -189,3 +191,25 @@ def test_pages_that_are_always_refused_do_not_starve_the_rest_or_spoil_their_exi
     program.run(*(f"-c{name}" for name in bad + good), "-lAustin, TX", give_up_after=4, expect=3)
     assert program.progress()["outcomes"] == {"complete": 7}
     assert "BLOCKED" in program.run(*PLUMBERS, give_up_after=2).err
+
+
+def test_a_probe_never_asks_for_a_page_that_robots_txt_now_forbids(program):
+    program.run(*PLUMBERS)
+    with closing(sqlite3.connect(program.database)) as connection, connection:
+        connection.execute("UPDATE hosts SET robots_at = 0")
+    program.site.requests.clear()
+    program.site.break_(
+        misbehaviours.serve(b"User-agent: *\nDisallow: /austin-tx/plumbers"), "robots"
+    )
+    program.site.break_(faults.status(503), times=15)
+    program.run("-cBar & Grills", "-lAustin, TX")
+    assert program.progress()["metrics"]["breaker_openings"] > 0
+    assert not [r.path for r in program.site.requests if r.path.startswith(FIRST_PAGE)]
+
+
+@pytest.mark.parametrize("pages", [1, 5])
+def test_the_last_good_page_itself_can_be_given_up_on_a_refresh(program, pages):
+    program.run(*PLUMBERS, "--max-pages", pages)
+    program.site.break_(faults.status(500), page(pages).replace("?", ".") + "$")
+    program.run(*PLUMBERS, "--max-pages", pages, "--refresh", give_up_after=20, expect=1)
+    assert program.targets("outcome") == [("retries_exhausted",)]

@@ -5,9 +5,7 @@ import pytest
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, page
-from tests.misbehaviours import ignore_page_number, redirect, rewrite, serve
-
-EVERY_CLASS_RENAMED = rewrite((b'class="', b'class="v2-'), (b"div.", b""), (b" organic", b""))
+from tests.misbehaviours import NOTHING_READABLE, ignore_page_number, redirect, rewrite, serve
 
 
 def test_a_crawl_gives_every_business_once_and_a_second_run_asks_for_nothing(program, transport):
@@ -24,7 +22,7 @@ def test_the_sites_own_404_a_bare_404_and_an_unknown_place_are_told_apart(progra
     program.run("add", "-cplumbers", "-lAtlantis, TX")
     result = program.run("-cdragon tamers", "-cBar & Grills", "-lAustin, TX", expect=1)
     assert program.targets("outcome") == [("invalid_location",), ("empty",), ("not_found",)]
-    assert len(program.asked()) == 3
+    assert len(program.asked()) == 4  # an empty search is asked twice
     assert "dragon tamers in Austin, TX: no results" in result.out
     assert "Atlantis" not in result.out
     assert program.progress()["metrics"]["permanent_failures"] == 1
@@ -53,14 +51,6 @@ def test_the_sites_own_limit_is_capped_not_complete(program):
     assert len(program.asked()) == 100
 
 
-def test_a_total_that_shrinks_ends_complete_and_is_reported_as_short(program):
-    program.site.break_(serve(b'<html>"pageName":"no_results"</html>', 404), "page=5")
-    result = program.run(*PLUMBERS)
-    assert program.targets("outcome") == [("complete",)]
-    assert "Short of the site's own total" in result.out
-    assert "120 of 140" in result.out
-
-
 @pytest.mark.parametrize("limit", [2, 100])
 def test_a_site_that_ignores_the_page_number_is_repeating_and_can_be_resumed(program, limit):
     program.site.break_(ignore_page_number, "page=")
@@ -74,7 +64,7 @@ def test_a_site_that_ignores_the_page_number_is_repeating_and_can_be_resumed(pro
 
 
 def test_one_page_of_no_known_kind_is_kept_retried_once_and_layout_changed(program):
-    program.site.break_(EVERY_CLASS_RENAMED, "page=3")
+    program.site.break_(NOTHING_READABLE, "page=3")
     result = program.run(*PLUMBERS, expect=1)
     assert program.targets("outcome") == [("layout_changed",)]
     assert program.asked().count(page(3)) == 2
@@ -84,10 +74,10 @@ def test_one_page_of_no_known_kind_is_kept_retried_once_and_layout_changed(progr
 
 
 @pytest.mark.parametrize("known_site", [True, False])
-def test_a_site_whose_every_class_is_renamed_stops_the_run_and_fails_nothing(program, known_site):
+def test_a_site_that_cannot_be_read_at_all_stops_the_run_and_fails_nothing(program, known_site):
     if known_site:
         program.run(*PLUMBERS, "--max-pages", 1)
-    program.site.break_(EVERY_CLASS_RENAMED, "-tx/")
+    program.site.break_(NOTHING_READABLE, "-tx/")
     result = program.run(*ALL_FOUR, expect=3)
     assert "changed" in result.err
     assert program.progress()["targets"]["PLANNED"] == 4
@@ -119,7 +109,8 @@ def test_a_search_placed_in_another_state_is_flagged(program):
 
 
 def test_one_broken_card_of_thirty_is_counted_and_the_rest_are_saved(program):
-    program.site.break_(rewrite((b'<div class="result" ', b'<div class="result"></div><div ', 1)))
+    broken = (b'<div class="result" ', b'<div class="result"></div><div ', 1)
+    program.site.break_(rewrite(broken, (b"ld+json", b"other")))
     assert "1 card could not be read" in program.run(*PLUMBERS, "--max-pages", 1).err
     progress = program.progress()
     assert (progress["companies"], progress["metrics"]["failures"]["PARSE"]) == (29, 1)

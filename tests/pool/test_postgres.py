@@ -40,7 +40,7 @@ def program(program, postgres_url):
 def start_elsewhere(program, *arguments, **settings):
     program.inject(OTHER_MACHINE)
     program.env["ELSEWHERE"] = "1"
-    run = program.start(*arguments, data_dir="elsewhere", **settings)
+    run = program.start(*arguments, data_dir="elsewhere", budget_dir="elsewhere/budget", **settings)
     del program.env["ELSEWHERE"]
     return run
 
@@ -143,8 +143,9 @@ def test_a_crawl_is_copied_mid_way_and_carries_on(program, postgres_url, page_th
     assert program.exported() == exported
     assert program.progress()["dead_letters"] == progress["dead_letters"]
     assert "holds a crawl already" in program.run("copy", expect=2).err
-    program.run(*ALL_FOUR, "-cdragon tamers")
+    program.run(*ALL_FOUR)
     assert fetched_again(program.site.requests) == 0
+    program.run("-cdragon tamers", "-lAustin, TX")
     program.assert_has_truth()
 
 
@@ -153,7 +154,7 @@ def test_a_cooldown_is_copied_too(program):
     program.site.break_(faults.status(429, "9999"), "page=2")
     program.run(*PLUMBERS, expect=3)
     program.run("copy", db=on_server)
-    assert "the table gates" in program.run(db=on_server, expect=3).err
+    assert "the table gates" in program.run(db=on_server, budget_dir="other", expect=3).err
 
 
 @pytest.mark.parametrize(

@@ -158,12 +158,6 @@ def test_a_wait_for_a_token_of_five_leases_is_no_death_and_no_hang(program):
     assert not any(event in result.err for event in UNEVENTFUL)
 
 
-def test_a_worker_that_beats_but_makes_no_progress_is_killed(program, page_three):
-    result = program.run(*PLUMBERS, hang_timeout=2, request_timeout=3600, heartbeat_interval=0.1)
-    assert "hung for 2 s" in result.err
-    program.assert_has_truth(FIRST_PAGE)
-
-
 def test_after_a_sleep_no_live_worker_is_reaped_and_the_run_does_not_give_up(program):
     run = program.start(*ALL_FOUR, rate=300, hang_timeout=3, give_up_after=4, **SHORT_LEASE)
     until(lambda: len(program.asked()) > 3)

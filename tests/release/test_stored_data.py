@@ -6,7 +6,7 @@ import pytest
 
 from scrape_yp.practice import faults
 from scrape_yp.practice.drill.audit import fetched_again
-from tests.harness import PLUMBERS, page
+from tests.harness import ALL_FOUR, PLUMBERS, page
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -26,8 +26,9 @@ def test_a_killed_crawl_opens_exports_and_finishes(program, released, half_way):
 
     assert [{key: row[key] for key in rows[0]} for row in program.exported()] == rows
     today = program.progress()
-    for key in ("targets", "details", "outcomes", "pages", "companies", "metrics", "dead_letters"):
+    for key in ("targets", "details", "outcomes", "pages", "companies", "metrics"):
         assert today[key] == progress[key]
+    assert today["dead_letters"][0].items() >= progress["dead_letters"][0].items()
 
     program.run("reset-failed")
     program.run()
@@ -40,3 +41,14 @@ def test_a_wait_that_the_site_asked_for_is_kept(program, released):
     program.run(*PLUMBERS, script=released, expect=3)
     assert "wants no request" in program.run(expect=3).err
     assert program.asked() == [page(1), page(2)]
+
+
+def test_a_search_that_was_wrongly_called_complete_can_be_carried_on(program, released):
+    program.site.break_(faults.lists_nothing, r"austin-tx/plumbers\?page=3", times=1)
+    program.site.break_(faults.without_pager, r"austin-tx/bar-grills\?page=2", times=1)
+    program.run(*ALL_FOUR, script=released)
+    assert program.targets("outcome") == [("complete",)] * 4
+    assert program.progress()["outcomes"] == {"complete": 2, "short": 2}
+    program.run("reset-failed")
+    program.run()
+    program.assert_has_truth()

@@ -2,14 +2,19 @@
 
 import csv
 import json
+import re
+import shlex
 from urllib.parse import urlsplit
+
+import openpyxl
 
 from scrape_yp.fetch.robots import Robots, decode
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.rows import company_json
+from scrape_yp.practice import faults
 from scrape_yp.yellowpages import urls
 from scrape_yp.yellowpages.page import read_page
-from tests.harness import FIRST_PAGE, PLUMBERS
+from tests.harness import FIRST_PAGE, PLUMBERS, ROOT
 from tests.misbehaviours import serve
 
 
@@ -66,3 +71,28 @@ def test_the_whole_pool_crawls_the_2025_pages(saved_pages, program, transport):
     } == wanted
     assert program.targets("outcome, site_total, resolved_place") == [("capped", 577, "Weston, CT")]
     assert "Placed in another state" in result.out
+
+
+def test_the_readme_s_command_takes_the_2025_pages_to_a_workbook(saved_pages, program):
+    """Only two pages of the list were saved, so each search is rightly short."""
+    (line,) = (x for x in (ROOT / "README.md").read_text().splitlines() if "-o leads.xlsx" in x)
+    first, second = sorted(saved_pages.glob("search_2025_*"))
+    program.site.break_(serve(first.read_bytes()), "(plumbers|grills)$")
+    program.site.break_(serve(second.read_bytes()), "page=2$")
+    program.site.break_(faults.lists_nothing, "page=")
+    program.run(*shlex.split(line)[2:], expect=1)
+    expected = expected_in(saved_pages)
+    ypids = {c["ypid"] for file in (first, second) for c in expected[file.name]["companies"]}
+    sheet = openpyxl.load_workbook(program.folder / "leads.xlsx")["Leads"]
+    assert sorted(cell.value for cell in sheet["A"][1:]) == sorted(ypids)
+    assert program.targets("outcome") == [("short",)] * 4
+
+
+def test_real_pages_with_every_class_renamed_give_the_same_businesses(saved_pages):
+    def basics(body):
+        companies = (clean(listing).company for listing in read_page(body).listings)
+        return [(company.ypid, company.name, company.phone) for company in companies]
+
+    for file in saved_pages.glob("search_202[345]*"):
+        body = file.read_bytes()
+        assert basics(re.sub(rb'class="[^"]*"', b'class="x"', body)) == basics(body) != []
