@@ -3,12 +3,12 @@
 import shutil
 from pathlib import Path
 
-from db import transfer
-from db.connection import Database
-from db.errors import StorageError, disk_full, explained
-from db.files import SIDE_ENDINGS, Files
-from db.schema import open_database
-from db.sqlite import Sqlite
+from scrape_yp.db import transfer
+from scrape_yp.db.connection import Database
+from scrape_yp.db.errors import StorageError, disk_full, explained
+from scrape_yp.db.files import SIDE_ENDINGS, Files
+from scrape_yp.db.schema import open_database
+from scrape_yp.db.sqlite import Sqlite
 
 _MARK = b"SQLite format 3\0"
 _TRIES = 5

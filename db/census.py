@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from peewee import SQL, Case, Select, fn
 
-from db.connection import Database
-from db.dialect import greatest, least
-from db.models import Target
-from db.overview import IN_SCOPE, Ids
-from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
-from db.statement import Slot, Statement
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import greatest, least
+from scrape_yp.db.models import Target
+from scrape_yp.db.overview import IN_SCOPE, Ids
+from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
+from scrape_yp.db.statement import Slot, Statement
 
 _SAMPLE = 10_000  # about this many searches of each state stand for the rest
 _LOTS = 1009  # ids fall into this many lots. A prime, so that a sample follows no pattern of theirs

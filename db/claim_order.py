@@ -9,12 +9,12 @@ from typing import Any
 
 from peewee import Case, fn
 
-from db.connection import Database
-from db.dialect import locking
-from db.models import Target
-from db.records import UNFINISHED, Claim, Kind, Status
-from db.statement import Slot, Statement
-from db.transitions import DETAIL_PRIORITY, SEARCH_PRIORITY
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import locking
+from scrape_yp.db.models import Target
+from scrape_yp.db.records import UNFINISHED, Claim, Kind, Status
+from scrape_yp.db.statement import Slot, Statement
+from scrape_yp.db.transitions import DETAIL_PRIORITY, SEARCH_PRIORITY
 
 _Running = Target.alias()
 _RUNNING = _Running.status == Status.IN_PROGRESS

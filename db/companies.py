@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 from peewee import EXCLUDED, SQL, Case, fn
 
-from db.connection import Database
-from db.dialect import among
-from db.models import CompanyRow, Sighting
-from db.records import COMPANY_FIELDS, Claim, Company, Kind, Listing
-from db.statement import Slot, Statement, slots
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import among
+from scrape_yp.db.models import CompanyRow, Sighting
+from scrape_yp.db.records import COMPANY_FIELDS, Claim, Company, Kind, Listing
+from scrape_yp.db.statement import Slot, Statement, slots
 
 LISTS = [field.name for field in msgspec.structs.fields(Company) if field.default == ()]
 _FULLER_ON_OWN_PAGE = ("categories", "description")

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import peewee
 
-from db.lock import FileLock
-from db.statement import Statement
+from scrape_yp.db.statement import Statement
+from scrape_yp.system.locks import FileLock
 
 Row = tuple[Any, ...]
 

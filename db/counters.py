@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from peewee import EXCLUDED, fn
 
-from db.connection import Database
-from db.dialect import among
-from db.models import Counter
-from db.statement import Slot, Statement, slots
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import among
+from scrape_yp.db.models import Counter
+from scrape_yp.db.statement import Slot, Statement, slots
 
 PAGES = "pages"
 FINISHED = "finished"

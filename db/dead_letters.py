@@ -9,11 +9,11 @@ from dataclasses import asdict, dataclass
 
 from peewee import fn
 
-from db.connection import Database
-from db.dialect import among
-from db.models import DeadLetter, Target
-from db.records import Outcome
-from db.statement import Slot, Statement, slots
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import among
+from scrape_yp.db.models import DeadLetter, Target
+from scrape_yp.db.records import Outcome
+from scrape_yp.db.statement import Slot, Statement, slots
 
 HISTORY_KEPT = 20
 PAGES_KEPT = 100

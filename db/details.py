@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 
 from peewee import Case, fn
 
-from db import leads, targets
-from db.batches import batches
-from db.connection import Database
-from db.dialect import among
-from db.models import CompanyRow, Sighting, Target
-from db.records import Claim, Filter, Kind, Status
-from db.statement import Slot, Statement, slots
-from db.transitions import DETAIL_PRIORITY, SEARCH_PRIORITY
+from scrape_yp.db import lead_queries, targets
+from scrape_yp.db.batches import batches
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import among
+from scrape_yp.db.models import CompanyRow, Sighting, Target
+from scrape_yp.db.records import Claim, Filter, Kind, Status
+from scrape_yp.db.statement import Slot, Statement, slots
+from scrape_yp.db.transitions import DETAIL_PRIORITY, SEARCH_PRIORITY
 
 _THESE = among(Target.id, "ids")
 _NOT_DONE = (Target.kind == Kind.DETAIL) & (Target.status != Status.DONE)
@@ -96,7 +96,7 @@ def drop(database: Database, search_ids: Sequence[int] | None) -> int:
     _mark(database, search_ids, None)
     query = Target.select(Target.id).where(_NOT_DONE)
     if search_ids is not None:
-        query = query.where(Target.ypid.in_(leads.FOUND_BY_SEARCHES))
+        query = query.where(Target.ypid.in_(lead_queries.FOUND_BY_SEARCHES))
     dropped = 0
     for batch in batches(database.rows(Statement(query), ids=list(search_ids or ()))):
         with database.write():
@@ -133,7 +133,7 @@ def _unfetched(
 
 def _lacking(only: Filter, scoped: bool = False) -> list[Any]:
     unfetched = CompanyRow.detailed_at.is_null() & CompanyRow.yp_url.is_null(False)
-    return [unfetched, *leads.conditions(only, scoped)]
+    return [unfetched, *lead_queries.conditions(only, scoped)]
 
 
 @cache

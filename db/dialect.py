@@ -4,7 +4,7 @@ from typing import Any
 
 from peewee import SQL, ColumnBase, Context, EnclosedNodeList, Expression, Node, NodeList, fn
 
-from db.statement import Slot
+from scrape_yp.db.statement import Slot
 
 
 class _Either(ColumnBase):

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from db import stamps
-from db.errors import StorageError, StorageInterrupted, explained
-from db.lock import read_note
-from db.stamps import Stamp
+from scrape_yp.db import stamps
+from scrape_yp.db.errors import StorageError, StorageInterrupted, explained
+from scrape_yp.db.stamps import Stamp
+from scrape_yp.system.locks import read_note
 
 SIDE_ENDINGS = ("-wal", "-shm", "-journal", ".lock")
 

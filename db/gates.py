@@ -1,9 +1,9 @@
 """Hosts' gate states, for a database that several machines share. They are opaque text here."""
 
-from db.connection import Database
-from db.dialect import locking
-from db.models import Gate
-from db.statement import Slot, Statement, slots
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import locking
+from scrape_yp.db.models import Gate
+from scrape_yp.db.statement import Slot, Statement, slots
 
 _STATE = Gate.select(Gate.state).where(Gate.host == Slot("host"))
 _READ = Statement(_STATE)

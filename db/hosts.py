@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from peewee import EXCLUDED, fn
 
-from db.connection import Database
-from db.models import CompanyRow, Host, Target
-from db.records import Status
-from db.statement import Slot, Statement, columns, slots
+from scrape_yp.db.connection import Database
+from scrape_yp.db.models import CompanyRow, Host, Target
+from scrape_yp.db.records import Status
+from scrape_yp.db.statement import Slot, Statement, columns, slots
 
 
 @dataclass(frozen=True, slots=True)

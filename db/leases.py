@@ -4,12 +4,12 @@ from dataclasses import asdict, dataclass
 
 from peewee import fn
 
-from db import dead_letters
-from db.connection import Database
-from db.models import Target, Worker
-from db.records import Claim, Outcome, Status
-from db.statement import Slot, Statement, columns, slots
-from db.transitions import BACK_IN_QUEUE, FINISHED
+from scrape_yp.db import dead_letters
+from scrape_yp.db.connection import Database
+from scrape_yp.db.models import Target, Worker
+from scrape_yp.db.records import Claim, Outcome, Status
+from scrape_yp.db.statement import Slot, Statement, columns, slots
+from scrape_yp.db.transitions import BACK_IN_QUEUE, FINISHED
 
 
 @dataclass(frozen=True, slots=True)

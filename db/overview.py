@@ -10,12 +10,12 @@ from typing import Any
 
 from peewee import SQL, fn
 
-from db.connection import Database, Row
-from db.dialect import among
-from db.leads import FOUND_BY_SEARCHES
-from db.models import Target
-from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
-from db.statement import Slot, Statement, columns
+from scrape_yp.db.connection import Database, Row
+from scrape_yp.db.dialect import among
+from scrape_yp.db.lead_queries import FOUND_BY_SEARCHES
+from scrape_yp.db.models import Target
+from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
+from scrape_yp.db.statement import Slot, Statement, columns
 
 Ids = Sequence[int] | None
 

@@ -9,10 +9,10 @@ import peewee
 import psycopg
 from psycopg import errors, sql
 
-from db import postgres_errors, postgres_layout
-from db.connection import Database, Row
-from db.errors import DatabaseAway, StorageError
-from db.statement import Statement
+from scrape_yp.db import postgres_errors, postgres_layout
+from scrape_yp.db.connection import Database, Row
+from scrape_yp.db.errors import DatabaseAway, StorageError
+from scrape_yp.db.statement import Statement
 
 _WRITE_LOCK = 0x7363_7261_7065_7970  # "scrapeyp", as the key of an advisory lock
 _FETCH = 2000

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 
 from peewee import Case, fn
 
-from db import companies, counters, dead_letters, details, hosts, timeline
-from db.claim_order import ClaimOrder
-from db.connection import Database
-from db.errors import ClaimLost
-from db.models import Target
-from db.records import Checkpoint, Claim, Deferral, Kind, Outcome, Status
-from db.statement import Slot, Statement, columns, slots
-from db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, FINISHED, USUAL_PRIORITY
+from scrape_yp.db import companies, counters, dead_letters, details, hosts, timeline
+from scrape_yp.db.claim_order import ClaimOrder
+from scrape_yp.db.connection import Database
+from scrape_yp.db.errors import ClaimLost
+from scrape_yp.db.models import Target
+from scrape_yp.db.records import Checkpoint, Claim, Deferral, Kind, Outcome, Status
+from scrape_yp.db.statement import Slot, Statement, columns, slots
+from scrape_yp.db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, FINISHED, USUAL_PRIORITY
 
 _THIS = Target.id == Slot("id")
 _CLAIM_COLUMNS = columns(Target, Claim)

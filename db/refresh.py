@@ -11,14 +11,14 @@ from dataclasses import dataclass
 
 from peewee import fn
 
-from db import dead_letters, timeline
-from db.batches import batches
-from db.connection import Database
-from db.dialect import among
-from db.models import Target
-from db.records import Outcome
-from db.statement import Slot, Statement
-from db.transitions import CLEAN_SLATE, FROM_THE_START, REOPENED
+from scrape_yp.db import dead_letters, timeline
+from scrape_yp.db.batches import batches
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import among
+from scrape_yp.db.models import Target
+from scrape_yp.db.records import Outcome
+from scrape_yp.db.statement import Slot, Statement
+from scrape_yp.db.transitions import CLEAN_SLATE, FROM_THE_START, REOPENED
 
 _FRESH_FOR = 86400
 _READ_TO_AN_END = (

@@ -9,10 +9,10 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from db.errors import StorageError, explained
-from db.files import Files
-from db.lock import FileLock
-from db.sqlite import Sqlite
+from scrape_yp.db.errors import StorageError, explained
+from scrape_yp.db.files import Files
+from scrape_yp.db.sqlite import Sqlite
+from scrape_yp.system.locks import FileLock
 
 # Every connection keeps a shared lock on these bytes of the file: their length, and their start.
 _CONNECTION_BYTES = 510, 0x4000_0002

@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from db.connection import Database
-from db.dialect import among
-from db.models import Run, Target
-from db.statement import Slot, Statement, columns, slots
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import among
+from scrape_yp.db.models import Run, Target
+from scrape_yp.db.statement import Slot, Statement, columns, slots
 
 KEPT = 100
 

@@ -5,11 +5,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeVar
 
-from db.connection import Database
-from db.errors import StorageError
-from db.models import TABLES, Migration
-from db.sqlite import Sqlite
-from db.statement import Statement
+from scrape_yp.db.connection import Database
+from scrape_yp.db.errors import StorageError
+from scrape_yp.db.models import TABLES, Migration
+from scrape_yp.db.sqlite import Sqlite
+from scrape_yp.db.statement import Statement
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import peewee
 
-from db import stamps
-from db.connection import Database, Row
-from db.errors import StorageError, StorageInterrupted, explained
-from db.files import Files, Watch, disturbed
-from db.lock import FileLock
-from db.stamps import Stamp
-from db.statement import Statement
+from scrape_yp.db import stamps
+from scrape_yp.db.connection import Database, Row
+from scrape_yp.db.errors import StorageError, StorageInterrupted, explained
+from scrape_yp.db.files import Files, Watch, disturbed
+from scrape_yp.db.stamps import Stamp
+from scrape_yp.db.statement import Statement
+from scrape_yp.system.locks import FileLock
 
 _OLDEST = (3, 35)  # for RETURNING
 _CHECKPOINT_EVERY = 1.0  # seconds: so that a copy of the main file alone lacks little

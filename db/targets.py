@@ -5,15 +5,21 @@ from collections.abc import Iterator, Sequence
 
 from peewee import Case, fn
 
-from db import dead_letters
-from db.batches import batches
-from db.connection import Database
-from db.dialect import among, greatest, new_id
-from db.models import RetiredId, Sighting, Target
-from db.overview import IN_SCOPE
-from db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Search, Status
-from db.statement import Slot, Statement, slots
-from db.transitions import CLEAN_SLATE, FINISHED, FROM_THE_START, REOPENED, SEARCH_PRIORITY
+from scrape_yp.db import dead_letters
+from scrape_yp.db.batches import batches
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import among, greatest, new_id
+from scrape_yp.db.models import RetiredId, Sighting, Target
+from scrape_yp.db.overview import IN_SCOPE
+from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Search, Status
+from scrape_yp.db.statement import Slot, Statement, slots
+from scrape_yp.db.transitions import (
+    CLEAN_SLATE,
+    FINISHED,
+    FROM_THE_START,
+    REOPENED,
+    SEARCH_PRIORITY,
+)
 
 NEW_ID = new_id(
     greatest(

@@ -2,9 +2,9 @@
 
 from peewee import EXCLUDED, fn
 
-from db.connection import Database
-from db.models import TimeSlot
-from db.statement import Slot, Statement, slots
+from scrape_yp.db.connection import Database
+from scrape_yp.db.models import TimeSlot
+from scrape_yp.db.statement import Slot, Statement, slots
 
 SLOT = 5  # seconds
 _KEPT = 7 * 86400

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 from peewee import SQL
 
-from db import gates
-from db.connection import Database
-from db.errors import StorageError
-from db.models import TABLES, Gate, Target, Worker
-from db.records import Status
-from db.statement import Statement, slots
-from db.transitions import BACK_IN_QUEUE
+from scrape_yp.db import gates
+from scrape_yp.db.connection import Database
+from scrape_yp.db.errors import StorageError
+from scrape_yp.db.models import TABLES, Gate, Target, Worker
+from scrape_yp.db.records import Status
+from scrape_yp.db.statement import Statement, slots
+from scrape_yp.db.transitions import BACK_IN_QUEUE
 
 if TYPE_CHECKING:  # the driver is an extra
-    from db.postgres import Postgres
+    from scrape_yp.db.postgres import Postgres
 
 _COPIED = [model for model in TABLES if model not in (Worker, Gate)]
 _RELEASE_ALL = Statement(Target.update(**BACK_IN_QUEUE).where(Target.status == Status.IN_PROGRESS))

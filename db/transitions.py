@@ -2,9 +2,9 @@
 
 from peewee import Case
 
-from db.models import Target
-from db.records import Kind
-from db.statement import Slot
+from scrape_yp.db.models import Target
+from scrape_yp.db.records import Kind
+from scrape_yp.db.statement import Slot
 
 NO_LEASE = {"claimed_by": None, "claimed_at": None, "heartbeat_at": None, "claim_token": None}
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from db.errors import StorageInterrupted
+from scrape_yp.db.errors import StorageInterrupted
 
 
 class ExitCode(IntEnum):

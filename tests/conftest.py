@@ -4,8 +4,8 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from db.schema import open_database
-from scrape_yp.pool import storage
+from scrape_yp import storage
+from scrape_yp.db.schema import open_database
 from scrape_yp.practice.cluster import PrivateCluster, server_programs
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.scratch_database import scratch_database

@@ -4,11 +4,11 @@ import re
 
 import click
 
-from db.records import Outcome
 from scrape_yp import resilience
 from scrape_yp.cli.program import COMMANDS, program
-from scrape_yp.leads.rows import COLUMNS
-from scrape_yp.settings.sources import FIELDS
+from scrape_yp.db.records import Outcome
+from scrape_yp.export.rows import COLUMNS
+from scrape_yp.settings.layers import FIELDS
 from tests.harness import ROOT
 
 

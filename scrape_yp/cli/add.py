@@ -1,16 +1,16 @@
 import click
 
-from db.records import Filter
 from scrape_yp.cli import session
 from scrape_yp.cli.filter_options import with_filter
 from scrape_yp.cli.hints import how_to_start
 from scrape_yp.cli.invocation import command_line
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.cli.target_options import narrowed, with_targets
+from scrape_yp.db.records import Filter
 from scrape_yp.errors import InputError
-from scrape_yp.leads.order import Order, enqueue, preview
 from scrape_yp.report import estimate
 from scrape_yp.settings import Settings
+from scrape_yp.targets.job import Order, enqueue, preview
 
 
 @click.command("add")

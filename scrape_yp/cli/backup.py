@@ -1,12 +1,12 @@
 import click
 from msgspec.structs import replace
 
-from db import backup
 from scrape_yp.cli import session
 from scrape_yp.cli.options import WHERE, with_settings
+from scrape_yp.db import backup
 from scrape_yp.errors import InputError
-from scrape_yp.leads.atomic_file import replacing
 from scrape_yp.settings import Settings, user_path
+from scrape_yp.system.atomic_file import replacing
 
 
 @click.command("backup")

@@ -1,13 +1,13 @@
 import click
 
+from scrape_yp.app.check import Checkup
 from scrape_yp.cli import session, terminal
 from scrape_yp.cli.options import EVERYTHING, with_settings
 from scrape_yp.errors import ExitCode
-from scrape_yp.leads.searches import category_of, place_of, search_for
-from scrape_yp.report.checkup import Checkup
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.settings import Settings
-from scrape_yp.watchdog import Watchdog
+from scrape_yp.system.watchdog import Watchdog
+from scrape_yp.targets.searches import category_of, place_of, search_for
 
 
 @click.command("check")

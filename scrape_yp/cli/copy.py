@@ -1,12 +1,12 @@
 import click
 from msgspec.structs import replace
 
-from db import transfer
-from db.schema import migrated
+from scrape_yp import storage
 from scrape_yp.cli import session
 from scrape_yp.cli.options import WHERE, with_settings
+from scrape_yp.db import transfer
+from scrape_yp.db.schema import migrated
 from scrape_yp.errors import InputError
-from scrape_yp.pool import storage
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.stores import encode

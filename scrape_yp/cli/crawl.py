@@ -1,14 +1,14 @@
 import click
 
-from db.records import Filter
 from scrape_yp.cli import crawling, terminal
 from scrape_yp.cli.filter_options import with_filter
 from scrape_yp.cli.options import EVERYTHING, chosen_settings, output_option, with_settings
 from scrape_yp.cli.target_options import narrowed, with_targets
+from scrape_yp.db.records import Filter
 from scrape_yp.errors import InputError
-from scrape_yp.leads.order import Order
-from scrape_yp.leads.recipe import Recipe
 from scrape_yp.settings import Settings, user_path
+from scrape_yp.settings.recipe import Recipe
+from scrape_yp.targets.job import Order
 
 
 @click.command("crawl")

@@ -7,29 +7,29 @@ from typing import Self
 import click
 from msgspec.structs import replace
 
-from db import census, counters, hosts, leads, overview, refresh, runs, targets
-from db.census import Statuses
-from db.connection import Database
-from db.errors import StorageError
-from db.overview import Ids
-from db.records import Filter
-from scrape_yp.cli import session, terminal
+from scrape_yp.app.notifier import Notifier
+from scrape_yp.cli import display, session, terminal
 from scrape_yp.cli.hints import next_steps
 from scrape_yp.cli.invocation import command_line
+from scrape_yp.db import census, counters, hosts, lead_queries, overview, refresh, runs, targets
+from scrape_yp.db.census import Statuses
+from scrape_yp.db.connection import Database
+from scrape_yp.db.errors import StorageError
+from scrape_yp.db.overview import Ids
+from scrape_yp.db.records import Filter
 from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
+from scrape_yp.export.destination import Destination
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.fetch.transport import ca_bundle
-from scrape_yp.leads.export import Destination
-from scrape_yp.leads.order import Order, enqueue
-from scrape_yp.leads.recipe import Recipe
-from scrape_yp.pool.supervisor import EarlyStop, supervise
-from scrape_yp.report import display, estimate, summary
-from scrape_yp.report.notifier import Notifier
+from scrape_yp.report import estimate, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience import metrics
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings
+from scrape_yp.settings.recipe import Recipe
+from scrape_yp.supervisor.loop import EarlyStop, supervise
+from scrape_yp.targets.job import Order, enqueue
 from scrape_yp.words import counted, printable
 
 _TITLES: dict[int, str] = {ExitCode.OK: "finished", ExitCode.SOME_FAILED: "finished, with failures"}
@@ -165,7 +165,7 @@ def _verdict(statuses: Statuses, stop: EarlyStop | None) -> int:
 def _write(
     database: Database, named: Ids, only: Filter, output: Destination, code: int
 ) -> list[str]:
-    found = leads.stream(database, named, only)
+    found = lead_queries.stream(database, named, only)
     first = list(itertools.islice(found, 1))
     if not first and output.path and output.path.exists():
         return [f"There is nothing to export, so {output.path} was left as it is."]

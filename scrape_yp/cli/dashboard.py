@@ -4,7 +4,7 @@ import click
 
 from scrape_yp.cli.invocation import speller
 from scrape_yp.cli.options import WHERE, port_option, with_settings
-from scrape_yp.report.dashboard.server import serving
+from scrape_yp.dashboard.server import serving
 from scrape_yp.settings import Settings
 
 

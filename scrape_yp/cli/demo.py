@@ -3,16 +3,16 @@ import signal
 
 import click
 
-from db import leads
-from db.records import Filter, Search
 from scrape_yp.cli import crawling, session, terminal
 from scrape_yp.cli.invocation import point_hints_at, program_name, speller
 from scrape_yp.cli.options import port_option, with_settings
-from scrape_yp.leads.order import Order
-from scrape_yp.leads.recipe import Recipe
+from scrape_yp.db import lead_queries
+from scrape_yp.db.records import Filter, Search
 from scrape_yp.practice import demo
 from scrape_yp.settings import Settings
-from scrape_yp.settings.sources import Choices
+from scrape_yp.settings.layers import Choices
+from scrape_yp.settings.recipe import Recipe
+from scrape_yp.targets.job import Order
 
 
 @click.command("demo")
@@ -43,7 +43,7 @@ def command(settings: Settings, dashboard: bool, port: int) -> int:
         point_hints_at(data_dir=practice.data_dir, db=str(practice.database) if settings.db else "")
         if not dashboard:
             return _crawl(choices, searches)
-        from scrape_yp.report.dashboard.server import serving  # slow to import
+        from scrape_yp.dashboard.server import serving  # slow to import
 
         with serving(practice, port, speller()) as url:
             terminal.say([f"Watch it at {url}\n"])
@@ -60,7 +60,7 @@ def _crawl(choices: Choices, searches: list[Search]) -> int:
     recipe = Recipe(choices=choices, outputs=files, is_demo=True)
     code = crawling.crawl(recipe, Order(searches, details=Filter()))
     with session.open_database(settings) as database:
-        first = itertools.islice(leads.stream(database, only=Filter(has_email=True)), 3)
+        first = itertools.islice(lead_queries.stream(database, only=Filter(has_email=True)), 3)
         lines = [f"  {lead.company.name:34}{lead.company.emails[0]}" for lead in first]
     terminal.say(["", "The first few with an e-mail address:", *lines] if lines else [])
     terminal.say(["", f"The data is made up. For real data, start with: {program_name()} check"])

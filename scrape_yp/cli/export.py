@@ -1,16 +1,16 @@
 import click
 
-from db import leads, overview
-from db.records import Filter
 from scrape_yp.cli import session
 from scrape_yp.cli.filter_options import with_filter
 from scrape_yp.cli.options import WHERE, with_settings
-from scrape_yp.leads.export import FORMATS, Destination
-from scrape_yp.leads.places import state_code
-from scrape_yp.leads.searches import category_of, place_of
-from scrape_yp.leads.selection import Selection
+from scrape_yp.db import lead_queries, overview
+from scrape_yp.db.records import Filter
+from scrape_yp.export.destination import FORMATS, Destination
 from scrape_yp.report import summary
 from scrape_yp.settings import Settings
+from scrape_yp.targets.places import state_code
+from scrape_yp.targets.searches import category_of, place_of
+from scrape_yp.targets.selection import Selection
 
 Texts = tuple[str, ...]
 
@@ -36,7 +36,7 @@ def command(
 
     \b
     Example:
-      scrape-yp export leads.xlsx -c plumbers --has-email --unique-by email
+      scrape-yp export lead_queries.xlsx -c plumbers --has-email --unique-by email
     """
     destination = Destination.parse(file, format_, plain=plain)
     selection = Selection(
@@ -47,7 +47,7 @@ def command(
     with session.open_to_read(settings, destination.path) as database:
         ids = selection.ids(database)
         searches = overview.members(database, overview.Group.SEARCHES, ids)
-        told = destination.write(leads.stream(database, ids, only), searches)
+        told = destination.write(lead_queries.stream(database, ids, only), searches)
         session.echo(
             [*told, *summary.email_hint(database, ids, only)], err=destination.path is None
         )

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from db.records import Filter
 from scrape_yp.cli.options import Command, with_options
+from scrape_yp.db.records import Filter
 from scrape_yp.errors import InputError
 
 _UNITS = {"h": 3600, "d": 86400, "w": 7 * 86400}

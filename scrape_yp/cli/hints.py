@@ -1,8 +1,8 @@
 """What a command tells the user to do next."""
 
-from db.census import Census
-from db.records import GIVEN_UP, Outcome
 from scrape_yp.cli.invocation import command_line, program_name
+from scrape_yp.db.census import Census
+from scrape_yp.db.records import GIVEN_UP, Outcome
 
 _LASTING = (Outcome.INVALID_LOCATION, Outcome.NOT_FOUND, Outcome.DISALLOWED)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from scrape_yp.settings.sources import flag_of
+from scrape_yp.settings.layers import flag_of
 from scrape_yp.words import redacted
 
 _SAY_WHICH_DATA = ("config", "data_dir", "db", "budget_dir")

@@ -7,10 +7,10 @@ import click
 
 from scrape_yp.cli import session
 from scrape_yp.cli.options import with_settings
-from scrape_yp.pool.files import JOURNAL
-from scrape_yp.pool.journal import Event
 from scrape_yp.report.journal_reader import Entry, JournalReader, as_text, parse
 from scrape_yp.settings import Settings
+from scrape_yp.worker.files import JOURNAL
+from scrape_yp.worker.journal import Event
 
 _FOLLOW_EVERY = 0.25
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from db.records import GIVEN_UP, Outcome
-from scrape_yp.settings import Settings, sources
+from scrape_yp.db.records import GIVEN_UP, Outcome
+from scrape_yp.settings import Settings, layers
 
 Command = Callable[..., Any]
 
 WHERE = ("data_dir", "db")
-EVERYTHING = tuple(sources.FIELDS)
+EVERYTHING = tuple(layers.FIELDS)
 
 port_option = click.option(
     "--port",
@@ -46,30 +46,30 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
     def decorate(function: Command) -> Command:
         @functools.wraps(function)
         def run(config: str | None, preset: str | None, **options: Any) -> Any:
-            given = {name: options.pop(name) for name in sources.FIELDS}
+            given = {name: options.pop(name) for name in layers.FIELDS}
             flags = {
                 name: _joined(value) for name, value in given.items() if value not in (None, ())
             }
-            choices = sources.load(flags, os.environ, config, preset)
+            choices = layers.load(flags, os.environ, config, preset)
             click.get_current_context().obj = choices
             return function(choices.settings(), **options)
 
-        presets = " or ".join(sources.PRESETS)
+        presets = " or ".join(layers.PRESETS)
         params = [
             click.Option(["--config"], metavar="FILE", help="A TOML file of settings."),
             click.Option(
                 ["--preset"], metavar="NAME", help=f"{presets}.", hidden=shown != EVERYTHING
             ),
-            *(_option(name, hidden=name not in shown) for name in sources.FIELDS),
+            *(_option(name, hidden=name not in shown) for name in layers.FIELDS),
         ]
         return with_options(run, params)
 
     return decorate
 
 
-def chosen_settings() -> sources.Choices:
+def chosen_settings() -> layers.Choices:
     """Those that made the running command's `Settings`."""
-    choices: sources.Choices = click.get_current_context().obj
+    choices: layers.Choices = click.get_current_context().obj
     return choices
 
 
@@ -87,10 +87,10 @@ def _option(name: str, *, hidden: bool) -> click.Option:
     is_list = isinstance(default, tuple | dict)
     shown_default = "" if is_list or default == "" else f"  [default: {default}]"
     return click.Option(
-        [sources.flag_of(name)],
+        [layers.flag_of(name)],
         metavar="LIST" if is_list else "TEXT" if isinstance(default, str) else "N",
         multiple=is_list,
-        help=sources.describe(name) + shown_default,
+        help=layers.describe(name) + shown_default,
         hidden=hidden,
     )
 

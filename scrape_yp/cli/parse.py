@@ -6,13 +6,13 @@ import click
 from scrape_yp.cli import terminal
 from scrape_yp.cli.options import with_settings
 from scrape_yp.errors import ExitCode, InputError
+from scrape_yp.export.rows import company_json
 from scrape_yp.leads.cleaning import clean
-from scrape_yp.leads.rows import company_json
 from scrape_yp.settings import Settings
-from scrape_yp.watchdog import Watchdog
+from scrape_yp.sources.yellowpages import layout
+from scrape_yp.sources.yellowpages.page import read_page
+from scrape_yp.system.watchdog import Watchdog
 from scrape_yp.words import counted
-from scrape_yp.yellowpages import layout
-from scrape_yp.yellowpages.page import read_page
 
 
 @click.command("parse")

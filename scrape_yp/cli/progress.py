@@ -3,15 +3,15 @@ import time
 
 import click
 
+from scrape_yp import storage
 from scrape_yp.cli import session
 from scrape_yp.cli.hints import how_to_start, next_steps
 from scrape_yp.cli.invocation import command_line
 from scrape_yp.cli.options import WHERE, with_settings
-from scrape_yp.leads.recipe import command_that_carries_on
-from scrape_yp.pool import storage
 from scrape_yp.report import progress
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Settings
+from scrape_yp.settings.recipe import command_that_carries_on
 
 _WATCH_EVERY = 2.0
 

@@ -1,14 +1,14 @@
 import click
 
-from db import details, overview, targets
-from db.connection import Database
-from db.records import Kind
 from scrape_yp.cli import session
 from scrape_yp.cli.options import WHERE, outcome_option, with_settings
 from scrape_yp.cli.target_options import with_targets
+from scrape_yp.db import details, overview, targets
+from scrape_yp.db.connection import Database
+from scrape_yp.db.records import Kind
 from scrape_yp.errors import InputError
-from scrape_yp.leads.order import Order
 from scrape_yp.settings import Settings
+from scrape_yp.targets.job import Order
 from scrape_yp.words import counted
 
 

@@ -1,12 +1,12 @@
 import click
 
-from db import overview, targets
 from scrape_yp.cli import session
 from scrape_yp.cli.invocation import command_line
 from scrape_yp.cli.options import WHERE, outcome_option, with_settings
-from scrape_yp.leads.recipe import command_that_carries_on
+from scrape_yp.db import overview, targets
 from scrape_yp.report import summary
 from scrape_yp.settings import Settings
+from scrape_yp.settings.recipe import command_that_carries_on
 from scrape_yp.words import counted
 
 

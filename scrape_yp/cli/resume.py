@@ -4,15 +4,15 @@ from dataclasses import asdict, replace
 import click
 from msgspec import structs
 
-from db import runs, targets
-from db.records import Filter
 from scrape_yp.cli import crawling, session, terminal
 from scrape_yp.cli.filter_options import with_filter
 from scrape_yp.cli.invocation import command_line
 from scrape_yp.cli.options import EVERYTHING, chosen_settings, output_option, with_settings
+from scrape_yp.db import runs, targets
+from scrape_yp.db.records import Filter
 from scrape_yp.errors import InputError
-from scrape_yp.leads.recipe import Recipe
 from scrape_yp.settings import Settings
+from scrape_yp.settings.recipe import Recipe
 
 
 @click.command("resume")

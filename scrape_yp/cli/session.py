@@ -7,17 +7,17 @@ from pathlib import Path
 
 import click
 
-from db import backup, census, companies, schema
-from db.connection import Database
-from db.errors import DiskFailure, ReadOnly, explained
-from db.lock import Hold
+from scrape_yp import storage
 from scrape_yp.cli.hints import how_to_start
+from scrape_yp.db import backup, census, companies, schema
+from scrape_yp.db.connection import Database
+from scrape_yp.db.errors import DiskFailure, ReadOnly, explained
 from scrape_yp.errors import InputError
-from scrape_yp.leads.atomic_file import scratch_beside
-from scrape_yp.leads.order import Order
-from scrape_yp.pool import storage
 from scrape_yp.report.snapshot import tally
 from scrape_yp.settings import Settings
+from scrape_yp.system.atomic_file import scratch_beside
+from scrape_yp.system.locks import Hold
+from scrape_yp.targets.job import Order
 from scrape_yp.words import counted
 
 

@@ -6,18 +6,18 @@ from typing import Any
 
 import click
 
-from db.records import Filter, Search
 from scrape_yp.cli import terminal
 from scrape_yp.cli.options import Command, with_options
+from scrape_yp.db.records import Filter, Search
 from scrape_yp.errors import InputError
-from scrape_yp.leads import cities
-from scrape_yp.leads.order import Order
-from scrape_yp.leads.places import places_in, state_code
-from scrape_yp.leads.searches import SearchList, category_of, place_of, refuse_too_many
-from scrape_yp.leads.selection import Selection
-from scrape_yp.leads.target_file import TargetFile
 from scrape_yp.settings import Settings, user_path
-from scrape_yp.yellowpages.urls import LAST_PAGE
+from scrape_yp.sources.yellowpages.urls import LAST_PAGE
+from scrape_yp.targets import cities
+from scrape_yp.targets.job import Order
+from scrape_yp.targets.places import places_in, state_code
+from scrape_yp.targets.searches import SearchList, category_of, place_of, refuse_too_many
+from scrape_yp.targets.selection import Selection
+from scrape_yp.targets.target_file import TargetFile
 
 
 def _many(*names: str, metavar: str, help: str) -> click.Option:

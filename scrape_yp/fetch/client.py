@@ -16,7 +16,7 @@ from scrape_yp.resilience.classifier import Classifier
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import Turn, Verdict, Wait
 from scrape_yp.settings import Settings
-from scrape_yp.yellowpages.page import Page, PageKind, read_page
+from scrape_yp.sources.yellowpages.page import Page, PageKind, read_page
 
 _UNREAD = Page(PageKind.UNKNOWN)
 _RELOAD = {"Cache-Control": "no-cache"}  # a cached copy would say nothing about the host

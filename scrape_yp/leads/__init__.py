@@ -1,1 +1,1 @@
-"""Targets in, cleaning, and exports out."""
+"""A business: its fields, their cleaning, merging two sightings of it, and filters."""

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from db.errors import explained
-from db.records import Search
+from scrape_yp.db.errors import explained
+from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
-from scrape_yp.leads.searches import search_for
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.settings import Settings
-from scrape_yp.settings.sources import Choices
+from scrape_yp.settings.layers import Choices
+from scrape_yp.targets.searches import search_for
 
 _MARKER = "MADE-UP.txt"
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from db.records import Company, Search
-from scrape_yp.leads.places import Place, parse_place
-from scrape_yp.leads.searches import search_for
-from scrape_yp.yellowpages import urls
+from scrape_yp.db.records import Company, Search
+from scrape_yp.sources.yellowpages import urls
+from scrape_yp.targets.places import Place, parse_place
+from scrape_yp.targets.searches import search_for
 
 _OWNERS = (
     "Alder", "Birch & Sons", "Cedar Bend", "Dogwood", "El Peñasco", "Foxglove", "Granite",

@@ -3,8 +3,8 @@
 import json
 from html import escape
 
-from db.records import Company
-from scrape_yp.yellowpages import urls
+from scrape_yp.db.records import Company
+from scrape_yp.sources.yellowpages import urls
 
 _STAR_WORDS = ("zero", "one", "two", "three", "four", "five")
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import parse_qs, urlsplit
 
-from db.records import Company
-from scrape_yp.leads.places import Place
+from scrape_yp.db.records import Company
 from scrape_yp.practice import markup
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.markup import each, one
-from scrape_yp.yellowpages import urls
+from scrape_yp.sources.yellowpages import urls
+from scrape_yp.targets.places import Place
 
 ROBOTS = "User-agent: *\nDisallow: /search\nDisallow: /contribute/\n"
 

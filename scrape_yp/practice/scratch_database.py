@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+from scrape_yp import storage
 from scrape_yp.errors import InputError
-from scrape_yp.pool import storage
 from scrape_yp.settings import Settings
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from scrape_yp.leads.order import Order, Receipt
 from scrape_yp.report.snapshot import GUESSED_PAGES
 from scrape_yp.settings import Settings
+from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
+from scrape_yp.targets.job import Order, Receipt
 from scrape_yp.words import counted, duration
-from scrape_yp.yellowpages.urls import PAGE_SIZE
 
 
 def receipt_lines(settings: Settings, order: Order, receipt: Receipt) -> Iterator[str]:

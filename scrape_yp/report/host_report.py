@@ -4,11 +4,11 @@ import collections
 from dataclasses import dataclass
 from typing import Self
 
-from db import counters
+from scrape_yp.db import counters
 from scrape_yp.resilience import FailureType, metrics
 from scrape_yp.resilience.gate_state import GateState
+from scrape_yp.sources.yellowpages import layout
 from scrape_yp.words import counted, duration
-from scrape_yp.yellowpages import layout
 
 _BLANK_CARDS_TO_WARN = 50
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from scrape_yp.yellowpages.text import loose_json, table, tidy
+from scrape_yp.sources.values import loose_json, table, tidy
 
 Entry = dict[str, Any]
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from db import dead_letters, overview, runs
-from db.connection import Database
-from db.overview import Group, TargetRecord
-from db.records import Status
-from scrape_yp.leads.recipe import Recipe
+from scrape_yp.db import dead_letters, overview, runs
+from scrape_yp.db.connection import Database
+from scrape_yp.db.overview import Group, TargetRecord
+from scrape_yp.db.records import Status
 from scrape_yp.report import summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Settings
+from scrape_yp.settings.recipe import Recipe
 from scrape_yp.words import counted, printable
 
 _DEAD_LETTERS_SHOWN = 100

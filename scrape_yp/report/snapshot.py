@@ -4,16 +4,16 @@ import collections
 from dataclasses import dataclass, field
 from typing import Self
 
-from db import census, companies, counters, hosts, leases
-from db.census import Census, Statuses
-from db.connection import Database
-from db.records import Status
-from scrape_yp.pool import liveness
+from scrape_yp.db import census, companies, counters, hosts, leases
+from scrape_yp.db.census import Census, Statuses
+from scrape_yp.db.connection import Database
+from scrape_yp.db.records import Status
 from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.settings import Settings
+from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
+from scrape_yp.system import liveness
 from scrape_yp.words import counted, duration
-from scrape_yp.yellowpages.urls import PAGE_SIZE
 
 GUESSED_PAGES = 5  # for a search that is not yet open, until some have finished
 

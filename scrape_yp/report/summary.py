@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from db import census, overview
-from db.census import Census
-from db.connection import Database
-from db.overview import Group, Ids, TargetRecord
-from db.records import Filter, Kind, Outcome
+from scrape_yp.db import census, overview
+from scrape_yp.db.census import Census
+from scrape_yp.db.connection import Database
+from scrape_yp.db.overview import Group, Ids, TargetRecord
+from scrape_yp.db.records import Filter, Kind, Outcome
 from scrape_yp.report.snapshot import Snapshot, tally
+from scrape_yp.sources.yellowpages import layout
+from scrape_yp.sources.yellowpages.urls import LAST_PAGE
 from scrape_yp.words import counted
-from scrape_yp.yellowpages import layout
-from scrape_yp.yellowpages.urls import LAST_PAGE
 
 SHOWN = 10  # of each group, unless all are asked for
 

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from scrape_yp.resilience import errors
 from scrape_yp.resilience.retry_after import seconds_asked
 from scrape_yp.settings import Settings
-from scrape_yp.yellowpages.page import Page, PageKind
+from scrape_yp.sources.yellowpages.page import Page, PageKind
 
 TIMED_OUT = 28
 TOO_LARGE = 63

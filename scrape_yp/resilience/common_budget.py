@@ -11,10 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from db.errors import StorageError, explained
-from db.lock import FileLock
+from scrape_yp.db.errors import StorageError, explained
 from scrape_yp.resilience.gate_state import GatePolicy, GateState, Reason, Turn, Wait
 from scrape_yp.resilience.stores import Stored, TokenStore, state_at
+from scrape_yp.system.locks import FileLock
 
 T = TypeVar("T")
 

@@ -10,11 +10,11 @@ from urllib.parse import quote
 
 import msgspec
 
-from db import gates
-from db.connection import Database
-from db.errors import explained
-from db.lock import FileLock
+from scrape_yp.db import gates
+from scrape_yp.db.connection import Database
+from scrape_yp.db.errors import explained
 from scrape_yp.resilience.gate_state import GatePolicy, GateState
+from scrape_yp.system.locks import FileLock
 
 T = TypeVar("T")
 

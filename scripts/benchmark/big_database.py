@@ -8,13 +8,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from db import targets
-from db.queue import Queue
-from db.records import Checkpoint, Listing, Search
-from db.schema import open_database
+from scrape_yp.db import targets
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Checkpoint, Listing, Search
+from scrape_yp.db.schema import open_database
 from scrape_yp.practice.directory import Directory
 from scrape_yp.settings import Settings
-from scrape_yp.yellowpages.urls import PAGE_SIZE
+from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
 
 SIZE = 1_000_000
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from db import targets
-from db.queue import Queue
-from db.records import Checkpoint, Listing, Outcome
-from db.schema import open_database
-from scrape_yp.yellowpages.urls import PAGE_SIZE
+from scrape_yp.db import targets
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Checkpoint, Listing, Outcome
+from scrape_yp.db.schema import open_database
+from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
 from scripts.benchmark import big_database
 
 ROUNDS = 1000

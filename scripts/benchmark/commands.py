@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from scrape_yp.leads import cities
+from scrape_yp.targets import cities
 from scripts.benchmark import big_database
 from scripts.benchmark.contenders import RUN, environment
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from scrape_yp.practice import pages
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.site import Exchange, PracticeSite
-from scrape_yp.yellowpages import urls
-from scrape_yp.yellowpages.markup import as_utf8
+from scrape_yp.sources.markup import as_utf8
+from scrape_yp.sources.yellowpages import urls
 
 PAGES_A_SEARCH = 20
 

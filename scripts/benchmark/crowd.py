@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from db import leases
-from db.schema import open_database
+from scrape_yp.db import leases
+from scrape_yp.db.schema import open_database
 from scripts.benchmark.corpus import served
 from scripts.benchmark.crawl import UNLIMITED, crawling
 

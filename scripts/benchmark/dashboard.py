@@ -7,7 +7,7 @@ from pathlib import Path
 
 import requests
 
-from scrape_yp.report.dashboard.server import serving
+from scrape_yp.dashboard.server import serving
 from scripts.benchmark import big_database
 
 PATHS = (

@@ -1,8 +1,8 @@
 """What a later sighting does to a stored business."""
 
-from db import leads, targets
-from db.queue import Queue
-from db.records import Checkpoint, Company, Listing, Search
+from scrape_yp.db import lead_queries, targets
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Checkpoint, Company, Listing, Search
 
 OLD = {"street": "1 Old St", "city": "Austin", "state": "TX", "zip": "78701"}
 
@@ -14,7 +14,7 @@ def after(database, *sightings):
     for number, fields in enumerate(sightings, 1):
         page = Checkpoint((Listing(Company("1", "One", **fields)),), number, "/next")
         claim = queue.checkpoint(claim, page, "url")
-    (lead,) = leads.stream(database)
+    (lead,) = lead_queries.stream(database)
     return lead.company
 
 

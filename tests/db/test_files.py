@@ -10,10 +10,10 @@ from contextlib import closing
 
 import pytest
 
-from db import schema, targets
-from db.errors import StorageError
-from db.records import Search
-from db.schema import open_database
+from scrape_yp.db import schema, targets
+from scrape_yp.db.errors import StorageError
+from scrape_yp.db.records import Search
+from scrape_yp.db.schema import open_database
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, race, until
 
 # As a release that made no stamps and few checkpoints: adds some searches, and is killed.
@@ -33,7 +33,7 @@ os._exit(0)
 # Makes a database and adds to it, and is killed just before its Nth SQL statement.
 KILLED_AT = """
 import itertools, os, pathlib, sqlite3, sys, playhouse.migrations
-from db import schema, targets, records
+from scrape_yp.db import schema, targets, records
 connect = sqlite3.connect
 def trace(sql):
     if not sql.startswith("CREATE") and next(count) == n:
@@ -238,7 +238,7 @@ def test_a_kill_at_any_statement_of_the_first_command_raises_no_alarm(tmp_path):
 
 def test_a_frame_that_a_kill_cut_short_raises_no_alarm(tmp_path):
     script = (
-        "import os, pathlib, sys; from db import schema, targets, records\n"
+        "import os, pathlib, sys; from scrape_yp.db import schema, targets, records\n"
         "database = schema.open_database(pathlib.Path(sys.argv[1]), 5)\n"
         "targets.add(database, [records.Search('/a/b', 'b', 'a')], 1)\n"
         "database.engine.execute_sql('PRAGMA wal_checkpoint').fetchall()\n"
@@ -255,8 +255,8 @@ def test_a_frame_that_a_kill_cut_short_raises_no_alarm(tmp_path):
 
 def test_commands_that_race_to_open_write_and_close_raise_no_alarm(tmp_path):
     added = race(
-        "import os, playhouse.migrations; from db import targets, records\n"
-        "from scrape_yp.pool.storage import Settings, connect",
+        "import os, playhouse.migrations; from scrape_yp.db import targets, records\n"
+        "from scrape_yp.storage import Settings, connect",
         "for n in range(150):\n"
         "    with connect(Settings(db=f'{sys.argv[1]}/{n // 30}.db'), 30) as database:\n"
         "        assert database.warning is None\n"

@@ -1,8 +1,8 @@
 import pytest
 
-from db import leads, targets
-from db.queue import Queue
-from db.records import Checkpoint, Company, Filter, Listing, Search
+from scrape_yp.db import lead_queries, targets
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Checkpoint, Company, Filter, Listing, Search
 from scrape_yp.leads.cleaning import clean
 
 FIRST_SEARCH = [
@@ -39,4 +39,7 @@ def test_filters_choose_first_and_merge_afterwards(database, monkeypatch, search
         monkeypatch.setattr(database, "now", lambda now=now: now)
         listings = tuple(clean(Listing(company)) for company in found)
         queue.checkpoint(queue.claim(), Checkpoint(listings, 1, "/next"), "url")
-    assert "".join(lead.company.ypid for lead in leads.stream(database, searches, only)) == ypids
+    assert (
+        "".join(lead.company.ypid for lead in lead_queries.stream(database, searches, only))
+        == ypids
+    )

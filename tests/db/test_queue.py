@@ -1,12 +1,12 @@
 import pytest
 from msgspec import structs
 
-from db import census, dead_letters, hosts, leads, leases, overview, targets
-from db.errors import ClaimLost
-from db.models import TABLES
-from db.queue import Queue
-from db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search, Status
-from scrape_yp.leads.order import Order, enqueue
+from scrape_yp.db import census, dead_letters, hosts, lead_queries, leases, overview, targets
+from scrape_yp.db.errors import ClaimLost
+from scrape_yp.db.models import TABLES
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search, Status
+from scrape_yp.targets.job import Order, enqueue
 from tests.harness import race
 
 
@@ -30,7 +30,7 @@ def dump(database):
 
 
 def stored(database):
-    return [lead.company for lead in leads.stream(database)]
+    return [lead.company for lead in lead_queries.stream(database)]
 
 
 def claim_order(queue):
@@ -50,7 +50,7 @@ def queue(database):
 def test_a_page_is_saved_whole_or_not_at_all(database, queue, monkeypatch, step):
     add(database, "a")
     claim = queue.claim()
-    monkeypatch.setattr(f"db.{step}", lambda *_: 1 / 0)
+    monkeypatch.setattr(f"scrape_yp.db.{step}", lambda *_: 1 / 0)
     before = dump(database)
     with pytest.raises(ZeroDivisionError):
         queue.checkpoint(claim, page_of(Company("1", "One")), "url")
@@ -101,7 +101,7 @@ def test_racing_processes_claim_each_target_once_and_never_deadlock(database, db
     add(database, *map(str, range(200)))
     claimed = race(
         "import random\n"
-        "from scrape_yp.pool.storage import Settings, connect\n"
+        "from scrape_yp.storage import Settings, connect\n"
         "from tests.db.test_queue import Company, Outcome, Queue, page_of\n"
         "queue = Queue(connect(Settings(db=sys.argv[1]), None), 'worker', str(random.random()))",
         "for claim in iter(queue.claim, None):\n"
@@ -176,7 +176,7 @@ def test_one_business_in_two_searches_is_one_row_and_two_branches_are_two(databa
     branches = [Company(ypid, "Chain", "+15125550100", website="http://c.example") for ypid in "12"]
     queue.checkpoint(queue.claim(), page_of(*branches), "url")
     queue.checkpoint(queue.claim(), page_of(branches[0], branches[0]), "url")
-    assert [(lead.company.ypid, lead.found_by) for lead in leads.stream(database)] == [
+    assert [(lead.company.ypid, lead.found_by) for lead in lead_queries.stream(database)] == [
         ("1", ("a in Austin, TX", "b in Austin, TX")),
         ("2", ("a in Austin, TX",)),
     ]

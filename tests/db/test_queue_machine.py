@@ -11,10 +11,10 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from db import companies, leases, overview, targets
-from db.errors import ClaimLost
-from db.queue import Queue
-from db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search
+from scrape_yp.db import companies, leases, overview, targets
+from scrape_yp.db.errors import ClaimLost
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search
 
 WORKERS = st.sampled_from("ab")
 

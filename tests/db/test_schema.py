@@ -5,11 +5,11 @@ from contextlib import closing
 import peewee
 import pytest
 
-from db import models, schema, targets
-from db.errors import LockBusy, StorageError, StorageInterrupted
-from db.records import Search
-from db.schema import open_database
-from scrape_yp.pool import storage
+from scrape_yp import storage
+from scrape_yp.db import models, schema, targets
+from scrape_yp.db.errors import LockBusy, StorageError, StorageInterrupted
+from scrape_yp.db.records import Search
+from scrape_yp.db.schema import open_database
 from scrape_yp.settings import Settings
 from tests.harness import race
 
@@ -96,7 +96,7 @@ def test_a_database_of_the_first_format_gains_the_indexes_and_keeps_the_data(
 
 def test_processes_racing_to_make_a_database_all_succeed(tmp_path):
     tables = race(
-        "import playhouse.migrations; from scrape_yp.pool.storage import Settings, connect",
+        "import playhouse.migrations; from scrape_yp.storage import Settings, connect",
         "for n in range(10):\n"
         "    print(len(connect(Settings(db=f'{sys.argv[1]}/{n}.db'), 30).engine.get_tables()))",
         tmp_path,

@@ -2,10 +2,10 @@
 
 import pytest
 
-from db import census, overview, targets
-from db.queue import Queue
-from db.records import Checkpoint, Company, Listing, Outcome, Search
-from db.schema import open_database
+from scrape_yp.db import census, overview, targets
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Checkpoint, Company, Listing, Outcome, Search
+from scrape_yp.db.schema import open_database
 from scrape_yp.report import summary
 
 ENDED = "status = 'DONE', outcome = 'complete', page_current = 3, found = 80, site_total = 80"

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from scrape_yp.leads.rows import company_json
+from scrape_yp.export.rows import company_json
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import Evidence, audit
 from scrape_yp.practice.drill.chaos import Record
@@ -84,10 +84,10 @@ def test_the_drill_fails_a_crawler_that_drops_rows(program):
     program.env["TMPDIR"] = str(program.folder)
     program.inject(
         "import sys\n"
-        "if 'scrape_yp.pool.launch' in sys.orig_argv:\n"
-        "    import db.companies\n"
-        "    save = db.companies.save\n"
-        "    db.companies.save = lambda database, id_, listings: save(database, id_, listings[1:])"
+        "if 'scrape_yp.worker.launch' in sys.orig_argv:\n"
+        "    from scrape_yp.db import companies\n"
+        "    save = companies.save\n"
+        "    companies.save = lambda database, id_, listings: save(database, id_, listings[1:])"
     )
     result = program.run("drill", "--kills", 1, expect=1)
     assert next(line for line in result.out.splitlines() if "Rows lost" in line).endswith("BREACH")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scrape_yp.resilience.classifier import Classifier
 from scrape_yp.resilience.retry_after import LONGEST, seconds_asked
 from scrape_yp.settings import Settings
-from scrape_yp.yellowpages.page import Page, PageKind
+from scrape_yp.sources.yellowpages.page import Page, PageKind
 
 NOON = 1798200000.0  # Fri, 25 Dec 2026 12:00:00 GMT
 

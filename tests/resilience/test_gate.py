@@ -137,7 +137,7 @@ def test_crawl_delay_only_ever_slows_down(world):
 
 def test_racing_processes_share_one_bucket(database, db):
     turns = race(
-        "from scrape_yp.pool.storage import Settings, attach\n"
+        "from scrape_yp.storage import Settings, attach\n"
         "from scrape_yp.resilience.gate import open_gate\n"
         "from scrape_yp.resilience.gate_state import Turn\n"
         "settings = Settings(db=sys.argv[1], rate=0.001, burst=1000)\n"

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 import psutil
 
-from db import leases
-from db.connection import Database
-from db.sqlite import Sqlite
+from scrape_yp.db import leases
+from scrape_yp.db.connection import Database
+from scrape_yp.db.sqlite import Sqlite
 from scrape_yp.practice import faults
 from scrape_yp.practice.drill.subject import Subject, is_running, send
 from scrape_yp.practice.site import Exchange, PracticeSite

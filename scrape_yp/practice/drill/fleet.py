@@ -8,11 +8,10 @@ from itertools import chain, takewhile
 
 from msgspec.structs import replace
 
-from db import census, leases
-from db.connection import Database
-from db.records import Filter, Search, Status
-from scrape_yp.leads.order import Order, enqueue
-from scrape_yp.pool import storage
+from scrape_yp import storage
+from scrape_yp.db import census, leases
+from scrape_yp.db.connection import Database
+from scrape_yp.db.records import Filter, Search, Status
 from scrape_yp.practice.cluster import PrivateCluster
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
@@ -21,6 +20,7 @@ from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.relay import Relay
 from scrape_yp.practice.scratch_database import scratch_database
 from scrape_yp.practice.site import PracticeSite
+from scrape_yp.targets.job import Order, enqueue
 
 PRIVATE = "private"
 

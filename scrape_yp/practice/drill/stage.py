@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from db import census, counters
-from db.connection import Database
-from db.records import Search, Status
+from scrape_yp.db import census, counters
+from scrape_yp.db.connection import Database
+from scrape_yp.db.records import Search, Status
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import Evidence
 from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.settings import Settings
-from scrape_yp.yellowpages.urls import PAGE_SIZE
+from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
 
 PLACES = ("Austin, TX", "Round Rock, TX", "Waco, TX", "Temple, TX")
 

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import psutil
 
-from scrape_yp.settings import Settings, sources
+from scrape_yp.settings import Settings, layers
 
 _EXPORT_TIMEOUT = 600
 
@@ -102,10 +102,10 @@ class Subject:
 
     def _environment(self) -> dict[str, str]:
         """Our settings, and none of the user's, which could name a real database or a proxy."""
-        kept = {name: v for name, v in os.environ.items() if not name.startswith(sources.PREFIX)}
+        kept = {name: v for name, v in os.environ.items() if not name.startswith(layers.PREFIX)}
         ours = {
-            sources.PREFIX + name.upper(): str(value)
-            for name in sources.FIELDS
+            layers.PREFIX + name.upper(): str(value)
+            for name in layers.FIELDS
             if (value := getattr(self.settings, name)) != getattr(Settings(), name)
         }
         return {**kept, **ours, "PYTHONPATH": os.pathsep.join(sys.path)}

@@ -1,0 +1,1 @@
+"""One function for each use of the product: values in, values out."""

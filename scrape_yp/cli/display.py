@@ -1,0 +1,119 @@
+"""A crawl as it runs: a live panel on a terminal, plain lines anywhere else."""
+
+import collections
+import os
+import sys
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from scrape_yp.app.notifier import Notifier
+from scrape_yp.db.connection import Database
+from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.settings import Settings
+from scrape_yp.supervisor.child import Child
+
+if TYPE_CHECKING:
+    from scrape_yp.cli.panel import Panel
+
+_RATE_WINDOW = 120.0
+# The most that counting may take: of our CPU, and of the time, which includes a server's work.
+_CPU_SHARE, _TIME_SHARE = 0.002, 0.02
+_PANEL_EVERY, _LOOK_EVERY = 0.5, 5.0
+_LINE_EVERY, _SAME_LINE_EVERY = 10.0, 600.0
+
+
+class Display:
+    """The supervisor's `Observer`. Everything goes to stderr."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        notifier: Notifier,
+        panel: "Panel | None" = None,
+        *,
+        quiet: bool = False,
+    ) -> None:
+        self._settings = settings
+        self._database = database
+        self._notifier = notifier
+        self._panel = panel
+        self._quiet = quiet
+        self._samples: collections.deque[tuple[float, int]] = collections.deque()
+        self._warned: set[str] = set()
+        self._snapshot, self._pace = Snapshot(), ""
+        self._count_due = self._last_rest = self._show_due = 0.0
+        self._line, self._line_at = "", float("-inf")
+
+    def notice(self, message: str) -> None:
+        line = f"{time.strftime('%H:%M:%S')} {message}"
+        if self._panel:
+            self._panel.print_above(line)
+        elif not self._quiet:
+            print(line, file=sys.stderr, flush=True)
+
+    def paused(self, message: str) -> None:
+        self.notice(message)
+        self._notifier.send("paused", [message])
+
+    def refresh(self, workers: Collection[Child]) -> None:
+        now = time.monotonic()
+        if self._quiet or now < self._show_due:
+            return
+        self._show_due = now + (_PANEL_EVERY if self._panel else _LOOK_EVERY)
+        if now >= self._count_due:
+            self._count(now)
+        if self._panel:
+            self._panel.draw(self._snapshot, self._pace, workers)
+        else:
+            self._print_status(now, workers)
+
+    def _count(self, now: float) -> None:
+        cpu_before = time.thread_time()
+        self._snapshot = Snapshot.take(self._settings, self._database)
+        cpu, seconds = time.thread_time() - cpu_before, time.monotonic() - now
+        rest = max(cpu / _CPU_SHARE, seconds / _TIME_SHARE)
+        # The shorter of the last two: the first count compiles its queries, and any may stall.
+        self._count_due, self._last_rest = now + min(rest, self._last_rest), rest
+        self._warn(self._snapshot)
+        self._pace = self._measure_pace(now, self._snapshot)
+
+    def _warn(self, snapshot: Snapshot) -> None:
+        warnings = {k: v for host in snapshot.hosts for k, v in host.field_warnings().items()}
+        for field in warnings.keys() - self._warned:
+            self.notice(warnings[field])
+        self._warned = set(warnings)
+
+    def _measure_pace(self, now: float, snapshot: Snapshot) -> str:
+        self._samples.append((now, snapshot.pages))
+        while len(self._samples) > 2 and now - self._samples[0][0] > _RATE_WINDOW:
+            self._samples.popleft()
+        since, pages_then = self._samples[0]
+        if snapshot.pages == pages_then:
+            return ""
+        rate = (snapshot.pages - pages_then) * 60 / (now - since)
+        left = snapshot.time_left(min(rate, self._settings.host_rate))
+        return f"{rate:,.0f} pages a minute, about {left} left"
+
+    def _print_status(self, now: float, workers: Collection[Child]) -> None:
+        """Often while the counts change, and seldom while they do not."""
+        line = self._snapshot.headline()
+        if now - self._line_at >= (_SAME_LINE_EVERY if line == self._line else _LINE_EVERY):
+            self._line, self._line_at = line, now
+            waits = (w.doing for w in workers if w.doing.startswith("waiting"))
+            self.notice("; ".join(filter(None, [line, self._pace, next(waits, "")])))
+
+
+@contextmanager
+def showing(
+    settings: Settings, database: Database, notifier: Notifier, *, quiet: bool
+) -> Iterator[Display]:
+    if quiet or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield Display(settings, database, notifier, quiet=quiet)
+        return
+    from scrape_yp.cli.panel import Panel  # rich is slow to import
+
+    with Panel() as panel:
+        yield Display(settings, database, notifier, panel)

@@ -1,0 +1,45 @@
+"""Serving the dashboard, on loopback only."""
+
+import os
+import socket
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import uvicorn
+
+from scrape_yp.dashboard.app import create_app
+from scrape_yp.dashboard.status import Speller
+from scrape_yp.errors import InputError
+from scrape_yp.settings import Settings
+
+_STOP_WITHIN = 2
+
+
+@contextmanager
+def serving(settings: Settings, port: int, spell: Speller) -> Iterator[str]:
+    """Serve on a thread, and yield the address. Port 0 takes any that is free."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Choose another --port."
+        ) from error
+    with listener, tempfile.TemporaryDirectory(prefix="scrape-yp-downloads-") as downloads:
+        config = uvicorn.Config(
+            create_app(settings, spell, Path(downloads)),
+            log_level="error",
+            ws="websockets-sansio",
+            ws_max_size=1024,
+            timeout_graceful_shutdown=_STOP_WITHIN,
+        )
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join(_STOP_WITHIN)

@@ -1,0 +1,146 @@
+"""The document that the page is drawn from: `progress --json`, and what only the page shows."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from scrape_yp import storage
+from scrape_yp.db import lead_queries, overview, timeline
+from scrape_yp.db.connection import Database
+from scrape_yp.db.errors import StorageError
+from scrape_yp.db.records import Kind
+from scrape_yp.report import progress, summary
+from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.resilience import advice
+from scrape_yp.settings import Settings
+from scrape_yp.settings.recipe import command_that_carries_on
+from scrape_yp.words import counted
+
+Document = dict[str, Any]
+Speller = Callable[[str], str]  # from the name of a command to the line that the user can paste
+
+PATIENCE = 5.0  # for the write lock
+_BARS = 48
+_CHART_SPAN = 86400
+_FILL_SAMPLE = 2000
+_RETRIES_SHOWN = 8
+_FRESH_FOR = 0.9
+_BUSIEST_SHARE = 0.2  # of one core
+
+
+class StatusCache:
+    """However many pages are open, the database is asked at most about once a second."""
+
+    def __init__(self, read: Callable[[], Document]) -> None:
+        self._read = read
+        self._lock = threading.Lock()
+        self._document: Document = {}
+        self._stale_at = 0.0
+
+    def get(self) -> Document:
+        with self._lock:
+            if (start := time.monotonic()) >= self._stale_at:
+                self._document = self._read()
+                self._stale_at = start + max(
+                    _FRESH_FOR, (time.monotonic() - start) / _BUSIEST_SHARE
+                )
+            return self._document
+
+    def expire(self) -> None:
+        self._stale_at = 0.0
+
+
+def read_status(settings: Settings, spell: Speller) -> Document:
+    """If the database cannot be read, the document has only `error`."""
+    try:
+        if not storage.may_exist(settings):
+            return _document(settings, None, Snapshot(), spell)
+        with storage.connect(settings, PATIENCE) as database:
+            return _document(settings, database, Snapshot.take(settings, database), spell)
+    except StorageError as error:
+        return {"error": str(error)}
+
+
+def _document(
+    settings: Settings, database: Database | None, snapshot: Snapshot, spell: Speller
+) -> Document:
+    rate = snapshot.rate or settings.host_rate
+    document: Document = {
+        **progress.as_json(database, snapshot, everything=False),
+        "database": settings.database_name,
+        "health": _health(
+            snapshot, spell(command_that_carries_on(database) if database else "crawl")
+        ),
+        "rate": rate,
+        "time_left": snapshot.time_left(rate) if snapshot.pages_left else None,
+        "retries": [],
+        "fill": {},
+        "chart": None,
+    }
+    if database is None:
+        return document
+    now, held = database.now(), {by: _target(t) for by, t in overview.claimed(database).items()}
+    for worker in document["workers"]:
+        worker |= {"target": held.get(worker["id"]), "silent_for": now - worker["heartbeat_at"]}
+    return document | {
+        "retries": [
+            {"path": path, "due_in": max(due - now, 0), "error": error}
+            for path, due, error in overview.retries(database, _RETRIES_SHOWN)
+        ],
+        "fill": lead_queries.fill_of_newest(database, _FILL_SAMPLE),
+        "chart": _chart(database, rate, running=bool(snapshot.workers)),
+    }
+
+
+def _target(target: overview.TargetRecord) -> str:
+    page = f", page {target.page_current + 1}" if target.kind == Kind.SEARCH else ""
+    return summary.name(target) + page
+
+
+def _health(snapshot: Snapshot, crawl_command: str) -> Document:
+    """`level` is ok, idle or attention; `needs` lists what only a person can put right."""
+    needs = [warning for host in snapshot.hosts for warning in host.warnings()]
+    if failed := snapshot.census.targets.given_up:
+        needs.append(f"{counted(failed, 'target')} failed. The overview lists the dead letters.")
+    paused = next(
+        (host for host in snapshot.hosts if host.breaker != "closed" or host.paused_for), None
+    )
+    level, command = "idle", None
+    if snapshot.workers and paused:
+        level, title = "attention", "Paused"
+        cure = advice.cure(paused.last_failure or "")
+        text = f"{paused.pause() or 'Testing whether the site is back.'} {cure}"
+    elif snapshot.workers:
+        level, title, text = "ok", "Crawling", f"{snapshot.headline()}."
+    elif snapshot.census.targets.unfinished:
+        level, title, command = "attention", "No crawl is running", crawl_command
+        text = f"{counted(snapshot.census.targets.unfinished, 'target')} to go. To start it, run:"
+    elif snapshot.census.targets.total:
+        title, text = "Finished", f"No crawl is running. {snapshot.headline()}."
+    else:
+        title, command = "No crawl is running", crawl_command
+        text = "Nothing is queued yet. Add some searches, then run:"
+    return {"level": level, "title": title, "text": text, "command": command, "needs": needs}
+
+
+def _chart(database: Database, rate: float, *, running: bool) -> Document | None:
+    """Up to a day, ending now or where the last crawl ended. Bars are rates a minute."""
+    last = timeline.last(database)
+    if last is None:
+        return None
+    end = database.now() if running else last + timeline.SLOT
+    first = timeline.first(database, end - _CHART_SPAN) or end
+    # A bar spans several gaps, or a steady crawl would be drawn as a comb.
+    wanted = max((end - first) / (_BARS - 1), 5 * 60 / rate, 1)
+    step = math.ceil(wanted / timeline.SLOT) * timeline.SLOT
+    start = int(first // step * step)
+    totals = timeline.totals(database, start, step)
+    bars = [totals.get(n, (0, 0)) for n in range(max(math.ceil((end - start) / step), 1))]
+    return {
+        "start": start,
+        "step": step,
+        "pages": [pages * 60 / step for pages, _ in bars],
+        "companies": [new * 60 / step for _, new in bars],
+    }

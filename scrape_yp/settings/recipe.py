@@ -1,0 +1,66 @@
+"""What a crawl was asked to do, in the form that is stored so that `resume` can do it again."""
+
+import json
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct, field
+
+from scrape_yp.db import overview, runs
+from scrape_yp.db.connection import Database
+from scrape_yp.db.records import Filter
+from scrape_yp.errors import InputError
+from scrape_yp.settings.layers import PREFIX, Choices, flag_of
+
+# These say where things are on one machine, and the command that resumes has to give them anyway.
+_LOCATIONS = ("data_dir", "db", "budget_dir")
+
+
+class Recipe(Struct, frozen=True, kw_only=True):
+    choices: Choices
+    withheld: tuple[str, ...] = ()  # the settings that were left out because they are secret
+    outputs: tuple[str, ...] = ()  # absolute, or "-"
+    only: Filter = field(default_factory=Filter)
+    scope: str | None = None  # with --only
+    is_demo: bool = False
+
+    @classmethod
+    def decode(cls, stored: str) -> Self:
+        return msgspec.convert(json.loads(stored), cls)
+
+    def encode(self) -> str:
+        """Without secrets."""
+        secret = [name for name, value in self.choices.values.items() if _is_secret(name, value)]
+        left_out = {*_LOCATIONS, *secret}
+        filed, given = (
+            {n: v for n, v in layer.items() if n not in left_out and not _is_secret(n, v)}
+            for layer in (self.choices.filed, self.choices.given)
+        )
+        stored = msgspec.structs.replace(self, choices=Choices(filed, given), withheld=secret)
+        return json.dumps(msgspec.to_builtins(stored))  # it can write a name that is not UTF-8
+
+    def choices_under(self, now: Choices) -> Choices:
+        """The stored settings, overridden by this command's. A secret has to be given again."""
+        for name in self.withheld:
+            if name not in now.given and not now.filed.get(name):
+                raise InputError(
+                    f"The last crawl used {name}, which is secret and so was not stored. Give it "
+                    f"again with {flag_of(name)}, {PREFIX}{name.upper()} or --config. To go on "
+                    f'without it, give {flag_of(name)} "".'
+                )
+        return Choices(self.choices.filed | now.filed, self.choices.given | now.given)
+
+
+def command_that_carries_on(database: Database) -> str:
+    """`resume`, unless there is no crawl to resume or it would pass over all that is queued."""
+    run = runs.last(database)
+    scope = Recipe.decode(run.recipe).scope if run else None
+    return (
+        "crawl" if not run or (scope and not overview.has_unfinished(database, scope)) else "resume"
+    )
+
+
+def _is_secret(name: str, value: Any) -> bool:
+    if name == "proxies":
+        return any("@" in proxy for proxy in value)
+    return name == "notify" and bool(value)  # the address is often itself the key

@@ -1,0 +1,1 @@
+"""What is read, and what follows from it. Pure."""

@@ -1,0 +1,44 @@
+"""What a failure does to the target that met it."""
+
+from dataclasses import replace
+
+from scrape_yp.db.records import Claim, Deferral, Outcome
+from scrape_yp.resilience.backoff import RetryPolicy
+from scrape_yp.resilience.errors import Blocked, Disallowed, Disposition, FetchError, UnknownPage
+
+_ROUNDS = 2
+_UNKNOWN_TRIES = 2
+
+
+def after_failure(
+    claim: Claim, error: FetchError, good_pages: int, policy: RetryPolicy
+) -> Deferral | Outcome:
+    """Either when to try the page again, or the outcome with which to give the target up.
+
+    A failure counts only if the host has served a good page since the target last failed:
+    `good_pages` is the host's running count of them. So an outage costs one attempt at most.
+    """
+    if error.disposition is Disposition.PERMANENT:
+        return Outcome.DISALLOWED if isinstance(error, Disallowed) else Outcome.NOT_FOUND
+    if error.disposition is Disposition.RATE_LIMITED:
+        return Deferral(0, claim.attempts, claim.unknown_pages)  # the gate does the waiting
+    if isinstance(error, Blocked):
+        # A few pages that are always refused must not keep the breaker open for all the others.
+        return replace(blameless(claim, policy), to_back=claim.failures > 0)
+    if not error.blames_target or good_pages == claim.good_pages_at_failure:
+        return blameless(claim, policy)
+
+    attempts = claim.attempts + 1
+    unknown_pages = claim.unknown_pages + (error.disposition is Disposition.UNKNOWN)
+    if unknown_pages >= _UNKNOWN_TRIES:
+        changed = isinstance(error, UnknownPage)
+        return Outcome.LAYOUT_CHANGED if changed else Outcome.RETRIES_EXHAUSTED
+    if attempts >= _ROUNDS * policy.max_attempts:
+        return Outcome.RETRIES_EXHAUSTED
+    to_back = attempts >= policy.max_attempts
+    return Deferral(policy.delay(claim.failures), attempts, unknown_pages, to_back)
+
+
+def blameless(claim: Claim, policy: RetryPolicy) -> Deferral:
+    """Back off, at no cost in attempts."""
+    return Deferral(policy.delay(claim.failures), claim.attempts, claim.unknown_pages)

@@ -1,0 +1,103 @@
+"""One card of a result page. Phones and websites come out as written; `leads` cleans them."""
+
+import re
+from collections.abc import Mapping
+
+from selectolax.lexbor import LexborNode
+
+from scrape_yp.db.records import Company, Listing
+from scrape_yp.sources.markup import Parts
+from scrape_yp.sources.values import count, loose_json, number, table, tidy
+from scrape_yp.sources.yellowpages import linked_data, urls
+
+_STARS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "half": 0.5}
+_CLAIMED = {"mip_claimed": True, "mip_unclaimed": False}
+_LOCALITY = re.compile(r"(?P<city>.*?),? ?\b(?P<state>[A-Z]{2})(?: (?P<zip>\d{5})(?:-\d{4})?)?")
+_GRADE = re.compile(r"Rating: ?([A-F][+-]?)(?!\w)")
+_RANK = re.compile(r"(\d{1,6})\.", re.ASCII)
+_OWN_WORDS = "From Business:"  # any other snippet is a customer's review, which is not kept
+
+
+def read_cards(
+    cards: list[LexborNode], described: Mapping[str, linked_data.Entry]
+) -> list[Listing]:
+    """Those that can be read. They are taken out of their tree.
+
+    Last first, since a card that is left unclosed holds the next, and would borrow its fields.
+    """
+    listings = []
+    for card in reversed(cards):
+        listings.append(_read_card(card, described))
+        card.decompose(recursive=False)
+    return list(filter(None, reversed(listings)))
+
+
+def _read_card(card: LexborNode, described: Mapping[str, linked_data.Entry]) -> Listing | None:
+    """The card's business, filled out from its JSON-LD. None if it has no id or no name."""
+    parts = Parts(card)
+    anchor = card.css_first("a.business-name")
+    link = anchor.attrs.get("href") if anchor else None
+    ypid = card.attrs.get("data-ypid") or urls.ypid_of(link) or ""
+    if not urls.is_ypid(ypid):
+        return None
+    analytics = table(loose_json(card.attrs.get("data-analytics")))
+    tripadvisor = table(loose_json(parts.attribute("ratings", "data-tripadvisor")))
+    city, state, zip_code = split_locality(parts.text("locality"))
+    listing_type = analytics.get("listing_type")
+    company = Company(
+        ypid=ypid,
+        name=(anchor and tidy(anchor.text())) or "",
+        phone=parts.text("phones"),
+        street=parts.text("street-address"),
+        city=city,
+        state=state,
+        zip=zip_code,
+        service_area=_after("Serving the", parts.text_in("adr", "p.adr", " ")),
+        website=tidy(parts.attribute("track-visit-website", "href")),
+        categories=parts.texts_in("categories", "a"),
+        rating=stars(parts.attribute("result-rating", "class")),
+        review_count=count(parts.text_in("rating", ".count")),
+        tripadvisor_rating=number(tripadvisor.get("rating"), 0, 5),
+        tripadvisor_count=count(tripadvisor.get("count")),
+        bbb=_bbb(parts.text("bbb-rating", " ")),
+        years_in_business=count(parts.text_in("years-in-business", ".count, .number", " ")),
+        claimed=_CLAIMED.get(str(analytics.get("mip_claimed_status"))),
+        advertiser=None if listing_type is None else listing_type == "sub",
+        price_range=parts.text("price-range"),
+        amenities=parts.texts_in("amenities-info", "span"),
+        description=_after(_OWN_WORDS, parts.text_in("snippet", "p.body")),
+        yp_url=urls.public_url(link),
+    )
+    company = linked_data.fill(company, described.get(ypid))
+    return Listing(company, _rank(parts.text("n"))) if company.name else None
+
+
+def stars(classes: str | None) -> float | None:
+    """`four half` is 4.5. No stars means unrated."""
+    if not classes:
+        return None
+    return min(float(sum(_STARS.get(word, 0) for word in classes.split())), 5.0) or None
+
+
+def split_locality(text: str | None) -> tuple[str | None, str | None, str | None]:
+    """City, state and ZIP, from `Austin, TX 78701` or as much of it as there is."""
+    if match := _LOCALITY.fullmatch(text or ""):
+        return match["city"] or None, match["state"], match["zip"]
+    return text, None, None
+
+
+def _after(prefix: str, text: str | None) -> str | None:
+    if not text or not text.startswith(prefix):
+        return None
+    return text.removeprefix(prefix).lstrip() or None
+
+
+def _bbb(text: str | None) -> str | None:
+    if text and (grade := _GRADE.search(text)):
+        return grade[1]
+    return "Accredited" if text and "Accredited" in text else None
+
+
+def _rank(heading: str | None) -> int | None:
+    match = _RANK.match(heading or "")
+    return int(match[1]) if match else None

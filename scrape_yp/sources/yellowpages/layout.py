@@ -1,0 +1,47 @@
+"""Signs that the site's markup has changed, and what each costs."""
+
+from collections.abc import Sequence
+
+from scrape_yp.db.records import Listing
+from scrape_yp.sources.yellowpages.page import Page, PageKind
+from scrape_yp.sources.yellowpages.pager import link_is_missing
+
+# Nearly every real page has these on some card, so a run of pages without one is suspect.
+WATCHED_FIELDS = ("phone", "street", "categories", "website")
+
+_CHANGED = "The site's layout may have changed: look for a newer scrape-yp."
+WARNINGS = {
+    "cards": (
+        "Warning: businesses whose cards cannot be read are taken from the page's JSON-LD. They "
+        "lack website, domain, categories, service_area, tripadvisor_rating, tripadvisor_count, "
+        f"bbb, years_in_business, claimed, advertiser, amenities and description. {_CHANGED}"
+    ),
+    "next_link": (
+        "Warning: pages have no Next link, though the site counts more results. The crawl goes "
+        f"by the count. {_CHANGED}"
+    ),
+    "count": (
+        "Warning: pages give no count of results, without which no search can be called "
+        f"complete. {_CHANGED}"
+    ),
+}
+
+
+def lacking(page: Page, listings: Sequence[Listing], number: int) -> dict[str, int]:
+    """For each watched field and each key of `WARNINGS`, how many cards of a list are without it.
+
+    One that this page cannot tell about is left out.
+    """
+    cards = len(listings)
+    parts = {"cards": page.from_json_ld, "count": 0 if page.total else cards}
+    if page.has_next or link_is_missing(page, number):
+        parts["next_link"] = 0 if page.has_next else cards
+    if page.from_json_ld < cards:
+        for field in WATCHED_FIELDS:
+            parts[field] = 0 if any(getattr(seen.company, field) for seen in listings) else cards
+    return parts
+
+
+def warnings(page: Page, number: int = 1) -> list[str]:
+    parts = lacking(page, page.listings, number) if page.kind is PageKind.RESULTS else {}
+    return [warning for part, warning in WARNINGS.items() if parts.get(part)]

@@ -1,0 +1,135 @@
+"""A worker process, as its supervisor sees it."""
+
+import json
+import os
+import secrets
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+
+from scrape_yp.db.leases import Crash
+from scrape_yp.settings import Settings
+from scrape_yp.sources.values import tidy
+from scrape_yp.system import signals
+from scrape_yp.worker import messages
+
+_TIME_TO_START = 30.0  # on a busy machine, imports alone can outlast a short hang_timeout
+_TIME_TO_READ = 5.0
+_OVERRUNS_ALLOWED = 2  # the same page will overrun again, so max_crashes would only waste requests
+_PIPE_BYTES = 1 << 16
+# Without some slack, glibc hands each page's memory back to the kernel, only to ask for it again.
+_MALLOC = {"MALLOC_TOP_PAD_": str(8 << 20)}
+
+
+class Child:
+    """Times are on the supervisor's waking clock."""
+
+    def __init__(self, settings: Settings, scope: str | None, slot: int, now: float) -> None:
+        self.id = f"w{slot + 1}-{secrets.token_hex(3)}"
+        self.slot = slot
+        self.started_at = self.heard_at = now
+        self.activity: messages.Activity | None = None  # None until it has started
+        self.asked_to_stop = False
+        self.killed_because = ""
+        self._settings = settings
+        self._overran = False
+        self._last_words = ""
+        self._partial_line = b""
+        # A fresh interpreter, with this one's import path. -P keeps the current folder off it.
+        with signals.masked():
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "scrape_yp.worker.launch", self.id],
+                env={**_MALLOC, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                bufsize=0,
+            )
+        assert self._process.stdin is not None
+        assert self._process.stdout is not None
+        self._lifeline, self._output = self._process.stdin, self._process.stdout
+        os.set_blocking(self._output.fileno(), False)
+        orders = json.dumps([msgspec.structs.asdict(settings), scope])  # paths may not be UTF-8
+        with suppress(BrokenPipeError):  # not as arguments, which anyone can read
+            self._lifeline.write(orders.encode() + b"\n")
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def doing(self) -> str:
+        return self.activity.doing if self.activity else "starting"
+
+    @property
+    def is_busy(self) -> bool:
+        return self.activity is not None and not self.activity.waiting
+
+    @property
+    def longest_silence(self) -> float:
+        """After this long with no word, it counts as hung."""
+        if self.activity is None:
+            return max(self._settings.hang_timeout, _TIME_TO_START)
+        request = self._settings.request_timeout + _TIME_TO_READ if self.activity.fetching else 0
+        return max(self._settings.hang_timeout, request)
+
+    def has_exited(self) -> bool:
+        return self._process.poll() is not None
+
+    def listen(self, now: float) -> Iterator[messages.Notice | messages.Halt]:
+        """Take in all that it has said, and yield what the supervisor must act on."""
+        received = self._partial_line + (self._output.read(_PIPE_BYTES) or b"")
+        *lines, self._partial_line = received.split(b"\n")
+        for line in lines:
+            match messages.parse(line):
+                case messages.Activity() as activity:
+                    self.activity, self.heard_at = activity, now
+                case messages.Overrun(text):
+                    self.killed_because, self._overran = text, True
+                case None:
+                    self._last_words = tidy(line.decode(errors="replace")) or self._last_words
+                case message:
+                    yield message
+
+    def ask_to_stop(self) -> None:
+        self.asked_to_stop = True
+        self._process.terminate()
+
+    def kill(self, because: str) -> None:
+        self.killed_because = because
+        self._process.kill()
+
+    def close(self) -> None:
+        self._lifeline.close()
+        self._output.close()
+
+    @property
+    def died_by_itself(self) -> bool:
+        """As against being ended from outside, or stopping when asked."""
+        return self._process.returncode not in (0, -signal.SIGKILL, -signal.SIGTERM)
+
+    @property
+    def cause_of_death(self) -> str:
+        code = self._process.returncode
+        if self.killed_because:
+            return f"was killed because it {self.killed_because}"
+        if code < 0:
+            return f"was ended by signal {-code} ({signal.strsignal(-code)})"
+        return f"exited with code {code}" + (f": {self._last_words[:300]}" if code else "")
+
+    @property
+    def crash(self) -> Crash | None:
+        """The page to blame for its death, if it had sent the request for one."""
+        if self.activity is None or self.activity.target_id is None:
+            return None
+        allowed = self._settings.max_crashes
+        return Crash(
+            self.activity.target_id,
+            self.activity.page,
+            f"a worker {self.cause_of_death}",
+            min(allowed, _OVERRUNS_ALLOWED) if self._overran else allowed,
+        )

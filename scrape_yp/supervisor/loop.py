@@ -1,0 +1,234 @@
+"""The supervisor: keeps the workers going until the queue is empty, or the run has to stop."""
+
+import os
+import signal
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Protocol
+
+from loguru import logger
+
+from scrape_yp import storage
+from scrape_yp.db import counters, overview
+from scrape_yp.db.connection import Database
+from scrape_yp.db.errors import DatabaseAway, StorageError
+from scrape_yp.errors import RunStopped, exit_code_of
+from scrape_yp.resilience import advice
+from scrape_yp.resilience.gate import open_gate
+from scrape_yp.resilience.stores import TokenStore
+from scrape_yp.settings import Settings
+from scrape_yp.supervisor.child import Child
+from scrape_yp.supervisor.clock import WakingClock, read_clocks
+from scrape_yp.supervisor.lock_watch import LockWatch
+from scrape_yp.supervisor.reaper import Reaper
+from scrape_yp.supervisor.roster import Roster
+from scrape_yp.supervisor.scaling import Scaler
+from scrape_yp.system.signals import Signals
+from scrape_yp.words import counted, duration
+from scrape_yp.worker import files, messages
+from scrape_yp.worker.logs import log_to_file
+
+_QUICK_TICK, _SLOW_TICK = 0.05, 0.5  # a signal or a child's exit cuts either short
+_PATIENCE = 0.05  # for the write lock: the loop must stay free to deal with whoever holds it
+_IDLE_GRACE = 1.0  # with the queue empty, no worker has a page to finish
+_PRUNE_EVERY = 60.0
+_RECONNECT_EVERY = 0.5
+
+
+class Observer(Protocol):
+    def notice(self, message: str) -> None: ...
+
+    def paused(self, message: str) -> None:
+        """Called once each time that no page has been saved for `notify_after`."""
+
+    def refresh(self, workers: Collection[Child]) -> None:
+        """Called at least twice a second."""
+
+
+@dataclass(frozen=True, slots=True)
+class EarlyStop:
+    reason: str
+    exit_code: int
+
+
+def supervise(settings: Settings, scope: str | None, observer: Observer) -> EarlyStop | None:
+    """Work the queue, or its targets with `scope`. Returns None at the end, or why it stopped."""
+    log_to_file(settings, f"supervisor-{os.getpid()}")
+    with storage.attach(settings, _PATIENCE) as database, Signals(signal.SIGCHLD) as signals:
+        return _Supervisor(settings, scope, database, signals, observer).run()
+
+
+class _Supervisor:
+    def __init__(
+        self,
+        settings: Settings,
+        scope: str | None,
+        database: Database,
+        signals: Signals,
+        observer: Observer,
+    ) -> None:
+        self._settings = settings
+        self._scope = scope
+        self._database = database
+        self._signals = signals
+        self._observer = observer
+        self._roster = Roster(settings, scope)
+        self._scaler = Scaler(*settings.worker_bounds, settings.gap)
+        self._reaper = Reaper(settings, database, self._notice)
+        self._gate = open_gate(settings, database, _PATIENCE)
+        stores = (self._gate.common.store, self._gate.store)
+        locks = [*(store.lock for store in stores if isinstance(store, TokenStore)), database.lock]
+        self._watches = [LockWatch(lock, settings.hang_timeout) for lock in locks if lock]
+        spare = settings.lease_timeout - settings.heartbeat_interval
+        tolerance = min(max(spare / 2, 0.25), 2)
+        self._clock = WakingClock(read_clocks(), tolerance)
+        # A slow crawl needs little tending, and may run on a laptop's battery for days.
+        self._tick = min(max(min(tolerance / 4, settings.gap / 4), _QUICK_TICK), _SLOW_TICK)
+        self._headway, self._headway_at = -1, 0.0
+        self._told_of_pause_at: float | None = None
+        self._pruned_at = -_PRUNE_EVERY
+        self._away_since: float | None = None  # the last try at a database that is out of reach
+        self._stop: EarlyStop | None = None
+        self._closing = False
+
+    def run(self) -> EarlyStop | None:
+        while self._tend() and not self._stop:
+            self._signals.sleep(self._tick)
+        self._shut_down()
+        return self._stop
+
+    def _tend(self) -> bool:
+        """Look after the pool once. Returns whether the queue may still hold work."""
+        self._clock.tick(read_clocks())
+        self._take_signals()
+        try:
+            self._hear_children()
+            self._watch_locks()
+            self._kill_hung()
+            self._prune_files()
+            has_work = self._tend_queue()
+            if has_work and not (self._stop or self._closing):
+                self._roster.resize(self._scaler.size, self._clock.now)
+        except (RunStopped, StorageError) as error:
+            self._stop_early(str(error), exit_code_of(error))
+            return True
+        return has_work
+
+    def _tend_queue(self) -> bool:
+        """All that needs the database, which may be away for a while if it is a server."""
+        now = self._clock.now
+        if self._away_since is not None and now - self._away_since < _RECONNECT_EVERY:
+            return True
+        try:
+            self._reaper.reap(now, self._roster.children)
+            self._check_headway()
+            self._scale()
+            self._observer.refresh(self._roster.children)
+            has_work = overview.has_unfinished(self._database, self._scope)
+        except DatabaseAway as error:
+            if now - self._headway_at > self._settings.give_up_after:
+                raise
+            self._tell_of_pause(str(error))
+            if self._away_since is None:
+                self._notice(f"{error} No requests are sent until it is back.")
+            self._away_since = now
+            self._reaper.excuse(now + _RECONNECT_EVERY, clock_stepped_back=False)
+            return True
+        if self._away_since is not None:
+            self._away_since = None
+            self._notice("The database is back.")
+        return has_work
+
+    def _take_signals(self) -> None:
+        if self._signals.received and not self._stop:
+            first = self._signals.received[0]
+            self._stop_early(f"Stopped by {signal.Signals(first).name}.", 128 + first)
+            self._notice("Finishing the pages in flight. Press Ctrl-C again to quit at once.")
+
+    def _hear_children(self) -> None:
+        for child in self._roster.children:
+            exited = child.has_exited()  # asked first, so that its last words are not missed
+            for message in child.listen(self._clock.now):
+                if isinstance(message, messages.Halt):
+                    self._stop_early(message.text, message.exit_code)
+                else:
+                    self._observer.notice(message.text)
+            if exited:
+                self._roster.remove(child)
+                self._reaper.bury(child, blameless=self._closing)
+                if not (child.asked_to_stop or self._stop):
+                    self._roster.plan_replacement(child, self._clock.now)
+                    self._notice(f"Worker {child.id} {child.cause_of_death}; starting another.")
+
+    def _watch_locks(self) -> None:
+        now = self._clock.now
+        for watch in self._watches:
+            if message := watch.look(now, self._roster.children):
+                self._notice(message)
+        stalled = any(watch.stalled for watch in self._watches)
+        if stalled or self._clock.disturbed:
+            self._reaper.excuse(now, clock_stepped_back=self._clock.stepped_back)
+        if stalled:
+            for child in self._roster.children:
+                child.heard_at = now  # waiting for a lock is no hang
+
+    def _kill_hung(self) -> None:
+        for child in self._roster.children:
+            if self._clock.now - child.heard_at > child.longest_silence:
+                child.kill(f"hung for {duration(child.longest_silence)} (hang_timeout)")
+
+    def _check_headway(self) -> None:
+        if (headway := counters.headway(self._database)) != self._headway:
+            self._headway, self._headway_at = headway, self._clock.now
+        stalled_for = self._clock.now - self._headway_at
+        if stalled_for > min(self._settings.give_up_after, self._settings.notify_after):
+            cause = self._gate.look().cause or overview.latest_error(self._database)
+            if stalled_for > self._settings.give_up_after:
+                raise RunStopped(advice.no_headway(self._settings, cause))
+            self._tell_of_pause(f"The last failure was {cause}." if cause else "")
+
+    def _tell_of_pause(self, cause: str) -> None:
+        is_long = self._clock.now - self._headway_at > self._settings.notify_after
+        if is_long and self._told_of_pause_at != self._headway_at:
+            self._told_of_pause_at = self._headway_at
+            self._observer.paused(advice.paused(self._settings, cause))
+
+    def _scale(self) -> None:
+        workers, size = self._roster.at_work, self._scaler.size
+        if self._settings.workers != "auto" or len(workers) != size:
+            return
+        if self._scaler.observe(self._clock.elapsed, sum(worker.is_busy for worker in workers)):
+            self._scaler.decide(ready=overview.due(self._database, at_most=size))
+            if self._scaler.size != size:
+                self._notice(f"Going from {size} to {counted(self._scaler.size, 'worker')}.")
+
+    def _prune_files(self) -> None:
+        if self._clock.now - self._pruned_at >= _PRUNE_EVERY:
+            self._pruned_at = self._clock.now
+            files.LOGS.prune(self._settings)
+            files.JOURNAL.prune(self._settings)
+
+    def _shut_down(self) -> None:
+        """Let the workers finish their pages and release their claims, up to a deadline."""
+        self._closing = True
+        deadline = self._clock.now + (self._settings.shutdown_grace if self._stop else _IDLE_GRACE)
+        for child in self._roster.children:
+            child.ask_to_stop()
+        while self._roster.children:
+            hurry = self._clock.now >= deadline or len(self._signals.received) > 1
+            locked_out = any(watch.overdue for watch in self._watches)
+            for child in self._roster.children:
+                # One that has not started has no page, and one behind a stuck lock cannot save it.
+                if hurry or child.activity is None or locked_out:
+                    child.kill("did not stop in time")
+            self._signals.sleep(_QUICK_TICK)
+            self._tend()
+
+    def _stop_early(self, reason: str, exit_code: int) -> None:
+        if not self._stop and not self._closing:
+            logger.error("{}", reason)
+            self._stop = EarlyStop(reason, exit_code)
+
+    def _notice(self, message: str) -> None:
+        logger.warning("{}", message)
+        self._observer.notice(message)

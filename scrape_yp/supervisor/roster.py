@@ -1,0 +1,60 @@
+"""Who is in the pool: starting workers, replacing the dead, and retiring the spare."""
+
+import os
+from collections.abc import Collection
+
+from scrape_yp.errors import RunStopped
+from scrape_yp.settings import Settings
+from scrape_yp.supervisor import restarts
+from scrape_yp.supervisor.child import Child
+from scrape_yp.worker import files
+
+_CORES = os.cpu_count() or 1
+_USUAL_START = 1.0  # seconds
+
+
+class Roster:
+    def __init__(self, settings: Settings, scope: str | None) -> None:
+        self._settings = settings
+        self._scope = scope
+        self._children: dict[int, Child] = {}
+        self._slots = [restarts.Slot() for _ in range(settings.worker_bounds[1])]
+
+    @property
+    def children(self) -> Collection[Child]:
+        return list(self._children.values())
+
+    @property
+    def at_work(self) -> list[Child]:
+        return [child for child in self.children if child.activity and not child.asked_to_stop]
+
+    def resize(self, size: int, now: float) -> None:
+        """Move toward `size` workers. One that retires finishes its page and releases its claim."""
+        staying = [child for child in self.children if not child.asked_to_stop]
+        for child in sorted(staying, key=lambda child: (not child.is_busy, child.slot))[size:]:
+            child.ask_to_stop()
+        free = [number for number in range(len(self._slots)) if number not in self._children]
+        due = [n for n in free[: max(size - len(staying), 0)] if now >= self._slots[n].due]
+        # Starting is all CPU. One for each core at a time gets the first request out soonest.
+        starting = [c for c in staying if not c.activity and now - c.started_at < _USUAL_START]
+        try:
+            for number in due[: max(_CORES - len(starting), 0)]:
+                self._children[number] = Child(self._settings, self._scope, number, now)
+        except OSError as error:
+            raise RunStopped(f"Cannot start a worker: {error.strerror}. Try fewer.") from error
+
+    def remove(self, child: Child) -> None:
+        del self._children[child.slot]
+        child.close()
+
+    def plan_replacement(self, child: Child, now: float) -> None:
+        """Raises `RunStopped` if its slot's workers keep crashing before they do any work."""
+        saved = child.activity is not None and child.activity.pages_saved > 0
+        settled = now - child.started_at >= restarts.SETTLED_AFTER
+        slot = self._slots[child.slot]
+        slot.vacated(now, had_worked=saved or settled or child.crash is not None)
+        if slot.hopeless and child.died_by_itself:
+            raise RunStopped(
+                f"Workers cannot run: the last one {child.cause_of_death}. Their logs are in "
+                f"{files.LOGS.path(self._settings)}. Reinstalling scrape-yp may help."
+            )

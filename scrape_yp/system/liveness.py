@@ -1,0 +1,72 @@
+"""Whether a worker's process is still there."""
+
+import os
+import socket
+import subprocess
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+from scrape_yp.db.leases import WorkerRecord
+
+_START_TOLERANCE = 1.5  # the boot time is known only to the second
+_BOOT_SESSION = ("/usr/sbin/sysctl", "-n", "kern.bootsessionuuid")
+
+
+def this_process(worker_id: str) -> WorkerRecord:
+    return WorkerRecord(
+        worker_id, socket.gethostname(), _pid_space(), os.getpid(), _started(psutil.Process())
+    )
+
+
+def is_alive(worker: WorkerRecord, now: float, lease: float) -> bool:
+    """Exact on this machine. Of a worker on another, only its heartbeat can tell."""
+    if worker.pid_space != _pid_space():
+        return abs(now - worker.heartbeat_at) <= lease
+    try:
+        process = psutil.Process(worker.pid)
+        same_process = abs(_started(process) - worker.started) < _START_TOLERANCE
+        return same_process and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.AccessDenied:
+        return abs(now - worker.heartbeat_at) <= lease
+
+
+def is_frozen(pid: int) -> bool:
+    try:
+        return psutil.Process(pid).status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
+    except psutil.Error:
+        return False
+
+
+@cache
+def _pid_space() -> str:
+    """A host name comes last: clones and containers share one, and a Mac's follows its network."""
+    return _linux_pid_space() or _mac_boot_session() or socket.gethostname()
+
+
+@cache
+def _linux_pid_space() -> str | None:
+    with suppress(OSError):
+        boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+        return f"{boot} {Path('/proc/self/ns/pid').stat().st_ino}"
+    return None
+
+
+def _mac_boot_session() -> str | None:
+    with suppress(OSError, subprocess.SubprocessError):
+        answer = subprocess.run(_BOOT_SESSION, capture_output=True, text=True, timeout=30)
+        return answer.stdout.strip()
+    return None
+
+
+def _started(process: psutil.Process) -> float:
+    """Tells a process from a later one with its pid, and stays the same when the clock is set."""
+    if _linux_pid_space():
+        return process.create_time() - psutil.boot_time()
+    # On macOS both of those move with the clock, and not together. psutil hashes a process by its
+    # pid and the start time as the kernel first recorded it.
+    return float(hash(process) % 2**52)

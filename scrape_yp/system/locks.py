@@ -1,0 +1,117 @@
+"""A lock between processes that the kernel frees when its holder dies."""
+
+import fcntl
+import os
+import struct
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from scrape_yp.db.errors import LockBusy, explained
+
+_SIGNATURE = struct.Struct("<QQ")
+_NOTE = struct.Struct("<q")  # follows the signature
+_POLL = 0.002
+_NOTICEABLE = 2.0
+
+
+@dataclass(frozen=True)
+class Hold:
+    """One acquisition of a lock. Two equal holds, seen apart in time, mean it was never let go."""
+
+    pid: int  # 0 in the instant between taking the lock and signing it
+    serial: int
+
+    def holder(self) -> str:
+        """Name the process, without its arguments, which may hold a password."""
+        if self.pid:
+            with suppress(psutil.Error):
+                process = psutil.Process(self.pid)
+                stopped = ", suspended" if process.status() == psutil.STATUS_STOPPED else ""
+                return f"process {self.pid} ({process.name()}{stopped})"
+        return "another process"
+
+
+class FileLock:
+    """An `flock` on `path`. It excludes by descriptor, so each thread needs an instance of its own.
+
+    `patience` is how many seconds to wait before `LockBusy`. None waits in the kernel's queue,
+    without limit, which is the only fair way when many processes contend.
+    """
+
+    def __init__(self, path: Path, patience: float | None) -> None:
+        self.path = path
+        self.on_delay: Callable[[Hold], None] | None = None  # told once of a long, patient wait
+        self._patience = patience
+        self._serial = 0
+        with explained(path):
+            self._fd = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        self._acquire()
+        try:
+            self._serial += 1
+            self._sign(os.getpid(), self._serial)
+            yield
+        finally:
+            self._sign(0, 0)
+            fcntl.flock(self._fd, fcntl.LOCK_UN)
+
+    def current_hold(self) -> Hold | None:
+        """Who has the lock right now, if anyone. Never waits."""
+        if self._try():
+            fcntl.flock(self._fd, fcntl.LOCK_UN)
+            return None
+        signature = os.pread(self._fd, _SIGNATURE.size, 0)
+        return Hold(*_SIGNATURE.unpack(signature.ljust(_SIGNATURE.size, b"\0")))
+
+    def busy(self, hold: Hold) -> LockBusy:
+        return LockBusy(
+            f"{hold.holder().capitalize()} holds the lock {self.path} and does not let go. "
+            "Resume that process or end it, then run the same command again."
+        )
+
+    def leave_note(self, number: int) -> None:
+        """For `read_note`. It outlasts the hold, but is not synced."""
+        with suppress(OSError):
+            os.pwrite(self._fd, _NOTE.pack(number), _SIGNATURE.size)
+
+    def close(self) -> None:
+        os.close(self._fd)
+
+    def _acquire(self) -> None:
+        if self._patience is None:
+            fcntl.flock(self._fd, fcntl.LOCK_EX)
+            return
+        start, tell = time.monotonic(), self.on_delay
+        while not self._try():
+            waited = time.monotonic() - start
+            if waited >= self._patience and (hold := self.current_hold()):
+                raise self.busy(hold)
+            if tell and waited >= _NOTICEABLE and (hold := self.current_hold()):
+                tell(hold)
+                tell = None
+            time.sleep(_POLL)
+
+    def _try(self) -> bool:
+        try:
+            fcntl.flock(self._fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+    def _sign(self, pid: int, serial: int) -> None:
+        with suppress(OSError):  # a full disk must not make the lock itself fail
+            os.pwrite(self._fd, _SIGNATURE.pack(pid, serial), 0)
+
+
+def read_note(path: Path) -> int | None:
+    try:
+        return int(_NOTE.unpack_from(path.read_bytes(), _SIGNATURE.size)[0])
+    except (OSError, struct.error):
+        return None

@@ -1,0 +1,1 @@
+"""What to search for: places, categories, and files of them."""

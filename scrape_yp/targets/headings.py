@@ -1,0 +1,26 @@
+"""The headings that people give a column of targets, and the role that each stands for."""
+
+from scrape_yp.sources.yellowpages.urls import slug
+from scrape_yp.targets import states
+
+_HEADINGS = {
+    "category": "category categories keyword keywords searchterm searchterms search term query "
+    "industry trade niche businesstype businesscategory categoryname what",
+    "location": "location locations place places where citystate cityandstate geolocationterms",
+    "city": "city cities town towns cityname citytown municipality",
+    "state": "state st statecode statename stateid stateabbr stateabbreviation stateprovince",
+    "zip": "zip zips zipcode zipcodes postalcode postcode zippostalcode",
+    "url": "url urls link links starturl starturls searchurl",
+}
+_ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
+
+
+def role_of(heading: str) -> str | None:
+    return _ROLES.get(slug(heading[:100].partition("(")[0]).replace("-", ""))
+
+
+def header_score(cells: list[str]) -> int:
+    """How many roles the row names. The row with the most is the header."""
+    score = len({role for role in map(role_of, cells) if role})
+    is_a_town = score == 1 and len(cells) == 2 and role_of(cells[0]) and states.code_of(cells[1])
+    return 0 if is_a_town and cells[1].strip().upper() != "ID" else score  # such as Industry, CA

@@ -1,0 +1,1 @@
+"""A worker process. Start reading at `crawler.py`."""

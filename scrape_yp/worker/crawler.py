@@ -1,0 +1,190 @@
+"""Working one claim: gate, fetch, recognise, parse, clean and checkpoint, page after page."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from loguru import logger
+
+from scrape_yp.db import companies, hosts
+from scrape_yp.db.errors import ClaimLost
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Claim, Deferral, Outcome
+from scrape_yp.errors import RunStopped
+from scrape_yp.fetch.client import Client, Fetched
+from scrape_yp.fetch.robots import Robots
+from scrape_yp.leads.cleaning import clean
+from scrape_yp.resilience import RetryPolicy, advice, errors, metrics
+from scrape_yp.resilience.gate import HostGate
+from scrape_yp.resilience.gate_state import Turn
+from scrape_yp.settings import Settings
+from scrape_yp.sources.yellowpages import blame, layout, paging
+from scrape_yp.sources.yellowpages.page import Page
+from scrape_yp.words import counted, duration, printable
+from scrape_yp.worker.files import keep_evidence
+from scrape_yp.worker.journal import Event, Journal
+from scrape_yp.worker.link import Interrupted, Presence
+from scrape_yp.worker.probing import HostTests
+from scrape_yp.worker.shared_robots import SharedRobots
+
+
+class Crawler:
+    def __init__(
+        self, settings: Settings, queue: Queue, gate: HostGate, presence: Presence, journal: Journal
+    ) -> None:
+        self._settings = settings
+        self._queue = queue
+        self._presence = presence
+        self._journal = journal
+        self._policy = RetryPolicy.from_settings(settings)
+        self._client = Client(settings, gate, presence, queue.tally)
+        self._robots = SharedRobots(queue, self._client, gate, presence)
+        self._tests = HostTests(settings, queue)
+        self._warned: set[str] = set()
+
+    def work(self, first: Claim) -> None:
+        """Returns, or raises, with the claim finished, handed back or lost."""
+        self._note(Event.TARGET_START, first)
+        claim: Claim | None = first
+        try:
+            while claim:
+                self._presence.claim = claim
+                self._presence.check()
+                claim = self._step(claim)
+                if claim and self._queue.order.is_outranked(claim):
+                    return self._queue.release(claim)
+        except (Interrupted, RunStopped):
+            with suppress(ClaimLost):
+                self._queue.release(first)
+            raise
+        except ClaimLost:
+            logger.warning("Lost the claim on {}; the page in hand was dropped.", first.path)
+        finally:
+            self._presence.claim = None
+
+    def _step(self, claim: Claim) -> Claim | None:
+        """Make at most one page's progress. Returns the claim if it is still held."""
+        if claim.page_current >= claim.page_target:  # the limit was lowered
+            self._queue.finish(claim, Outcome.CAPPED)
+            self._note(Event.TARGET_COMPLETE, claim, outcome=Outcome.CAPPED)
+            return None
+        try:
+            rules = self._robots.rules(claim)
+        except errors.FetchError as error:
+            self._defer(claim, f"{error.summary}, at robots.txt", self._blameless(claim))
+            return None
+        url = self._settings.url(claim.next_page_url)
+        if not rules.allows(url):
+            self._fail(claim, Outcome.DISALLOWED, f"robots.txt disallows {claim.next_page_url}")
+            return None
+
+        turn = self._client.wait_turn()
+        if known_good := self._tests.page_for(claim, turn, rules):
+            return self._test_host(claim, known_good, turn, rules)
+        try:
+            fetched = self._fetch(claim, url, turn, rules)
+        except errors.FetchError as error:
+            self._failed(claim, error)
+            return None
+        return self._save(claim, url, fetched, rules)
+
+    def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched:
+        self._queue.tally[metrics.RETRIES] += bool(claim.failures)
+        self._presence.on_own_page = True
+        try:
+            return self._client.page(url, turn, rules)
+        finally:
+            self._presence.on_own_page = False
+
+    def _save(self, claim: Claim, url: str, fetched: Fetched, rules: Robots) -> Claim | None:
+        listings = tuple(map(clean, fetched.page.listings))
+        unseen = companies.unseen(self._queue.database, claim, listings)
+        step = paging.next_step(claim, fetched.page, listings, unseen)
+        if step.doubt and not self._tests.confirms(claim, rules):
+            self._defer(claim, step.doubt, replace(self._blameless(claim), odd_answer=True))
+            return None
+        saved = step.checkpoint
+        self._report_damage(claim, fetched.page)
+        advanced = self._queue.checkpoint(claim, saved, url, fetched.body)
+        self._presence.pages_saved += 1
+        if saved.listings or not saved.error:
+            self._note(Event.PAGE_COMPLETE, claim, companies=len(saved.listings), new=unseen)
+        if saved.outcome and saved.error:
+            self._gave_up(claim, saved.outcome, saved.error)
+        elif saved.outcome:
+            self._note(Event.TARGET_COMPLETE, claim, outcome=saved.outcome)
+        return advanced
+
+    def _report_damage(self, claim: Claim, page: Page) -> None:
+        if page.unreadable_cards:
+            error = errors.ParseError(f"{counted(page.unreadable_cards, 'card')} could not be read")
+            self._queue.tally[metrics.failures(error.type)] += page.unreadable_cards
+            self._presence.notice(f"{claim.next_page_url}: {error.summary}; the rest were kept.")
+        if page.from_json_ld:
+            self._queue.tally[metrics.SALVAGED] += page.from_json_ld
+        for warning in set(layout.warnings(page, claim.page_current + 1)) - self._warned:
+            self._warned.add(warning)
+            self._presence.notice(f"{claim.next_page_url}: {warning}")
+
+    def _test_host(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Claim | None:
+        """Ask again for a page that was good."""
+        try:
+            page = self._client.page(url, turn, rules, reload=True).page
+        except errors.UnknownPage as error:
+            evidence = keep_evidence(self._settings, "last-good-page", error.body or b"")
+            raise RunStopped(advice.site_changed(self._settings, evidence)) from None
+        except errors.NotFound:
+            self._tests.rule_out(url)
+            self._forget(claim, url)
+            return claim
+        except errors.FetchError as error:
+            if turn.probe:
+                self._queue.save_tally(claim)
+                return claim
+            self._defer(claim, f"{error.summary}, at the last good page", self._blameless(claim))
+            return None
+        if not page.listings:
+            self._forget(claim, url)
+            reason = "the site lists nothing, even on a page that was good"
+            self._defer(claim, reason, self._blameless(claim))
+            return None
+        with self._queue.fenced(claim):
+            hosts.note_good_page(self._queue.database, self._queue.host, url)
+        if turn.probe:
+            self._presence.notice(f"{self._queue.host} is answering again.")
+        return claim
+
+    def _forget(self, claim: Claim, url: str) -> None:
+        with self._queue.fenced(claim):
+            hosts.forget_good_url(self._queue.database, self._queue.host, url)
+
+    def _failed(self, claim: Claim, error: errors.FetchError) -> None:
+        reason = error.summary
+        if error.body and isinstance(error, errors.UnknownError | errors.Blocked):
+            kept = keep_evidence(self._settings, claim.next_page_url, error.body)
+            reason += printable(f", saved as {kept}") if kept else ""
+        good_pages = self._queue.host_record().good_pages
+        match blame.after_failure(claim, error, good_pages, self._policy):
+            case Deferral() as deferral:
+                self._defer(claim, reason, deferral, error.retry_after or 0)
+            case outcome:
+                self._fail(claim, outcome, reason, error.body)
+
+    def _blameless(self, claim: Claim) -> Deferral:
+        return blame.blameless(claim, self._policy)
+
+    def _defer(self, claim: Claim, reason: str, deferral: Deferral, cooldown: float = 0) -> None:
+        self._queue.defer(claim, reason, deferral)
+        wait = max(deferral.delay, cooldown)
+        self._note(Event.TARGET_ERROR, claim, error=reason, retry_in=round(wait, 3))
+        self._presence.notice(f"{claim.next_page_url}: {reason}. Next try in {duration(wait)}.")
+
+    def _fail(self, claim: Claim, outcome: Outcome, reason: str, body: bytes | None = None) -> None:
+        self._queue.fail(claim, outcome, reason, body)
+        self._gave_up(claim, outcome, reason)
+
+    def _gave_up(self, claim: Claim, outcome: Outcome, reason: str) -> None:
+        self._note(Event.TARGET_ERROR, claim, error=reason, outcome=outcome)
+        self._presence.notice(f"{claim.path} failed ({outcome}): {reason}.")
+
+    def _note(self, event: Event, claim: Claim, **details: object) -> None:
+        self._journal.write(event, target=claim.path, page=claim.page_current + 1, **details)

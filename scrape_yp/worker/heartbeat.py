@@ -1,0 +1,38 @@
+"""The thread that keeps a worker's lease alive, however long its main thread waits."""
+
+import threading
+import time
+from dataclasses import replace
+
+from loguru import logger
+
+from scrape_yp import storage
+from scrape_yp.db import leases
+from scrape_yp.db.errors import StorageError
+from scrape_yp.settings import Settings
+from scrape_yp.worker.journal import Event, Journal
+from scrape_yp.worker.link import Presence
+
+
+class Heartbeat(threading.Thread):
+    def __init__(
+        self, settings: Settings, worker: leases.WorkerRecord, presence: Presence, journal: Journal
+    ) -> None:
+        super().__init__(name="heartbeat", daemon=True)
+        self._settings = settings
+        self._worker = worker
+        self._presence = presence
+        self._journal = journal
+
+    def run(self) -> None:
+        database = None  # its own, for a lock's descriptor excludes nothing once it is shared
+        while True:
+            time.sleep(self._settings.heartbeat_interval)
+            claim, doing = self._presence.claim, self._presence.doing
+            try:
+                database = database or storage.attach(self._settings, patience=None)
+                leases.heartbeat(database, replace(self._worker, activity=doing), claim)
+            except StorageError as error:  # the main thread will meet it too, and report it
+                logger.warning("No heartbeat: {}", error)
+            else:
+                self._journal.write(Event.HEARTBEAT, target=claim and claim.path, doing=doing)

@@ -1,0 +1,36 @@
+"""A worker's JSONL event log. It is for people to read; the database stays the truth."""
+
+import json
+import logging
+import os
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from scrape_yp.settings import Settings
+from scrape_yp.worker.files import JOURNAL, LineFile
+
+
+class Event(StrEnum):
+    TARGET_START = "target_start"
+    PAGE_COMPLETE = "page_complete"
+    TARGET_COMPLETE = "target_complete"
+    TARGET_ERROR = "target_error"
+    HEARTBEAT = "heartbeat"
+
+
+class Journal:
+    """Safe to share between a worker's two threads."""
+
+    def __init__(self, settings: Settings, worker_id: str) -> None:
+        self._worker_id = worker_id
+        self._file = LineFile(JOURNAL.path(settings) / f"{worker_id}.jsonl")
+
+    def write(self, event: Event, **details: object) -> None:
+        entry = {
+            "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+            "event": event,
+            "worker": self._worker_id,
+            "pid": os.getpid(),
+            **details,
+        }
+        self._file.handle(logging.makeLogRecord({"msg": json.dumps(entry)}))

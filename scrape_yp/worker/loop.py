@@ -1,0 +1,95 @@
+"""A worker process: claim a target, work it, and again, until it is told to stop."""
+
+import json
+import os
+import time
+from typing import NoReturn
+
+from loguru import logger
+
+from scrape_yp import storage
+from scrape_yp.db import leases
+from scrape_yp.db.errors import DatabaseAway, StorageError
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Claim
+from scrape_yp.errors import InputError, RunStopped, exit_code_of
+from scrape_yp.resilience.gate import HostGate, open_gate
+from scrape_yp.settings import Settings
+from scrape_yp.system import liveness, signals
+from scrape_yp.worker import messages
+from scrape_yp.worker.crawler import Crawler
+from scrape_yp.worker.heartbeat import Heartbeat
+from scrape_yp.worker.journal import Journal
+from scrape_yp.worker.link import Interrupted, Presence
+from scrape_yp.worker.logs import log_to_file
+
+_FIRST_POLL, _USUAL_POLL, _SLOWEST_POLL = 0.02, 0.25, 1.0
+_RECONNECT_EVERY = 0.5
+_UNUSED_FOR = 2.5  # longer than a worker naps while it waits for a token
+
+
+def main(worker_id: str, orders: bytes) -> None:
+    values, scope = json.loads(orders)
+    settings = Settings(**values)
+    log_to_file(settings, worker_id)
+    logger.info("Started as process {}.", os.getpid())
+    try:
+        with signals.Signals() as stop_signals:
+            _run(worker_id, settings, scope, stop_signals)
+    except Interrupted:
+        logger.info("Stopped on request.")
+    except (RunStopped, InputError, StorageError) as error:
+        logger.error("{}", error)
+        messages.send(messages.Halt(str(error), exit_code_of(error)))
+    except Exception:
+        logger.exception("Crashed.")
+        raise
+    os._exit(0)  # every write is durable already, and tidying up would only delay the supervisor
+
+
+def _run(
+    worker_id: str, settings: Settings, scope: str | None, stop_signals: signals.Signals
+) -> None:
+    # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
+    database = storage.attach(settings, patience=None)
+    gate = open_gate(settings, database, patience=None)
+    queue = Queue(database, worker_id, settings.host, scope)
+    presence = Presence(settings, queue, gate, stop_signals)
+    journal = Journal(settings, worker_id)
+    crawler = Crawler(settings, queue, gate, presence, journal)
+
+    me = liveness.this_process(worker_id)
+    Heartbeat(settings, me, presence, journal).start()
+    signals.unmask()
+
+    was_away = False
+    while True:
+        try:
+            if was_away:  # whether our last commit landed is unknown, so go by the stored cursor
+                leases.reap_worker(database, worker_id)
+            leases.heartbeat(database, me, None)  # before any claim, so each has a known process
+            _work(queue, gate, crawler, presence, settings.gap)
+        except DatabaseAway:
+            was_away = True
+            presence.nap(_RECONNECT_EVERY, "waiting for the database")
+
+
+def _work(
+    queue: Queue, gate: HostGate, crawler: Crawler, presence: Presence, gap: float
+) -> NoReturn:
+    longest_poll = min(max(gap / 4, _USUAL_POLL), _SLOWEST_POLL)  # a slow crawl is in no hurry
+    while True:
+        presence.say("looking for work", waiting=True)
+        poll, idle_since = _FIRST_POLL, time.monotonic()
+        presence.check()
+        while not (claim := queue.claim() or _out_of_turn(queue, gate, idle_since)):
+            presence.nap(poll, "idle: no target is due")
+            poll = min(poll * 2, longest_poll)
+        crawler.work(claim)
+
+
+def _out_of_turn(queue: Queue, gate: HostGate, idle_since: float) -> Claim | None:
+    """Named work holds the rest back only for as long as it makes use of the budget."""
+    if time.monotonic() - idle_since > _UNUSED_FOR and gate.has_gone_unused(_UNUSED_FOR):
+        return queue.claim(out_of_turn=True)
+    return None

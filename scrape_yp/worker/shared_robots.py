@@ -1,0 +1,49 @@
+"""robots.txt, fetched once a day by one worker, and shared through the database."""
+
+from scrape_yp.db import hosts
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Claim
+from scrape_yp.fetch.client import Client
+from scrape_yp.fetch.robots import MAX_AGE, Robots
+from scrape_yp.resilience.gate import HostGate
+from scrape_yp.worker.link import Presence
+
+_POLL = 0.05
+
+
+class SharedRobots:
+    def __init__(self, queue: Queue, client: Client, gate: HostGate, presence: Presence) -> None:
+        self._queue = queue
+        self._client = client
+        self._gate = gate
+        self._presence = presence
+        self._parsed: tuple[float, Robots] | None = None
+
+    def rules(self, claim: Claim) -> Robots:
+        """Today's rules. Raises `FetchError` if it falls to this worker to fetch them, in vain."""
+        database, host = self._queue.database, self._queue.host
+        if self._parsed and abs(database.now() - self._parsed[0]) < MAX_AGE:
+            return self._parsed[1]
+        while (fetched_at := self._fresh_since()) is None:
+            if self._elected(claim):
+                text = self._client.robots_text()
+                with self._queue.fenced(claim):
+                    hosts.save_robots(database, host, text)
+            else:
+                self._presence.nap(_POLL, "waiting for robots.txt")
+        rules = Robots(hosts.robots_text(database, host))
+        self._gate.set_crawl_delay(rules.crawl_delay)
+        self._parsed = fetched_at, rules
+        return rules
+
+    def _fresh_since(self) -> float | None:
+        fetched_at = self._queue.host_record().robots_at
+        fresh = fetched_at is not None and abs(self._queue.database.now() - fetched_at) < MAX_AGE
+        return fetched_at if fresh else None
+
+    def _elected(self, claim: Claim) -> bool:
+        database, host = self._queue.database, self._queue.host
+        with self._queue.fenced(claim):
+            if self._fresh_since() is not None:
+                return False  # it arrived while we waited for the lock
+            return hosts.become_robots_reader(database, host, claim.claim_token)

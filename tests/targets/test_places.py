@@ -1,0 +1,114 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scrape_yp.errors import InputError
+from scrape_yp.targets import cities
+from scrape_yp.targets.places import parse_place, places_in
+from scrape_yp.targets.searches import SearchList, place_of
+
+
+@pytest.mark.parametrize(
+    ("typed", "place"),
+    [
+        ("austin tx", "Austin, TX"),
+        ("Austin, Texas", "Austin, TX"),
+        (" AUSTIN,TX ", "Austin, TX"),
+        ("Austin,\xa0TX 78701, USA", "Austin, TX"),
+        ("St. Louis", "Saint Louis, MO"),
+        ("port st lucie fl", "Port Saint Lucie, FL"),
+        ("Ft Worth, TX", "Fort Worth, TX"),
+        ("charleston west virginia", "Charleston, WV"),
+        ("Washington, D.C.", "Washington, DC"),
+        ("new york new york", "New York, NY"),
+        ("West, TX", "West, TX"),
+        ("Fairfield County, CT", "Fairfield County, CT"),
+        ("63366", "O'Fallon, MO"),
+        ("22101", "McLean, VA"),
+        ("new york city", "New York, NY"),
+        ("2138", "Cambridge, MA"),
+        ("2138.0", "Cambridge, MA"),
+        ("02138-1234", "Cambridge, MA"),
+    ],
+)
+def test_places_as_people_type_them(typed, place):
+    assert str(place_of(typed)) == place
+
+
+@pytest.mark.parametrize(
+    ("typed", "says"),
+    [
+        ("Springfield", 'Which state is "Springfield" in'),
+        ("Paris", "Which state"),
+        ("Texas", "--state TX"),
+        ("West Virginia", "--state WV"),
+        ("Port Washington", "state"),
+        ("Toronto, ON", "needs its state"),
+        ("plumbers, Austin, TX", "not one city"),
+        ("12 Main St Austin TX", "not one city"),
+        ("Москва, TX", "no Latin letters"),
+        ("\x1b[32mAustin\x1b[0m, TX", "terminal codes"),
+        ("00000", "not the ZIP code"),
+        ("09001", "not the ZIP code"),
+    ],
+)
+def test_a_place_that_could_be_misread_is_refused(typed, says):
+    with pytest.raises(InputError, match=says):
+        place_of(typed)
+
+
+@given(
+    st.text()
+    | st.from_regex(r"(St\.? |[a-z]{1,5}[ ,]{1,2}|\d{1,6} ?){1,3}(TX|new york)?", fullmatch=True)
+)
+def test_any_text_is_a_place_that_reads_back_the_same_or_a_clear_error(text):
+    try:
+        place = place_of(text)
+    except InputError:
+        return
+    assert parse_place(str(place)) == place
+
+
+def test_a_state_expands_to_its_cities_largest_first():
+    places = list(map(str, places_in("TX", 900_000)))
+    assert places[0] == "Houston, TX"
+    assert "Austin, TX" in places
+    assert (
+        len(places) < 10 < 100 < len(places_in("TX", 20_000)) < len(places_in("TX", cities.FLOOR))
+    )
+
+
+@pytest.mark.parametrize(("floor", "says"), [(14_999, "below 15,000"), (10**8, "no city")])
+def test_a_population_that_the_table_cannot_serve_is_refused(floor, says):
+    with pytest.raises(InputError, match=says):
+        places_in("TX", floor)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://www.yellowpages.com/search?search_terms=Bar+%26+Grills&geo_location_terms=St.%20Louis%2C+MO",
+        "https://www.yellowpages.com/search?geo_location_terms=63101&search_terms=bar%20grills&page=3",
+        "yellowpages.com/saint-louis-mo/bar-grills/?page=2#top",
+        "http://127.0.0.1:9/st-louis-mo/Bar-Grills",
+    ],
+)  # fmt: skip
+def test_a_pasted_address_is_the_same_search(url):
+    found = SearchList("http://127.0.0.1:9")
+    found.add_url(url)
+    assert [search.path for search in found.searches] == ["/saint-louis-mo/bar-grills"]
+
+
+@pytest.mark.parametrize(
+    ("url", "says"),
+    [
+        ("https://me:secret@yellowpages.com.example/austin-tx/plumbers", "not an address on"),
+        ("http://[", "not an address on"),
+        ("https://www.yellowpages.com/austin-tx/mip/some-shop-7", "not a list of results"),
+        ("https://www.yellowpages.com/search?search_terms=plumbers", "not a list of results"),
+    ],
+)
+def test_other_addresses_are_refused(url, says):
+    with pytest.raises(InputError, match=says) as caught:
+        SearchList("http://127.0.0.1:9").add_url(url)
+    assert "secret" not in str(caught.value)

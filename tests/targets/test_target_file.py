@@ -1,0 +1,173 @@
+import csv
+import io
+import tempfile
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scrape_yp.errors import InputError
+from scrape_yp.targets import searches, sheets
+from scrape_yp.targets.searches import SearchList, place_of
+from scrape_yp.targets.target_file import TargetFile
+from tests.harness import ROOT
+
+SAMPLE = (ROOT / "data/targets.example.csv").read_text(encoding="utf-8")
+TABLE = list(csv.reader(SAMPLE.splitlines()))
+PATHS = [
+    "/austin-tx/plumbers",
+    "/santa-fe-nm/art-galleries-dealers-consultants",
+    "/saint-louis-mo/bar-grills",
+    "/canon-city-co/roofers",
+    "/cambridge-ma/dentists",
+]
+
+
+def read(content, categories=(), places=()):
+    found = SearchList("http://127.0.0.1")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "targets")
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        TargetFile(found, categories, list(map(place_of, places))).read(path)
+    return found
+
+
+def paths(*arguments):
+    return [search.path for search in read(*arguments).searches]
+
+
+def workbook(**tables):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for title, table in tables.items():
+        sheet = book.create_sheet(title)
+        for row in table:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+@given(
+    separator=st.sampled_from(",;\t|"),
+    encoding=st.sampled_from(
+        ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "mac_roman", "cp850"]
+    ),
+    newline=st.sampled_from(["\n", "\r\n", "\r"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    headings=st.sampled_from(
+        [
+            TABLE[0],
+            ["Search Term", "TOWN", "St", "ZIP Code"],
+            [" keyword ", "Location", "State", "postal_code"],
+        ]
+    ),
+    above=st.sampled_from([[], [["My targets, May"], []], [["", "", "", ""]], [["Location"]]]),
+    order=st.permutations(range(4)),
+    padding=st.sampled_from([[], [""], ["a note"]]),
+    zip_code=st.sampled_from(["02138", "2138", '="02138"', "'02138"]),
+)
+def test_the_sample_gives_the_same_targets_however_it_is_saved(
+    separator, encoding, newline, quoting, headings, above, order, padding, zip_code
+):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=newline, quoting=quoting)
+    writer.writerows(above)
+    for row in [headings, *TABLE[1:]]:
+        writer.writerow([row[n].replace("02138", zip_code) for n in order] + padding)
+        writer.writerows([[]] * len(padding))
+    assert paths(text.getvalue().encode(encoding)) == PATHS
+
+
+def test_a_workbook_with_a_title_a_numeric_zip_and_a_sheet_of_notes():
+    table = [["Targets"], [], *TABLE[:-1], ["dentists", None, None, 2138]]
+    found = read(workbook(Notes=[["Ask Sam first"]], Targets=table))
+    assert [search.path for search in found.searches] == PATHS
+    notes = " ".join(found.notes)
+    assert "ZIP 02138 is searched as Cambridge, MA" in notes
+    assert '"Notes" has no headings' in notes
+    assert "skipped 1 row above" in notes
+
+
+@pytest.mark.parametrize(
+    ("content", "categories", "places"),
+    [
+        ("Austin, TX\n\nwaco texas\n", ["plumbers"], []),
+        ("Austin\tTX\nWaco\tTX", ["plumbers"], []),
+        ("sep=;\nLocation\nAustin, TX\n76701", ["plumbers"], []),
+        ("city,zip\nAustin,78701\nWaco TX,", ["plumbers"], []),
+        ("category,location\nplumbers,Austin, TX\ncategory,location\nPlumbers,Waco, TX", [], []),
+        ("yp.com/austin-tx/plumbers,Big town\nyp.com/waco-tx/plumbers,25", [], []),
+        ("City,State (2 letters),Location\nAustin,TX,\nWaco,,Waco, TX", ["plumbers"], []),
+        ("keyword\nplumbers", [], ["Austin, TX", "Waco, TX"]),
+        ("# mine\nyp.com/search?search_terms=plumbers&geo_location_terms=Austin, TX\n"
+         "https://www.yellowpages.com/waco-tx/plumbers", [], []),
+    ],
+)  # fmt: skip
+def test_lists_and_tables_that_the_flags_complete(content, categories, places):
+    assert paths(content, categories, places) == ["/austin-tx/plumbers", "/waco-tx/plumbers"]
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        ("category,city\nplumbers,Waco TX\n\nroofers,Springfield", "line 4: Which state"),
+        ("category,city,state\nplumbers,Waco,TX\n,Austin,TX", "line 3: The category is missing"),
+        ("category,city,state\n#N/A,Austin,TX", "line 2: The category is missing"),
+        ("category,city,state\nplumbers,,TX", "line 2: The place is missing"),
+        ("category,city,state\nplumbers,Waco,Texsa", 'line 2: "Texsa" is not a US state'),
+        ('category,city,state\nplumbers,"Waco, TX",OK', "line 2: Waco, TX is not in OK"),
+        ("category,city,region\nplumbers,Miami,OK", 'line 2: Which state is "Miami"'),
+        ("category,city,zip\nplumbers,Austin,02138", "line 2: 02138 is in Cambridge, MA"),
+        ("category,city,state,zip\nplumbers,Austin,TX,02138", "line 2: 02138 is in Cambridge"),
+        ("category,city\nplumbers;roofers,Waco TX", "line 2: The cell holds several"),
+        ("city,state,category\nWaco,TX,Bars, Pubs", "line 2: It has more cells"),
+        ('city,state,category\nWaco,TX,"Bars\nAustin,TX,Pubs', "line 2: a quotation mark"),
+        ('city,state,category\nWaco,TX,"Bars\nPubs"', "line 2: A cell holds more than one line"),
+        ("category,keyword,city\na,b,Waco TX", "could each be the category"),
+        ("city,state\nWaco,TX", 'no column headed "category"'),
+        ("category,state\nplumbers,TX", 'no column headed "city"'),
+        ("plumbers,Waco,TX", "line 1: Cannot tell what this is"),
+        ("category,city\n", "lists no targets"),
+        ("", "lists no targets"),
+        ('[{"city": "Waco"}]', "not a table"),
+        ("category,city\ncafé,Waco TX\n".encode() + b"caf\xe9,Waco TX", "mixes encodings"),
+        (b"\xd0\xcf\x11\xe0 and so on", "old Excel file"),
+        (workbook(Targets=TABLE)[:900], "damaged"),
+    ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "bytes",
+)
+def test_a_bad_file_is_refused_with_its_line_and_cause(content, says):
+    with pytest.raises(InputError, match=says):
+        read(content)
+
+
+def test_too_many_rows_are_refused_before_any_is_read():
+    with pytest.raises(InputError, match="over 1,000,000 targets"):
+        read("category,city\n" + "?,x\n" * (searches.MAX_TARGETS + 100))
+
+
+def test_too_many_crossed_targets_and_too_large_a_workbook_are_refused(monkeypatch):
+    monkeypatch.setattr(searches, "MAX_TARGETS", 3)
+    with pytest.raises(InputError, match="over 3 targets"):
+        read("Waco, TX\nAustin, TX", ["a", "b"])
+    bomb = io.BytesIO()
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("sheet.xml", bytes(sheets.MAX_BYTES + 1))
+    with pytest.raises(InputError, match="over 100 MB"):
+        read(bomb.getvalue())
+
+
+def test_a_town_named_like_a_heading_is_a_town():
+    assert paths("Industry, CA", ["bars"]) == ["/industry-ca/bars"]
+
+
+@given(st.integers(0, len(SAMPLE)), st.binary(max_size=6), st.integers(0, 9))
+def test_damage_gives_targets_or_a_clear_error(position, junk, length):
+    content = SAMPLE.encode()
+    try:
+        found = paths(content[:position] + junk + content[position + length :])
+    except InputError:
+        return
+    assert 0 < len(found) <= len(PATHS) + 1
