@@ -5,10 +5,11 @@ from pathlib import Path
 
 from scrape_yp.db import transfer
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import StorageError, disk_full, explained
 from scrape_yp.db.files import SIDE_ENDINGS, Files
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.schema import open_file
 from scrape_yp.db.sqlite import Sqlite
+from scrape_yp.errors import StorageError
+from scrape_yp.system.storage_errors import disk_full, explained
 
 _MARK = b"SQLite format 3\0"
 _TRIES = 5
@@ -45,7 +46,7 @@ def write(source: Database, draft: Path) -> None:
     """Make the new file `draft` hold one moment of `source`, with no claims and no workers."""
     if isinstance(source, Sqlite):
         source.copy_to(draft)
-    with open_database(draft, None) as copy:
+    with open_file(draft, None) as copy:
         if not isinstance(source, Sqlite):
             transfer.copy_to_file(source, copy)
         if copy.integrity() != "ok":
@@ -64,7 +65,7 @@ def private_copy(path: Path, folder: Path) -> Sqlite:
     original, copy = Files.of(path), Files.of(folder / "copy.db")
     _copy_files(original, copy)
     try:
-        database = open_database(copy.path, None)
+        database = open_file(copy.path, None)
     except StorageError as error:
         raise type(error)(_renamed(str(error), copy, original)) from error
     database.name = str(path)

@@ -11,7 +11,7 @@ from scrape_yp.db.dialect import greatest, least
 from scrape_yp.db.models import Target
 from scrape_yp.db.overview import IN_SCOPE, Ids
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
-from scrape_yp.db.statement import Slot, Statement
+from scrape_yp.db.statement import Parameter, Statement
 
 _SAMPLE = 10_000  # about this many searches of each state stand for the rest
 _LOTS = 1009  # ids fall into this many lots. A prime, so that a sample follows no pattern of theirs
@@ -72,9 +72,9 @@ class Census:
 
 
 def _mean(value: Any, outcome: Any) -> Statement:
-    """Over the searches with this outcome and the slot's status, in the first `lots` lots."""
-    state = Target.status == Slot("status"), outcome, Target.kind == Kind.SEARCH
-    sampled = Target.id - Target.id / _LOTS * _LOTS < Slot("lots")
+    """Over the searches with this outcome and the parameter's status, in the first `lots` lots."""
+    state = Target.status == Parameter("status"), outcome, Target.kind == Kind.SEARCH
+    sampled = Target.id - Target.id / _LOTS * _LOTS < Parameter("lots")
     return Statement(Target.select(fn.AVG(value)).where(*state, sampled))
 
 
@@ -92,10 +92,12 @@ _STATE = (Target.status, Target.outcome, Target.kind)
 _OF_ALL = Statement(Select(columns=[_count(*state) for state in _STATES]))
 _OF_SOME = Statement(Target.select(*_STATE, fn.COUNT(SQL("*"))).where(IN_SCOPE).group_by(*_STATE))
 
-_PAGES = fn.COALESCE((Target.site_total + Slot("size") - 1) / Slot("size"), Slot("usual"))
+_PAGES = fn.COALESCE(
+    (Target.site_total + Parameter("size") - 1) / Parameter("size"), Parameter("usual")
+)
 _LEFT = greatest(least(Target.page_target, _PAGES) - Target.page_current, 1)
-_REQUESTS_A_PAGE = Case(None, [(Target.details.is_null(), 1)], Slot("size") + 1)
-_MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Slot("outcome"))
+_REQUESTS_A_PAGE = Case(None, [(Target.details.is_null(), 1)], Parameter("size") + 1)
+_MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Parameter("outcome"))
 _MEAN_LEFT = _mean(_LEFT * _REQUESTS_A_PAGE, Target.outcome.is_null())
 
 

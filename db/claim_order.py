@@ -13,7 +13,7 @@ from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import locking
 from scrape_yp.db.models import Target
 from scrape_yp.db.records import UNFINISHED, Claim, Kind, Status
-from scrape_yp.db.statement import Slot, Statement
+from scrape_yp.db.statement import Parameter, Statement
 from scrape_yp.db.transitions import DETAIL_PRIORITY, SEARCH_PRIORITY
 
 _Running = Target.alias()
@@ -31,7 +31,7 @@ _LOWEST_PRIORITY = fn.COALESCE(
 _ANY_SEARCH = (Target.priority > DETAIL_PRIORITY) & (Target.kind == Kind.SEARCH)
 _TOP_NAMED = Statement(_TOP_NAMED_RUNNING)
 # Untried, or last failed before the host's latest good page.
-_WORTH_A_TRY = fn.COALESCE(Target.good_pages_at_failure, -1) != Slot("good_pages")
+_WORTH_A_TRY = fn.COALESCE(Target.good_pages_at_failure, -1) != Parameter("good_pages")
 
 
 class _Line:
@@ -50,11 +50,11 @@ class ClaimOrder:
         self._database = database
         one = Target.select(Target.id).limit(1)
         one = one.where(Target.scope == scope) if scope else one
-        due = one.where(Target.status == Status.PLANNED, Target.not_before <= Slot("now"))
+        due = one.where(Target.status == Status.PLANNED, Target.not_before <= Parameter("now"))
         in_order = due.order_by(Target.priority.desc(), Target.not_before.desc(), Target.id)
         self._in_turn = _Line(in_order.where(Target.priority >= _LOWEST_PRIORITY))
         self._out_of_turn = _Line(in_order.where(_ANY_SEARCH))
-        self._due_above = Statement(due.where(Target.priority > Slot("priority")))
+        self._due_above = Statement(due.where(Target.priority > Parameter("priority")))
         self._untried = Statement(
             one.where(Target.status.in_(UNFINISHED), Target.good_pages_at_failure.is_null())
         )

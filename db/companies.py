@@ -9,8 +9,9 @@ from peewee import EXCLUDED, SQL, Case, fn
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, Sighting
-from scrape_yp.db.records import COMPANY_FIELDS, Claim, Company, Kind, Listing
-from scrape_yp.db.statement import Slot, Statement, slots
+from scrape_yp.db.records import Claim, Kind
+from scrape_yp.db.statement import Parameter, Statement, parameters
+from scrape_yp.leads.company import COMPANY_FIELDS, Company, Listing
 
 LISTS = [field.name for field in msgspec.structs.fields(Company) if field.default == ()]
 _FULLER_ON_OWN_PAGE = ("categories", "description")
@@ -54,21 +55,23 @@ def _has_moved() -> Any:
 
 _UPSERT = Statement(
     CompanyRow.insert(
-        **slots(*COMPANY_FIELDS, "email", "detailed_at"),
-        first_seen=Slot("now"),
-        last_seen=Slot("now"),
+        **parameters(*COMPANY_FIELDS, "email", "detailed_at"),
+        first_seen=Parameter("now"),
+        last_seen=Parameter("now"),
     ).on_conflict(conflict_target=[CompanyRow.ypid], update=_merged())
 )
 _SIGHT = Statement(
-    Sighting.insert(**slots("target_id", "ypid", "rank", "lap")).on_conflict(
+    Sighting.insert(**parameters("target_id", "ypid", "rank", "reading_number")).on_conflict(
         conflict_target=[Sighting.target_id, Sighting.ypid],
-        preserve=[Sighting.rank, Sighting.lap],
-        where=Sighting.lap != EXCLUDED.lap,
+        preserve=[Sighting.rank, Sighting.reading_number],
+        where=Sighting.reading_number != EXCLUDED.reading_number,
     )
 )
 _SIGHTED = Statement(
     Sighting.select(fn.COUNT(Sighting.ypid)).where(
-        Sighting.target_id == Slot("id"), Sighting.lap == Slot("lap"), among(Sighting.ypid, "ypids")
+        Sighting.target_id == Parameter("id"),
+        Sighting.reading_number == Parameter("reading_number"),
+        among(Sighting.ypid, "ypids"),
     )
 )
 _COUNT = Statement(CompanyRow.select(fn.COUNT(SQL("*"))))
@@ -85,7 +88,7 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     times = {"now": now, "detailed_at": now if claim.kind == Kind.DETAIL else None}
     database.change_many(_UPSERT, (_stored(listing.company) | times for listing in listings))
     if claim.kind == Kind.SEARCH:
-        search = {"target_id": claim.id, "lap": claim.lap}
+        search = {"target_id": claim.id, "reading_number": claim.reading_number}
         database.change_many(
             _SIGHT, ({"ypid": seen.company.ypid, "rank": seen.rank, **search} for seen in listings)
         )
@@ -97,7 +100,9 @@ def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int
     ypids = {listing.company.ypid for listing in listings}
     if claim.kind == Kind.DETAIL:  # it leaves no sightings
         return len(ypids)
-    seen = database.value(_SIGHTED, id=claim.id, lap=claim.lap, ypids=list(ypids))
+    seen = database.value(
+        _SIGHTED, id=claim.id, reading_number=claim.reading_number, ypids=list(ypids)
+    )
     return len(ypids) - int(seen)
 
 

@@ -1,20 +1,26 @@
 """What the queries need of a connection. `db.sqlite` and `db.postgres` provide it."""
 
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import peewee
 
 from scrape_yp.db.statement import Statement
 from scrape_yp.system.locks import FileLock
 
+T = TypeVar("T")
+
+_BATCH_SIZE = 2000
+_BREATHER = 0.003  # flock is not first come, first served: let waiting writers in
+
 Row = tuple[Any, ...]
 
 
 class Database(ABC):
-    """A connection for one thread. `db.schema.open_database` gives one that is ready for use."""
+    """A connection for one thread. `db.schema.open_file` gives one that is ready for use."""
 
     name: str  # as messages give it: never with a password
     engine: peewee.Database
@@ -71,3 +77,13 @@ class Database(ABC):
     @abstractmethod
     def integrity(self) -> str:
         """The database's verdict on its own files: "ok", or the first fault."""
+
+
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """A large change commits in short batches, so that it never holds up a running crawl.
+
+    It must be harmless to repeat, which is how one that was killed half-way is completed.
+    """
+    for start in range(0, len(items), _BATCH_SIZE):
+        yield items[start : start + _BATCH_SIZE]
+        time.sleep(_BREATHER)

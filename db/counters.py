@@ -8,20 +8,20 @@ from peewee import EXCLUDED, fn
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import Counter
-from scrape_yp.db.statement import Slot, Statement, slots
+from scrape_yp.db.statement import Parameter, Statement, parameters
 
 PAGES = "pages"
 FINISHED = "finished"
 BLANK = "blank."  # plus a field or a part of the page: how many cards in a row have lacked it
 
 _ADD = Statement(
-    Counter.insert(**slots("host", "name", "value")).on_conflict(
+    Counter.insert(**parameters("host", "name", "value")).on_conflict(
         conflict_target=[Counter.host, Counter.name],
         update={Counter.value: Counter.value + EXCLUDED.value},
     )
 )
 _END_STREAKS = Statement(
-    Counter.delete().where(Counter.host == Slot("host"), among(Counter.name, "names"))
+    Counter.delete().where(Counter.host == Parameter("host"), among(Counter.name, "names"))
 )
 _ALL = Statement(Counter.select(Counter.host, Counter.name, Counter.value).order_by(Counter.host))
 _TOTAL = Statement(Counter.select(fn.SUM(Counter.value)).where(among(Counter.name, "names")))

@@ -13,7 +13,7 @@ from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import DeadLetter, Target
 from scrape_yp.db.records import Outcome
-from scrape_yp.db.statement import Slot, Statement, slots
+from scrape_yp.db.statement import Parameter, Statement, parameters
 
 HISTORY_KEPT = 20
 PAGES_KEPT = 100
@@ -27,18 +27,18 @@ class PastError:
     error: str
 
 
-_THIS = Target.id == Slot("id")
+_THIS = Target.id == Parameter("id")
 _HISTORY = Statement(Target.select(Target.errors, Target.page_current).where(_THIS))
-_SET_HISTORY = Statement(Target.update(**slots("errors", "last_error")).where(_THIS))
+_SET_HISTORY = Statement(Target.update(**parameters("errors", "last_error")).where(_THIS))
 _POST = Statement(
     DeadLetter.insert(
-        target_id=Slot("id"),
+        target_id=Parameter("id"),
         errors=Target.select(Target.errors).where(_THIS),
-        **slots("outcome", "page", "created_at"),
+        **parameters("outcome", "page", "created_at"),
     )
 )
 _DROP = Statement(DeadLetter.delete().where(among(DeadLetter.target_id, "ids")))
-_PAGE = Statement(DeadLetter.select(DeadLetter.page).where(DeadLetter.target_id == Slot("id")))
+_PAGE = Statement(DeadLetter.select(DeadLetter.page).where(DeadLetter.target_id == Parameter("id")))
 _DROP_OLD_PAGE = Statement(
     DeadLetter.update(page=None).where(
         DeadLetter.id == DeadLetter.select(fn.MAX(DeadLetter.id) - PAGES_KEPT)

@@ -10,13 +10,13 @@ from urllib.parse import urlsplit
 from peewee import Case, fn
 
 from scrape_yp.db import lead_queries, targets
-from scrape_yp.db.batches import batches
-from scrape_yp.db.connection import Database
+from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, Sighting, Target
-from scrape_yp.db.records import Claim, Filter, Kind, Status
-from scrape_yp.db.statement import Slot, Statement, slots
+from scrape_yp.db.records import Claim, Kind, Status
+from scrape_yp.db.statement import Parameter, Statement, parameters
 from scrape_yp.db.transitions import DETAIL_PRIORITY, SEARCH_PRIORITY
+from scrape_yp.leads.filters import Filter
 
 _THESE = among(Target.id, "ids")
 _NOT_DONE = (Target.kind == Kind.DETAIL) & (Target.status != Status.DONE)
@@ -28,16 +28,16 @@ _INSERT = Statement(
         status=Status.PLANNED,
         priority=DETAIL_PRIORITY,
         page_target=1,
-        next_page_url=Slot("path"),
-        **slots("path", "ypid", "category", "place"),
+        next_page_url=Parameter("path"),
+        **parameters("path", "ypid", "category", "place"),
     ).on_conflict_ignore()
 )
-_WANTED = Statement(Target.select(Target.details).where(Target.id == Slot("id")))
-_WANT = Statement(Target.update(**slots("details")).where(_THESE))
+_WANTED = Statement(Target.select(Target.details).where(Target.id == Parameter("id")))
+_WANT = Statement(Target.update(**parameters("details")).where(_THESE))
 _FOLLOW = Statement(
     Target.update(
-        priority=Case(None, [(Slot("named"), Slot("priority") - 1)], Target.priority),
-        scope=fn.COALESCE(Slot("scope"), Target.scope),
+        priority=Case(None, [(Parameter("named"), Parameter("priority") - 1)], Target.priority),
+        scope=fn.COALESCE(Parameter("scope"), Target.scope),
     ).where(among(Target.ypid, "ypids"), Target.outcome.is_null())
 )
 _Search = Target.alias()

@@ -4,7 +4,7 @@ from typing import Any
 
 from peewee import SQL, ColumnBase, Context, EnclosedNodeList, Expression, Node, NodeList, fn
 
-from scrape_yp.db.statement import Slot
+from scrape_yp.db.statement import Parameter
 
 
 class _Either(ColumnBase):
@@ -17,10 +17,10 @@ class _Either(ColumnBase):
 
 
 def among(column: ColumnBase, name: str) -> ColumnBase:
-    """`column IN` the list, of any length, in the slot `name`."""
-    members = NodeList((SQL("SELECT value FROM"), fn.json_each(Slot(name))))
+    """`column IN` the list, of any length, in the parameter `name`."""
+    members = NodeList((SQL("SELECT value FROM"), fn.json_each(Parameter(name))))
     return _Either(
-        column.in_(EnclosedNodeList([members])), Expression(column, "=", fn.ANY(Slot(name)))
+        column.in_(EnclosedNodeList([members])), Expression(column, "=", fn.ANY(Parameter(name)))
     )
 
 

@@ -8,9 +8,10 @@ from enum import Enum, auto
 from pathlib import Path
 
 from scrape_yp.db import stamps
-from scrape_yp.db.errors import StorageError, StorageInterrupted, explained
 from scrape_yp.db.stamps import Stamp
+from scrape_yp.errors import StorageError, StorageInterrupted
 from scrape_yp.system.locks import read_note
+from scrape_yp.system.storage_errors import explained
 
 SIDE_ENDINGS = ("-wal", "-shm", "-journal", ".lock")
 

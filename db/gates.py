@@ -3,13 +3,13 @@
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import locking
 from scrape_yp.db.models import Gate
-from scrape_yp.db.statement import Slot, Statement, slots
+from scrape_yp.db.statement import Parameter, Statement, parameters
 
-_STATE = Gate.select(Gate.state).where(Gate.host == Slot("host"))
+_STATE = Gate.select(Gate.state).where(Gate.host == Parameter("host"))
 _READ = Statement(_STATE)
 _LOCK = Statement(locking(_STATE))
-_ENSURE = Statement(Gate.insert(**slots("host")).on_conflict_ignore())
-_SAVE = Statement(Gate.update(**slots("state")).where(Gate.host == Slot("host")))
+_ENSURE = Statement(Gate.insert(**parameters("host")).on_conflict_ignore())
+_SAVE = Statement(Gate.update(**parameters("state")).where(Gate.host == Parameter("host")))
 
 
 def read(database: Database, host: str) -> str | None:

@@ -11,7 +11,7 @@ from peewee import EXCLUDED, fn
 from scrape_yp.db.connection import Database
 from scrape_yp.db.models import CompanyRow, Host, Target
 from scrape_yp.db.records import Status
-from scrape_yp.db.statement import Slot, Statement, columns, slots
+from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +21,12 @@ class HostRecord:
     robots_at: float | None = None
 
 
-_THIS = Host.name == Slot("name")
+_THIS = Host.name == Parameter("name")
 _READ = Statement(Host.select(*columns(Host, HostRecord)).where(_THIS))
 _ROBOTS = Statement(Host.select(Host.robots_text).where(_THIS))
-_ENSURE = Statement(Host.insert(**slots("name")).on_conflict_ignore())
+_ENSURE = Statement(Host.insert(**parameters("name")).on_conflict_ignore())
 _GOOD_PAGE = Statement(
-    Host.insert(good_pages=1, **slots("name", "last_good_url")).on_conflict(
+    Host.insert(good_pages=1, **parameters("name", "last_good_url")).on_conflict(
         conflict_target=[Host.name],
         update={
             Host.good_pages: Host.good_pages + 1,
@@ -34,11 +34,13 @@ _GOOD_PAGE = Statement(
         },
     )
 )
-_NOTE_RATE = Statement(Host.update(**slots("rate")).where(_THIS))
+_NOTE_RATE = Statement(Host.update(**parameters("rate")).where(_THIS))
 _RATES = Statement(Host.select(Host.name, Host.rate).where(Host.rate.is_null(False)))
-_FORGET = Statement(Host.update(last_good_url=None).where(_THIS, Host.last_good_url == Slot("url")))
+_FORGET = Statement(
+    Host.update(last_good_url=None).where(_THIS, Host.last_good_url == Parameter("url"))
+)
 _SAVE_ROBOTS = Statement(
-    Host.update(robots_reader=None, **slots("robots_text", "robots_at")).where(_THIS)
+    Host.update(robots_reader=None, **parameters("robots_text", "robots_at")).where(_THIS)
 )
 _ONCE_GOOD = Statement(
     Target.select(Target.path)
@@ -56,10 +58,12 @@ _READER_AT_WORK = fn.EXISTS(
     Target.select(Target.id).where(
         Target.status == Status.IN_PROGRESS,
         Target.claim_token == Host.robots_reader,
-        Target.claim_token != Slot("token"),
+        Target.claim_token != Parameter("token"),
     )
 )
-_BECOME_READER = Statement(Host.update(robots_reader=Slot("token")).where(_THIS, ~_READER_AT_WORK))
+_BECOME_READER = Statement(
+    Host.update(robots_reader=Parameter("token")).where(_THIS, ~_READER_AT_WORK)
+)
 
 
 def read(database: Database, name: str) -> HostRecord:

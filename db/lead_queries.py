@@ -15,8 +15,9 @@ from scrape_yp.db.companies import LISTS
 from scrape_yp.db.connection import Database, Row
 from scrape_yp.db.dialect import among, json_list
 from scrape_yp.db.models import CompanyRow, Sighting, Target
-from scrape_yp.db.records import COMPANY_FIELDS, Company, Filter
 from scrape_yp.db.statement import Statement, columns
+from scrape_yp.leads.company import COMPANY_FIELDS, Company
+from scrape_yp.leads.filters import Filter
 
 _LISTS = list(map(COMPANY_FIELDS.index, LISTS))
 _FLAGS = list(map(COMPANY_FIELDS.index, ("claimed", "advertiser")))
@@ -54,7 +55,7 @@ class Lead:
 
 
 def conditions(only: Filter, scoped: bool) -> list[Any]:
-    """The filter in SQL. `scoped` adds: found by one of the searches in the slot `ids`."""
+    """The filter in SQL. `scoped` adds: found by one of the searches in the parameter `ids`."""
     wanted = [
         (scoped, CompanyRow.ypid.in_(FOUND_BY_SEARCHES)),
         (only.has_email, CompanyRow.email.is_null(False)),

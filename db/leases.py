@@ -8,7 +8,7 @@ from scrape_yp.db import dead_letters
 from scrape_yp.db.connection import Database
 from scrape_yp.db.models import Target, Worker
 from scrape_yp.db.records import Claim, Outcome, Status
-from scrape_yp.db.statement import Slot, Statement, columns, slots
+from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.transitions import BACK_IN_QUEUE, FINISHED
 
 
@@ -34,47 +34,50 @@ class Crash:
 
 
 _IN_PROGRESS = Target.status == Status.IN_PROGRESS
-_THIS = Target.id == Slot("id")
-_OF_WORKER = _IN_PROGRESS & (Target.claimed_by == Slot("worker"))
+_THIS = Target.id == Parameter("id")
+_OF_WORKER = _IN_PROGRESS & (Target.claimed_by == Parameter("worker"))
 # A heartbeat from the future was made before the clock stepped back, and never renewed.
 _EXPIRED = _IN_PROGRESS & (
-    Target.heartbeat_at.is_null() | (fn.ABS(Target.heartbeat_at - Slot("now")) > Slot("lease"))
+    Target.heartbeat_at.is_null()
+    | (fn.ABS(Target.heartbeat_at - Parameter("now")) > Parameter("lease"))
 )
-_TOO_FAR_OFF = (Target.status == Status.PLANNED) & (Target.not_before > Slot("due"))
+_TOO_FAR_OFF = (Target.status == Status.PLANNED) & (Target.not_before > Parameter("due"))
 
 _BEAT_WORKER = Statement(
     Worker.insert(
-        **slots("id", "machine", "pid_space", "pid", "started", "heartbeat_at", "activity")
+        **parameters("id", "machine", "pid_space", "pid", "started", "heartbeat_at", "activity")
     ).on_conflict(conflict_target=[Worker.id], preserve=[Worker.heartbeat_at, Worker.activity])
 )
 _BEAT_CLAIM = Statement(
-    Target.update(heartbeat_at=Slot("now")).where(_THIS, Target.claim_token == Slot("token"))
+    Target.update(heartbeat_at=Parameter("now")).where(
+        _THIS, Target.claim_token == Parameter("token")
+    )
 )
 _WORKERS = Statement(Worker.select(*columns(Worker, WorkerRecord)).order_by(Worker.id))
-_FORGET = Statement(Worker.delete().where(Worker.id == Slot("worker")))
+_FORGET = Statement(Worker.delete().where(Worker.id == Parameter("worker")))
 _REAP_WORKER = Statement(Target.update(**BACK_IN_QUEUE).where(_OF_WORKER).returning(Target.path))
 _ANY_EXPIRED = Statement(Target.select(Target.id).where(_EXPIRED).limit(1))
 _REAP_EXPIRED = Statement(Target.update(**BACK_IN_QUEUE).where(_EXPIRED).returning(Target.path))
 # Whoever holds the target now: a worker that hangs without beating loses its lease before its life.
 _BLAME = Statement(
     Target.update(crashes=Target.crashes + 1)
-    .where(_THIS, Target.outcome.is_null(), Target.page_current + 1 == Slot("page"))
+    .where(_THIS, Target.outcome.is_null(), Target.page_current + 1 == Parameter("page"))
     .returning(Target.crashes)
 )
 _STICK = Statement(Target.update(**FINISHED).where(_THIS))
 _CLAIM_OF = Statement(
     Target.select(Target.id, Target.claim_token)
     .join(Worker, on=Worker.id == Target.claimed_by)
-    .where(_IN_PROGRESS, Worker.pid == Slot("pid"))
+    .where(_IN_PROGRESS, Worker.pid == Parameter("pid"))
 )
 _MOVED_ON = Statement(
     Target.select(Target.id).where(
         _THIS,
         Target.status != Status.PLANNED,
-        fn.COALESCE(Target.claim_token, "") != Slot("token"),
+        fn.COALESCE(Target.claim_token, "") != Parameter("token"),
     )
 )
-_PULL_IN = Statement(Target.update(not_before=Slot("due")).where(_TOO_FAR_OFF))
+_PULL_IN = Statement(Target.update(not_before=Parameter("due")).where(_TOO_FAR_OFF))
 
 
 def heartbeat(database: Database, worker: WorkerRecord, claim: Claim | None) -> None:

@@ -25,7 +25,7 @@ class Target(Model):
     place = TextField()
     ypid = TextField(null=True)  # only for a detail
     details = TextField(null=True)  # for a search that wants them: a `Filter`, as JSON
-    lap = IntegerField()  # how often the search has been sent back to its first page
+    reading_number = IntegerField(column_name="lap")  # goes up each time it starts from page 1
     refreshed_at = DoubleField(null=True)
     status = TextField()
     outcome = TextField(null=True)
@@ -114,7 +114,7 @@ class Sighting(Model):
     target_id = BigIntegerField()
     ypid = TextField()
     rank = IntegerField(null=True)
-    lap = IntegerField()  # the search's, when it last listed the business
+    reading_number = IntegerField(column_name="lap")  # the latest that listed the business
 
     class Meta:
         table_name = "sightings"
@@ -169,7 +169,7 @@ class Counter(Model):
         primary_key = CompositeKey("host", "name")
 
 
-class TimeSlot(Model):
+class TimelineRow(Model):
     at = BigIntegerField(primary_key=True)
     pages = IntegerField()
     companies = IntegerField()
@@ -226,7 +226,7 @@ TABLES: tuple[type[Model], ...] = (
     Worker,
     Host,
     Counter,
-    TimeSlot,
+    TimelineRow,
     Gate,
     Run,
     RetiredId,

@@ -15,7 +15,7 @@ from scrape_yp.db.dialect import among
 from scrape_yp.db.lead_queries import FOUND_BY_SEARCHES
 from scrape_yp.db.models import Target
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
-from scrape_yp.db.statement import Slot, Statement, columns
+from scrape_yp.db.statement import Parameter, Statement, columns
 
 Ids = Sequence[int] | None
 
@@ -74,7 +74,7 @@ IN_SCOPE = among(Target.id, "ids") | Target.ypid.in_(FOUND_BY_SEARCHES.where(_AN
 
 _ONE_UNFINISHED = Target.select(Target.id).where(_UNFINISHED).limit(1)
 _ANY_UNFINISHED = Statement(_ONE_UNFINISHED)
-_ANY_WITH_SCOPE = Statement(_ONE_UNFINISHED.where(Target.scope == Slot("scope")))
+_ANY_WITH_SCOPE = Statement(_ONE_UNFINISHED.where(Target.scope == Parameter("scope")))
 _LATEST_ERROR = Statement(
     Target.select(Target.last_error)
     .where(_UNFINISHED, Target.last_error.is_null(False))

@@ -11,8 +11,8 @@ from psycopg import errors, sql
 
 from scrape_yp.db import postgres_errors, postgres_layout
 from scrape_yp.db.connection import Database, Row
-from scrape_yp.db.errors import DatabaseAway, StorageError
 from scrape_yp.db.statement import Statement
+from scrape_yp.errors import DatabaseAway, StorageError
 
 _WRITE_LOCK = 0x7363_7261_7065_7970  # "scrapeyp", as the key of an advisory lock
 _FETCH = 2000

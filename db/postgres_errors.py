@@ -5,7 +5,7 @@ import re
 import psycopg
 from psycopg import errors
 
-from scrape_yp.db.errors import (
+from scrape_yp.errors import (
     DatabaseAway,
     LockBusy,
     StorageError,

@@ -4,7 +4,7 @@ from typing import Any
 
 import psycopg
 
-from scrape_yp.db.errors import StorageError
+from scrape_yp.errors import StorageError
 
 # New tables go in the first schema of the search path, which is the role's own if it has one.
 # Ours may be further along, so the session keeps to the schema that has them.

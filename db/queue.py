@@ -10,35 +10,34 @@ from peewee import Case, fn
 from scrape_yp.db import companies, counters, dead_letters, details, hosts, timeline
 from scrape_yp.db.claim_order import ClaimOrder
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import ClaimLost
 from scrape_yp.db.models import Target
 from scrape_yp.db.records import Checkpoint, Claim, Deferral, Kind, Outcome, Status
-from scrape_yp.db.statement import Slot, Statement, columns, slots
+from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, FINISHED, USUAL_PRIORITY
 
-_THIS = Target.id == Slot("id")
+_THIS = Target.id == Parameter("id")
 _CLAIM_COLUMNS = columns(Target, Claim)
 
 _TAKE = Statement(
     Target.update(
         status=Status.IN_PROGRESS,
-        claimed_at=Slot("now"),
-        heartbeat_at=Slot("now"),
-        **slots("claimed_by", "claim_token"),
+        claimed_at=Parameter("now"),
+        heartbeat_at=Parameter("now"),
+        **parameters("claimed_by", "claim_token"),
     )
     .where(_THIS)
     .returning(*_CLAIM_COLUMNS)
 )
-_HELD = Statement(Target.select(Target.id).where(_THIS, Target.claim_token == Slot("token")))
+_HELD = Statement(Target.select(Target.id).where(_THIS, Target.claim_token == Parameter("token")))
 _ADVANCE = Statement(
     Target.update(
-        found=Target.found + Slot("newly_found"),
-        last_listing_id=fn.COALESCE(Slot("last_listing_id"), Target.last_listing_id),
-        site_total=fn.COALESCE(Slot("site_total"), Target.site_total),
-        resolved_place=fn.COALESCE(Slot("resolved_place"), Target.resolved_place),
-        heartbeat_at=Slot("now"),
+        found=Target.found + Parameter("newly_found"),
+        last_listing_id=fn.COALESCE(Parameter("last_listing_id"), Target.last_listing_id),
+        site_total=fn.COALESCE(Parameter("site_total"), Target.site_total),
+        resolved_place=fn.COALESCE(Parameter("resolved_place"), Target.resolved_place),
+        heartbeat_at=Parameter("now"),
         last_error=None,
-        **slots("page_current", "next_page_url", "stale_pages", "listed"),
+        **parameters("page_current", "next_page_url", "stale_pages", "listed"),
         **CLEAN_SLATE,
     )
     .where(_THIS)
@@ -49,13 +48,17 @@ _RELEASE = Statement(Target.update(**BACK_IN_QUEUE).where(_THIS))
 _DEFER = Statement(
     Target.update(
         failures=Target.failures + 1,
-        odd_answers=Target.odd_answers + Slot("odd_answer"),
+        odd_answers=Target.odd_answers + Parameter("odd_answer"),
         crashes=0,  # a worker came back from this page alive
-        priority=Case(None, [(Slot("to_back"), USUAL_PRIORITY - 1)], Target.priority),
-        **slots("attempts", "unknown_pages", "good_pages_at_failure"),
+        priority=Case(None, [(Parameter("to_back"), USUAL_PRIORITY - 1)], Target.priority),
+        **parameters("attempts", "unknown_pages", "good_pages_at_failure"),
         **BACK_IN_QUEUE,
     ).where(_THIS)
 )
+
+
+class ClaimLost(Exception):
+    """The target was reaped or removed. The write that found this out changed nothing."""
 
 
 class Queue:

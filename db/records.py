@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from msgspec import Struct
+from scrape_yp.leads.company import Listing
 
 
 class Status(StrEnum):
@@ -57,68 +57,6 @@ class Search:
     place: str
 
 
-class Company(Struct, frozen=True):
-    """A business. The fields are the export's.
-
-    Each card makes several, and a frozen dataclass this wide takes ten times as long to make.
-    """
-
-    ypid: str
-    name: str
-    phone: str | None = None
-    street: str | None = None
-    city: str | None = None
-    state: str | None = None
-    zip: str | None = None
-    service_area: str | None = None
-    website: str | None = None
-    domain: str | None = None
-    emails: tuple[str, ...] = ()
-    categories: tuple[str, ...] = ()
-    rating: float | None = None
-    review_count: int | None = None
-    tripadvisor_rating: float | None = None
-    tripadvisor_count: int | None = None
-    bbb: str | None = None
-    years_in_business: int | None = None
-    claimed: bool | None = None
-    advertiser: bool | None = None
-    price_range: str | None = None
-    amenities: tuple[str, ...] = ()
-    description: str | None = None
-    hours: tuple[str, ...] = ()
-    latitude: float | None = None
-    longitude: float | None = None
-    extra_phones: tuple[str, ...] = ()
-    fax: str | None = None
-    social_links: tuple[str, ...] = ()
-    payment_methods: tuple[str, ...] = ()
-    services: tuple[str, ...] = ()
-    yp_url: str | None = None
-    phone_extension: str | None = None
-
-
-COMPANY_FIELDS = Company.__struct_fields__
-
-
-class Listing(Struct, frozen=True):
-    """A company as one page lists it."""
-
-    company: Company
-    rank: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Filter:
-    """Which businesses are wanted."""
-
-    has_email: bool = False
-    has_website: bool | None = None
-    new_since: float | None = None
-    unique_by: str | None = None  # phone, domain or email: of those that share one, the oldest
-    words: str | None = None  # each must occur in the name, a category, the place or a contact
-
-
 @dataclass(frozen=True, slots=True)
 class Claim:
     """A target as its worker holds it. The fields are columns of `yp_targets`."""
@@ -128,7 +66,7 @@ class Claim:
     kind: str
     path: str
     ypid: str | None
-    lap: int
+    reading_number: int
     priority: int
     scope: str | None
     page_current: int

@@ -12,12 +12,11 @@ from dataclasses import dataclass
 from peewee import fn
 
 from scrape_yp.db import dead_letters, timeline
-from scrape_yp.db.batches import batches
-from scrape_yp.db.connection import Database
+from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import Target
 from scrape_yp.db.records import Outcome
-from scrape_yp.db.statement import Slot, Statement
+from scrape_yp.db.statement import Parameter, Statement
 from scrape_yp.db.transitions import CLEAN_SLATE, FROM_THE_START, REOPENED
 
 _FRESH_FOR = 86400
@@ -26,10 +25,10 @@ _READ_TO_AN_END = (
 )  # fmt: skip
 
 _THESE = among(Target.id, "ids")
-_NOT_YET = _THESE & (fn.COALESCE(Target.refreshed_at, 0) != Slot("stamp"))
+_NOT_YET = _THESE & (fn.COALESCE(Target.refreshed_at, 0) != Parameter("stamp"))
 
 _LATEST = Statement(Target.select(fn.MAX(Target.refreshed_at)).where(_THESE))
-_STAMP = Statement(Target.update(refreshed_at=Slot("stamp")).where(_NOT_YET))
+_STAMP = Statement(Target.update(refreshed_at=Parameter("stamp")).where(_NOT_YET))
 _ALL_STAMPED = Statement(Target.select(Target.id).where(Target.refreshed_at.is_null(False)))
 _UNSTAMP = Statement(Target.update(refreshed_at=None).where(_THESE, Target.outcome.is_null(False)))
 _REWIND = Statement(

@@ -9,10 +9,11 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from scrape_yp.db.errors import StorageError, explained
 from scrape_yp.db.files import Files
 from scrape_yp.db.sqlite import Sqlite
+from scrape_yp.errors import StorageError
 from scrape_yp.system.locks import FileLock
+from scrape_yp.system.storage_errors import explained
 
 # Every connection keeps a shared lock on these bytes of the file: their length, and their start.
 _CONNECTION_BYTES = 510, 0x4000_0002

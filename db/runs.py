@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import Run, Target
-from scrape_yp.db.statement import Slot, Statement, columns, slots
+from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 
 KEPT = 100
 
@@ -24,12 +24,14 @@ class RunRecord:
     recipe: str  # opaque here
 
 
-_THIS = Run.id == Slot("id")
+_THIS = Run.id == Parameter("id")
 _PATHS = Statement(Target.select(Target.path).where(among(Target.id, "ids")))
-_BEGIN = Statement(Run.insert(**slots("started_at", "recipe", "searches")).returning(Run.id))
-_END = Statement(Run.update(**slots("ended_at", "exit_code", "reason")).where(_THIS))
-_FORGET = Statement(Run.delete().where(Run.id <= Slot("id") - KEPT))
-_SLIM = Statement(Run.update(searches=None).where(Run.id < Slot("id"), Run.searches.is_null(False)))
+_BEGIN = Statement(Run.insert(**parameters("started_at", "recipe", "searches")).returning(Run.id))
+_END = Statement(Run.update(**parameters("ended_at", "exit_code", "reason")).where(_THIS))
+_FORGET = Statement(Run.delete().where(Run.id <= Parameter("id") - KEPT))
+_SLIM = Statement(
+    Run.update(searches=None).where(Run.id < Parameter("id"), Run.searches.is_null(False))
+)
 _LAST = Statement(Run.select(*columns(Run, RunRecord)).order_by(Run.id.desc()).limit(1))
 _SEARCHES = Statement(Run.select(Run.searches).where(_THIS))
 

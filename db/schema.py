@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import StorageError
 from scrape_yp.db.models import TABLES, Migration
 from scrape_yp.db.sqlite import Sqlite
 from scrape_yp.db.statement import Statement
+from scrape_yp.errors import StorageError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -20,7 +20,7 @@ _HISTORY_COLUMNS = {"id", "name", "applied"}
 _APPLIED = Statement(Migration.select(Migration.name))
 
 
-def open_database(path: Path, patience: float | None) -> Sqlite:
+def open_file(path: Path, patience: float | None) -> Sqlite:
     return migrated(Sqlite(path, patience))
 
 

@@ -11,11 +11,12 @@ import peewee
 
 from scrape_yp.db import stamps
 from scrape_yp.db.connection import Database, Row
-from scrape_yp.db.errors import StorageError, StorageInterrupted, explained
 from scrape_yp.db.files import Files, Watch, disturbed
 from scrape_yp.db.stamps import Stamp
 from scrape_yp.db.statement import Statement
+from scrape_yp.errors import StorageError, StorageInterrupted
 from scrape_yp.system.locks import FileLock
+from scrape_yp.system.storage_errors import explained
 
 _OLDEST = (3, 35)  # for RETURNING
 _CHECKPOINT_EVERY = 1.0  # seconds: so that a copy of the main file alone lacks little

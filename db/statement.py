@@ -11,7 +11,7 @@ from typing import Any
 import peewee
 
 
-class Slot(peewee.ColumnBase):
+class Parameter(peewee.ColumnBase):
     """A named place for a value that is given when the statement runs."""
 
     def __init__(self, name: str) -> None:
@@ -48,9 +48,9 @@ class Statement:
         return self._compiled[type(engine)]
 
 
-def slots(*names: str) -> dict[str, Slot]:
+def parameters(*names: str) -> dict[str, Parameter]:
     """Each column takes the value of its own name."""
-    return {name: Slot(name) for name in names}
+    return {name: Parameter(name) for name in names}
 
 
 def columns(model: type[peewee.Model], record: type[Any]) -> list[peewee.Field]:

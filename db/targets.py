@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from peewee import Case, fn
 
 from scrape_yp.db import dead_letters
-from scrape_yp.db.batches import batches
-from scrape_yp.db.connection import Database
+from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among, greatest, new_id
 from scrape_yp.db.models import RetiredId, Sighting, Target
 from scrape_yp.db.overview import IN_SCOPE
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Search, Status
-from scrape_yp.db.statement import Slot, Statement, slots
+from scrape_yp.db.statement import Parameter, Statement, parameters
 from scrape_yp.db.transitions import (
     CLEAN_SLATE,
     FINISHED,
@@ -37,8 +36,8 @@ _INSERT = Statement(
         id=NEW_ID,
         kind=Kind.SEARCH,
         status=Status.PLANNED,
-        next_page_url=Slot("path"),
-        **slots("path", "category", "place", "page_target"),
+        next_page_url=Parameter("path"),
+        **parameters("path", "category", "place", "page_target"),
     ).on_conflict_ignore()
 )
 _IDS = Statement(Target.select(Target.id).where(among(Target.path, "paths")))
@@ -49,14 +48,14 @@ _TOP_PRIORITY = Statement(
 _WITH_THEIR_DETAILS = Statement(Target.select(Target.id, Target.status).where(IN_SCOPE))
 _PROMOTE = Statement(
     Target.update(
-        priority=Slot("above") + Case(None, [(_SEARCH, 2)], 1),
-        scope=fn.COALESCE(Slot("scope"), Target.scope),
+        priority=Parameter("above") + Case(None, [(_SEARCH, 2)], 1),
+        scope=fn.COALESCE(Parameter("scope"), Target.scope),
     ).where(_THESE)
 )
 _SET_LIMIT = Statement(
-    Target.update(**slots("page_target")).where(
+    Target.update(**parameters("page_target")).where(
         _THESE,
-        Target.page_target != Slot("page_target"),
+        Target.page_target != Parameter("page_target"),
         _NOT_DONE | (Target.outcome == Outcome.CAPPED),
     )
 )
@@ -68,7 +67,7 @@ _UNCAP = Statement(
 _RESTORE = Statement(
     Target.update(**REOPENED, **CLEAN_SLATE).where(_THESE, Target.outcome == Outcome.REMOVED)
 )
-_IN_REFRESH = Target.lap > 0
+_IN_REFRESH = Target.reading_number > 0
 _HAS_FOUND = fn.EXISTS(Sighting.select(Sighting.ypid).where(Sighting.target_id == Target.id))
 _CALL_OFF = Statement(
     Target.update(

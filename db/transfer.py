@@ -7,11 +7,11 @@ from peewee import SQL
 
 from scrape_yp.db import gates
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import StorageError
 from scrape_yp.db.models import TABLES, Gate, Target, Worker
 from scrape_yp.db.records import Status
-from scrape_yp.db.statement import Statement, slots
+from scrape_yp.db.statement import Statement, parameters
 from scrape_yp.db.transitions import BACK_IN_QUEUE
+from scrape_yp.errors import StorageError
 
 if TYPE_CHECKING:  # the driver is an extra
     from scrape_yp.db.postgres import Postgres
@@ -47,7 +47,7 @@ def copy_to_file(source: Database, destination: Database) -> None:
             names = [field.name for field in fields]
             rows = source.stream(Statement(model.select(*fields)))
             destination.change_many(
-                Statement(model.insert(**slots(*names))),
+                Statement(model.insert(**parameters(*names))),
                 (dict(zip(names, row, strict=True)) for row in rows),
             )
 

@@ -4,7 +4,7 @@ from peewee import Case
 
 from scrape_yp.db.models import Target
 from scrape_yp.db.records import Kind
-from scrape_yp.db.statement import Slot
+from scrape_yp.db.statement import Parameter
 
 NO_LEASE = {"claimed_by": None, "claimed_at": None, "heartbeat_at": None, "claim_token": None}
 
@@ -18,12 +18,12 @@ CLEAN_SLATE = {
 }
 
 # Due now, which puts it ahead of the targets that nobody has started.
-BACK_IN_QUEUE = {"status": "PLANNED", "not_before": Slot("due"), **NO_LEASE}
+BACK_IN_QUEUE = {"status": "PLANNED", "not_before": Parameter("due"), **NO_LEASE}
 
 FINISHED = {
-    "status": Slot("status"),
-    "outcome": Slot("outcome"),
-    "finished_at": Slot("now"),
+    "status": Parameter("status"),
+    "outcome": Parameter("outcome"),
+    "finished_at": Parameter("now"),
     **NO_LEASE,
 }
 
@@ -42,7 +42,7 @@ REOPENED = {
 }
 
 FROM_THE_START = {
-    "lap": Target.lap + 1,
+    "reading_number": Target.reading_number + 1,
     "page_current": 0,
     "next_page_url": Target.path,
     "stale_pages": 0,

@@ -2,8 +2,6 @@
 
 from enum import IntEnum
 
-from scrape_yp.db.errors import StorageInterrupted
-
 
 class ExitCode(IntEnum):
     """A run that a signal stopped exits with 128 plus the signal's number instead."""
@@ -26,7 +24,38 @@ class RunStopped(ScrapeError):
     """Going on would be useless or impolite. The work is kept, and the message says why."""
 
 
-def exit_code_of(error: Exception) -> ExitCode:
-    """For a `ScrapeError` or a `StorageError`."""
+class StorageError(ScrapeError):
+    """Stored data cannot be used as it is; the user has to act first."""
+
+
+class StorageInterrupted(StorageError):
+    """Work has to stop for now, and the same command carries on once the cause is gone."""
+
+
+class ReadOnly(StorageError):
+    """The file or its folder may not be written to."""
+
+
+class DiskFailure(StorageInterrupted):
+    """The disk is full, or did not do as it was asked."""
+
+
+class TooManyConnections(StorageInterrupted):
+    """The server is there, and has no room for us. Waiting does not help: our own fill it."""
+
+
+class LockBusy(StorageInterrupted):
+    """Another process kept a lock for longer than the caller would wait."""
+
+
+class DatabaseBusy(LockBusy):
+    """SQLite's own lock was taken, by a program that ignores ours or for a moment at start-up."""
+
+
+class DatabaseAway(StorageInterrupted):
+    """The server cannot be reached. A commit that was on its way may or may not have landed."""
+
+
+def exit_code_of(error: ScrapeError) -> ExitCode:
     can_resume = isinstance(error, RunStopped | StorageInterrupted)
     return ExitCode.STOPPED if can_resume else ExitCode.BAD_INPUT

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import DatabaseAway, DatabaseBusy, explained
 from scrape_yp.db.files import Files
-from scrape_yp.db.schema import migrated, open_database
+from scrape_yp.db.schema import migrated, open_file
 from scrape_yp.db.sqlite import Sqlite
-from scrape_yp.errors import InputError
+from scrape_yp.errors import DatabaseAway, DatabaseBusy, InputError
 from scrape_yp.resilience import RetryPolicy, retry_with_backoff
 from scrape_yp.settings import Settings
+from scrape_yp.system.storage_errors import explained
 
 if TYPE_CHECKING:
     from scrape_yp.db.postgres import Postgres
@@ -30,7 +30,7 @@ def connect(settings: Settings, patience: float | None) -> Database:
     """Open the database, making or migrating it if need be."""
     if settings.on_server:
         return migrated(attach_server(settings, patience))
-    return open_database(file_of(settings), patience)
+    return open_file(file_of(settings), patience)
 
 
 def may_exist(settings: Settings) -> bool:

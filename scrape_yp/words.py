@@ -1,6 +1,22 @@
-"""Numbers, times and addresses as people should read them."""
+"""Text, numbers, times and addresses as people should read them."""
 
 import re
+
+MAX_TEXT = 4000
+
+# Control characters could drive a terminal, and the direction marks could disguise a value.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def tidy(value: object) -> str | None:
+    """One line of printable text, or None if that leaves nothing."""
+    if not isinstance(value, str):
+        return None
+    if not value.isprintable() or "  " in value:
+        value = " ".join(_UNPRINTABLE.sub("", value).split())
+    return value.strip()[:MAX_TEXT] or None
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:

@@ -5,7 +5,7 @@ import hypothesis
 import pytest
 
 from scrape_yp import storage
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.schema import open_file
 from scrape_yp.practice.cluster import PrivateCluster, server_programs
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.scratch_database import scratch_database
@@ -90,7 +90,7 @@ def database(db):
 
 @pytest.fixture
 def sqlite(tmp_path):
-    with open_database(tmp_path / "test.db", patience=5) as opened:
+    with open_file(tmp_path / "test.db", patience=5) as opened:
         yield opened
 
 

@@ -15,8 +15,8 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from scrape_yp.db.records import COMPANY_FIELDS
 from scrape_yp.export.rows import company_json
+from scrape_yp.leads.company import COMPANY_FIELDS
 from scrape_yp.practice.drill.subject import is_running
 
 ROOT = Path(__file__).parents[1]

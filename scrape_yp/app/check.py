@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from scrape_yp.db.records import COMPANY_FIELDS, Company, Search
+from scrape_yp.db.records import Search
 from scrape_yp.errors import ExitCode, RunStopped
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.leads.cleaning import clean
+from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.resilience import FetchError, advice
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import Reason, Wait

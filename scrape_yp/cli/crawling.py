@@ -14,13 +14,12 @@ from scrape_yp.cli.invocation import command_line
 from scrape_yp.db import census, counters, hosts, lead_queries, overview, refresh, runs, targets
 from scrape_yp.db.census import Statuses
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import StorageError
 from scrape_yp.db.overview import Ids
-from scrape_yp.db.records import Filter
-from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
+from scrape_yp.errors import ExitCode, ScrapeError, StorageError, exit_code_of
 from scrape_yp.export.destination import Destination
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.fetch.transport import ca_bundle
+from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience import metrics
@@ -29,18 +28,18 @@ from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.supervisor.loop import EarlyStop, supervise
-from scrape_yp.targets.job import Order, enqueue
+from scrape_yp.targets.job import Job, enqueue
 from scrape_yp.words import counted, printable
 
 _TITLES: dict[int, str] = {ExitCode.OK: "finished", ExitCode.SOME_FAILED: "finished, with failures"}
 
 
-def crawl(recipe: Recipe, order: Order, *, only_named: bool = False) -> int:
+def crawl(recipe: Recipe, job: Job, *, only_named: bool = False) -> int:
     """Returns the exit code, judged on the searches that were named, or on all if none was."""
-    with _Run(recipe) as run, session.open_for(run.settings, order) as database:
-        receipt = enqueue(database, order)
-        terminal.chat(estimate.receipt_lines(run.settings, order, receipt))
-        return run.carry_out(database, receipt.named, only_named=only_named)
+    with _Run(recipe) as run, session.open_for(run.settings, job) as database:
+        added = enqueue(database, job)
+        terminal.chat(estimate.added_lines(run.settings, job, added))
+        return run.carry_out(database, added.named, only_named=only_named)
 
 
 def resume(recipe: Recipe, named: Ids) -> int:

@@ -7,12 +7,13 @@ from scrape_yp.cli import crawling, session, terminal
 from scrape_yp.cli.invocation import point_hints_at, program_name, speller
 from scrape_yp.cli.options import port_option, with_settings
 from scrape_yp.db import lead_queries
-from scrape_yp.db.records import Filter, Search
+from scrape_yp.db.records import Search
+from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import demo
 from scrape_yp.settings import Settings
 from scrape_yp.settings.layers import Choices
 from scrape_yp.settings.recipe import Recipe
-from scrape_yp.targets.job import Order
+from scrape_yp.targets.job import Job
 
 
 @click.command("demo")
@@ -58,7 +59,7 @@ def _crawl(choices: Choices, searches: list[Search]) -> int:
     settings = choices.settings()
     files = tuple(str(settings.folder / f"made-up-leads.{ending}") for ending in ("xlsx", "csv"))
     recipe = Recipe(choices=choices, outputs=files, is_demo=True)
-    code = crawling.crawl(recipe, Order(searches, details=Filter()))
+    code = crawling.crawl(recipe, Job(searches, details=Filter()))
     with session.open_database(settings) as database:
         first = itertools.islice(lead_queries.stream(database, only=Filter(has_email=True)), 3)
         lines = [f"  {lead.company.name:34}{lead.company.emails[0]}" for lead in first]

@@ -4,8 +4,8 @@ from scrape_yp.cli import session
 from scrape_yp.cli.filter_options import with_filter
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.db import lead_queries, overview
-from scrape_yp.db.records import Filter
 from scrape_yp.export.destination import FORMATS, Destination
+from scrape_yp.leads.filters import Filter
 from scrape_yp.report import summary
 from scrape_yp.settings import Settings
 from scrape_yp.targets.places import state_code

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from scrape_yp.cli.options import Command, with_options
-from scrape_yp.db.records import Filter
 from scrape_yp.errors import InputError
+from scrape_yp.leads.filters import Filter
 
 _UNITS = {"h": 3600, "d": 86400, "w": 7 * 86400}
 _OPTIONS = [

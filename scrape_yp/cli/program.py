@@ -15,8 +15,7 @@ import click
 from scrape_yp import __version__
 from scrape_yp.cli import exit_on_signals
 from scrape_yp.cli.invocation import program_name
-from scrape_yp.db.errors import StorageError
-from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
+from scrape_yp.errors import ExitCode, ScrapeError, StorageError, exit_code_of
 from scrape_yp.words import redacted
 
 COMMANDS = (

@@ -8,10 +8,10 @@ from scrape_yp.cli import session
 from scrape_yp.cli.invocation import command_line
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.db import backup, restore
-from scrape_yp.db.errors import explained
 from scrape_yp.errors import InputError
 from scrape_yp.settings import Settings, user_path
 from scrape_yp.system.atomic_file import replacing
+from scrape_yp.system.storage_errors import explained
 
 
 @click.command("restore")

@@ -9,8 +9,8 @@ from scrape_yp.cli.filter_options import with_filter
 from scrape_yp.cli.invocation import command_line
 from scrape_yp.cli.options import EVERYTHING, chosen_settings, output_option, with_settings
 from scrape_yp.db import runs, targets
-from scrape_yp.db.records import Filter
 from scrape_yp.errors import InputError
+from scrape_yp.leads.filters import Filter
 from scrape_yp.settings import Settings
 from scrape_yp.settings.recipe import Recipe
 

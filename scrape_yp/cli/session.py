@@ -11,13 +11,13 @@ from scrape_yp import storage
 from scrape_yp.cli.hints import how_to_start
 from scrape_yp.db import backup, census, companies, schema
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import DiskFailure, ReadOnly, explained
-from scrape_yp.errors import InputError
+from scrape_yp.errors import DiskFailure, InputError, ReadOnly
 from scrape_yp.report.snapshot import tally
 from scrape_yp.settings import Settings
 from scrape_yp.system.atomic_file import scratch_beside
 from scrape_yp.system.locks import Hold
-from scrape_yp.targets.job import Order
+from scrape_yp.system.storage_errors import explained
+from scrape_yp.targets.job import Job
 from scrape_yp.words import counted
 
 
@@ -38,8 +38,8 @@ def open_existing(settings: Settings) -> Database:
     return open_database(settings)
 
 
-def open_for(settings: Settings, order: Order) -> Database:
-    return open_database(settings) if order.searches else open_existing(settings)
+def open_for(settings: Settings, job: Job) -> Database:
+    return open_database(settings) if job.searches else open_existing(settings)
 
 
 @contextmanager
@@ -68,7 +68,7 @@ def warned(database: Database) -> Database:
 
 
 def contents_of(file: Path) -> str:
-    with schema.open_database(file, None) as database:
+    with schema.open_file(file, None) as database:
         businesses = counted(companies.count(database), "business", "businesses")
         return f"{businesses}; {tally(census.take(database))}"
 

@@ -8,12 +8,13 @@ import click
 
 from scrape_yp.cli import terminal
 from scrape_yp.cli.options import Command, with_options
-from scrape_yp.db.records import Filter, Search
+from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
+from scrape_yp.leads.filters import Filter
 from scrape_yp.settings import Settings, user_path
 from scrape_yp.sources.yellowpages.urls import LAST_PAGE
 from scrape_yp.targets import cities
-from scrape_yp.targets.job import Order
+from scrape_yp.targets.job import Job
 from scrape_yp.targets.places import places_in, state_code
 from scrape_yp.targets.searches import SearchList, category_of, place_of, refuse_too_many
 from scrape_yp.targets.selection import Selection
@@ -52,7 +53,7 @@ _OPTIONS = [
 
 
 def with_targets(function: Command) -> Command:
-    """Give a command an `Order`, as `order`. It must be applied inside `with_settings`."""
+    """Give a command an `Job`, as `order`. It must be applied inside `with_settings`."""
 
     @functools.wraps(function)
     def run(settings: Settings, **options: Any) -> Any:
@@ -62,28 +63,28 @@ def with_targets(function: Command) -> Command:
     return with_options(run, _OPTIONS)
 
 
-def narrowed(order: Order, only: Filter) -> Order:
+def narrowed(job: Job, only: Filter) -> Job:
     """Apply to `--details` as much of the filter as is known before a business's page is read."""
     known = Filter(has_website=only.has_website, new_since=only.new_since)
-    return replace(order, details=known) if order.details else order
+    return replace(job, details=known) if job.details else job
 
 
-def _order(settings: Settings, flags: dict[str, Any]) -> Order:
+def _order(settings: Settings, flags: dict[str, Any]) -> Job:
     if flags["min_population"] is not None and not flags["state"]:
         raise InputError("--min-population needs a state, as in: --state TX --min-population 20000")
     categories = list(map(category_of, flags["category"]))
     places, states = list(map(place_of, flags["location"])), list(map(state_code, flags["state"]))
-    order = Order(
+    job = Job(
         max_pages=flags["max_pages"],
         details=Filter() if flags["details"] else None,
         refresh=flags["refresh"],
     )
     names_new_work = flags["url"] or flags["targets"] or (categories and (places or states))
-    if (order.details or order.refresh) and not names_new_work and flags["min_population"] is None:
-        return replace(order, stored=Selection(categories, places, states))
+    if (job.details or job.refresh) and not names_new_work and flags["min_population"] is None:
+        return replace(job, stored=Selection(categories, places, states))
     floor = cities.FLOOR if flags["min_population"] is None else flags["min_population"]
     places += [place for state in states for place in places_in(state, floor)]
-    return replace(order, searches=_searches(settings, Selection(categories, places), flags))
+    return replace(job, searches=_searches(settings, Selection(categories, places), flags))
 
 
 def _searches(settings: Settings, named: Selection, flags: dict[str, Any]) -> list[Search]:

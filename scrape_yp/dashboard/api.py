@@ -12,15 +12,16 @@ from scrape_yp import storage
 from scrape_yp.dashboard.status import PATIENCE, Document
 from scrape_yp.db import dead_letters, hosts, lead_queries, overview, targets
 from scrape_yp.db.connection import Database
-from scrape_yp.db.records import Filter, Status
+from scrape_yp.db.records import Status
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination
+from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, progress, summary
 from scrape_yp.settings import Settings
-from scrape_yp.sources.values import tidy
-from scrape_yp.targets.job import Order, enqueue
+from scrape_yp.targets.job import Job, enqueue
 from scrape_yp.targets.searches import SearchList, category_of, place_of
+from scrape_yp.words import tidy
 
 Id = Annotated[int, Meta(ge=0, le=2**53)]
 Words = Annotated[str, Meta(max_length=200)]
@@ -70,12 +71,12 @@ class Api:
         self._downloads = downloads
         self._exporting = threading.Lock()
 
-    def lead_queries(self, query: LeadQuery) -> Document:
+    def leads(self, query: LeadQuery) -> Document:
         if not storage.may_exist(self._settings):
-            return {"lead_queries": [], "next": None}
+            return {"leads": [], "next": None}
         with self._open() as database:
             found, resume = lead_queries.browse(database, query.filter(), query.before, _PAGE)
-        return {"lead_queries": list(map(rows.lead_json, found)), "next": resume}
+        return {"leads": list(map(rows.lead_json, found)), "next": resume}
 
     def searches(self, query: SearchQuery) -> Document:
         if not storage.may_exist(self._settings):
@@ -91,12 +92,12 @@ class Api:
         found = SearchList(self._settings.base_url)
         found.cross(list(map(category_of, request.categories)), list(map(place_of, request.places)))
         details = Filter() if request.details else None
-        order = Order(found.searches, max_pages=request.max_pages, details=details)
+        job = Job(found.searches, max_pages=request.max_pages, details=details)
         with self._open() as database:
-            receipt = enqueue(database, order)
+            added = enqueue(database, job)
             rate = max(hosts.rates(database).values(), default=self._settings.host_rate)
         paced = structs.replace(self._settings, rate=rate, host_rates={})
-        return {"told": [*found.notes, *estimate.receipt_lines(paced, order, receipt)]}
+        return {"told": [*found.notes, *estimate.added_lines(paced, job, added)]}
 
     def retry(self, target: TargetId) -> Document:
         with self._open() as database:

@@ -21,8 +21,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from scrape_yp.dashboard import api, prometheus
 from scrape_yp.dashboard.guard import Guard
 from scrape_yp.dashboard.status import Speller, StatusCache, read_status
-from scrape_yp.db.errors import StorageError
-from scrape_yp.errors import InputError
+from scrape_yp.errors import InputError, StorageError
 from scrape_yp.settings import Settings
 
 T = TypeVar("T")

@@ -9,8 +9,8 @@ from typing import Any
 from scrape_yp import storage
 from scrape_yp.db import lead_queries, overview, timeline
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import StorageError
 from scrape_yp.db.records import Kind
+from scrape_yp.errors import StorageError
 from scrape_yp.report import progress, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience import advice
@@ -130,11 +130,11 @@ def _chart(database: Database, rate: float, *, running: bool) -> Document | None
     last = timeline.last(database)
     if last is None:
         return None
-    end = database.now() if running else last + timeline.SLOT
+    end = database.now() if running else last + timeline.STEP
     first = timeline.first(database, end - _CHART_SPAN) or end
     # A bar spans several gaps, or a steady crawl would be drawn as a comb.
     wanted = max((end - first) / (_BARS - 1), 5 * 60 / rate, 1)
-    step = math.ceil(wanted / timeline.SLOT) * timeline.SLOT
+    step = math.ceil(wanted / timeline.STEP) * timeline.STEP
     start = int(first // step * step)
     totals = timeline.totals(database, start, step)
     bars = [totals.get(n, (0, 0)) for n in range(max(math.ceil((end - start) / step), 1))]

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from scrape_yp.db.errors import explained
 from scrape_yp.db.lead_queries import Lead
 from scrape_yp.db.overview import TargetRecord
 from scrape_yp.errors import InputError
@@ -15,6 +14,7 @@ from scrape_yp.export import text_formats
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.settings import user_path
 from scrape_yp.system.atomic_file import replacing
+from scrape_yp.system.storage_errors import explained
 from scrape_yp.words import counted
 
 FORMATS = ("xlsx", "csv", "jsonl")

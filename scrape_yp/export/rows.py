@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import asdict, astuple
 
 from scrape_yp.db.lead_queries import Lead
-from scrape_yp.db.records import COMPANY_FIELDS, Company
+from scrape_yp.leads.company import COMPANY_FIELDS, Company
 
 # Scripts go by position, so a new field goes at the end.
 _AFTER_LAST_SEEN = COMPANY_FIELDS.index("yp_url") + 1

@@ -6,7 +6,7 @@ from urllib.parse import quote, urljoin, urlsplit
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.transport import Response
 from scrape_yp.resilience import errors
-from scrape_yp.sources.values import tidy
+from scrape_yp.words import tidy
 
 MOST = 5
 

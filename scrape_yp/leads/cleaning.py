@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit, urlunsplit
 from msgspec.structs import replace
 from publicsuffixlist import PublicSuffixList
 
-from scrape_yp.db.records import Listing
+from scrape_yp.leads.company import Listing
 
 # A page on one of these belongs to the business, but the domain does not.
 SHARED_HOSTS = frozenset(

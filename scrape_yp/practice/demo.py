@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from scrape_yp.db.errors import explained
 from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
 from scrape_yp.practice import faults
@@ -13,6 +12,7 @@ from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.settings import Settings
 from scrape_yp.settings.layers import Choices
+from scrape_yp.system.storage_errors import explained
 from scrape_yp.targets.searches import search_for
 
 _MARKER = "MADE-UP.txt"

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from scrape_yp.db.records import Company, Search
+from scrape_yp.db.records import Search
+from scrape_yp.leads.company import Company
 from scrape_yp.sources.yellowpages import urls
 from scrape_yp.targets.places import Place, parse_place
 from scrape_yp.targets.searches import search_for

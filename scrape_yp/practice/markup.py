@@ -3,7 +3,7 @@
 import json
 from html import escape
 
-from scrape_yp.db.records import Company
+from scrape_yp.leads.company import Company
 from scrape_yp.sources.yellowpages import urls
 
 _STAR_WORDS = ("zero", "one", "two", "three", "four", "five")

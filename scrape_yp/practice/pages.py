@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import parse_qs, urlsplit
 
-from scrape_yp.db.records import Company
+from scrape_yp.leads.company import Company
 from scrape_yp.practice import markup
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.markup import each, one

@@ -5,25 +5,25 @@ from collections.abc import Iterator
 from scrape_yp.report.snapshot import GUESSED_PAGES
 from scrape_yp.settings import Settings
 from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
-from scrape_yp.targets.job import Order, Receipt
+from scrape_yp.targets.job import Added, Job
 from scrape_yp.words import counted, duration
 
 
-def receipt_lines(settings: Settings, order: Order, receipt: Receipt) -> Iterator[str]:
-    if order.searches:
-        known = len(order.searches) - receipt.new
-        yield f"Added {counted(receipt.new, 'target')}" + (
+def added_lines(settings: Settings, job: Job, added: Added) -> Iterator[str]:
+    if job.searches:
+        known = len(job.searches) - added.new
+        yield f"Added {counted(added.new, 'target')}" + (
             f"; {known:,} already there." if known else "."
         )
-    if receipt.carries_on_refresh:
+    if added.carries_on_refresh:
         yield "An earlier --refresh is unfinished, and is carried on."
-    if receipt.reopened or (order.refresh and not receipt.carries_on_refresh):
-        yield f"Reopened {counted(receipt.reopened, 'finished search', 'finished searches')}."
-    if receipt.details or (order.details and not order.searches):
-        yield f"Queued {cost_of_details(settings, receipt.details)}"
-    if receipt.replaces_filter:
+    if added.reopened or (job.refresh and not added.carries_on_refresh):
+        yield f"Reopened {counted(added.reopened, 'finished search', 'finished searches')}."
+    if added.details or (job.details and not job.searches):
+        yield f"Queued {cost_of_details(settings, added.details)}"
+    if added.replaces_filter:
         yield "For businesses not yet found, this replaces the filter of an earlier --details."
-    yield from forecast(settings, order, receipt.new + receipt.reopened)
+    yield from forecast(settings, job, added.new + added.reopened)
 
 
 def cost_of_details(settings: Settings, pages: int) -> str:
@@ -31,20 +31,20 @@ def cost_of_details(settings: Settings, pages: int) -> str:
     return f"{counted(pages, 'business page')}. At one request each, they take {time}."
 
 
-def forecast(settings: Settings, order: Order, searches: int) -> Iterator[str]:
+def forecast(settings: Settings, job: Job, searches: int) -> Iterator[str]:
     """For searches whose size is not known yet."""
     if not searches:
         return
-    if order.details:
+    if job.details:
         yield f"--details costs a request for each new business: about {PAGE_SIZE} times as many."
-    requests_a_page = searches * (1 + PAGE_SIZE if order.details else 1)
-    usual = min(GUESSED_PAGES, order.page_limit)
+    requests_a_page = searches * (1 + PAGE_SIZE if job.details else 1)
+    usual = min(GUESSED_PAGES, job.page_limit)
     likely = _time_for(settings, requests_a_page * usual)
-    worst = _time_for(settings, requests_a_page * order.page_limit)
+    worst = _time_for(settings, requests_a_page * job.page_limit)
     yield (
         f"At {settings.host_rate:g} requests a minute, {counted(searches, 'search', 'searches')} "
         f"may take {likely} (at {counted(usual, 'page')} each)"
-        + (f", and at most {worst}." if order.page_limit > usual else ".")
+        + (f", and at most {worst}." if job.page_limit > usual else ".")
     )
 
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from scrape_yp.sources.values import loose_json, table, tidy
+from scrape_yp.sources.values import loose_json, table
+from scrape_yp.words import tidy
 
 Entry = dict[str, Any]
 

@@ -62,12 +62,12 @@ class Snapshot:
             )
 
     def headline(self) -> str:
-        return f"{tally(self.census)}; {self.haul()}"
+        return f"{tally(self.census)}; {self.saved()}"
 
     def time_left(self, pages_a_minute: float) -> str:
         return duration(self.pages_left * 60 / pages_a_minute)
 
-    def haul(self) -> str:
+    def saved(self) -> str:
         businesses = counted(self.companies, "business", "businesses")
         return f"{businesses} saved from {counted(self.pages, 'page')}"
 

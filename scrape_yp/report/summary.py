@@ -6,7 +6,8 @@ from scrape_yp.db import census, overview
 from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids, TargetRecord
-from scrape_yp.db.records import Filter, Kind, Outcome
+from scrape_yp.db.records import Kind, Outcome
+from scrape_yp.leads.filters import Filter
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.sources.yellowpages import layout
 from scrape_yp.sources.yellowpages.urls import LAST_PAGE
@@ -43,7 +44,7 @@ def of_run(
     yield f"{'Stopped early, with the work kept' if stopped_early else 'Finished'}: {tally(named)}."
     if named.outcomes:
         yield outcome_line(named.outcomes)
-    yield f"In all, {snapshot.haul()}."
+    yield f"In all, {snapshot.saved()}."
     yield from findings(database, ids)
     yield from host_lines(snapshot)
 

@@ -3,7 +3,6 @@
 The names exported here are the project's public Python interface.
 """
 
-from scrape_yp.resilience.backoff import RetryPolicy
 from scrape_yp.resilience.errors import (
     Blocked,
     Disposition,
@@ -17,7 +16,7 @@ from scrape_yp.resilience.errors import (
     ServerError,
     UnknownError,
 )
-from scrape_yp.resilience.retry import retry_with_backoff
+from scrape_yp.resilience.retry import RetryPolicy, retry_with_backoff
 
 __all__ = [
     "Blocked",

@@ -11,10 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from scrape_yp.db.errors import StorageError, explained
+from scrape_yp.errors import StorageError
 from scrape_yp.resilience.gate_state import GatePolicy, GateState, Reason, Turn, Wait
 from scrape_yp.resilience.stores import Stored, TokenStore, state_at
 from scrape_yp.system.locks import FileLock
+from scrape_yp.system.storage_errors import explained
 
 T = TypeVar("T")
 

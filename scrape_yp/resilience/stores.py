@@ -12,9 +12,9 @@ import msgspec
 
 from scrape_yp.db import gates
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import explained
 from scrape_yp.resilience.gate_state import GatePolicy, GateState
 from scrape_yp.system.locks import FileLock
+from scrape_yp.system.storage_errors import explained
 
 T = TypeVar("T")
 

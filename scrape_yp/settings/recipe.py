@@ -8,8 +8,8 @@ from msgspec import Struct, field
 
 from scrape_yp.db import overview, runs
 from scrape_yp.db.connection import Database
-from scrape_yp.db.records import Filter
 from scrape_yp.errors import InputError
+from scrape_yp.leads.filters import Filter
 from scrape_yp.settings.layers import PREFIX, Choices, flag_of
 
 # These say where things are on one machine, and the command that resumes has to give them anyway.

@@ -4,7 +4,8 @@ import codecs
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from scrape_yp.sources.values import distinct, tidy
+from scrape_yp.sources.values import distinct
+from scrape_yp.words import tidy
 
 Node = LexborNode | LexborHTMLParser
 

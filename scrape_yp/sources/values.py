@@ -7,27 +7,15 @@ from typing import Any
 
 import msgspec
 
-MAX_TEXT = 4000
+from scrape_yp.words import tidy
+
 MAX_ITEMS = 100
 
-# Control characters could drive a terminal, and the direction marks could disguise a value.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
-)
 _NUMBER = re.compile(r"-?\d[\d,]{0,11}(?:\.\d+)?", re.ASCII)
 _JSON_READERS: tuple[Callable[[str], Any], ...] = (
     msgspec.json.decode,  # quick
     json.JSONDecoder(strict=False).decode,  # forgiving
 )
-
-
-def tidy(value: object) -> str | None:
-    """One line of printable text, or None if that leaves nothing."""
-    if not isinstance(value, str):
-        return None
-    if not value.isprintable() or "  " in value:
-        value = " ".join(_UNPRINTABLE.sub("", value).split())
-    return value.strip()[:MAX_TEXT] or None
 
 
 def distinct(values: Iterable[object]) -> tuple[str, ...]:

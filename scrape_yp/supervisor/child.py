@@ -13,8 +13,8 @@ import msgspec
 
 from scrape_yp.db.leases import Crash
 from scrape_yp.settings import Settings
-from scrape_yp.sources.values import tidy
 from scrape_yp.system import signals
+from scrape_yp.words import tidy
 from scrape_yp.worker import messages
 
 _TIME_TO_START = 30.0  # on a busy machine, imports alone can outlast a short hang_timeout

@@ -11,8 +11,7 @@ from loguru import logger
 from scrape_yp import storage
 from scrape_yp.db import counters, overview
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import DatabaseAway, StorageError
-from scrape_yp.errors import RunStopped, exit_code_of
+from scrape_yp.errors import DatabaseAway, RunStopped, StorageError, exit_code_of
 from scrape_yp.resilience import advice
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.stores import TokenStore
@@ -26,7 +25,7 @@ from scrape_yp.supervisor.scaling import Scaler
 from scrape_yp.system.signals import Signals
 from scrape_yp.words import counted, duration
 from scrape_yp.worker import files, messages
-from scrape_yp.worker.logs import log_to_file
+from scrape_yp.worker.files import log_to_file
 
 _QUICK_TICK, _SLOW_TICK = 0.05, 0.5  # a signal or a child's exit cuts either short
 _PATIENCE = 0.05  # for the write lock: the loop must stay free to deal with whoever holds it

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from scrape_yp.db import leases
 from scrape_yp.db.connection import Database
-from scrape_yp.db.errors import LockBusy
+from scrape_yp.errors import LockBusy
 from scrape_yp.settings import Settings
 from scrape_yp.supervisor.child import Child
 from scrape_yp.system import liveness

@@ -2,15 +2,39 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from scrape_yp.errors import RunStopped
 from scrape_yp.settings import Settings
-from scrape_yp.supervisor import restarts
 from scrape_yp.supervisor.child import Child
 from scrape_yp.worker import files
 
+_FREE_RESTARTS = 2
+_FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
+_HOPELESS_AFTER = 5
+_SETTLED_AFTER = 10.0  # seconds of life that show a worker can run
+
 _CORES = os.cpu_count() or 1
 _USUAL_START = 1.0  # seconds
+
+
+@dataclass
+class Slot:
+    """One of the pool's places. A dead worker is replaced at once, unless they keep dying early."""
+
+    due: float = 0
+    early_deaths: int = 0  # in a row
+
+    def vacated(self, now: float, *, had_worked: bool) -> None:
+        self.early_deaths = 0 if had_worked else self.early_deaths + 1
+        excess = min(self.early_deaths - _FREE_RESTARTS, 10)
+        self.due = now + (
+            min(_FIRST_DELAY * 2 ** (excess - 1), _LONGEST_DELAY) if excess > 0 else 0
+        )
+
+    @property
+    def hopeless(self) -> bool:
+        return self.early_deaths >= _HOPELESS_AFTER
 
 
 class Roster:
@@ -18,7 +42,7 @@ class Roster:
         self._settings = settings
         self._scope = scope
         self._children: dict[int, Child] = {}
-        self._slots = [restarts.Slot() for _ in range(settings.worker_bounds[1])]
+        self._slots = [Slot() for _ in range(settings.worker_bounds[1])]
 
     @property
     def children(self) -> Collection[Child]:
@@ -50,7 +74,7 @@ class Roster:
     def plan_replacement(self, child: Child, now: float) -> None:
         """Raises `RunStopped` if its slot's workers keep crashing before they do any work."""
         saved = child.activity is not None and child.activity.pages_saved > 0
-        settled = now - child.started_at >= restarts.SETTLED_AFTER
+        settled = now - child.started_at >= _SETTLED_AFTER
         slot = self._slots[child.slot]
         slot.vacated(now, had_worked=saved or settled or child.crash is not None)
         if slot.hopeless and child.died_by_itself:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from scrape_yp.db.errors import explained
+from scrape_yp.system.storage_errors import explained
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import psutil
 
-from scrape_yp.db.errors import LockBusy, explained
+from scrape_yp.errors import LockBusy
+from scrape_yp.system.storage_errors import explained
 
 _SIGNATURE = struct.Struct("<QQ")
 _NOTE = struct.Struct("<q")  # follows the signature

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 
 from scrape_yp.db import details, refresh, targets
 from scrape_yp.db.connection import Database
-from scrape_yp.db.records import Filter, Search
+from scrape_yp.db.records import Search
+from scrape_yp.leads.filters import Filter
 from scrape_yp.sources.yellowpages.urls import LAST_PAGE
 from scrape_yp.targets.selection import Selection
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class Job:
     searches: list[Search] = field(default_factory=list)
     stored: Selection = field(default_factory=Selection)  # with no `searches`, what it is about
     max_pages: int | None = None
@@ -33,7 +34,7 @@ class Order:
 
 
 @dataclass(frozen=True, slots=True)
-class Receipt:
+class Added:
     named: list[int] | None  # the ids of the searches concerned, or None for all
     new: int
     reopened: int  # capped or removed searches that can go on, and finished ones that start again
@@ -42,33 +43,31 @@ class Receipt:
     replaces_filter: bool
 
 
-def enqueue(database: Database, order: Order) -> Receipt:
+def enqueue(database: Database, job: Job) -> Added:
     """Harmless to repeat after a kill."""
-    new = targets.add(database, order.searches, order.page_limit)
-    named = order.named(database)
+    new = targets.add(database, job.searches, job.page_limit)
+    named = job.named(database)
     ids = named or []
-    if named is None and (order.max_pages or order.refresh):
+    if named is None and (job.max_pages or job.refresh):
         ids = targets.all_search_ids(database)
 
-    restored = targets.restore(database, ids) if order.searches else 0
-    again = refresh.refresh(database, ids) if order.refresh else refresh.Refresh(0, False)
-    replaced = order.details is not None and details.wanted_otherwise(
-        database, named, order.details
-    )
-    queued = details.want(database, named, order.details) if order.details else 0
-    sets_limit = order.searches or order.max_pages
-    uncapped = targets.limit(database, ids, order.page_limit) if sets_limit else 0
-    return Receipt(
+    restored = targets.restore(database, ids) if job.searches else 0
+    again = refresh.refresh(database, ids) if job.refresh else refresh.Refresh(0, False)
+    replaced = job.details is not None and details.wanted_otherwise(database, named, job.details)
+    queued = details.want(database, named, job.details) if job.details else 0
+    sets_limit = job.searches or job.max_pages
+    uncapped = targets.limit(database, ids, job.page_limit) if sets_limit else 0
+    return Added(
         named, new, restored + again.rewound + uncapped, again.carried_on, queued, replaced
     )
 
 
-def preview(database: Database, order: Order) -> tuple[list[str], list[str]]:
+def preview(database: Database, job: Job) -> tuple[list[str], list[str]]:
     """The paths of the stored searches to refresh, and of the details to fetch."""
-    named = order.stored.ids(database)
+    named = job.stored.ids(database)
     chosen = None if named is None else set(named)
     paths = [
         path for id_, path in targets.search_paths(database) if chosen is None or id_ in chosen
     ]
-    pages = details.unfetched_paths(database, named, order.details) if order.details else []
-    return paths if order.refresh else [], pages
+    pages = details.unfetched_paths(database, named, job.details) if job.details else []
+    return paths if job.refresh else [], pages

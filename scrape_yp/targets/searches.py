@@ -7,10 +7,9 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
-from scrape_yp.sources.values import tidy
 from scrape_yp.sources.yellowpages import urls
 from scrape_yp.targets.places import Place, parse_place
-from scrape_yp.words import counted
+from scrape_yp.words import counted, tidy
 
 MAX_NAME = 200
 MAX_TARGETS = 1_000_000  # for one command

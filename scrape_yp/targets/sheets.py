@@ -15,8 +15,8 @@ from typing import Any
 
 from scrape_yp.errors import InputError
 from scrape_yp.export import excel_limits
-from scrape_yp.sources.values import tidy
 from scrape_yp.targets.searches import refuse_too_many
+from scrape_yp.words import tidy
 
 MAX_BYTES = 100_000_000  # also for a workbook, once unpacked
 MAX_COLUMNS = 200

@@ -7,13 +7,12 @@ from pathlib import Path
 from urllib.parse import unquote_plus
 
 from scrape_yp.errors import InputError
-from scrape_yp.sources.values import tidy
 from scrape_yp.targets import states
 from scrape_yp.targets.headings import header_score, role_of
 from scrape_yp.targets.places import Place, state_code
 from scrape_yp.targets.searches import SearchList, category_of, place_of, refuse_too_many
 from scrape_yp.targets.sheets import HEADER_WITHIN, Row, Sheet, read_sheets
-from scrape_yp.words import counted
+from scrape_yp.words import counted, tidy
 
 _PLACE_ROLES = {"location", "city", "zip"}
 _NO_VALUE = re.compile(r"#[A-Z/0]+[!?]?|n/a|null|none|nan|-+", re.IGNORECASE)

@@ -6,8 +6,7 @@ from dataclasses import replace
 from loguru import logger
 
 from scrape_yp.db import companies, hosts
-from scrape_yp.db.errors import ClaimLost
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.queue import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
 from scrape_yp.fetch.client import Client, Fetched
@@ -22,22 +21,27 @@ from scrape_yp.sources.yellowpages.page import Page
 from scrape_yp.words import counted, duration, printable
 from scrape_yp.worker.files import keep_evidence
 from scrape_yp.worker.journal import Event, Journal
-from scrape_yp.worker.link import Interrupted, Presence
+from scrape_yp.worker.link import Interrupted, SupervisorLink
 from scrape_yp.worker.probing import HostTests
 from scrape_yp.worker.shared_robots import SharedRobots
 
 
 class Crawler:
     def __init__(
-        self, settings: Settings, queue: Queue, gate: HostGate, presence: Presence, journal: Journal
+        self,
+        settings: Settings,
+        queue: Queue,
+        gate: HostGate,
+        link: SupervisorLink,
+        journal: Journal,
     ) -> None:
         self._settings = settings
         self._queue = queue
-        self._presence = presence
+        self._link = link
         self._journal = journal
         self._policy = RetryPolicy.from_settings(settings)
-        self._client = Client(settings, gate, presence, queue.tally)
-        self._robots = SharedRobots(queue, self._client, gate, presence)
+        self._client = Client(settings, gate, link, queue.tally)
+        self._robots = SharedRobots(queue, self._client, gate, link)
         self._tests = HostTests(settings, queue)
         self._warned: set[str] = set()
 
@@ -47,8 +51,8 @@ class Crawler:
         claim: Claim | None = first
         try:
             while claim:
-                self._presence.claim = claim
-                self._presence.check()
+                self._link.claim = claim
+                self._link.check()
                 claim = self._step(claim)
                 if claim and self._queue.order.is_outranked(claim):
                     return self._queue.release(claim)
@@ -59,7 +63,7 @@ class Crawler:
         except ClaimLost:
             logger.warning("Lost the claim on {}; the page in hand was dropped.", first.path)
         finally:
-            self._presence.claim = None
+            self._link.claim = None
 
     def _step(self, claim: Claim) -> Claim | None:
         """Make at most one page's progress. Returns the claim if it is still held."""
@@ -89,11 +93,11 @@ class Crawler:
 
     def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched:
         self._queue.tally[metrics.RETRIES] += bool(claim.failures)
-        self._presence.on_own_page = True
+        self._link.on_own_page = True
         try:
             return self._client.page(url, turn, rules)
         finally:
-            self._presence.on_own_page = False
+            self._link.on_own_page = False
 
     def _save(self, claim: Claim, url: str, fetched: Fetched, rules: Robots) -> Claim | None:
         listings = tuple(map(clean, fetched.page.listings))
@@ -105,7 +109,7 @@ class Crawler:
         saved = step.checkpoint
         self._report_damage(claim, fetched.page)
         advanced = self._queue.checkpoint(claim, saved, url, fetched.body)
-        self._presence.pages_saved += 1
+        self._link.pages_saved += 1
         if saved.listings or not saved.error:
             self._note(Event.PAGE_COMPLETE, claim, companies=len(saved.listings), new=unseen)
         if saved.outcome and saved.error:
@@ -118,12 +122,12 @@ class Crawler:
         if page.unreadable_cards:
             error = errors.ParseError(f"{counted(page.unreadable_cards, 'card')} could not be read")
             self._queue.tally[metrics.failures(error.type)] += page.unreadable_cards
-            self._presence.notice(f"{claim.next_page_url}: {error.summary}; the rest were kept.")
+            self._link.notice(f"{claim.next_page_url}: {error.summary}; the rest were kept.")
         if page.from_json_ld:
             self._queue.tally[metrics.SALVAGED] += page.from_json_ld
         for warning in set(layout.warnings(page, claim.page_current + 1)) - self._warned:
             self._warned.add(warning)
-            self._presence.notice(f"{claim.next_page_url}: {warning}")
+            self._link.notice(f"{claim.next_page_url}: {warning}")
 
     def _test_host(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Claim | None:
         """Ask again for a page that was good."""
@@ -150,7 +154,7 @@ class Crawler:
         with self._queue.fenced(claim):
             hosts.note_good_page(self._queue.database, self._queue.host, url)
         if turn.probe:
-            self._presence.notice(f"{self._queue.host} is answering again.")
+            self._link.notice(f"{self._queue.host} is answering again.")
         return claim
 
     def _forget(self, claim: Claim, url: str) -> None:
@@ -176,7 +180,7 @@ class Crawler:
         self._queue.defer(claim, reason, deferral)
         wait = max(deferral.delay, cooldown)
         self._note(Event.TARGET_ERROR, claim, error=reason, retry_in=round(wait, 3))
-        self._presence.notice(f"{claim.next_page_url}: {reason}. Next try in {duration(wait)}.")
+        self._link.notice(f"{claim.next_page_url}: {reason}. Next try in {duration(wait)}.")
 
     def _fail(self, claim: Claim, outcome: Outcome, reason: str, body: bytes | None = None) -> None:
         self._queue.fail(claim, outcome, reason, body)
@@ -184,7 +188,7 @@ class Crawler:
 
     def _gave_up(self, claim: Claim, outcome: Outcome, reason: str) -> None:
         self._note(Event.TARGET_ERROR, claim, error=reason, outcome=outcome)
-        self._presence.notice(f"{claim.path} failed ({outcome}): {reason}.")
+        self._link.notice(f"{claim.path} failed ({outcome}): {reason}.")
 
     def _note(self, event: Event, claim: Claim, **details: object) -> None:
         self._journal.write(event, target=claim.path, page=claim.page_current + 1, **details)

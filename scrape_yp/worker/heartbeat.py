@@ -8,27 +8,31 @@ from loguru import logger
 
 from scrape_yp import storage
 from scrape_yp.db import leases
-from scrape_yp.db.errors import StorageError
+from scrape_yp.errors import StorageError
 from scrape_yp.settings import Settings
 from scrape_yp.worker.journal import Event, Journal
-from scrape_yp.worker.link import Presence
+from scrape_yp.worker.link import SupervisorLink
 
 
 class Heartbeat(threading.Thread):
     def __init__(
-        self, settings: Settings, worker: leases.WorkerRecord, presence: Presence, journal: Journal
+        self,
+        settings: Settings,
+        worker: leases.WorkerRecord,
+        link: SupervisorLink,
+        journal: Journal,
     ) -> None:
         super().__init__(name="heartbeat", daemon=True)
         self._settings = settings
         self._worker = worker
-        self._presence = presence
+        self._link = link
         self._journal = journal
 
     def run(self) -> None:
         database = None  # its own, for a lock's descriptor excludes nothing once it is shared
         while True:
             time.sleep(self._settings.heartbeat_interval)
-            claim, doing = self._presence.claim, self._presence.doing
+            claim, doing = self._link.claim, self._link.doing
             try:
                 database = database or storage.attach(self._settings, patience=None)
                 leases.heartbeat(database, replace(self._worker, activity=doing), claim)

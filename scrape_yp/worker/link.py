@@ -27,7 +27,7 @@ class Interrupted(Exception):
     """A signal asked the worker to stop, and it has no page in flight."""
 
 
-class Presence:
+class SupervisorLink:
     """The `Listener` of a worker's client. The heartbeat thread reads `claim` and `doing`."""
 
     def __init__(self, settings: Settings, queue: Queue, gate: HostGate, signals: Signals) -> None:

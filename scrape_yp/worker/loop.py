@@ -9,19 +9,18 @@ from loguru import logger
 
 from scrape_yp import storage
 from scrape_yp.db import leases
-from scrape_yp.db.errors import DatabaseAway, StorageError
 from scrape_yp.db.queue import Queue
 from scrape_yp.db.records import Claim
-from scrape_yp.errors import InputError, RunStopped, exit_code_of
+from scrape_yp.errors import DatabaseAway, InputError, RunStopped, StorageError, exit_code_of
 from scrape_yp.resilience.gate import HostGate, open_gate
 from scrape_yp.settings import Settings
 from scrape_yp.system import liveness, signals
 from scrape_yp.worker import messages
 from scrape_yp.worker.crawler import Crawler
+from scrape_yp.worker.files import log_to_file
 from scrape_yp.worker.heartbeat import Heartbeat
 from scrape_yp.worker.journal import Journal
-from scrape_yp.worker.link import Interrupted, Presence
-from scrape_yp.worker.logs import log_to_file
+from scrape_yp.worker.link import Interrupted, SupervisorLink
 
 _FIRST_POLL, _USUAL_POLL, _SLOWEST_POLL = 0.02, 0.25, 1.0
 _RECONNECT_EVERY = 0.5
@@ -54,12 +53,12 @@ def _run(
     database = storage.attach(settings, patience=None)
     gate = open_gate(settings, database, patience=None)
     queue = Queue(database, worker_id, settings.host, scope)
-    presence = Presence(settings, queue, gate, stop_signals)
+    link = SupervisorLink(settings, queue, gate, stop_signals)
     journal = Journal(settings, worker_id)
-    crawler = Crawler(settings, queue, gate, presence, journal)
+    crawler = Crawler(settings, queue, gate, link, journal)
 
     me = liveness.this_process(worker_id)
-    Heartbeat(settings, me, presence, journal).start()
+    Heartbeat(settings, me, link, journal).start()
     signals.unmask()
 
     was_away = False
@@ -68,22 +67,22 @@ def _run(
             if was_away:  # whether our last commit landed is unknown, so go by the stored cursor
                 leases.reap_worker(database, worker_id)
             leases.heartbeat(database, me, None)  # before any claim, so each has a known process
-            _work(queue, gate, crawler, presence, settings.gap)
+            _work(queue, gate, crawler, link, settings.gap)
         except DatabaseAway:
             was_away = True
-            presence.nap(_RECONNECT_EVERY, "waiting for the database")
+            link.nap(_RECONNECT_EVERY, "waiting for the database")
 
 
 def _work(
-    queue: Queue, gate: HostGate, crawler: Crawler, presence: Presence, gap: float
+    queue: Queue, gate: HostGate, crawler: Crawler, link: SupervisorLink, gap: float
 ) -> NoReturn:
     longest_poll = min(max(gap / 4, _USUAL_POLL), _SLOWEST_POLL)  # a slow crawl is in no hurry
     while True:
-        presence.say("looking for work", waiting=True)
+        link.say("looking for work", waiting=True)
         poll, idle_since = _FIRST_POLL, time.monotonic()
-        presence.check()
+        link.check()
         while not (claim := queue.claim() or _out_of_turn(queue, gate, idle_since)):
-            presence.nap(poll, "idle: no target is due")
+            link.nap(poll, "idle: no target is due")
             poll = min(poll * 2, longest_poll)
         crawler.work(claim)
 

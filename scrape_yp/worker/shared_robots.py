@@ -6,17 +6,17 @@ from scrape_yp.db.records import Claim
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import MAX_AGE, Robots
 from scrape_yp.resilience.gate import HostGate
-from scrape_yp.worker.link import Presence
+from scrape_yp.worker.link import SupervisorLink
 
 _POLL = 0.05
 
 
 class SharedRobots:
-    def __init__(self, queue: Queue, client: Client, gate: HostGate, presence: Presence) -> None:
+    def __init__(self, queue: Queue, client: Client, gate: HostGate, link: SupervisorLink) -> None:
         self._queue = queue
         self._client = client
         self._gate = gate
-        self._presence = presence
+        self._link = link
         self._parsed: tuple[float, Robots] | None = None
 
     def rules(self, claim: Claim) -> Robots:
@@ -30,7 +30,7 @@ class SharedRobots:
                 with self._queue.fenced(claim):
                     hosts.save_robots(database, host, text)
             else:
-                self._presence.nap(_POLL, "waiting for robots.txt")
+                self._link.nap(_POLL, "waiting for robots.txt")
         rules = Robots(hosts.robots_text(database, host))
         self._gate.set_crawl_delay(rules.crawl_delay)
         self._parsed = fetched_at, rules

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from scrape_yp.db import targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Listing, Search
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.records import Checkpoint, Search
+from scrape_yp.db.schema import open_file
+from scrape_yp.leads.company import Listing
 from scrape_yp.practice.directory import Directory
 from scrape_yp.settings import Settings
 from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
@@ -59,7 +60,7 @@ def settings_for(scratch: Path) -> Settings:
 
 def _build(path: Path) -> None:
     businesses = listings(seed=0)
-    with open_database(path, None) as database:
+    with open_file(path, None) as database:
         database.engine.execute_sql("PRAGMA cache_size = -1000000")
         targets.add(database, searches(SIZE), 100)
         queue = Queue(database, "benchmark", "127.0.0.1")

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from scrape_yp.db import targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Listing, Outcome
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.records import Checkpoint, Outcome
+from scrape_yp.db.schema import open_file
+from scrape_yp.leads.company import Listing
 from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
 from scripts.benchmark import big_database
 
@@ -19,8 +20,8 @@ ROUNDS = 1000
 def measure(scratch: Path) -> Iterator[str]:
     businesses = big_database.listings(seed=1)
     with (
-        open_database(scratch / "small/scrape-yp.db", None) as small,
-        open_database(big_database.settings_for(scratch).database, None) as big,
+        open_file(scratch / "small/scrape-yp.db", None) as small,
+        open_file(big_database.settings_for(scratch).database, None) as big,
     ):
         targets.add(small, big_database.searches(ROUNDS), 100)
         queues = [Queue(database, "benchmark", "127.0.0.1") for database in (small, big)]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scrape_yp.db import leases
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.schema import open_file
 from scripts.benchmark.corpus import served
 from scripts.benchmark.crawl import UNLIMITED, crawling
 
@@ -19,7 +19,7 @@ def measure(scratch: Path) -> Iterator[str]:
     with (
         served(PAGES) as (corpus, site),
         crawling(scratch, corpus, site, workers=WORKERS, rate=UNLIMITED) as subject,
-        open_database(subject.settings.database, None) as database,
+        open_file(subject.settings.database, None) as database,
     ):
         start, most, silence = time.monotonic(), 0, 0.0
         while subject.exit_code is None and time.monotonic() < start + _LONGEST_RUN:

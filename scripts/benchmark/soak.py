@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scrape_yp.db import companies
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.schema import open_file
 from scrape_yp.practice.drill.chaos import wait_until
 from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.site import PracticeSite
@@ -28,7 +28,7 @@ def measure(scratch: Path) -> Iterator[str]:
             pages = _crawl_to(mark, site, subject)
             yield f"{pages:,} pages, {time.monotonic() - start:.0f} s: {_sizes(subject)}"
         wait_until(lambda: subject.exit_code is not None, _PATIENCE)
-        with open_database(subject.settings.database, None) as database:
+        with open_file(subject.settings.database, None) as database:
             if subject.exit_code != 0 or companies.count(database) != len(corpus.truth()):
                 sys.exit("The crawl did not give every row.")
 

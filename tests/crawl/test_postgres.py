@@ -10,8 +10,8 @@ import pytest
 
 from scrape_yp import storage
 from scrape_yp.db import overview, targets
-from scrape_yp.db.errors import DatabaseAway
 from scrape_yp.db.records import Search
+from scrape_yp.errors import DatabaseAway
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import fetched_again, over_budget

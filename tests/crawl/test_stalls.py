@@ -18,7 +18,7 @@ from scrape_yp.practice.drill.subject import send
 from scrape_yp.settings import Settings
 from scrape_yp.supervisor.clock import Reading, WakingClock
 from scrape_yp.supervisor.reaper import Reaper
-from scrape_yp.supervisor.restarts import Slot
+from scrape_yp.supervisor.roster import Slot
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, page, until
 from tests.misbehaviours import Stall
 
@@ -54,7 +54,7 @@ time.time = lambda: real() - (3600 if os.path.exists("step") else 0)
 def suspended_script_holding_the_write_lock(program):
     script = (
         "import os, pathlib, signal, sys, scrape_yp.db.schema as schema\n"
-        "with schema.open_database(pathlib.Path(sys.argv[1]), None).write():\n"
+        "with schema.open_file(pathlib.Path(sys.argv[1]), None).write():\n"
         "    os.kill(os.getpid(), signal.SIGSTOP)"
     )
     holder = subprocess.Popen([sys.executable, "-c", script, program.database], cwd=ROOT)

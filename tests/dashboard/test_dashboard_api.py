@@ -8,7 +8,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from scrape_yp.db import lead_queries, targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Company, Filter, Listing, Search
+from scrape_yp.db.records import Checkpoint, Search
+from scrape_yp.leads.company import Company, Listing
+from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import faults
 from tests.harness import ALL_FOUR, PLUMBERS, until
 
@@ -106,7 +108,7 @@ def test_a_database_that_cannot_be_read_is_reported_until_it_can(program, dashbo
     ],
 )
 def test_browsing_in_small_looks_finds_every_match_once(database, monkeypatch, words, ypids):
-    monkeypatch.setattr(leads, "_ROWS_A_LOOK", 7)
+    monkeypatch.setattr(lead_queries, "_ROWS_A_LOOK", 7)
     targets.add(database, [Search("/a/b", "b", "a")], 9)
     queue = Queue(database, "me", "host")
     shops = [

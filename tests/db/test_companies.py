@@ -2,7 +2,8 @@
 
 from scrape_yp.db import lead_queries, targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Company, Listing, Search
+from scrape_yp.db.records import Checkpoint, Search
+from scrape_yp.leads.company import Company, Listing
 
 OLD = {"street": "1 Old St", "city": "Austin", "state": "TX", "zip": "78701"}
 

@@ -11,9 +11,9 @@ from contextlib import closing
 import pytest
 
 from scrape_yp.db import schema, targets
-from scrape_yp.db.errors import StorageError
 from scrape_yp.db.records import Search
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.schema import open_file
+from scrape_yp.errors import StorageError
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, race, until
 
 # As a release that made no stamps and few checkpoints: adds some searches, and is killed.
@@ -46,7 +46,7 @@ sqlite3.connect = traced
 for n in range(1000):
     count = itertools.count()
     if not os.fork():
-        with schema.open_database(pathlib.Path(sys.argv[1], f"{n}.db"), 5) as database:
+        with schema.open_file(pathlib.Path(sys.argv[1], f"{n}.db"), 5) as database:
             targets.add(database, [records.Search("/a/b", "b", "a")], 1)
         os._exit(0)
     if os.wait()[1] != 9:
@@ -63,7 +63,7 @@ def add(database, *names):
 
 
 def searches_in(path):
-    with open_database(path, 5) as database:
+    with open_file(path, 5) as database:
         count = database.engine.execute_sql("SELECT COUNT(*) FROM yp_targets").fetchone()[0]
         return count, database.warning
 
@@ -113,7 +113,7 @@ def test_a_log_that_another_program_merged_is_not_missed_but_a_deleted_one_is(ki
     assert not log_of(killed.database).exists()
     assert killed.run("progress").err == ""
 
-    with open_database(other := killed.folder / "other/scrape-yp.db", 5) as database:
+    with open_file(other := killed.folder / "other/scrape-yp.db", 5) as database:
         reader = sqlite3.connect(f"file:{other}?mode=ro", uri=True)
         reader.execute("BEGIN").execute("SELECT * FROM companies")  # holds back checkpoints
         for name in "xyz":
@@ -124,7 +124,7 @@ def test_a_log_that_another_program_merged_is_not_missed_but_a_deleted_one_is(ki
 
 
 def test_a_reader_delays_no_write(sqlite):
-    with open_database(sqlite.path, 5) as reader, reader.snapshot():
+    with open_file(sqlite.path, 5) as reader, reader.snapshot():
         reader.engine.get_tables()
         sqlite.engine.pragma("busy_timeout", 3_600_000)
         os.utime(sqlite.path, (0, 0))  # so a checkpoint is due
@@ -211,7 +211,7 @@ def test_an_unstamped_database_opens_whole_and_its_bare_copy_is_refused(tmp_path
     leave_unstamped(tmp_path / "a.db", 50)
     copy = shutil.copy(tmp_path / "a.db", tmp_path / "copy.db")
     with pytest.raises(StorageError, match="cannot be read alone"):
-        open_database(copy, 5)
+        open_file(copy, 5)
     assert copy.stat().st_size == 4096
     assert searches_in(tmp_path / "a.db") == (50, None)
 
@@ -225,7 +225,7 @@ def test_an_unstamped_copy_beside_an_unstamped_log_is_refused_unharmed(tmp_path)
     leave_unstamped(path, 20)
     shutil.copy(tmp_path / "old.db", path)
     with pytest.raises(StorageError, match="does not fit"):
-        open_database(path, 5)
+        open_file(path, 5)
     assert path.read_bytes() == (tmp_path / "old.db").read_bytes()
 
 
@@ -239,7 +239,7 @@ def test_a_kill_at_any_statement_of_the_first_command_raises_no_alarm(tmp_path):
 def test_a_frame_that_a_kill_cut_short_raises_no_alarm(tmp_path):
     script = (
         "import os, pathlib, sys; from scrape_yp.db import schema, targets, records\n"
-        "database = schema.open_database(pathlib.Path(sys.argv[1]), 5)\n"
+        "database = schema.open_file(pathlib.Path(sys.argv[1]), 5)\n"
         "targets.add(database, [records.Search('/a/b', 'b', 'a')], 1)\n"
         "database.engine.execute_sql('PRAGMA wal_checkpoint').fetchall()\n"
         "log = open(sys.argv[1] + '-wal', 'r+b', buffering=0)\n"

@@ -2,8 +2,10 @@ import pytest
 
 from scrape_yp.db import lead_queries, targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Company, Filter, Listing, Search
+from scrape_yp.db.records import Checkpoint, Search
 from scrape_yp.leads.cleaning import clean
+from scrape_yp.leads.company import Company, Listing
+from scrape_yp.leads.filters import Filter
 
 FIRST_SEARCH = [
     Company("1", "Chain", "5125550100", website="http://chain.example/1"),

@@ -2,20 +2,20 @@ import pytest
 from msgspec import structs
 
 from scrape_yp.db import census, dead_letters, hosts, lead_queries, leases, overview, targets
-from scrape_yp.db.errors import ClaimLost
 from scrape_yp.db.models import TABLES
-from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search, Status
-from scrape_yp.targets.job import Order, enqueue
+from scrape_yp.db.queue import ClaimLost, Queue
+from scrape_yp.db.records import Checkpoint, Deferral, Outcome, Search, Status
+from scrape_yp.leads.company import Company, Listing
+from scrape_yp.targets.job import Job, enqueue
 from tests.harness import race
 
 
 def add(database, *names, first=False):
     searches = [Search(f"/austin-tx/{name}", name, "Austin, TX") for name in names]
-    receipt = enqueue(database, Order(searches))
+    added = enqueue(database, Job(searches))
     if first:
-        targets.put_first(database, receipt.named)
-    return receipt
+        targets.put_first(database, added.named)
+    return added
 
 
 def page_of(*found, number=1, outcome=None):

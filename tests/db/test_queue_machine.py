@@ -12,9 +12,9 @@ from hypothesis.stateful import (
 )
 
 from scrape_yp.db import companies, leases, overview, targets
-from scrape_yp.db.errors import ClaimLost
-from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Company, Deferral, Listing, Outcome, Search
+from scrape_yp.db.queue import ClaimLost, Queue
+from scrape_yp.db.records import Checkpoint, Deferral, Outcome, Search
+from scrape_yp.leads.company import Company, Listing
 
 WORKERS = st.sampled_from("ab")
 

@@ -7,9 +7,9 @@ import pytest
 
 from scrape_yp import storage
 from scrape_yp.db import models, schema, targets
-from scrape_yp.db.errors import LockBusy, StorageError, StorageInterrupted
 from scrape_yp.db.records import Search
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.schema import open_file
+from scrape_yp.errors import LockBusy, StorageError, StorageInterrupted
 from scrape_yp.settings import Settings
 from tests.harness import race
 
@@ -25,7 +25,7 @@ def test_the_migrations_make_exactly_the_columns_of_the_models(database):
 
 def test_an_empty_file_starts_afresh(tmp_path):
     (tmp_path / "a.db").touch()
-    with open_database(tmp_path / "a.db", 1) as database:
+    with open_file(tmp_path / "a.db", 1) as database:
         assert "yp_targets" in database.engine.get_tables()
 
 
@@ -39,7 +39,7 @@ def make_foreign(path):
 
 
 def make_newer(path):
-    with open_database(path, 1) as database:
+    with open_file(path, 1) as database:
         database.engine.execute_sql(
             "INSERT INTO schema_migration VALUES (99, '0099_later', '2030')"
         )
@@ -54,23 +54,23 @@ def test_a_file_that_cannot_be_used_is_refused_and_left_untouched(tmp_path, make
     make(path)
     before = path.read_bytes()
     with pytest.raises(StorageError, match=says):
-        open_database(path, 1)
+        open_file(path, 1)
     assert path.read_bytes() == before
 
 
 def test_a_later_migration_is_applied_once_whole_and_keeps_the_data(tmp_path, monkeypatch):
     path, folder = tmp_path / "a.db", tmp_path / "odd [name]"
-    with open_database(path, 1) as database:
+    with open_file(path, 1) as database:
         targets.add(database, [Search("/a/b", "b", "a")], 1)
     shutil.copytree(schema.MIGRATIONS, folder)
     monkeypatch.setattr(schema, "MIGRATIONS", folder)
     step = "def up(migrator, database):\n    database.execute_sql('ALTER TABLE yp_targets ADD x')\n"
     (folder / "0900_next.py").write_text(step + "    1 / 0\n")
     with pytest.raises(ZeroDivisionError):
-        open_database(path, 1)
+        open_file(path, 1)
     (folder / "0900_next.py").write_text(step)
     for _ in range(2):
-        with open_database(path, 1) as database:
+        with open_file(path, 1) as database:
             rows = database.engine.execute_sql("SELECT path, x FROM yp_targets").fetchall()
             assert rows == [("/a/b", None)]
 
@@ -114,7 +114,7 @@ def test_a_full_database_says_so_and_works_again_once_there_is_room(sqlite):
 
 
 def test_every_write_holds_the_file_lock_and_a_waiter_names_the_holder(sqlite):
-    with open_database(sqlite.path, patience=0.01) as other:
+    with open_file(sqlite.path, patience=0.01) as other:
         assert other.lock.current_hold() is None
         with sqlite.write(), pytest.raises(LockBusy, match=r"Process \d+ .* holds the lock"):
             other.write().__enter__()
@@ -123,7 +123,7 @@ def test_every_write_holds_the_file_lock_and_a_waiter_names_the_holder(sqlite):
 def test_a_program_that_ignores_our_lock_is_named_as_the_cause(sqlite):
     with (
         closing(sqlite3.connect(sqlite.path)) as shell,
-        open_database(sqlite.path, 0.01) as ours,
+        open_file(sqlite.path, 0.01) as ours,
     ):
         shell.execute("BEGIN IMMEDIATE")
         with pytest.raises(LockBusy, match="Another program has a transaction open"):

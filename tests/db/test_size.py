@@ -4,8 +4,9 @@ import pytest
 
 from scrape_yp.db import census, overview, targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Company, Listing, Outcome, Search
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.records import Checkpoint, Outcome, Search
+from scrape_yp.db.schema import open_file
+from scrape_yp.leads.company import Company, Listing
 from scrape_yp.report import summary
 
 ENDED = "status = 'DONE', outcome = 'complete', page_current = 3, found = 80, site_total = 80"
@@ -50,7 +51,7 @@ def save_a_page(database):
 def test_it_takes_no_more_work_among_a_hundred_times_the_targets(tmp_path, work):
     costs = []
     for count in (100, 10_000):
-        with open_database(tmp_path / f"{count}.db", 5) as database:
+        with open_file(tmp_path / f"{count}.db", 5) as database:
             fill(database, count)
             costs.append(steps(database, work))
     assert costs[1] <= costs[0] + 50

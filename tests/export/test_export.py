@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from scrape_yp.db.lead_queries import Lead
-from scrape_yp.db.records import Company
 from scrape_yp.errors import InputError
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.rows import COLUMNS
+from scrape_yp.leads.company import Company
 from tests.harness import ROOT
 
 NAMES = ["=1+1", "@Home", "-A- Plumbing", "+Plus", "Café Peña", 'Say "hi", all']

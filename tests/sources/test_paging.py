@@ -5,7 +5,8 @@ from dataclasses import fields, replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrape_yp.db.records import Claim, Company, Kind, Listing, Outcome
+from scrape_yp.db.records import Claim, Kind, Outcome
+from scrape_yp.leads.company import Company, Listing
 from scrape_yp.sources.yellowpages import pager
 from scrape_yp.sources.yellowpages.page import Page, PageKind
 from scrape_yp.sources.yellowpages.paging import next_step

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from scrape_yp.db.records import COMPANY_FIELDS, Company
 from scrape_yp.export.rows import company_json
+from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.site import Request
 

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from scrape_yp import storage
 from scrape_yp.db import census, leases
 from scrape_yp.db.connection import Database
-from scrape_yp.db.records import Filter, Search, Status
+from scrape_yp.db.records import Search, Status
+from scrape_yp.leads.filters import Filter
 from scrape_yp.practice.cluster import PrivateCluster
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
@@ -20,7 +21,7 @@ from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.relay import Relay
 from scrape_yp.practice.scratch_database import scratch_database
 from scrape_yp.practice.site import PracticeSite
-from scrape_yp.targets.job import Order, enqueue
+from scrape_yp.targets.job import Job, enqueue
 
 PRIVATE = "private"
 
@@ -103,7 +104,7 @@ class _Fleet:
         while census.take(self._database).targets[Status.PLANNED] < _MACHINES * _WORKERS_EACH:
             category = self._directory.categories[len(self.searches) // len(self._directory.places)]
             more = self._directory.searches([category])
-            order = Order(more, details=Filter() if self._plan.details else None)
+            order = Job(more, details=Filter() if self._plan.details else None)
             enqueue(self._database, order)
             self.searches += more
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from scrape_yp.db.connection import Database
-from scrape_yp.db.schema import open_database
+from scrape_yp.db.schema import open_file
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
 from scrape_yp.practice.drill.chaos import Chaos, Record
@@ -18,7 +18,7 @@ _ROUND_TIMEOUT = 120.0
 def run_solo(plan: stage.Plan, tell: Callable[[Record], None]) -> Evidence:
     with PracticeSite(plan.directory()) as site:
         settings, categories = plan.settings(site.url), site.directory.categories
-        with open_database(settings.database, settings.hang_timeout) as database:
+        with open_file(settings.database, settings.hang_timeout) as database:
             with Subject(settings) as subject:
                 chaos = Chaos(plan.seed, subject, site, database)
                 for end in range(_CATEGORIES_A_ROUND, len(categories) + 1, _CATEGORIES_A_ROUND):

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from scrape_yp.db.records import Claim, Deferral, Outcome
-from scrape_yp.resilience.backoff import RetryPolicy
 from scrape_yp.resilience.errors import Blocked, Disallowed, Disposition, FetchError, UnknownPage
+from scrape_yp.resilience.retry import RetryPolicy
 
 _ROUNDS = 2
 _UNKNOWN_TRIES = 2

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 
 from selectolax.lexbor import LexborNode
 
-from scrape_yp.db.records import Company, Listing
+from scrape_yp.leads.company import Company, Listing
 from scrape_yp.sources.markup import Parts
-from scrape_yp.sources.values import count, loose_json, number, table, tidy
+from scrape_yp.sources.values import count, loose_json, number, table
 from scrape_yp.sources.yellowpages import linked_data, urls
+from scrape_yp.words import tidy
 
 _STARS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "half": 0.5}
 _CLAIMED = {"mip_claimed": True, "mip_unclaimed": False}

@@ -7,11 +7,12 @@ from itertools import pairwise
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from scrape_yp.db.records import Company
+from scrape_yp.leads.company import Company
 from scrape_yp.sources.markup import attribute_at, text_at, texts_at
-from scrape_yp.sources.values import distinct, tidy
+from scrape_yp.sources.values import distinct
 from scrape_yp.sources.yellowpages import linked_data, urls
 from scrape_yp.sources.yellowpages.cards import stars
+from scrape_yp.words import tidy
 
 _INFO = "#business-info"
 _EMAIL_PLACEHOLDER = "@attinteractive.com"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scrape_yp.db.records import Listing
+from scrape_yp.leads.company import Listing
 from scrape_yp.sources.yellowpages.page import Page, PageKind
 from scrape_yp.sources.yellowpages.pager import link_is_missing
 

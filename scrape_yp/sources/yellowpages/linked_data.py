@@ -7,10 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from scrape_yp.db.records import Company
+from scrape_yp.leads.company import Company
 from scrape_yp.sources.markup import Node
-from scrape_yp.sources.values import count, distinct, listed, loose_json, number, table, tidy
+from scrape_yp.sources.values import count, distinct, listed, loose_json, number, table
 from scrape_yp.sources.yellowpages import urls
+from scrape_yp.words import tidy
 
 Entry = dict[str, Any]
 

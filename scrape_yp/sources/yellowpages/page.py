@@ -11,12 +11,13 @@ from enum import StrEnum
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from scrape_yp.db.records import Company, Listing
+from scrape_yp.leads.company import Company, Listing
 from scrape_yp.sources.markup import as_utf8, text_at
-from scrape_yp.sources.values import count, loose_json, table, tidy
+from scrape_yp.sources.values import count, loose_json, table
 from scrape_yp.sources.yellowpages import linked_data
 from scrape_yp.sources.yellowpages.cards import read_cards
 from scrape_yp.sources.yellowpages.detail import read_detail
+from scrape_yp.words import tidy
 
 
 class PageKind(StrEnum):

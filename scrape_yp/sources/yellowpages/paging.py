@@ -5,7 +5,8 @@ A search is complete only when the site's count and pager agree with what was re
 
 from dataclasses import dataclass, replace
 
-from scrape_yp.db.records import Checkpoint, Claim, Kind, Listing, Outcome
+from scrape_yp.db.records import Checkpoint, Claim, Kind, Outcome
+from scrape_yp.leads.company import Listing
 from scrape_yp.sources.yellowpages import layout, pager
 from scrape_yp.sources.yellowpages.page import Page, PageKind
 from scrape_yp.sources.yellowpages.urls import LAST_PAGE, PAGE_SIZE, page_path
@@ -35,7 +36,9 @@ def next_step(claim: Claim, page: Page, listings: tuple[Listing, ...], unseen: i
     if page.kind is PageKind.NO_RESULTS:
         return Step(_in_place(claim, Outcome.EMPTY), "the site lists nothing")
     step = _doubted(claim, Outcome.INVALID_LOCATION, "the site does not know this place")
-    return step if claim.lap else replace(step, doubt=None)  # odd only if it once knew it
+    return (
+        step if claim.reading_number else replace(step, doubt=None)
+    )  # odd only if it once knew it
 
 
 def _after_detail(claim: Claim, page: Page, listings: tuple[Listing, ...]) -> Step:

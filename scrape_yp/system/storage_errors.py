@@ -1,4 +1,4 @@
-"""What can go wrong with stored data, each with a message that names the cure."""
+"""Turning the errors of disks and of SQLite into messages that name the cure."""
 
 import errno
 import sqlite3
@@ -7,41 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-
-class StorageError(Exception):
-    """Stored data cannot be used as it is; the user has to act first."""
-
-
-class StorageInterrupted(StorageError):
-    """Work has to stop for now, and the same command carries on once the cause is gone."""
-
-
-class ReadOnly(StorageError):
-    """The file or its folder may not be written to."""
-
-
-class DiskFailure(StorageInterrupted):
-    """The disk is full, or did not do as it was asked."""
-
-
-class TooManyConnections(StorageInterrupted):
-    """The server is there, and has no room for us. Waiting does not help: our own fill it."""
-
-
-class LockBusy(StorageInterrupted):
-    """Another process kept a lock for longer than the caller would wait."""
-
-
-class DatabaseBusy(LockBusy):
-    """SQLite's own lock was taken, by a program that ignores ours or for a moment at start-up."""
-
-
-class DatabaseAway(StorageInterrupted):
-    """The server cannot be reached. A commit that was on its way may or may not have landed."""
-
-
-class ClaimLost(Exception):
-    """The target was reaped or removed. The write that found this out changed nothing."""
+from scrape_yp.errors import DatabaseBusy, DiskFailure, ReadOnly, StorageError
 
 
 @contextmanager

@@ -1,0 +1,54 @@
+"""A business, as a page shows it and as it is stored."""
+
+from msgspec import Struct
+
+
+class Company(Struct, frozen=True):
+    """A business. The fields are the export's.
+
+    Each card makes several, and a frozen dataclass this wide takes ten times as long to make.
+    """
+
+    ypid: str
+    name: str
+    phone: str | None = None
+    street: str | None = None
+    city: str | None = None
+    state: str | None = None
+    zip: str | None = None
+    service_area: str | None = None
+    website: str | None = None
+    domain: str | None = None
+    emails: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    rating: float | None = None
+    review_count: int | None = None
+    tripadvisor_rating: float | None = None
+    tripadvisor_count: int | None = None
+    bbb: str | None = None
+    years_in_business: int | None = None
+    claimed: bool | None = None
+    advertiser: bool | None = None
+    price_range: str | None = None
+    amenities: tuple[str, ...] = ()
+    description: str | None = None
+    hours: tuple[str, ...] = ()
+    latitude: float | None = None
+    longitude: float | None = None
+    extra_phones: tuple[str, ...] = ()
+    fax: str | None = None
+    social_links: tuple[str, ...] = ()
+    payment_methods: tuple[str, ...] = ()
+    services: tuple[str, ...] = ()
+    yp_url: str | None = None
+    phone_extension: str | None = None
+
+
+COMPANY_FIELDS = Company.__struct_fields__
+
+
+class Listing(Struct, frozen=True):
+    """A company as one page lists it."""
+
+    company: Company
+    rank: int | None = None
