@@ -1,17 +1,22 @@
 """Whole copies of a crawl, each in one SQLite file."""
 
 import shutil
+import sqlite3
+from contextlib import closing, suppress
 from pathlib import Path
 
 from scrape_yp.db import transfer
 from scrape_yp.db.connection import Database
 from scrape_yp.db.files import SIDE_ENDINGS, Files
+from scrape_yp.db.models import BackupMark
 from scrape_yp.db.schema import open_file
 from scrape_yp.db.sqlite import Sqlite
+from scrape_yp.db.statement import Parameter, Statement
 from scrape_yp.errors import StorageError
 from scrape_yp.system.storage_errors import disk_full, explained
 
-_MARK = b"SQLite format 3\0"
+_MARK = Statement(BackupMark.insert(made_at=Parameter("now")))
+_UNMARK = Statement(BackupMark.delete())
 _TRIES = 5
 
 
@@ -31,10 +36,10 @@ def check_destination(path: Path, live: Path) -> None:
                 f"A database called {path} is in use, or was not closed, and the -wal or -journal "
                 "file beside it would spoil the backup. Give the backup another name."
             )
-        if path.exists() and not (path.is_file() and _MARK.startswith(_start_of(path))):
+        if path.exists() and not (path.is_file() and _may_be_replaced(files)):
             raise StorageError(
                 f"{path} exists, and is not an earlier backup. Give the name of a file to write, "
-                "such as backup.db."
+                "such as backup.db. To back up another crawl, name it in --db."
             )
         if not files.main.parent.is_dir():
             raise StorageError(
@@ -42,7 +47,7 @@ def check_destination(path: Path, live: Path) -> None:
             )
 
 
-def write(source: Database, draft: Path) -> None:
+def write(source: Database, draft: Path, *, is_backup: bool) -> None:
     """Make the new file `draft` hold one moment of `source`, with no claims and no workers."""
     if isinstance(source, Sqlite):
         source.copy_to(draft)
@@ -56,6 +61,9 @@ def write(source: Database, draft: Path) -> None:
             )
         with copy.write():
             transfer.forget_workers(copy)
+            copy.change(_UNMARK)
+            if is_backup:
+                copy.change(_MARK, now=copy.now())
     if Files.of(draft).has_log:  # closing merges it, and is silent if there is no room
         raise disk_full(draft)
 
@@ -108,6 +116,7 @@ def _renamed(message: str, copy: Files, original: Files) -> str:
     return message.replace(copy.log.name, original.log.name)
 
 
-def _start_of(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(len(_MARK))
+def _may_be_replaced(files: Files) -> bool:
+    with suppress(sqlite3.DatabaseError), closing(files.connect("immutable=1")) as driver:
+        return bool(driver.execute("SELECT 1 FROM backup_mark").fetchone())
+    return not files.main.stat().st_size

@@ -1,6 +1,7 @@
 """How many targets stand where, and how many pages they have left."""
 
 import collections
+import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,8 +14,11 @@ from scrape_yp.db.overview import IN_SCOPE, Ids
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement
 
-_SAMPLE = 10_000  # about this many searches of each state stand for the rest
-_LOTS = 1009  # ids fall into this many lots. A prime, so that a sample follows no pattern of theirs
+# An average over a million searches is slow, so it is taken over a sample of about `_SAMPLE`. Each
+# id falls into one of `_LOTS` lots, and the sample is as many of the first lots as that takes.
+_SAMPLE = 10_000
+_LOTS = 1009  # a prime, so that the sample follows no pattern of categories and places
+_LOT = Target.id - Target.id / _LOTS * _LOTS  # the remainder: peewee takes % for LIKE
 
 
 class Statuses(dict[Status, int]):
@@ -74,8 +78,12 @@ class Census:
 def _mean(value: Any, outcome: Any) -> Statement:
     """Over the searches with this outcome and the parameter's status, in the first `lots` lots."""
     state = Target.status == Parameter("status"), outcome, Target.kind == Kind.SEARCH
-    sampled = Target.id - Target.id / _LOTS * _LOTS < Parameter("lots")
-    return Statement(Target.select(fn.AVG(value)).where(*state, sampled))
+    return Statement(Target.select(fn.AVG(value)).where(*state, Parameter("lots") > _LOT))
+
+
+def _lots_to_sample(searches: int) -> int:
+    """All of them, if there are few searches."""
+    return math.ceil(_LOTS * _SAMPLE / searches)
 
 
 def _count(status: Status, outcome: Outcome | None, kind: Kind) -> Any:
@@ -116,7 +124,7 @@ def pages_left(database: Database, everything: Census, page_size: int, guess: in
         pages = 0.0
         for status, outcome, kind, targets in everything.counts:
             if kind == Kind.SEARCH and status in statuses:
-                lots = _LOTS * _SAMPLE // targets + 1
+                lots = _lots_to_sample(targets)
                 each = database.value(mean, status=status, outcome=outcome, lots=lots, **values)
                 pages += targets * float(each or 0)
         return pages

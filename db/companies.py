@@ -4,67 +4,48 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from peewee import EXCLUDED, SQL, Case, fn
+from peewee import EXCLUDED, SQL, fn
 
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, Sighting
 from scrape_yp.db.records import Claim, Kind
-from scrape_yp.db.statement import Parameter, Statement, parameters
+from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 from scrape_yp.leads.company import COMPANY_FIELDS, Company, Listing
+from scrape_yp.leads.merging import merge
 
-LISTS = [field.name for field in msgspec.structs.fields(Company) if field.default == ()]
-_FULLER_ON_OWN_PAGE = ("categories", "description")
-_ADDRESS = ("street", "city", "state", "zip", "latitude", "longitude")
+_LISTS = [field.name for field in msgspec.structs.fields(Company) if field.default == ()]
+_LIST_POSITIONS = list(map(COMPANY_FIELDS.index, _LISTS))
+_FLAG_POSITIONS = list(map(COMPANY_FIELDS.index, ("claimed", "advertiser")))
+_read_list = msgspec.json.Decoder(tuple[str, ...]).decode
 
-
-def _merged() -> dict[Any, Any]:
-    """What a company becomes when it is seen again: a blank never overwrites a value.
-
-    But values that belong together change together, or a row would mix the old with the new.
-    """
-    card_after_details = CompanyRow.detailed_at.is_null(False) & EXCLUDED.detailed_at.is_null()
-    replaced_when = {
-        **dict.fromkeys(_ADDRESS, _has_moved()),
-        "domain": EXCLUDED.website.is_null(False),  # a website on a shared host has none
-        "phone_extension": EXCLUDED.phone != CompanyRow.phone,
-    }
-    update: dict[Any, Any] = {}
-    for name in [*COMPANY_FIELDS[1:], "email", "detailed_at", "last_seen"]:
-        old, new = getattr(CompanyRow, name), getattr(EXCLUDED, name)
-        update[old] = fn.COALESCE(new, old)
-        if name in _FULLER_ON_OWN_PAGE:
-            update[old] = Case(None, [(card_after_details, fn.COALESCE(old, new))], update[old])
-        if name in replaced_when:
-            update[old] = Case(None, [(replaced_when[name], new)], update[old])
-    return update
-
-
-def _has_moved() -> Any:
-    """Some part that both addresses have differs. A suite or a ZIP+4 at the end is no move."""
-
-    def differs(name: str, *, may_run_on: bool = False) -> Any:
-        old, new = fn.LOWER(getattr(CompanyRow, name)), fn.LOWER(getattr(EXCLUDED, name))
-        if may_run_on:
-            return fn.SUBSTR(old, 1, fn.LENGTH(new)) != fn.SUBSTR(new, 1, fn.LENGTH(old))
-        return old != new
-
-    elsewhere = differs("city") | differs("state") | differs("zip", may_run_on=True)
-    return elsewhere | differs("street", may_run_on=True)
-
-
-_UPSERT = Statement(
+_THESE = among(CompanyRow.ypid, "ypids")
+_STORED = Statement(
+    CompanyRow.select(CompanyRow.detailed_at, *columns(CompanyRow, Company)).where(_THESE)
+)
+_INSERT = Statement(
     CompanyRow.insert(
         **parameters(*COMPANY_FIELDS, "email", "detailed_at"),
         first_seen=Parameter("now"),
         last_seen=Parameter("now"),
-    ).on_conflict(conflict_target=[CompanyRow.ypid], update=_merged())
+    )
+)
+_UPDATE = Statement(
+    CompanyRow.update(**parameters(*COMPANY_FIELDS[1:], "email")).where(
+        CompanyRow.ypid == Parameter("ypid")
+    )
+)
+_SEEN_AGAIN = Statement(
+    CompanyRow.update(
+        last_seen=Parameter("now"),
+        detailed_at=fn.COALESCE(Parameter("detailed_at"), CompanyRow.detailed_at),
+    ).where(_THESE)
 )
 _SIGHT = Statement(
     Sighting.insert(**parameters("target_id", "ypid", "rank", "reading_number")).on_conflict(
         conflict_target=[Sighting.target_id, Sighting.ypid],
         preserve=[Sighting.rank, Sighting.reading_number],
-        where=Sighting.reading_number != EXCLUDED.reading_number,
+        where=Sighting.reading_number != EXCLUDED.lap,
     )
 )
 _SIGHTED = Statement(
@@ -75,24 +56,35 @@ _SIGHTED = Statement(
     )
 )
 _COUNT = Statement(CompanyRow.select(fn.COUNT(SQL("*"))))
-_KNOWN = Statement(
-    CompanyRow.select(fn.COUNT(CompanyRow.id)).where(among(CompanyRow.ypid, "ypids"))
-)
 
 
 def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     """Part of a checkpoint: runs inside the caller's transaction. Returns how many are new."""
-    ypids = list({listing.company.ypid for listing in listings})
-    known = int(database.value(_KNOWN, ypids=ypids))
+    rows = database.rows(_STORED, ypids=[listing.company.ypid for listing in listings])
+    stored = {row[1]: from_row(row[1:]) for row in rows}
+    has_details = {ypid for detailed_at, ypid, *_ in rows if detailed_at}
+    is_card = claim.kind == Kind.SEARCH
+
+    current = dict(stored)
+    for seen in (listing.company for listing in listings):
+        before = current.get(seen.ypid, seen)
+        after_details = is_card and seen.ypid in has_details
+        current[seen.ypid] = merge(before, seen, card_after_details=after_details)
+
     now = database.now()
-    times = {"now": now, "detailed_at": now if claim.kind == Kind.DETAIL else None}
-    database.change_many(_UPSERT, (_stored(listing.company) | times for listing in listings))
-    if claim.kind == Kind.SEARCH:
+    times = {"now": now, "detailed_at": None if is_card else now}
+    new = [_to_row(company) | times for ypid, company in current.items() if ypid not in stored]
+    database.change_many(_INSERT, new)
+    if stored:
+        changed = (current[ypid] for ypid in stored if current[ypid] != stored[ypid])
+        database.change_many(_UPDATE, map(_to_row, changed))
+        database.change(_SEEN_AGAIN, ypids=list(stored), **times)
+    if is_card:
         search = {"target_id": claim.id, "reading_number": claim.reading_number}
         database.change_many(
             _SIGHT, ({"ypid": seen.company.ypid, "rank": seen.rank, **search} for seen in listings)
         )
-    return len(ypids) - known
+    return len(new)
 
 
 def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
@@ -110,9 +102,18 @@ def count(database: Database) -> int:
     return int(database.value(_COUNT))
 
 
-def _stored(company: Company) -> dict[str, object]:
+def from_row(row: Sequence[Any]) -> Company:
+    values = list(row)
+    for position in _LIST_POSITIONS:
+        values[position] = _read_list(values[position]) if values[position] else ()
+    for position in _FLAG_POSITIONS:  # SQLite has no booleans
+        values[position] = None if values[position] is None else bool(values[position])
+    return Company(*values)
+
+
+def _to_row(company: Company) -> dict[str, object]:
     row = msgspec.structs.asdict(company)
-    for name in LISTS:
+    for name in _LISTS:
         row[name] = msgspec.json.encode(row[name]).decode() if row[name] else None
     row["email"] = company.emails[0] if company.emails else None
     return row

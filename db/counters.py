@@ -24,7 +24,9 @@ _END_STREAKS = Statement(
     Counter.delete().where(Counter.host == Parameter("host"), among(Counter.name, "names"))
 )
 _ALL = Statement(Counter.select(Counter.host, Counter.name, Counter.value).order_by(Counter.host))
-_TOTAL = Statement(Counter.select(fn.SUM(Counter.value)).where(among(Counter.name, "names")))
+_HEADWAY = Statement(
+    Counter.select(fn.SUM(Counter.value)).where(Counter.name.in_([PAGES, FINISHED]))
+)
 
 
 def add(database: Database, host: str, amounts: Mapping[str, int]) -> None:
@@ -48,10 +50,6 @@ def by_host(database: Database) -> dict[str, collections.Counter[str]]:
     return totals
 
 
-def total(database: Database, *names: str) -> int:
-    return int(database.value(_TOTAL, names=list(names)) or 0)
-
-
 def headway(database: Database) -> int:
     """A number that grows whenever any worker saves a page or ends a target."""
-    return total(database, PAGES, FINISHED)
+    return int(database.value(_HEADWAY) or 0)

@@ -29,7 +29,9 @@ _INSERT = Statement(
         priority=DETAIL_PRIORITY,
         page_target=1,
         next_page_url=Parameter("path"),
-        **parameters("path", "ypid", "category", "place"),
+        category="",
+        place="",
+        **parameters("path", "ypid"),
     ).on_conflict_ignore()
 )
 _WANTED = Statement(Target.select(Target.details).where(Target.id == Parameter("id")))
@@ -114,13 +116,7 @@ def _mark(database: Database, search_ids: Sequence[int] | None, details: str | N
 
 def _queue(database: Database, ypids: Sequence[str], only: Filter) -> int:
     rows = database.rows(_candidates(only), ypids=list(ypids))
-    return database.change_many(
-        _INSERT,
-        (
-            {"path": urlsplit(url).path, "ypid": ypid, "category": name, "place": place or ""}
-            for ypid, name, place, url in rows
-        ),
-    )
+    return database.change_many(_INSERT, ({"path": urlsplit(u).path, "ypid": y} for y, u in rows))
 
 
 def _unfetched(
@@ -138,8 +134,7 @@ def _lacking(only: Filter, scoped: bool = False) -> list[Any]:
 
 @cache
 def _candidates(only: Filter) -> Statement:
-    place = CompanyRow.city.concat(", ").concat(CompanyRow.state)
-    query = CompanyRow.select(CompanyRow.ypid, CompanyRow.name, place, CompanyRow.yp_url)
+    query = CompanyRow.select(CompanyRow.ypid, CompanyRow.yp_url)
     return Statement(
         query.where(among(CompanyRow.ypid, "ypids"), *_lacking(only)).order_by(CompanyRow.id)
     )

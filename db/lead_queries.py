@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from peewee import fn
 
-from scrape_yp.db.companies import LISTS
+from scrape_yp.db import companies
 from scrape_yp.db.connection import Database, Row
 from scrape_yp.db.dialect import among, json_list
 from scrape_yp.db.models import CompanyRow, Sighting, Target
@@ -19,8 +19,6 @@ from scrape_yp.db.statement import Statement, columns
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.leads.filters import Filter
 
-_LISTS = list(map(COMPANY_FIELDS.index, LISTS))
-_FLAGS = list(map(COMPANY_FIELDS.index, ("claimed", "advertiser")))
 _SEARCHED = ("name", "categories", "city", "state", "zip", "phone", "website", "emails")
 _ALWAYS_THERE = ("ypid", "name", "claimed", "advertiser", "yp_url")
 _ROWS_A_LOOK = 50_000
@@ -124,8 +122,6 @@ def _anywhere(word: str) -> Any:
 
 def _lead(row: Row) -> Lead:
     *values, found_by, first_seen, last_seen = row
-    for n in _LISTS:
-        values[n] = _read_list(values[n]) if values[n] else ()
-    for n in _FLAGS:
-        values[n] = None if values[n] is None else bool(values[n])
-    return Lead(Company(*values), tuple(sorted(_read_list(found_by))), first_seen, last_seen)
+    return Lead(
+        companies.from_row(values), tuple(sorted(_read_list(found_by))), first_seen, last_seen
+    )

@@ -1,6 +1,8 @@
 """Workers, their heartbeats, and taking targets back from those that are gone."""
 
+import socket
 from dataclasses import asdict, dataclass
+from typing import Self
 
 from peewee import fn
 
@@ -10,6 +12,7 @@ from scrape_yp.db.models import Target, Worker
 from scrape_yp.db.records import Claim, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.transitions import BACK_IN_QUEUE, FINISHED
+from scrape_yp.system import liveness
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,15 @@ class WorkerRecord:
     started: float
     heartbeat_at: float = 0
     activity: str = "starting"
+
+    @classmethod
+    def of_this_process(cls, worker_id: str) -> Self:
+        return cls(worker_id, socket.gethostname(), *liveness.this_process())
+
+    def is_alive(self, now: float, lease: float) -> bool:
+        """Exact on this machine. Of a worker on another, only its heartbeat can tell."""
+        is_running = liveness.is_running(self.pid_space, self.pid, self.started)
+        return abs(now - self.heartbeat_at) <= lease if is_running is None else is_running
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,18 +77,6 @@ _BLAME = Statement(
     .returning(Target.crashes)
 )
 _STICK = Statement(Target.update(**FINISHED).where(_THIS))
-_CLAIM_OF = Statement(
-    Target.select(Target.id, Target.claim_token)
-    .join(Worker, on=Worker.id == Target.claimed_by)
-    .where(_IN_PROGRESS, Worker.pid == Parameter("pid"))
-)
-_MOVED_ON = Statement(
-    Target.select(Target.id).where(
-        _THIS,
-        Target.status != Status.PLANNED,
-        fn.COALESCE(Target.claim_token, "") != Parameter("token"),
-    )
-)
 _PULL_IN = Statement(Target.update(not_before=Parameter("due")).where(_TOO_FAR_OFF))
 
 
@@ -92,16 +92,6 @@ def heartbeat(database: Database, worker: WorkerRecord, claim: Claim | None) -> 
 def workers(database: Database) -> list[WorkerRecord]:
     """Every worker that has not been reaped. Some may be dead."""
     return [WorkerRecord(*row) for row in database.rows(_WORKERS)]
-
-
-def claim_of(database: Database, pid: int) -> tuple[int, str] | None:
-    """The target's id and the token of the claim that a process holds."""
-    return next(iter(database.rows(_CLAIM_OF, pid=pid)), None)
-
-
-def has_moved_on(database: Database, target_id: int, token: str) -> bool:
-    """Whether the target has been claimed anew, or has ended, since it had this token."""
-    return database.value(_MOVED_ON, id=target_id, token=token) is not None
 
 
 def reap_worker(database: Database, worker_id: str, crash: Crash | None = None) -> list[str]:

@@ -19,9 +19,13 @@ from peewee import (
 
 class Target(Model):
     id = BigAutoField()
+    source = TextField()
+    host = TextField(
+        null=True
+    )  # its base URL. NULL is the directory, wherever a command says it is
     kind = TextField()
     path = TextField()
-    category = TextField()  # for a detail, the business's name
+    category = TextField()  # only for a search
     place = TextField()
     ypid = TextField(null=True)  # only for a detail
     details = TextField(null=True)  # for a search that wants them: a `Filter`, as JSON
@@ -45,6 +49,7 @@ class Target(Model):
     stale_pages = IntegerField()  # pages in a row that listed nothing new
     found = IntegerField()
     listed = IntegerField()  # cards up to the cursor, repeats included, as the site counts them
+    salvaged = IntegerField()  # listings that were read from JSON-LD alone, and so lack fields
 
     # These six describe the page at the cursor, and start again when it commits.
     failures = IntegerField()  # all of them: the back-off grows with this
@@ -65,7 +70,7 @@ class Target(Model):
 
 
 class CompanyRow(Model):
-    """Lists are JSON arrays, and NULL when empty, so that COALESCE treats them as blank."""
+    """Lists are JSON arrays, and NULL when empty."""
 
     id = BigAutoField()
     ypid = TextField()
@@ -210,6 +215,15 @@ class RetiredId(Model):
         table_name = "retired_ids"
 
 
+class BackupMark(Model):
+    """Has a row only in a backup that has not been crawled, which a later backup may replace."""
+
+    made_at = DoubleField(primary_key=True)
+
+    class Meta:
+        table_name = "backup_mark"
+
+
 class Migration(Model):
     name = TextField()
 
@@ -230,4 +244,5 @@ TABLES: tuple[type[Model], ...] = (
     Gate,
     Run,
     RetiredId,
+    BackupMark,
 )

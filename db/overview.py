@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import Enum, auto
 from typing import Any
 
@@ -13,9 +13,9 @@ from peewee import SQL, fn
 from scrape_yp.db.connection import Database, Row
 from scrape_yp.db.dialect import among
 from scrape_yp.db.lead_queries import FOUND_BY_SEARCHES
-from scrape_yp.db.models import Target
+from scrape_yp.db.models import CompanyRow, Target
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
-from scrape_yp.db.statement import Parameter, Statement, columns
+from scrape_yp.db.statement import Parameter, Statement
 
 Ids = Sequence[int] | None
 
@@ -38,6 +38,13 @@ class TargetRecord:
     last_error: str | None
     errors: str | None
     next_page_url: str
+    salvaged: int
+    business: str | None  # for a detail: the name
+    business_place: str | None
+
+    @property
+    def next_page(self) -> int:
+        return 1 if self.next_page_url == self.path else self.page_current + 1
 
 
 class Group(Enum):
@@ -50,12 +57,22 @@ class Group(Enum):
     REMOVED = auto()
     UNDER_TOTAL = auto()
     ELSEWHERE = auto()
+    SALVAGED = auto()
 
 
 def _state(place: Any) -> Any:
     return fn.SUBSTR(place, fn.LENGTH(place) - SQL("3"))  # ", TX". Written out, as in its index
 
 
+def _of_business(value: Any) -> Any:
+    return CompanyRow.select(value).where(CompanyRow.ypid == Target.ypid)
+
+
+_RECORD = [
+    *(getattr(Target, field.name) for field in fields(TargetRecord)[:-2]),
+    _of_business(CompanyRow.name),
+    _of_business(CompanyRow.city.concat(", ").concat(CompanyRow.state)),
+]
 _SEARCH = Target.kind == Kind.SEARCH
 _DONE = Target.status == Status.DONE
 _UNFINISHED = Target.status.in_(UNFINISHED)
@@ -67,6 +84,7 @@ _CONDITIONS = {
     Group.REMOVED: _DONE & (Target.outcome == Outcome.REMOVED),
     Group.UNDER_TOTAL: (Target.outcome == Outcome.COMPLETE) & (Target.found < Target.site_total),
     Group.ELSEWHERE: _state(Target.resolved_place) != _state(Target.place),
+    Group.SALVAGED: Target.salvaged > SQL("0"),
 }
 _Detail = Target.alias()
 _ANY_DETAIL = fn.EXISTS(_Detail.select(_Detail.id).where(_Detail.ypid > ""))  # spares a long list
@@ -102,7 +120,7 @@ def latest_error(database: Database) -> str | None:
 
 def claimed(database: Database) -> dict[str, TargetRecord]:
     """The target of each worker that has one."""
-    query = Target.select(Target.claimed_by, *columns(Target, TargetRecord))
+    query = Target.select(Target.claimed_by, *_RECORD)
     rows = _ask(database, query.where(Target.status == Status.IN_PROGRESS))
     return {worker: TargetRecord(*target) for worker, *target in rows}
 
@@ -122,7 +140,7 @@ def browse(
     name = Target.category.concat(" in ").concat(Target.place)
     wanted = [name.contains(word) for word in (words or "").split()]
     wanted += [Target.status == status] if status else []
-    query = Target.select(*columns(Target, TargetRecord)).where(_SEARCH, Target.id > after, *wanted)
+    query = Target.select(*_RECORD).where(_SEARCH, Target.id > after, *wanted)
     return [TargetRecord(*row) for row in _ask(database, query.order_by(Target.id).limit(limit))]
 
 
@@ -134,7 +152,7 @@ def size(database: Database, group: Group, ids: Ids = None) -> int:
 def members(
     database: Database, group: Group, ids: Ids = None, limit: int | None = None
 ) -> Iterator[TargetRecord]:
-    query = Target.select(*columns(Target, TargetRecord)).where(_CONDITIONS[group])
+    query = Target.select(*_RECORD).where(_CONDITIONS[group])
     statement = _narrowed(query.order_by(Target.id).limit(limit), ids)
     return (TargetRecord(*row) for row in database.stream(statement, ids=list(ids or ())))
 

@@ -4,14 +4,15 @@ import collections
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 
 from peewee import Case, fn
 
-from scrape_yp.db import companies, counters, dead_letters, details, hosts, timeline
+from scrape_yp.db import counters, dead_letters, hosts
 from scrape_yp.db.claim_order import ClaimOrder
 from scrape_yp.db.connection import Database
 from scrape_yp.db.models import Target
-from scrape_yp.db.records import Checkpoint, Claim, Deferral, Kind, Outcome, Status
+from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, FINISHED, USUAL_PRIORITY
 
@@ -32,6 +33,7 @@ _HELD = Statement(Target.select(Target.id).where(_THIS, Target.claim_token == Pa
 _ADVANCE = Statement(
     Target.update(
         found=Target.found + Parameter("newly_found"),
+        salvaged=Target.salvaged + Parameter("salvaged"),
         last_listing_id=fn.COALESCE(Parameter("last_listing_id"), Target.last_listing_id),
         site_total=fn.COALESCE(Parameter("site_total"), Target.site_total),
         resolved_place=fn.COALESCE(Parameter("resolved_place"), Target.resolved_place),
@@ -102,27 +104,20 @@ class Queue:
             counters.add(self.database, self.host, self.tally)
         self.tally.clear()
 
+    @contextmanager
     def checkpoint(
-        self, claim: Claim, page: Checkpoint, url: str, body: bytes | None = None
-    ) -> Claim | None:
-        """Save a page and move the cursor, as one. Returns the claim, if there is more to do.
+        self, claim: Claim, cursor: Cursor, body: bytes | None = None
+    ) -> Iterator[Claim]:
+        """Move the cursor, in one transaction with whatever the caller writes inside.
 
-        `body` goes in the dead letter, if the page is one that gives the target up.
+        Yields the claim as it then stands. `body` goes in the dead letter, if there is to be one.
         """
         with self.fenced(claim):
-            new = companies.save(self.database, claim, page.listings)
-            advanced = self._advance(claim, page)
-            hosts.note_good_page(self.database, self.host, url if page.listings else None)
-            if page.listings:
-                counters.add(self.database, self.host, {counters.PAGES: 1})
-                timeline.note_page(self.database, new)
-            if page.listings and claim.kind == Kind.SEARCH:
-                ypids = [listing.company.ypid for listing in page.listings]
-                details.queue_from_page(self.database, advanced, ypids)
-                counters.note_lacking(self.database, self.host, page.lacking)
-            if page.outcome:
-                self._end(claim, page.outcome, page.error, body)
-        return None if page.outcome else advanced
+            now = self.database.now()
+            (row,) = self.database.rows(_ADVANCE, id=claim.id, now=now, **asdict(cursor))
+            yield Claim(*row)
+            if cursor.outcome:
+                self._end(claim, cursor.outcome, cursor.error, body)
 
     def finish(self, claim: Claim, outcome: Outcome) -> None:
         """End a target that needs no further page."""
@@ -160,22 +155,6 @@ class Queue:
 
     def host_record(self) -> hosts.HostRecord:
         return hosts.read(self.database, self.host)
-
-    def _advance(self, claim: Claim, page: Checkpoint) -> Claim:
-        (row,) = self.database.rows(
-            _ADVANCE,
-            id=claim.id,
-            now=self.database.now(),
-            page_current=page.page_current,
-            next_page_url=page.next_page_url,
-            stale_pages=page.stale_pages,
-            listed=page.listed,
-            newly_found=page.newly_found,
-            last_listing_id=page.listings[-1].company.ypid if page.listings else None,
-            site_total=page.site_total,
-            resolved_place=page.resolved_place,
-        )
-        return Claim(*row)
 
     def _end(
         self, claim: Claim, outcome: Outcome, error: str | None = None, body: bytes | None = None

@@ -1,10 +1,7 @@
 """The values that go into the database and come out of it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
-
-from scrape_yp.leads.company import Listing
 
 
 class Status(StrEnum):
@@ -63,6 +60,8 @@ class Claim:
 
     id: int
     claim_token: str
+    source: str
+    host: str | None
     kind: str
     path: str
     ypid: str | None
@@ -75,27 +74,31 @@ class Claim:
     stale_pages: int
     listed: int
     site_total: int | None
+    resolved_place: str | None
     failures: int
     attempts: int
     unknown_pages: int
     odd_answers: int
     good_pages_at_failure: int | None
 
+    def deferred(self, delay: float) -> "Deferral":
+        """A wait that costs no attempt."""
+        return Deferral(delay, self.attempts, self.unknown_pages)
+
 
 @dataclass(frozen=True, slots=True)
-class Checkpoint:
-    """Everything that one page changes. It commits as a whole."""
+class Cursor:
+    """Where a page leaves its target."""
 
-    listings: tuple[Listing, ...]
     page_current: int
     next_page_url: str
+    last_listing_id: str | None = None
     newly_found: int = 0
     stale_pages: int = 0
     listed: int = 0
+    salvaged: int = 0  # of this page's listings
     site_total: int | None = None
     resolved_place: str | None = None
-    # Parts that a page normally has: for how many cards this one lacked each. 0 ends a streak.
-    lacking: Mapping[str, int] = field(default_factory=dict)
     outcome: Outcome | None = None  # None while there are pages to go
     error: str | None = None  # with an outcome that gives the target up
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
-from scrape_yp.db.models import Run, Target
+from scrape_yp.db.models import BackupMark, Run, Target
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 
 KEPT = 100
@@ -29,6 +29,7 @@ _PATHS = Statement(Target.select(Target.path).where(among(Target.id, "ids")))
 _BEGIN = Statement(Run.insert(**parameters("started_at", "recipe", "searches")).returning(Run.id))
 _END = Statement(Run.update(**parameters("ended_at", "exit_code", "reason")).where(_THIS))
 _FORGET = Statement(Run.delete().where(Run.id <= Parameter("id") - KEPT))
+_UNMARK = Statement(BackupMark.delete())
 _SLIM = Statement(
     Run.update(searches=None).where(Run.id < Parameter("id"), Run.searches.is_null(False))
 )
@@ -44,6 +45,7 @@ def begin(database: Database, recipe: str, search_ids: Sequence[int] | None) -> 
     with database.write():
         run_id = database.value(_BEGIN, started_at=database.now(), recipe=recipe, searches=searches)
         database.change(_FORGET, id=run_id)
+        database.change(_UNMARK)
         database.change(_SLIM, id=run_id)
     return int(run_id)
 

@@ -1,7 +1,10 @@
 """Opening a database: making it, bringing it up to date, or refusing it."""
 
 import glob
-from contextlib import ExitStack
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,33 +13,41 @@ from scrape_yp.db.models import TABLES, Migration
 from scrape_yp.db.sqlite import Sqlite
 from scrape_yp.db.statement import Statement
 from scrape_yp.errors import StorageError
+from scrape_yp.words import duration
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 D = TypeVar("D", bound=Database)
 
+Tell = Callable[[str], None]
+
+_TELL_EVERY = 2.0
 _FIRST = "0001_first_tables"
 _HISTORY_COLUMNS = {"id", "name", "applied"}
 _APPLIED = Statement(Migration.select(Migration.name))
 
 
-def open_file(path: Path, patience: float | None) -> Sqlite:
-    return migrated(Sqlite(path, patience))
+def open_file(path: Path, patience: float | None, tell: Tell | None = None) -> Sqlite:
+    return migrated(Sqlite(path, patience), tell)
 
 
-def migrated(database: D) -> D:
-    """Apply any migrations that the database lacks. If that fails, it is closed."""
+def migrated(database: D, tell: Tell | None = None) -> D:
+    """Apply any migrations that the database lacks. If that fails, it is closed.
+
+    `tell` is given a line of progress now and then, if they are slow.
+    """
     with ExitStack() as on_error:
         on_error.enter_context(database)
         with database.schema_access(to_change=False):
-            lacking = _lacks_migrations(database)
-        if lacking:
-            _migrate(database)
+            lacking = _lacking(database)
+        for number, name in enumerate(lacking, 1):
+            with _progress(tell, f"Upgrading {database.name}, step {number} of {len(lacking)}"):
+                _migrate(database, name)
         on_error.pop_all()
     return database
 
 
-def _lacks_migrations(database: Database) -> bool:
+def _lacking(database: Database) -> list[str]:
     applied = _applied(database)
     known = {file.stem for file in MIGRATIONS.iterdir() if file.match("[0-9]*.py")}
     if newer := applied - known:
@@ -44,7 +55,7 @@ def _lacks_migrations(database: Database) -> bool:
             f"{database.name} was written by a newer release (it has migration {max(newer)}). "
             "It was left as it is. Upgrade scrape-yp to open it."
         )
-    return applied != known
+    return sorted(known - applied)
 
 
 def _applied(database: Database) -> set[str]:
@@ -69,10 +80,26 @@ def _applied(database: Database) -> set[str]:
     return set()
 
 
-def _migrate(database: Database) -> None:
+def _migrate(database: Database, name: str) -> None:
     from playhouse.migrations import Runner  # slow to import, and seldom needed
 
     # The runner looks again, under the lock, at what is applied, and commits each migration
     # together with its record. So racing or killed starts apply each exactly once.
     with database.schema_access(to_change=True):
-        Runner(database.engine, glob.escape(str(MIGRATIONS))).up()
+        Runner(database.engine, glob.escape(str(MIGRATIONS))).up(name)
+
+
+@contextmanager
+def _progress(tell: Tell | None, doing: str) -> Iterator[None]:
+    """From a thread, since one statement on a million rows takes long and says nothing."""
+    done, start = threading.Event(), time.monotonic()
+
+    def tick() -> None:
+        while tell and not done.wait(_TELL_EVERY):
+            tell(f"{doing}: {duration(time.monotonic() - start)} so far. It is safe to stop.")
+
+    threading.Thread(target=tick, name="upgrade", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

@@ -7,7 +7,7 @@ from peewee import SQL
 
 from scrape_yp.db import gates
 from scrape_yp.db.connection import Database
-from scrape_yp.db.models import TABLES, Gate, Target, Worker
+from scrape_yp.db.models import TABLES, BackupMark, Gate, Target, Worker
 from scrape_yp.db.records import Status
 from scrape_yp.db.statement import Statement, parameters
 from scrape_yp.db.transitions import BACK_IN_QUEUE
@@ -16,7 +16,7 @@ from scrape_yp.errors import StorageError
 if TYPE_CHECKING:  # the driver is an extra
     from scrape_yp.db.postgres import Postgres
 
-_COPIED = [model for model in TABLES if model not in (Worker, Gate)]
+_COPIED = [model for model in TABLES if model not in (Worker, Gate, BackupMark)]
 _RELEASE_ALL = Statement(Target.update(**BACK_IN_QUEUE).where(Target.status == Status.IN_PROGRESS))
 _FORGET_WORKERS = Statement(Worker.delete())
 

@@ -48,5 +48,5 @@ FROM_THE_START = {
     "stale_pages": 0,
     "found": 0,
     "listed": 0,
-    "site_total": None,
+    "salvaged": 0,
 }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from scrape_yp.db.connection import Database
 from scrape_yp.db.files import Files
-from scrape_yp.db.schema import migrated, open_file
+from scrape_yp.db.schema import Tell, migrated, open_file
 from scrape_yp.db.sqlite import Sqlite
 from scrape_yp.errors import DatabaseAway, DatabaseBusy, InputError
 from scrape_yp.resilience import RetryPolicy, retry_with_backoff
@@ -26,11 +26,11 @@ _MEANT_FOR_A_SERVER = re.compile(
 
 
 @retry_with_backoff(policy=_OPENING, on=(DatabaseBusy, DatabaseAway))
-def connect(settings: Settings, patience: float | None) -> Database:
+def connect(settings: Settings, patience: float | None, tell: Tell | None = None) -> Database:
     """Open the database, making or migrating it if need be."""
     if settings.on_server:
-        return migrated(attach_server(settings, patience))
-    return open_file(file_of(settings), patience)
+        return migrated(attach_server(settings, patience), tell)
+    return open_file(file_of(settings), patience, tell)
 
 
 def may_exist(settings: Settings) -> bool:

@@ -1,6 +1,8 @@
 """Text, numbers, times and addresses as people should read them."""
 
 import re
+import unicodedata
+from functools import lru_cache
 
 MAX_TEXT = 4000
 
@@ -17,6 +19,13 @@ def tidy(value: object) -> str | None:
     if not value.isprintable() or "  " in value:
         value = " ".join(_UNPRINTABLE.sub("", value).split())
     return value.strip()[:MAX_TEXT] or None
+
+
+@lru_cache(maxsize=100_000)
+def slug(text: str) -> str:
+    """Lower case, accents and apostrophes dropped, every other run of punctuation one hyphen."""
+    plain = re.sub("['`\u2018\u2019\u02bb\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return re.sub("[^a-z0-9]+", "-", plain.lower()).strip("-")
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:

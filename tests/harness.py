@@ -15,8 +15,10 @@ from pathlib import Path
 import psutil
 import psycopg
 
+from scrape_yp.db import findings
+from scrape_yp.db.records import Cursor
 from scrape_yp.export.rows import company_json
-from scrape_yp.leads.company import COMPANY_FIELDS
+from scrape_yp.leads.company import COMPANY_FIELDS, Listing
 from scrape_yp.practice.drill.subject import is_running
 
 ROOT = Path(__file__).parents[1]
@@ -67,6 +69,15 @@ def race(setup, work, argument):
     printed = [int(word) for racer in racers for word in racer.stdout.read().split()]
     assert [racer.wait() for racer in racers] == [0] * 4
     return printed
+
+
+def save_page(queue, claim, *found, number=1, outcome=None):
+    """Commit a page of these companies, as a worker does. Returns the claim."""
+    listings = [Listing(company, rank) for rank, company in enumerate(found, 1)]
+    cursor = Cursor(number, f"/next?page={number + 1}", newly_found=len(found), outcome=outcome)
+    with queue.checkpoint(claim, cursor) as advanced:
+        findings.save(queue.database, queue.host, advanced, "url", listings, {})
+    return advanced
 
 
 @dataclass

@@ -4,6 +4,7 @@ import re
 
 import click
 
+import scrape_yp
 from scrape_yp import resilience
 from scrape_yp.cli.program import COMMANDS, program
 from scrape_yp.db.records import Outcome
@@ -14,10 +15,10 @@ from tests.harness import ROOT
 
 def unmentioned(names, page):
     text = (ROOT / "docs" / page).read_text()
-    return [name for name in names if not re.search(rf"`{re.escape(name)}[` ]", text)]
+    return [name for name in names if not re.search(rf"`{re.escape(name)}[` (]", text)]
 
 
-def test_the_reference_has_every_command_flag_setting_column_and_public_name():
+def test_the_reference_has_every_command_flag_setting_and_column():
     commands = [program.get_command(click.Context(program), name) for name in COMMANDS]
     flags = {
         max(option.opts, key=len)
@@ -25,8 +26,14 @@ def test_the_reference_has_every_command_flag_setting_column_and_public_name():
         for option in command.params
         if isinstance(option, click.Option) and option.name not in FIELDS
     }
-    names = [*COMMANDS, *flags, *FIELDS, *COLUMNS, *resilience.__all__]
+    names = [*COMMANDS, *flags, *FIELDS, *COLUMNS]
     assert unmentioned(names, "reference.md") == []
+
+
+def test_the_python_page_has_every_public_name():
+    methods = [name for name in vars(scrape_yp.Project) if not name.startswith("_")]
+    names = [*scrape_yp.__all__, *methods, *resilience.__all__]
+    assert unmentioned(names, "python.md") == []
 
 
 def test_the_failures_page_has_every_type_and_outcome():

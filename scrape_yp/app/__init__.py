@@ -1,1 +1,5 @@
-"""One function for each use of the product: values in, values out."""
+"""One function for each use of the product: values in, values out.
+
+The command line, the dashboard and `Project` are doors to these, and hold no rules of their own.
+Each function takes a `Workspace` first.
+"""

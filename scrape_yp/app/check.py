@@ -1,51 +1,91 @@
-"""`check`: robots.txt and one page, through the same gate as a crawl. Nothing is stored."""
+"""Trying the site, or a saved page, without storing anything."""
 
 import collections
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass
+from typing import BinaryIO
 
+from scrape_yp.app.workspace import Tell, Workspace
 from scrape_yp.db.records import Search
-from scrape_yp.errors import ExitCode, RunStopped
+from scrape_yp.errors import ExitCode, InputError, RunStopped
+from scrape_yp.export.rows import company_json
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import Robots
-from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.resilience import FetchError, advice
-from scrape_yp.resilience.gate import HostGate
+from scrape_yp.resilience.gate import HostGate, open_gate, sharing_the_budget
 from scrape_yp.resilience.gate_state import Reason, Wait
-from scrape_yp.settings import Settings
-from scrape_yp.sources.yellowpages import layout, pager, urls
-from scrape_yp.sources.yellowpages.page import Page, PageKind
-from scrape_yp.system.watchdog import Watchdog
+from scrape_yp.settings import Host, Settings
+from scrape_yp.sources import directory
+from scrape_yp.targets.searches import category_of, place_of, search_for
 from scrape_yp.words import counted, duration
 from scrape_yp.worker.files import keep_evidence
+
+Limit = Callable[[], AbstractContextManager[None]]  # on what reading a page may cost
 
 _LONGEST_PAUSE = 120.0  # someone is watching
 
 
-class Checkup:
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    document: dict[str, object]
+    remarks: list[str]
+
+
+def check(workspace: Workspace, category: str, place: str, say: Tell, limit: Limit) -> ExitCode:
+    """robots.txt and one page, through the same gate as a crawl. Raises `RunStopped` if refused.
+
+    It speaks as it goes, since it may have to wait for the budget.
+    """
+    search, host = search_for(category_of(category), place_of(place)), workspace.host
+    with ExitStack() as stack:
+        on_server = workspace.settings.on_server  # where the gate then is
+        database = stack.enter_context(workspace.open()) if on_server else None
+        settings = stack.enter_context(sharing_the_budget(workspace.settings, host, say, say))
+        gate = open_gate(settings, host, database, settings.hang_timeout)
+        return _Checkup(settings, host, gate, say, limit).run(search)
+
+
+def parse(workspace: Workspace, file: BinaryIO, limit: Limit) -> Parsed:
+    most = workspace.settings.max_page_bytes
+    if len(body := file.read(most + 1)) > most:
+        raise InputError(
+            f"{file.name} is over {most:,} bytes. Raise --max-page-bytes if it really is one page."
+        )
+    with limit():
+        page = directory.read(body)
+    remarks = ["The page stops before its end. Save it again, whole."] if page.cut_short else []
+    if page.unreadable_cards:
+        remarks.append(f"{counted(page.unreadable_cards, 'card')} could not be read.")
+    companies = [company_json(listing.company) for listing in page.listings]
+    seen = {"kind": page.kind, "total": page.total, "has_next": page.has_next}
+    return Parsed({**seen, "companies": companies}, remarks + directory.warnings(page))
+
+
+class _Checkup:
     """Its own client's `Listener`."""
 
     def __init__(
-        self, settings: Settings, gate: HostGate, say: Callable[[str], None], watchdog: Watchdog
+        self, settings: Settings, host: Host, gate: HostGate, say: Tell, limit: Limit
     ) -> None:
+        self.reading = limit
         self._settings = settings
-        self._say = say
+        self._host = host
         self._gate = gate
-        self._watchdog = watchdog
-        self._client = Client(settings, self._gate, self, collections.Counter())
+        self._say = say
+        self._client = Client(settings, gate, directory, self, collections.Counter())
         self._told: Reason | None = None
 
     def run(self, search: Search) -> ExitCode:
-        """Raises `RunStopped` if we are not let in."""
-        self._say(f"Checking {self._settings.host} with {search.category} in {search.place}.")
-        url = self._settings.url(search.path)
+        self._say(f"Checking {self._host.name} with {search.category} in {search.place}.")
+        url = self._host.url(search.path)
         asking = "robots.txt"
         try:
-            rules = Robots(self._client.robots_text())
+            rules = Robots(self._client.robots_text(self._host.base_url))
             self._gate.set_crawl_delay(rules.crawl_delay)
-            later_pages = rules.allows(self._settings.url(urls.page_path(search.path, 2)))
+            later_pages = rules.allows(self._host.url(directory.page_path(search.path, 2)))
             self._say(f"robots.txt: {_permission(rules, rules.allows(url), later_pages)}")
             if not rules.allows(url):
                 return ExitCode.SOME_FAILED
@@ -54,7 +94,7 @@ class Checkup:
         except FetchError as error:
             kept = error.body and keep_evidence(self._settings, "check", error.body)
             saved = f" What came back is saved as {kept}." if kept else ""
-            failure, cure = error.summary, advice.cure(error.summary)
+            failure, cure = error.summary, advice.cure(error.type)
             raise RunStopped(f"No usable answer for {asking}. {failure}.{saved} {cure}") from None
         return ExitCode.OK if self._describe(page) and later_pages else ExitCode.SOME_FAILED
 
@@ -69,21 +109,18 @@ class Checkup:
     def sending(self, url: str) -> None:
         self._told = None
 
-    def reading(self) -> AbstractContextManager[None]:
-        return self._watchdog.watching()
-
     def notice(self, message: str) -> None:
         self._say(message)
 
     def breaker_opened(self, error: FetchError) -> None:
         self._say("That is several failures in a row, so requests to this host will pause.")
 
-    def _describe(self, page: Page) -> bool:
+    def _describe(self, page: directory.Page) -> bool:
         """Say what the page holds, and return whether it is all that a crawl needs."""
-        if page.kind is not PageKind.RESULTS:
+        if page.kind is not directory.PageKind.RESULTS:
             self._say(f"Access: we are let in, but got no list ({page.kind}). Try other -c and -l.")
             return False
-        companies = [clean(listing).company for listing in page.listings]
+        companies = [listing.company for listing in page.listings]
         total = f", of {page.total:,} in all" if page.total else ""
         read = counted(len(companies), "business", "businesses")
         self._say(f"Access: we are let in. The page lists {read}{total}.")
@@ -95,16 +132,7 @@ class Checkup:
             if count:
                 self._say(f"  {name:20}{count:3} of {len(companies)}")
         self._say("Blank here: " + ", ".join(name for name, n in filled.items() if not n) + ".")
-        if page.unreadable_cards:
-            self._say(f"Warning: {counted(page.unreadable_cards, 'card')} could not be read.")
-        warnings = layout.warnings(page)
-        missing = [name for name in layout.WATCHED_FIELDS if not filled[name]]
-        if missing and page.from_json_ld < len(companies):
-            warnings.append(
-                f"Warning: {', '.join(missing)} should fill. The layout may have changed."
-            )
-        if (due := pager.cards_due(page, 1, page.total)) - len(companies) > pager.FEW:
-            warnings.append(f"Warning: by the site's own count, the page should list {due}.")
+        warnings = directory.faults(page)
         for warning in warnings:
             self._say(warning)
         return not warnings

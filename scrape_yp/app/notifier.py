@@ -3,8 +3,9 @@
 import threading
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
+from typing import Self
 
-from scrape_yp.errors import InputError
+from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.words import printable, redacted
 
 _PATIENCE = 30.0
@@ -32,6 +33,18 @@ class Notifier:
                     "the others."
                 )
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        """Tell of an error that ends the run, and wait for all messages to go."""
+        if isinstance(error, ScrapeError):
+            self.send("stopped early", [str(error)])
+        for thread in self._sending:
+            thread.join(_PATIENCE)
+            if thread.is_alive():
+                self._warn("Warning: the notification was not sent in time. Check notify.")
+
     def send(self, title: str, lines: Sequence[str]) -> None:
         """In the background, so that a slow service holds nothing up."""
         if self._apprise is not None:
@@ -39,12 +52,6 @@ class Notifier:
             thread = threading.Thread(target=self._deliver, args=(title, body), daemon=True)
             thread.start()
             self._sending = [*filter(threading.Thread.is_alive, self._sending), thread]
-
-    def wait(self) -> None:
-        for thread in self._sending:
-            thread.join(_PATIENCE)
-            if thread.is_alive():
-                self._warn("Warning: the notification was not sent in time. Check notify.")
 
     def _deliver(self, title: str, body: str) -> None:
         assert self._apprise is not None

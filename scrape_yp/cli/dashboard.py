@@ -2,16 +2,15 @@ import signal
 
 import click
 
-from scrape_yp.cli.invocation import speller
+from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli.options import WHERE, port_option, with_settings
 from scrape_yp.dashboard.server import serving
-from scrape_yp.settings import Settings
 
 
 @click.command("dashboard")
 @with_settings(*WHERE)
 @port_option
-def command(settings: Settings, port: int) -> None:
+def command(workspace: Workspace, port: int) -> None:
     """Serve a live web page about the crawl, to this machine only.
 
     It runs beside the crawl, and can be started and stopped at any time.
@@ -20,6 +19,6 @@ def command(settings: Settings, port: int) -> None:
     Example:
       scrape-yp dashboard --port 8765
     """
-    with serving(settings, port, speller()) as url:
+    with serving(workspace, port) as url:
         click.echo(f"The dashboard is at {url} until Ctrl-C.")
         signal.pause()

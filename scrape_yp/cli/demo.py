@@ -1,19 +1,18 @@
 import itertools
 import signal
+from dataclasses import replace
 
 import click
 
-from scrape_yp.cli import crawling, session, terminal
-from scrape_yp.cli.invocation import point_hints_at, program_name, speller
+from scrape_yp.app import crawl, export
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.cli import display, terminal
+from scrape_yp.cli.invocation import program_name, speller
 from scrape_yp.cli.options import port_option, with_settings
-from scrape_yp.db import lead_queries
-from scrape_yp.db.records import Search
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import demo
-from scrape_yp.settings import Settings
-from scrape_yp.settings.layers import Choices
-from scrape_yp.settings.recipe import Recipe
-from scrape_yp.targets.job import Job
+from scrape_yp.targets.request import Request
+from scrape_yp.targets.selection import Selection
 
 
 @click.command("demo")
@@ -23,7 +22,7 @@ from scrape_yp.targets.job import Job
     "--dashboard", is_flag=True, help="Serve the dashboard, and go slowly enough to watch."
 )
 @port_option
-def command(settings: Settings, dashboard: bool, port: int) -> int:
+def command(workspace: Workspace, dashboard: bool, port: int) -> int:
     """Crawl a directory of made-up businesses on this machine, and export it.
 
     It uses the folder demo inside the data folder, and never the internet.
@@ -38,31 +37,31 @@ def command(settings: Settings, dashboard: bool, port: int) -> int:
             "The site will fail a few times on purpose; watch the crawl get through.\n",
         ]
     )
-    with demo.staged(settings, to_watch=dashboard) as (choices, searches):
-        practice = choices.settings()
+    with demo.staged(workspace.settings, to_watch=dashboard) as (choices, request):
+        settings = choices.settings()
         # The user's own db may be set in the environment, where it would win over the folder.
-        point_hints_at(data_dir=practice.data_dir, db=str(practice.database) if settings.db else "")
+        db = str(settings.database) if workspace.settings.db else ""
+        spell = speller(data_dir=settings.data_dir, db=db)
+        practice = replace(workspace, choices=choices, spell=spell)
         if not dashboard:
-            return _crawl(choices, searches)
+            return _crawl(practice, request)
         from scrape_yp.dashboard.server import serving  # slow to import
 
-        with serving(practice, port, speller()) as url:
+        with serving(practice, port) as url:
             terminal.say([f"Watch it at {url}\n"])
-            code = _crawl(choices, searches)
+            code = _crawl(practice, request)
             if code < 128:  # not stopped by a signal
                 terminal.say([f"The dashboard stays at {url} until Ctrl-C."])
                 signal.pause()
             return code
 
 
-def _crawl(choices: Choices, searches: list[Search]) -> int:
-    settings = choices.settings()
-    files = tuple(str(settings.folder / f"made-up-leads.{ending}") for ending in ("xlsx", "csv"))
-    recipe = Recipe(choices=choices, outputs=files, is_demo=True)
-    code = crawling.crawl(recipe, Job(searches, details=Filter()))
-    with session.open_database(settings) as database:
-        first = itertools.islice(lead_queries.stream(database, only=Filter(has_email=True)), 3)
-        lines = [f"  {lead.company.name:34}{lead.company.emails[0]}" for lead in first]
+def _crawl(practice: Workspace, request: Request) -> int:
+    files = [str(practice.settings.folder / f"made-up-leads.{end}") for end in ("xlsx", "csv")]
+    result = crawl.crawl(practice, request, Filter(), files, display.watch, is_demo=True)
+    terminal.say(result.lines)
+    first = itertools.islice(export.leads(practice, Selection(), Filter(has_email=True)), 3)
+    lines = [f"  {lead['name']:34}{lead['emails'][0]}" for lead in first]
     terminal.say(["", "The first few with an e-mail address:", *lines] if lines else [])
     terminal.say(["", f"The data is made up. For real data, start with: {program_name()} check"])
-    return code
+    return result.exit_code

@@ -4,15 +4,15 @@ import collections
 import os
 import sys
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from scrape_yp.app.notifier import Notifier
-from scrape_yp.db.connection import Database
+from scrape_yp.app.run import CrawlResult
+from scrape_yp.cli import terminal
 from scrape_yp.report.snapshot import Snapshot
-from scrape_yp.settings import Settings
 from scrape_yp.supervisor.child import Child
+from scrape_yp.system.signals import Signals, Stop
 
 if TYPE_CHECKING:
     from scrape_yp.cli.panel import Panel
@@ -28,17 +28,9 @@ class Display:
     """The supervisor's `Observer`. Everything goes to stderr."""
 
     def __init__(
-        self,
-        settings: Settings,
-        database: Database,
-        notifier: Notifier,
-        panel: "Panel | None" = None,
-        *,
-        quiet: bool = False,
+        self, count: Callable[[], Snapshot], panel: "Panel | None" = None, *, quiet: bool = False
     ) -> None:
-        self._settings = settings
-        self._database = database
-        self._notifier = notifier
+        self._take_snapshot = count
         self._panel = panel
         self._quiet = quiet
         self._samples: collections.deque[tuple[float, int]] = collections.deque()
@@ -54,10 +46,6 @@ class Display:
         elif not self._quiet:
             print(line, file=sys.stderr, flush=True)
 
-    def paused(self, message: str) -> None:
-        self.notice(message)
-        self._notifier.send("paused", [message])
-
     def refresh(self, workers: Collection[Child]) -> None:
         now = time.monotonic()
         if self._quiet or now < self._show_due:
@@ -72,7 +60,7 @@ class Display:
 
     def _count(self, now: float) -> None:
         cpu_before = time.thread_time()
-        self._snapshot = Snapshot.take(self._settings, self._database)
+        self._snapshot = self._take_snapshot()
         cpu, seconds = time.thread_time() - cpu_before, time.monotonic() - now
         rest = max(cpu / _CPU_SHARE, seconds / _TIME_SHARE)
         # The shorter of the last two: the first count compiles its queries, and any may stall.
@@ -94,7 +82,7 @@ class Display:
         if snapshot.pages == pages_then:
             return ""
         rate = (snapshot.pages - pages_then) * 60 / (now - since)
-        left = snapshot.time_left(min(rate, self._settings.host_rate))
+        left = snapshot.time_left(min(rate, snapshot.rate or rate))
         return f"{rate:,.0f} pages a minute, about {left} left"
 
     def _print_status(self, now: float, workers: Collection[Child]) -> None:
@@ -102,18 +90,26 @@ class Display:
         line = self._snapshot.headline()
         if now - self._line_at >= (_SAME_LINE_EVERY if line == self._line else _LINE_EVERY):
             self._line, self._line_at = line, now
-            waits = (w.doing for w in workers if w.doing.startswith("waiting"))
+            waits = (w.doing for w in workers if w.is_held_up)
             self.notice("; ".join(filter(None, [line, self._pace, next(waits, "")])))
 
 
 @contextmanager
-def showing(
-    settings: Settings, database: Database, notifier: Notifier, *, quiet: bool
-) -> Iterator[Display]:
-    if quiet or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield Display(settings, database, notifier, quiet=quiet)
-        return
-    from scrape_yp.cli.panel import Panel  # rich is slow to import
+def watch(count: Callable[[], Snapshot]) -> Iterator[tuple[Display, Stop]]:
+    """The command line's `Watch`."""
+    quiet = terminal.is_quiet()
+    with Signals(wake_for_children=True) as signals:
+        if quiet or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+            yield Display(count, quiet=quiet), signals
+            return
+        from scrape_yp.cli.panel import Panel  # rich is slow to import
 
-    with Panel() as panel:
-        yield Display(settings, database, notifier, panel)
+        with Panel() as panel:
+            yield Display(count, panel), signals
+
+
+def sum_up(result: CrawlResult, outputs: Collection[str]) -> int:
+    """Returns the exit code."""
+    if result.needs_attention or not terminal.is_quiet():
+        terminal.say(result.lines, err="-" in outputs)
+    return result.exit_code

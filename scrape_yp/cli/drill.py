@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli.options import with_settings
 from scrape_yp.errors import ExitCode, InputError
 from scrape_yp.practice.drill.audit import audit
@@ -12,7 +13,6 @@ from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.drill.fleet import PRIVATE, run_fleet
 from scrape_yp.practice.drill.solo import run_solo
 from scrape_yp.practice.drill.stage import Plan
-from scrape_yp.settings import Settings
 from scrape_yp.words import counted, duration
 
 
@@ -26,7 +26,7 @@ from scrape_yp.words import counted, duration
 )
 @click.option("--details", is_flag=True, help="Crawl each business's own page too.")
 @with_settings("workers", "transport")
-def command(settings: Settings, kills: int, seed: int, details: bool) -> int:
+def command(workspace: Workspace, kills: int, seed: int, details: bool) -> int:
     """Kill and freeze a real crawl of made-up data, then check that nothing was lost.
 
     It works in a scratch folder, never uses the internet, and exits 1 on any breach.
@@ -40,7 +40,7 @@ def command(settings: Settings, kills: int, seed: int, details: bool) -> int:
     """
 
     server = click.get_current_context().params["db"]  # never from the environment or a file
-    if server and server != PRIVATE and not settings.on_server:
+    if server and server != PRIVATE and not workspace.settings.on_server:
         raise InputError(f"For a drill, --db is a postgresql:// address, or the word {PRIVATE}.")
 
     told = {0}
@@ -53,7 +53,7 @@ def command(settings: Settings, kills: int, seed: int, details: bool) -> int:
     click.echo(f"Crawling a practice site through {counted(kills, 'kill')}, seed {seed}.", err=True)
     start, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="scrape-yp-drill-"))
     try:
-        plan = Plan(settings, folder, kills, seed, details)
+        plan = Plan(workspace.settings, folder, kills, seed, details)
         evidence = run_fleet(plan, server, tell) if server else run_solo(plan, tell)
     except BaseException:
         shutil.rmtree(folder)

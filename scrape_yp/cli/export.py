@@ -1,15 +1,12 @@
 import click
 
-from scrape_yp.cli import session
-from scrape_yp.cli.filter_options import with_filter
+from scrape_yp.app import export
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.cli import terminal
+from scrape_yp.cli.job_options import with_filter
 from scrape_yp.cli.options import WHERE, with_settings
-from scrape_yp.db import lead_queries, overview
 from scrape_yp.export.destination import FORMATS, Destination
 from scrape_yp.leads.filters import Filter
-from scrape_yp.report import summary
-from scrape_yp.settings import Settings
-from scrape_yp.targets.places import state_code
-from scrape_yp.targets.searches import category_of, place_of
 from scrape_yp.targets.selection import Selection
 
 Texts = tuple[str, ...]
@@ -27,7 +24,7 @@ Texts = tuple[str, ...]
 @click.option("-l", "--location", multiple=True, help="Only what searches in this place found.")
 @click.option("--state", multiple=True, help="Only what searches in this state found.")
 def command(
-    settings: Settings, file: str, format_: str | None, plain: bool, category: Texts,
+    workspace: Workspace, file: str, format_: str | None, plain: bool, category: Texts,
     location: Texts, state: Texts, only: Filter,
 ) -> None:  # fmt: skip
     """Write the businesses to FILE: .xlsx, .csv or .jsonl, or - for stdout.
@@ -36,18 +33,8 @@ def command(
 
     \b
     Example:
-      scrape-yp export lead_queries.xlsx -c plumbers --has-email --unique-by email
+      scrape-yp export leads.xlsx -c plumbers --has-email --unique-by email
     """
     destination = Destination.parse(file, format_, plain=plain)
-    selection = Selection(
-        list(map(category_of, category)),
-        list(map(place_of, location)),
-        list(map(state_code, state)),
-    )
-    with session.open_to_read(settings, destination.path) as database:
-        ids = selection.ids(database)
-        searches = overview.members(database, overview.Group.SEARCHES, ids)
-        told = destination.write(lead_queries.stream(database, ids, only), searches)
-        session.echo(
-            [*told, *summary.email_hint(database, ids, only)], err=destination.path is None
-        )
+    exported = export.export(workspace, destination, Selection.of(category, location, state), only)
+    terminal.echo(exported.lines, err=destination.path is None)

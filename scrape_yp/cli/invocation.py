@@ -22,20 +22,10 @@ def program_name() -> str:
     return "scrape-yp"
 
 
-def command_line(arguments: str) -> str:
-    """The command, with whichever flags of this one say where the data is."""
-    return speller()(arguments)
-
-
-def speller() -> Callable[[str], str]:
-    """`command_line`, for use on another thread."""
-    given = click.get_current_context().params
+def speller(**where: str) -> Callable[[str], str]:
+    """Spells commands with the flags that say where the data is: these, or this command's own."""
+    given = where or click.get_current_context().params
     flags = [
         f"{flag_of(n)} {shlex.quote(redacted(given[n]))}" for n in _SAY_WHICH_DATA if given.get(n)
     ]
     return lambda arguments: " ".join([program_name(), arguments, *flags])
-
-
-def point_hints_at(**where: str) -> None:
-    """For a command whose data is not where its own flags say."""
-    click.get_current_context().params.update(dict.fromkeys(_SAY_WHICH_DATA) | where)

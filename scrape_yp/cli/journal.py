@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import click
 
-from scrape_yp.cli import session
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.cli import terminal
 from scrape_yp.cli.options import with_settings
-from scrape_yp.report.journal_reader import Entry, JournalReader, as_text, parse
-from scrape_yp.settings import Settings
+from scrape_yp.report.journal_reader import Entry, JournalReader, as_text, matches, parse
 from scrape_yp.worker.files import JOURNAL
 from scrape_yp.worker.journal import Event
 
@@ -32,7 +32,7 @@ _FOLLOW_EVERY = 0.25
 @click.option("--json", "as_json", is_flag=True, help="One line of JSON an event.")
 @with_settings("data_dir")
 def command(
-    settings: Settings, worker: str, events: tuple[str, ...], target: str, tail: int | None,
+    workspace: Workspace, worker: str, events: tuple[str, ...], target: str, tail: int | None,
     follow: bool, last: bool, as_json: bool,
 ) -> None:  # fmt: skip
     """Read the workers' event logs, merged in order of time.
@@ -41,20 +41,18 @@ def command(
     Example:
       scrape-yp journal --event target_error --follow
     """
-    reader = JournalReader(JOURNAL.path(settings))
+    folder = JOURNAL.path(workspace.settings)
+    reader = JournalReader(folder)
     show = json.dumps if as_json else as_text
 
     def new_entries() -> Iterator[Entry]:
-        for entry in filter(None, map(parse, reader.new_lines())):
-            names = ("", entry["worker"], str(entry["worker"]).partition("-")[0], str(entry["pid"]))
-            wanted = not events or entry["event"] in events
-            if wanted and worker in names and target in str(entry.get("target") or ""):
-                yield entry
+        entries = filter(None, map(parse, reader.new_lines()))
+        return (entry for entry in entries if matches(entry, worker, events, target))
 
-    if not JOURNAL.path(settings).is_dir():
-        click.echo(f"No worker has written to {JOURNAL.path(settings)} yet.", err=True)
+    if not folder.is_dir():
+        click.echo(f"No worker has written to {folder} yet.", err=True)
     so_far = {str(e["worker"]): e for e in new_entries()}.values() if last else new_entries()
-    session.echo(map(show, so_far if tail is None else collections.deque(so_far, tail)))
+    terminal.echo(map(show, so_far if tail is None else collections.deque(so_far, tail)))
     while follow:
         time.sleep(_FOLLOW_EVERY)
-        session.echo(map(show, new_entries()))
+        terminal.echo(map(show, new_entries()))

@@ -7,10 +7,13 @@ from typing import Any
 
 import click
 
-from scrape_yp.db.records import GIVEN_UP, Outcome
+from scrape_yp.app.queueing import FAILURES
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.cli import terminal
+from scrape_yp.cli.invocation import speller
+from scrape_yp.cli.terminal import Command
 from scrape_yp.settings import Settings, layers
-
-Command = Callable[..., Any]
+from scrape_yp.sources import directory
 
 WHERE = ("data_dir", "db")
 EVERYTHING = tuple(layers.FIELDS)
@@ -34,14 +37,14 @@ output_option = click.option(
 outcome_option = click.option(
     "--outcome",
     "outcomes",
-    type=click.Choice([outcome.value for outcome in Outcome if outcome.status in GIVEN_UP]),
+    type=click.Choice(FAILURES),
     multiple=True,
     help="The targets that failed in this way. Repeatable.",
 )
 
 
 def with_settings(*shown: str) -> Callable[[Command], Command]:
-    """Give a command a `Settings` as its first argument. Its help lists the `shown` ones."""
+    """Give a command a `Workspace` as its first argument. Its help lists the `shown` ones."""
 
     def decorate(function: Command) -> Command:
         @functools.wraps(function)
@@ -51,8 +54,7 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
                 name: _joined(value) for name, value in given.items() if value not in (None, ())
             }
             choices = layers.load(flags, os.environ, config, preset)
-            click.get_current_context().obj = choices
-            return function(choices.settings(), **options)
+            return function(Workspace(choices, speller(), terminal.note, terminal.warn), **options)
 
         presets = " or ".join(layers.PRESETS)
         params = [
@@ -67,12 +69,6 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def chosen_settings() -> layers.Choices:
-    """Those that made the running command's `Settings`."""
-    choices: layers.Choices = click.get_current_context().obj
-    return choices
-
-
 def with_options(function: Command, options: list[click.Option]) -> Command:
     """As click's decorators do, but so that the help lists these after the function's own."""
     vars(function)["__click_params__"] = [
@@ -83,7 +79,7 @@ def with_options(function: Command, options: list[click.Option]) -> Command:
 
 
 def _option(name: str, *, hidden: bool) -> click.Option:
-    default = getattr(Settings(), name)
+    default = directory.SITE if name == "base_url" else getattr(Settings(), name)
     is_list = isinstance(default, tuple | dict)
     shown_default = "" if is_list or default == "" else f"  [default: {default}]"
     return click.Option(

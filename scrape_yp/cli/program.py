@@ -15,7 +15,7 @@ import click
 from scrape_yp import __version__
 from scrape_yp.cli import exit_on_signals
 from scrape_yp.cli.invocation import program_name
-from scrape_yp.errors import ExitCode, ScrapeError, StorageError, exit_code_of
+from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
 from scrape_yp.words import redacted
 
 COMMANDS = (
@@ -96,7 +96,7 @@ def _outcome(args: Sequence[str] | None) -> tuple[int, str]:
         shown = io.StringIO()
         error.show(shown)
         return error.exit_code, shown.getvalue()
-    except (ScrapeError, StorageError) as error:
+    except ScrapeError as error:
         return exit_code_of(error), f"Error: {error}\n"
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EIO):

@@ -8,12 +8,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import redirect_stderr, suppress
+from contextlib import AbstractContextManager, redirect_stderr, suppress
 from typing import Any, NoReturn
 
 import click
 
-from scrape_yp.cli.options import Command
+from scrape_yp.system.watchdog import Watchdog
+
+Command = Callable[..., Any]
 
 _BACKLOG = 2000  # writes
 
@@ -73,13 +75,22 @@ def unattended(function: Command) -> Command:
 
 
 def is_quiet() -> bool:
-    return bool(click.get_current_context().params.get("quiet"))
+    context = click.get_current_context(silent=True)  # there is none on other threads
+    return bool(context and context.params.get("quiet"))
 
 
-def chat(lines: Iterable[str]) -> None:
-    """On stderr, unless the command was told to be quiet."""
-    for line in () if is_quiet() else lines:
-        click.echo(line, err=True)
+def note(line: str) -> None:
+    if not is_quiet():
+        warn(line)
+
+
+def warn(line: str) -> None:
+    click.echo(line, err=True)
+
+
+def echo(lines: Iterable[str], *, err: bool = False) -> None:
+    for line in lines:
+        click.echo(line, err=err)
 
 
 def say(lines: Iterable[str], *, err: bool = False) -> None:
@@ -90,14 +101,14 @@ def say(lines: Iterable[str], *, err: bool = False) -> None:
     _catch_up()
 
 
-def giving_up(exit_code: int) -> Callable[[str], NoReturn]:
-    """For the `Watchdog` of a command that reads one page itself."""
+def page_limit(max_page_bytes: int, exit_code: int) -> Callable[[], AbstractContextManager[None]]:
+    """For a command that reads one page itself. Past the limit, it ends with `exit_code`."""
 
     def give_up(limit: str) -> NoReturn:
         say([f"Error: It {limit}, which is the limit. No real page of the site does."], err=True)
         os._exit(exit_code)
 
-    return give_up
+    return Watchdog(max_page_bytes, give_up).watching
 
 
 def _catch_up() -> None:

@@ -3,24 +3,21 @@
 import secrets
 import shutil
 import threading
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
-from scrape_yp import storage
-from scrape_yp.dashboard.status import PATIENCE, Document
-from scrape_yp.db import dead_letters, hosts, lead_queries, overview, targets
-from scrape_yp.db.connection import Database
+from scrape_yp.app import export, progress, queueing
+from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.records import Status
 from scrape_yp.errors import InputError
-from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination
 from scrape_yp.leads.filters import Filter
-from scrape_yp.report import estimate, progress, summary
-from scrape_yp.settings import Settings
-from scrape_yp.targets.job import Job, enqueue
-from scrape_yp.targets.searches import SearchList, category_of, place_of
+from scrape_yp.report.status import Document
+from scrape_yp.targets.request import Request
+from scrape_yp.targets.selection import Selection
 from scrape_yp.words import tidy
 
 Id = Annotated[int, Meta(ge=0, le=2**53)]
@@ -66,69 +63,48 @@ class TargetId(Struct, forbid_unknown_fields=True):
 class Api:
     """`downloads` is a private folder, which holds the latest export."""
 
-    def __init__(self, settings: Settings, downloads: Path) -> None:
-        self._settings = settings
+    def __init__(self, workspace: Workspace, downloads: Path) -> None:
+        self._workspace = workspace
         self._downloads = downloads
         self._exporting = threading.Lock()
 
     def leads(self, query: LeadQuery) -> Document:
-        if not storage.may_exist(self._settings):
-            return {"leads": [], "next": None}
-        with self._open() as database:
-            found, resume = lead_queries.browse(database, query.filter(), query.before, _PAGE)
-        return {"leads": list(map(rows.lead_json, found)), "next": resume}
+        return asdict(export.browse(self._workspace, query.filter(), query.before, _PAGE))
 
     def searches(self, query: SearchQuery) -> Document:
-        if not storage.may_exist(self._settings):
-            return {"searches": [], "next": None}
-        with self._open() as database:
-            found = overview.browse(database, tidy(query.q), query.status, query.after, _PAGE + 1)
-        resume = found[_PAGE - 1].id if len(found) > _PAGE else None
-        return {"searches": list(map(progress.target_json, found[:_PAGE])), "next": resume}
+        words = tidy(query.q)
+        return asdict(progress.browse(self._workspace, words, query.status, query.after, _PAGE))
 
-    def add(self, request: NewSearches) -> Document:
-        if not (request.categories and request.places):
+    def add(self, new: NewSearches) -> Document:
+        if not (new.categories and new.places):  # the general message speaks of flags
             raise InputError("Give at least one category and one place.")
-        found = SearchList(self._settings.base_url)
-        found.cross(list(map(category_of, request.categories)), list(map(place_of, request.places)))
-        details = Filter() if request.details else None
-        job = Job(found.searches, max_pages=request.max_pages, details=details)
-        with self._open() as database:
-            added = enqueue(database, job)
-            rate = max(hosts.rates(database).values(), default=self._settings.host_rate)
-        paced = structs.replace(self._settings, rate=rate, host_rates={})
-        return {"told": [*found.notes, *estimate.added_lines(paced, job, added)]}
+        request = Request(new.categories, new.places, max_pages=new.max_pages, details=new.details)
+        notes: list[str] = []
+        added = queueing.add(replace(self._workspace, note=notes.append), request, Filter())
+        return {"told": [*notes, *added.lines]}
 
     def retry(self, target: TargetId) -> Document:
-        with self._open() as database:
-            return {"reset": targets.reset(database, [target.id])}
+        return {"reset": queueing.retry(self._workspace, [target.id])}
 
     def kept_page(self, target: TargetId) -> bytes:
-        with self._open() as database:
-            return dead_letters.page(database, target.id) or b"No page was kept for this target."
+        page = progress.kept_page(self._workspace, target.id)
+        return page or b"No page was kept for this target."
 
     def export(self, request: ExportRequest) -> Document:
-        if not storage.may_exist(self._settings):
+        if not self._workspace.exists():
             raise InputError("There is nothing to download yet.")
         if not self._exporting.acquire(blocking=False):
             raise InputError("Another download is being made. Try again when it is done.")
         try:
             for earlier in self._downloads.iterdir():
                 shutil.rmtree(earlier)
-            file = self._downloads / secrets.token_hex(8) / f"lead_queries.{request.format}"
+            file = self._downloads / secrets.token_hex(8) / f"leads.{request.format}"
             file.parent.mkdir()
-            with self._open() as database:
-                told = Destination(file, request.format).write(
-                    lead_queries.stream(database, only=request.filter()),
-                    overview.members(database, overview.Group.SEARCHES),
-                )
-                told += summary.email_hint(database, None, request.filter())
+            destination = Destination(file, request.format)
+            done = export.export(self._workspace, destination, Selection(), request.filter())
         finally:
             self._exporting.release()
         return {
             "url": f"/downloads/{file.parent.name}/{file.name}",
-            "told": [line.replace(str(file), file.name) for line in told],
+            "told": [line.replace(str(file), file.name) for line in done.lines],
         }
-
-    def _open(self) -> Database:
-        return storage.connect(self._settings, PATIENCE)

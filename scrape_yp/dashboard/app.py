@@ -1,6 +1,8 @@
 """The routes."""
 
 import asyncio
+import threading
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -18,21 +20,46 @@ from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from scrape_yp.app import progress
+from scrape_yp.app.workspace import Workspace
 from scrape_yp.dashboard import api, prometheus
 from scrape_yp.dashboard.guard import Guard
-from scrape_yp.dashboard.status import Speller, StatusCache, read_status
 from scrape_yp.errors import InputError, StorageError
-from scrape_yp.settings import Settings
+from scrape_yp.report.status import Document
 
 T = TypeVar("T")
 
 _UPDATE_EVERY = 1.0
+_FRESH_FOR = 0.9
+_BUSIEST_SHARE = 0.2  # of one core
 _MAX_BODY = 1_000_000
 
 
-def create_app(settings: Settings, spell: Speller, downloads: Path) -> Starlette:
-    status = StatusCache(partial(read_status, settings, spell))
-    actions = api.Api(settings, downloads)
+class StatusCache:
+    """However many pages are open, the database is asked at most about once a second."""
+
+    def __init__(self, read: Callable[[], Document]) -> None:
+        self._read = read
+        self._lock = threading.Lock()
+        self._document: Document = {}
+        self._stale_at = 0.0
+
+    def get(self) -> Document:
+        with self._lock:
+            if (start := time.monotonic()) >= self._stale_at:
+                self._document = self._read()
+                self._stale_at = start + max(
+                    _FRESH_FOR, (time.monotonic() - start) / _BUSIEST_SHARE
+                )
+            return self._document
+
+    def expire(self) -> None:
+        self._stale_at = 0.0
+
+
+def create_app(workspace: Workspace, downloads: Path) -> Starlette:
+    status = StatusCache(partial(progress.status, workspace))
+    actions = api.Api(workspace, downloads)
 
     def endpoint(
         kind: type[T], call: Callable[[T], Any]

@@ -6,20 +6,21 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import uvicorn
 
+from scrape_yp.app.workspace import Workspace, ignore
 from scrape_yp.dashboard.app import create_app
-from scrape_yp.dashboard.status import Speller
 from scrape_yp.errors import InputError
-from scrape_yp.settings import Settings
 
 _STOP_WITHIN = 2
+_PATIENCE = 5.0  # for the write lock: someone is waiting for the answer
 
 
 @contextmanager
-def serving(settings: Settings, port: int, spell: Speller) -> Iterator[str]:
+def serving(workspace: Workspace, port: int) -> Iterator[str]:
     """Serve on a thread, and yield the address. Port 0 takes any that is free."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
@@ -29,7 +30,9 @@ def serving(settings: Settings, port: int, spell: Speller) -> Iterator[str]:
         ) from error
     with listener, tempfile.TemporaryDirectory(prefix="scrape-yp-downloads-") as downloads:
         config = uvicorn.Config(
-            create_app(settings, spell, Path(downloads)),
+            create_app(
+                replace(workspace, patience=_PATIENCE, note=ignore, warn=ignore), Path(downloads)
+            ),
             log_level="error",
             ws="websockets-sansio",
             ws_max_size=1024,

@@ -23,6 +23,12 @@ _SQLITE_MARK = b"SQLite format 3"
 
 
 @dataclass(frozen=True, slots=True)
+class Exported:
+    rows: int
+    lines: list[str]  # what to tell the user
+
+
+@dataclass(frozen=True, slots=True)
 class Destination:
     path: Path | None  # None for stdout
     format: str
@@ -46,8 +52,8 @@ class Destination:
             _check_writable(path)
         return cls(path, format_, plain)
 
-    def write(self, leads: Iterable[Lead], searches: Iterable[TargetRecord] = ()) -> list[str]:
-        """Returns what to tell the user. Only a workbook has room for the `searches`."""
+    def write(self, leads: Iterable[Lead], searches: Iterable[TargetRecord] = ()) -> Exported:
+        """Only a workbook has room for the `searches`."""
         if self.path is None:
             with explained(Path("stdout")):
                 written = self._write_text(leads, sys.stdout.buffer)
@@ -61,7 +67,9 @@ class Destination:
             with replacing(self.path) as draft, draft.open("wb") as file:
                 written = self._write_text(leads, file)
         count = counted(written.rows, "business", "businesses")
-        return [f"Wrote {count} to {self.path or 'stdout'}.", *written.notes]
+        return Exported(
+            written.rows, [f"Wrote {count} to {self.path or 'stdout'}.", *written.notes]
+        )
 
     def _write_text(self, leads: Iterable[Lead], file: BinaryIO) -> Written:
         if self.format == "jsonl":

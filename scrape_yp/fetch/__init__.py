@@ -1,1 +1,1 @@
-"""Requests: the two transports, redirects, proxies and robots.txt."""
+"""HTTP: the two transports, redirects, proxies and robots.txt. It knows no site."""

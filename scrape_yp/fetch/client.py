@@ -1,25 +1,38 @@
 """Fetching a page: each hop takes a turn at the gate, is judged, and is reported back to it."""
 
-import codecs
 import collections
 import time
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from http import HTTPStatus
-from typing import Protocol
+from typing import Generic, Protocol, TypeVar
 from urllib.parse import urljoin
 
 from scrape_yp.fetch import proxies, redirects, robots
 from scrape_yp.fetch.transport import Response, Transport
 from scrape_yp.resilience import errors, metrics
-from scrape_yp.resilience.classifier import Classifier
+from scrape_yp.resilience.classifier import Classifier, Content
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import Turn, Verdict, Wait
 from scrape_yp.settings import Settings
-from scrape_yp.sources.yellowpages.page import Page, PageKind, read_page
 
-_UNREAD = Page(PageKind.UNKNOWN)
 _RELOAD = {"Cache-Control": "no-cache"}  # a cached copy would say nothing about the host
+
+
+class Reading(Protocol):
+    @property
+    def content(self) -> Content: ...
+
+
+P_co = TypeVar("P_co", bound=Reading, covariant=True)
+
+
+class Reader(Protocol[P_co]):
+    """The part of a source that a client needs."""
+
+    def read(self, body: bytes, status: int) -> P_co: ...
+
+    def is_challenge(self, body: bytes) -> bool:
+        """Whether what came in place of robots.txt is a block. Any other HTML stands for it."""
 
 
 class Listener(Protocol):
@@ -37,8 +50,8 @@ class Listener(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Fetched:
-    page: Page
+class Fetched(Generic[P_co]):
+    page: P_co
     body: bytes
 
 
@@ -53,18 +66,20 @@ def open_transport(settings: Settings) -> Transport:
     return CurlTransport(settings)
 
 
-class Client:
-    """One worker's connection to the site. `tally` gets the metrics of each request."""
+class Client(Generic[P_co]):
+    """One worker's connection to a host. `tally` gets the metrics of each request."""
 
     def __init__(
         self,
         settings: Settings,
         gate: HostGate,
+        reader: Reader[P_co],
         listener: Listener,
         tally: collections.Counter[str],
     ) -> None:
         self._settings = settings
         self._gate = gate
+        self._reader = reader
         self._listener = listener
         self._tally = tally
         self._transport = open_transport(settings)
@@ -75,26 +90,29 @@ class Client:
         """Apart from `page`, because what to ask for depends on whether the turn is a probe."""
         return self._gate.take(self._listener.waiting)
 
-    def page(self, url: str, turn: Turn, rules: robots.Robots, *, reload: bool = False) -> Fetched:
-        """A page of the site's own that we recognise, or else a `FetchError`."""
+    def page(
+        self, url: str, turn: Turn, rules: robots.Robots, *, reload: bool = False
+    ) -> Fetched[P_co]:
+        """A page that the reader recognises, or else a `FetchError`."""
         limit, headers = self._settings.max_page_bytes, _RELOAD if reload else {}
         response, turn = self._follow(url, turn, headers, limit, rules)
         with self._listener.reading():
-            page = _UNREAD if response.failure else read_page(response.body, response.status)
-        if error := self._judge(response, page):
+            page = None if response.failure else self._reader.read(response.body, response.status)
+        if error := self._judge(response, page.content if page else Content.UNKNOWN):
             raise self._failed(turn, error)
+        assert page is not None
         self._succeeded(turn, response, Verdict.GOOD_PAGE)
         return Fetched(page, response.body)
 
-    def robots_text(self) -> str:
-        """The site's robots.txt; empty if it has none. Raises if we cannot tell which."""
-        url = urljoin(self._settings.base_url, robots.PATH)
+    def robots_text(self, base_url: str) -> str:
+        """The host's robots.txt; empty if it has none. Raises if we cannot tell which."""
+        url = urljoin(base_url, robots.PATH)
         response, turn = self._follow(url, self.wait_turn(), {}, robots.MAX_BYTES, None)
         if len(response.body) > robots.MAX_BYTES:
             response = replace(response, failure=None)  # its beginning is all that we want
         with self._listener.reading():
-            blocked = not response.failure and _is_challenge(response.body)
-        error = self._judge(response, Page(PageKind.BLOCKED) if blocked else _UNREAD)
+            blocked = not response.failure and self._reader.is_challenge(response.body)
+        error = self._judge(response, Content.CHALLENGE if blocked else Content.UNKNOWN)
         # Any other whole 2xx is the file, and any other whole 4xx means that there is none.
         if error and (
             error.disposition in (errors.Disposition.TEMPORARY, errors.Disposition.RATE_LIMITED)
@@ -154,11 +172,11 @@ class Client:
             raise refusal
         return response
 
-    def _judge(self, response: Response, page: Page) -> errors.FetchError | None:
+    def _judge(self, response: Response, content: Content) -> errors.FetchError | None:
         status, headers, now = response.status, response.headers, time.time()
         if response.failure:
             return self._classifier.broken_response(status, headers, response.failure, now)
-        return self._classifier.response(status, headers, response.body, page, now)
+        return self._classifier.response(status, headers, response.body, content, now)
 
     def _obey_retry_after(self, response: Response) -> None:
         """For a reply that is no failure. A failure takes its wait to the gate itself."""
@@ -176,9 +194,3 @@ class Client:
             self._tally[metrics.BREAKER_OPENINGS] += 1
             self._listener.breaker_opened(error)
         return error
-
-
-def _is_challenge(body: bytes) -> bool:
-    """Read as an error page is, by its marks alone: any HTML may stand in for robots.txt."""
-    is_markup = body.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
-    return is_markup and read_page(body, HTTPStatus.NOT_FOUND).kind is PageKind.BLOCKED

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
@@ -13,13 +12,13 @@ from scrape_yp.practice.site import PracticeSite
 from scrape_yp.settings import Settings
 from scrape_yp.settings.layers import Choices
 from scrape_yp.system.storage_errors import explained
-from scrape_yp.targets.searches import search_for
+from scrape_yp.targets.request import Request
 
 _MARKER = "MADE-UP.txt"
 
 
 @contextmanager
-def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, list[Search]]]:
+def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request]]:
     """Yield the settings and the searches to crawl."""
     folder = user.folder / "demo"
     _clear(folder)
@@ -30,8 +29,10 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, list[Se
         if to_watch:  # a dead letter, which Retry then mends
             site.break_(faults.status(404), r"rock-tx/bar-grills\?page=3", times=1)
         slowly = {"rate": 120, "retry_base_delay": 5} if to_watch else {}
-        unlisted = search_for("dragon tamers", site.directory.places[0])
-        yield _choices(user, folder, site, slowly), [*site.directory.searches(), unlisted]
+        places = list(map(str, site.directory.places))
+        unlisted = f"{site.url}/austin-tx/dragon-tamers"
+        request = Request(site.directory.categories, places, urls=[unlisted], details=True)
+        yield _choices(user, folder, site, slowly), request
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from scrape_yp.leads.company import Company
 from scrape_yp.sources.yellowpages import urls
 from scrape_yp.targets.places import Place, parse_place
 from scrape_yp.targets.searches import search_for
+from scrape_yp.words import slug
 
 _OWNERS = (
     "Alder", "Birch & Sons", "Cedar Bend", "Dogwood", "El Peñasco", "Foxglove", "Granite",
@@ -32,8 +33,8 @@ class Directory:
         self.categories = list(categories)
         self.places = [parse_place(place) for place in places]
         self.size = size
-        self._category_numbers = {urls.slug(name): n for n, name in enumerate(categories)}
-        self._place_numbers = {urls.slug(str(place)): n for n, place in enumerate(self.places)}
+        self._category_numbers = {slug(name): n for n, name in enumerate(categories)}
+        self._place_numbers = {slug(str(place)): n for n, place in enumerate(self.places)}
         self._own = size - (int(size * _OVERLAP) if len(places) > 1 else 0)
 
     def searches(self, categories: Iterable[str] | None = None) -> list[Search]:
@@ -99,7 +100,7 @@ def _invent(ypid: str, category: str, place: Place) -> Company:
         return f"+1{dice.choice(_AREA_CODES)}55501{dice.randrange(100):02}"
 
     name = f"{dice.choice(_OWNERS)} {category.title()} {int(ypid) % 10**7 + 1}"
-    handle = urls.slug(name)
+    handle = slug(name)
     domain = f"{handle}.example" if chance(0.6) else None
     travels, rated, advised = chance(0.08), chance(0.4), chance(0.15)
     return Company(
@@ -134,5 +135,5 @@ def _invent(ypid: str, category: str, place: Place) -> Company:
         social_links=(f"https://social.example/{handle}",) if chance(0.3) else (),
         payment_methods=("visa", "cash") if chance(0.5) else (),
         services=("Repairs", "Advice") if chance(0.4) else (),
-        yp_url=f"{urls.SITE}/{urls.slug(str(place))}/mip/{handle}-{ypid}",
+        yp_url=f"{urls.SITE}/{slug(str(place))}/mip/{handle}-{ypid}",
     )

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from scrape_yp.report.snapshot import GUESSED_PAGES
-from scrape_yp.settings import Settings
-from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
+from scrape_yp.settings import Host
+from scrape_yp.sources import directory
 from scrape_yp.targets.job import Added, Job
 from scrape_yp.words import counted, duration
 
 
-def added_lines(settings: Settings, job: Job, added: Added) -> Iterator[str]:
+def added_lines(host: Host, job: Job, added: Added) -> Iterator[str]:
     if job.searches:
         known = len(job.searches) - added.new
         yield f"Added {counted(added.new, 'target')}" + (
@@ -20,33 +20,34 @@ def added_lines(settings: Settings, job: Job, added: Added) -> Iterator[str]:
     if added.reopened or (job.refresh and not added.carries_on_refresh):
         yield f"Reopened {counted(added.reopened, 'finished search', 'finished searches')}."
     if added.details or (job.details and not job.searches):
-        yield f"Queued {cost_of_details(settings, added.details)}"
+        yield f"Queued {cost_of_details(host, added.details)}"
     if added.replaces_filter:
         yield "For businesses not yet found, this replaces the filter of an earlier --details."
-    yield from forecast(settings, job, added.new + added.reopened)
+    yield from forecast(host, job, added.new + added.reopened)
 
 
-def cost_of_details(settings: Settings, pages: int) -> str:
-    time = _time_for(settings, pages)
+def cost_of_details(host: Host, pages: int) -> str:
+    time = _time_for(host, pages)
     return f"{counted(pages, 'business page')}. At one request each, they take {time}."
 
 
-def forecast(settings: Settings, job: Job, searches: int) -> Iterator[str]:
+def forecast(host: Host, job: Job, searches: int) -> Iterator[str]:
     """For searches whose size is not known yet."""
     if not searches:
         return
     if job.details:
-        yield f"--details costs a request for each new business: about {PAGE_SIZE} times as many."
-    requests_a_page = searches * (1 + PAGE_SIZE if job.details else 1)
+        times = directory.PAGE_SIZE
+        yield f"--details costs a request for each new business: about {times} times as many."
+    requests_a_page = searches * (1 + directory.PAGE_SIZE if job.details else 1)
     usual = min(GUESSED_PAGES, job.page_limit)
-    likely = _time_for(settings, requests_a_page * usual)
-    worst = _time_for(settings, requests_a_page * job.page_limit)
+    likely = _time_for(host, requests_a_page * usual)
+    worst = _time_for(host, requests_a_page * job.page_limit)
     yield (
-        f"At {settings.host_rate:g} requests a minute, {counted(searches, 'search', 'searches')} "
+        f"At {host.rate:g} requests a minute, {counted(searches, 'search', 'searches')} "
         f"may take {likely} (at {counted(usual, 'page')} each)"
         + (f", and at most {worst}." if job.page_limit > usual else ".")
     )
 
 
-def _time_for(settings: Settings, requests: int) -> str:
-    return duration(requests * settings.gap)
+def _time_for(host: Host, requests: int) -> str:
+    return duration(requests * host.gap)

@@ -7,7 +7,7 @@ from typing import Self
 from scrape_yp.db import counters
 from scrape_yp.resilience import FailureType, metrics
 from scrape_yp.resilience.gate_state import GateState
-from scrape_yp.sources.yellowpages import layout
+from scrape_yp.sources import directory
 from scrape_yp.words import counted, duration
 
 _BLANK_CARDS_TO_WARN = 50
@@ -65,6 +65,7 @@ class HostReport:
     slowdown: float
     delay: float  # seconds between requests
     last_failure: str | None
+    last_failure_type: FailureType | None
     blank_fields: dict[str, int]  # how many cards in a row have lacked each
     layout_changes: tuple[str, ...]  # the parts that the latest lists have lacked
 
@@ -85,8 +86,13 @@ class HostReport:
             round(gate.slowdown, 2),
             round(max(60 / rate, gate.crawl_delay) * gate.slowdown, 2),
             gate.cause or None,
-            {f: blank[f] for f in layout.WATCHED_FIELDS if blank.get(f, 0) >= _BLANK_CARDS_TO_WARN},
-            tuple(part for part in layout.WARNINGS if part in blank),
+            gate.cause_type,
+            {
+                f: blank[f]
+                for f in directory.WATCHED_FIELDS
+                if blank.get(f, 0) >= _BLANK_CARDS_TO_WARN
+            },
+            tuple(part for part in directory.WARNINGS if part in blank),
         )
 
     def pause(self) -> str | None:
@@ -98,7 +104,7 @@ class HostReport:
         )
 
     def warnings(self) -> list[str]:
-        changes = (layout.WARNINGS[part] for part in self.layout_changes)
+        changes = (directory.WARNINGS[part] for part in self.layout_changes)
         return [*changes, *self.field_warnings().values()]
 
     def field_warnings(self) -> dict[str, str]:

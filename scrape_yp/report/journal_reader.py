@@ -1,6 +1,7 @@
 """Reading the workers' journals while they are written, rotated, pruned or torn by a kill."""
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,13 @@ class JournalReader:
                 lines += whole.splitlines()
         self._offsets = offsets
         return sorted(lines, key=lambda line: line.partition(b",")[0])
+
+
+def matches(entry: Entry, worker: str, events: Collection[str], target: str) -> bool:
+    """A worker is named by its id, its slot (`w1`) or its pid. What is empty matches all."""
+    names = ("", entry["worker"], str(entry["worker"]).partition("-")[0], str(entry["pid"]))
+    is_wanted = not events or entry["event"] in events
+    return is_wanted and worker in names and target in str(entry.get("target") or "")
 
 
 def parse(line: bytes) -> Entry | None:

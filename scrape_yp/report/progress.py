@@ -9,16 +9,14 @@ from scrape_yp.db.overview import Group, TargetRecord
 from scrape_yp.db.records import Status
 from scrape_yp.report import summary
 from scrape_yp.report.snapshot import Snapshot
-from scrape_yp.settings import Settings
+from scrape_yp.settings import Host
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.words import counted, printable
 
 _DEAD_LETTERS_SHOWN = 100
 
 
-def lines(
-    settings: Settings, database: Database, snapshot: Snapshot, *, everything: bool
-) -> Iterator[str]:
+def lines(host: Host, database: Database, snapshot: Snapshot, *, everything: bool) -> Iterator[str]:
     targets = snapshot.census.targets
     yield _state(snapshot)
     if not snapshot.workers and (run := runs.last(database)) and run.reason:
@@ -28,7 +26,7 @@ def lines(
     if snapshot.census.outcomes:
         yield summary.outcome_line(snapshot.census.outcomes)
     if targets.unfinished:
-        rate = snapshot.rate or settings.host_rate
+        rate = snapshot.rate or host.rate
         yield (
             f"About {counted(snapshot.pages_left, 'page')} to go: {snapshot.time_left(rate)} at "
             f"{rate:g} requests a minute."
@@ -94,4 +92,6 @@ def _state(snapshot: Snapshot) -> str:
 
 def target_json(target: TargetRecord) -> dict[str, object]:
     history = [asdict(error) for error in dead_letters.history(target.errors)]
-    return {**asdict(target), "errors": history}
+    document = {**asdict(target), "errors": history}
+    business, place = document.pop("business"), document.pop("business_place")
+    return document | {"category": business, "place": place or ""} if business else document

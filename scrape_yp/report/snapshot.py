@@ -4,6 +4,8 @@ import collections
 from dataclasses import dataclass, field
 from typing import Self
 
+from msgspec.structs import replace
+
 from scrape_yp.db import census, companies, counters, hosts, leases
 from scrape_yp.db.census import Census, Statuses
 from scrape_yp.db.connection import Database
@@ -11,8 +13,7 @@ from scrape_yp.db.records import Status
 from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.settings import Settings
-from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
-from scrape_yp.system import liveness
+from scrape_yp.sources import directory, directory_host
 from scrape_yp.words import counted, duration
 
 GUESSED_PAGES = 5  # for a search that is not yet open, until some have finished
@@ -33,6 +34,7 @@ class Snapshot:
 
     @classmethod
     def take(cls, settings: Settings, database: Database) -> Self:
+        ours = directory_host(settings)
         with database.snapshot():
             by_host = counters.by_host(database)
             rates = hosts.rates(database)
@@ -42,23 +44,23 @@ class Snapshot:
                 everything,
                 totals[counters.PAGES],
                 companies.count(database),
-                census.pages_left(database, everything, PAGE_SIZE, GUESSED_PAGES),
+                census.pages_left(database, everything, directory.PAGE_SIZE, GUESSED_PAGES),
                 tuple(
                     worker
                     for worker in leases.workers(database)
-                    if liveness.is_alive(worker, database.now(), settings.lease_timeout)
+                    if worker.is_alive(database.now(), settings.lease_timeout)
                 ),
                 tuple(
                     HostReport.of(
-                        open_gate(settings, database, 0, host).look(),
-                        rates.get(host, settings.host_rate),
+                        open_gate(settings, replace(ours, name=host), database, 0).look(),
+                        rates.get(host, ours.rate),
                         host,
                         counts,
                     )
                     for host, counts in by_host.items()
                 ),
                 Metrics.of(totals),
-                rates.get(settings.host) or max(rates.values(), default=None),
+                rates.get(ours.name) or max(rates.values(), default=None),
             )
 
     def headline(self) -> str:

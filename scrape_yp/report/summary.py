@@ -9,8 +9,7 @@ from scrape_yp.db.overview import Group, Ids, TargetRecord
 from scrape_yp.db.records import Kind, Outcome
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report.snapshot import Snapshot, tally
-from scrape_yp.sources.yellowpages import layout
-from scrape_yp.sources.yellowpages.urls import LAST_PAGE
+from scrape_yp.sources import directory
 from scrape_yp.words import counted
 
 SHOWN = 10  # of each group, unless all are asked for
@@ -21,6 +20,10 @@ _HEADINGS = {
     Group.REMOVED: "Removed before the end. Name one again to carry on with it.",
     Group.UNDER_TOTAL: "Complete, yet under the site's total, which drifts and counts repeats.",
     Group.ELSEWHERE: "Placed in another state by the site. Check these rows before you use them.",
+    Group.SALVAGED: (
+        f"Read from JSON-LD, as the cards could not be. These rows lack {directory.ONLY_ON_CARDS}. "
+        "Once a newer scrape-yp can read the cards, --refresh fills them in."
+    ),
     Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
 }
 _CURES = {
@@ -49,12 +52,11 @@ def of_run(
     yield from host_lines(snapshot)
 
 
-def of_salvage(snapshot: Snapshot, businesses: int) -> Iterator[str]:
-    """A host's own warning lasts only until a page can be read again."""
-    if businesses:
-        if not any("cards" in host.layout_changes for host in snapshot.hosts):
-            yield layout.WARNINGS["cards"]
-        yield f"This run read {counted(businesses, 'business', 'businesses')} from JSON-LD alone."
+def is_noteworthy(database: Database, snapshot: Snapshot, ids: Ids) -> bool:
+    """Whether a crawl in which nothing failed still needs a look."""
+    groups = (Group.EMPTY, Group.ELSEWHERE, Group.SALVAGED)
+    has_warning = any(host.warnings() for host in snapshot.hosts)
+    return has_warning or any(overview.size(database, group, ids) for group in groups)
 
 
 def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> Iterator[str]:
@@ -89,8 +91,14 @@ def outcome_line(outcomes: dict[Outcome, int]) -> str:
     return "Outcomes: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items()) + "."
 
 
-def email_hint(database: Database, ids: Ids, only: Filter) -> Iterator[str]:
-    """An export that asks for e-mail addresses is never empty without saying why."""
+def export_caveats(database: Database, ids: Ids, only: Filter) -> Iterator[str]:
+    """Where a filter went by something that is not known."""
+    goes_by_website = only.has_website is not None or only.unique_by == "domain"
+    if goes_by_website and (searches := overview.size(database, Group.SALVAGED, ids)):
+        yield (
+            f"Warning: the cards of {counted(searches, 'search', 'searches')} could not be read, "
+            "so those businesses seem to have no website. `progress` names the searches."
+        )
     if only.has_email or only.unique_by == "email":
         pages = census.take(database, ids).details
         if not pages.total:
@@ -101,7 +109,7 @@ def email_hint(database: Database, ids: Ids, only: Filter) -> Iterator[str]:
 
 def name(target: TargetRecord) -> str:
     if target.kind == Kind.DETAIL:
-        return f"the page of {target.category}"
+        return f"the page of {target.business}"
     return f"{target.category} in {target.place}"
 
 
@@ -114,10 +122,12 @@ def _detail(group: Group, target: TargetRecord) -> str:
     match group:
         case Group.EMPTY:
             return "no results"
-        case Group.CAPPED if target.page_current >= LAST_PAGE:
+        case Group.CAPPED if target.page_current >= directory.LAST_PAGE:
             return f"{_yield(target)}, the site's limit. Search smaller places for the rest."
         case Group.CAPPED:
             return f"{_yield(target)}. A higher --max-pages carries on."
+        case Group.SALVAGED:
+            return counted(target.salvaged, "business", "businesses")
         case Group.ELSEWHERE:
             return f"the results are for {target.resolved_place}"
         case Group.GIVEN_UP if target.kind == Kind.DETAIL:

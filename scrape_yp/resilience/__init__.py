@@ -1,6 +1,6 @@
 """What to do when a request fails, and how fast requests may go.
 
-The names exported here are the project's public Python interface.
+The names exported here are public.
 """
 
 from scrape_yp.resilience.errors import (

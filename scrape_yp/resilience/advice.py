@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from scrape_yp.resilience.errors import FailureType
+from scrape_yp.resilience.errors import FailureType, FetchError
 from scrape_yp.resilience.gate_state import Wait
-from scrape_yp.settings import Settings
+from scrape_yp.settings import Host, Settings
 from scrape_yp.words import duration
 
 _CURES = {
@@ -20,39 +20,38 @@ _CURES = {
 }
 
 
-def cure(summary: str) -> str:
-    """What to do about a failure, given its `FetchError.summary`."""
-    return next((text for kind, text in _CURES.items() if summary.startswith(kind)), "")
+def cure(failure: FailureType | None) -> str:
+    return _CURES.get(failure, "") if failure else ""
 
 
-def never_reached(settings: Settings, summary: str) -> str:
-    return f"{settings.host} has not given us one good page. {summary}. {cure(summary)}"
+def never_reached(host: Host, error: FetchError) -> str:
+    return f"{host.name} has not given us one good page. {error.summary}. {cure(error.type)}"
 
 
-def no_headway(settings: Settings, summary: str | None) -> str:
+def no_headway(settings: Settings, summary: str | None, failure: FailureType | None) -> str:
     stalled = f"No page was saved for {duration(settings.give_up_after)} (give_up_after)."
     if summary:
-        return f"{stalled} The last failure was {summary}. {cure(summary)}".strip()
+        return f"{stalled} The last failure was {summary}. {cure(failure)}".strip()
     return f"{stalled} Raise give_up_after, or --rate."
 
 
-def paused(settings: Settings, cause: str) -> str:
-    stalled = f"No page of {settings.host} has been saved for {duration(settings.notify_after)}."
+def paused(settings: Settings, host: Host, cause: str) -> str:
+    stalled = f"No page of {host.name} has been saved for {duration(settings.notify_after)}."
     outlook = f"The crawl goes on trying, and stops after {duration(settings.give_up_after)}."
     return " ".join(filter(None, [stalled, cause, outlook]))
 
 
-def wait_too_long(settings: Settings, wait: Wait, record: str) -> str:
+def wait_too_long(host: Host, wait: Wait, record: str) -> str:
     return (
-        f"{settings.host} wants no request for {duration(wait.seconds)} ({wait.reason}), which is "
+        f"{host.name} wants no request for {duration(wait.seconds)} ({wait.reason}), which is "
         f"longer than give_up_after. Come back then, or raise give_up_after to wait it out. The "
         f"wait is recorded in {record}."
     )
 
 
-def site_changed(settings: Settings, evidence: Path | None) -> str:
+def site_changed(host: Host, evidence: Path | None) -> str:
     kept = f" It is saved as {evidence}." if evidence else ""
     return (
-        f"The layout of {settings.host} has changed: a page that could be read before is now of "
+        f"The layout of {host.name} has changed: a page that could be read before is now of "
         f"no known kind.{kept} Look for a newer scrape-yp, or report it with that page."
     )

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from enum import Enum, auto
 from http import HTTPStatus
 
 from scrape_yp.resilience import errors
 from scrape_yp.resilience.retry_after import seconds_asked
 from scrape_yp.settings import Settings
-from scrape_yp.sources.yellowpages.page import Page, PageKind
 
 TIMED_OUT = 28
 TOO_LARGE = 63
@@ -54,15 +54,32 @@ _REFUSALS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_
 _ORIGIN_DOWN = range(520, 531)  # Cloudflare's own error pages carry the marks of its denials
 
 
+class Content(Enum):
+    """What a source makes of a body."""
+
+    GOOD = auto()  # a page of the site's own
+    NOTHING_THERE = auto()  # its own way of saying so, which may come with a 404
+    CHALLENGE = auto()
+    CUT_SHORT = auto()
+    UNKNOWN = auto()
+
+
+_ANSWERS = {
+    (Content.GOOD, HTTPStatus.OK),
+    (Content.NOTHING_THERE, HTTPStatus.OK),
+    (Content.NOTHING_THERE, HTTPStatus.NOT_FOUND),
+}
+
+
 class Classifier:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
     def response(
-        self, status: int, headers: Mapping[str, str], body: bytes, page: Page, now: float
+        self, status: int, headers: Mapping[str, str], body: bytes, content: Content, now: float
     ) -> errors.FetchError | None:
         """The failure that a response amounts to, or None if it is a good page."""
-        verdict = self._judge(status, page)
+        verdict = self._judge(status, content)
         if verdict is None:
             return None
         kind, message = verdict
@@ -73,7 +90,7 @@ class Classifier:
     ) -> errors.FetchError:
         """The failure of a response whose body met `failure`. A refusal needs no body to be one."""
         refused = status in _REFUSALS or status in self._settings.retry_statuses
-        verdict = self._judge(status, Page(PageKind.UNKNOWN)) if refused else None
+        verdict = self._judge(status, Content.UNKNOWN) if refused else None
         kind, message = verdict or (type(failure), str(failure))
         return kind(message, retry_after=self.wait(status, headers, now))
 
@@ -108,21 +125,20 @@ class Classifier:
         connected = not names & {"ProxyError", "ConnectTimeoutError"}
         return self.curl_code(code, proxied=proxied, connected=connected)
 
-    def _judge(self, status: int, page: Page) -> tuple[type[errors.FetchError], str] | None:
+    def _judge(self, status: int, content: Content) -> tuple[type[errors.FetchError], str] | None:
         answer = _status_text(status)
-        if page.kind is PageKind.BLOCKED and status not in _ORIGIN_DOWN:
+        if content is Content.CHALLENGE and status not in _ORIGIN_DOWN:
             return errors.Blocked, f"the site sent a challenge or denial page ({answer})"
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             return errors.Blocked, f"the site refused us ({answer})"
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             return errors.RateLimited, f"the site asked us to slow down ({answer})"
-        recognised = page.kind not in (PageKind.UNKNOWN, PageKind.BLOCKED)
-        if recognised and (status == HTTPStatus.OK or (status == 404 and not page.listings)):
+        if (content, status) in _ANSWERS:
             return None
         if status in self._settings.retry_statuses:
             late = status == HTTPStatus.REQUEST_TIMEOUT
             return errors.NetworkError if late else errors.ServerError, f"the site gave {answer}"
-        if page.cut_short:
+        if content is Content.CUT_SHORT:
             return errors.NetworkError, "the page was cut short"
         if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
             return errors.NotFound, f"the site has no such page ({answer})"

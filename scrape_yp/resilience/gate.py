@@ -14,7 +14,7 @@ from scrape_yp.resilience.common_budget import CommonBudget
 from scrape_yp.resilience.errors import FetchError
 from scrape_yp.resilience.gate_state import GatePolicy, GateState, Reason, Turn, Verdict, Wait
 from scrape_yp.resilience.stores import GateStore, RowStore, TokenStore, state_at
-from scrape_yp.settings import Settings
+from scrape_yp.settings import Host, Settings
 
 T = TypeVar("T")
 
@@ -109,7 +109,7 @@ class HostGate:
 
 
 def open_gate(
-    settings: Settings, database: Database | None, patience: float | None, host: str | None = None
+    settings: Settings, host: Host, database: Database | None, patience: float | None
 ) -> HostGate:
     """With SQLite the gate is in files, and `database` is not needed."""
     if settings.on_server:
@@ -117,21 +117,20 @@ def open_gate(
         store: RowStore | TokenStore = RowStore(database)
     else:
         store = TokenStore(settings.token_folder, patience)
-    host, policy = host or settings.host, GatePolicy.from_settings(settings)
-    return HostGate(
-        store, CommonBudget(settings.budget_folder, host, policy, patience), host, policy
-    )
+    policy = GatePolicy.from_settings(settings, host)
+    common = CommonBudget(settings.budget_folder, host.name, policy, patience)
+    return HostGate(store, common, host.name, policy)
 
 
 @contextmanager
 def sharing_the_budget(
-    settings: Settings, tell: Callable[[str], None], warn: Callable[[str], None]
+    settings: Settings, host: Host, tell: Callable[[str], None], warn: Callable[[str], None]
 ) -> Iterator[Settings]:
     """Count as a running crawl of the host. Yields the settings that its requests must use."""
 
     def join(folder: Path) -> tuple[Path, float | None]:
-        policy = GatePolicy.from_settings(settings)
-        budget = CommonBudget(folder, settings.host, policy, settings.hang_timeout)
+        policy = GatePolicy.from_settings(settings, host)
+        budget = CommonBudget(folder, host.name, policy, settings.hang_timeout)
         return folder, stack.enter_context(budget.joined())
 
     with ExitStack() as stack:
@@ -147,7 +146,7 @@ def sharing_the_budget(
             )
         if their_gap:
             tell(
-                f"Another crawl of {settings.host} is running. Between them they keep to the "
-                f"lower rate: {60 / max(their_gap, settings.gap):g} requests a minute."
+                f"Another crawl of {host.name} is running. Between them they keep to the "
+                f"lower rate: {60 / max(their_gap, host.gap):g} requests a minute."
             )
         yield replace(settings, budget_dir=str(folder))

@@ -12,8 +12,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from scrape_yp.resilience.breaker import Breaker, Countdown
-from scrape_yp.resilience.errors import Disposition, FetchError
-from scrape_yp.settings import Settings
+from scrape_yp.resilience.errors import Disposition, FailureType, FetchError
+from scrape_yp.settings import Host, Settings
 
 _SLOW_DOWN, _EASE = 1.3, 0.8
 _PROBE_MARGIN = 5.0
@@ -30,9 +30,9 @@ class GatePolicy:
     probe_timeout: float
 
     @classmethod
-    def from_settings(cls, settings: Settings) -> Self:
+    def from_settings(cls, settings: Settings, host: Host) -> Self:
         return cls(
-            settings.gap,
+            host.gap,
             settings.burst,
             settings.max_slowdown,
             settings.breaker_fail_max,
@@ -80,6 +80,7 @@ class GateState(Struct, frozen=True):
     cooldown: Countdown = 0
     breaker: Breaker = Breaker()
     cause: str = ""  # the latest failure, until a good page follows it
+    cause_type: FailureType | None = None
 
     def gap(self, policy: GatePolicy) -> float:
         return max(policy.gap, self.crawl_delay) * min(self.slowdown, policy.max_slowdown)
@@ -117,10 +118,9 @@ class GateState(Struct, frozen=True):
         """The state once the request that had `turn` has ended in `result`."""
         if result is Verdict.GOOD_PAGE:
             breaker = self.breaker.succeeded(probe=bool(turn.probe))
-            cause = self.cause if breaker.openings or self.cooldown else ""
-            return replace(
-                self, slowdown=max(self.slowdown * _EASE, 1), breaker=breaker, cause=cause
-            )
+            state = replace(self, slowdown=max(self.slowdown * _EASE, 1), breaker=breaker)
+            is_over = not (breaker.openings or self.cooldown)
+            return replace(state, cause="", cause_type=None) if is_over else state
         state = replace(self, breaker=self.breaker.undecided(probe=bool(turn.probe)))
         return state if isinstance(result, Verdict) else state._failed(policy, turn, result)
 
@@ -136,7 +136,8 @@ class GateState(Struct, frozen=True):
         state = self.cooled_down(error.retry_after or 0)
         if error.blames_host or error.disposition is Disposition.RATE_LIMITED:
             slowdown = min(self.slowdown * _SLOW_DOWN, policy.max_slowdown)
-            state = replace(state, slowdown=slowdown, cause=error.summary[:_MAX_CAUSE])
+            cause = error.summary[:_MAX_CAUSE]
+            state = replace(state, slowdown=slowdown, cause=cause, cause_type=error.type)
         if error.blames_host:
             breaker = self.breaker.failed(
                 probe=bool(turn.probe), fail_max=policy.fail_max, reset_timeout=policy.reset_timeout

@@ -8,7 +8,6 @@ RETRIES = "retries"
 PERMANENT_FAILURES = "permanent_failures"
 RATE_LIMITS = "rate_limits"
 BREAKER_OPENINGS = "breaker_openings"
-SALVAGED = "salvaged"  # businesses that were read from JSON-LD alone
 LATENCY_MS = "latency_ms"  # summed over all requests
 
 

@@ -1,5 +1,5 @@
 """Every setting, and where its value comes from."""
 
-from scrape_yp.settings.model import Settings, user_path
+from scrape_yp.settings.model import Host, Settings, user_path
 
-__all__ = ["Settings", "user_path"]
+__all__ = ["Host", "Settings", "user_path"]

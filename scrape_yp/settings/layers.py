@@ -28,6 +28,7 @@ FIELDS = {field.name: field for field in msgspec.structs.fields(Settings)}
 
 _MAY_HOLD_PASSWORDS = ("proxies", "db", "base_url", "notify")
 _PATHS = ("data_dir", "db", "budget_dir")
+_WEB = ("http", "https")
 _PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
 _MAX_CONFIG_BYTES = 1_000_000
 
@@ -41,6 +42,9 @@ class Choices(msgspec.Struct, frozen=True):
     @property
     def values(self) -> dict[str, Any]:
         return self.filed | self.given
+
+    def with_given(self, **values: object) -> "Choices":
+        return Choices(self.filed, self.given | values)
 
     def settings(self) -> Settings:
         settings = Settings(**{name: _convert(name, v, name) for name, v in self.values.items()})
@@ -112,6 +116,8 @@ def _convert(name: str, value: object, source: str) -> Any:
         raise InputError(f"{source} is not a setting.{_suggestion(name, FIELDS)}")
     if name in _PATHS and isinstance(value, str) and value:
         return value  # its bytes need not be UTF-8, which msgspec would insist on
+    if name == "base_url":
+        return str(value)  # so that nothing, not even "null", is taken for the default
     try:
         return msgspec.convert(_split(name, value), FIELDS[name].type, strict=False)
     except (msgspec.ValidationError, UnicodeError):
@@ -133,7 +139,8 @@ def _split(name: str, value: object) -> object:
         return dict(item.partition("=")[::2] for item in items)
     if isinstance(FIELDS[name].default, tuple):
         return items
-    return value if isinstance(FIELDS[name].default, str) else re.sub(r"^\.", "0.", value.strip())
+    is_number = isinstance(FIELDS[name].default, int | float)
+    return re.sub(r"^\.", "0.", value.strip()) if is_number else value
 
 
 def _wanted(kind: inspect.Type) -> str:
@@ -163,10 +170,11 @@ def _suggestion(name: str, known: Iterable[str]) -> str:
 
 def _check(settings: Settings) -> None:
     """What the type of a single setting cannot say."""
-    if not _is_url(settings.base_url, ("http", "https")) or re.search("[@?#]", settings.base_url):
+    base_url = settings.base_url
+    if base_url is not None and (not _is_url(base_url, _WEB) or re.search("[@?#]", base_url)):
         raise InputError(
             "base_url must be the address of a site, with no password or query, such as "
-            "https://www.yellowpages.com."
+            "https://www.example.com."
         )
     for position, proxy in enumerate(settings.proxies, 1):
         if not _is_url(proxy, _PROXY_SCHEMES):

@@ -33,6 +33,22 @@ def user_path(name: str) -> Path:
         ) from None
 
 
+class Host(Struct, frozen=True):
+    """Where requests go, and how fast they may."""
+
+    name: str  # that its budget is kept under: with its port, if that is unusual
+    base_url: str
+    rate: float  # requests a minute
+
+    @property
+    def gap(self) -> float:
+        """Seconds between two requests, at the full rate."""
+        return 60 / self.rate
+
+    def url(self, path: str) -> str:
+        return self.base_url.rstrip("/") + path
+
+
 class Settings(Struct, frozen=True, kw_only=True):
     workers: Annotated[PoolSize | Literal["auto"], _doc("Worker processes: up to 64, or auto.")] = 4
     min_workers: Annotated[PoolSize, _doc("The fewest that auto keeps.")] = 1
@@ -40,7 +56,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     data_dir: Annotated[str, Meta(min_length=1), _doc("Folder for the database and logs.")] = "data"
     db: Annotated[str, _doc("Another SQLite file, or a postgresql:// address.")] = ""
     budget_dir: Annotated[str, _doc("Folder of the budget that all of your crawls share.")] = ""
-    base_url: Annotated[str, _doc("The site to crawl.")] = "https://www.yellowpages.com"
+    base_url: Annotated[str | None, _doc("The site to crawl.")] = None  # None: the directory's own
 
     rate: Annotated[Rate, _doc("Requests a minute per host, shared by all workers.")] = 10
     host_rates: Annotated[dict[str, Rate], _doc("Rates for named hosts: HOST=RATE,...")] = {}
@@ -123,21 +139,8 @@ class Settings(Struct, frozen=True, kw_only=True):
 
         return platformdirs.user_state_path("scrape-yp", appauthor=False) / "budget"
 
-    @property
-    def host(self) -> str:
-        """The name that the budget is kept under: the host, with its port if that is unusual."""
-        url = urlsplit(self.base_url.lower())
-        return url.netloc.removesuffix(":443" if url.scheme == "https" else ":80")
-
-    @property
-    def host_rate(self) -> float:
+    def host_at(self, base_url: str) -> Host:
+        url = urlsplit(base_url.lower())
+        name = url.netloc.removesuffix(":443" if url.scheme == "https" else ":80")
         rates = {host.lower(): rate for host, rate in self.host_rates.items()}
-        return rates.get(self.host) or rates.get(urlsplit(self.base_url).hostname or "", self.rate)
-
-    @property
-    def gap(self) -> float:
-        """Seconds between two requests to the host, at its full rate."""
-        return 60 / self.host_rate
-
-    def url(self, path: str) -> str:
-        return self.base_url.rstrip("/") + path
+        return Host(name, base_url, rates.get(name) or rates.get(url.hostname or "", self.rate))

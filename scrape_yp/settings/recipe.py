@@ -6,8 +6,6 @@ from typing import Any, Self
 import msgspec
 from msgspec import Struct, field
 
-from scrape_yp.db import overview, runs
-from scrape_yp.db.connection import Database
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.settings.layers import PREFIX, Choices, flag_of
@@ -19,7 +17,7 @@ _LOCATIONS = ("data_dir", "db", "budget_dir")
 class Recipe(Struct, frozen=True, kw_only=True):
     choices: Choices
     withheld: tuple[str, ...] = ()  # the settings that were left out because they are secret
-    outputs: tuple[str, ...] = ()  # absolute, or "-"
+    outputs: tuple[str, ...] = ()  # "-", absolute, or relative to the data folder
     only: Filter = field(default_factory=Filter)
     scope: str | None = None  # with --only
     is_demo: bool = False
@@ -49,15 +47,6 @@ class Recipe(Struct, frozen=True, kw_only=True):
                     f'without it, give {flag_of(name)} "".'
                 )
         return Choices(self.choices.filed | now.filed, self.choices.given | now.given)
-
-
-def command_that_carries_on(database: Database) -> str:
-    """`resume`, unless there is no crawl to resume or it would pass over all that is queued."""
-    run = runs.last(database)
-    scope = Recipe.decode(run.recipe).scope if run else None
-    return (
-        "crawl" if not run or (scope and not overview.has_unfinished(database, scope)) else "resume"
-    )
 
 
 def _is_secret(name: str, value: Any) -> bool:

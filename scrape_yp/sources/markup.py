@@ -1,8 +1,6 @@
 """Reading HTML: its encoding, and the text and attributes of its elements."""
 
-import codecs
-
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from scrape_yp.sources.values import distinct
 from scrape_yp.words import tidy
@@ -10,24 +8,9 @@ from scrape_yp.words import tidy
 Node = LexborNode | LexborHTMLParser
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("as_windows_1252", _as_windows_1252)
-
-
-def as_utf8(body: bytes) -> bytes:
-    """Valid UTF-8, with any stray bytes read as Windows-1252. Declared charsets are often wrong."""
-    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return body.decode("utf-16", "replace").encode()
-    body = body.removeprefix(codecs.BOM_UTF8)
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return body.decode("utf-8", "as_windows_1252").encode()
-    return body
+def parse(body: bytes) -> LexborHTMLParser:
+    """The parser settles the encoding, as a browser's does. Without events it is twice as fast."""
+    return LexborHTMLParser(body, encoding=True, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def text_at(node: Node, selector: str, separator: str = "") -> str | None:

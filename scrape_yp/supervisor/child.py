@@ -16,6 +16,7 @@ from scrape_yp.settings import Settings
 from scrape_yp.system import signals
 from scrape_yp.words import tidy
 from scrape_yp.worker import messages
+from scrape_yp.worker.messages import State
 
 _TIME_TO_START = 30.0  # on a busy machine, imports alone can outlast a short hang_timeout
 _TIME_TO_READ = 5.0
@@ -67,14 +68,18 @@ class Child:
 
     @property
     def is_busy(self) -> bool:
-        return self.activity is not None and not self.activity.waiting
+        return self.activity is not None and self.activity.state is State.FETCHING
+
+    @property
+    def is_held_up(self) -> bool:
+        return self.activity is not None and self.activity.state is State.WAITING
 
     @property
     def longest_silence(self) -> float:
         """After this long with no word, it counts as hung."""
         if self.activity is None:
             return max(self._settings.hang_timeout, _TIME_TO_START)
-        request = self._settings.request_timeout + _TIME_TO_READ if self.activity.fetching else 0
+        request = self._settings.request_timeout + _TIME_TO_READ if self.is_busy else 0
         return max(self._settings.hang_timeout, request)
 
     def has_exited(self) -> bool:

@@ -2,11 +2,11 @@
 
 import os
 import signal
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import closing
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
-
-from loguru import logger
 
 from scrape_yp import storage
 from scrape_yp.db import counters, overview
@@ -16,16 +16,16 @@ from scrape_yp.resilience import advice
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.stores import TokenStore
 from scrape_yp.settings import Settings
+from scrape_yp.sources import directory_host
 from scrape_yp.supervisor.child import Child
 from scrape_yp.supervisor.clock import WakingClock, read_clocks
 from scrape_yp.supervisor.lock_watch import LockWatch
 from scrape_yp.supervisor.reaper import Reaper
 from scrape_yp.supervisor.roster import Roster
 from scrape_yp.supervisor.scaling import Scaler
-from scrape_yp.system.signals import Signals
+from scrape_yp.system.signals import Stop
 from scrape_yp.words import counted, duration
 from scrape_yp.worker import files, messages
-from scrape_yp.worker.files import log_to_file
 
 _QUICK_TICK, _SLOW_TICK = 0.05, 0.5  # a signal or a child's exit cuts either short
 _PATIENCE = 0.05  # for the write lock: the loop must stay free to deal with whoever holds it
@@ -37,9 +37,6 @@ _RECONNECT_EVERY = 0.5
 class Observer(Protocol):
     def notice(self, message: str) -> None: ...
 
-    def paused(self, message: str) -> None:
-        """Called once each time that no page has been saved for `notify_after`."""
-
     def refresh(self, workers: Collection[Child]) -> None:
         """Called at least twice a second."""
 
@@ -50,11 +47,20 @@ class EarlyStop:
     exit_code: int
 
 
-def supervise(settings: Settings, scope: str | None, observer: Observer) -> EarlyStop | None:
-    """Work the queue, or its targets with `scope`. Returns None at the end, or why it stopped."""
-    log_to_file(settings, f"supervisor-{os.getpid()}")
-    with storage.attach(settings, _PATIENCE) as database, Signals(signal.SIGCHLD) as signals:
-        return _Supervisor(settings, scope, database, signals, observer).run()
+def supervise(
+    settings: Settings,
+    scope: str | None,
+    stop: Stop,
+    observer: Observer,
+    on_pause: Callable[[str], None],
+) -> EarlyStop | None:
+    """Work the queue, or its targets with `scope`. Returns None at the end, or why it stopped.
+
+    `on_pause` is called once each time that no page has been saved for `notify_after`.
+    """
+    log = files.LineFile(files.LOGS.path(settings) / f"supervisor-{os.getpid()}.log")
+    with storage.attach(settings, _PATIENCE) as database, closing(log):
+        return _Supervisor(settings, scope, database, stop, observer, on_pause, log).run()
 
 
 class _Supervisor:
@@ -63,18 +69,23 @@ class _Supervisor:
         settings: Settings,
         scope: str | None,
         database: Database,
-        signals: Signals,
+        signals: Stop,
         observer: Observer,
+        on_pause: Callable[[str], None],
+        log: files.LineFile,
     ) -> None:
+        self._host = host = directory_host(settings)
         self._settings = settings
         self._scope = scope
         self._database = database
         self._signals = signals
         self._observer = observer
+        self._on_pause = on_pause
+        self._log_file = log
         self._roster = Roster(settings, scope)
-        self._scaler = Scaler(*settings.worker_bounds, settings.gap)
+        self._scaler = Scaler(*settings.worker_bounds, host.gap)
         self._reaper = Reaper(settings, database, self._notice)
-        self._gate = open_gate(settings, database, _PATIENCE)
+        self._gate = open_gate(settings, host, database, _PATIENCE)
         stores = (self._gate.common.store, self._gate.store)
         locks = [*(store.lock for store in stores if isinstance(store, TokenStore)), database.lock]
         self._watches = [LockWatch(lock, settings.hang_timeout) for lock in locks if lock]
@@ -82,7 +93,7 @@ class _Supervisor:
         tolerance = min(max(spare / 2, 0.25), 2)
         self._clock = WakingClock(read_clocks(), tolerance)
         # A slow crawl needs little tending, and may run on a laptop's battery for days.
-        self._tick = min(max(min(tolerance / 4, settings.gap / 4), _QUICK_TICK), _SLOW_TICK)
+        self._tick = min(max(min(tolerance / 4, host.gap / 4), _QUICK_TICK), _SLOW_TICK)
         self._headway, self._headway_at = -1, 0.0
         self._told_of_pause_at: float | None = None
         self._pruned_at = -_PRUNE_EVERY
@@ -181,16 +192,18 @@ class _Supervisor:
             self._headway, self._headway_at = headway, self._clock.now
         stalled_for = self._clock.now - self._headway_at
         if stalled_for > min(self._settings.give_up_after, self._settings.notify_after):
-            cause = self._gate.look().cause or overview.latest_error(self._database)
+            gate = self._gate.look()
+            cause = gate.cause or overview.latest_error(self._database)
             if stalled_for > self._settings.give_up_after:
-                raise RunStopped(advice.no_headway(self._settings, cause))
+                raise RunStopped(advice.no_headway(self._settings, cause, gate.cause_type))
             self._tell_of_pause(f"The last failure was {cause}." if cause else "")
 
     def _tell_of_pause(self, cause: str) -> None:
         is_long = self._clock.now - self._headway_at > self._settings.notify_after
         if is_long and self._told_of_pause_at != self._headway_at:
             self._told_of_pause_at = self._headway_at
-            self._observer.paused(advice.paused(self._settings, cause))
+            self._notice(message := advice.paused(self._settings, self._host, cause))
+            self._on_pause(message)
 
     def _scale(self) -> None:
         workers, size = self._roster.at_work, self._scaler.size
@@ -225,9 +238,14 @@ class _Supervisor:
 
     def _stop_early(self, reason: str, exit_code: int) -> None:
         if not self._stop and not self._closing:
-            logger.error("{}", reason)
+            self._log("ERROR", reason)
             self._stop = EarlyStop(reason, exit_code)
 
     def _notice(self, message: str) -> None:
-        logger.warning("{}", message)
+        self._log("WARNING", message)
         self._observer.notice(message)
+
+    def _log(self, level: str, message: str) -> None:
+        """Not through loguru, whose one logger belongs to whatever program we are running in."""
+        now = datetime.now().isoformat(" ", "milliseconds")
+        self._log_file.write(f"{now} {level:7} {message}")

@@ -8,7 +8,6 @@ from scrape_yp.db.connection import Database
 from scrape_yp.errors import LockBusy
 from scrape_yp.settings import Settings
 from scrape_yp.supervisor.child import Child
-from scrape_yp.system import liveness
 from scrape_yp.words import counted
 
 
@@ -63,7 +62,7 @@ class Reaper:
         reaped = [
             path
             for worker in leases.workers(self._database)
-            if worker.id not in own and not liveness.is_alive(worker, self._database.now(), lease)
+            if worker.id not in own and not worker.is_alive(self._database.now(), lease)
             for path in leases.reap_worker(self._database, worker.id)
         ]
         if reaped:

@@ -9,30 +9,27 @@ from pathlib import Path
 
 import psutil
 
-from scrape_yp.db.leases import WorkerRecord
-
 _START_TOLERANCE = 1.5  # the boot time is known only to the second
 _BOOT_SESSION = ("/usr/sbin/sysctl", "-n", "kern.bootsessionuuid")
 
 
-def this_process(worker_id: str) -> WorkerRecord:
-    return WorkerRecord(
-        worker_id, socket.gethostname(), _pid_space(), os.getpid(), _started(psutil.Process())
-    )
+def this_process() -> tuple[str, int, float]:
+    """What `is_running` needs to know it again."""
+    return _pid_space(), os.getpid(), _started(psutil.Process())
 
 
-def is_alive(worker: WorkerRecord, now: float, lease: float) -> bool:
-    """Exact on this machine. Of a worker on another, only its heartbeat can tell."""
-    if worker.pid_space != _pid_space():
-        return abs(now - worker.heartbeat_at) <= lease
+def is_running(pid_space: str, pid: int, started: float) -> bool | None:
+    """None if it cannot be told from here."""
+    if pid_space != _pid_space():
+        return None
     try:
-        process = psutil.Process(worker.pid)
-        same_process = abs(_started(process) - worker.started) < _START_TOLERANCE
+        process = psutil.Process(pid)
+        same_process = abs(_started(process) - started) < _START_TOLERANCE
         return same_process and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
     except psutil.AccessDenied:
-        return abs(now - worker.heartbeat_at) <= lease
+        return None
 
 
 def is_frozen(pid: int) -> bool:

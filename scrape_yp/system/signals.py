@@ -3,6 +3,7 @@
 import os
 import select
 import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
@@ -12,12 +13,31 @@ STOP = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 DEFERRED = (*STOP, signal.SIGALRM)
 
 
-class Signals:
-    """Collects the `STOP` signals in `received`, and sleeps in a way that they cut short."""
+class Stop:
+    """Requests to stop, each as a signal's number, and a sleep that they cut short.
 
-    def __init__(self, *also_wake_on: signal.Signals) -> None:
+    This kind touches no handler, so it suits any thread of any program.
+    """
+
+    def __init__(self) -> None:
         self.received: list[int] = []
-        self._handled = {*STOP, *also_wake_on}
+        self._wake = threading.Event()
+
+    def request(self, number: int) -> None:
+        self.received.append(number)
+        self._wake.set()
+
+    def sleep(self, seconds: float) -> None:
+        self._wake.wait(seconds)
+        self._wake.clear()
+
+
+class Signals(Stop):
+    """Takes the `STOP` signals as requests, while it is used as a context manager."""
+
+    def __init__(self, *, wake_for_children: bool = False) -> None:
+        super().__init__()
+        self._handled = {*STOP, signal.SIGCHLD} if wake_for_children else {*STOP}
         if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # under nohup
             self._handled.remove(signal.SIGHUP)
 

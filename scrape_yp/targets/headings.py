@@ -1,7 +1,7 @@
 """The headings that people give a column of targets, and the role that each stands for."""
 
-from scrape_yp.sources.yellowpages.urls import slug
 from scrape_yp.targets import states
+from scrape_yp.words import slug
 
 _HEADINGS = {
     "category": "category categories keyword keywords searchterm searchterms search term query "

@@ -6,7 +6,7 @@ from scrape_yp.db import details, refresh, targets
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import Search
 from scrape_yp.leads.filters import Filter
-from scrape_yp.sources.yellowpages.urls import LAST_PAGE
+from scrape_yp.sources import directory
 from scrape_yp.targets.selection import Selection
 
 
@@ -17,10 +17,11 @@ class Job:
     max_pages: int | None = None
     details: Filter | None = None
     refresh: bool = False
+    notes: list[str] = field(default_factory=list)  # on whatever was read in an unexpected way
 
     @property
     def page_limit(self) -> int:
-        return min(self.max_pages or LAST_PAGE, LAST_PAGE)
+        return min(self.max_pages or directory.LAST_PAGE, directory.LAST_PAGE)
 
     @property
     def names_searches(self) -> bool:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
 from scrape_yp.errors import InputError
-from scrape_yp.sources.yellowpages.urls import slug
 from scrape_yp.targets import cities, states
+from scrape_yp.words import slug
 
 _LONGEST_STATE_NAME = 3  # words
 _ABBREVIATIONS = {"st": "Saint", "ste": "Sainte", "ft": "Fort", "mt": "Mount"}

@@ -1,6 +1,6 @@
 """The states and territories that the site covers."""
 
-from scrape_yp.sources.yellowpages.urls import slug
+from scrape_yp.words import slug
 
 NAMES = {
     "AL": "Alabama", "AK": "Alaska", "AZ": "Arizona", "AR": "Arkansas", "CA": "California",

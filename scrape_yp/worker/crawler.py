@@ -1,48 +1,54 @@
-"""Working one claim: gate, fetch, recognise, parse, clean and checkpoint, page after page."""
+"""A page's way from claim to checkpoint: robots.txt, the gate, fetch, read, save."""
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from loguru import logger
 
-from scrape_yp.db import companies, hosts
+from scrape_yp.db import companies, findings, hosts
 from scrape_yp.db.queue import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
 from scrape_yp.fetch.client import Client, Fetched
 from scrape_yp.fetch.robots import Robots
-from scrape_yp.leads.cleaning import clean
 from scrape_yp.resilience import RetryPolicy, advice, errors, metrics
-from scrape_yp.resilience.gate import HostGate
+from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.gate_state import Turn
-from scrape_yp.settings import Settings
-from scrape_yp.sources.yellowpages import blame, layout, paging
-from scrape_yp.sources.yellowpages.page import Page
+from scrape_yp.settings import Host, Settings
+from scrape_yp.sources.protocol import Source, Step
 from scrape_yp.words import counted, duration, printable
 from scrape_yp.worker.files import keep_evidence
 from scrape_yp.worker.journal import Event, Journal
-from scrape_yp.worker.link import Interrupted, SupervisorLink
+from scrape_yp.worker.link import HostListener, Interrupted, SupervisorLink
 from scrape_yp.worker.probing import HostTests
 from scrape_yp.worker.shared_robots import SharedRobots
 
 
 class Crawler:
+    """Works the claims of one source on one host."""
+
     def __init__(
         self,
         settings: Settings,
+        source: Source[Any],
+        host: Host,
         queue: Queue,
-        gate: HostGate,
         link: SupervisorLink,
         journal: Journal,
     ) -> None:
         self._settings = settings
+        self._source = source
+        self._host = host
         self._queue = queue
         self._link = link
         self._journal = journal
         self._policy = RetryPolicy.from_settings(settings)
-        self._client = Client(settings, gate, link, queue.tally)
-        self._robots = SharedRobots(queue, self._client, gate, link)
-        self._tests = HostTests(settings, queue)
+        gate = open_gate(settings, host, queue.database, patience=None)
+        listener = HostListener(settings, host, gate, queue, link)
+        self._client = Client(settings, gate, source, listener, queue.tally)
+        self._robots = SharedRobots(host, queue, self._client, gate, link)
+        self._tests = HostTests(host, queue)
         self._warned: set[str] = set()
 
     def work(self, first: Claim) -> None:
@@ -76,7 +82,7 @@ class Crawler:
         except errors.FetchError as error:
             self._defer(claim, f"{error.summary}, at robots.txt", self._blameless(claim))
             return None
-        url = self._settings.url(claim.next_page_url)
+        url = self._host.url(claim.next_page_url)
         if not rules.allows(url):
             self._fail(claim, Outcome.DISALLOWED, f"robots.txt disallows {claim.next_page_url}")
             return None
@@ -91,7 +97,7 @@ class Crawler:
             return None
         return self._save(claim, url, fetched, rules)
 
-    def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched:
+    def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched[Any]:
         self._queue.tally[metrics.RETRIES] += bool(claim.failures)
         self._link.on_own_page = True
         try:
@@ -99,33 +105,34 @@ class Crawler:
         finally:
             self._link.on_own_page = False
 
-    def _save(self, claim: Claim, url: str, fetched: Fetched, rules: Robots) -> Claim | None:
-        listings = tuple(map(clean, fetched.page.listings))
-        unseen = companies.unseen(self._queue.database, claim, listings)
-        step = paging.next_step(claim, fetched.page, listings, unseen)
+    def _save(self, claim: Claim, url: str, fetched: Fetched[Any], rules: Robots) -> Claim | None:
+        database, host = self._queue.database, self._host.name
+        unseen = companies.unseen(database, claim, fetched.page.listings)
+        step = self._source.next_step(claim, fetched.page, unseen)
         if step.doubt and not self._tests.confirms(claim, rules):
             self._defer(claim, step.doubt, replace(self._blameless(claim), odd_answer=True))
             return None
-        saved = step.checkpoint
-        self._report_damage(claim, fetched.page)
-        advanced = self._queue.checkpoint(claim, saved, url, fetched.body)
-        self._link.pages_saved += 1
-        if saved.listings or not saved.error:
-            self._note(Event.PAGE_COMPLETE, claim, companies=len(saved.listings), new=unseen)
-        if saved.outcome and saved.error:
-            self._gave_up(claim, saved.outcome, saved.error)
-        elif saved.outcome:
-            self._note(Event.TARGET_COMPLETE, claim, outcome=saved.outcome)
-        return advanced
 
-    def _report_damage(self, claim: Claim, page: Page) -> None:
-        if page.unreadable_cards:
-            error = errors.ParseError(f"{counted(page.unreadable_cards, 'card')} could not be read")
-            self._queue.tally[metrics.failures(error.type)] += page.unreadable_cards
+        self._report_damage(claim, step)
+        with self._queue.checkpoint(claim, step.cursor, fetched.body) as advanced:
+            findings.save(database, host, advanced, url, step.listings, step.lacking)
+        self._link.pages_saved += 1
+
+        outcome, error = step.cursor.outcome, step.cursor.error
+        if step.listings or not error:
+            self._note(Event.PAGE_COMPLETE, claim, companies=len(step.listings), new=unseen)
+        if outcome and error:
+            self._gave_up(claim, outcome, error)
+        elif outcome:
+            self._note(Event.TARGET_COMPLETE, claim, outcome=outcome)
+        return None if outcome else advanced
+
+    def _report_damage(self, claim: Claim, step: Step) -> None:
+        if step.unreadable_cards:
+            error = errors.ParseError(f"{counted(step.unreadable_cards, 'card')} could not be read")
+            self._queue.tally[metrics.failures(error.type)] += step.unreadable_cards
             self._link.notice(f"{claim.next_page_url}: {error.summary}; the rest were kept.")
-        if page.from_json_ld:
-            self._queue.tally[metrics.SALVAGED] += page.from_json_ld
-        for warning in set(layout.warnings(page, claim.page_current + 1)) - self._warned:
+        for warning in set(step.warnings) - self._warned:
             self._warned.add(warning)
             self._link.notice(f"{claim.next_page_url}: {warning}")
 
@@ -135,7 +142,7 @@ class Crawler:
             page = self._client.page(url, turn, rules, reload=True).page
         except errors.UnknownPage as error:
             evidence = keep_evidence(self._settings, "last-good-page", error.body or b"")
-            raise RunStopped(advice.site_changed(self._settings, evidence)) from None
+            raise RunStopped(advice.site_changed(self._host, evidence)) from None
         except errors.NotFound:
             self._tests.rule_out(url)
             self._forget(claim, url)
@@ -167,14 +174,14 @@ class Crawler:
             kept = keep_evidence(self._settings, claim.next_page_url, error.body)
             reason += printable(f", saved as {kept}") if kept else ""
         good_pages = self._queue.host_record().good_pages
-        match blame.after_failure(claim, error, good_pages, self._policy):
+        match self._source.after_failure(claim, error, good_pages, self._policy):
             case Deferral() as deferral:
                 self._defer(claim, reason, deferral, error.retry_after or 0)
             case outcome:
                 self._fail(claim, outcome, reason, error.body)
 
     def _blameless(self, claim: Claim) -> Deferral:
-        return blame.blameless(claim, self._policy)
+        return claim.deferred(self._policy.delay(claim.failures))
 
     def _defer(self, claim: Claim, reason: str, deferral: Deferral, cooldown: float = 0) -> None:
         self._queue.defer(claim, reason, deferral)

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from loguru import logger
-
 from scrape_yp.settings import Settings
 
 _MB = 1_000_000
@@ -53,6 +51,9 @@ class LineFile(RotatingFileHandler):
             delay=True,
         )
 
+    def write(self, line: str) -> None:
+        self.handle(logging.makeLogRecord({"msg": line}))
+
     def emit(self, record: logging.LogRecord) -> None:
         path = Path(self.baseFilename)
         with suppress(OSError):
@@ -82,14 +83,3 @@ def keep_evidence(settings: Settings, path: str, body: bytes) -> Path | None:
         return None
     EVIDENCE.prune(settings)
     return file
-
-
-def log_to_file(settings: Settings, name: str) -> None:
-    """One for each process. A shared file would need a lock that a kill could leave stuck."""
-    logger.remove()
-    logger.add(
-        LineFile(LOGS.path(settings) / f"{name}.log"),
-        format="{time:YYYY-MM-DD HH:mm:ss.SSS} {level: <7} {message}",
-        diagnose=False,  # it would print local variables, passwords among them
-        backtrace=False,
-    )

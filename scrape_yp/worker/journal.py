@@ -1,7 +1,6 @@
 """A worker's JSONL event log. It is for people to read; the database stays the truth."""
 
 import json
-import logging
 import os
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -33,4 +32,4 @@ class Journal:
             "pid": os.getpid(),
             **details,
         }
-        self._file.handle(logging.makeLogRecord({"msg": json.dumps(entry)}))
+        self._file.write(json.dumps(entry))

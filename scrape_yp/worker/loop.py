@@ -14,13 +14,15 @@ from scrape_yp.db.records import Claim
 from scrape_yp.errors import DatabaseAway, InputError, RunStopped, StorageError, exit_code_of
 from scrape_yp.resilience.gate import HostGate, open_gate
 from scrape_yp.settings import Settings
-from scrape_yp.system import liveness, signals
+from scrape_yp.sources import directory, directory_host
+from scrape_yp.system import signals
 from scrape_yp.worker import messages
 from scrape_yp.worker.crawler import Crawler
-from scrape_yp.worker.files import log_to_file
+from scrape_yp.worker.files import LOGS, LineFile
 from scrape_yp.worker.heartbeat import Heartbeat
 from scrape_yp.worker.journal import Journal
 from scrape_yp.worker.link import Interrupted, SupervisorLink
+from scrape_yp.worker.messages import State
 
 _FIRST_POLL, _USUAL_POLL, _SLOWEST_POLL = 0.02, 0.25, 1.0
 _RECONNECT_EVERY = 0.5
@@ -30,7 +32,7 @@ _UNUSED_FOR = 2.5  # longer than a worker naps while it waits for a token
 def main(worker_id: str, orders: bytes) -> None:
     values, scope = json.loads(orders)
     settings = Settings(**values)
-    log_to_file(settings, worker_id)
+    _log_to_file(settings, worker_id)
     logger.info("Started as process {}.", os.getpid())
     try:
         with signals.Signals() as stop_signals:
@@ -46,18 +48,30 @@ def main(worker_id: str, orders: bytes) -> None:
     os._exit(0)  # every write is durable already, and tidying up would only delay the supervisor
 
 
+def _log_to_file(settings: Settings, name: str) -> None:
+    """One for each process. A shared file would need a lock that a kill could leave stuck."""
+    logger.remove()
+    logger.add(
+        LineFile(LOGS.path(settings) / f"{name}.log"),
+        format="{time:YYYY-MM-DD HH:mm:ss.SSS} {level: <7} {message}",
+        diagnose=False,  # it would print local variables, passwords among them
+        backtrace=False,
+    )
+
+
 def _run(
     worker_id: str, settings: Settings, scope: str | None, stop_signals: signals.Signals
 ) -> None:
     # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
     database = storage.attach(settings, patience=None)
-    gate = open_gate(settings, database, patience=None)
-    queue = Queue(database, worker_id, settings.host, scope)
-    link = SupervisorLink(settings, queue, gate, stop_signals)
+    host = directory_host(settings)
+    gate = open_gate(settings, host, database, patience=None)
+    queue = Queue(database, worker_id, host.name, scope)
+    link = SupervisorLink(settings, queue, stop_signals)
     journal = Journal(settings, worker_id)
-    crawler = Crawler(settings, queue, gate, link, journal)
+    crawler = Crawler(settings, directory, host, queue, link, journal)
 
-    me = liveness.this_process(worker_id)
+    me = leases.WorkerRecord.of_this_process(worker_id)
     Heartbeat(settings, me, link, journal).start()
     signals.unmask()
 
@@ -67,7 +81,7 @@ def _run(
             if was_away:  # whether our last commit landed is unknown, so go by the stored cursor
                 leases.reap_worker(database, worker_id)
             leases.heartbeat(database, me, None)  # before any claim, so each has a known process
-            _work(queue, gate, crawler, link, settings.gap)
+            _work(queue, gate, crawler, link, host.gap)
         except DatabaseAway:
             was_away = True
             link.nap(_RECONNECT_EVERY, "waiting for the database")
@@ -78,11 +92,11 @@ def _work(
 ) -> NoReturn:
     longest_poll = min(max(gap / 4, _USUAL_POLL), _SLOWEST_POLL)  # a slow crawl is in no hurry
     while True:
-        link.say("looking for work", waiting=True)
+        link.say("looking for work", State.IDLE)
         poll, idle_since = _FIRST_POLL, time.monotonic()
         link.check()
         while not (claim := queue.claim() or _out_of_turn(queue, gate, idle_since)):
-            link.nap(poll, "idle: no target is due")
+            link.nap(poll, "idle: no target is due", State.IDLE)
             poll = min(poll * 2, longest_poll)
         crawler.work(claim)
 

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from enum import Enum, auto
 
 import msgspec
 
@@ -10,16 +11,21 @@ from scrape_yp.words import printable
 _MAX_TEXT = 900  # keeps a line under PIPE_BUF, so that it arrives whole or not at all
 
 
+class State(Enum):
+    FETCHING = auto()  # until the page is dealt with
+    WAITING = auto()  # for a token, or for something else that its target needs
+    IDLE = auto()
+
+
 class Activity(msgspec.Struct, frozen=True, tag=True):
     """What the worker is doing. Each of these also shows that it is not hung."""
 
     doing: str
+    state: State
     # Set from sending a page's request until that page is dealt with: a death is then its fault.
     target_id: int | None = None
     page: int = 0
     pages_saved: int = 0
-    waiting: bool = False  # for a token or for work
-    fetching: bool = False
 
 
 class Notice(msgspec.Struct, frozen=True, tag=True):

@@ -5,14 +5,14 @@ from scrape_yp.db.queue import Queue
 from scrape_yp.db.records import Claim
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.resilience.gate_state import Turn
-from scrape_yp.settings import Settings
+from scrape_yp.settings import Host
 
 _TRUSTED_PROBES = 2
 
 
 class HostTests:
-    def __init__(self, settings: Settings, queue: Queue) -> None:
-        self._settings = settings
+    def __init__(self, host: Host, queue: Queue) -> None:
+        self._host = host
         self._queue = queue
         self._gone: set[str] = set()
 
@@ -50,7 +50,7 @@ class HostTests:
 
     def _pages(self, claim: Claim, rules: Robots) -> list[str]:
         """Those that can stand for the host, best first."""
-        database, url, host = self._queue.database, self._settings.url, self._queue.host_record()
+        database, url, host = self._queue.database, self._host.url, self._queue.host_record()
         if not host.good_pages:
             return []
         unfit = {url(claim.next_page_url), *self._gone}

@@ -1,18 +1,24 @@
 """robots.txt, fetched once a day by one worker, and shared through the database."""
 
+from typing import Any
+
 from scrape_yp.db import hosts
 from scrape_yp.db.queue import Queue
 from scrape_yp.db.records import Claim
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import MAX_AGE, Robots
 from scrape_yp.resilience.gate import HostGate
+from scrape_yp.settings import Host
 from scrape_yp.worker.link import SupervisorLink
 
 _POLL = 0.05
 
 
 class SharedRobots:
-    def __init__(self, queue: Queue, client: Client, gate: HostGate, link: SupervisorLink) -> None:
+    def __init__(
+        self, host: Host, queue: Queue, client: Client[Any], gate: HostGate, link: SupervisorLink
+    ) -> None:
+        self._host = host
         self._queue = queue
         self._client = client
         self._gate = gate
@@ -26,7 +32,7 @@ class SharedRobots:
             return self._parsed[1]
         while (fetched_at := self._fresh_since()) is None:
             if self._elected(claim):
-                text = self._client.robots_text()
+                text = self._client.robots_text(self._host.base_url)
                 with self._queue.fenced(claim):
                     hosts.save_robots(database, host, text)
             else:

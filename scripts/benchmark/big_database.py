@@ -8,9 +8,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from scrape_yp.db import targets
+from scrape_yp.db import findings, targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Search
+from scrape_yp.db.records import Claim, Cursor, Search
 from scrape_yp.db.schema import open_file
 from scrape_yp.leads.company import Listing
 from scrape_yp.practice.directory import Directory
@@ -50,6 +50,11 @@ def listings(seed: int) -> Iterator[Listing]:
         yield Listing(replace(model, ypid=ypid, phone=phone, domain=domain), rank=1)
 
 
+def save(queue: Queue, claim: Claim, page: list[Listing], cursor: Cursor) -> None:
+    with queue.checkpoint(claim, cursor) as advanced:
+        findings.save(queue.database, queue.host, advanced, "url", page, {})
+
+
 @cache
 def settings_for(scratch: Path) -> Settings:
     """Builds it, the first time."""
@@ -67,8 +72,7 @@ def _build(path: Path) -> None:
         claim = queue.claim()
         assert claim is not None
         for _ in range(SIZE // _PER_COMMIT):
-            page = Checkpoint(tuple(islice(businesses, _PER_COMMIT)), 1, claim.path)
-            queue.checkpoint(claim, page, "url")
+            save(queue, claim, list(islice(businesses, _PER_COMMIT)), Cursor(1, claim.path))
         queue.release(claim)
         with database.write():
             database.engine.execute_sql(_END_HALF, [SIZE // 2])

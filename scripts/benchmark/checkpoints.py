@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scrape_yp.db import targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Outcome
+from scrape_yp.db.records import Cursor, Outcome
 from scrape_yp.db.schema import open_file
 from scrape_yp.leads.company import Listing
 from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
@@ -37,10 +37,10 @@ def measure(scratch: Path) -> Iterator[str]:
 
 def _round(queue: Queue, businesses: Iterator[Listing]) -> tuple[float, float]:
     """Milliseconds to the claim's commit, and to that of a last page of new businesses."""
-    page = Checkpoint(tuple(islice(businesses, PAGE_SIZE)), 1, "/next", outcome=Outcome.COMPLETE)
+    page = list(islice(businesses, PAGE_SIZE))
     start = time.perf_counter()
     claim = queue.claim()
     claimed = time.perf_counter()
     assert claim is not None
-    queue.checkpoint(claim, page, "url")
+    big_database.save(queue, claim, page, Cursor(1, "/next", outcome=Outcome.COMPLETE))
     return (claimed - start) * 1000, (time.perf_counter() - start) * 1000

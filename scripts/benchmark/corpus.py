@@ -11,7 +11,6 @@ from pathlib import Path
 from scrape_yp.practice import pages
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.site import Exchange, PracticeSite
-from scrape_yp.sources.markup import as_utf8
 from scrape_yp.sources.yellowpages import urls
 
 PAGES_A_SEARCH = 20
@@ -78,7 +77,7 @@ def _saved_models(folder: Path) -> Iterator[_Model]:
     for name, page in json.loads((folder / "expected.json").read_text()).items():
         if page["kind"] == "results" and page["has_next"]:
             names = {company["ypid"]: company["name"] for company in page["companies"]}
-            yield _Model(as_utf8((folder / name).read_bytes()), names)
+            yield _Model((folder / name).read_bytes().decode(errors="replace").encode(), names)
 
 
 def _practice_models(directory: Directory, search: str) -> Iterator[_Model]:

@@ -5,9 +5,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
 import requests
 
+from scrape_yp.app.workspace import Workspace, ignore
 from scrape_yp.dashboard.server import serving
+from scrape_yp.settings.layers import Choices
 from scripts.benchmark import big_database
 
 PATHS = (
@@ -24,7 +27,8 @@ _CACHE_LIFE = 3.0  # waited out before each try, so that every answer is worked 
 
 
 def measure(scratch: Path) -> Iterator[str]:
-    with serving(big_database.settings_for(scratch), 0, str) as url, requests.Session() as http:
+    choices = Choices(given=msgspec.structs.asdict(big_database.settings_for(scratch)))
+    with serving(Workspace(choices, str, ignore, ignore), 0) as url, requests.Session() as http:
         http.trust_env = False
         for path in PATHS:
             times = [_milliseconds(http, url + path) for _ in range(_TRIES)]

@@ -161,3 +161,14 @@ def test_restore_makes_a_new_data_folder(backed_up):
     assert "kept as" not in backed_up.run("restore", "backup.db").out
     backed_up.run(*ALL_FOUR)
     backed_up.assert_has_truth()
+
+
+def test_a_backup_replaces_only_a_backup_and_never_a_crawl(program):
+    program.run(*PLUMBERS, "--max-pages", 1)
+    program.run(*PLUMBERS, "--data-dir", "other")
+    assert "not an earlier backup" in program.run("backup", "other/scrape-yp.db", expect=2).err
+    program.run("backup", "b.db")
+    assert len(program.exported("--db", "b.db")) == 30
+    program.run("backup", "b.db")
+    program.run(*PLUMBERS, "--db", "b.db")
+    program.run("backup", "b.db", expect=2)

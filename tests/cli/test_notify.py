@@ -63,3 +63,9 @@ def test_an_address_that_cannot_work_is_refused_at_the_start(program):
     assert "Entry 1 of notify" in result.err
     assert "hunter2" not in result.text
     assert program.site.requests == []
+
+
+@pytest.mark.parametrize("arguments", [["--targets", "gone.csv"], ["resume"]])
+def test_a_run_that_cannot_start_is_told(program, inbox, arguments):
+    program.run(*arguments, expect=2)
+    assert [message["title"] for message in inbox] == ["scrape-yp: stopped early"]

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import signal
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import fetched_again, over_budget
+from scrape_yp.practice.site import PracticeSite
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port, until
 
 BARS = ("-c", "Bar & Grills", "-l", "Austin, TX")
@@ -132,3 +134,30 @@ def test_the_demo_s_hint_keeps_its_folder(program):
     assert "Crawling 127.0.0.1" in result.err
     assert "Wrote 224 businesses" in result.out
     assert not program.database.exists()
+
+
+def test_the_hint_after_only_keeps_the_settings_and_works_the_rest(program):
+    program.site.break_(faults.status(404), r"bar-grills\?page=2", times=1)
+    program.run(*BARS, expect=1)
+    del program.settings["workers"]
+    program.run(*PLUMBERS, "--only", "--workers", 3)
+    assert "with 3 workers" in program.run(*hint_in(program.run("reset-failed"))).err
+    assert program.progress()["outcomes"] == {"complete": 2}
+
+
+def test_a_copied_job_writes_its_own_file(program):
+    program.run(*PLUMBERS, "-o", "a.csv")
+    shutil.copytree(program.data, program.folder / "copy/data")
+    (program.folder / "a.csv").unlink()
+    program.run("resume", "--data-dir", "copy/data")
+    assert list(program.folder.rglob("a.csv")) == [program.folder / "copy/a.csv"]
+
+
+def test_a_crawl_warns_of_another_site_or_a_dropped_proxy_and_goes_on(program):
+    assert "Warning" not in program.run(*PLUMBERS, "--max-pages", 1).text
+    with PracticeSite(program.site.directory) as other:
+        assert "the last crawl was of" in program.run(*PLUMBERS, base_url=other.url).err
+        assert len(other.requests) == 5
+        program.run(base_url=other.url, proxies=f"http://127.0.0.1:{closed_port()}")
+        assert "went through a proxy" in program.run(base_url=other.url).err
+    program.assert_has_truth(FIRST_PAGE)

@@ -127,3 +127,5 @@ def test_quiet_prints_nothing_unless_something_needs_attention(program):
     assert program.run(*CRAWL, "--quiet").text == ""
     program.assert_has_truth(FIRST_PAGE)
     assert "invalid_location" in program.run("-cplumbers", "-lAtlantis, TX", "-q", expect=1).out
+    assert "no results" in program.run("-cplumers", "-lAustin, TX", "-q").out
+    assert "left as it is" in program.run(*CRAWL, "--new-since", "2999-01-01", "-q").out

@@ -16,13 +16,13 @@ HANG_ON_PAGE_THREE = """
 import sys
 if "-P" in sys.orig_argv:
     import ctypes, time
-    from scrape_yp.sources.yellowpages import paging
-    real = paging.next_step
+    from scrape_yp.sources import directory
+    real = directory.next_step
     def next_step(claim, *rest):
         if claim.page_current == 2:
             {hang}
         return real(claim, *rest)
-    paging.next_step = next_step
+    directory.next_step = next_step
 """
 
 

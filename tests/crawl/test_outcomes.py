@@ -22,7 +22,7 @@ def test_the_sites_own_404_a_bare_404_and_an_unknown_place_are_told_apart(progra
     program.run("add", "-cplumbers", "-lAtlantis, TX")
     result = program.run("-cdragon tamers", "-cBar & Grills", "-lAustin, TX", expect=1)
     assert program.targets("outcome") == [("invalid_location",), ("empty",), ("not_found",)]
-    assert len(program.asked()) == 4  # an empty search is asked twice
+    assert len(program.asked()) == 5  # the site's own two answers are asked for twice
     assert "dragon tamers in Austin, TX: no results" in result.out
     assert "Atlantis" not in result.out
     assert program.progress()["metrics"]["permanent_failures"] == 1
@@ -123,7 +123,7 @@ def test_a_stray_byte_a_bogus_charset_and_a_nul_cost_no_page(program, transport)
 
     program.site.break_(mangle, "plumbers")
     program.run(*PLUMBERS, transport=transport)
-    assert [row["name"][:5] for row in program.exported()] == ["Peña "] * 140
+    assert [row["name"][:5] for row in program.exported()] == ["Pe\ufffda "] * 140
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,7 @@ ODD_ANSWERS = {
     "few cards": hollow,
     "the first page": instead(page(1)),
     "the last page": instead(page(5)),
+    "another town": instead("/round-rock-tx/plumbers?page=3"),
     "a business": a_business_page,
 }
 
@@ -53,8 +54,9 @@ def test_one_odd_answer_is_asked_again(program, odd):
     program.assert_has_truth(FIRST_PAGE)
 
 
-def test_a_first_page_that_is_empty_once_is_not_an_empty_search(program):
-    program.site.break_(faults.lists_nothing, "plumbers", times=1)
+@pytest.mark.parametrize("odd", ["no results", "unknown place"])
+def test_one_odd_first_page_does_not_end_a_search(program, odd):
+    program.site.break_(ODD_ANSWERS[odd], "plumbers", times=1)
     program.run(*PLUMBERS)
     program.assert_has_truth(FIRST_PAGE)
 
@@ -124,8 +126,8 @@ def test_check_notices_the_same(program, fault, says):
 def test_cards_that_cannot_be_read_come_from_json_ld_with_a_warning(program, path, businesses):
     program.site.break_(EVERY_CLASS_RENAMED, path)
     told = program.run(*PLUMBERS, "--quiet").out
-    assert told.count("They lack website, domain, categories") == 1
-    assert f"read {businesses} businesses from JSON-LD" in told
+    assert "These rows lack website, domain, categories" in told
+    assert f"plumbers in Austin, TX: {businesses} businesses" in told
     truth = map(program.site.directory.listed, program.site.directory.results(FIRST_PAGE))
     assert {(row["ypid"], row["name"], row["phone"]) for row in program.exported()} == {
         (business.ypid, business.name, business.phone) for business in truth
@@ -137,3 +139,33 @@ def test_a_search_that_is_answered_with_a_business_page_is_a_named_failure(progr
     assert "a business's page, not a list" in program.run(*PLUMBERS, expect=1).out
     assert len(program.asked()) == 2
     assert program.exported() == []
+
+
+def test_rows_from_json_ld_stay_marked_until_their_cards_are_read(program):
+    program.site.break_(EVERY_CLASS_RENAMED, "austin-tx/plumbers")
+    program.run(*PLUMBERS)
+    program.site.mend()
+    program.run("-cplumbers", "-lRound Rock, TX")
+    assert "Read from JSON-LD" in program.run("progress").out
+    assert "seem to have no website" in program.run("export", "a.csv", "--no-website").out
+    program.run("--refresh")
+    assert "JSON-LD" not in program.run("progress").out
+    assert "Warning" not in program.run("export", "a.csv", "--no-website").out
+
+
+def test_pages_that_only_repeat_under_a_true_pager_leave_the_search_short(program):
+    def first_page_again(exchange):
+        body = pages.respond(exchange.server.directory, page(1)).body
+        serve(body.replace(b"Showing 1-30", b"Showing 61-90"))(exchange)
+
+    program.site.break_(first_page_again, "page=3")
+    assert "listed only 110" in program.run(*PLUMBERS, expect=1).out
+
+
+def test_a_list_that_has_shrunk_since_the_last_crawl_is_asked_again_and_then_believed(program):
+    program.run(*PLUMBERS)
+    shrunk = rewrite((b"of 140", b"of 30"), (b'class="next"', b""))
+    for times, found in [(1, 140), (2, 30)]:
+        program.site.break_(shrunk, "plumbers$", times=times)
+        program.run("--refresh")
+        assert program.targets("outcome, found") == [("complete", found)]

@@ -8,11 +8,11 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from scrape_yp.db import lead_queries, targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Search
-from scrape_yp.leads.company import Company, Listing
+from scrape_yp.db.records import Search
+from scrape_yp.leads.company import Company
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import faults
-from tests.harness import ALL_FOUR, PLUMBERS, until
+from tests.harness import ALL_FOUR, PLUMBERS, save_page, until
 
 
 @pytest.fixture
@@ -114,7 +114,7 @@ def test_browsing_in_small_looks_finds_every_match_once(database, monkeypatch, w
     shops = [
         Company(str(n), "100% shop" if n == 3 else "Shop", f"+151255501{n:02}") for n in range(25)
     ]
-    queue.checkpoint(queue.claim(), Checkpoint(tuple(map(Listing, shops)), 1, "/next"), "url")
+    save_page(queue, queue.claim(), *shops)
     found, before = lead_queries.browse(database, Filter(words=words), None, 3)
     while before:
         more, before = lead_queries.browse(database, Filter(words=words), before, 3)

@@ -2,8 +2,9 @@
 
 from scrape_yp.db import lead_queries, targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Search
-from scrape_yp.leads.company import Company, Listing
+from scrape_yp.db.records import Search
+from scrape_yp.leads.company import Company
+from tests.harness import save_page
 
 OLD = {"street": "1 Old St", "city": "Austin", "state": "TX", "zip": "78701"}
 
@@ -13,8 +14,7 @@ def after(database, *sightings):
     queue = Queue(database, "me", "host")
     claim = queue.claim()
     for number, fields in enumerate(sightings, 1):
-        page = Checkpoint((Listing(Company("1", "One", **fields)),), number, "/next")
-        claim = queue.checkpoint(claim, page, "url")
+        claim = save_page(queue, claim, Company("1", "One", **fields), number=number)
     (lead,) = lead_queries.stream(database)
     return lead.company
 

@@ -2,10 +2,11 @@ import pytest
 
 from scrape_yp.db import lead_queries, targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Search
+from scrape_yp.db.records import Search
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import Company, Listing
 from scrape_yp.leads.filters import Filter
+from tests.harness import save_page
 
 FIRST_SEARCH = [
     Company("1", "Chain", "5125550100", website="http://chain.example/1"),
@@ -39,8 +40,7 @@ def test_filters_choose_first_and_merge_afterwards(database, monkeypatch, search
     queue = Queue(database, "me", "host")
     for now, found in [(1000, FIRST_SEARCH), (2000, SECOND_SEARCH)]:
         monkeypatch.setattr(database, "now", lambda now=now: now)
-        listings = tuple(clean(Listing(company)) for company in found)
-        queue.checkpoint(queue.claim(), Checkpoint(listings, 1, "/next"), "url")
+        save_page(queue, queue.claim(), *(clean(Listing(company)).company for company in found))
     assert (
         "".join(lead.company.ypid for lead in lead_queries.stream(database, searches, only))
         == ypids

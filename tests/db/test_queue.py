@@ -4,10 +4,10 @@ from msgspec import structs
 from scrape_yp.db import census, dead_letters, hosts, lead_queries, leases, overview, targets
 from scrape_yp.db.models import TABLES
 from scrape_yp.db.queue import ClaimLost, Queue
-from scrape_yp.db.records import Checkpoint, Deferral, Outcome, Search, Status
-from scrape_yp.leads.company import Company, Listing
+from scrape_yp.db.records import Deferral, Outcome, Search, Status
+from scrape_yp.leads.company import Company
 from scrape_yp.targets.job import Job, enqueue
-from tests.harness import race
+from tests.harness import race, save_page
 
 
 def add(database, *names, first=False):
@@ -16,11 +16,6 @@ def add(database, *names, first=False):
     if first:
         targets.put_first(database, added.named)
     return added
-
-
-def page_of(*found, number=1, outcome=None):
-    listings = tuple(Listing(company, rank) for rank, company in enumerate(found, 1))
-    return Checkpoint(listings, number, f"/next?page={number + 1}", len(found), outcome=outcome)
 
 
 def dump(database):
@@ -53,7 +48,7 @@ def test_a_page_is_saved_whole_or_not_at_all(database, queue, monkeypatch, step)
     monkeypatch.setattr(f"scrape_yp.db.{step}", lambda *_: 1 / 0)
     before = dump(database)
     with pytest.raises(ZeroDivisionError):
-        queue.checkpoint(claim, page_of(Company("1", "One")), "url")
+        save_page(queue, claim, Company("1", "One"))
     assert dump(database) == before
 
 
@@ -65,7 +60,7 @@ def test_commits_are_durable_and_in_wal_mode(sqlite):
 @pytest.mark.parametrize(
     "write",
     [
-        lambda queue, claim: queue.checkpoint(claim, page_of(Company("1", "One")), "url"),
+        lambda queue, claim: save_page(queue, claim, Company("1", "One")),
         lambda queue, claim: queue.finish(claim, Outcome.CAPPED),
         lambda queue, claim: queue.release(claim),
         lambda queue, claim: queue.defer(claim, "error", Deferral(1, 1, 0)),
@@ -102,11 +97,11 @@ def test_racing_processes_claim_each_target_once_and_never_deadlock(database, db
     claimed = race(
         "import random\n"
         "from scrape_yp.storage import Settings, connect\n"
-        "from tests.db.test_queue import Company, Outcome, Queue, page_of\n"
+        "from tests.db.test_queue import Company, Outcome, Queue, save_page\n"
         "queue = Queue(connect(Settings(db=sys.argv[1]), None), 'worker', str(random.random()))",
         "for claim in iter(queue.claim, None):\n"
         "    found = [Company(str(n), 'name') for n in random.sample(range(10), 10)]\n"
-        "    queue.checkpoint(claim, page_of(*found, outcome=Outcome.COMPLETE), 'url')\n"
+        "    save_page(queue, claim, *found, outcome=Outcome.COMPLETE)\n"
         "    print(claim.id)",
         db,
     )
@@ -153,7 +148,7 @@ def test_a_retry_is_not_claimed_before_it_is_due_unless_the_clock_stepped(databa
 def test_a_saved_page_resets_the_counts(database, queue):
     add(database, "a")
     queue.defer(queue.claim(), "error", Deferral(0, 4, 1))
-    claim = queue.checkpoint(queue.claim(), page_of(Company("1", "One")), "url")
+    claim = save_page(queue, queue.claim(), Company("1", "One"))
     assert (claim.page_current, claim.attempts, claim.failures, claim.unknown_pages) == (1, 0, 0, 0)
 
 
@@ -163,19 +158,19 @@ def test_a_sparse_card_after_a_full_one_keeps_the_values(database, queue):
         "1", "One", "+15125550100", website="http://a.example", domain="a.example",
         categories=("Pizza",), rating=4.5, claimed=True,
     )  # fmt: skip
-    claim = queue.checkpoint(queue.claim(), page_of(full), "url")
-    claim = queue.checkpoint(claim, page_of(Company("1", "Uno", claimed=False), number=2), "url")
+    claim = save_page(queue, queue.claim(), full)
+    claim = save_page(queue, claim, Company("1", "Uno", claimed=False), number=2)
     assert stored(database) == [structs.replace(full, name="Uno", claimed=False)]
     moved = Company("1", "Uno", website="https://facebook.com/uno")
-    queue.checkpoint(claim, page_of(moved, number=3), "url")
+    save_page(queue, claim, moved, number=3)
     assert stored(database)[0].domain is None
 
 
 def test_one_business_in_two_searches_is_one_row_and_two_branches_are_two(database, queue):
     add(database, "a", "b")
     branches = [Company(ypid, "Chain", "+15125550100", website="http://c.example") for ypid in "12"]
-    queue.checkpoint(queue.claim(), page_of(*branches), "url")
-    queue.checkpoint(queue.claim(), page_of(branches[0], branches[0]), "url")
+    save_page(queue, queue.claim(), *branches)
+    save_page(queue, queue.claim(), branches[0], branches[0])
     assert [(lead.company.ypid, lead.found_by) for lead in lead_queries.stream(database)] == [
         ("1", ("a in Austin, TX", "b in Austin, TX")),
         ("2", ("a in Austin, TX",)),
@@ -228,7 +223,7 @@ def test_a_stale_heartbeat_renews_nobody_elses_lease(database, queue):
 
 def test_a_death_after_the_page_was_saved_is_not_the_pages_fault(database, queue):
     add(database, "a")
-    claim = queue.checkpoint(queue.claim(), page_of(Company("1", "One")), "url")
+    claim = save_page(queue, queue.claim(), Company("1", "One"))
     leases.reap_worker(database, "me", leases.Crash(claim.id, 1, "died", allowed=1))
     assert census.take(database).targets[Status.PLANNED] == 1
 

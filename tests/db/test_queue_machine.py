@@ -13,8 +13,9 @@ from hypothesis.stateful import (
 
 from scrape_yp.db import companies, leases, overview, targets
 from scrape_yp.db.queue import ClaimLost, Queue
-from scrape_yp.db.records import Checkpoint, Deferral, Outcome, Search
-from scrape_yp.leads.company import Company, Listing
+from scrape_yp.db.records import Deferral, Outcome, Search
+from scrape_yp.leads.company import Company
+from tests.harness import save_page
 
 WORKERS = st.sampled_from("ab")
 
@@ -49,9 +50,9 @@ class QueueMachine(RuleBasedStateMachine):
     def write_with_any_claim_ever_made(self, age, then):
         queue, claim = self.every_claim[-min(age, len(self.every_claim))]
         number = self.cursor[claim.id] + 1
-        page = Checkpoint((Listing(Company(f"{claim.id}-{number}", "name")),), number, "/next")
+        company = Company(f"{claim.id}-{number}", "name")
         write = {
-            "IN_PROGRESS": lambda: queue.checkpoint(claim, page, "url"),
+            "IN_PROGRESS": lambda: save_page(queue, claim, company, number=number),
             "PLANNED": lambda: queue.defer(claim, "error", Deferral(0, 1, 0)),
             "FAILED": lambda: queue.fail(claim, Outcome.NOT_FOUND, "error", None),
         }[then]

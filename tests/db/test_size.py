@@ -4,10 +4,11 @@ import pytest
 
 from scrape_yp.db import census, overview, targets
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Checkpoint, Outcome, Search
+from scrape_yp.db.records import Outcome, Search
 from scrape_yp.db.schema import open_file
-from scrape_yp.leads.company import Company, Listing
+from scrape_yp.leads.company import Company
 from scrape_yp.report import summary
+from tests.harness import save_page
 
 ENDED = "status = 'DONE', outcome = 'complete', page_current = 3, found = 80, site_total = 80"
 
@@ -32,8 +33,8 @@ def steps(database, work):
 
 def save_a_page(database):
     queue = Queue(database, "me", "host")
-    listings = tuple(Listing(Company(str(n), "Name")) for n in range(30))
-    queue.checkpoint(queue.claim(), Checkpoint(listings, 1, "/", outcome=Outcome.COMPLETE), "url")
+    found = (Company(str(n), "Name") for n in range(30))
+    save_page(queue, queue.claim(), *found, outcome=Outcome.COMPLETE)
 
 
 @pytest.mark.parametrize(

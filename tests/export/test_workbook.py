@@ -4,7 +4,7 @@ from datetime import datetime
 
 import openpyxl
 from msgspec import structs
-from tests.leads.test_export import NAMES, leads
+from tests.export.test_export import NAMES, leads
 
 from scrape_yp.export import excel_limits
 from scrape_yp.export.destination import Destination

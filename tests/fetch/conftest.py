@@ -10,6 +10,7 @@ from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import GatePolicy, Reason
 from scrape_yp.resilience.stores import TokenStore
 from scrape_yp.settings import Settings
+from scrape_yp.sources import directory, directory_host
 from tests.harness import FIRST_PAGE
 
 
@@ -17,20 +18,20 @@ class Visitor:
     """A real client and gate, on a clock that moves only by the waits that the gate asks for."""
 
     def __init__(self, folder, settings):
-        self._settings = settings
+        self._host = host = directory_host(settings)
         self._now = 0.0
         self.waits = []
-        policy = GatePolicy.from_settings(settings)
-        common = CommonBudget(folder / "common", settings.host, policy, None)
+        policy = GatePolicy.from_settings(settings, host)
+        common = CommonBudget(folder / "common", host.name, policy, None)
         store, common.store = (TokenStore(folder / n, None, lambda: self._now) for n in "ab")
-        self.gate = HostGate(store, common, settings.host, policy)
-        self.client = Client(settings, self.gate, self, collections.Counter())
+        self.gate = HostGate(store, common, host.name, policy)
+        self.client = Client(settings, self.gate, directory, self, collections.Counter())
 
     def page(self, path=FIRST_PAGE):
-        return self.client.page(self._settings.url(path), self.client.wait_turn(), Robots("")).page
+        return self.client.page(self._host.url(path), self.client.wait_turn(), Robots("")).page
 
     def robots(self):
-        return Robots(self.client.robots_text())
+        return Robots(self.client.robots_text(self._host.base_url))
 
     def cooldown(self):
         """The seconds of Retry-After that were waited out, or still have to be."""

@@ -6,7 +6,7 @@ import pytest
 
 from scrape_yp.practice import faults
 from scrape_yp.practice.drill.audit import fetched_again
-from tests.harness import ALL_FOUR, PLUMBERS, page
+from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, page, until
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -52,3 +52,30 @@ def test_a_search_that_was_wrongly_called_complete_can_be_carried_on(program, re
     program.run("reset-failed")
     program.run()
     program.assert_has_truth()
+
+
+# Freezes inside the transaction of the migration that the file `at` names, after all its steps.
+FROZEN_IN_A_MIGRATION = """
+import pathlib, time, peewee
+real = peewee.Database.execute_sql
+def execute_sql(self, sql, params=None):
+    at = pathlib.Path("at")
+    if "schema_migration" in sql and at.exists() and at.read_text() in str(params):
+        time.sleep(60)
+    return real(self, sql, params)
+peewee.Database.execute_sql = execute_sql
+"""
+
+
+def test_a_slow_upgrade_says_so_and_a_kill_during_it_loses_nothing(program, released):
+    program.run(*PLUMBERS, "--max-pages", 2, script=released)
+    program.inject(FROZEN_IN_A_MIGRATION)
+    for migration in sorted((ROOT / "db/migrations").glob("0*.py"))[2:]:
+        (program.folder / "at").write_text(migration.stem)
+        run = program.start("progress")
+        until(lambda run=run: "Upgrading" in run.text)
+        run.kill_all()
+    (program.folder / "at").unlink()
+    program.run(*PLUMBERS)
+    assert program.asked() == [page(n) for n in range(1, 6)]
+    program.assert_has_truth(FIRST_PAGE)

@@ -11,8 +11,8 @@ NOON = 1798200000.0  # Fri, 25 Dec 2026 12:00:00 GMT
 
 
 def classify(status, kind="unknown", headers=None, **settings):
-    page = Page(PageKind(kind))
-    return Classifier(Settings(**settings)).response(status, headers or {}, b"", page, NOON)
+    page = Page(PageKind(kind), ("a listing",) * (kind == "results"))
+    return Classifier(Settings(**settings)).response(status, headers or {}, b"", page.content, NOON)
 
 
 @pytest.mark.parametrize(

@@ -141,7 +141,7 @@ def test_racing_processes_share_one_bucket(database, db):
         "from scrape_yp.resilience.gate import open_gate\n"
         "from scrape_yp.resilience.gate_state import Turn\n"
         "settings = Settings(db=sys.argv[1], rate=0.001, burst=1000)\n"
-        "gate = open_gate(settings, attach(settings, None), None)",
+        "gate = open_gate(settings, settings.host_at('http://host'), attach(settings, None), None)",
         "print(sum(isinstance(gate.try_take(), Turn) for _ in range(500)))",
         db,
     )

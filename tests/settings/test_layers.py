@@ -1,7 +1,7 @@
 import pytest
 
 from scrape_yp.errors import InputError
-from scrape_yp.settings import Settings, layers
+from scrape_yp.settings import Host, Settings, layers
 from tests.harness import ROOT
 
 
@@ -36,7 +36,7 @@ def test_no_preset_raises_the_rate(preset):
 )
 def test_a_hosts_own_rate_beats_the_default(base_url, host, rate):
     settings = load({"base_url": base_url}, {"SCRAPE_YP_HOST_RATES": "a.example=2, a.example:81=3"})
-    assert (settings.host, settings.host_rate) == (host, rate)
+    assert settings.host_at(settings.base_url) == Host(host, base_url, rate)
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ ANSWERS = {
     "no link": lambda *at: replace(healthy(*at), has_next=False),
     "no pager": lambda *at: replace(healthy(*at), has_next=False, total=None, showing=None),
     "halved": halved,
+    "repeats": lambda total, n: replace(healthy(total, n), listings=healthy(total, 1).listings),
     "first": lambda total, _: healthy(total, 1),
     "previous": lambda total, number: healthy(total, max(number - 1, 1)),
     "next": lambda total, number: healthy(total, number + 1),
@@ -48,11 +49,11 @@ def crawl(total, answers):
     for _ in range(300):
         page = ANSWERS[next(answers, "healthy")](total, claim.page_current + 1)
         ypids = {listing.company.ypid for listing in page.listings}
-        step = next_step(claim, page, page.listings, len(ypids - found))
+        step = next_step(claim, page, len(ypids - found))
         if doubted := bool(step.doubt and not doubted):
             continue
-        saved = step.checkpoint
-        found |= {listing.company.ypid for listing in saved.listings}
+        saved = step.cursor
+        found |= {listing.company.ypid for listing in step.listings}
         if saved.outcome:
             return saved.outcome, len(found)
         claim = replace(

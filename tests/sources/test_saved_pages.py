@@ -14,6 +14,7 @@ from scrape_yp.leads.cleaning import clean
 from scrape_yp.practice import faults
 from scrape_yp.sources.yellowpages import urls
 from scrape_yp.sources.yellowpages.page import read_page
+from scrape_yp.words import slug
 from tests.harness import FIRST_PAGE, PLUMBERS, ROOT
 from tests.misbehaviours import serve
 
@@ -51,7 +52,7 @@ def test_no_cut_of_a_good_page_is_taken_for_a_page(saved_pages):
 def test_slugs_are_the_sites_own(saved_pages):
     with (saved_pages / "category-slugs.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
-    assert [urls.slug(row["category"]) for row in rows] == [row["slug"] for row in rows]
+    assert [slug(row["category"]) for row in rows] == [row["slug"] for row in rows]
 
 
 def test_the_saved_robots_file_allows_the_category_form(saved_pages):

@@ -7,7 +7,6 @@ from pathlib import Path
 import psutil
 
 from scrape_yp.db.leases import WorkerRecord
-from scrape_yp.system import liveness
 from tests.harness import FIRST_PAGE, PLUMBERS
 
 # As in psutil's code for macOS: the kernel keeps a start time as it was, but moves the boot time
@@ -51,5 +50,5 @@ def test_on_linux_a_stored_worker_is_known_by_boot_namespace_and_seconds_after_b
     space = f"{boot} {Path('/proc/self/ns/pid').stat().st_ino}"
     started = psutil.Process().create_time() - psutil.boot_time()
     stored = WorkerRecord("w1", "here", space, os.getpid(), started)
-    assert liveness.is_alive(stored, now=1e9, lease=30)
-    assert not liveness.is_alive(replace(stored, started=started - 9), now=0, lease=30)
+    assert stored.is_alive(now=1e9, lease=30)
+    assert not replace(stored, started=started - 9).is_alive(now=0, lease=30)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import psutil
 
-from scrape_yp.db import leases
+from scrape_yp.db import drill
 from scrape_yp.db.connection import Database
 from scrape_yp.db.sqlite import Sqlite
 from scrape_yp.practice import faults
@@ -163,7 +163,7 @@ class Chaos:
         self._freeze(next(iter(self._holders()), None))
 
     def _holders(self) -> list[psutil.Process]:
-        return [w for w in self._subject.workers() if leases.claim_of(self._database, w.pid)]
+        return [w for w in self._subject.workers() if drill.claim_of(self._database, w.pid)]
 
     def _freeze_writer(self) -> None:
         self._freeze(self._worker_in_a_transaction())
@@ -173,10 +173,8 @@ class Chaos:
         if worker is None:
             return
         send(worker, signal.SIGSTOP)
-        if held := leases.claim_of(self._database, worker.pid):
-            self._until(
-                lambda: leases.has_moved_on(self._database, *held) or not is_running(worker)
-            )
+        if held := drill.claim_of(self._database, worker.pid):
+            self._until(lambda: drill.has_moved_on(self._database, *held) or not is_running(worker))
         self.record.thaws.append(time.monotonic())
         send(worker, signal.SIGCONT)
 
@@ -208,13 +206,13 @@ class Chaos:
 def kill_worker(worker: psutil.Process, database: Database, record: Record) -> None:
     """kill -9 it, and time how long its target takes to be claimed again."""
     send(worker, signal.SIGSTOP)  # so that its claim can be read before it is reaped
-    held = leases.claim_of(database, worker.pid)
+    held = drill.claim_of(database, worker.pid)
     send(worker, signal.SIGKILL)
     died_at = time.monotonic()
     record.kills += 1
     record.workers_killed += 1
     if held:
-        wait_until(lambda: leases.has_moved_on(database, *held))
+        wait_until(lambda: drill.has_moved_on(database, *held))
         record.reclaim_times.append(time.monotonic() - died_at)
 
 

@@ -14,6 +14,7 @@ from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.settings import Settings
+from scrape_yp.sources import directory_host
 from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
 
 PLACES = ("Austin, TX", "Round Rock, TX", "Waco, TX", "Temple, TX")
@@ -71,7 +72,7 @@ def gather(
         targets_not_done=len(searches) + details - census.take(database).targets[Status.DONE],
         integrity=database.integrity(),
         requests=site.requests,
-        gap=settings.gap,
+        gap=directory_host(settings).gap,
         burst=settings.burst,
         record=record,
     )

@@ -1,1 +1,43 @@
-"""All knowledge of the site. Pure: bytes and strings in, values out."""
+"""Yellow Pages, as a `Source`, and what else the program may know of it."""
+
+import codecs
+from dataclasses import replace
+from http import HTTPStatus
+
+from scrape_yp.leads.cleaning import clean
+from scrape_yp.sources.yellowpages.blame import after_failure
+from scrape_yp.sources.yellowpages.layout import (
+    ONLY_ON_CARDS,
+    WARNINGS,
+    WATCHED_FIELDS,
+    faults,
+    warnings,
+)
+from scrape_yp.sources.yellowpages.page import Page, PageKind, read_page
+from scrape_yp.sources.yellowpages.paging import next_step
+from scrape_yp.sources.yellowpages.urls import (
+    LAST_PAGE,
+    PAGE_SIZE,
+    SITE,
+    page_path,
+    search_in,
+    search_path,
+    slugs_in,
+)
+
+__all__ = [
+    "LAST_PAGE", "ONLY_ON_CARDS", "PAGE_SIZE", "SITE", "WARNINGS", "WATCHED_FIELDS", "Page",
+    "PageKind", "after_failure", "faults", "is_challenge", "next_step", "page_path", "read",
+    "search_in", "search_path", "slugs_in", "warnings",
+]  # fmt: skip
+
+
+def read(body: bytes, status: int = HTTPStatus.OK) -> Page:
+    page = read_page(body, status)
+    return replace(page, listings=tuple(map(clean, page.listings)))
+
+
+def is_challenge(body: bytes) -> bool:
+    """Read as an error page is, by its marks alone: any HTML may stand in for robots.txt."""
+    is_markup = body.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
+    return is_markup and read_page(body, HTTPStatus.NOT_FOUND).kind is PageKind.BLOCKED

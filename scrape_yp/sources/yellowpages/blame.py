@@ -1,4 +1,4 @@
-"""What a failure does to the target that met it."""
+"""What a failure does to the target that met it. The directory's bad hour fails none."""
 
 from dataclasses import replace
 
@@ -13,20 +13,19 @@ _UNKNOWN_TRIES = 2
 def after_failure(
     claim: Claim, error: FetchError, good_pages: int, policy: RetryPolicy
 ) -> Deferral | Outcome:
-    """Either when to try the page again, or the outcome with which to give the target up.
+    """A failure counts only if the host has served a good page since the target last failed.
 
-    A failure counts only if the host has served a good page since the target last failed:
-    `good_pages` is the host's running count of them. So an outage costs one attempt at most.
+    So an outage costs one attempt at most.
     """
     if error.disposition is Disposition.PERMANENT:
         return Outcome.DISALLOWED if isinstance(error, Disallowed) else Outcome.NOT_FOUND
     if error.disposition is Disposition.RATE_LIMITED:
-        return Deferral(0, claim.attempts, claim.unknown_pages)  # the gate does the waiting
+        return claim.deferred(0)  # the gate does the waiting
     if isinstance(error, Blocked):
         # A few pages that are always refused must not keep the breaker open for all the others.
-        return replace(blameless(claim, policy), to_back=claim.failures > 0)
+        return replace(claim.deferred(policy.delay(claim.failures)), to_back=claim.failures > 0)
     if not error.blames_target or good_pages == claim.good_pages_at_failure:
-        return blameless(claim, policy)
+        return claim.deferred(policy.delay(claim.failures))
 
     attempts = claim.attempts + 1
     unknown_pages = claim.unknown_pages + (error.disposition is Disposition.UNKNOWN)
@@ -37,8 +36,3 @@ def after_failure(
         return Outcome.RETRIES_EXHAUSTED
     to_back = attempts >= policy.max_attempts
     return Deferral(policy.delay(claim.failures), attempts, unknown_pages, to_back)
-
-
-def blameless(claim: Claim, policy: RetryPolicy) -> Deferral:
-    """Back off, at no cost in attempts."""
-    return Deferral(policy.delay(claim.failures), claim.attempts, claim.unknown_pages)

@@ -1,20 +1,22 @@
 """Signs that the site's markup has changed, and what each costs."""
 
-from collections.abc import Sequence
-
-from scrape_yp.leads.company import Listing
 from scrape_yp.sources.yellowpages.page import Page, PageKind
-from scrape_yp.sources.yellowpages.pager import link_is_missing
+from scrape_yp.sources.yellowpages.pager import FEW, cards_due, link_is_missing
+from scrape_yp.words import counted
 
 # Nearly every real page has these on some card, so a run of pages without one is suspect.
 WATCHED_FIELDS = ("phone", "street", "categories", "website")
+
+ONLY_ON_CARDS = (
+    "website, domain, categories, service_area, tripadvisor_rating, tripadvisor_count, bbb, "
+    "years_in_business, claimed, advertiser, amenities and description"
+)
 
 _CHANGED = "The site's layout may have changed: look for a newer scrape-yp."
 WARNINGS = {
     "cards": (
         "Warning: businesses whose cards cannot be read are taken from the page's JSON-LD. They "
-        "lack website, domain, categories, service_area, tripadvisor_rating, tripadvisor_count, "
-        f"bbb, years_in_business, claimed, advertiser, amenities and description. {_CHANGED}"
+        f"lack {ONLY_ON_CARDS}. {_CHANGED}"
     ),
     "next_link": (
         "Warning: pages have no Next link, though the site counts more results. The crawl goes "
@@ -27,12 +29,12 @@ WARNINGS = {
 }
 
 
-def lacking(page: Page, listings: Sequence[Listing], number: int) -> dict[str, int]:
+def lacking(page: Page, number: int) -> dict[str, int]:
     """For each watched field and each key of `WARNINGS`, how many cards of a list are without it.
 
     One that this page cannot tell about is left out.
     """
-    cards = len(listings)
+    listings, cards = page.listings, len(page.listings)
     parts = {"cards": page.from_json_ld, "count": 0 if page.total else cards}
     if page.has_next or link_is_missing(page, number):
         parts["next_link"] = 0 if page.has_next else cards
@@ -43,5 +45,17 @@ def lacking(page: Page, listings: Sequence[Listing], number: int) -> dict[str, i
 
 
 def warnings(page: Page, number: int = 1) -> list[str]:
-    parts = lacking(page, page.listings, number) if page.kind is PageKind.RESULTS else {}
+    parts = lacking(page, number) if page.kind is PageKind.RESULTS else {}
     return [warning for part, warning in WARNINGS.items() if parts.get(part)]
+
+
+def faults(page: Page) -> list[str]:
+    """All that is wrong with a first page of results. One page is enough to miss a field."""
+    found, parts = warnings(page), lacking(page, 1)
+    if page.unreadable_cards:
+        found.append(f"Warning: {counted(page.unreadable_cards, 'card')} could not be read.")
+    if missing := [field for field in WATCHED_FIELDS if parts.get(field)]:
+        found.append(f"Warning: {', '.join(missing)} should fill. The layout may have changed.")
+    if (due := cards_due(page, 1, page.total)) - len(page.listings) > FEW:
+        found.append(f"Warning: by the site's own count, the page should list {due}.")
+    return found

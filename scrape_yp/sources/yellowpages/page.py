@@ -9,10 +9,11 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser
 
 from scrape_yp.leads.company import Company, Listing
-from scrape_yp.sources.markup import as_utf8, text_at
+from scrape_yp.resilience.classifier import Content
+from scrape_yp.sources.markup import parse, text_at
 from scrape_yp.sources.values import count, loose_json, table
 from scrape_yp.sources.yellowpages import linked_data
 from scrape_yp.sources.yellowpages.cards import read_cards
@@ -41,6 +42,14 @@ class Page:
     place: str | None = None  # where the site took the search to be
     cut_short: bool = False  # only with UNKNOWN: the page stops before its end
 
+    @property
+    def content(self) -> Content:
+        if self.kind is PageKind.UNKNOWN:
+            return Content.CUT_SHORT if self.cut_short else Content.UNKNOWN
+        if self.kind is PageKind.BLOCKED:
+            return Content.CHALLENGE
+        return Content.GOOD if self.listings else Content.NOTHING_THERE
+
 
 MAX_CARDS = 1000
 
@@ -62,8 +71,8 @@ _LONGEST_TRAILER = 20_000  # proxies and browsers append comments and scripts af
 
 
 def read_page(body: bytes, status: int = 200) -> Page:
-    html = as_utf8(body)
-    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # nearly twice as fast
+    tree = parse(body)
+    html = tree.raw_html
     name = _PAGE_NAME.search(html)
     whole = b"</html>" in html[-_LONGEST_TRAILER:].lower()
     if name or tree.css_first(f"{_ORGANIC}, main#bpp") or _says_invalid(tree):
@@ -80,7 +89,7 @@ def read_page(body: bytes, status: int = 200) -> Page:
 def _own_page(
     html: bytes, tree: LexborHTMLParser, name: re.Match[bytes] | None, status: int
 ) -> Page | None:
-    page_name = name[1].decode() if name else ""
+    page_name = name[1].decode(errors="replace") if name else ""
     if page_name == "no_results_location" or _says_invalid(tree):
         return Page(PageKind.INVALID_LOCATION)
     if page_name == "more_info_details" or (
@@ -139,7 +148,7 @@ def _count(html: bytes, tree: LexborHTMLParser) -> tuple[int | None, range | Non
     """From "Showing 31-60 of 577": in the pager, or anywhere if that has lost its class."""
     match = _COUNT.search(text_at(tree, ".pagination", " ") or "")
     if not match and (anywhere := _SHOWING.search(html)):
-        match = _COUNT.search(anywhere[0].decode())
+        match = _COUNT.search(anywhere[0].decode(errors="replace"))
     first, last, total = map(count, match.groups()) if match else (None, None, None)
     return total, range(first, last + 1) if first and last and first <= last else None
 
@@ -163,6 +172,6 @@ def _says_invalid(tree: LexborHTMLParser) -> bool:
 
 def _place(html: bytes, start: int) -> str | None:
     match = _LOCATION.search(html, start) or _LOCATION.search(html)
-    location = table(loose_json(match[1].decode() if match else None))
+    location = table(loose_json(match[1].decode(errors="replace") if match else None))
     city, state = tidy(location.get("city")), tidy(location.get("state"))
     return f"{city}, {state}" if city and state else None

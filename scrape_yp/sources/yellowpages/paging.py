@@ -3,10 +3,10 @@
 A search is complete only when the site's count and pager agree with what was read.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from scrape_yp.db.records import Checkpoint, Claim, Kind, Outcome
-from scrape_yp.leads.company import Listing
+from scrape_yp.db.records import Claim, Cursor, Kind, Outcome
+from scrape_yp.sources.protocol import Step
 from scrape_yp.sources.yellowpages import layout, pager
 from scrape_yp.sources.yellowpages.page import Page, PageKind
 from scrape_yp.sources.yellowpages.urls import LAST_PAGE, PAGE_SIZE, page_path
@@ -15,18 +15,16 @@ from scrape_yp.sources.yellowpages.urls import LAST_PAGE, PAGE_SIZE, page_path
 _STALE_PAGES_ALLOWED = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
-    checkpoint: Checkpoint
-    doubt: str | None = None  # why the answer is odd. It is believed only if it comes again
-
-
-def next_step(claim: Claim, page: Page, listings: tuple[Listing, ...], unseen: int) -> Step:
-    """`unseen` is how many of the page's listings the search has not found before."""
+def next_step(claim: Claim, page: Page, unseen: int) -> Step:
     if claim.kind == Kind.DETAIL:
-        return _after_detail(claim, page, listings)
+        return _after_detail(claim, page)
     if page.kind is PageKind.RESULTS:
-        return _after_list(claim, page, listings, unseen)
+        return replace(
+            _after_list(claim, page, unseen),
+            lacking=layout.lacking(page, claim.page_current + 1),
+            warnings=tuple(layout.warnings(page, claim.page_current + 1)),
+            unreadable_cards=page.unreadable_cards,
+        )
     if page.kind is PageKind.DETAIL:
         return _doubted(
             claim, Outcome.LAYOUT_CHANGED, "the site sent a business's page, not a list"
@@ -34,67 +32,79 @@ def next_step(claim: Claim, page: Page, listings: tuple[Listing, ...], unseen: i
     if claim.page_current:
         return _after_early_end(claim)
     if page.kind is PageKind.NO_RESULTS:
-        return Step(_in_place(claim, Outcome.EMPTY), "the site lists nothing")
-    step = _doubted(claim, Outcome.INVALID_LOCATION, "the site does not know this place")
-    return (
-        step if claim.reading_number else replace(step, doubt=None)
-    )  # odd only if it once knew it
+        ended = replace(_in_place(claim, Outcome.EMPTY), site_total=claim.site_total and 0)
+        return Step(ended, doubt="the site lists nothing")
+    return _doubted(claim, Outcome.INVALID_LOCATION, "the site does not know this place")
 
 
-def _after_detail(claim: Claim, page: Page, listings: tuple[Listing, ...]) -> Step:
+def _after_detail(claim: Claim, page: Page) -> Step:
     if page.kind is not PageKind.DETAIL:
         return _doubted(claim, Outcome.NOT_FOUND, "the site no longer has a page for this business")
-    if listings[0].company.ypid != claim.ypid:  # its e-mail address is not ours to attach
+    if page.listings[0].company.ypid != claim.ypid:  # its e-mail address is not ours to attach
         return _doubted(claim, Outcome.NOT_FOUND, "the site shows another business in its place")
-    return Step(Checkpoint(listings, 1, claim.next_page_url, outcome=Outcome.COMPLETE))
+    cursor = Cursor(1, claim.next_page_url, claim.ypid, outcome=Outcome.COMPLETE)
+    return Step(cursor, page.listings)
 
 
 def _after_early_end(claim: Claim) -> Step:
     """The last page said that there is more, and this one lists nothing."""
     doubt = "the site lists nothing here, though the page before said that there is more"
     ending = _judge(claim.listed, claim.site_total)
-    return Step(_in_place(claim, *ending or (Outcome.COMPLETE, None)), doubt)
+    return Step(_in_place(claim, *ending or (Outcome.COMPLETE, None)), doubt=doubt)
 
 
-def _after_list(claim: Claim, page: Page, listings: tuple[Listing, ...], unseen: int) -> Step:
+def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     number, total = claim.page_current + 1, page.total or claim.site_total
     more = pager.goes_on(page, number, total)
-    more |= number == LAST_PAGE and (total or 0) >= LAST_PAGE * PAGE_SIZE  # its count stops there
+    is_at_cap = (total or 0) >= LAST_PAGE * PAGE_SIZE  # its count stops there, and its list repeats
+    more |= is_at_cap and number == LAST_PAGE
+    counts = (unseen or is_at_cap) and not _is_another_page(claim, page)
     at_limit = number >= claim.page_target
-    saved = Checkpoint(
-        listings,
+    saved = Cursor(
         page_current=number,
         next_page_url=page_path(claim.path, number + 1),
+        last_listing_id=page.listings[-1].company.ypid,
         newly_found=unseen,
         stale_pages=0 if unseen else claim.stale_pages + 1,
-        listed=claim.listed + (0 if _is_another_page(claim, page) else len(listings)),
+        listed=claim.listed + (len(page.listings) if counts else 0),
+        salvaged=page.from_json_ld,
         site_total=page.total,
         resolved_place=page.place,
-        lacking=layout.lacking(page, listings, number),
         outcome=Outcome.COMPLETE if not more else Outcome.CAPPED if at_limit else None,
     )
     doubt = _oddity(claim, page, unseen, total)
 
     failure = None
     if not more:
-        failure = _fallen_count(claim, page) or _judge(saved.listed, total)
+        fallen = _fallen_count(claim, page)
+        if fallen and not claim.page_current:  # since the last reading, so it may well be true
+            doubt, fallen = fallen[1], None
+        failure = fallen or _judge(saved.listed, total)
     elif at_limit:
         failure = _judge(saved.listed, pager.last_rank(page, number))
     if failure and (unseen or not _is_another_page(claim, page)):
-        stopped = _in_place(claim, *failure)  # the businesses are kept, and the cursor stays
-        kept = replace(stopped, listings=listings, newly_found=unseen, site_total=page.total)
-        return Step(replace(kept, resolved_place=page.place, lacking=saved.lacking), failure[1])
+        stays = replace(  # the businesses are kept, and the cursor does not move
+            _in_place(claim, *failure),
+            last_listing_id=saved.last_listing_id,
+            newly_found=unseen,
+            salvaged=page.from_json_ld,
+            site_total=page.total,
+            resolved_place=page.place,
+        )
+        return Step(stays, page.listings, doubt=failure[1])
 
     gave_up = saved.stale_pages > _STALE_PAGES_ALLOWED or (saved.stale_pages and at_limit)
     if (more and gave_up) or (not unseen and _is_another_page(claim, page)):
-        return Step(_back_to_last_new_page(claim), doubt)
-    return Step(saved, doubt)
+        return Step(_back_to_last_new_page(claim), doubt=doubt)
+    return Step(saved, page.listings, doubt=doubt)
 
 
 def _oddity(claim: Claim, page: Page, unseen: int, total: int | None) -> str | None:
     cards, due = len(page.listings), pager.cards_due(page, claim.page_current + 1, total)
     if page.showing and _is_another_page(claim, page):
         return f"the site sent results {page.showing[0]:,} to {page.showing[-1]:,} instead"
+    if claim.page_current and page.place and claim.resolved_place not in (None, page.place):
+        return f"the site sent results for {page.place}, not {claim.resolved_place}"
     if due - cards > pager.FEW:
         return f"the page lists only {cards} businesses of {due}"
     if cards > pager.FEW and not unseen and not claim.stale_pages:
@@ -128,10 +138,9 @@ def _judge(listed: int, promised: int | None) -> tuple[Outcome, str] | None:
     return None
 
 
-def _back_to_last_new_page(claim: Claim) -> Checkpoint:
+def _back_to_last_new_page(claim: Claim) -> Cursor:
     last_new = claim.page_current - claim.stale_pages
-    return Checkpoint(
-        (),
+    return Cursor(
         last_new,
         page_path(claim.path, last_new + 1),
         listed=min(claim.listed, last_new * PAGE_SIZE),
@@ -141,15 +150,13 @@ def _back_to_last_new_page(claim: Claim) -> Checkpoint:
 
 
 def _doubted(claim: Claim, outcome: Outcome, error: str) -> Step:
-    return Step(_in_place(claim, outcome, error), error)
+    return Step(_in_place(claim, outcome, error), doubt=error)
 
 
-def _in_place(claim: Claim, outcome: Outcome, error: str | None = None) -> Checkpoint:
+def _in_place(claim: Claim, outcome: Outcome, error: str | None = None) -> Cursor:
     """End at the cursor. A search that is short on earlier pages points back at its first."""
     has_gaps = (
         outcome is Outcome.SHORT and claim.page_current * PAGE_SIZE - claim.listed > pager.FEW
     )
     path = claim.path if has_gaps else claim.next_page_url
-    return Checkpoint(
-        (), claim.page_current, path, listed=claim.listed, outcome=outcome, error=error
-    )
+    return Cursor(claim.page_current, path, listed=claim.listed, outcome=outcome, error=error)

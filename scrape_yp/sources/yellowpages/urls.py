@@ -5,14 +5,17 @@ disallow /search.
 """
 
 import re
-import unicodedata
-from functools import lru_cache
-from urllib.parse import quote
+from typing import NamedTuple
+from urllib.parse import parse_qs, quote, unquote, urlsplit
+
+from scrape_yp.errors import InputError
+from scrape_yp.words import slug, tidy
 
 SITE = "https://www.yellowpages.com"
 PAGE_SIZE = 30
 LAST_PAGE = 100
 
+_HOSTS = re.compile(r"((www|m)\.)?(yellowpages|yp)\.com")
 _LONGEST_PATH = 500
 _NEEDS_QUOTING = re.compile("[^a-z0-9/-]")
 _YPID = re.compile(r"\w{1,40}", re.ASCII)
@@ -23,15 +26,41 @@ _DETAIL_LINK = re.compile(
 )
 
 
-@lru_cache(maxsize=100_000)
-def slug(text: str) -> str:
-    """Lower case, accents and apostrophes dropped, every other run of punctuation one hyphen."""
-    plain = re.sub("['`\u2018\u2019\u02bb\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return re.sub("[^a-z0-9]+", "-", plain.lower()).strip("-")
+class PastedSearch(NamedTuple):
+    category: str
+    place: str
+    had_more: bool  # such as a page number, a sorting or a filter
 
 
 def search_path(category: str, city: str, state: str) -> str:
     return f"/{slug(city)}-{slug(state)}/{slug(category)}"
+
+
+def slugs_in(search: str) -> tuple[str, str, str]:
+    """The category, the place and the state in a search's path."""
+    _, place, category = search.split("/")
+    return category, place, place[-2:]
+
+
+def search_in(address: str, base_url: str) -> PastedSearch:
+    """From a search or a category page, as a browser's address bar shows it."""
+    try:
+        url = urlsplit(address if "://" in address else f"https://{address}")
+    except ValueError:
+        url = urlsplit("")
+    host, query = url.hostname or "", parse_qs(url.query)
+    shown = (tidy(address.rpartition("@")[2]) or "")[:100]
+    if not (_HOSTS.fullmatch(host) or host == urlsplit(base_url).hostname):
+        raise InputError(f'"{shown}" is not an address on yellowpages.com.')
+    terms, where = (query.pop(key, [""])[0] for key in ("search_terms", "geo_location_terms"))
+    if path := re.fullmatch(r"/([^/]+)-([a-zA-Z]{2})/([^/]+)/?", unquote(url.path)):
+        terms, where = path[3].replace("-", " "), f"{path[1].replace('-', ' ')}, {path[2]}"
+    if not (terms and where):
+        raise InputError(
+            f'"{shown}" is not a list of results. Search on the site, then copy the address of '
+            "the page that it gives."
+        )
+    return PastedSearch(terms, where, bool(query))
 
 
 def page_path(search: str, page: int) -> str:

@@ -1,72 +1,31 @@
 """The document that the page is drawn from: `progress --json`, and what only the page shows."""
 
 import math
-import threading
-import time
-from collections.abc import Callable
 from typing import Any
 
-from scrape_yp import storage
 from scrape_yp.db import lead_queries, overview, timeline
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import Kind
-from scrape_yp.errors import StorageError
 from scrape_yp.report import progress, summary
+from scrape_yp.report.hints import Speller, command_that_carries_on
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience import advice
 from scrape_yp.settings import Settings
-from scrape_yp.settings.recipe import command_that_carries_on
+from scrape_yp.sources import directory_host
 from scrape_yp.words import counted
 
 Document = dict[str, Any]
-Speller = Callable[[str], str]  # from the name of a command to the line that the user can paste
 
-PATIENCE = 5.0  # for the write lock
 _BARS = 48
 _CHART_SPAN = 86400
 _FILL_SAMPLE = 2000
 _RETRIES_SHOWN = 8
-_FRESH_FOR = 0.9
-_BUSIEST_SHARE = 0.2  # of one core
 
 
-class StatusCache:
-    """However many pages are open, the database is asked at most about once a second."""
-
-    def __init__(self, read: Callable[[], Document]) -> None:
-        self._read = read
-        self._lock = threading.Lock()
-        self._document: Document = {}
-        self._stale_at = 0.0
-
-    def get(self) -> Document:
-        with self._lock:
-            if (start := time.monotonic()) >= self._stale_at:
-                self._document = self._read()
-                self._stale_at = start + max(
-                    _FRESH_FOR, (time.monotonic() - start) / _BUSIEST_SHARE
-                )
-            return self._document
-
-    def expire(self) -> None:
-        self._stale_at = 0.0
-
-
-def read_status(settings: Settings, spell: Speller) -> Document:
-    """If the database cannot be read, the document has only `error`."""
-    try:
-        if not storage.may_exist(settings):
-            return _document(settings, None, Snapshot(), spell)
-        with storage.connect(settings, PATIENCE) as database:
-            return _document(settings, database, Snapshot.take(settings, database), spell)
-    except StorageError as error:
-        return {"error": str(error)}
-
-
-def _document(
+def as_json(
     settings: Settings, database: Database | None, snapshot: Snapshot, spell: Speller
 ) -> Document:
-    rate = snapshot.rate or settings.host_rate
+    rate = snapshot.rate or directory_host(settings).rate
     document: Document = {
         **progress.as_json(database, snapshot, everything=False),
         "database": settings.database_name,
@@ -110,7 +69,7 @@ def _health(snapshot: Snapshot, crawl_command: str) -> Document:
     level, command = "idle", None
     if snapshot.workers and paused:
         level, title = "attention", "Paused"
-        cure = advice.cure(paused.last_failure or "")
+        cure = advice.cure(paused.last_failure_type)
         text = f"{paused.pause() or 'Testing whether the site is back.'} {cure}"
     elif snapshot.workers:
         level, title, text = "ok", "Crawling", f"{snapshot.headline()}."

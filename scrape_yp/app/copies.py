@@ -1,0 +1,92 @@
+"""Whole copies of a crawl. Each function returns what to tell the user."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import structs
+
+from scrape_yp import storage
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.db import backup as backups
+from scrape_yp.db import census, companies, schema, transfer
+from scrape_yp.db.restore import set_aside
+from scrape_yp.errors import InputError
+from scrape_yp.report.snapshot import Snapshot, tally
+from scrape_yp.resilience.gate import open_gate
+from scrape_yp.resilience.stores import encode
+from scrape_yp.settings import user_path
+from scrape_yp.system.atomic_file import replacing
+from scrape_yp.system.storage_errors import explained
+from scrape_yp.words import counted
+
+
+def backup(workspace: Workspace, file: str) -> list[str]:
+    if file == "-":
+        raise InputError("A backup needs a file name, such as backup.db.")
+    path, settings = user_path(file), workspace.settings
+    local = structs.replace(settings, db="") if settings.on_server else settings
+    backups.check_destination(path, local.database)
+    with workspace.open_to_read(path) as source, replacing(path) as draft:
+        backups.write(source, draft, is_backup=True)
+        contents = _contents_of(draft)
+    return [f"Backed up {source.name} to {path}: {contents}."]
+
+
+def restore(workspace: Workspace, file: str) -> list[str]:
+    settings = workspace.settings
+    if settings.on_server:
+        raise InputError(
+            "restore is for SQLite. For PostgreSQL, name an empty database in --db, and use: "
+            + workspace.spell("copy FILE")
+        )
+    path, live = user_path(file), storage.file_of(settings)
+    with explained(path):
+        if not path.is_file() or not path.stat().st_size:
+            raise InputError(f"There is no backup in {path}. Name a file that backup made.")
+        if live.exists() and path.samefile(live):
+            raise InputError(f"{path} is the crawl's own database. Name a file that backup made.")
+    with explained(live):
+        live.parent.mkdir(parents=True, exist_ok=True)
+    # In this order, so that nobody can open the database until the draft has taken its place.
+    with ExitStack() as until_replaced, replacing(live) as draft:
+        (scratch := draft.with_name(f"{draft.name}.source")).mkdir()
+        with workspace.warned(backups.private_copy(path, scratch)) as source:
+            backups.write(source, draft, is_backup=False)
+        contents = _contents_of(draft)
+        kept = until_replaced.enter_context(set_aside(live, settings.hang_timeout))
+    lines = [f"Restored {live} from {path}: {contents}."]
+    if kept:
+        lines.append(f"What was there is kept as {kept}. Delete it when you no longer need it.")
+    return lines
+
+
+def copy_to_server(workspace: Workspace, file: str) -> list[str]:
+    """From an SQLite file, or else the one in the data folder."""
+    server = workspace.settings
+    local = replace(workspace, choices=workspace.choices.with_given(db=file))
+    if not server.on_server or local.settings.on_server:
+        raise InputError("copy goes from an SQLite file to --db postgresql://user@host/name.")
+    with (
+        local.open() as source,
+        schema.migrated(storage.attach_server(server, server.hang_timeout)) as destination,
+    ):
+        before = Snapshot.take(local.settings, source)
+        if before.workers:
+            raise InputError(f"A crawl is running on {source.name}. Stop it, then copy.")
+        states = {}
+        for host in (structs.replace(local.host, name=report.host) for report in before.hosts):
+            gate = open_gate(local.settings, host, source, 0).look()
+            # The countdowns go on from here, on the server's clock.
+            states[host.name] = encode(structs.replace(gate, at=destination.now()))
+        transfer.copy_crawl(source, destination, states)
+        return [
+            f"Copied to {destination.name}: {Snapshot.take(server, destination).headline()}.",
+            "From now on give this --db to every command, on every machine.",
+        ]
+
+
+def _contents_of(file: Path) -> str:
+    with schema.open_file(file, None) as database:
+        businesses = counted(companies.count(database), "business", "businesses")
+        return f"{businesses}; {tally(census.take(database))}"

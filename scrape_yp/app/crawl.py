@@ -1,0 +1,127 @@
+"""Starting a crawl, and starting the last one again."""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from msgspec import structs
+
+from scrape_yp.app.notifier import Notifier
+from scrape_yp.app.queueing import job_for
+from scrape_yp.app.run import CrawlResult, Run, Watch
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.db import hosts, runs, targets
+from scrape_yp.db.connection import Database
+from scrape_yp.db.overview import Ids
+from scrape_yp.errors import InputError
+from scrape_yp.leads.filters import Filter
+from scrape_yp.report import estimate
+from scrape_yp.settings import user_path
+from scrape_yp.settings.recipe import Recipe
+from scrape_yp.sources import directory
+from scrape_yp.targets.job import enqueue
+from scrape_yp.targets.request import Request
+
+_NEEDS_OUTPUT = "These filters choose what is exported. Give -o FILE too."
+
+
+@dataclass(frozen=True, slots=True)
+class LastRun:
+    recipe: Recipe  # with this command's settings, outputs and filters laid over it
+    named: Ids
+
+
+def crawl(
+    workspace: Workspace,
+    request: Request,
+    only: Filter,
+    outputs: Sequence[str],
+    watch: Watch,
+    *,
+    only_named: bool = False,
+    is_demo: bool = False,
+) -> CrawlResult:
+    """Add any targets, work the queue, and export what the named searches found."""
+    with Notifier(workspace.settings.notify, workspace.warn) as notifier:
+        job = job_for(workspace, request, only)
+        if not outputs and only not in (Filter(), job.details):
+            raise InputError(_NEEDS_OUTPUT)
+        if only_named and not job.names_searches:
+            raise InputError('--only needs searches to work on, as in: -c plumbers -l "Austin, TX"')
+        inputs = {user_path(name).resolve() for name in request.files}
+        if any(user_path(name).resolve() in inputs for name in outputs):
+            raise InputError("-o would replace the --targets file. Give the output another name.")
+        recipe = Recipe(
+            choices=workspace.choices, outputs=tuple(outputs), only=only, is_demo=is_demo
+        )
+        run = Run(workspace, recipe, notifier, watch)
+        with workspace.open(create=bool(job.searches)) as database:
+            _warn_of_changes(workspace, database)
+            added = enqueue(database, job)
+            for line in estimate.added_lines(workspace.host, job, added):
+                workspace.note(line)
+            return run.carry_out(database, added.named, only_named=only_named)
+
+
+def last_run(
+    workspace: Workspace, only: Filter, outputs: Sequence[str], *, everything: bool = False
+) -> LastRun:
+    """For `resume`. `everything` lifts the last crawl's `--only`."""
+    with Notifier(workspace.settings.notify, workspace.warn), workspace.open() as database:
+        run = runs.last(database)
+        if run is None:
+            raise InputError(
+                f"No crawl is recorded in {database.name}. Start one, with its settings: "
+                f"{workspace.spell('crawl')}"
+            )
+        paths, earlier = runs.named_paths(database, run.id), Recipe.decode(run.recipe)
+        stored = (_from_folder(workspace, name) for name in earlier.outputs)
+        recipe = structs.replace(
+            earlier,
+            choices=earlier.choices_under(workspace.choices),
+            outputs=tuple(outputs or stored),
+            only=only.over(earlier.only),
+            scope=None if everything else earlier.scope,
+        )
+        if only != Filter() and not recipe.outputs:
+            raise InputError(_NEEDS_OUTPUT)
+        started = time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started_at))
+        files = f", for {', '.join(recipe.outputs)}" if recipe.outputs else ""
+        workspace.note(f"Resuming the crawl of {started}{files}.")
+        return LastRun(recipe, None if paths is None else targets.find(database, paths))
+
+
+def resume(workspace: Workspace, last: LastRun, watch: Watch) -> CrawlResult:
+    workspace = replace(workspace, choices=last.recipe.choices)
+    with Notifier(workspace.settings.notify, workspace.warn) as notifier:
+        run = Run(workspace, last.recipe, notifier, watch)
+        with workspace.open() as database:
+            if not last.recipe.is_demo:  # whose site has a new port each time
+                _warn_of_changes(workspace, database)
+            return run.carry_out(database, last.named, only_named=last.recipe.scope is not None)
+
+
+def _from_folder(workspace: Workspace, output: str) -> str:
+    if output == "-" or Path(output).is_absolute():
+        return output
+    return os.path.normpath(workspace.settings.folder / output)
+
+
+def _warn_of_changes(workspace: Workspace, database: Database) -> None:
+    """Of settings that a user may have forgotten to give again."""
+    settings, now = workspace.settings, workspace.host.name
+    if run := runs.last(database):
+        earlier = Recipe.decode(run.recipe)
+        before = {settings.host_at(earlier.choices.values.get("base_url", directory.SITE)).name}
+        had_proxy = "proxies" in earlier.withheld or earlier.choices.values.get("proxies")
+        if had_proxy and "proxies" not in workspace.choices.values:
+            workspace.warn("Warning: the last crawl went through a proxy, and this one does not.")
+    else:  # an earlier release recorded no runs
+        before = set(hosts.rates(database))
+    if before and now not in before:
+        workspace.warn(
+            f"Warning: the last crawl was of {min(before)}, and this one is of {now} (base_url). "
+            "What they find goes into the same list."
+        )

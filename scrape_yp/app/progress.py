@@ -1,0 +1,71 @@
+"""How the crawl stands."""
+
+from dataclasses import dataclass
+
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.db import dead_letters, overview
+from scrape_yp.db.records import Status
+from scrape_yp.errors import StorageError
+from scrape_yp.report import hints, progress
+from scrape_yp.report import status as status_report
+from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.report.status import Document
+
+
+@dataclass(frozen=True, slots=True)
+class SearchPage:
+    searches: list[Document]
+    next: int | None  # the `after` that goes on from here
+
+
+def as_json(workspace: Workspace, *, everything: bool) -> Document:
+    if not workspace.exists():
+        return progress.as_json(None, Snapshot(), everything=everything)
+    with workspace.open() as database:
+        snapshot = Snapshot.take(workspace.settings, database)
+        return progress.as_json(database, snapshot, everything=everything)
+
+
+def lines(workspace: Workspace, *, everything: bool) -> list[str]:
+    if not workspace.exists():
+        where = workspace.settings.database_name
+        return [f"There is no crawl in {where} yet. {hints.how_to_start(workspace.spell)}"]
+    with workspace.open() as database:
+        snapshot = Snapshot.take(workspace.settings, database)
+        steps = hints.next_steps(
+            workspace.spell,
+            snapshot.census,
+            carry_on=None if snapshot.workers else hints.command_that_carries_on(database),
+            offer_export=snapshot.companies > 0,
+        )
+        return [*progress.lines(workspace.host, database, snapshot, everything=everything), *steps]
+
+
+def status(workspace: Workspace) -> Document:
+    """All that the dashboard shows. If the database cannot be read, it has only `error`."""
+    settings, spell = workspace.settings, workspace.spell
+    try:
+        if not workspace.exists():
+            return status_report.as_json(settings, None, Snapshot(), spell)
+        with workspace.open() as database:
+            snapshot = Snapshot.take(settings, database)
+            return status_report.as_json(settings, database, snapshot, spell)
+    except StorageError as error:
+        return {"error": str(error)}
+
+
+def browse(
+    workspace: Workspace, words: str | None, wanted: Status | None, after: int, limit: int
+) -> SearchPage:
+    if not workspace.exists():
+        return SearchPage([], None)
+    with workspace.open() as database:
+        found = overview.browse(database, words, wanted, after, limit + 1)
+    resume = found[limit - 1].id if len(found) > limit else None
+    return SearchPage(list(map(progress.target_json, found[:limit])), resume)
+
+
+def kept_page(workspace: Workspace, target_id: int) -> bytes | None:
+    """The last page that a failed target received."""
+    with workspace.open() as database:
+        return dead_letters.page(database, target_id)

@@ -1,0 +1,132 @@
+"""Adding targets, removing them, and sending failed ones back."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.db import details, hosts, overview, targets
+from scrape_yp.db.connection import Database
+from scrape_yp.db.overview import Group, TargetRecord
+from scrape_yp.db.records import GIVEN_UP, Kind, Outcome
+from scrape_yp.errors import InputError
+from scrape_yp.leads.filters import Filter
+from scrape_yp.report import estimate, hints
+from scrape_yp.settings import Host
+from scrape_yp.targets import job as jobs
+from scrape_yp.targets.job import Job
+from scrape_yp.targets.request import Request
+
+FAILURES = tuple(outcome.value for outcome in Outcome if outcome.status in GIVEN_UP)
+
+
+@dataclass(frozen=True, slots=True)
+class AddResult:
+    new: int  # searches
+    has_work: bool  # whether it left anything for a crawl to do
+    lines: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    urls: list[str]
+    lines: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Reset:
+    count: int
+    targets: list[TargetRecord]
+    carry_on: str  # the command
+
+
+def job_for(workspace: Workspace, request: Request, only: Filter) -> Job:
+    job = request.job(workspace.host.base_url, only)
+    for note in job.notes:
+        workspace.note(note)
+    return job
+
+
+def add(workspace: Workspace, request: Request, only: Filter) -> AddResult:
+    job = _job_to_add(workspace, request, only)
+    with workspace.open(create=bool(job.searches)) as database:
+        added = jobs.enqueue(database, job)
+        host = _as_last_crawled(workspace, database)
+    has_work = bool(added.new or added.reopened or added.details)
+    return AddResult(added.new, has_work, list(estimate.added_lines(host, job, added)))
+
+
+def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
+    """What `add` would queue."""
+    job, host = _job_to_add(workspace, request, only), workspace.host
+    searches, pages, lines = [search.path for search in job.searches], list[str](), []
+    if not searches:
+        with workspace.open() as database:
+            searches, pages = jobs.preview(database, job)
+        lines = [f"That is {estimate.cost_of_details(host, len(pages))}"] if job.details else []
+    lines += estimate.forecast(host, job, len(searches))
+    return Preview([host.url(path) for path in [*searches, *pages]], lines)
+
+
+def remove(
+    workspace: Workspace, request: Request, outcomes: Collection[str], *, everything: bool
+) -> int:
+    """Returns how many targets were dropped."""
+    job = job_for(workspace, request, Filter())
+    _check(outcomes)
+    is_narrowed = bool(job.searches or outcomes)
+    if (everything and is_narrowed) or not (everything or is_narrowed or job.details):
+        raise InputError("Name the targets to remove, as for add, or give --outcome, or --all.")
+    with workspace.open() as database:
+        named = job.named(database)
+        if outcomes:
+            failed = overview.members(database, Group.GIVEN_UP, named)
+            kinds = [Kind.DETAIL] if job.details else list(Kind)
+            chosen = [t.id for t in failed if t.outcome in outcomes and t.kind in kinds]
+            return targets.remove(database, chosen)
+        pages = details.drop(database, named)
+        if job.details:
+            return pages
+        searches = targets.all_search_ids(database) if named is None else named
+        return pages + targets.remove(database, searches)
+
+
+def reset_failed(workspace: Workspace, outcomes: Collection[str], *, dry_run: bool) -> Reset:
+    """Those that failed in these ways, or else all."""
+    _check(outcomes)
+    with workspace.open() as database:
+        failed = overview.members(database, Group.GIVEN_UP)
+        chosen = [target for target in failed if not outcomes or target.outcome in outcomes]
+        count = len(chosen) if dry_run else targets.reset(database, [t.id for t in chosen])
+        return Reset(count, chosen, workspace.spell(hints.command_that_carries_on(database)))
+
+
+def retry(workspace: Workspace, target_ids: Sequence[int]) -> int:
+    with workspace.open() as database:
+        return targets.reset(database, target_ids)
+
+
+def _job_to_add(workspace: Workspace, request: Request, only: Filter) -> Job:
+    job = job_for(workspace, request, only)
+    if only not in (Filter(), job.details):
+        raise InputError(
+            "Here, filters only narrow --details, and only --has-website, --no-website and "
+            "--new-since can. Give the others to export."
+        )
+    if not (job.searches or job.details or job.refresh):
+        raise InputError(f"No targets were given. {hints.how_to_start(workspace.spell)}")
+    return job
+
+
+def _as_last_crawled(workspace: Workspace, database: Database) -> Host:
+    """For an estimate: unless a rate is given, the queue will be worked as it was before."""
+    host = workspace.host
+    if workspace.choices.values.keys() & {"rate", "host_rates"}:
+        return host
+    return structs.replace(host, rate=max(hosts.rates(database).values(), default=host.rate))
+
+
+def _check(outcomes: Collection[str]) -> None:
+    if unknown := set(outcomes) - set(FAILURES):
+        raise InputError(f"{min(unknown)} is no way to fail. Give {', '.join(FAILURES)}.")

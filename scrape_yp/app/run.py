@@ -1,0 +1,168 @@
+"""One run of a crawl: record it, supervise it, export, and sum up."""
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from scrape_yp.app import export
+from scrape_yp.app.notifier import Notifier
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.db import census, hosts, overview, refresh, runs, targets
+from scrape_yp.db.census import Statuses
+from scrape_yp.db.connection import Database
+from scrape_yp.db.overview import Ids
+from scrape_yp.errors import ExitCode, StorageError, exit_code_of
+from scrape_yp.export.destination import Destination
+from scrape_yp.fetch.client import open_transport
+from scrape_yp.fetch.transport import ca_bundle
+from scrape_yp.report import hints, summary
+from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.resilience.gate import open_gate, sharing_the_budget
+from scrape_yp.resilience.stores import Damaged
+from scrape_yp.settings import Settings
+from scrape_yp.settings.recipe import Recipe
+from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
+from scrape_yp.system.signals import Stop
+from scrape_yp.words import counted, printable
+
+# A door's part while workers run. It is given a way to count, and gives a screen and a switch.
+Watch = Callable[[Callable[[], Snapshot]], AbstractContextManager[tuple[Observer, Stop]]]
+
+_TITLES: dict[int, str] = {ExitCode.OK: "finished", ExitCode.SOME_FAILED: "finished, with failures"}
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlResult:
+    exit_code: int  # judged on the searches that were named, or on all if none was
+    reason: str | None  # why it stopped early
+    lines: list[str]
+    needs_attention: bool
+
+
+@dataclass(slots=True)
+class _Exports:
+    lines: list[str]
+    failure: StorageError | None = None
+    kept_old_file: bool = False
+
+
+class Run:
+    """Checks all that it can when it is made, so that a crawl of days does not end on a typo."""
+
+    def __init__(
+        self, workspace: Workspace, recipe: Recipe, notifier: Notifier, watch: Watch
+    ) -> None:
+        self._workspace = workspace
+        self._notifier = notifier
+        self._watch = watch
+        # Files first, as stdout can block.
+        self._outputs = sorted(map(Destination.parse, recipe.outputs), key=lambda o: o.path is None)
+        self._recipe = replace(recipe, outputs=tuple(map(self._as_recorded, self._outputs)))
+        settings = workspace.settings
+        ca_bundle()
+        if settings.proxies or settings.impersonate != Settings().impersonate:
+            open_transport(settings)  # only the library can judge these, and it is slow to import
+
+    def carry_out(self, database: Database, named: Ids, *, only_named: bool) -> CrawlResult:
+        if not census.take(database, named).targets.total:
+            raise self._workspace.nothing_queued()
+        scope = targets.scope_of(named) if named and only_named else None
+        if named:
+            targets.put_first(database, named, scope)
+        run_id = runs.begin(database, replace(self._recipe, scope=scope).encode(), named)
+
+        stop = self._work(database, scope) if overview.has_unfinished(database, scope) else None
+        reason = stop.reason if stop else None
+        ours = census.take(database, named)
+        code = _verdict(ours.targets, stop)
+        exports = self._export(database, named, code)
+        if exports.failure:
+            code, reason = exit_code_of(exports.failure), reason or str(exports.failure)
+
+        snapshot = Snapshot.take(self._workspace.settings, database)
+        offer_export = snapshot.companies > 0 and not self._outputs
+        lines = [
+            *summary.of_run(database, snapshot, named, ours, stopped_early=stop is not None),
+            *exports.lines,
+            *hints.next_steps(
+                self._workspace.spell, ours, carry_on="resume", offer_export=offer_export
+            ),
+        ]
+        is_odd = exports.kept_old_file or summary.is_noteworthy(database, snapshot, named)
+        with suppress(StorageError):  # if that is why the run stopped, it has been said
+            if not reason:
+                refresh.close(database, named if scope else None)
+            runs.end(database, run_id, code, reason and printable(reason))
+        self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *lines])
+        return CrawlResult(int(code), reason, lines, needs_attention=bool(code) or is_odd)
+
+    def _as_recorded(self, output: Destination) -> str:
+        """A job that is kept in one folder still finds its files when that is moved or copied."""
+        folder = self._workspace.settings.folder
+        if output.path is None:
+            return "-"
+        if output.path.is_absolute() or folder.is_absolute():
+            return str(output.path.absolute())
+        return os.path.relpath(output.path, folder)
+
+    def _work(self, database: Database, scope: str | None) -> EarlyStop | None:
+        host, warn = self._workspace.host, self._workspace.warn
+        with database.write():
+            hosts.note_rate(database, host.name, host.rate)
+        count = partial(Snapshot.take, self._workspace.settings, database)
+        with (
+            self._watch(count) as (screen, switch),
+            sharing_the_budget(self._workspace.settings, host, screen.notice, warn) as settings,
+        ):
+            low, high = settings.worker_bounds
+            pool = counted(low, "worker") if low == high else f"{low} to {high} workers"
+            screen.notice(
+                f"Crawling {host.name} with {pool}, at up to {host.rate:g} requests a minute. "
+                "Ctrl-C stops, and keeps the work."
+            )
+            stored, _ = open_gate(settings, host, database, 0).store.peek(host.name)
+            if isinstance(stored, Damaged):
+                warn("The token store is damaged, so the budget starts from an empty bucket.")
+            stop = supervise(
+                settings, scope, switch, screen, lambda why: self._notifier.send("paused", [why])
+            )
+        if stop:
+            warn(f"\n{stop.reason}")
+        return stop
+
+    def _export(self, database: Database, named: Ids, code: int) -> _Exports:
+        """One output's trouble costs no other."""
+        if not self._outputs:
+            return _Exports([])
+        done, only = _Exports([""]), self._recipe.only
+        for output in self._outputs:
+            try:
+                is_empty = not export.has_rows(database, named, only)
+                if is_empty and (path := output.path) and path.exists():
+                    done.kept_old_file = True
+                    done.lines += [f"There is nothing to export, so {path} was left as it is."]
+                elif is_empty and code != ExitCode.OK:
+                    done.lines += ["There is nothing to export yet."]
+                else:
+                    done.lines += export.write(database, output, named, only).lines
+            except BrokenPipeError:
+                done.lines += ["The reader of stdout left before the end of the list."]
+            except StorageError as error:
+                self._workspace.warn(f"Error: {error}")
+                done.failure = error
+        done.lines += summary.export_caveats(database, named, only)
+        return done
+
+
+def _verdict(statuses: Statuses, stop: EarlyStop | None) -> int:
+    # A stop that only other targets ran into does not count against the named ones.
+    if stop and (stop.exit_code != ExitCode.STOPPED or statuses.unfinished):
+        return stop.exit_code
+    if statuses.given_up:
+        return ExitCode.SOME_FAILED
+    # Another command can put a target back in the queue just as this one ends.
+    return ExitCode.STOPPED if statuses.unfinished else ExitCode.OK

@@ -1,0 +1,86 @@
+"""Where a crawl's data is, and how to reach the user who is asking about it."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from scrape_yp import storage
+from scrape_yp.db import backup
+from scrape_yp.db.connection import Database
+from scrape_yp.errors import DiskFailure, InputError, ReadOnly
+from scrape_yp.report.hints import Speller, how_to_start
+from scrape_yp.settings import Host, Settings
+from scrape_yp.settings.layers import Choices
+from scrape_yp.sources import directory_host
+from scrape_yp.system.atomic_file import scratch_beside
+from scrape_yp.system.locks import Hold
+from scrape_yp.system.storage_errors import explained
+
+Tell = Callable[[str], None]
+
+
+def ignore(_: str) -> None:
+    """For a door that has no use for some kind of message."""
+
+
+@dataclass(slots=True)
+class Workspace:
+    """It holds no connection, so any thread may use it."""
+
+    choices: Choices
+    spell: Speller
+    note: Tell  # for what is good to know along the way
+    warn: Tell
+    patience: float | None = None  # for the write lock, if not `hang_timeout`
+    settings: Settings = field(init=False)
+    host: Host = field(init=False)  # the directory
+
+    def __post_init__(self) -> None:
+        self.settings = self.choices.settings()
+        self.host = directory_host(self.settings)
+
+    def exists(self) -> bool:
+        return storage.may_exist(self.settings)
+
+    def open(self, *, create: bool = False) -> Database:
+        """Most uses have nothing to do on a new database, and so should not make one."""
+
+        def name_holder(hold: Hold) -> None:
+            self.warn(f"Waiting for {hold.holder()}, which holds the write lock.")
+
+        if not (create or self.exists()):
+            raise self.nothing_queued()
+        patience = self.patience or self.settings.hang_timeout
+        database = storage.connect(self.settings, patience, self.note)
+        if database.lock:
+            database.lock.on_delay = name_holder
+        return self.warned(database)
+
+    @contextmanager
+    def open_to_read(self, output: Path | None) -> Iterator[Database]:
+        """For getting the data out, even from a disk that is full or read-only.
+
+        Opening a database writes to its folder. If that fails, this opens a copy beside `output`,
+        which has to be on a disk with room.
+        """
+        with ExitStack() as stack:
+            try:
+                database = self.open()
+            except (ReadOnly, DiskFailure):
+                self.warn(f"{self.settings.database} cannot be written to, so a copy is read.")
+                with explained(output or Path("the temporary folder")):
+                    near = output or Path(tempfile.gettempdir(), "scrape-yp")
+                folder = stack.enter_context(scratch_beside(near.with_name(f"{near.name}.source")))
+                database = self.warned(backup.private_copy(self.settings.database, folder))
+            yield stack.enter_context(database)
+
+    def warned(self, database: Database) -> Database:
+        if database.warning:
+            self.warn(f"Warning: {database.warning}")
+        return database
+
+    def nothing_queued(self) -> InputError:
+        where = self.settings.database_name
+        return InputError(f"There are no targets in {where}. {how_to_start(self.spell)}")

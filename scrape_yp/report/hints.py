@@ -1,0 +1,45 @@
+"""What a command tells the user to do next."""
+
+from collections.abc import Callable
+
+from scrape_yp.db import overview, runs
+from scrape_yp.db.census import Census
+from scrape_yp.db.connection import Database
+from scrape_yp.db.records import GIVEN_UP, Outcome
+from scrape_yp.settings.recipe import Recipe
+
+Speller = Callable[[str], str]  # from a command's arguments to the line that the user can paste
+
+_LASTING = (Outcome.INVALID_LOCATION, Outcome.NOT_FOUND, Outcome.DISALLOWED)
+
+
+def next_steps(
+    spell: Speller, census: Census, *, carry_on: str | None, offer_export: bool
+) -> list[str]:
+    """The closing lines of a report. `carry_on` is what to do if there is work left."""
+    failed = [outcome for outcome in census.outcomes if outcome.status in GIVEN_UP]
+    steps = {}
+    if carry_on and census.targets.unfinished:
+        steps["To carry on:"] = spell(carry_on)
+    if any(outcome not in _LASTING for outcome in failed):
+        steps["To try the failed ones again:"] = spell("reset-failed")
+    if flags := " ".join(f"--outcome {outcome}" for outcome in failed if outcome in _LASTING):
+        steps["To drop those that cannot work:"] = spell(f"remove {flags}")
+    if offer_export:
+        steps["To get the list:"] = spell("export leads.xlsx")
+    width = max(map(len, steps), default=0)
+    return ["", *(f"{purpose:{width}}  {step}" for purpose, step in steps.items())] if steps else []
+
+
+def how_to_start(spell: Speller) -> str:
+    add = spell('-c plumbers -l "Austin, TX" -o leads.xlsx')
+    return f"Name what to look for:\n  {add}\nor try it on made-up data:\n  {spell('demo')}"
+
+
+def command_that_carries_on(database: Database) -> str:
+    """One that keeps the last crawl's settings, if there was one."""
+    run = runs.last(database)
+    if run is None:
+        return "crawl"
+    scope = Recipe.decode(run.recipe).scope
+    return "resume --all" if scope and not overview.has_unfinished(database, scope) else "resume"
