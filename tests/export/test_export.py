@@ -72,7 +72,7 @@ def test_a_killed_export_leaves_the_old_file_and_the_next_one_replaces_it(tmp_pa
     old = path.read_bytes()
     script = (
         "import os, sys\n"
-        "from tests.leads.test_export import Destination, leads\n"
+        "from tests.export.test_export import Destination, leads\n"
         "def dying():\n"
         "    yield from leads(['x'] * 5000)\n"
         "    os.kill(os.getpid(), 9)\n"

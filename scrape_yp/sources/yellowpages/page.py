@@ -71,7 +71,10 @@ _LONGEST_TRAILER = 20_000  # proxies and browsers append comments and scripts af
 
 
 def read_page(body: bytes, status: int = 200) -> Page:
-    tree = parse(body)
+    try:
+        tree = parse(body)
+    except UnicodeError:  # the parser obeys any charset that Python knows, such as punycode
+        return Page(PageKind.UNKNOWN)
     html = tree.raw_html
     name = _PAGE_NAME.search(html)
     whole = b"</html>" in html[-_LONGEST_TRAILER:].lower()
