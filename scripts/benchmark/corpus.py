@@ -16,6 +16,7 @@ from scrape_yp.sources.yellowpages import urls
 PAGES_A_SEARCH = 20
 
 _PLACE = "Austin, TX"
+_LOCATION = b'"location":{"city":"Austin","state":"TX"}'  # a search whose place changes is doubted
 _COUNT_GOES_HERE = b"Showing?"
 
 
@@ -26,6 +27,7 @@ class _Model:
         self.names = names
         marked = re.sub(rf"\b({'|'.join(names)})\b".encode(), rb"\1\000", body)
         marked = re.sub(rb"Showing \d+-\d+ of \d+", _COUNT_GOES_HERE, marked)
+        marked = re.sub(rb'"location"\s*:\s*\{[^{}]*\}', _LOCATION, marked)
         self._pieces = marked.split(b"\0")
         self._last_pieces = re.sub(rb'(class|rel)="next', rb'\1="last', marked).split(b"\0")
 

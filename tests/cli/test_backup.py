@@ -74,7 +74,7 @@ def test_a_backup_destroys_nothing_but_an_older_backup(backed_up):
         "killed.db": "would spoil",
         "leads.csv": "not an earlier backup",
         "data": "not an earlier backup",
-        "~nobody-at-all/b.db": "does not exist",
+        "~nobody-at-all/b.db": "whose home folder",
         "-": "needs a file name",
     }.items():
         assert says in backed_up.run("backup", name, expect=2).err

@@ -144,7 +144,7 @@ def test_a_crawl_is_copied_mid_way_and_carries_on(program, postgres_url, page_th
     assert program.progress()["dead_letters"] == progress["dead_letters"]
     assert "holds a crawl already" in program.run("copy", expect=2).err
     program.run(*ALL_FOUR)
-    assert fetched_again(program.site.requests) == 0
+    assert fetched_again(program.site.requests) == 1  # an unknown place is asked for twice
     program.run("-cdragon tamers", "-lAustin, TX")
     program.assert_has_truth()
 

@@ -108,9 +108,13 @@ def test_a_copy_of_a_closed_database_is_whole_and_brings_no_warning(killed):
 
 def test_a_log_that_another_program_merged_is_not_missed_but_a_deleted_one_is(killed):
     shutil.copytree(killed.data, killed.folder / "other")
-    with closing(sqlite3.connect(killed.database)) as browser:
-        browser.execute("SELECT * FROM companies").fetchall()
-    assert not log_of(killed.database).exists()
+
+    def is_merged_by_a_look():
+        with closing(sqlite3.connect(killed.database)) as browser:
+            browser.execute("SELECT * FROM companies").fetchall()
+        return not log_of(killed.database).exists()
+
+    until(is_merged_by_a_look)  # the dead worker's last thread may have the file open still
     assert killed.run("progress").err == ""
 
     with open_file(other := killed.folder / "other/scrape-yp.db", 5) as database:

@@ -4,16 +4,16 @@ from datetime import datetime
 
 import openpyxl
 from msgspec import structs
-from tests.export.test_export import NAMES, leads
 
 from scrape_yp.export import excel_limits
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.rows import COLUMNS
+from tests.export.test_export import NAMES, leads
 from tests.harness import PLUMBERS
 
 
 def exported(tmp_path, found):
-    told = Destination.parse(str(tmp_path / "a.xlsx")).write(found)
+    told = Destination.parse(str(tmp_path / "a.xlsx")).write(found).lines
     return openpyxl.load_workbook(tmp_path / "a.xlsx"), " ".join(told)
 
 

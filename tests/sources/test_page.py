@@ -244,4 +244,4 @@ def test_a_heading_of_the_same_class_around_the_name_is_not_taken_for_it():
 
 def test_a_charset_that_cannot_decode_the_page_makes_it_unknown():
     body = "<html><head><meta charset=punycode></head>Peñasco</html>".encode()
-    assert read_page(body).kind is PageKind.UNKNOWN
+    assert read_page(body).kind == "unknown"
