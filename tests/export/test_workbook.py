@@ -44,7 +44,8 @@ def test_rows_beyond_a_sheet_go_on_in_another(tmp_path, monkeypatch):
         "name", *NAMES[:4], "name", *NAMES[4:],
     ]  # fmt: skip
     assert '"Leads 2"' in told
-    assert "only the first 4 rows" in Destination.parse(str(tmp_path / "a.csv")).write(leads())[1]
+    as_csv = Destination.parse(str(tmp_path / "a.csv")).write(leads())
+    assert "only the first 4 rows" in as_csv.lines[1]
 
 
 def test_links_beyond_the_limits_stay_as_whole_text(tmp_path, monkeypatch):
