@@ -1,0 +1,179 @@
+"""The business's own e-mail addresses, best first."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from selectolax.lexbor import LexborNode
+
+from scrape_yp.sources.website import addresses, mailboxes, surroundings
+from scrape_yp.sources.website.addresses import SEAM
+from scrape_yp.sources.website.document import Document, attribute, domain_of
+
+MAX_EMAILS = 10
+
+_MOST_SIGHTINGS = 1000  # of each kind
+_MARKED_UP = (
+    '[itemprop="email"][content], link[itemprop="email"], meta[property$=":email"],'
+    ' meta[name="email" i], meta[name="description" i], a[data-email], button[data-email]'
+)
+_RECIPIENT = re.compile(r"_?(recipients?|(e?mail|send)?[_-]?to|to[_-]?e?mail)", re.IGNORECASE)
+_LEGAL_PAGE = re.compile(r"privacy|terms|accessibility|cookie|disclaimer|legal-notice")
+_THIRD_PARTY = re.compile(
+    r"third.party|supervisory authority|arbitration|ombudsman|commissioner|attorney general"
+    r"|regulat(or|ed by)|(file|lodge) a complaint|(service|hosting|software) provider|vendor\b"
+    r"|accessibility (widget|partner|statement|tool)|policy (was )?(generated|created)",
+    re.IGNORECASE,
+)
+_HEAD_OFFICE = re.compile(r"corporate|head ?office|headquarters|\bhq\b", re.IGNORECASE)
+_BRANCH_PAGE = re.compile(
+    r"/(our-)?(locations?|stores?|branch(es)?|offices?|clinics?|restaurants?|studios?|agents?)/."
+)
+_PLAIN_PATH_WORDS = re.compile(r"locations?|stores?|offices?|about|home|index|html?|php|the|our")
+
+
+@dataclass(frozen=True, slots=True)
+class _Sighting:
+    address: str
+    node: LexborNode | None = None  # None for what no visitor sees
+    lead: str = ""
+    line: int | None = None
+
+
+def own_emails(page: Document) -> tuple[str, ...]:
+    linked = list(islice(_in_links(page), _MOST_SIGHTINGS))
+    written = islice(_in_text(page, linked), _MOST_SIGHTINGS)
+    unseen = islice(_in_markup(page), _MOST_SIGHTINGS)
+    found: dict[str, list[_Sighting]] = defaultdict(list)
+    for sighting in chain(linked, written, unseen):
+        found[sighting.address].append(sighting)
+    credited = _credited_domains(page) if found else set()
+    own = [address for address in found if _is_own(page, found[address], credited)]
+    own.sort(key=lambda address: _rank(page, found[address]))
+    return tuple(own[:MAX_EMAILS])
+
+
+def _in_links(page: Document) -> Iterator[_Sighting]:
+    for link in page.links:
+        for address in addresses.in_href(link.href):
+            if not _is_left_over(page, address, link.text):
+                yield _Sighting(address, link.node, surroundings.link_lead(page, link), link.line)
+
+
+def _is_left_over(page: Document, address: str, label: str) -> bool:
+    """Owners often change the address that a template's link shows, and not its target."""
+    shown = addresses.in_value(label)
+    return bool(shown) and address not in shown and not _is_familiar(page, address)
+
+
+def _in_text(page: Document, linked: list[_Sighting]) -> Iterator[_Sighting]:
+    for n, line in enumerate(page.lines):
+        for address, words in addresses.in_text(line.seamed):
+            # Where a word is glued to a link's text, the link says where the address begins.
+            beside = [seen.address for seen in linked if seen.line == n]
+            glued = (a for a in beside if address.endswith(a) and f"{SEAM}{a}" in line.seamed)
+            lead = surroundings.lead_of(page, n, words)
+            yield _Sighting(
+                address if address in beside else next(glued, address), line.node, lead, n
+            )
+
+
+def _in_markup(page: Document) -> Iterator[_Sighting]:
+    values = list(page.described.emails)
+    for form in page.tree.css('form[action*="@"], form[action*="%40"]'):
+        action = attribute(form, "action")
+        values += addresses.in_href(action) or [action.partition("?")[0].rpartition("/")[2]]
+    for field in page.tree.css('input[type="hidden" i][value*="@"]'):
+        if _RECIPIENT.fullmatch(attribute(field, "name")):
+            values.append(attribute(field, "value"))
+    for value in values:
+        yield from map(_Sighting, addresses.in_value(value))
+    for node in page.tree.css(_MARKED_UP):
+        for address in addresses.in_value(attribute(node, "content", "href", "data-email")):
+            yield _Sighting(address, node)
+
+
+def _credited_domains(page: Document) -> set[str | None]:
+    """Those of whoever made the site, whose address may stand a line or two from the credit."""
+    outward = [link for link in page.links if link.href.startswith("http")][-15:]
+    return {
+        domain_of(link.href)
+        for link in outward
+        if surroundings.is_credit(f"{link.lead} {link.text}".strip())
+    }
+
+
+def _is_own(page: Document, sightings: list[_Sighting], credited: set[str | None]) -> bool:
+    name, _, domain = sightings[0].address.partition("@")
+    if mailboxes.is_unread(name):
+        return False
+    if _is_at_home(page, domain):
+        return True
+    if mailboxes.is_a_strangers(name, domain) or domain in credited or name == "webmaster":
+        return False
+    if not _is_familiar(page, sightings[0].address):
+        if _LEGAL_PAGE.search(page.url.path.lower()):
+            sightings = [s for s in sightings if s.node is None or surroundings.is_in_frame(s.node)]
+        sightings = [seen for seen in sightings if not _THIRD_PARTY.search(seen.lead)]
+    return _is_vouched_for(sightings)
+
+
+def _is_vouched_for(sightings: list[_Sighting]) -> bool:
+    """A link is seen twice, and only one sighting may show the credit for what it is."""
+    if 2 * sum(surroundings.is_credit(seen.lead) for seen in sightings) >= len(sightings):
+        return False
+    return any(
+        seen.node is None or not surroundings.is_an_outsiders(seen.node, seen.lead)
+        for seen in sightings
+    )
+
+
+def _is_familiar(page: Document, address: str) -> bool:
+    domain = address.partition("@")[2]
+    return (
+        _is_at_home(page, domain) or mailboxes.is_webmail(domain) or _bears_its_name(page, domain)
+    )
+
+
+def _is_at_home(page: Document, domain: str) -> bool:
+    return domain == page.domain or domain.endswith(f".{page.domain}")
+
+
+def _bears_its_name(page: Document, domain: str) -> bool:
+    """Businesses keep the mail of an older or a shorter domain."""
+    theirs, ours = (_letters(name.partition(".")[0]) for name in (domain, page.domain))
+    if len(theirs) < 4:
+        return False
+    return theirs in ours or theirs in _letters(page.title) or (len(ours) > 3 and ours in theirs)
+
+
+def _rank(page: Document, sightings: list[_Sighting]) -> tuple[int, ...]:
+    """The lowest is the best. Equals keep the order of the page."""
+    address, path = sightings[0].address, page.url.path.lower()
+    name = address.partition("@")[0]
+    shown = [seen.node for seen in sightings if seen.node]
+    return (
+        mailboxes.is_role(name),
+        not _is_named_by(path, address.removesuffix(page.domain)),
+        any(_HEAD_OFFICE.search(f"{name} {seen.lead[-40:]}") for seen in sightings),
+        bool(_BRANCH_PAGE.search(path)) and any(map(surroundings.is_in_frame, shown)),
+        not _is_familiar(page, address),
+        not shown,
+        name not in mailboxes.GENERAL,
+        -len(sightings),
+    )
+
+
+def _is_named_by(path: str, address: str) -> bool:
+    """As austin@ is by /locations/austin-tx, or store214@ by /stores/214."""
+    last = path.rstrip("/").rpartition("/")[2]
+    return any(
+        word in address and word not in mailboxes.GENERAL and not _PLAIN_PATH_WORDS.fullmatch(word)
+        for word in re.findall(r"[a-z]{3,}|\d{2,}", last)
+    )
+
+
+def _letters(text: str) -> str:
+    return re.sub("[^a-z0-9]", "", text.lower())

@@ -1,0 +1,89 @@
+"""Telling a contact form from the other forms that a page may hold."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from scrape_yp.sources.website.document import Document, attribute
+
+_MOST_FORMS = 40
+_NAMES = ("name", "id", "class", "type", "placeholder", "aria-label", "data-aid")
+_UNTYPED = ("hidden", "submit", "button", "image", "checkbox", "radio", "reset", "search")
+
+_OTHER_PURPOSE = re.compile(
+    r"search|log-?in|sign-?in|regist|comment-?form|comments-post|new_comment|review|/cart"
+    r"|checkout|newsletter|subscri|list-manage|mailchimp|mc4wp|klaviyo|ctct|constantcontact"
+    r"|mailpoet|sign-?_?up|paypal"
+)
+_DECOY = re.compile(r"captcha|honeypot|_hp_|turnstile|\bnote\b|search")
+_REPLY_TO = re.compile(r"mail|phone|\btel\b")
+_PHONE = re.compile(r"phone|\btel\b")
+_SUBSCRIBE = re.compile(r"subscribe|sign ?up|\bjoin\b|newsletter", re.IGNORECASE)
+_DRAWN_BY_SCRIPT = (
+    ".sqs-block-form, .nf-form-cont, .hs-form-frame, .hbspt-form, .wufoo-form, [data-tf-widget],"
+    " [data-paperform-id], .powr-contact-form, .powr-form-builder"
+)
+_FORM_HOSTS = re.compile(
+    r"jotform\.\w+/(?:jsform/|form/)?\d|docs\.google\.com/forms|forms\.gle|typeform\.com/to"
+    r"|wufoo\.com/(?:embed|forms)|cognitoforms\.com|formstack\.com/forms|123(?:formbuilder|contactform)"
+    r"|hsforms\.(?:net|com)|/widget/form/|forms\.office\.com|forms\.zohopublic|tally\.so/(?:embed|r)/"
+    r"|emailmeform\.com|formsite\.com|clienthub\.getjobber\.com"
+)
+
+
+def has_contact_form(page: Document) -> bool:
+    tree = page.tree
+    if any(map(_is_for_contact, tree.css("form")[:_MOST_FORMS])) or tree.css_first(
+        _DRAWN_BY_SCRIPT
+    ):
+        return True
+    embedded = tree.css("iframe, script[src]")
+    if any(_FORM_HOSTS.search(attribute(node, "src", "data-src")) for node in embedded):
+        return True
+    boxes = tree.css("textarea")[:_MOST_FORMS]
+    return any(_takes_a_message(box) and _is_in_a_bare_form(box) for box in boxes)
+
+
+def _is_for_contact(form: LexborNode) -> bool:
+    if attribute(form, "action").lower().startswith("mailto:"):
+        return True
+    if _OTHER_PURPOSE.search(attribute(form, "id", "class", "name", "role").lower()):
+        return False
+    action = attribute(form, "action").lower()
+    fields = _fields(form)
+    if any(map(_takes_a_message, form.css("textarea"))):
+        is_a_comment = "comments-post" in action or any(f.startswith("author ") for f in fields)
+        return not is_a_comment and (len(fields) > 1 or any(map(_REPLY_TO.search, fields)))
+    if _OTHER_PURPOSE.search(action) or any("password" in field for field in fields):
+        return False
+    # With no room for a message, only a request to be called back counts.
+    buttons = form.css('button, input[type="submit" i]')[:5]
+    if any(_SUBSCRIBE.search(button.text() + attribute(button, "value")) for button in buttons):
+        return False
+    return len(fields) > 1 and any(_PHONE.search(f) or "message" in f for f in fields)
+
+
+def _is_in_a_bare_form(box: LexborNode) -> bool:
+    """Whether it has a field for a reply near it, with no <form> around the two."""
+    around: list[LexborNode] = []
+    node = box.parent
+    while node is not None and node.is_element_node and len(around) < 30:
+        if node.tag == "form":
+            return False
+        around.append(node)
+        node = node.parent
+    group = around[:6][-1]
+    if _OTHER_PURPOSE.search(" ".join(attribute(n, "id", "class") for n in around[:3]).lower()):
+        return False
+    return any(map(_REPLY_TO.search, _fields(group)))
+
+
+def _takes_a_message(box: LexborNode) -> bool:
+    return "readonly" not in box.attributes and not _DECOY.search(attribute(box, *_NAMES).lower())
+
+
+def _fields(group: LexborNode) -> list[str]:
+    """The names of each field that a visitor types in."""
+    inputs = group.css("input")[:200]
+    typed = [field for field in inputs if attribute(field, "type").lower() not in _UNTYPED]
+    return [attribute(field, *_NAMES).lower() for field in typed]

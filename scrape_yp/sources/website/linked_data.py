@@ -1,0 +1,64 @@
+"""What a page's JSON-LD says of the business itself, and not of reviewers, authors or brands."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from scrape_yp.sources.values import listed, loose_json
+
+_LONGEST_VALUE = 500
+_OTHER_PARTIES = frozenset(
+    {
+        "review", "reviews", "author", "creator", "comment", "contributor", "brand", "manufacturer",
+        "performer", "organizer", "sponsor", "funder", "memberOf", "alumniOf", "areaServed",
+        "mentions", "knowsAbout", "citation", "copyrightHolder", "recognizedBy", "video", "image",
+    }
+)  # fmt: skip
+_OTHER_KINDS = re.compile(r"(Review|Comment|Event|Question|Application)\b")
+_AUTHOR = re.compile(r"/schema/person/|/author/|#author")
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    emails: list[str] = field(default_factory=list)
+    phones: list[str] = field(default_factory=list)
+    faxes: list[str] = field(default_factory=list)
+    profiles: list[str] = field(default_factory=list)
+
+
+def describe(tree: LexborHTMLParser) -> Description:
+    found = Description()
+    scripts = tree.css('script[type*="ld+json" i]')
+    pending = [loose_json(_unwrapped(script.text())) for script in reversed(scripts)]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += reversed(value)
+        elif isinstance(value, dict) and not _is_another_party(value):
+            is_fax = "fax" in " ".join(_texts(value, "contactType")).lower()
+            found.emails.extend(_texts(value, "email"))
+            (found.faxes if is_fax else found.phones).extend(_texts(value, "telephone"))
+            found.faxes.extend(_texts(value, "faxNumber"))
+            found.profiles.extend(_texts(value, "sameAs"))
+            pending += [value[key] for key in reversed(value) if key not in _OTHER_PARTIES]
+    return found
+
+
+def _unwrapped(source: str) -> str:
+    """Without the CDATA markers and stray semicolons that templates put around it."""
+    source = source.replace("<![CDATA[", "").replace("]]>", "")
+    start, end = re.search(r"[{\[]", source), max(source.rfind("}"), source.rfind("]"))
+    return source[start.start() : end + 1] if start else ""
+
+
+def _is_another_party(entry: dict[str, Any]) -> bool:
+    kinds = _texts(entry, "@type")
+    if kinds == ["Person"]:  # SEO plug-ins describe whoever last edited the page
+        return any(map(_AUTHOR.search, _texts(entry, "@id")))
+    return any(map(_OTHER_KINDS.search, kinds))
+
+
+def _texts(entry: dict[str, Any], key: str) -> list[str]:
+    return [text[:_LONGEST_VALUE] for text in listed(entry.get(key)) if isinstance(text, str)]

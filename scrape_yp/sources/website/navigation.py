@@ -1,0 +1,111 @@
+"""The other pages of a site that are most likely to show an address."""
+
+import re
+from urllib.parse import SplitResult, quote, unquote
+
+from scrape_yp.sources.website.document import Document, Link, attribute, resolve, split
+
+MAX_PAGES = 6
+
+_MOST_LINKS = 200  # that have a promising word
+_TOPICS = tuple(
+    (weight, re.compile(words))
+    for weight, words in (
+        (100, r"contact(?! ?lens)|kontakt|get ?in ?touch|reach (?:us|out)|\be ?mail\b|write to us"),
+        (60, r"\bconnect\b|(?:talk|speak) (?:to|with) us|let.?s (?:talk|chat)|say hello|[ie]nquir"),
+        (50, r"\babout|who we are|our (?:story|company|firm|practice|office)|nosotros|impressum"),
+        (45, r"locations?\b|(?:find|visit) us|directions|\bhours\b|^visit$|^offices?$"),
+        (40, r"\bteam\b|\bstaff\b|\bmeet\b|our people|^(?:our )?(?:attorneys|doctors|agents)$"),
+        (
+            30,
+            r"\bquote\b|estimate|appointment|\bsupport\b|customer (?:service|care)|^(?:info|help)$",
+        ),
+        (20, r"\bfaqs?\b|catering|private (?:events|dining|parties)|reservations?\b"),
+        (10, r"privacy|careers|employment|\bjobs\b|\bterms\b"),
+    )
+)
+_ANY_TOPIC = re.compile(
+    "contact|kontakt|touch|reach|mail|write|connect|talk|speak|chat|hello|nquir|about|who|our"
+    "|nosotros|impressum|location|find|visit|directions|hours|office|team|staff|meet|attorneys"
+    "|doctors|agents|quote|estimate|appointment|support|customer|info|help|faq|catering|priva"
+    "|reservation|careers|employment|jobs|terms"
+)
+_PAGE_ENDINGS = ("html", "htm", "shtml", "xhtml", "php", "asp", "aspx", "jsp", "cfm", "cgi", "pl")
+_NO_ADDRESS = re.compile(
+    r"/(?:cdn-cgi|wp-admin|wp-content|wp-json|cart|checkout|account|login|feed|tags?|category"
+    r"|products?|collections|blogs?|news|post|20\d\d)/.|wp-login|com_mailto|[?&](?:share|replytocom)="
+)
+_INDEX = re.compile(r"/(?:index|default)\.\w+$")
+_LONGEST_LABEL = 40
+
+
+def next_pages(page: Document) -> tuple[str, ...]:
+    here = _identity(page.url)
+    best: dict[tuple[str, ...], tuple[int, str]] = {}
+    promising = [(link, label) for link, label in _labelled(page) if _is_promising(link, label)]
+    for link, label in promising[:_MOST_LINKS] + promising[_MOST_LINKS:][-_MOST_LINKS:]:
+        url = split(resolve(page.base, link.href))
+        identity = _identity(url)
+        if identity == here or identity[0] != here[0] or not _is_a_page(url):
+            continue
+        score = _score(url, label, page.url.path)
+        if score > best.get(identity, (0, ""))[0]:
+            best[identity] = score, _spelled(url)
+    return tuple(url for _, url in sorted(best.values(), key=lambda pair: -pair[0]))[:MAX_PAGES]
+
+
+def _labelled(page: Document) -> list[tuple[Link, str]]:
+    labelled = [(link, link.text or _unseen_label(link)) for link in page.links]
+    for frame in page.tree.css("frame[src]"):  # such a page has nothing else to show
+        labelled.append((Link(attribute(frame, "src"), "", "", 0, frame), "about"))
+    return labelled
+
+
+def _unseen_label(link: Link) -> str:
+    label = attribute(link.node, "aria-label", "title", "alt")
+    image = link.node.first_child
+    if image is not None and image.is_text_node:
+        image = image.next
+    return label or (attribute(image, "alt") if image is not None and image.tag == "img" else "")
+
+
+def _is_promising(link: Link, label: str) -> bool:
+    """A quick test, since resolving a URL is slow and most links are no use."""
+    return _ANY_TOPIC.search(f"{label[:_LONGEST_LABEL]} {link.href}".lower()) is not None
+
+
+def _identity(url: SplitResult) -> tuple[str, ...]:
+    """The site first. Spellings of one page are equal."""
+    site = re.sub(r"^www\.|:(?:80|443)$", "", url.netloc.lower())
+    return site, _INDEX.sub("", unquote(url.path)).rstrip("/"), url.query
+
+
+def _is_a_page(url: SplitResult) -> bool:
+    _, dot, ending = url.path.rpartition("/")[2].lower().rpartition(".")
+    is_a_file = dot and len(ending) <= 5 and ending not in _PAGE_ENDINGS
+    if url.scheme not in ("http", "https") or is_a_file or "@" in url.path:
+        return False
+    return not _NO_ADDRESS.search(f"{url.path}?{url.query}".lower().removesuffix("?"))
+
+
+def _score(url: SplitResult, label: str, own_path: str) -> int:
+    path = url.path.rstrip("/")
+    by_label = _weight(label) if len(label) <= _LONGEST_LABEL else 0
+    slug = unquote(f"{path.rpartition('/')[2]} {url.query}")
+    by_path = _weight(slug) // (1 if len(slug) <= _LONGEST_LABEL else 3)
+    if not (by_label or by_path):
+        return 0
+    # A branch's pages, or those of a site in a shared host's folder, lie below its own.
+    folder = own_path.rstrip("/")
+    is_below = bool(folder) and path.startswith(f"{folder}/")
+    score = max(by_label, by_path) + min(by_label, by_path) // 10 + 25 * is_below
+    return max(score - min(path.count("/"), 4) - 2 * bool(url.query), 1)
+
+
+def _weight(text: str) -> int:
+    words = re.sub(r"[\W_]+", " ", re.sub(r"\.\w{2,5} ", " ", text.lower())).strip()
+    return next((weight for weight, topic in _TOPICS if topic.search(words)), 0)
+
+
+def _spelled(url: SplitResult) -> str:
+    return quote(url._replace(fragment="").geturl(), safe="%/:?=&#+,;@!$'()*[]~", errors="replace")

@@ -1,0 +1,51 @@
+"""Reading one page of a business's own website."""
+
+from dataclasses import dataclass
+
+from scrape_yp.sources.website.builders import builder_of
+from scrape_yp.sources.website.document import parse
+from scrape_yp.sources.website.emails import own_emails
+from scrape_yp.sources.website.forms import has_contact_form
+from scrape_yp.sources.website.navigation import next_pages
+from scrape_yp.sources.website.phones import own_phones
+from scrape_yp.sources.website.profiles import own_profiles
+from scrape_yp.sources.website.status import is_parked, is_refusal, is_unfinished
+
+
+@dataclass(frozen=True, slots=True)
+class WebPage:
+    """Only a live page has more than its URL and status. Lists are best first."""
+
+    url: str
+    status: str  # "live", "parked" or "refused"
+    emails: tuple[str, ...] = ()
+    phones: tuple[str, ...] = ()
+    social_links: tuple[str, ...] = ()
+    contact_form: str | None = None  # this page's URL, if it holds one
+    builder: str | None = None
+    next_pages: tuple[str, ...] = ()
+
+
+def read_page(body: bytes, url: str) -> WebPage:
+    """What the page at `url` says. Any bytes will do: unreadable ones make an empty, live page."""
+    try:
+        page = parse(body, url)
+    except UnicodeError:  # the parser obeys any charset that Python knows, such as punycode
+        return WebPage(url, "live")
+    if is_refusal(page):
+        return WebPage(url, "refused")
+    if is_parked(page):
+        return WebPage(url, "parked")
+    emails, phones, onward = own_emails(page), own_phones(page), next_pages(page)
+    if not (emails or phones or onward) and is_unfinished(page):
+        return WebPage(url, "parked")
+    return WebPage(
+        url,
+        "live",
+        emails=emails,
+        phones=phones,
+        social_links=own_profiles(page),
+        contact_form=url if has_contact_form(page) else None,
+        builder=builder_of(page),
+        next_pages=onward,
+    )

@@ -1,0 +1,106 @@
+"""The business's own telephone numbers."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import unquote
+
+from scrape_yp.leads.cleaning import e164
+from scrape_yp.sources.website import surroundings
+from scrape_yp.sources.website.addresses import SEAM
+from scrape_yp.sources.website.document import Document, attribute
+
+MAX_PHONES = 10
+
+_MOST_SIGHTINGS = 300  # of each kind
+_MOST_FOREIGN = 20  # only these go to the slow library
+
+_GAP = r"(?: ?[.\u2010-\u2015\u2022\u00b7-] ?| )"
+_WRITTEN = re.compile(
+    rf"(?=[\d(+])(?<![\d#$/=+])(?<!\d[.-])"
+    rf"(?:(?:\+?1{_GAP}?)?(?:\(\d{{3}}\){_GAP}?|\d{{3}}(?:{_GAP}|/))"
+    rf"\d{{3}}{_GAP}\d{{4}}"
+    rf"|\+[2-9]\d{{0,2}}(?:[ .()-]{{1,2}}\d{{1,8}}+){{1,6}}|\+1 ?\d{{10}})(?!-?\d)",
+    re.ASCII,
+)
+_DIGITS = re.compile(r"\d\d\d")
+_NORTH_AMERICAN = re.compile(r"(?:\+?1|\+(?=\d{10}$)(?!))?([2-9]\d\d[2-9]\d{6})")
+_EXTENSION = re.compile(r"[,;?#]|ext|x\s?\d", re.IGNORECASE)
+_FAX_BEFORE = re.compile(
+    r"(?:(?:\b|(?<=\d))(?:fax|facsimile|fx)"
+    r"(?: (?:us|to|at|number|no|line|it|is)){0,3}|\bf)\W{0,5}$",
+    re.IGNORECASE,
+)
+_FAX_AFTER = re.compile(
+    r"[ -]{0,3}(?:\(f(?:ax)?\)|fax\b(?! ?[:#.]| ?[(+\d]| [a-z]))", re.IGNORECASE
+)
+_ALSO_A_PHONE = re.compile(r"(?:phone|tel|ph|voice)\.? ?(?:/|&|and|or) ?fax\W{0,5}$", re.IGNORECASE)
+_NOT_ITS_NUMBER = re.compile(
+    r"\b(?:licen[sc]e|lic|npi|sku|isbn|part|model|serial|tracking|permit)\b\W{0,3}(?:no|number)?"
+    r"\W{0,4}$|poison control|suicide|crisis (?:line|hotline)|national \w+ (?:\w+ )?hotline",
+    re.IGNORECASE,
+)
+_SAMPLE = re.compile(r"\+1(?:555\d{7}|\d{3}5{7}|(\d)\1{9}|2345678\d{3}|\d{3}4567890)")
+
+
+def own_phones(page: Document) -> tuple[str, ...]:
+    """Those that can be tapped come first."""
+    sightings = [
+        *islice(_in_links(page), _MOST_SIGHTINGS),
+        *[(text, False) for text in page.described.phones[:_MOST_SIGHTINGS]],
+        *islice(_in_text(page), _MOST_SIGHTINGS),
+    ]
+    # Phones turn any number into a link, so one label "fax" outweighs a bare link.
+    texts = dict.fromkeys([text for text, _ in sightings] + page.described.faxes[:MAX_PHONES])
+    numbers = _in_e164(list(texts))
+    faxes = {numbers.get(text) for text, is_fax in sightings if is_fax}
+    faxes |= {numbers.get(text) for text in page.described.faxes}
+    faxes -= {numbers.get(text) for text in page.described.phones}
+    found = dict.fromkeys(numbers[text] for text, _ in sightings if text in numbers)
+    return tuple([n for n in found if n not in faxes and not _SAMPLE.fullmatch(n)][:MAX_PHONES])
+
+
+def _in_links(page: Document) -> Iterator[tuple[str, bool]]:
+    for link in page.links:
+        scheme, _, number = link.href.partition(":")
+        if scheme.lower() in ("tel", "callto"):
+            lead = surroundings.link_lead(page, link)
+            if not surroundings.is_an_outsiders(link.node, lead):
+                label = surroundings.lead_of(page, link.line, link.lead)
+                yield unquote(number), link.text[:3].lower() == "fax" or _is_fax(label, "")
+    for node in page.tree.css('[itemprop="telephone"][content]'):
+        yield attribute(node, "content"), False
+
+
+def _in_text(page: Document) -> Iterator[tuple[str, bool]]:
+    for n, line in enumerate(page.lines):
+        if not _DIGITS.search(line.text):
+            continue
+        # A tag may divide a number, or be all that parts it from a ZIP code.
+        for text in dict.fromkeys((line.text, line.seamed.replace(SEAM, " "))):
+            for match in _WRITTEN.finditer(text):
+                words = text[max(match.start() - 120, 0) : match.start()]
+                lead = surroundings.lead_of(page, n, words)
+                if not (
+                    _NOT_ITS_NUMBER.search(lead) or surroundings.is_an_outsiders(line.node, lead)
+                ):
+                    yield match[0], _is_fax(lead, text[match.end() : match.end() + 15])
+
+
+def _is_fax(before: str, after: str) -> bool:
+    before = before[-40:]
+    return bool(_FAX_AFTER.match(after) or _FAX_BEFORE.search(before)) and not _ALSO_A_PHONE.search(
+        before
+    )
+
+
+def _in_e164(texts: list[str]) -> dict[str, str]:
+    numbers: dict[str, str] = {}
+    foreign: list[str] = []
+    for text in texts:
+        dialled = re.sub(r"[^0-9+]", "", _EXTENSION.split(text)[0])
+        if home := _NORTH_AMERICAN.fullmatch(dialled):
+            numbers[text] = f"+1{home[1]}"
+        elif dialled.startswith("+") and not dialled.startswith("+1"):
+            foreign.append(text)
+    return numbers | {text: number for text in foreign[:_MOST_FOREIGN] if (number := e164(text))}
