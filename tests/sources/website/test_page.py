@@ -1,0 +1,219 @@
+"""Everything but addresses that is read from a page of a business's website."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scrape_yp.sources.website.page import WebPage, read_page
+
+HOME = "https://www.joes.test/"
+
+
+def read(html, url=HOME):
+    return read_page(html.encode(), url)
+
+
+def links(*hrefs):
+    return "".join(f'<a href="{href}">Go</a>' for href in hrefs)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<title>Joes.test is for sale | Names</title>" + "<p>Pay by instalments.</p>" * 500,
+        "<p>This domain may be for sale. sales@broker.test 512-555-0142",
+        '<script>window.onload=function(){window.location.href="/lander"}</script>',
+        '<html data-adblockkey="key"><title>joes.test</title>',
+        '<title>Account Suspended</title><a href="mailto:webmaster@joes.test">Your host</a>',
+        "<h1>The domain joes.test has expired</h1>",
+        "<title>Apache2 Debian Default Page: It works</title>" + "<p>Configure it.</p>" * 200,
+        "<h1>It works!</h1>",
+        "<title>Index of /</title>",
+        "<p>Sorry, this store is currently unavailable.",
+        "<h1>Joe's</h1><h2>Our new website is coming soon!</h2>",
+        "<title>joes.test - Under Construction</title>",
+    ],
+)
+def test_a_stand_in_is_parked_and_gives_nothing(html):
+    assert read(html) == WebPage(HOME, "parked")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<script>window._cf_chl_opt = {}</script><p>help@shield.test",
+        '<meta http-equiv="refresh" content="0;/.well-known/sgcaptcha/?r=%2F">',
+        "<title>403 Forbidden</title>",
+        "<title>Just a moment...</title>",
+    ],
+)
+def test_a_challenge_is_refused_and_gives_nothing(html):
+    assert read(html) == WebPage(HOME, "refused")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "",
+        "<title>Blocked drains?</title><p>Access denied to your own sink? We fix it.",
+        '<script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script><p>Welcome',
+        "<title>Homes for sale</title><p>This house is for sale. Suspended ceilings fitted.",
+        "<h1>Joe's</h1><p>New patio coming soon",
+        "<h1>Coming soon</h1><p>Meanwhile, call 512-555-0142",
+        '<h1>Coming soon</h1><a href="/contact">Contact</a>',
+    ],
+)
+def test_alarming_words_leave_a_page_live(html):
+    assert read(html).status == "live"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<a href="tel:+1%20512%20555%200142;ext=2">Call</a>',
+        "Call (512) 555-0142 or 1-512-555-0142",
+        "<span>TX 78701</span><span>512.555.0142</span>",
+        "Phone: 512-555-0142 Fax: 512-555-0199",
+        "512-555-0142 Fax 512-555-0199",
+        "512-555-0142 (office), 512-555-0199 (fax)",
+        '<p>512-555-0142</p><h4>Fax</h4><p><a href="tel:5125550199">512-555-0199</a></p>',
+        "Phone/Fax: 512-555-0142",
+        '<script type="application/ld+json">{"telephone": "+15125550142",'
+        ' "faxNumber": "512-555-0199"}</script>512-555-0199',
+        "<p>512-555-0142<p>Site by Pixel, 512-555-0177<p>License 512-555-0188",
+        "512-555-0142, not 123-456-7890, (555) 555-5555, 5125550166 or 12-512-555-0155-7",
+    ],
+)
+def test_only_the_businesss_voice_number_is_a_phone(html):
+    assert read(html).phones == ("+15125550142",)
+
+
+def test_a_foreign_number_needs_its_country_code():
+    assert read('+44 20 7946 0123 <a href="tel:0755500100">Call</a>').phones == ("+442079460123",)
+
+
+def test_profiles_are_kept_once_each():
+    profiles = (
+        "https://www.facebook.com/joes/",
+        "https://www.facebook.com/profile.php?id=42",
+        "https://x.com/joes",
+        "https://www.linkedin.com/company/joes",
+        "https://www.youtube.com/@joes",
+    )
+    again = ("//m.facebook.com/Joes?ref=page", "https://twitter.com/joes")
+    assert read(links(*profiles, *again)).social_links == profiles
+
+
+def test_shares_posts_and_other_peoples_profiles_are_not_kept():
+    html = links(
+        "https://www.facebook.com/",
+        "https://www.facebook.com/wix",
+        "https://www.facebook.com/sharer/sharer.php?u=x",
+        "https://www.facebook.com/joes/posts/1",
+        "https://twitter.com/intent/tweet",
+        "https://www.instagram.com/p/abc/",
+        "https://www.youtube.com/watch?v=abc",
+        "https://notfacebook.com/joes",
+    )
+    credit = '<p>Site by <a href="https://www.instagram.com/pixel">Pixel</a>'
+    assert read(html + credit).social_links == ()
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<form><input type="email"><textarea></textarea></form>',
+        '<form><input name="name"><input type="tel"><button>Call me back</button></form>',
+        '<div><input placeholder="Email"><textarea></textarea></div>',
+        '<div class="sqs-block sqs-block-form"></div>',
+        '<iframe src="https://form.jotform.com/1234"></iframe>',
+    ],
+)
+def test_a_contact_form_is_found(html):
+    assert read(html).contact_form == HOME
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<form action="/contact"><input name="name"><input type="email"></form>',
+        '<form><input type="email"><input type="tel"><button>Subscribe</button></form>',
+        '<form><input type="email"><textarea name="g-recaptcha-response"></textarea></form>',
+        '<form role="search"><input name="q"></form>',
+        '<form><input name="phone"><input type="password"></form>',
+        '<form id="commentform"><input type="email"><textarea></textarea></form>',
+    ],
+)
+def test_other_forms_are_not_contact_forms(html):
+    assert read(html).contact_form is None
+
+
+@pytest.mark.parametrize(
+    ("html", "builder"),
+    [
+        ('<script src="https://static.parastorage.com/a.js"></script>', "wix"),
+        ('<meta name="generator" content="Joomla! 4">', "joomla"),
+        ('<link href="/wp-content/a.css">' * 3 + '<img src="//cdn.shopify.com/a">', "wordpress"),
+        ('<body id="dmRoot">', "duda"),
+        ("<p>We left Wix and WordPress", None),
+    ],
+)
+def test_the_builder_is_known_by_assets_and_markup(html, builder):
+    assert read(html).builder == builder
+
+
+def test_next_pages_are_chosen_by_text_and_path():
+    html = (
+        '<a href="/our-team">People</a><a href="http://joes.test/about.html#top">Story</a>'
+        '<a href="austin plumber"><img alt="Contact us"></a><a href="/drains">Drains</a>'
+        '<a href="/about.html">Again</a>'
+    )
+    expected = (HOME + "austin%20plumber", "http://joes.test/about.html", HOME + "our-team")
+    assert read(html).next_pages == expected
+
+
+def test_next_pages_are_other_pages_of_the_same_site():
+    hrefs = ("#contact", "/index.html", "/contact.pdf", "//other.test/contact", "mailto:", "//[")
+    assert read("".join(f'<a href="{href}">Contact</a>' for href in hrefs)).next_pages == ()
+
+
+def test_next_pages_honour_the_base_and_the_port():
+    html = '<base href="/site/">' + links("contact", "http://127.0.0.1:9/about")
+    assert read(html, "http://127.0.0.1:8123/").next_pages == (
+        "http://127.0.0.1:8123/site/contact",
+    )
+
+
+@pytest.mark.parametrize("charset", ["windows-1252", "utf-16"])
+def test_the_parser_decodes_the_page(charset):
+    body = f'<meta charset="{charset}"><p>Caf\xe9:\xa0info@joes.test'.encode(charset)
+    assert read_page(body, HOME).emails == ("info@joes.test",)
+
+
+def test_a_charset_that_cannot_be_read_makes_an_empty_page():
+    assert read_page(b'<meta charset="punycode">\xff', HOME) == WebPage(HOME, "live")
+
+
+def test_depth_hides_no_address():
+    deep_json = f'<script type="application/ld+json">{"[" * 50_000}</script>'
+    assert read(deep_json + "<div>" * 100_000 + "info@joes.test").emails == ("info@joes.test",)
+
+
+PIECES = st.sampled_from(
+    [
+        b'<a href="', b'">', b"</a>", b"mailto:", b"tel:+", b"http://", b"//[", b"@", b"%00",
+        b"joes.test", b"/contact", b"facebook.com/", b" [at] ", b" dot ", b"512-555-0142", b"<p>",
+        b"<script>", b"</script>", b"document.write(", b"unescape(", b"'", b'"', b"+", b"\\ud800",
+        b'<script type="application/ld+json">', b'{"email":"', b'{"sameAs":"', b'"}', b"&#", b"%ff",
+        b'<b data-cfemail="', b'<base href="', b"<form>", b"<textarea>", b"<frameset>", b"<svg>",
+        b'<span style="display:none">', b'<joomla-hidden-mail first="', b'<meta charset="utf-7">',
+    ]
+)  # fmt: skip
+
+
+@settings(max_examples=1000)
+@given(st.lists(PIECES | st.binary(max_size=4), max_size=40).map(b"".join))
+def test_no_bytes_make_it_raise(body):
+    page = read_page(body, HOME)
+    assert page.status in ("live", "parked", "refused")
+    assert all(address == address.lower() and address.count("@") == 1 for address in page.emails)
