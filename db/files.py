@@ -141,6 +141,9 @@ class Watch:
             if path not in self._inodes and (inode := _inode(path)) is not None:
                 self._inodes[path] = inode
 
+    def has(self, *paths: Path) -> bool:
+        return all(path in self._inodes for path in paths)
+
     def check(self) -> None:
         for path, inode in self._inodes.items():
             if _inode(path) != inode:

@@ -31,8 +31,9 @@ _PRAGMAS = {
 }
 
 sqlite3.register_adapter(list, json.dumps)  # for `dialect.among`
-# Without an adapter, the driver raises and catches an error for each None that it binds.
-sqlite3.register_adapter(type(None), lambda _: None)
+# Without an adapter, the driver raises and catches an error for each None that it binds. This one
+# gives None for None, at a third of the cost of a lambda.
+sqlite3.register_adapter(type(None), dict[None, None]().get)
 
 
 class Sqlite(Database):
@@ -189,6 +190,8 @@ class Sqlite(Database):
     def _check_files(self) -> None:
         with explained(self.path):
             self._watch.check()
+            if self._watch.has(self._files.log, self._files.index):
+                return
             self._watch.add(self._files.main, self._files.lock)
             # Until this connection has joined the log, another one may rightly delete it.
             if self._driver.execute("PRAGMA journal_mode").fetchall() == [("wal",)]:

@@ -9,11 +9,13 @@ import os
 import secrets
 import sqlite3
 import struct
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 # See "Database File Format" in SQLite's documentation.
 _LOG_HEADER = struct.Struct(">8xI4x8s8x")  # page size, salt
@@ -59,23 +61,31 @@ def renew(driver: sqlite3.Connection, *, in_use: bool) -> int:
 
 def log_mentions(log: Path, token: int) -> bool | None:
     """None if the log holds no stamp to go by."""
-    verdict, last = None, None
-    for stamp in _frames(log):
-        if stamp and stamp.mentions(token):
+    verdict = None
+    for stamp, is_final in _stamps(log):
+        if stamp.mentions(token):
             return True
-        if last:  # the final frame proves nothing, since a kill may have cut it short
+        if not is_final:  # the final frame proves nothing, since a kill may have cut it short
             verdict = False
-        last = stamp
     return verdict
 
 
-def _frames(log: Path) -> Iterator[Stamp | None]:
-    """For each frame in turn, its stamp if it has one. Frames with an older salt are leftovers."""
+def _stamps(log: Path) -> Iterator[tuple[Stamp, bool]]:
+    """From both ends inward: a file in use fits the log's beginning, or else a late frame."""
     with suppress(FileNotFoundError, struct.error), log.open("rb", buffering=0) as file:
         page_size, salt = _LOG_HEADER.unpack(file.read(_LOG_HEADER.size))
-        end = os.fstat(file.fileno()).st_size
-        for offset in range(_LOG_HEADER.size, end, _FRAME_HEADER_SIZE + page_size):
-            page, frame_salt, *stamp = _FRAME.unpack(os.pread(file.fileno(), _FRAME.size, offset))
-            if frame_salt != salt:
+        end = os.fstat(file.fileno()).st_size - _FRAME.size + 1
+        offsets = range(_LOG_HEADER.size, end, _FRAME_HEADER_SIZE + page_size)
+
+        def frame(offset: int) -> tuple[Any, ...]:
+            return _FRAME.unpack(os.pread(file.fileno(), _FRAME.size, offset))
+
+        # Frames with an older salt are leftovers, and come after all the others.
+        offsets = offsets[: bisect_left(offsets, True, key=lambda at: frame(at)[1] != salt)]
+        inward = chain.from_iterable(zip(offsets, reversed(offsets), strict=True))
+        for offset in islice(inward, len(offsets)):
+            page, frame_salt, *stamp = frame(offset)
+            if frame_salt != salt:  # the log has just been started again
                 return
-            yield Stamp(*stamp) if page == 1 else None
+            if page == 1:
+                yield Stamp(*stamp), offset == offsets[-1]

@@ -4,8 +4,9 @@ Building the SQL is nine tenths of the cost of a page's upserts, and all of it w
 under the write lock.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import peewee
@@ -30,10 +31,13 @@ class _Named:
 class Compiled:
     def __init__(self, sql: str, template: list[object]) -> None:
         self.sql = sql
-        self._template = [(p.name if isinstance(p, _Named) else None, p) for p in template]
+        self._constants = {n: p for n, p in enumerate(template) if not isinstance(p, _Named)}
+        keys = [p.name if isinstance(p, _Named) else n for n, p in enumerate(template)]
+        self._pick = itemgetter(*keys) if len(keys) > 1 else lambda given: [given[k] for k in keys]
 
-    def parameters(self, values: Mapping[str, object]) -> list[object]:
-        return [values[name] if name else constant for name, constant in self._template]
+    def parameters(self, values: Mapping[str, object]) -> Sequence[object]:
+        given: Mapping[Any, object] = {**self._constants, **values} if self._constants else values
+        return self._pick(given)
 
 
 class Statement:

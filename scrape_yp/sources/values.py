@@ -31,7 +31,7 @@ def number(value: object, low: float, high: float) -> float | None:
 
 
 def count(value: object) -> int | None:
-    found = number(value, 0, 1e9)
+    found = None if value is None else number(value, 0, 1e9)
     return None if found is None else int(found)
 
 

@@ -26,24 +26,27 @@ class Watchdog:
         scale = max(max_page_bytes / 10_000_000, 1)
         self._seconds, self._megabytes = CPU_SECONDS * scale, MEGABYTES * scale
         self._give_up = give_up
-        self._reading = threading.Event()
+        self._is_reading = False
+        self._awake = threading.Event()  # left set between pages: waking a thread is not free
         self._cpu_before = 0.0
         threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         self._cpu_before = time.process_time()
-        self._reading.set()
+        self._is_reading = True
+        self._awake.set()
         try:
             yield
         finally:
-            self._reading.clear()
+            self._is_reading = False
 
     def _watch(self) -> None:
         process = psutil.Process()
-        while self._reading.wait():
+        while self._is_reading or self._awake.wait():
             time.sleep(_LOOK_EVERY)
-            if not self._reading.is_set():
+            self._awake.clear()
+            if not self._is_reading:
                 continue
             if time.process_time() - self._cpu_before > self._seconds:
                 self._give_up(f"took over {self._seconds:,.0f} s of CPU to read the page")

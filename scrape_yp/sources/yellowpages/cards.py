@@ -53,7 +53,7 @@ def _read_card(card: LexborNode, described: Mapping[str, linked_data.Entry]) -> 
         city=city,
         state=state,
         zip=zip_code,
-        service_area=_after("Serving the", parts.text_in("adr", "p.adr", " ")),
+        service_area=_service_area(parts),
         website=tidy(parts.attribute("track-visit-website", "href")),
         categories=parts.texts_in("categories", "a"),
         rating=stars(parts.attribute("result-rating", "class")),
@@ -85,6 +85,12 @@ def split_locality(text: str | None) -> tuple[str | None, str | None, str | None
     if match := _LOCALITY.fullmatch(text or ""):
         return match["city"] or None, match["state"], match["zip"]
     return text, None, None
+
+
+def _service_area(parts: Parts) -> str | None:
+    if "Serving" not in (parts.text("adr") or ""):  # most have none, and a selector is slow
+        return None
+    return _after("Serving the", parts.text_in("adr", "p.adr", " "))
 
 
 def _after(prefix: str, text: str | None) -> str | None:

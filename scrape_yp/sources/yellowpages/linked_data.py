@@ -87,8 +87,8 @@ def _listing(entry: Entry) -> str | None:
 
 
 def _website(entry: Entry) -> str | None:
-    url = entry.get("url")
-    return None if url == _listing(entry) or urls.ypid_of(_text(url)) else _text(url)
+    url = _text(entry.get("url"))
+    return None if urls.ypid_of(url) else url
 
 
 def _object(value: object) -> Entry:
@@ -97,6 +97,8 @@ def _object(value: object) -> Entry:
 
 
 def _text(value: object) -> str | None:
+    if value is None:
+        return None
     if isinstance(value, list) and value:
         value = value[0]
     if isinstance(value, str) and "&" in value:
@@ -105,7 +107,7 @@ def _text(value: object) -> str | None:
 
 
 def _texts(value: object) -> tuple[str, ...]:
-    return distinct([_text(item) for item in listed(value)])
+    return distinct([_text(item) for item in listed(value)]) if value else ()
 
 
 def _zip(value: object) -> str | None:
