@@ -14,6 +14,9 @@ from scrape_yp.db.overview import IN_SCOPE, Ids
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement
 
+# A guess, for estimates: the share of businesses that have no website, or none with an address.
+LACK_AN_ADDRESS = 0.7
+
 # An average over a million searches is slow, so it is taken over a sample of about `_SAMPLE`. Each
 # id falls into one of `_LOTS` lots, and the sample is as many of the first lots as that takes.
 _SAMPLE = 10_000
@@ -50,7 +53,7 @@ class Census:
 
     @property
     def targets(self) -> Statuses:
-        return self._statuses(Kind.SEARCH, Kind.DETAIL)
+        return self._statuses(*Kind)
 
     @property
     def searches(self) -> Statuses:
@@ -59,6 +62,10 @@ class Census:
     @property
     def details(self) -> Statuses:
         return self._statuses(Kind.DETAIL)
+
+    @property
+    def websites(self) -> Statuses:
+        return self._statuses(Kind.WEBSITE)
 
     @property
     def outcomes(self) -> dict[Outcome, int]:
@@ -93,7 +100,10 @@ def _count(status: Status, outcome: Outcome | None, kind: Kind) -> Any:
 
 _UNDER_WAY = [(status, None) for status in UNFINISHED]
 _ENDED = [(outcome.status, outcome) for outcome in Outcome]
-_STATES = [(status, outcome, kind) for status, outcome in (*_UNDER_WAY, *_ENDED) for kind in Kind]
+_STATES = [
+    *((*state, kind) for state in (*_UNDER_WAY, *_ENDED) for kind in (Kind.SEARCH, Kind.DETAIL)),
+    *((*state, Kind.WEBSITE) for state in (*_UNDER_WAY, (Status.DONE, Outcome.COMPLETE))),
+]
 _STATE = (Target.status, Target.outcome, Target.kind)
 
 # Counting each state's stretch of the index takes half as long as grouping the same rows.
@@ -104,13 +114,15 @@ _PAGES = fn.COALESCE(
     (Target.site_total + Parameter("size") - 1) / Parameter("size"), Parameter("usual")
 )
 _LEFT = greatest(least(Target.page_target, _PAGES) - Target.page_current, 1)
-_REQUESTS_A_PAGE = Case(None, [(Target.details.is_null(), 1)], Parameter("size") + 1)
+_REQUESTS_A_PAGE = 1 + Parameter("size") * Case(
+    None, [(Target.details.is_null(False), 1.0), (Target.emails.is_null(False), LACK_AN_ADDRESS)], 0
+)
 _MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Parameter("outcome"))
 _MEAN_LEFT = _mean(_LEFT * _REQUESTS_A_PAGE, Target.outcome.is_null())
 
 
 def take(database: Database, ids: Ids = None) -> Census:
-    """Of all targets, or of these searches and the details of what they found."""
+    """Of all targets, or of these searches and the follow-ups of what they found."""
     if ids is not None:
         return Census([_Count(*row) for row in database.rows(_OF_SOME, ids=list(ids))])
     (totals,) = database.rows(_OF_ALL)

@@ -2,7 +2,7 @@
 
 The searches that a crawl names go first, then their details, then other searches, then other
 details. Since all draw on one budget, work also waits while what outranks it is running: idle
-workers would otherwise spend most of the requests on it.
+workers would otherwise spend most of the requests on it. Websites have a line of their own.
 """
 
 from typing import Any
@@ -10,11 +10,11 @@ from typing import Any
 from peewee import Case, fn
 
 from scrape_yp.db.connection import Database
-from scrape_yp.db.dialect import locking
+from scrape_yp.db.dialect import among, locking
 from scrape_yp.db.models import Target
 from scrape_yp.db.records import UNFINISHED, Claim, Kind, Status
 from scrape_yp.db.statement import Parameter, Statement
-from scrape_yp.db.transitions import DETAIL_PRIORITY, SEARCH_PRIORITY
+from scrape_yp.db.transitions import DETAIL_PRIORITY, IS_DIRECTORY, IS_WEBSITE, SEARCH_PRIORITY
 
 _Running = Target.alias()
 _RUNNING = _Running.status == Status.IN_PROGRESS
@@ -32,6 +32,9 @@ _ANY_SEARCH = (Target.priority > DETAIL_PRIORITY) & (Target.kind == Kind.SEARCH)
 _TOP_NAMED = Statement(_TOP_NAMED_RUNNING)
 # Untried, or last failed before the host's latest good page.
 _WORTH_A_TRY = fn.COALESCE(Target.good_pages_at_failure, -1) != Parameter("good_pages")
+_BEING_VISITED = Statement(
+    Target.select(Target.host).where(Target.status == Status.IN_PROGRESS, IS_WEBSITE)
+)
 
 
 class _Line:
@@ -55,9 +58,10 @@ class ClaimOrder:
         self._in_turn = _Line(in_order.where(Target.priority >= _LOWEST_PRIORITY))
         self._out_of_turn = _Line(in_order.where(_ANY_SEARCH))
         self._due_above = Statement(due.where(Target.priority > Parameter("priority")))
-        self._untried = Statement(
-            one.where(Target.status.in_(UNFINISHED), Target.good_pages_at_failure.is_null())
-        )
+        untried = Target.status.in_(UNFINISHED), Target.good_pages_at_failure.is_null()
+        self._untried = Statement(one.where(*untried, IS_DIRECTORY))
+        websites = in_order.where(IS_WEBSITE, ~among(Target.host, "busy"))
+        self._websites = Statement(websites.select_extend(Target.host).limit(Parameter("most")))
 
     def any_due(self, *, out_of_turn: bool) -> bool:
         line = self._out_of_turn if out_of_turn else self._in_turn
@@ -68,6 +72,19 @@ class ClaimOrder:
         line, value = self._out_of_turn if out_of_turn else self._in_turn, self._database.value
         target_id: int | None = value(line.first_worth_a_try, now=now, good_pages=good_pages)
         return target_id or value(line.first, now=now)
+
+    def visits(self, at_once: int) -> list[int]:
+        """The websites to visit now: `at_once` in all, and one on a host, across all machines."""
+        database = self._database
+        now, busy = database.now(), [host for (host,) in database.rows(_BEING_VISITED)]
+        chosen: dict[str, int] = {}
+        while (room := at_once - len(busy) - len(chosen)) > 0:
+            rows = database.rows(self._websites, now=now, busy=[*busy, *chosen], most=room)
+            for target_id, host in rows:
+                chosen.setdefault(host, target_id)
+            if len(rows) < room:
+                break
+        return list(chosen.values())
 
     def is_outranked(self, claim: Claim) -> bool:
         """Whether named work that goes before this claim is running, or waiting for a worker."""

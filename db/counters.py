@@ -10,6 +10,8 @@ from scrape_yp.db.dialect import among
 from scrape_yp.db.models import Counter
 from scrape_yp.db.statement import Parameter, Statement, parameters
 
+WEBSITES = "(websites)"  # stands for all of their hosts
+
 PAGES = "pages"
 FINISHED = "finished"
 BLANK = "blank."  # plus a field or a part of the page: how many cards in a row have lacked it
@@ -23,7 +25,11 @@ _ADD = Statement(
 _END_STREAKS = Statement(
     Counter.delete().where(Counter.host == Parameter("host"), among(Counter.name, "names"))
 )
-_ALL = Statement(Counter.select(Counter.host, Counter.name, Counter.value).order_by(Counter.host))
+_ALL = Statement(
+    Counter.select(Counter.host, Counter.name, Counter.value)
+    .where(Counter.host != WEBSITES)
+    .order_by(Counter.host)
+)
 _HEADWAY = Statement(
     Counter.select(fn.SUM(Counter.value)).where(Counter.name.in_([PAGES, FINISHED]))
 )
@@ -44,6 +50,7 @@ def note_lacking(database: Database, host: str, lacking: Mapping[str, int]) -> N
 
 
 def by_host(database: Database) -> dict[str, collections.Counter[str]]:
+    """Of the directory's hosts."""
     totals: dict[str, collections.Counter[str]] = {}
     for host, name, value in database.rows(_ALL):
         totals.setdefault(host, collections.Counter())[name] = value

@@ -6,6 +6,7 @@ from scrape_yp.db.connection import Database
 from scrape_yp.db.models import Target, Worker
 from scrape_yp.db.records import Status
 from scrape_yp.db.statement import Parameter, Statement
+from scrape_yp.db.transitions import IS_WEBSITE
 
 _CLAIM_OF = Statement(
     Target.select(Target.id, Target.claim_token)
@@ -15,7 +16,7 @@ _CLAIM_OF = Statement(
 _MOVED_ON = Statement(
     Target.select(Target.id).where(
         Target.id == Parameter("id"),
-        Target.status != Status.PLANNED,
+        (Target.status != Status.PLANNED) | (Parameter("frozen") & IS_WEBSITE),
         fn.COALESCE(Target.claim_token, "") != Parameter("token"),
     )
 )
@@ -26,6 +27,9 @@ def claim_of(database: Database, pid: int) -> tuple[int, str] | None:
     return next(iter(database.rows(_CLAIM_OF, pid=pid)), None)
 
 
-def has_moved_on(database: Database, target_id: int, token: str) -> bool:
-    """Whether the target has been claimed anew, or has ended, since it had this token."""
-    return database.value(_MOVED_ON, id=target_id, token=token) is not None
+def has_moved_on(database: Database, target_id: int, token: str, *, frozen: bool = False) -> bool:
+    """Whether the target has been claimed anew, or has ended, since it had this token.
+
+    While the visitor is `frozen`, nobody else can claim a website: it is enough that it was reaped.
+    """
+    return database.value(_MOVED_ON, id=target_id, token=token, frozen=frozen) is not None

@@ -1,11 +1,12 @@
-"""All that a page adds to the database, apart from its target's cursor."""
+"""All that a page or a visit adds to the database, apart from its target's cursor."""
 
 from collections.abc import Mapping, Sequence
 
-from scrape_yp.db import companies, counters, details, hosts, timeline
+from scrape_yp.db import companies, counters, follow_ups, hosts, shared_domains, timeline, websites
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import Claim, Kind
-from scrape_yp.leads.company import Listing
+from scrape_yp.leads.company import Finding, Listing
+from scrape_yp.leads.merging import with_finding
 
 
 def save(
@@ -20,9 +21,19 @@ def save(
     hosts.note_good_page(database, host, url if listings else None)
     if not listings:
         return
+    listings, changed = shared_domains.settle(database, listings)
     new = companies.save(database, claim, listings)
     counters.add(database, host, {counters.PAGES: 1})
     timeline.note_page(database, new)
+    follow_ups.after_page(database, claim, [listing.company.ypid for listing in listings])
+    follow_ups.reconsider(database, changed)
     if claim.kind == Kind.SEARCH:
-        details.queue_from_page(database, claim, [listing.company.ypid for listing in listings])
         counters.note_lacking(database, host, lacking)
+
+
+def save_visit(database: Database, claim: Claim, found: Finding, rest: float) -> None:
+    """Inside `Queue.checkpoint`. The host is to be left alone for `rest` seconds."""
+    websites.save(database, claim, found, rest)
+    owners = companies.owners_of(database, claim.path)
+    companies.update(database, (with_finding(company, found) for company in owners))
+    follow_ups.after_page(database, claim, [company.ypid for company in owners])

@@ -18,6 +18,7 @@ from scrape_yp.db.models import CompanyRow, Sighting, Target
 from scrape_yp.db.statement import Statement, columns
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.websites import WebsiteKind
 
 _SEARCHED = ("name", "categories", "city", "state", "zip", "phone", "website", "emails")
 _ALWAYS_THERE = ("ypid", "name", "claimed", "advertiser", "yp_url")
@@ -26,6 +27,9 @@ _ROWS_A_READ = 1000
 _EVERYONE = Filter()
 _read_list = msgspec.json.Decoder(tuple[str, ...]).decode
 
+_HAS_WEBSITE = CompanyRow.website.is_null(False) & (
+    fn.COALESCE(CompanyRow.website_kind, "") != WebsiteKind.DIRECTORY
+)
 _FOUND_BY = (
     Sighting.select(json_list(Target.category.concat(" in ").concat(Target.place)))
     .join(Target, on=Target.id == Sighting.target_id)
@@ -57,7 +61,7 @@ def conditions(only: Filter, scoped: bool) -> list[Any]:
     wanted = [
         (scoped, CompanyRow.ypid.in_(FOUND_BY_SEARCHES)),
         (only.has_email, CompanyRow.email.is_null(False)),
-        (only.has_website is not None, CompanyRow.website.is_null(not only.has_website)),
+        (only.has_website is not None, _HAS_WEBSITE if only.has_website else ~_HAS_WEBSITE),
         (only.new_since is not None, CompanyRow.first_seen >= (only.new_since or 0)),
     ]
     words = map(_mentions, (only.words or "").split())
@@ -81,6 +85,17 @@ def stream(
     ids = array("q", (id_ for (id_,) in database.stream(statement, ids=list(search_ids or ()))))
     for start in range(0, len(ids), _ROWS_A_READ):
         yield from map(_lead, database.rows(_THESE, ids=list(ids[start : start + _ROWS_A_READ])))
+
+
+def unexplored(database: Database, search_ids: Sequence[int] | None, only: Filter) -> int:
+    """How many have no address, and a website or a detail page that was never read."""
+    unvisited = (CompanyRow.website_kind == WebsiteKind.OWN) & CompanyRow.website_status.is_null()
+    query = CompanyRow.select(fn.COUNT(CompanyRow.id)).where(
+        CompanyRow.email.is_null(),
+        CompanyRow.detailed_at.is_null() | unvisited,
+        *conditions(only.known_from_cards(), scoped=search_ids is not None),
+    )
+    return int(database.value(Statement(query), ids=list(search_ids or ())))
 
 
 def browse(

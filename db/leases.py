@@ -1,6 +1,7 @@
 """Workers, their heartbeats, and taking targets back from those that are gone."""
 
 import socket
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Self
 
@@ -42,7 +43,7 @@ class Crash:
     target_id: int
     page: int
     cause: str
-    allowed: int  # so many in a row set the page aside as STUCK
+    allowed: float  # so many in a row set the page aside as STUCK
 
 
 _IN_PROGRESS = Target.status == Status.IN_PROGRESS
@@ -80,12 +81,13 @@ _STICK = Statement(Target.update(**FINISHED).where(_THIS))
 _PULL_IN = Statement(Target.update(not_before=Parameter("due")).where(_TOO_FAR_OFF))
 
 
-def heartbeat(database: Database, worker: WorkerRecord, claim: Claim | None) -> None:
-    """Record that the worker is alive, and renew its lease if the claim is still its own."""
-    with database.write(alone=False):  # the target, then the worker, as in `reap_worker`
+def heartbeat(database: Database, worker: WorkerRecord, claims: Sequence[Claim] = ()) -> None:
+    """Record that the worker is alive, and renew each claim that is still its own."""
+    # The target, then the worker, as in `reap_worker`. Several targets have no such order.
+    with database.write(alone=len(claims) > 1):
         now = database.now()
-        if claim:
-            database.change(_BEAT_CLAIM, id=claim.id, token=claim.claim_token, now=now)
+        beats = ({"id": claim.id, "token": claim.claim_token, "now": now} for claim in claims)
+        database.change_many(_BEAT_CLAIM, beats)
         database.change(_BEAT_WORKER, **{**asdict(worker), "heartbeat_at": now})
 
 

@@ -20,15 +20,16 @@ from peewee import (
 class Target(Model):
     id = BigAutoField()
     source = TextField()
-    host = TextField(
-        null=True
-    )  # its base URL. NULL is the directory, wherever a command says it is
+    host = TextField(null=True)  # NULL is the directory, wherever a command says it is
     kind = TextField()
-    path = TextField()
+    path = TextField()  # for a website, its URL
     category = TextField()  # only for a search
     place = TextField()
     ypid = TextField(null=True)  # only for a detail
-    details = TextField(null=True)  # for a search that wants them: a `Filter`, as JSON
+    # The `FollowUp`s that a search wants: for each a `Filter`, as JSON.
+    details = TextField(null=True)
+    websites = TextField(null=True)
+    emails = TextField(null=True)
     reading_number = IntegerField(column_name="lap")  # goes up each time it starts from page 1
     refreshed_at = DoubleField(null=True)
     status = TextField()
@@ -105,6 +106,12 @@ class CompanyRow(Model):
     payment_methods = TextField(null=True)
     services = TextField(null=True)
     yp_url = TextField(null=True)
+    email_source = TextField(null=True)
+    website_kind = TextField(null=True)
+    website_status = TextField(null=True)
+    website_builder = TextField(null=True)
+    contact_form = TextField(null=True)
+    website_note = TextField(null=True)
     phone_extension = TextField(null=True)
     email = TextField(null=True)  # the first of `emails`, for the index
     detailed_at = DoubleField(null=True)  # when its own page was saved
@@ -113,6 +120,28 @@ class CompanyRow(Model):
 
     class Meta:
         table_name = "companies"
+
+
+class Website(Model):
+    """A `Finding`, kept for businesses that are found later with the same URL."""
+
+    url = TextField(primary_key=True)
+    status = TextField()
+    email = TextField(null=True)
+    finding = TextField()  # JSON
+    visited_at = DoubleField()
+
+    class Meta:
+        table_name = "websites"
+
+
+class SharedDomain(Model):
+    """One on which unrelated businesses have been seen to have pages."""
+
+    domain = TextField(primary_key=True)
+
+    class Meta:
+        table_name = "shared_domains"
 
 
 class Sighting(Model):
@@ -235,6 +264,8 @@ class Migration(Model):
 TABLES: tuple[type[Model], ...] = (
     Target,
     CompanyRow,
+    Website,
+    SharedDomain,
     Sighting,
     DeadLetter,
     Worker,

@@ -1,11 +1,12 @@
 """Questions about targets, for reports.
 
-`ids` narrows each to those searches and the details of what they found. None means all targets.
+`ids` narrows each to those searches and the follow-ups of what they found. None means all targets.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from enum import Enum, auto
+from functools import cache
 from typing import Any
 
 from peewee import SQL, fn
@@ -16,6 +17,8 @@ from scrape_yp.db.lead_queries import FOUND_BY_SEARCHES
 from scrape_yp.db.models import CompanyRow, Target
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement
+from scrape_yp.db.transitions import IS_DIRECTORY, IS_WEBSITE
+from scrape_yp.db.websites import WEBSITES_OF_SEARCHES
 
 Ids = Sequence[int] | None
 
@@ -86,34 +89,44 @@ _CONDITIONS = {
     Group.ELSEWHERE: _state(Target.resolved_place) != _state(Target.place),
     Group.SALVAGED: Target.salvaged > SQL("0"),
 }
-_Detail = Target.alias()
-_ANY_DETAIL = fn.EXISTS(_Detail.select(_Detail.id).where(_Detail.ypid > ""))  # spares a long list
-IN_SCOPE = among(Target.id, "ids") | Target.ypid.in_(FOUND_BY_SEARCHES.where(_ANY_DETAIL))
+# These two spare a long list, where there is nothing that it could match.
+_Other = Target.alias()
+ANY_DETAIL = fn.EXISTS(_Other.select(_Other.id).where(_Other.ypid > ""))
+ANY_WEBSITE = fn.EXISTS(_Other.select(_Other.id).where(_Other.host > ""))
+IN_SCOPE = (
+    among(Target.id, "ids")
+    | Target.ypid.in_(FOUND_BY_SEARCHES.where(ANY_DETAIL))
+    | Target.path.in_(WEBSITES_OF_SEARCHES.where(ANY_WEBSITE))
+)
 
-_ONE_UNFINISHED = Target.select(Target.id).where(_UNFINISHED).limit(1)
-_ANY_UNFINISHED = Statement(_ONE_UNFINISHED)
-_ANY_WITH_SCOPE = Statement(_ONE_UNFINISHED.where(Target.scope == Parameter("scope")))
 _LATEST_ERROR = Statement(
     Target.select(Target.last_error)
-    .where(_UNFINISHED, Target.last_error.is_null(False))
+    .where(_UNFINISHED, Target.last_error.is_null(False), Target.host.is_null())
     .order_by(Target.not_before.desc())
     .limit(1)
 )
 
 
-def has_unfinished(database: Database, scope: str | None = None) -> bool:
-    """Among all targets, or those that are marked with `scope`."""
-    return database.value(_ANY_WITH_SCOPE if scope else _ANY_UNFINISHED, scope=scope) is not None
+def has_unfinished(database: Database, scope: str | None = None, *, websites: bool = False) -> bool:
+    """Among all targets, or those that are marked with `scope`, or only the `websites` of these."""
+    return database.value(_any_unfinished(bool(scope), websites), scope=scope) is not None
+
+
+@cache
+def _any_unfinished(scoped: bool, websites: bool) -> Statement:
+    query = Target.select(Target.id).where(_UNFINISHED).limit(1)
+    query = query.where(Target.scope == Parameter("scope")) if scoped else query
+    return Statement(query.where(IS_WEBSITE) if websites else query)
 
 
 def due(database: Database, at_most: int) -> int:
-    """How many targets are waiting for a worker."""
-    ready = (Target.status == Status.PLANNED) & (Target.not_before <= database.now())
-    return len(_ask(database, Target.select(Target.id).where(ready).limit(at_most)))
+    """How many of the directory's targets are waiting for a worker."""
+    ready = Target.status == Status.PLANNED, Target.not_before <= database.now(), IS_DIRECTORY
+    return len(_ask(database, Target.select(Target.id).where(*ready).limit(at_most)))
 
 
 def latest_error(database: Database) -> str | None:
-    """The error of the unfinished target whose retry is due last."""
+    """The error of the directory's unfinished target whose retry is due last."""
     error: str | None = database.value(_LATEST_ERROR)
     return error
 
@@ -126,9 +139,12 @@ def claimed(database: Database) -> dict[str, TargetRecord]:
 
 
 def retries(database: Database, limit: int) -> list[Row]:
-    """The page, the due time and the error of the retries that are due first."""
+    """The page, the due time and the error of the directory's retries that are due first."""
     query = Target.select(Target.next_page_url, Target.not_before, Target.last_error).where(
-        Target.status == Status.PLANNED, Target.not_before > 0, Target.last_error.is_null(False)
+        Target.status == Status.PLANNED,
+        Target.not_before > 0,
+        Target.last_error.is_null(False),
+        Target.host.is_null(),
     )
     return _ask(database, query.order_by(Target.not_before).limit(limit))
 

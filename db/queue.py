@@ -46,6 +46,7 @@ _ADVANCE = Statement(
     .returning(*_CLAIM_COLUMNS)
 )
 _FINISH = Statement(Target.update(**FINISHED).where(_THIS))
+_DISCARD = Statement(Target.delete().where(_THIS))
 _RELEASE = Statement(Target.update(**BACK_IN_QUEUE).where(_THIS))
 _DEFER = Statement(
     Target.update(
@@ -82,14 +83,16 @@ class Queue:
             return None  # idle workers leave the write lock alone
         with database.write(alone=False):
             now = database.now()
-            rows = database.rows(
-                _TAKE,
-                id=self.order.first(now, self.host_record().good_pages, out_of_turn=out_of_turn),
-                now=now,
-                claimed_by=self._worker_id,
-                claim_token=secrets.token_hex(12),
-            )
-        return Claim(*rows[0]) if rows else None
+            first = self.order.first(now, self.host_record().good_pages, out_of_turn=out_of_turn)
+            return None if first is None else self._take(first, now)
+
+    def claim_visits(self, at_once: int) -> list[Claim]:
+        """Take websites, until `at_once` are being visited."""
+        if not self.order.visits(at_once):
+            return []
+        with self.database.write():
+            now = self.database.now()
+            return [self._take(target_id, now) for target_id in self.order.visits(at_once)]
 
     def confirm(self, claim: Claim) -> None:
         if self.database.value(_HELD, id=claim.id, token=claim.claim_token) is None:
@@ -149,12 +152,22 @@ class Queue:
         with self.fenced(claim):
             self._end(claim, outcome, error, body)
 
+    def discard(self, claim: Claim) -> None:
+        """Delete a target that nobody wants any more, so that it can be queued again."""
+        with self.fenced(claim):
+            self.database.change(_DISCARD, id=claim.id)
+
     def save_tally(self, claim: Claim) -> None:
         with self.fenced(claim):
             pass
 
     def host_record(self) -> hosts.HostRecord:
         return hosts.read(self.database, self.host)
+
+    def _take(self, target_id: int, now: float) -> Claim:
+        lease = {"claimed_by": self._worker_id, "claim_token": secrets.token_hex(12)}
+        (row,) = self.database.rows(_TAKE, id=target_id, now=now, **lease)
+        return Claim(*row)
 
     def _end(
         self, claim: Claim, outcome: Outcome, error: str | None = None, body: bytes | None = None

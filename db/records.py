@@ -18,7 +18,16 @@ GIVEN_UP = (Status.FAILED, Status.STUCK)
 
 class Kind(StrEnum):
     SEARCH = "search"  # a category in a place: many pages
-    DETAIL = "detail"  # one business's own page
+    DETAIL = "detail"  # one business's own page on the directory
+    WEBSITE = "website"  # a visit to a business's own site
+
+
+class FollowUp(StrEnum):
+    """What a search can want for each business that it finds. Each is a column of `yp_targets`."""
+
+    DETAILS = "details"
+    WEBSITES = "websites"
+    EMAILS = "emails"  # the website, and then the detail page if there is still no address
 
 
 class Outcome(StrEnum):
@@ -79,6 +88,7 @@ class Claim:
     attempts: int
     unknown_pages: int
     odd_answers: int
+    crashes: int
     good_pages_at_failure: int | None
 
     def deferred(self, delay: float) -> "Deferral":

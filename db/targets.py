@@ -16,8 +16,10 @@ from scrape_yp.db.transitions import (
     CLEAN_SLATE,
     FINISHED,
     FROM_THE_START,
+    IS_WEBSITE,
     REOPENED,
     SEARCH_PRIORITY,
+    WEBSITES_BELOW,
 )
 
 NEW_ID = new_id(
@@ -45,10 +47,11 @@ _PATHS = Statement(Target.select(Target.id, Target.path).where(_SEARCH))
 _TOP_PRIORITY = Statement(
     Target.select(fn.MAX(Target.priority)).where(Target.status.in_(UNFINISHED))
 )
-_WITH_THEIR_DETAILS = Statement(Target.select(Target.id, Target.status).where(IN_SCOPE))
+_WITH_FOLLOW_UPS = Statement(Target.select(Target.id, Target.status).where(IN_SCOPE))
 _PROMOTE = Statement(
     Target.update(
-        priority=Parameter("above") + Case(None, [(_SEARCH, 2)], 1),
+        priority=Parameter("above")
+        + Case(None, [(_SEARCH, 2), (IS_WEBSITE, 1 - WEBSITES_BELOW)], 1),
         scope=fn.COALESCE(Parameter("scope"), Target.scope),
     ).where(_THESE)
 )
@@ -136,9 +139,9 @@ def scope_of(search_ids: Sequence[int]) -> str:
 
 
 def put_first(database: Database, search_ids: Sequence[int], scope: str | None = None) -> None:
-    """Put these searches, and then their details, ahead of all else, and mark them with `scope`."""
+    """Put these searches, then their follow-ups, ahead of all else, and mark them with `scope`."""
     above = max(database.value(_TOP_PRIORITY) or 0, SEARCH_PRIORITY)
-    rows = database.rows(_WITH_THEIR_DETAILS, ids=list(search_ids))
+    rows = database.rows(_WITH_FOLLOW_UPS, ids=list(search_ids))
     for batch in batches([id_ for id_, status in rows if status != Status.DONE]):
         with database.write():
             database.change(_PROMOTE, ids=list(batch), above=above, scope=scope)

@@ -33,6 +33,12 @@ SEARCH_PRIORITY = 0
 DETAIL_PRIORITY = -2
 USUAL_PRIORITY = Case(Target.kind, [(Kind.DETAIL, DETAIL_PRIORITY)], SEARCH_PRIORITY)
 
+# Websites draw on other budgets, and so stand in a line of their own: each this far below where
+# its business's detail page would. Neither line's claims then have to step over the other.
+WEBSITES_BELOW = 1_000_000_000
+IS_WEBSITE = Target.priority < -WEBSITES_BELOW // 2
+IS_DIRECTORY = Target.priority >= -WEBSITES_BELOW // 2
+
 REOPENED = {
     "status": "PLANNED",
     "outcome": None,

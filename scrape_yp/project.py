@@ -41,6 +41,8 @@ class TargetFlags(TypedDict, total=False):
     files: Files
     max_pages: int
     details: bool
+    websites: bool
+    emails: bool
     refresh: bool
 
 

@@ -1,4 +1,5 @@
 import os
+import subprocess
 from pathlib import Path
 
 import hypothesis
@@ -104,3 +105,14 @@ def saved_pages():
     if not os.environ.get("SAVED_PAGES"):
         pytest.skip("SAVED_PAGES does not name a folder of real saved pages")
     return Path(os.environ["SAVED_PAGES"])
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tls")
+    command = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=practice "
+        "-addext subjectAltName=IP:127.0.0.1 -keyout site.key -out site.pem"
+    )
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+    return folder / "site.pem"

@@ -20,6 +20,7 @@ from scrape_yp.db.records import Cursor
 from scrape_yp.export.rows import company_json
 from scrape_yp.leads.company import COMPANY_FIELDS, Listing
 from scrape_yp.practice.drill.subject import is_running
+from scrape_yp.targets.request import Request
 
 ROOT = Path(__file__).parents[1]
 PLUMBERS = ("-c", "plumbers", "-l", "Austin, TX")
@@ -187,18 +188,16 @@ class Program:
         requests = list(self.site.requests)
         return [r.path for r in requests if r.path != "/robots.txt" and not r.is_reload]
 
-    def assert_has_truth(self, *paths, details=False):
+    def assert_has_truth(self, *paths, **asked):
         """The check that every crawl ends on: the site's own truth, each row once."""
         directory = self.site.directory
         searches = [s for s in directory.searches() if not paths or s.path in paths]
-        truth = [
-            company_json(company)
-            for _, company in sorted(directory.truth(searches, details=details).items())
-        ]
+        wishes = Request(**asked).wishes
+        truth = [company_json(c) for _, c in sorted(directory.truth(searches, wishes).items())]
         rows = [{name: row[name] for name in COMPANY_FIELDS} for row in self.exported()]
         assert sorted(rows, key=lambda row: row["ypid"]) == json.loads(json.dumps(truth))
         pages = sum(-(-len(directory.results(search.path)) // 30) for search in searches)
-        pages += len(truth) if details else 0
+        pages += sum(directory.needs_its_page(row["ypid"], wishes) for row in truth)
         assert self.sql("SELECT SUM(value) FROM counters WHERE name = 'pages'") == [(pages,)]
         assert "db" in self.settings or self.sql("PRAGMA integrity_check") == [("ok",)]
 

@@ -4,7 +4,7 @@ import collections
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import BinaryIO
 
 from scrape_yp.app.workspace import Tell, Workspace
@@ -13,6 +13,7 @@ from scrape_yp.errors import ExitCode, InputError, RunStopped
 from scrape_yp.export.rows import company_json
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import Robots
+from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.resilience import FetchError, advice
 from scrape_yp.resilience.gate import HostGate, open_gate, sharing_the_budget
@@ -49,11 +50,7 @@ def check(workspace: Workspace, category: str, place: str, say: Tell, limit: Lim
 
 
 def parse(workspace: Workspace, file: BinaryIO, limit: Limit) -> Parsed:
-    most = workspace.settings.max_page_bytes
-    if len(body := file.read(most + 1)) > most:
-        raise InputError(
-            f"{file.name} is over {most:,} bytes. Raise --max-page-bytes if it really is one page."
-        )
+    body = _saved_page(workspace, file)
     with limit():
         page = directory.read(body)
     remarks = ["The page stops before its end. Save it again, whole."] if page.cut_short else []
@@ -62,6 +59,28 @@ def parse(workspace: Workspace, file: BinaryIO, limit: Limit) -> Parsed:
     companies = [company_json(listing.company) for listing in page.listings]
     seen = {"kind": page.kind, "total": page.total, "has_next": page.has_next}
     return Parsed({**seen, "companies": companies}, remarks + directory.warnings(page))
+
+
+def parse_website(workspace: Workspace, file: BinaryIO, origin: str, limit: Limit) -> Parsed:
+    """As if it came from the URL `origin`."""
+    from scrape_yp.sources.website.page import read_page  # slow to import, and seldom needed
+
+    if not (url := canonical_url(origin)):
+        raise InputError("--from must be the page's address, such as https://example.com/contact.")
+    body = _saved_page(workspace, file)
+    with limit():
+        seen = asdict(read_page(body, origin.strip() if "://" in origin else url))
+    del seen["url"]
+    return Parsed({"kind": "website", **seen}, [])
+
+
+def _saved_page(workspace: Workspace, file: BinaryIO) -> bytes:
+    most = workspace.settings.max_page_bytes
+    if len(body := file.read(most + 1)) > most:
+        raise InputError(
+            f"{file.name} is over {most:,} bytes. Raise --max-page-bytes if it really is one page."
+        )
+    return body
 
 
 class _Checkup:

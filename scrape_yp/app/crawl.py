@@ -46,7 +46,7 @@ def crawl(
     """Add any targets, work the queue, and export what the named searches found."""
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
         job = job_for(workspace, request, only)
-        if not outputs and only not in (Filter(), job.details):
+        if not outputs and only != job.only:
             raise InputError(_NEEDS_OUTPUT)
         if only_named and not job.names_searches:
             raise InputError('--only needs searches to work on, as in: -c plumbers -l "Austin, TX"')
@@ -60,7 +60,7 @@ def crawl(
         with workspace.open(create=bool(job.searches)) as database:
             _warn_of_changes(workspace, database)
             added = enqueue(database, job)
-            for line in estimate.added_lines(workspace.host, job, added):
+            for line in estimate.added_lines(workspace.settings, workspace.host, job, added):
                 workspace.note(line)
             return run.carry_out(database, added.named, only_named=only_named)
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from msgspec import structs
 
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import details, hosts, overview, targets
+from scrape_yp.db import follow_ups, hosts, overview, targets
 from scrape_yp.db.connection import Database
+from scrape_yp.db.follow_ups import Queued
 from scrape_yp.db.overview import Group, TargetRecord
-from scrape_yp.db.records import GIVEN_UP, Kind, Outcome
+from scrape_yp.db.records import GIVEN_UP, FollowUp, Kind, Outcome
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, hints
@@ -53,20 +54,26 @@ def add(workspace: Workspace, request: Request, only: Filter) -> AddResult:
     with workspace.open(create=bool(job.searches)) as database:
         added = jobs.enqueue(database, job)
         host = _as_last_crawled(workspace, database)
-    has_work = bool(added.new or added.reopened or added.details)
-    return AddResult(added.new, has_work, list(estimate.added_lines(host, job, added)))
+    has_work = bool(added.new or added.reopened) or added.queued != Queued()
+    return AddResult(
+        added.new, has_work, list(estimate.added_lines(workspace.settings, host, job, added))
+    )
 
 
 def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
     """What `add` would queue."""
     job, host = _job_to_add(workspace, request, only), workspace.host
-    searches, pages, lines = [search.path for search in job.searches], list[str](), []
+    searches = [search.path for search in job.searches]
+    pages, websites, lines = list[str](), list[str](), list[str]()
     if not searches:
         with workspace.open() as database:
-            searches, pages = jobs.preview(database, job)
-        lines = [f"That is {estimate.cost_of_details(host, len(pages))}"] if job.details else []
+            searches, pages, websites = jobs.preview(database, job)
+        queued = Queued(len(pages), len(websites))
+        lines = [
+            f"That is {cost}" for cost in estimate.costs(workspace.settings, host, job, queued)
+        ]
     lines += estimate.forecast(host, job, len(searches))
-    return Preview([host.url(path) for path in [*searches, *pages]], lines)
+    return Preview([*map(host.url, [*searches, *pages]), *websites], lines)
 
 
 def remove(
@@ -76,17 +83,17 @@ def remove(
     job = job_for(workspace, request, Filter())
     _check(outcomes)
     is_narrowed = bool(job.searches or outcomes)
-    if (everything and is_narrowed) or not (everything or is_narrowed or job.details):
+    if (everything and is_narrowed) or not (everything or is_narrowed or job.wishes):
         raise InputError("Name the targets to remove, as for add, or give --outcome, or --all.")
     with workspace.open() as database:
         named = job.named(database)
         if outcomes:
             failed = overview.members(database, Group.GIVEN_UP, named)
-            kinds = [Kind.DETAIL] if job.details else list(Kind)
+            kinds = [Kind.DETAIL] if job.wishes else list(Kind)
             chosen = [t.id for t in failed if t.outcome in outcomes and t.kind in kinds]
             return targets.remove(database, chosen)
-        pages = details.drop(database, named)
-        if job.details:
+        pages = follow_ups.drop(database, named, job.wishes or tuple(FollowUp))
+        if job.wishes:
             return pages
         searches = targets.all_search_ids(database) if named is None else named
         return pages + targets.remove(database, searches)
@@ -109,12 +116,12 @@ def retry(workspace: Workspace, target_ids: Sequence[int]) -> int:
 
 def _job_to_add(workspace: Workspace, request: Request, only: Filter) -> Job:
     job = job_for(workspace, request, only)
-    if only not in (Filter(), job.details):
+    if only != job.only:
         raise InputError(
-            "Here, filters only narrow --details, and only --has-website, --no-website and "
-            "--new-since can. Give the others to export."
+            "Here, filters only narrow --details, --websites and --emails, and only "
+            "--has-website, --no-website and --new-since can. Give the others to export."
         )
-    if not (job.searches or job.details or job.refresh):
+    if not (job.searches or job.wishes or job.refresh):
         raise InputError(f"No targets were given. {hints.how_to_start(workspace.spell)}")
     return job
 

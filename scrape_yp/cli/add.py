@@ -10,14 +10,14 @@ from scrape_yp.targets.request import Request
 
 
 @click.command("add")
-@with_settings(*WHERE, "rate")
+@with_settings(*WHERE, "rate", "website_concurrency")
 @with_filter
 @with_targets
 @click.option("--dry-run", is_flag=True, help="Print each search's address, and add nothing.")
 def command(workspace: Workspace, request: Request, only: Filter, dry_run: bool) -> None:
     """Add targets to the queue, also while a crawl runs. Twice is harmless.
 
-    With no targets, --details and --refresh apply to what is stored already.
+    With no targets, --details, --websites, --emails and --refresh apply to what is stored already.
 
     \b
     Examples:

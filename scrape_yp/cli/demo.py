@@ -61,7 +61,7 @@ def _crawl(practice: Workspace, request: Request) -> int:
     result = crawl.crawl(practice, request, Filter(), files, display.watch, is_demo=True)
     terminal.say(result.lines)
     first = itertools.islice(export.leads(practice, Selection(), Filter(has_email=True)), 3)
-    lines = [f"  {lead['name']:34}{lead['emails'][0]}" for lead in first]
+    lines = [f"  {lead['name']:34}{lead['email']}" for lead in first]
     terminal.say(["", "The first few with an e-mail address:", *lines] if lines else [])
     terminal.say(["", f"The data is made up. For real data, start with: {program_name()} check"])
     return result.exit_code

@@ -80,7 +80,8 @@ class Display:
             self._samples.popleft()
         since, pages_then = self._samples[0]
         if snapshot.pages == pages_then:
-            return ""
+            only_visits = snapshot.seconds_of_visits and not snapshot.pages_left
+            return f"about {snapshot.time_left(1)} left" if only_visits else ""
         rate = (snapshot.pages - pages_then) * 60 / (now - since)
         left = snapshot.time_left(min(rate, snapshot.rate or rate))
         return f"{rate:,.0f} pages a minute, about {left} left"

@@ -13,6 +13,7 @@ from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.drill.fleet import PRIVATE, run_fleet
 from scrape_yp.practice.drill.solo import run_solo
 from scrape_yp.practice.drill.stage import Plan
+from scrape_yp.targets.request import Request
 from scrape_yp.words import counted, duration
 
 
@@ -25,8 +26,9 @@ from scrape_yp.words import counted, duration
     "--seed", type=int, default=1, show_default=True, help="Fixes the order of the blows."
 )
 @click.option("--details", is_flag=True, help="Crawl each business's own page too.")
+@click.option("--emails", is_flag=True, help="Visit made-up websites too, as crawl --emails does.")
 @with_settings("workers", "transport")
-def command(workspace: Workspace, kills: int, seed: int, details: bool) -> int:
+def command(workspace: Workspace, kills: int, seed: int, details: bool, emails: bool) -> int:
     """Kill and freeze a real crawl of made-up data, then check that nothing was lost.
 
     It works in a scratch folder, never uses the internet, and exits 1 on any breach.
@@ -53,7 +55,9 @@ def command(workspace: Workspace, kills: int, seed: int, details: bool) -> int:
     click.echo(f"Crawling a practice site through {counted(kills, 'kill')}, seed {seed}.", err=True)
     start, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="scrape-yp-drill-"))
     try:
-        plan = Plan(workspace.settings, folder, kills, seed, details)
+        plan = Plan(
+            workspace.settings, folder, kills, seed, Request(details=details, emails=emails).wishes
+        )
         evidence = run_fleet(plan, server, tell) if server else run_solo(plan, tell)
     except BaseException:
         shutil.rmtree(folder)

@@ -47,6 +47,14 @@ _TARGETS = [
         help="Each business's own page too, for e-mail addresses: about "
         f"{directory.PAGE_SIZE} times the requests.",
     ),
+    click.Option(
+        ["--websites"], is_flag=True,
+        help="Each business's own website too, for e-mail addresses, outside the directory's rate.",
+    ),
+    click.Option(
+        ["--emails"], is_flag=True,
+        help="--websites, and then --details for the businesses that still have no address.",
+    ),
     click.Option(["--refresh"], is_flag=True, help="Crawl finished searches again."),
 ]  # fmt: skip
 # Each is named for a key of `FilterFlags`.

@@ -38,10 +38,12 @@ class Panel:
         if (content := (headline, pace, pauses, rows)) == self._drawn:
             return  # drawing is most of what a waiting supervisor would spend
         self._drawn = content
-        total = max(snapshot.pages + snapshot.pages_left, 1)
+        visits = snapshot.census.websites
+        left = snapshot.pages_left + visits.unfinished
+        done = snapshot.pages + visits.total - visits.unfinished
         panel = Group(
             Text(f"\n{headline}", style="bold"),
-            ProgressBar(total=total, completed=snapshot.pages, width=30),
+            ProgressBar(total=max(done + left, 1), completed=done, width=30),
             Text(f" {pace}"),
             *(Text(pause, style="yellow") for pause in pauses),
             *(Text(row, no_wrap=True, overflow="ellipsis") for row in rows),

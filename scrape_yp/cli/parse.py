@@ -3,7 +3,7 @@ from typing import BinaryIO
 
 import click
 
-from scrape_yp.app.check import parse
+from scrape_yp.app.check import parse, parse_website
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
 from scrape_yp.cli.options import with_settings
@@ -12,15 +12,22 @@ from scrape_yp.errors import ExitCode
 
 @click.command("parse")
 @click.argument("file", type=click.File("rb"))
+@click.option(
+    "--from", "origin", metavar="URL", help="Read it as this page of a business's own website."
+)
 @with_settings("max_page_bytes")
-def command(workspace: Workspace, file: BinaryIO) -> None:
+def command(workspace: Workspace, file: BinaryIO, origin: str | None) -> None:
     """Print, as JSON, what the parser sees in a saved page.
 
     \b
-    Example:
+    Examples:
       scrape-yp parse saved.html
+      scrape-yp parse contact.html --from https://example.com/contact
     """
     limit = terminal.page_limit(workspace.settings.max_page_bytes, ExitCode.BAD_INPUT)
-    parsed = parse(workspace, file, limit)
+    if origin is None:
+        parsed = parse(workspace, file, limit)
+    else:
+        parsed = parse_website(workspace, file, origin, limit)
     click.echo(json.dumps(parsed.document, indent=2, ensure_ascii=False).encode())
     terminal.echo(parsed.remarks, err=True)

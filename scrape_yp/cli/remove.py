@@ -18,7 +18,8 @@ def command(
 ) -> None:
     """Drop targets that are waiting, running or failed. The businesses stay, in every export.
 
-    A search takes its businesses' unfetched pages with it. With --details, only those are dropped.
+    A search takes its businesses' unfetched pages and websites with it. With --details,
+    --websites or --emails, only those are dropped.
 
     \b
     Example:
@@ -26,5 +27,5 @@ def command(
     """
     removed = queueing.remove(workspace, request, outcomes, everything=everything)
     click.echo(f"Removed {counted(removed, 'target')}. The businesses found so far stay.")
-    if not (removed or outcomes or everything or request.details):
+    if not (removed or outcomes or everything or request.wishes):
         click.echo("Those named had finished already, or had never been added.")

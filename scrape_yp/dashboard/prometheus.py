@@ -11,6 +11,12 @@ from scrape_yp.report.status import Document
 _HOST_COUNTERS = (
     "requests", "successes", "retries", "permanent_failures", "rate_limits", "breaker_openings",
 )  # fmt: skip
+_BREAKDOWNS = (
+    ("targets", "status", "Targets by status"),
+    ("outcomes", "outcome", "Targets by outcome"),
+    ("websites", "status", "Visits to websites, by status"),
+    ("website_findings", "finding", "Visited websites, by what was found"),
+)
 
 
 def exposition(status: Document) -> bytes:
@@ -34,8 +40,8 @@ class _Collector(Collector):
         yield GaugeMetricFamily("scrape_yp_companies", "Businesses stored", status["companies"])
         yield GaugeMetricFamily("scrape_yp_pages_left", "An estimate", status["pages_left"])
         yield CounterMetricFamily("scrape_yp_pages", "Pages saved", status["pages"])
-        for name, label in (("targets", "status"), ("outcomes", "outcome")):
-            family = GaugeMetricFamily(f"scrape_yp_{name}", f"Targets by {label}", labels=[label])
+        for name, label, meaning in _BREAKDOWNS:
+            family = GaugeMetricFamily(f"scrape_yp_{name}", meaning, labels=[label])
             for value, count in status[name].items():
                 family.add_metric([str(value)], count)
             yield family

@@ -15,6 +15,7 @@ COLUMNS = (
     "found_by",
     "first_seen",
     "last_seen",
+    "email",
     *COMPANY_FIELDS[_AFTER_LAST_SEEN:],
 )
 
@@ -45,7 +46,8 @@ def cells(lead: Lead) -> list[Cell]:
 
 def _values(lead: Lead, first_seen: object, last_seen: object) -> list[Any]:
     values = list(astuple(lead.company))
-    values[_AFTER_LAST_SEEN:_AFTER_LAST_SEEN] = lead.found_by, first_seen, last_seen
+    derived = lead.found_by, first_seen, last_seen, lead.company.email
+    values[_AFTER_LAST_SEEN:_AFTER_LAST_SEEN] = derived
     return values
 
 

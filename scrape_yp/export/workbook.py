@@ -18,6 +18,7 @@ _SEARCH_COLUMNS = (
 )  # fmt: skip
 _WIDTHS = {
     **dict.fromkeys(["name", "website", "emails", "categories", "description", "found_by"], 36),
+    **dict.fromkeys(["email", "email_source", "contact_form", "website_note"], 36),
     **dict.fromkeys(["street", "domain", "hours", "amenities", "social_links", "services"], 26),
     **dict.fromkeys(["category", "place", "resolved_place", "yp_url"], 26),
     **dict.fromkeys(["city", "outcome", "first_seen", "last_seen", "finished_at"], 18),

@@ -86,6 +86,10 @@ class Client(Generic[P_co]):
         self._classifier = Classifier(settings)
         self._proxies = proxies.Proxies(settings.proxies, settings.breaker_reset_timeout)
 
+    @property
+    def proxy(self) -> str | None:
+        return self._proxies.current
+
     def wait_turn(self) -> Turn:
         """Apart from `page`, because what to ask for depends on whether the turn is a probe."""
         return self._gate.take(self._listener.waiting)
@@ -104,10 +108,10 @@ class Client(Generic[P_co]):
         self._succeeded(turn, response, Verdict.GOOD_PAGE)
         return Fetched(page, response.body)
 
-    def robots_text(self, base_url: str) -> str:
+    def robots_text(self, base_url: str, *, reload: bool = False) -> str:
         """The host's robots.txt; empty if it has none. Raises if we cannot tell which."""
-        url = urljoin(base_url, robots.PATH)
-        response, turn = self._follow(url, self.wait_turn(), {}, robots.MAX_BYTES, None)
+        url, headers = urljoin(base_url, robots.PATH), _RELOAD if reload else {}
+        response, turn = self._follow(url, self.wait_turn(), headers, robots.MAX_BYTES, None)
         if len(response.body) > robots.MAX_BYTES:
             response = replace(response, failure=None)  # its beginning is all that we want
         with self._listener.reading():

@@ -1,7 +1,7 @@
 """curl_cffi, with one fixed browser profile and that profile's own headers."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from io import BytesIO
 from typing import Any, cast, get_args
@@ -11,7 +11,7 @@ from curl_cffi import Response as Reply
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from scrape_yp.errors import InputError
-from scrape_yp.fetch.transport import Response, ca_bundle, header_table
+from scrape_yp.fetch.transport import USER_AGENT, Response, ca_bundle, header_table
 from scrape_yp.resilience.classifier import TOO_LARGE, Classifier
 from scrape_yp.resilience.errors import FetchError
 from scrape_yp.settings import Settings
@@ -30,8 +30,11 @@ class CurlTransport:
             )
         self._classifier = Classifier(settings)
         self._heads = BytesIO()
+        # Websites are always visited with curl, but under the name that the directory is given.
+        as_a_browser = settings.transport == "curl_cffi"
         self._session: Session[Any] = Session(
-            impersonate=cast(BrowserTypeLiteral, settings.impersonate),
+            impersonate=cast(BrowserTypeLiteral, settings.impersonate) if as_a_browser else None,
+            headers=None if as_a_browser else {"User-Agent": USER_AGENT},
             timeout=max(settings.request_timeout, 0.001),  # curl takes 0 ms as no limit
             allow_redirects=False,
             trust_env=False,
@@ -47,14 +50,30 @@ class CurlTransport:
             },
         )
 
-    def get(self, url: str, proxy: str | None, headers: Mapping[str, str], limit: int) -> Response:
+    def close(self) -> None:
+        self._session.close()
+
+    def get(
+        self,
+        url: str,
+        proxy: str | None,
+        headers: Mapping[str, str],
+        limit: int,
+        *,
+        pins: Sequence[str] = (),
+        wanted: Callable[[Mapping[str, str]], bool] | None = None,
+    ) -> Response:
+        """`pins` take the place of a look-up. A body is dropped unless its headers are `wanted`."""
         body = bytearray()
 
         def receive(chunk: bytes) -> int:
             """curl's own limit would refuse by Content-Length, and give us no beginning."""
+            if wanted and not body and not wanted(self._final_headers()):
+                return CURL_WRITEFUNC_ERROR
             body.extend(chunk)
             return CURL_WRITEFUNC_ERROR if len(body) > limit else len(chunk)
 
+        self._session.curl_options[CurlOpt.RESOLVE] = pins
         self._heads.seek(0)
         self._heads.truncate()
         failure = None

@@ -9,12 +9,17 @@ from scrape_yp.resilience import errors
 from scrape_yp.words import tidy
 
 MOST = 5
-
-_STATUSES = (301, 302, 303, 307, 308)
+STATUSES = (301, 302, 303, 307, 308)
 
 
 def is_redirect(response: Response) -> bool:
-    return response.status in _STATUSES and "location" in response.headers and not response.failure
+    return response.status in STATUSES and "location" in response.headers and not response.failure
+
+
+def destination(url: str, response: Response) -> str:
+    """Raises `ValueError` if it is malformed."""
+    # Byte for byte, so that the site gets back what it sent, in whatever encoding.
+    return urljoin(url, quote(response.headers["location"], string.punctuation, "latin-1"))
 
 
 def next_hop(url: str, response: Response, rules: Robots | None) -> str:
@@ -23,10 +28,8 @@ def next_hop(url: str, response: Response, rules: Robots | None) -> str:
     A page stays on its host and within `rules`. robots.txt itself has none, and RFC 9309 lets it
     move to any host.
     """
-    # Byte for byte, so that the site gets back what it sent, in whatever encoding.
-    location = quote(response.headers["location"], string.punctuation, "latin-1")
     try:
-        here, there = urlsplit(url), urlsplit(urljoin(url, location))
+        here, there = urlsplit(url), urlsplit(destination(url, response))
         same_host = (there.hostname, there.port) == (here.hostname, here.port)
     except ValueError:
         raise errors.UnknownError("the site redirects to a malformed address") from None

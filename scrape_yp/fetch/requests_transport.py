@@ -9,10 +9,9 @@ from typing import NoReturn
 import requests
 import urllib3
 
-from scrape_yp import __version__
 from scrape_yp.errors import InputError
 from scrape_yp.fetch.requests_adapter import Adapter
-from scrape_yp.fetch.transport import Response, ca_bundle, header_table
+from scrape_yp.fetch.transport import USER_AGENT, Response, ca_bundle, header_table
 from scrape_yp.resilience.classifier import TIMED_OUT, TOO_LARGE, Classifier
 from scrape_yp.settings import Settings
 
@@ -45,7 +44,7 @@ class RequestsTransport:
         self._session.verify = ca_bundle() or True
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, Adapter())
-        self._session.headers["User-Agent"] = f"scrape-yp/{__version__}"
+        self._session.headers["User-Agent"] = USER_AGENT
 
     def get(self, url: str, proxy: str | None, headers: Mapping[str, str], limit: int) -> Response:
         reply, body, failure = None, bytearray(), None

@@ -4,11 +4,15 @@ import os
 import ssl
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
+from scrape_yp import __version__
 from scrape_yp.errors import InputError
 from scrape_yp.resilience.errors import FetchError
+
+USER_AGENT = f"scrape-yp/{__version__}"
 
 _BUNDLE_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 
@@ -50,9 +54,11 @@ def ca_bundle() -> str | None:
     """
     named = (name for name in _BUNDLE_VARIABLES if Path(os.environ.get(name, "")).is_file())
     variable = next(named, None)
-    if variable is None:
-        return None
-    path = os.environ[variable]
+    return _checked(variable, os.environ[variable]) if variable else None
+
+
+@cache
+def _checked(variable: str, path: str) -> str:
     try:
         ssl.create_default_context(cafile=path)
     except OSError:

@@ -2,34 +2,25 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
-from urllib.parse import unquote, urlsplit, urlunsplit
+from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
 from msgspec.structs import replace
-from publicsuffixlist import PublicSuffixList
 
 from scrape_yp.leads.company import Listing
+from scrape_yp.leads.websites import kind_of, own_domain
 
-# A page on one of these belongs to the business, but the domain does not.
-SHARED_HOSTS = frozenset(
-    {
-        "angi.com", "bbb.org", "bit.ly", "business.site", "dexknows.com", "doordash.com",
-        "etsy.com", "facebook.com", "fb.com", "fb.me", "g.page", "godaddysites.com", "goo.gl",
-        "google.com", "grubhub.com", "homeadvisor.com", "houzz.com", "instagram.com",
-        "linkedin.com", "linktr.ee", "localsearch.com", "nextdoor.com", "pinterest.com",
-        "slicelife.com", "square.site", "squarespace.com", "superpages.com", "thumbtack.com",
-        "tiktok.com", "toasttab.com", "tripadvisor.com", "twitter.com", "ubereats.com",
-        "weebly.com", "wordpress.com", "x.com", "yellowpages.com", "yelp.com", "youtube.com",
-        "yp.com",
-    }
-)  # fmt: skip
-
+# Links that count a click and pass it on, or that lead back to the directory.
+_DETOUR = re.compile(
+    r"https?://(?:(?:[^/?#]*\.)?(?:yellowpages|yp|ypcdn)|(?:api|clicks)\.superpages)\.com(?![\w.-])"
+)
+_WEB_ADDRESS = re.compile(r"https?://|www\.", re.IGNORECASE)
 _TRACKING = re.compile(
     r"(utm_[^=]*|[gd]clid|gclsrc|[gw]braid|fbclid|msclkid|yclid|igshid|mibextid|mc_[ce]id|_ga|_gl"
     r"|srsltid|y_source)(=|$)|cid=aos-",
     re.IGNORECASE,
 )
 _USUAL_PHONE = re.compile(r"\(([2-9]\d\d)\) (\d{3})-(\d{4})", re.ASCII)
+_PLAIN_URL = re.compile(r"(https?://[a-z0-9-]+(?:\.[a-z0-9-]+)+)/?")
 _HAS_SCHEME_OR_NO_HOST = re.compile(r"[a-z][a-z0-9+-]*:(?!\d)|/", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)+")
 _EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]+(\.[\w-]+)+")
@@ -38,14 +29,17 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 def clean(listing: Listing) -> Listing:
     company = listing.company
-    phone, website = e164(company.phone), canonical_url(company.website)
+    phone, website = e164(company.phone), real_website(company.website)
+    emails = _each(_email, [e for entry in company.emails for e in _addresses(entry)])
     cleaned = replace(
         company,
         phone=phone,
         phone_extension=_extension(company.phone),
         website=website,
         domain=own_domain(website),
-        emails=_each(_email, [e for entry in company.emails for e in _addresses(entry)]),
+        website_kind=kind_of(website),
+        emails=emails,
+        email_source=company.yp_url if emails else None,
         extra_phones=tuple([p for p in _each(e164, company.extra_phones) if p != phone]),
         fax=e164(company.fax),
         social_links=_each(canonical_url, company.social_links),
@@ -85,6 +79,8 @@ def canonical_url(text: str | None) -> str | None:
     """A web address without its tracking parameters. The rest of the query is left as written."""
     if not text:
         return None
+    if plain := _PLAIN_URL.fullmatch(text):  # as most are
+        return plain[1]
     text = text.strip()
     if not _HAS_SCHEME_OR_NO_HOST.match(text):
         text = f"http://{text}"
@@ -103,14 +99,14 @@ def canonical_url(text: str | None) -> str | None:
     return urlunsplit((url.scheme, host, path, query, fragment)).replace(" ", "%20")
 
 
-def own_domain(website: str | None) -> str | None:
-    """The registered domain, unless it is an IP address or a host that many businesses share."""
-    host = urlsplit(website).hostname if website else None
-    if not host or host.rpartition(".")[2].isdigit():
-        return None
-    domain = _suffixes(punycode="xn--" in host).privatesuffix(host)
-    shared = ".".join(host.split(".")[-2:]) in SHARED_HOSTS
-    return None if shared else domain
+def real_website(link: str | None) -> str | None:
+    """A detour gives the address that it holds, if it holds one."""
+    website = canonical_url(link)
+    if not (website and _DETOUR.match(website)):
+        return website
+    values = (value for _, value in parse_qsl(urlsplit(website).query))
+    held = filter(None, map(canonical_url, filter(_WEB_ADDRESS.match, values)))
+    return next((url for url in held if not _DETOUR.match(url)), None)
 
 
 def _addresses(entry: str) -> list[str]:
@@ -124,9 +120,3 @@ def _email(text: str) -> str | None:
 
 def _each(cleaner: Callable[[str], str | None], values: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(cleaner, values)))) if values else ()
-
-
-@cache
-def _suffixes(*, punycode: bool) -> PublicSuffixList:
-    """Spelling every suffix in punycode too is most of the time that the list takes to load."""
-    return PublicSuffixList(accept_encoded_idn=punycode)

@@ -1,6 +1,10 @@
 """A business, as a page shows it and as it is stored."""
 
+from enum import StrEnum
+
 from msgspec import Struct
+
+from scrape_yp.leads.websites import WebsiteKind
 
 
 class Company(Struct, frozen=True):
@@ -41,7 +45,21 @@ class Company(Struct, frozen=True):
     payment_methods: tuple[str, ...] = ()
     services: tuple[str, ...] = ()
     yp_url: str | None = None
+    email_source: str | None = None  # the page that showed the first of `emails`
+    website_kind: str | None = None
+    website_status: str | None = None
+    website_builder: str | None = None
+    contact_form: str | None = None
+    website_note: str | None = None
     phone_extension: str | None = None
+
+    @property
+    def email(self) -> str | None:
+        return self.emails[0] if self.emails else None
+
+    @property
+    def has_own_website(self) -> bool:
+        return self.website_kind == WebsiteKind.OWN
 
 
 COMPANY_FIELDS = Company.__struct_fields__
@@ -52,3 +70,23 @@ class Listing(Struct, frozen=True):
 
     company: Company
     rank: int | None = None
+
+
+class WebsiteStatus(StrEnum):
+    LIVE = "live"
+    PARKED = "parked"  # or for sale, suspended, or a host's placeholder
+    DEAD = "dead"
+    REFUSED = "refused"  # by robots.txt, a block, or our own guard
+
+
+class Finding(Struct, frozen=True):
+    """What a visit to a website found. Lists are best first."""
+
+    status: str
+    note: str | None = None  # why it gave no more than it did
+    emails: tuple[str, ...] = ()
+    email_source: str | None = None
+    phones: tuple[str, ...] = ()
+    social_links: tuple[str, ...] = ()
+    contact_form: str | None = None
+    builder: str | None = None

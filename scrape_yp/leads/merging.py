@@ -1,10 +1,12 @@
-"""What a stored business becomes when it is seen again."""
+"""What a stored business becomes when it is seen again, or its website is visited."""
 
 from msgspec.structs import astuple, replace
 
-from scrape_yp.leads.company import Company
+from scrape_yp.leads.company import Company, Finding
+from scrape_yp.leads.websites import WebsiteKind
 
 _ADDRESS = ("street", "city", "state", "zip", "latitude", "longitude")
+_UNVISITED = dict.fromkeys(("website_status", "website_builder", "contact_form", "website_note"))
 
 
 def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Company:
@@ -18,8 +20,9 @@ def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Compan
     merged = Company(*[old if new is None or new == () else new for old, new in pairs])
     if _has_moved(stored, seen):
         merged = replace(merged, **{name: getattr(seen, name) for name in _ADDRESS})
-    if seen.website:
-        merged = replace(merged, domain=seen.domain)  # a website on a shared host has none
+    merged = _with_website(merged, stored, seen)
+    if stored.emails and _has_own_address(stored):
+        merged = replace(merged, email_source=merged.yp_url)
     if seen.phone and seen.phone != stored.phone:
         merged = replace(merged, phone_extension=seen.phone_extension)
     if card_after_details:  # a card shows only some of what the business's own page does
@@ -29,6 +32,56 @@ def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Compan
             description=stored.description or seen.description,
         )
     return merged
+
+
+def with_finding(company: Company, found: Finding) -> Company:
+    """Harmless to repeat.
+
+    The directory's address stays first: it is this listing's own, where a website may be a chain's.
+    """
+    website_first = bool(found.emails) and not _has_own_address(company)
+    emails = (*found.emails, *company.emails) if website_first else (*company.emails, *found.emails)
+    phones = (phone for phone in found.phones if phone not in (company.phone, company.fax))
+    return replace(
+        company,
+        emails=tuple(dict.fromkeys(emails)),
+        email_source=found.email_source if website_first else company.email_source,
+        extra_phones=tuple(dict.fromkeys((*company.extra_phones, *phones))),
+        social_links=tuple(dict.fromkeys((*company.social_links, *found.social_links))),
+        website_status=found.status,
+        website_builder=found.builder,
+        contact_form=found.contact_form,
+        website_note=found.note,
+    )
+
+
+def without_finding(company: Company, found: Finding) -> Company:
+    """For a website that has turned out to be somebody else's."""
+    own = company.emails[: _has_own_address(company)]
+    emails = tuple(email for email in company.emails if email in own or email not in found.emails)
+    return replace(
+        company,
+        emails=emails,
+        email_source=company.email_source if emails else None,
+        extra_phones=tuple(phone for phone in company.extra_phones if phone not in found.phones),
+        social_links=tuple(link for link in company.social_links if link not in found.social_links),
+        **_UNVISITED,
+    )
+
+
+def _has_own_address(company: Company) -> bool:
+    """Whether its first address is from the directory."""
+    return bool(company.emails) and company.email_source == company.yp_url
+
+
+def _with_website(merged: Company, stored: Company, seen: Company) -> Company:
+    """A page that the directory made does not replace a real website."""
+    is_a_stand_in = seen.website_kind == WebsiteKind.DIRECTORY != stored.website_kind
+    kept = stored if not seen.website or (is_a_stand_in and stored.website) else seen
+    unknown = _UNVISITED if kept.website != stored.website else {}
+    return replace(
+        merged, website=kept.website, domain=kept.domain, website_kind=kept.website_kind, **unknown
+    )
 
 
 def _has_moved(old: Company, new: Company) -> bool:

@@ -8,13 +8,17 @@ from pathlib import Path
 from scrape_yp.errors import InputError
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
+from scrape_yp.practice.ports import Ports
 from scrape_yp.practice.site import PracticeSite
+from scrape_yp.practice.websites import NETWORKS, Websites
 from scrape_yp.settings import Settings
 from scrape_yp.settings.layers import Choices
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.targets.request import Request
 
 _MARKER = "MADE-UP.txt"
+_PORTS = "ports.txt"
+_HOSTS = 100
 
 
 @contextmanager
@@ -22,7 +26,7 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
     """Yield the settings and the searches to crawl."""
     folder = user.folder / "demo"
     _clear(folder)
-    with _site() as site:
+    with _site(folder, _HOSTS) as site:
         site.break_(faults.status(503), r"austin-tx/plumbers\?page=2", times=1)
         site.break_(faults.cut_short, r"austin-tx/bar-grills\?page=3", times=1)
         site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=2", times=1)
@@ -31,21 +35,36 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
         slowly = {"rate": 120, "retry_base_delay": 5} if to_watch else {}
         places = list(map(str, site.directory.places))
         unlisted = f"{site.url}/austin-tx/dragon-tamers"
-        request = Request(site.directory.categories, places, urls=[unlisted], details=True)
+        request = Request(site.directory.categories, places, urls=[unlisted], emails=True)
         yield _choices(user, folder, site, slowly), request
 
 
 @contextmanager
 def staged_again(user: Settings) -> Iterator[Choices]:
     """For resuming a demo, whose site ended with it. `user` names the demo's own folder."""
-    with _site() as site:
+    with explained(user.folder):
+        ports = list(map(int, (user.folder / _PORTS).read_text().split()))
+    with _site(user.folder, ports) as site:
         yield _choices(user, user.folder, site, {"db": user.db})
 
 
-def _site() -> PracticeSite:
-    return PracticeSite(
-        Directory(["plumbers", "Bar & Grills"], ["Austin, TX", "Round Rock, TX"], 70)
-    )
+@contextmanager
+def _site(folder: Path, hosts: int | list[int]) -> Iterator[PracticeSite]:
+    """The websites' ports are noted, since they are in the URLs that the crawl stores."""
+    with Ports() as server:
+        try:
+            websites = Websites(server, hosts)
+        except OSError as error:
+            raise InputError(
+                f"The demo cannot open its ports: {error.strerror}. Run demo again."
+            ) from None
+        with explained(folder):
+            (folder / _PORTS).write_text(" ".join(map(str, websites.ports)))
+        towns = ["Austin, TX", "Round Rock, TX"]
+        directory = Directory(["plumbers", "Bar & Grills"], towns, 70, websites)
+        directory.truth()  # so that the websites of businesses that were listed earlier exist
+        with PracticeSite(directory) as site:
+            yield site
 
 
 def _choices(
@@ -59,6 +78,8 @@ def _choices(
         "budget_dir": str(folder / "budget"),
         "base_url": site.url,
         "rate": 2400,
+        "website_rate": 600,
+        "allowed_networks": NETWORKS,
         "retry_base_delay": 0.2,
         "heartbeat_interval": 1,
     }

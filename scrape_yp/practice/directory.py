@@ -1,17 +1,22 @@
 """The made-up businesses, and which of them each search lists: the truth to check a crawl by."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from scrape_yp.db.records import Search
+from scrape_yp.db.records import FollowUp, Search
 from scrape_yp.leads.company import Company
+from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.sources.yellowpages import urls
 from scrape_yp.targets.places import Place, parse_place
 from scrape_yp.targets.searches import search_for
 from scrape_yp.words import slug
+
+if TYPE_CHECKING:
+    from scrape_yp.practice.websites import Websites
 
 _OWNERS = (
     "Alder", "Birch & Sons", "Cedar Bend", "Dogwood", "El Peñasco", "Foxglove", "Granite",
@@ -26,10 +31,17 @@ class Directory:
     """Each category has businesses in each place. A search lists its own, then a neighbour's.
 
     `size` is the number of results of every search. Any other category has none, and any other
-    place is unknown to the site.
+    place is unknown to the site. Without `websites`, theirs have names that lead nowhere.
     """
 
-    def __init__(self, categories: Sequence[str], places: Sequence[str], size: int) -> None:
+    def __init__(
+        self,
+        categories: Sequence[str],
+        places: Sequence[str],
+        size: int,
+        websites: "Websites | None" = None,
+    ) -> None:
+        self.websites = websites
         self.categories = list(categories)
         self.places = [parse_place(place) for place in places]
         self.size = size
@@ -60,7 +72,8 @@ class Directory:
         category, number = divmod(int(ypid), 10**7)
         if not (0 < category <= len(self.categories) and number < self._own * len(self.places)):
             return None
-        return _invent(ypid, self.categories[category - 1], self.places[number // self._own])
+        business = _invent(ypid, self.categories[category - 1], self.places[number // self._own])
+        return self.websites.hosting(business) if self.websites else business
 
     def listed(self, ypid: str) -> Company:
         """As much of a business as its card shows."""
@@ -69,6 +82,7 @@ class Directory:
         return replace(
             business,
             emails=(),
+            email_source=None,
             latitude=None,
             longitude=None,
             extra_phones=(),
@@ -79,13 +93,24 @@ class Directory:
         )
 
     def truth(
-        self, searches: Iterable[Search] | None = None, *, details: bool = False
+        self, searches: Iterable[Search] | None = None, wishes: Collection[FollowUp] = ()
     ) -> dict[str, Company]:
         """What a crawl of these searches, or of all, must end up with."""
         wanted = self.searches() if searches is None else searches
         ypids = (ypid for search in wanted for ypid in self.results(search.path))
-        found = filter(None, map(self.business if details else self.listed, ypids))
-        return {company.ypid: company for company in found}
+        return {ypid: self._crawled(ypid, wishes) for ypid in ypids}
+
+    def needs_its_page(self, ypid: str, wishes: Collection[FollowUp]) -> bool:
+        if FollowUp.EMAILS in wishes and FollowUp.DETAILS not in wishes and self.websites:
+            return not self.websites.gives_address(self.listed(ypid))
+        return FollowUp.DETAILS in wishes
+
+    def _crawled(self, ypid: str, wishes: Collection[FollowUp]) -> Company:
+        business = self.business(ypid) if self.needs_its_page(ypid, wishes) else self.listed(ypid)
+        assert business is not None
+        if self.websites and FollowUp.WEBSITES in wishes:
+            return self.websites.visited(business)
+        return business
 
 
 @lru_cache(maxsize=20_000)
@@ -103,7 +128,7 @@ def _invent(ypid: str, category: str, place: Place) -> Company:
     handle = slug(name)
     domain = f"{handle}.example" if chance(0.6) else None
     travels, rated, advised = chance(0.08), chance(0.4), chance(0.15)
-    return Company(
+    business = Company(
         ypid=ypid,
         name=name,
         phone=phone(),
@@ -136,4 +161,6 @@ def _invent(ypid: str, category: str, place: Place) -> Company:
         payment_methods=("visa", "cash") if chance(0.5) else (),
         services=("Repairs", "Advice") if chance(0.4) else (),
         yp_url=f"{urls.SITE}/{slug(str(place))}/mip/{handle}-{ypid}",
+        website_kind=WebsiteKind.OWN if domain else None,
     )
+    return replace(business, email_source=business.yp_url) if business.emails else business

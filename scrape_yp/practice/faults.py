@@ -41,3 +41,9 @@ def without_pager(exchange: Exchange) -> None:
     exchange.send(
         replace(reply, body=re.sub(b'<div class="pagination">.*?</div>', b"", reply.body))
     )
+
+
+def silence(exchange: Exchange) -> None:
+    """No answer, until the client gives up."""
+    exchange.close_connection = True
+    exchange.connection.recv(1)

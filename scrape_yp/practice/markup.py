@@ -16,7 +16,7 @@ def card(business: Company, rank: int) -> str:
         "mip_claimed_status": "mip_claimed" if business.claimed else "mip_unclaimed",
     }
     link = path_of(business) + ("?lid=1001" if business.advertiser else "")
-    website = business.website and f"{business.website}/?utm_source=yp&utm_medium=listing"
+    website = business.website and f"{business.website}?utm_source=yp&utm_medium=listing"
     snippet = business.description and f"From Business: {business.description}"
     return f"""
 <div class="result" data-ypid="{business.ypid}" data-analytics="{escape(json.dumps(analytics))}">

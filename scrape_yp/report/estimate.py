@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 
-from scrape_yp.report.snapshot import GUESSED_PAGES
-from scrape_yp.settings import Host
+from scrape_yp.db.census import LACK_AN_ADDRESS
+from scrape_yp.db.follow_ups import Queued
+from scrape_yp.db.records import FollowUp
+from scrape_yp.report.snapshot import GUESSED_PAGES, seconds_to_visit
+from scrape_yp.settings import Host, Settings
 from scrape_yp.sources import directory
 from scrape_yp.targets.job import Added, Job
 from scrape_yp.words import counted, duration
 
 
-def added_lines(host: Host, job: Job, added: Added) -> Iterator[str]:
+def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Iterator[str]:
     if job.searches:
         known = len(job.searches) - added.new
         yield f"Added {counted(added.new, 'target')}" + (
@@ -19,26 +22,44 @@ def added_lines(host: Host, job: Job, added: Added) -> Iterator[str]:
         yield "An earlier --refresh is unfinished, and is carried on."
     if added.reopened or (job.refresh and not added.carries_on_refresh):
         yield f"Reopened {counted(added.reopened, 'finished search', 'finished searches')}."
-    if added.details or (job.details and not job.searches):
-        yield f"Queued {cost_of_details(host, added.details)}"
+    if added.queued != Queued() or not job.searches:
+        yield from (f"Queued {cost}" for cost in costs(settings, host, job, added.queued))
     if added.replaces_filter:
-        yield "For businesses not yet found, this replaces the filter of an earlier --details."
+        flag = f"--{job.wishes[-1]}"
+        yield f"For businesses not yet found, this replaces the filter of an earlier {flag}."
     yield from forecast(host, job, added.new + added.reopened)
 
 
-def cost_of_details(host: Host, pages: int) -> str:
-    time = _time_for(host, pages)
-    return f"{counted(pages, 'business page')}. At one request each, they take {time}."
+def costs(settings: Settings, host: Host, job: Job, queued: Queued) -> Iterator[str]:
+    """Of the follow-ups of businesses that are stored already."""
+    if FollowUp.WEBSITES in job.wishes:
+        time = duration(seconds_to_visit(queued.websites, settings.website_concurrency))
+        yield f"{counted(queued.websites, 'website')}. Visiting them takes about {time}."
+    if {FollowUp.DETAILS, FollowUp.EMAILS} & set(job.wishes):
+        pages, time = counted(queued.details, "business page"), _time_for(host, queued.details)
+        only_if_needed = queued.websites and FollowUp.DETAILS not in job.wishes
+        more = " More follow, where a website gives no address." if only_if_needed else ""
+        yield f"{pages}. At one request each, they take {time}.{more}"
 
 
 def forecast(host: Host, job: Job, searches: int) -> Iterator[str]:
     """For searches whose size is not known yet."""
     if not searches:
         return
-    if job.details:
-        times = directory.PAGE_SIZE
-        yield f"--details costs a request for each new business: about {times} times as many."
-    requests_a_page = searches * (1 + directory.PAGE_SIZE if job.details else 1)
+    pages_a_page = 0
+    if FollowUp.DETAILS in job.wishes:
+        pages_a_page = directory.PAGE_SIZE
+        times = f"about {pages_a_page} times as many"
+        yield f"--details costs a request for each new business: {times}."
+    elif FollowUp.EMAILS in job.wishes:
+        pages_a_page = round(directory.PAGE_SIZE * LACK_AN_ADDRESS)
+        yield (
+            "--emails costs a request for each business whose website gives no address: perhaps "
+            f"{pages_a_page} times as many."
+        )
+    elif job.wishes:
+        yield "Websites are visited beside the directory's crawl, and use none of its budget."
+    requests_a_page = searches * (1 + pages_a_page)
     usual = min(GUESSED_PAGES, job.page_limit)
     likely = _time_for(host, requests_a_page * usual)
     worst = _time_for(host, requests_a_page * job.page_limit)

@@ -25,12 +25,13 @@ def lines(host: Host, database: Database, snapshot: Snapshot, *, everything: boo
     yield ("Targets: " + ", ".join(f"{n:,} {status}" for status, n in targets.items()) + ".")
     if snapshot.census.outcomes:
         yield summary.outcome_line(snapshot.census.outcomes)
+    yield from summary.websites_line(snapshot.visited)
     if targets.unfinished:
-        rate = snapshot.rate or host.rate
-        yield (
-            f"About {counted(snapshot.pages_left, 'page')} to go: {snapshot.time_left(rate)} at "
-            f"{rate:g} requests a minute."
+        rate, visits = snapshot.rate or host.rate, snapshot.census.websites.unfinished
+        left = counted(snapshot.pages_left, "page") + (
+            f" and {counted(visits, 'website')}" if visits else ""
         )
+        yield f"About {left} to go: {snapshot.time_left(rate)} at {rate:g} requests a minute."
         if error := overview.latest_error(database):
             yield f"Waiting to retry after {error}."
     for machine in sorted({worker.machine for worker in snapshot.workers}):
@@ -50,10 +51,13 @@ def as_json(
         members = overview.members(database, group, limit=limit) if database else []
         return [target_json(target) for target in members]
 
+    visited = snapshot.visited
     document: dict[str, object] = {
         "running": bool(snapshot.workers),
         "targets": snapshot.census.targets,
         "details": snapshot.census.details,
+        "websites": snapshot.census.websites,
+        "website_findings": {**visited.statuses, "with_email": visited.with_email},
         "outcomes": snapshot.census.outcomes,
         "pages": snapshot.pages,
         "companies": snapshot.companies,

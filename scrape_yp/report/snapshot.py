@@ -1,12 +1,13 @@
 """The state of a crawl at one moment."""
 
 import collections
+import math
 from dataclasses import dataclass, field
 from typing import Self
 
 from msgspec.structs import replace
 
-from scrape_yp.db import census, companies, counters, hosts, leases
+from scrape_yp.db import census, companies, counters, hosts, leases, websites
 from scrape_yp.db.census import Census, Statuses
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import Status
@@ -17,6 +18,7 @@ from scrape_yp.sources import directory, directory_host
 from scrape_yp.words import counted, duration
 
 GUESSED_PAGES = 5  # for a search that is not yet open, until some have finished
+_SECONDS_A_VISIT = 6  # a guess, with the silent ones
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,8 @@ class Snapshot:
     hosts: tuple[HostReport, ...] = ()
     metrics: Metrics = field(default_factory=lambda: Metrics.of(collections.Counter()))
     rate: float | None = None  # of the latest crawl
+    visited: websites.Totals = field(default_factory=lambda: websites.totals(None))
+    seconds_of_visits: float = 0  # left: an estimate
 
     @classmethod
     def take(cls, settings: Settings, database: Database) -> Self:
@@ -61,17 +65,23 @@ class Snapshot:
                 ),
                 Metrics.of(totals),
                 rates.get(ours.name) or max(rates.values(), default=None),
+                websites.totals(database),
+                seconds_to_visit(everything.websites.unfinished, settings.website_concurrency),
             )
 
     def headline(self) -> str:
         return f"{tally(self.census)}; {self.saved()}"
 
     def time_left(self, pages_a_minute: float) -> str:
-        return duration(self.pages_left * 60 / pages_a_minute)
+        return duration(max(self.pages_left * 60 / pages_a_minute, self.seconds_of_visits))
 
     def saved(self) -> str:
         businesses = counted(self.companies, "business", "businesses")
         return f"{businesses} saved from {counted(self.pages, 'page')}"
+
+
+def seconds_to_visit(count: int, at_once: int) -> float:
+    return math.ceil(count / at_once) * _SECONDS_A_VISIT
 
 
 def tally(queue: Census) -> str:
@@ -80,5 +90,6 @@ def tally(queue: Census) -> str:
         total = counted(statuses.total, singular, plural)
         return f"{statuses[Status.DONE]:,} of {total} done{failed}"
 
-    pages = f", {done_of(queue.details, 'business page')}" if queue.details.total else ""
-    return done_of(queue.searches, "search", "searches") + pages
+    others = {"business page": queue.details, "website": queue.websites}
+    parts = [done_of(statuses, name) for name, statuses in others.items() if statuses.total]
+    return ", ".join([done_of(queue.searches, "search", "searches"), *parts])

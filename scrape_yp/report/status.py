@@ -33,7 +33,7 @@ def as_json(
             snapshot, spell(command_that_carries_on(database) if database else "crawl")
         ),
         "rate": rate,
-        "time_left": snapshot.time_left(rate) if snapshot.pages_left else None,
+        "time_left": snapshot.time_left(rate) if snapshot.census.targets.unfinished else None,
         "retries": [],
         "fill": {},
         "chart": None,
@@ -54,6 +54,8 @@ def as_json(
 
 
 def _target(target: overview.TargetRecord) -> str:
+    if target.kind == Kind.WEBSITE:
+        return "businesses' own websites"
     page = f", page {target.page_current + 1}" if target.kind == Kind.SEARCH else ""
     return summary.name(target) + page
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scrape_yp.db import census, overview
+from scrape_yp.db import census, lead_queries, overview, websites
 from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids, TargetRecord
@@ -47,6 +47,8 @@ def of_run(
     yield f"{'Stopped early, with the work kept' if stopped_early else 'Finished'}: {tally(named)}."
     if named.outcomes:
         yield outcome_line(named.outcomes)
+    if named.websites.total:
+        yield from websites_line(websites.totals(database, ids))
     yield f"In all, {snapshot.saved()}."
     yield from findings(database, ids)
     yield from host_lines(snapshot)
@@ -87,6 +89,11 @@ def host_lines(snapshot: Snapshot) -> Iterator[str]:
         yield from filter(None, [host.pause(), *host.warnings()])
 
 
+def websites_line(visited: websites.Totals) -> Iterator[str]:
+    if counts := [f"{n:,} {status}" for status, n in visited.statuses.items() if n]:
+        yield f"Websites: {', '.join(counts)}; {visited.with_email:,} gave an e-mail address."
+
+
 def outcome_line(outcomes: dict[Outcome, int]) -> str:
     return "Outcomes: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items()) + "."
 
@@ -100,11 +107,15 @@ def export_caveats(database: Database, ids: Ids, only: Filter) -> Iterator[str]:
             "so those businesses seem to have no website. `progress` names the searches."
         )
     if only.has_email or only.unique_by == "email":
-        pages = census.take(database, ids).details
-        if not pages.total:
-            yield "E-mail addresses are on businesses' own pages. Crawl with --details for them."
-        elif pages.unfinished:
-            yield f"There may be more: {counted(pages.unfinished, 'business page')} to fetch."
+        queue, unexplored = census.take(database, ids), lead_queries.unexplored(database, ids, only)
+        waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}
+        if to_fetch := [counted(count, name) for name, count in waiting.items() if count]:
+            yield f"There may be more: {' and '.join(to_fetch)} to fetch."
+        elif unexplored:
+            yield (
+                f"{counted(unexplored, 'business', 'businesses')} with no address may have one on "
+                "a page that was never read. Crawl with --emails to look, or with --details."
+            )
 
 
 def name(target: TargetRecord) -> str:

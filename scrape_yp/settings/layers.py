@@ -1,6 +1,7 @@
 """Reading settings: flag, then environment, then TOML file, then preset, then default."""
 
 import difflib
+import ipaddress
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -182,6 +183,14 @@ def _check(settings: Settings) -> None:
                 f"Entry {position} of proxies is not a proxy address. Write it as "
                 "http://user:password@host:port, with punctuation in the password percent-encoded."
             )
+    for network in settings.allowed_networks:
+        try:
+            ipaddress.ip_network(network, strict=False)
+        except ValueError:
+            raise InputError(
+                f"allowed_networks cannot hold {network!r}. Give ranges of numeric addresses, such "
+                "as 10.0.0.0/8."
+            ) from None
     # A password with a bare @, / or ? would be taken for part of the host, and shown in errors.
     well_formed = re.fullmatch(r"\w+://([^@/?\s]*@)?[^@\s]*", settings.db)
     if re.search("://|password=", settings.db) and not (settings.on_server and well_formed):

@@ -63,6 +63,16 @@ class Settings(Struct, frozen=True, kw_only=True):
     burst: Annotated[Count, _doc("Requests that may go out together after a pause.")] = 1
     max_slowdown: Annotated[Factor, _doc("How far failures may stretch the gap.")] = 8
 
+    website_concurrency: Annotated[
+        int, Meta(ge=1, le=200), _doc("Websites being visited at once, in all.")
+    ] = 32
+    website_rate: Annotated[
+        float, Meta(ge=1, le=1e9), _doc("Requests a minute to one business's website.")
+    ] = 60
+    allowed_networks: Annotated[
+        tuple[str, ...], _doc("Private ranges where websites may be, as 10.0.0.0/8.")
+    ] = ()
+
     transport: Annotated[Literal["curl_cffi", "requests"], _doc("HTTP library.")] = "curl_cffi"
     impersonate: Annotated[str, _doc("The one browser profile that curl_cffi uses.")] = "chrome"
     proxies: Annotated[tuple[str, ...], _doc("Proxy URLs, used in order as each fails.")] = ()

@@ -1,6 +1,7 @@
 """A worker process, as its supervisor sees it."""
 
 import json
+import math
 import os
 import secrets
 import signal
@@ -27,10 +28,13 @@ _MALLOC = {"MALLOC_TOP_PAD_": str(8 << 20)}
 
 
 class Child:
-    """Times are on the supervisor's waking clock."""
+    """Times are on the supervisor's waking clock. The visitor works websites, and nothing else."""
 
-    def __init__(self, settings: Settings, scope: str | None, slot: int, now: float) -> None:
-        self.id = f"w{slot + 1}-{secrets.token_hex(3)}"
+    def __init__(
+        self, settings: Settings, scope: str | None, slot: int, now: float, *, is_visitor: bool
+    ) -> None:
+        self.id = f"{'web' if is_visitor else f'w{slot + 1}'}-{secrets.token_hex(3)}"
+        self.is_visitor = is_visitor
         self.slot = slot
         self.started_at = self.heard_at = now
         self.activity: messages.Activity | None = None  # None until it has started
@@ -54,7 +58,8 @@ class Child:
         assert self._process.stdout is not None
         self._lifeline, self._output = self._process.stdin, self._process.stdout
         os.set_blocking(self._output.fileno(), False)
-        orders = json.dumps([msgspec.structs.asdict(settings), scope])  # paths may not be UTF-8
+        values = msgspec.structs.asdict(settings)
+        orders = json.dumps([values, scope, is_visitor])  # paths may not be UTF-8
         with suppress(BrokenPipeError):  # not as arguments, which anyone can read
             self._lifeline.write(orders.encode() + b"\n")
 
@@ -131,10 +136,10 @@ class Child:
         """The page to blame for its death, if it had sent the request for one."""
         if self.activity is None or self.activity.target_id is None:
             return None
-        allowed = self._settings.max_crashes
-        return Crash(
-            self.activity.target_id,
-            self.activity.page,
-            f"a worker {self.cause_of_death}",
-            min(allowed, _OVERRUNS_ALLOWED) if self._overran else allowed,
-        )
+        allowed: float = self._settings.max_crashes
+        if self.is_visitor:
+            allowed = math.inf  # the next one sees the count, and makes a finding of it
+        elif self._overran:
+            allowed = min(allowed, _OVERRUNS_ALLOWED)
+        cause = f"a worker {self.cause_of_death}"
+        return Crash(self.activity.target_id, self.activity.page, cause, allowed)

@@ -133,6 +133,7 @@ class _Supervisor:
             self._reaper.reap(now, self._roster.children)
             self._check_headway()
             self._scale()
+            self._call_visitor()
             self._observer.refresh(self._roster.children)
             has_work = overview.has_unfinished(self._database, self._scope)
         except DatabaseAway as error:
@@ -213,6 +214,12 @@ class _Supervisor:
             self._scaler.decide(ready=overview.due(self._database, at_most=size))
             if self._scaler.size != size:
                 self._notice(f"Going from {size} to {counted(self._scaler.size, 'worker')}.")
+
+    def _call_visitor(self) -> None:
+        """Only once there is a website to visit. It then stays until the end."""
+        is_lacking = not (self._roster.has_visitor or self._stop or self._closing)
+        if is_lacking and overview.has_unfinished(self._database, self._scope, websites=True):
+            self._roster.start_visitor(self._clock.now)
 
     def _prune_files(self) -> None:
         if self._clock.now - self._pruned_at >= _PRUNE_EVERY:

@@ -42,7 +42,8 @@ class Roster:
         self._settings = settings
         self._scope = scope
         self._children: dict[int, Child] = {}
-        self._slots = [Slot() for _ in range(settings.worker_bounds[1])]
+        self._visitors_slot = settings.worker_bounds[1]  # after those of the directory's workers
+        self._slots = [Slot() for _ in range(self._visitors_slot + 1)]
 
     @property
     def children(self) -> Collection[Child]:
@@ -50,22 +51,28 @@ class Roster:
 
     @property
     def at_work(self) -> list[Child]:
-        return [child for child in self.children if child.activity and not child.asked_to_stop]
+        """Of the directory's workers."""
+        return [child for child in self._staying if child.activity]
+
+    @property
+    def has_visitor(self) -> bool:
+        return self._visitors_slot in self._children
 
     def resize(self, size: int, now: float) -> None:
         """Move toward `size` workers. One that retires finishes its page and releases its claim."""
-        staying = [child for child in self.children if not child.asked_to_stop]
+        staying = self._staying
         for child in sorted(staying, key=lambda child: (not child.is_busy, child.slot))[size:]:
             child.ask_to_stop()
-        free = [number for number in range(len(self._slots)) if number not in self._children]
+        free = [number for number in range(self._visitors_slot) if number not in self._children]
         due = [n for n in free[: max(size - len(staying), 0)] if now >= self._slots[n].due]
         # Starting is all CPU. One for each core at a time gets the first request out soonest.
         starting = [c for c in staying if not c.activity and now - c.started_at < _USUAL_START]
-        try:
-            for number in due[: max(_CORES - len(starting), 0)]:
-                self._children[number] = Child(self._settings, self._scope, number, now)
-        except OSError as error:
-            raise RunStopped(f"Cannot start a worker: {error.strerror}. Try fewer.") from error
+        for number in due[: max(_CORES - len(starting), 0)]:
+            self._start(number, now)
+
+    def start_visitor(self, now: float) -> None:
+        if now >= self._slots[self._visitors_slot].due:
+            self._start(self._visitors_slot, now)
 
     def remove(self, child: Child) -> None:
         del self._children[child.slot]
@@ -82,3 +89,15 @@ class Roster:
                 f"Workers cannot run: the last one {child.cause_of_death}. Their logs are in "
                 f"{files.LOGS.path(self._settings)}. Reinstalling scrape-yp may help."
             )
+
+    @property
+    def _staying(self) -> list[Child]:
+        return [child for child in self.children if not (child.asked_to_stop or child.is_visitor)]
+
+    def _start(self, slot: int, now: float) -> None:
+        is_visitor = slot == self._visitors_slot
+        try:
+            child = Child(self._settings, self._scope, slot, now, is_visitor=is_visitor)
+        except OSError as error:
+            raise RunStopped(f"Cannot start a worker: {error.strerror}. Try fewer.") from error
+        self._children[slot] = child

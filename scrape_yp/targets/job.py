@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from scrape_yp.db import details, refresh, targets
+from scrape_yp.db import follow_ups, refresh, targets
 from scrape_yp.db.connection import Database
-from scrape_yp.db.records import Search
+from scrape_yp.db.follow_ups import Queued
+from scrape_yp.db.records import FollowUp, Search
 from scrape_yp.leads.filters import Filter
 from scrape_yp.sources import directory
 from scrape_yp.targets.selection import Selection
@@ -15,7 +16,8 @@ class Job:
     searches: list[Search] = field(default_factory=list)
     stored: Selection = field(default_factory=Selection)  # with no `searches`, what it is about
     max_pages: int | None = None
-    details: Filter | None = None
+    wishes: tuple[FollowUp, ...] = ()
+    only: Filter = field(default_factory=Filter)  # which businesses the wishes are for
     refresh: bool = False
     notes: list[str] = field(default_factory=list)  # on whatever was read in an unexpected way
 
@@ -40,7 +42,7 @@ class Added:
     new: int
     reopened: int  # capped or removed searches that can go on, and finished ones that start again
     carries_on_refresh: bool
-    details: int  # pages queued for businesses that were stored already
+    queued: Queued  # for businesses that were stored already
     replaces_filter: bool
 
 
@@ -54,8 +56,8 @@ def enqueue(database: Database, job: Job) -> Added:
 
     restored = targets.restore(database, ids) if job.searches else 0
     again = refresh.refresh(database, ids) if job.refresh else refresh.Refresh(0, False)
-    replaced = job.details is not None and details.wanted_otherwise(database, named, job.details)
-    queued = details.want(database, named, job.details) if job.details else 0
+    replaced = any(follow_ups.wanted_otherwise(database, named, w, job.only) for w in job.wishes)
+    queued = sum((follow_ups.want(database, named, w, job.only) for w in job.wishes), Queued())
     sets_limit = job.searches or job.max_pages
     uncapped = targets.limit(database, ids, job.page_limit) if sets_limit else 0
     return Added(
@@ -63,12 +65,11 @@ def enqueue(database: Database, job: Job) -> Added:
     )
 
 
-def preview(database: Database, job: Job) -> tuple[list[str], list[str]]:
-    """The paths of the stored searches to refresh, and of the details to fetch."""
+def preview(database: Database, job: Job) -> tuple[list[str], list[str], list[str]]:
+    """The paths of the stored searches to refresh and of the details to fetch, and the websites."""
     named = job.stored.ids(database)
     chosen = None if named is None else set(named)
     paths = [
         path for id_, path in targets.search_paths(database) if chosen is None or id_ in chosen
     ]
-    pages = details.unfetched_paths(database, named, job.details) if job.details else []
-    return paths if job.refresh else [], pages
+    return paths if job.refresh else [], *follow_ups.preview(database, named, job.wishes, job.only)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.settings import user_path
@@ -24,10 +25,21 @@ class Request:
     files: Sequence[str] = ()
     max_pages: int | None = None
     details: bool = False
+    websites: bool = False
+    emails: bool = False
     refresh: bool = False
 
+    @property
+    def wishes(self) -> tuple[FollowUp, ...]:
+        asked = {
+            FollowUp.DETAILS: self.details,
+            FollowUp.WEBSITES: self.websites or self.emails,
+            FollowUp.EMAILS: self.emails,
+        }
+        return tuple(wish for wish, is_asked in asked.items() if is_asked)
+
     def job(self, base_url: str, only: Filter) -> Job:
-        """Reads any files. `only` narrows the details."""
+        """Reads any files. `only` narrows the details and the visits."""
         if self.min_population is not None and not self.states:
             raise InputError(
                 "--min-population needs a state, as in: --state TX --min-population 20000"
@@ -35,9 +47,10 @@ class Request:
         if self.max_pages is not None and self.max_pages < 1:
             raise InputError("--max-pages must be 1 or more.")
         named = Selection.of(self.categories, self.places, self.states)
-        details = only.known_from_cards() if self.details else None
-        job = Job(max_pages=self.max_pages, details=details, refresh=self.refresh)
-        if (self.details or self.refresh) and not self._names_new_work():
+        wishes = self.wishes
+        only = only.known_from_cards() if wishes else Filter()
+        job = Job(max_pages=self.max_pages, wishes=wishes, only=only, refresh=self.refresh)
+        if (wishes or self.refresh) and not self._names_new_work():
             return replace(job, stored=named)
         found = self._searches(base_url, named)
         return replace(job, searches=found.searches, notes=found.notes)

@@ -99,11 +99,8 @@ class Crawler:
 
     def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched[Any]:
         self._queue.tally[metrics.RETRIES] += bool(claim.failures)
-        self._link.on_own_page = True
-        try:
+        with self._link.answering_for(claim):
             return self._client.page(url, turn, rules)
-        finally:
-            self._link.on_own_page = False
 
     def _save(self, claim: Claim, url: str, fetched: Fetched[Any], rules: Robots) -> Claim | None:
         database, host = self._queue.database, self._host.name

@@ -1,4 +1,4 @@
-"""The thread that keeps a worker's lease alive, however long its main thread waits."""
+"""The thread that keeps a worker's leases alive, however long its main thread waits."""
 
 import threading
 import time
@@ -32,10 +32,10 @@ class Heartbeat(threading.Thread):
         database = None  # its own, for a lock's descriptor excludes nothing once it is shared
         while True:
             time.sleep(self._settings.heartbeat_interval)
-            claim, doing = self._link.claim, self._link.doing
+            claim, claims, doing = self._link.claim, self._link.claims, self._link.doing
             try:
                 database = database or storage.attach(self._settings, patience=None)
-                leases.heartbeat(database, replace(self._worker, activity=doing), claim)
+                leases.heartbeat(database, replace(self._worker, activity=doing), claims)
             except StorageError as error:  # the main thread will meet it too, and report it
                 logger.warning("No heartbeat: {}", error)
             else:

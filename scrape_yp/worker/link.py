@@ -1,7 +1,8 @@
 """A worker's link to its supervisor: it says what it is doing, and hears when to stop."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import NoReturn
 
 from loguru import logger
@@ -29,22 +30,37 @@ class Interrupted(Exception):
 
 
 class SupervisorLink:
-    """The heartbeat thread reads `claim` and `doing`."""
+    """The heartbeat thread reads `claims` and `doing`."""
 
     def __init__(self, settings: Settings, queue: Queue, signals: Signals) -> None:
         self.claim: Claim | None = None
+        self.visits: Sequence[Claim] = ()  # the visitor's, in place of `claim`
         self.doing = "starting"
         self.pages_saved = 0
-        self.on_own_page = False  # as against robots.txt or the last good URL
         self.halt: RunStopped | None = None  # raised at the next `check`
+        self._to_blame: Claim | None = None
         self._settings = settings
         self._queue = queue
         self._signals = signals
         self._watchdog = Watchdog(settings.max_page_bytes, _give_up)
 
+    @property
+    def claims(self) -> Sequence[Claim]:
+        claim = self.claim
+        return [claim] if claim else self.visits
+
+    @contextmanager
+    def answering_for(self, claim: Claim) -> Iterator[None]:
+        """If we die in here, after saying that we are fetching, it is this claim's page's fault."""
+        self._to_blame = claim
+        try:
+            yield
+        finally:
+            self._to_blame = None
+
     def say(self, doing: str, state: State) -> None:
         self.doing = doing
-        claim = self.claim if state is State.FETCHING and self.on_own_page else None
+        claim = self._to_blame if state is State.FETCHING else None
         target_id, page = (claim.id, claim.page_current + 1) if claim else (None, 0)
         messages.send(messages.Activity(doing, state, target_id, page, self.pages_saved))
 

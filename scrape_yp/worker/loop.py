@@ -3,12 +3,14 @@
 import json
 import os
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
 from loguru import logger
 
 from scrape_yp import storage
-from scrape_yp.db import leases
+from scrape_yp.db import counters, leases
 from scrape_yp.db.queue import Queue
 from scrape_yp.db.records import Claim
 from scrape_yp.errors import DatabaseAway, InputError, RunStopped, StorageError, exit_code_of
@@ -30,13 +32,13 @@ _UNUSED_FOR = 2.5  # longer than a worker naps while it waits for a token
 
 
 def main(worker_id: str, orders: bytes) -> None:
-    values, scope = json.loads(orders)
+    values, scope, is_visitor = json.loads(orders)
     settings = Settings(**values)
     _log_to_file(settings, worker_id)
     logger.info("Started as process {}.", os.getpid())
     try:
         with signals.Signals() as stop_signals:
-            _run(worker_id, settings, scope, stop_signals)
+            _run(worker_id, settings, scope, stop_signals, is_visitor=is_visitor)
     except Interrupted:
         logger.info("Stopped on request.")
     except (RunStopped, InputError, StorageError) as error:
@@ -60,16 +62,28 @@ def _log_to_file(settings: Settings, name: str) -> None:
 
 
 def _run(
-    worker_id: str, settings: Settings, scope: str | None, stop_signals: signals.Signals
+    worker_id: str,
+    settings: Settings,
+    scope: str | None,
+    stop_signals: signals.Signals,
+    *,
+    is_visitor: bool,
 ) -> None:
     # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
     database = storage.attach(settings, patience=None)
     host = directory_host(settings)
-    gate = open_gate(settings, host, database, patience=None)
-    queue = Queue(database, worker_id, host.name, scope)
+    queue = Queue(database, worker_id, counters.WEBSITES if is_visitor else host.name, scope)
     link = SupervisorLink(settings, queue, stop_signals)
     journal = Journal(settings, worker_id)
-    crawler = Crawler(settings, directory, host, queue, link, journal)
+    work: Callable[[], NoReturn]
+    if is_visitor:
+        from scrape_yp.worker.visitor import Visitor  # the others are spared its imports
+
+        work = Visitor(settings, queue, link, journal).work
+    else:
+        gate = open_gate(settings, host, database, patience=None)
+        crawler = Crawler(settings, directory, host, queue, link, journal)
+        work = partial(_crawl, queue, gate, crawler, link, host.gap)
 
     me = leases.WorkerRecord.of_this_process(worker_id)
     Heartbeat(settings, me, link, journal).start()
@@ -80,14 +94,14 @@ def _run(
         try:
             if was_away:  # whether our last commit landed is unknown, so go by the stored cursor
                 leases.reap_worker(database, worker_id)
-            leases.heartbeat(database, me, None)  # before any claim, so each has a known process
-            _work(queue, gate, crawler, link, host.gap)
+            leases.heartbeat(database, me)  # before any claim, so each has a known process
+            work()
         except DatabaseAway:
             was_away = True
             link.nap(_RECONNECT_EVERY, "waiting for the database")
 
 
-def _work(
+def _crawl(
     queue: Queue, gate: HostGate, crawler: Crawler, link: SupervisorLink, gap: float
 ) -> NoReturn:
     longest_poll = min(max(gap / 4, _USUAL_POLL), _SLOWEST_POLL)  # a slow crawl is in no hurry

@@ -17,6 +17,7 @@ from scripts.benchmark import (
     dashboard,
     soak,
     waiting,
+    websites,
 )
 
 # Each takes a scratch folder, which they share, and yields its results a line at a time.
@@ -24,6 +25,7 @@ PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "peers": beside_peers.speed,
     "faults": beside_peers.under_faults,
     "budget": budget.measure,
+    "websites": websites.measure,
     "checkpoints": checkpoints.measure,
     "commands": commands.measure,
     "dashboard": dashboard.measure,

@@ -217,7 +217,7 @@ def test_a_stale_heartbeat_renews_nobody_elses_lease(database, queue):
     leases.reap_worker(database, "me")
     queue.claim()
     database.engine.execute_sql("UPDATE yp_targets SET heartbeat_at = 0")
-    leases.heartbeat(database, leases.WorkerRecord("me", "here", "pids", 1, 0), stale)
+    leases.heartbeat(database, leases.WorkerRecord("me", "here", "pids", 1, 0), [stale])
     assert leases.reap_expired(database, lease=30) == ["/austin-tx/a"]
 
 

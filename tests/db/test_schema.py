@@ -20,7 +20,7 @@ def test_the_migrations_make_exactly_the_columns_of_the_models(database):
         made = {column.name for column in database.engine.get_columns(model._meta.table_name)}
         assert made == set(model._meta.columns)
     indexed = {index.columns[0] for index in database.engine.get_indexes("companies")} - {"id"}
-    assert indexed == {"ypid", "phone", "email", "domain"}
+    assert indexed == {"ypid", "phone", "email", "domain", "website"}
 
 
 def test_an_empty_file_starts_afresh(tmp_path):

@@ -1,7 +1,6 @@
 """The practice site behind TLS, with a certificate that only a named bundle vouches for."""
 
 import ssl
-import subprocess
 
 import pytest
 
@@ -17,17 +16,6 @@ VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 def no_bundle(monkeypatch):
     for name in VARIABLES:
         monkeypatch.delenv(name, raising=False)
-
-
-@pytest.fixture(scope="module")
-def certificate(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tls")
-    command = (
-        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=practice "
-        "-addext subjectAltName=IP:127.0.0.1 -keyout site.key -out site.pem"
-    )
-    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
-    return folder / "site.pem"
 
 
 @pytest.fixture

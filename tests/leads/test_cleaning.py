@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrape_yp.leads.cleaning import canonical_url, e164, own_domain
+from scrape_yp.leads.cleaning import canonical_url, e164
+from scrape_yp.leads.websites import own_domain
 
 
 @pytest.mark.parametrize(

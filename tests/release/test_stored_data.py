@@ -7,6 +7,7 @@ import pytest
 from scrape_yp.practice import faults
 from scrape_yp.practice.drill.audit import fetched_again
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, page, until
+from tests.websites.conftest import Listed
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -79,3 +80,23 @@ def test_a_slow_upgrade_says_so_and_a_kill_during_it_loses_nothing(program, rele
     program.run(*PLUMBERS)
     assert program.asked() == [page(n) for n in range(1, 6)]
     program.assert_has_truth(FIRST_PAGE)
+
+
+def test_stored_websites_are_sorted_as_new_ones_are(program, released):
+    links = [
+        "http://joe.localsearch.com", "https://www.yellowpages.com/x", "http://joes.example",
+        "http://c.ypcdn.com/r?dest=http://bobs.example", "http://bookme.example/a",
+        "http://bookme.example/b", "http://vagaro.com/a", "http://a.example/" + "é%x" * 1200,
+    ]  # fmt: skip
+    program.site.directory = Listed(links)
+    program.run(*PLUMBERS, "--details", script=released)
+    upgraded = program.exported()
+    program.settings |= {"db": "fresh.db"}
+    program.run(*PLUMBERS, "--details")
+    fields = ("website", "website_kind", "domain", "email", "email_source")
+    assert [[row[f] for f in fields] for row in upgraded] == [
+        [row[f] for f in fields] for row in program.exported()
+    ]
+    assert [row["website_kind"] for row in upgraded][:6] == [
+        "directory", None, "own", "own", "platform", "platform",
+    ]  # fmt: skip

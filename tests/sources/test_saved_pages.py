@@ -39,6 +39,9 @@ def test_every_page_gives_its_expected_values(saved_pages):
         )
         found = json.loads(json.dumps([company_json(clean(x).company) for x in page.listings]))
         for company, wanted in zip(found, expected.get("companies", []), strict=True):
+            if wanted.get("website_host") == "api.superpages.com":  # a detour, which we see through
+                assert company["website"].startswith("http://framersonpeachtree.")
+                del wanted["website_host"]
             assert comparable(company, wanted) == wanted
 
 

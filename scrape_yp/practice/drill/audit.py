@@ -10,6 +10,7 @@ from typing import Any
 from scrape_yp.export.rows import company_json
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.practice.drill.chaos import Record
+from scrape_yp.practice.ports import Hit
 from scrape_yp.practice.site import Request
 
 # The budget is kept where requests leave. They arrive up to this much later on a busy machine.
@@ -30,6 +31,8 @@ class Evidence:
     gap: float  # seconds a request
     burst: int
     record: Record
+    website_hits: Sequence[Hit] | None = None  # None if no website was to be visited
+    website_gap: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +63,26 @@ def audit(evidence: Evidence) -> list[Check]:
         _at_most(
             "Requests over budget", over_budget(sent, evidence.gap, evidence.burst), seen=has_log
         ),
+        *_website_checks(evidence),
         Check("Database integrity", evidence.integrity, "ok", evidence.integrity == "ok"),
         _at_most("Runs that did not exit 0", record.bad_exits, seen=record.runs_ended > 0),
         _at_most("Processes left behind", record.left_behind, seen=record.processes_watched > 0),
         _recovery("Worker's death to next claim", record.reclaim_times),
         _recovery("Restart to first request", record.restart_times),
     ]
+
+
+def _website_checks(evidence: Evidence) -> list[Check]:
+    if evidence.website_hits is None:
+        return []
+    by_port = collections.defaultdict(list)
+    for hit in evidence.website_hits:
+        by_port[hit.port].append(hit.at)
+    excess = sum(
+        over_budget(_without_thawed(times, evidence.record.thaws), evidence.website_gap, 1)
+        for times in by_port.values()
+    )
+    return [_at_most("Over a website's budget", excess, seen=bool(by_port))]
 
 
 def fetched_again(requests: Sequence[Request]) -> int:

@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import psutil
 
@@ -174,7 +175,8 @@ class Chaos:
             return
         send(worker, signal.SIGSTOP)
         if held := drill.claim_of(self._database, worker.pid):
-            self._until(lambda: drill.has_moved_on(self._database, *held) or not is_running(worker))
+            has_moved_on = partial(drill.has_moved_on, self._database, *held, frozen=True)
+            self._until(lambda: has_moved_on() or not is_running(worker))
         self.record.thaws.append(time.monotonic())
         send(worker, signal.SIGCONT)
 

@@ -9,10 +9,9 @@ from itertools import chain, takewhile
 from msgspec.structs import replace
 
 from scrape_yp import storage
-from scrape_yp.db import census, leases
+from scrape_yp.db import leases, overview
 from scrape_yp.db.connection import Database
-from scrape_yp.db.records import Search, Status
-from scrape_yp.leads.filters import Filter
+from scrape_yp.db.records import Search
 from scrape_yp.practice.cluster import PrivateCluster
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
@@ -37,7 +36,7 @@ def run_fleet(plan: stage.Plan, server_url: str, tell: Callable[[Record], None])
     with ExitStack() as stack:
         cluster = stack.enter_context(PrivateCluster()) if server_url == PRIVATE else None
         url = stack.enter_context(scratch_database(cluster.url if cluster else server_url))
-        site = stack.enter_context(PracticeSite(plan.directory()))
+        site, website_hits = stack.enter_context(plan.site())
         settings = replace(
             plan.settings(site.url), db=url, workers=_WORKERS_EACH, rate=600, lease_timeout=_LEASE
         )
@@ -52,7 +51,9 @@ def run_fleet(plan: stage.Plan, server_url: str, tell: Callable[[Record], None])
             machines.append((subject, relay))
         fleet = _Fleet(plan, site, database, machines, cluster)
         fleet.run(tell)
-        return stage.gather(plan, settings, site, database, fleet.searches, fleet.record)
+        return stage.gather(
+            plan, settings, site, website_hits, database, fleet.searches, fleet.record
+        )
 
 
 class _Fleet:
@@ -101,11 +102,10 @@ class _Fleet:
 
     def _keep_work_coming(self) -> None:
         """So that every blow lands on a crawl that is under way."""
-        while census.take(self._database).targets[Status.PLANNED] < _MACHINES * _WORKERS_EACH:
+        while overview.due(self._database, _MACHINES * _WORKERS_EACH) < _MACHINES * _WORKERS_EACH:
             category = self._directory.categories[len(self.searches) // len(self._directory.places)]
             more = self._directory.searches([category])
-            order = Job(more, details=Filter() if self._plan.details else None)
-            enqueue(self._database, order)
+            enqueue(self._database, Job(more, wishes=self._plan.wishes))
             self.searches += more
 
     def _await_headway(self) -> None:

@@ -9,14 +9,13 @@ from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
 from scrape_yp.practice.drill.chaos import Chaos, Record
 from scrape_yp.practice.drill.subject import Subject
-from scrape_yp.practice.site import PracticeSite
 
 _CATEGORIES_A_ROUND = 2
 _ROUND_TIMEOUT = 120.0
 
 
 def run_solo(plan: stage.Plan, tell: Callable[[Record], None]) -> Evidence:
-    with PracticeSite(plan.directory()) as site:
+    with plan.site() as (site, website_hits):
         settings, categories = plan.settings(site.url), site.directory.categories
         with open_file(settings.database, settings.hang_timeout) as database:
             with Subject(settings) as subject:
@@ -29,7 +28,9 @@ def run_solo(plan: stage.Plan, tell: Callable[[Record], None]) -> Evidence:
                     if chaos.record.bad_exits or _has_had_enough(plan, chaos.record):
                         break
             searches = site.directory.searches(categories[:end])
-            return stage.gather(plan, settings, site, database, searches, chaos.record)
+            return stage.gather(
+                plan, settings, site, website_hits, database, searches, chaos.record
+            )
 
 
 def _round(
@@ -37,7 +38,7 @@ def _round(
 ) -> None:
     pages_before = stage.pages_saved(database)
     targets = [*(f"-c{name}" for name in categories), *(f"-l{place}" for place in stage.PLACES)]
-    subject.start([*targets, "--details"] if plan.details else targets)
+    subject.start([*targets, *(f"--{wish}" for wish in plan.wishes)])
     deadline = time.monotonic() + _ROUND_TIMEOUT
     while subject.exit_code is None and time.monotonic() < deadline:
         subject.workers()  # so that it knows them all, should any be left behind

@@ -15,7 +15,7 @@ import psutil
 
 from scrape_yp.settings import Settings, layers
 
-_EXPORT_TIMEOUT = 600
+_LONGEST_RUN = 600
 
 
 class Subject:
@@ -89,12 +89,14 @@ class Subject:
             send(stray, signal.SIGKILL)
         return len(strays)
 
+    def run(self, *arguments: str) -> None:
+        """Another command, to its end."""
+        command = self._command(*arguments)
+        subprocess.run(command, env=self._environment(), capture_output=True, timeout=_LONGEST_RUN)
+
     def export(self) -> list[dict[str, Any]]:
         file = self.settings.folder / "leads.jsonl"
-        command = self._command("export", str(file))
-        subprocess.run(
-            command, env=self._environment(), capture_output=True, timeout=_EXPORT_TIMEOUT
-        )
+        self.run("export", str(file))
         return _rows(file) if file.exists() else []
 
     def _command(self, *arguments: str) -> list[str]:
@@ -104,7 +106,9 @@ class Subject:
         """Our settings, and none of the user's, which could name a real database or a proxy."""
         kept = {name: v for name, v in os.environ.items() if not name.startswith(layers.PREFIX)}
         ours = {
-            layers.PREFIX + name.upper(): str(value)
+            layers.PREFIX + name.upper(): ",".join(value)
+            if isinstance(value, tuple)
+            else str(value)
             for name in layers.FIELDS
             if (value := getattr(self.settings, name)) != getattr(Settings(), name)
         }

@@ -7,7 +7,8 @@ from urllib.parse import SplitResult, urljoin, urlsplit
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from scrape_yp.leads.cleaning import canonical_url, own_domain
+from scrape_yp.leads.cleaning import canonical_url
+from scrape_yp.leads.websites import own_domain
 from scrape_yp.sources.website import cloaks, linked_data
 from scrape_yp.sources.website.addresses import SEAM
 from scrape_yp.words import tidy

@@ -36,6 +36,7 @@ _NO_ADDRESS = re.compile(
     r"|products?|collections|blogs?|news|post|20\d\d)/.|wp-login|com_mailto|[?&](?:share|replytocom)="
 )
 _INDEX = re.compile(r"/(?:index|default)\.\w+$")
+_REFRESH = re.compile(r"""url ?= ?["']?([^"']+)""", re.IGNORECASE)
 _LONGEST_LABEL = 40
 
 
@@ -58,6 +59,9 @@ def _labelled(page: Document) -> list[tuple[Link, str]]:
     labelled = [(link, link.text or _unseen_label(link)) for link in page.links]
     for frame in page.tree.css("frame[src]"):  # such a page has nothing else to show
         labelled.append((Link(attribute(frame, "src"), "", "", 0, frame), "about"))
+    for meta in page.tree.css("meta[http-equiv=refresh i]"):
+        if onward := _REFRESH.search(attribute(meta, "content")):
+            labelled.append((Link(onward[1], "", "", 0, meta), "about"))
     return labelled
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.sources.website.builders import builder_of
 from scrape_yp.sources.website.document import parse
 from scrape_yp.sources.website.emails import own_emails
@@ -17,7 +18,7 @@ class WebPage:
     """Only a live page has more than its URL and status. Lists are best first."""
 
     url: str
-    status: str  # "live", "parked" or "refused"
+    status: WebsiteStatus
     emails: tuple[str, ...] = ()
     phones: tuple[str, ...] = ()
     social_links: tuple[str, ...] = ()
@@ -31,17 +32,17 @@ def read_page(body: bytes, url: str) -> WebPage:
     try:
         page = parse(body, url)
     except UnicodeError:  # the parser obeys any charset that Python knows, such as punycode
-        return WebPage(url, "live")
+        return WebPage(url, WebsiteStatus.LIVE)
     if is_refusal(page):
-        return WebPage(url, "refused")
+        return WebPage(url, WebsiteStatus.REFUSED)
     if is_parked(page):
-        return WebPage(url, "parked")
+        return WebPage(url, WebsiteStatus.PARKED)
     emails, phones, onward = own_emails(page), own_phones(page), next_pages(page)
     if not (emails or phones or onward) and is_unfinished(page):
-        return WebPage(url, "parked")
+        return WebPage(url, WebsiteStatus.PARKED)
     return WebPage(
         url,
-        "live",
+        WebsiteStatus.LIVE,
         emails=emails,
         phones=phones,
         social_links=own_profiles(page),

@@ -67,7 +67,8 @@ _PARKED = re.compile(
     r"|(?:just |recently )?registered (?:at|with|through) (?:namecheap|porkbun|gandi|ionos|hover)"
 )
 _STAND_IN_HEADING = re.compile(
-    r"((account|web ?site|site|domain|service) (suspended|expired|disabled|unavailable|not found)"
+    r"((account|web ?site|site|domain) (suspended|expired|disabled|unavailable|not found)"
+    r"|service (suspended|expired)"
     r"|squarespace - (website expired|claim this domain|domain not claimed|no such \w+)"
     r"|(re)?connect ?your ?domain.*|welcome to (nginx|centos|openresty|litespeed|xampp|caddy).*"
     r"|apache2? .{0,30}(default|test) page.*|(http server )?test page (for|powered by) .*|it works"

@@ -1,0 +1,227 @@
+"""The targets that follow from a business: its page on the directory, and its own website.
+
+Each is queued once, however many searches list the business, and in the checkpoint that shows it
+to be needed.
+"""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from peewee import Case, Select, fn
+
+from scrape_yp.db import lead_queries, targets
+from scrape_yp.db.connection import Database, batches
+from scrape_yp.db.dialect import among, greatest
+from scrape_yp.db.models import CompanyRow, Sighting, Target
+from scrape_yp.db.overview import ANY_DETAIL, ANY_WEBSITE, IN_SCOPE, Ids
+from scrape_yp.db.records import Claim, FollowUp, Kind, Status
+from scrape_yp.db.statement import Parameter, Statement, parameters
+from scrape_yp.db.transitions import DETAIL_PRIORITY, IS_WEBSITE, SEARCH_PRIORITY, WEBSITES_BELOW
+from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.websites import WebsiteKind, site_of
+
+_LONGEST_URL = 600  # characters. PostgreSQL can index 2,700 bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Queued:
+    details: int = 0
+    websites: int = 0
+
+    def __add__(self, other: "Queued") -> "Queued":
+        return Queued(self.details + other.details, self.websites + other.websites)
+
+
+_UNFETCHED = CompanyRow.detailed_at.is_null() & CompanyRow.yp_url.is_null(False)
+_UNVISITED = (
+    (fn.COALESCE(CompanyRow.website_kind, "") == WebsiteKind.OWN)
+    & CompanyRow.website_status.is_null()
+    & (fn.LENGTH(CompanyRow.website) <= _LONGEST_URL)
+)
+# For each wish: which businesses need their detail page now, and which a visit.
+_NEEDS = {
+    FollowUp.DETAILS: (_UNFETCHED, CompanyRow.id.is_null()),
+    FollowUp.WEBSITES: (CompanyRow.id.is_null(), _UNVISITED),
+    FollowUp.EMAILS: (_UNFETCHED & CompanyRow.email.is_null() & ~_UNVISITED, _UNVISITED),
+}
+
+_THESE = among(Target.id, "ids")
+_WISHES = [getattr(Target, wish) for wish in FollowUp]
+_NEW = {
+    "id": targets.NEW_ID, "status": Status.PLANNED, "page_target": 1, "category": "", "place": "",
+    "path": Parameter("path"), "next_page_url": Parameter("path"),
+}  # fmt: skip
+_INSERT_DETAIL = Statement(
+    Target.insert(
+        kind=Kind.DETAIL, priority=DETAIL_PRIORITY, **_NEW, **parameters("ypid")
+    ).on_conflict_ignore()
+)
+_INSERT_VISIT = Statement(
+    Target.insert(
+        source="website",
+        kind=Kind.WEBSITE,
+        priority=DETAIL_PRIORITY - WEBSITES_BELOW,
+        **_NEW,
+        **parameters("host"),
+    ).on_conflict_ignore()
+)
+_OF_SEARCH = Statement(Target.select(*_WISHES).where(Target.id == Parameter("id")))
+_OF_LISTERS = Statement(
+    Sighting.select(Sighting.ypid, *_WISHES)
+    .join(Target, on=Target.id == Sighting.target_id)
+    .where(among(Sighting.ypid, "ypids"))
+)
+_ANY = Statement(Select(columns=[ANY_DETAIL | ANY_WEBSITE]))
+_THEIR_WEBSITES = CompanyRow.select(CompanyRow.website).where(among(CompanyRow.ypid, "ypids"))
+_RAISED = Parameter("priority") - Case(None, [(IS_WEBSITE, WEBSITES_BELOW)], 0)
+_FOLLOW = Statement(
+    Target.update(
+        priority=Case(
+            None, [(Parameter("named"), greatest(_RAISED, Target.priority))], Target.priority
+        ),
+        scope=fn.COALESCE(Parameter("scope"), Target.scope),
+    ).where(
+        Target.id.in_(
+            Target.select(Target.id).where(among(Target.ypid, "ypids"))
+            + Target.select(Target.id).where(Target.path.in_(_THEIR_WEBSITES))
+        ),
+        Target.outcome.is_null(),
+    )
+)
+
+_Search = Target.alias()
+_LISTERS = Sighting.select(Sighting.ypid).join(_Search, on=_Search.id == Sighting.target_id)
+_WANTED_PAGE = _LISTERS.where(
+    Sighting.ypid == Target.ypid, fn.COALESCE(_Search.details, _Search.emails).is_null(False)
+)
+_WANTED_WEBSITES = (
+    _LISTERS.select(CompanyRow.website)
+    .join(CompanyRow, on=CompanyRow.ypid == Sighting.ypid)
+    .where(_UNVISITED, fn.COALESCE(_Search.websites, _Search.emails).is_null(False))
+)
+_STILL_WANTED = {
+    Kind.DETAIL: fn.EXISTS(_WANTED_PAGE),
+    Kind.WEBSITE: Target.path.in_(_WANTED_WEBSITES),
+}
+
+
+def after_page(database: Database, claim: Claim, ypids: Sequence[str]) -> None:
+    """Part of a checkpoint: queue what is now needed for the businesses that it saved.
+
+    They follow a named search to the head of the queue, whichever search queued them.
+    """
+    if claim.kind == Kind.SEARCH:
+        (wishes,) = database.rows(_OF_SEARCH, id=claim.id)
+        _grant(database, ypids, wishes)
+        priority = claim.priority - 1
+    else:
+        reconsider(database, ypids)
+        priority = claim.priority + (WEBSITES_BELOW if claim.kind == Kind.WEBSITE else 0)
+    named = priority > SEARCH_PRIORITY
+    if (named or claim.scope) and database.value(_ANY):
+        database.change(
+            _FOLLOW, ypids=list(ypids), named=named, priority=priority, scope=claim.scope
+        )
+
+
+def reconsider(database: Database, ypids: Sequence[str]) -> None:
+    """Inside a write: queue what any search that has listed these businesses now needs."""
+    wanting: dict[tuple[str | None, ...], list[str]] = {}
+    for ypid, *wishes in database.rows(_OF_LISTERS, ypids=list(ypids)) if ypids else ():
+        wanting.setdefault(tuple(wishes), []).append(ypid)
+    for stored, listed in wanting.items():
+        _grant(database, listed, stored)
+
+
+def want(database: Database, search_ids: Ids, wish: FollowUp, only: Filter) -> Queued:
+    """Ask for this, for what these searches, or all, have found and will find.
+
+    The searches are marked first, so that a page which commits in the meantime is covered one way
+    or the other.
+    """
+    _mark(database, search_ids, [wish], json.dumps(asdict(only)))
+    queued = Queued()
+    for batch in batches([ypid for ypid, *_ in _all_needs(database, search_ids, wish, only)]):
+        with database.write():
+            queued += _queue(database, batch, wish, only)
+    return queued
+
+
+def wanted_otherwise(database: Database, search_ids: Ids, wish: FollowUp, only: Filter) -> bool:
+    """Whether `want` would replace the filter of a search that has pages to come."""
+    query = Target.select(Target.id).where(
+        Target.status != Status.DONE, getattr(Target, wish) != json.dumps(asdict(only))
+    )
+    query = query if search_ids is None else query.where(_THESE)
+    return bool(database.rows(Statement(query.limit(1)), ids=list(search_ids or ())))
+
+
+def preview(
+    database: Database, search_ids: Ids, wishes: Collection[FollowUp], only: Filter
+) -> tuple[list[str], list[str]]:
+    """The paths of the detail pages that are needed now, and the URLs of the websites."""
+    needs = [need for wish in wishes for need in _all_needs(database, search_ids, wish, only)]
+    pages = dict.fromkeys(urlsplit(page).path for _, page, _ in needs if page)
+    return list(pages), list(dict.fromkeys(website for *_, website in needs if website))
+
+
+def drop(database: Database, search_ids: Ids, wishes: Collection[FollowUp]) -> int:
+    """Undo `want`, sparing the targets that are DONE or that a search still wants."""
+    # Without either of its halves, the wish for addresses would queue what was just dropped.
+    _mark(database, search_ids, {*wishes, FollowUp.EMAILS}, None)
+    dropped = 0
+    for kind, wanted in _STILL_WANTED.items():
+        unwanted = Target.kind == kind, Target.status != Status.DONE, ~wanted
+        query = Target.select(Target.id).where(*unwanted)
+        statement = Statement(query if search_ids is None else query.where(IN_SCOPE))
+        delete = Statement(Target.delete().where(_THESE, *unwanted))
+        for batch in batches(database.rows(statement, ids=list(search_ids or ()))):
+            with database.write():
+                dropped += database.change(delete, ids=[id_ for (id_,) in batch])
+    return dropped
+
+
+def _mark(
+    database: Database, search_ids: Ids, wishes: Collection[FollowUp], stored: str | None
+) -> None:
+    statement = Statement(Target.update(dict.fromkeys(map(str, wishes), stored)).where(_THESE))
+    for batch in batches(targets.all_search_ids(database) if search_ids is None else search_ids):
+        with database.write():
+            database.change(statement, ids=list(batch))
+
+
+def _grant(database: Database, ypids: Sequence[str], wishes: Sequence[str | None]) -> None:
+    for wish, stored in zip(FollowUp, wishes, strict=True):
+        if stored:
+            _queue(database, ypids, wish, Filter(**json.loads(stored)))
+
+
+def _queue(database: Database, ypids: Sequence[str], wish: FollowUp, only: Filter) -> Queued:
+    needs = database.rows(_needs_of_some(wish, only), ypids=list(ypids))
+    pages = ({"path": urlsplit(page).path, "ypid": ypid} for ypid, page, _ in needs if page)
+    visits = ({"path": url, "host": site_of(url)} for *_, url in needs if url)
+    return Queued(
+        database.change_many(_INSERT_DETAIL, pages), database.change_many(_INSERT_VISIT, visits)
+    )
+
+
+def _all_needs(database: Database, search_ids: Ids, wish: FollowUp, only: Filter) -> list[Any]:
+    query = _needs(wish, only, scoped=search_ids is not None)
+    return database.rows(Statement(query), ids=list(search_ids or ()))
+
+
+@cache
+def _needs_of_some(wish: FollowUp, only: Filter) -> Statement:
+    return Statement(_needs(wish, only, scoped=False).where(among(CompanyRow.ypid, "ypids")))
+
+
+def _needs(wish: FollowUp, only: Filter, *, scoped: bool) -> Any:
+    """A row for each business: its ypid, then the URLs of its page and its website, if needed."""
+    page, visit = _NEEDS[wish]
+    urls = Case(None, [(page, CompanyRow.yp_url)]), Case(None, [(visit, CompanyRow.website)])
+    query = CompanyRow.select(CompanyRow.ypid, *urls).order_by(CompanyRow.id)
+    return query.where(page | visit, *lead_queries.conditions(only, scoped))

@@ -1,0 +1,103 @@
+"""Requests to hosts that we know nothing of: each is guarded, paced, and bounded."""
+
+import re
+import time
+from collections.abc import Mapping
+from typing import Self
+from urllib.parse import urlsplit
+
+from scrape_yp.fetch.curl_transport import CurlTransport
+from scrape_yp.fetch.guard import Address, Guard, is_public
+from scrape_yp.fetch.transport import Response
+from scrape_yp.leads.websites import platform_of, site_of
+from scrape_yp.resilience.classifier import Classifier
+from scrape_yp.resilience.website_pace import WebsitePace
+from scrape_yp.settings import Settings
+
+LONGEST_WAIT = 120.0  # seconds: a website that wants more would hold up the run
+PLATFORM_SHARE = 5  # the sites on one domain, or at one address, get this many sites' rate
+
+
+class AskedToWait(Exception):
+    """For longer than we will."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+class WebClient:
+    """For one visit, so that no cookie or address outlives it."""
+
+    def __init__(self, settings: Settings, pace: WebsitePace, proxy: str | None) -> None:
+        self._pace = pace
+        # In their other forms, curl would look the name up itself.
+        self._proxy = proxy and re.sub(
+            "^socks4:", "socks4a:", re.sub("^socks5:", "socks5h:", proxy)
+        )
+        self._guard = Guard(settings.allowed_networks)
+        self._classifier = Classifier(settings)
+        self._transport = CurlTransport(settings)
+        self._usual_gap = 60 / settings.website_rate
+        self._crawl_delays: dict[str, float] = {}
+        self._quiet_until: dict[str, float] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._transport.close()
+
+    def get(
+        self, url: str, limit: int, *, only_html: bool = False, patience: float = LONGEST_WAIT
+    ) -> Response:
+        """`url` must be `spelled_out`. Raises `OffLimits`, `AskedToWait` or `FetchError`."""
+        addresses = self._guard.addresses(url, proxied=bool(self._proxy))
+        gaps = self.gaps(url, addresses)
+        while wait := self._pace.take(gaps):
+            if wait > patience:
+                raise AskedToWait(wait)
+            time.sleep(wait)
+        site = site_of(url)
+        self._quiet_until[site] = time.monotonic() + gaps[site]
+        pins, wanted = _pins(url, addresses), is_html if only_html else None
+        response = self._transport.get(url, self._proxy, {}, limit, pins=pins, wanted=wanted)
+        if asked := self._classifier.wait(response.status, response.headers, time.time()):
+            self.hold(url, asked)
+        return response
+
+    def gaps(self, url: str, addresses: list[Address]) -> dict[str, float]:
+        """The budgets that a request draws on, each with its seconds between two requests."""
+        shared = [platform_of(url), *sorted(map(str, filter(is_public, addresses)))[:1]]
+        site = site_of(url)
+        return {
+            site: max(self._usual_gap, self._crawl_delays.get(site, 0)),
+            **{f"all at {name}": self._usual_gap / PLATFORM_SHARE for name in shared if name},
+        }
+
+    def obey_crawl_delay(self, url: str, seconds: float) -> None:
+        if seconds > self._usual_gap:
+            self._crawl_delays[site_of(url)] = seconds
+            self.hold(url, seconds)
+
+    def hold(self, url: str, seconds: float) -> None:
+        site = site_of(url)
+        self._quiet_until[site] = max(time.monotonic() + seconds, self._quiet_until.get(site, 0))
+        self._pace.hold(site, seconds)
+
+    def rest(self, url: str) -> float:
+        """For how many seconds the site is now to be left alone."""
+        return max(self._quiet_until.get(site_of(url), 0) - time.monotonic(), 0)
+
+
+def is_html(headers: Mapping[str, str]) -> bool:
+    return "html" in (headers.get("content-type") or "html").lower()
+
+
+def _pins(url: str, addresses: list[Address]) -> list[str]:
+    """curl must go to the addresses that were checked: a second look-up could give others."""
+    parts = urlsplit(url)
+    if not addresses or parts.hostname == str(addresses[0]):
+        return []
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    numbers = (f"[{address}]" if address.version == 6 else str(address) for address in addresses)
+    return [f"{parts.hostname}:{port}:{','.join(numbers)}"]

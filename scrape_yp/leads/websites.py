@@ -1,0 +1,142 @@
+"""Whose a web address is: the business's own, or a page on somebody else's site."""
+
+import re
+from enum import StrEnum
+from functools import cache, lru_cache
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from publicsuffixlist import PublicSuffixList
+
+from scrape_yp.words import slug
+
+
+class WebsiteKind(StrEnum):
+    OWN = "own"
+    SOCIAL = "social"
+    PLATFORM = "platform"  # a page on a booking, ordering or review site
+    DIRECTORY = "directory"  # a page that the directory or its kin made
+
+
+_HOSTS = {
+    WebsiteKind.SOCIAL: """
+        bsky.app facebook.com fb.com fb.me instagram.com linkedin.com linktr.ee nextdoor.com
+        pinterest.com snapchat.com threads.com threads.net tiktok.com twitter.com vimeo.com wa.me
+        x.com youtu.be youtube.com
+    """,
+    WebsiteKind.PLATFORM: """
+        acuityscheduling.com airbnb.com alignable.com allmenus.com amazon.com angi.com
+        angieslist.com apartments.com as.me avvo.com bbb.org beyondmenu.com birdeye.com bit.ly
+        booking.com booksy.com calendly.com care.com chownow.com clover.com doordash.com ebay.com
+        etsy.com eventbrite.com ezcater.com foursquare.com fresha.com g.co g.page glossgenius.com
+        goo.gl google.com groupon.com grubhub.com healthgrades.com homeadvisor.com
+        housecallpro.com houzz.com lawyers.com martindale.com menufy.com menupages.com
+        mindbodyonline.com mytime.com opentable.com order.online porch.com postmates.com
+        psychologytoday.com realtor.com resy.com schedulicity.com seamless.com setmore.com
+        slicelife.com squareup.com styleseat.com theknot.com thumbtack.com tinyurl.com
+        toasttab.com tripadvisor.com ubereats.com vagaro.com vitals.com webmd.com weddingwire.com
+        yelp.com zillow.com zocdoc.com
+    """,
+    WebsiteKind.DIRECTORY: """
+        citygridmedia.com citysearch.com dexknows.com dexmedia.com hub.biz insiderpages.com
+        localsearch.com manta.com mapquest.com merchantcircle.com mydex.com superpages.com
+        thryv.com yellowbook.com yellowpages.com yp.com ypcdn.com
+    """,
+}
+_KINDS = {host: kind for kind, hosts in _HOSTS.items() for host in hosts.split()}
+# A site on one of these is the business's own, but the domain is not. The suffix list has others.
+_BUILDERS = frozenset(
+    {
+        "business.site", "godaddysites.com", "homestead.com", "jimdosite.com", "mystrikingly.com",
+        "site123.me", "sites.google.com", "square.site", "squarespace.com", "vpweb.com",
+        "webnode.page", "webs.com", "weebly.com", "wix.com", "wordpress.com", "yolasite.com",
+    }
+)  # fmt: skip
+_SMALL_WORDS = frozenset({"the", "dr", "mr"})
+
+
+def kind_of(website: str | None) -> WebsiteKind | None:
+    if not website:
+        return None
+    host = _host(website)
+    return WebsiteKind.OWN if host in _BUILDERS else _KINDS.get(_tail(host), WebsiteKind.OWN)
+
+
+def own_domain(website: str | None) -> str | None:
+    """The registered domain, unless it is an IP address or a host that many businesses share."""
+    host = _host(website or "")
+    if not host or _is_number(host) or _tail(host) in _KINDS or _tail(host) in _BUILDERS:
+        return None
+    return _suffixes(punycode="xn--" in host).privatesuffix(host)
+
+
+def site_of(url: str) -> str:
+    """The server, as one budget covers it: the host without www., and any unusual port."""
+    return re.sub(r"^www\.|:(?:80|443)$", "", urlsplit(url).netloc.lower())
+
+
+def platform_of(url: str) -> str | None:
+    """The domain that was bought: wixsite.com for joe.wixsite.com."""
+    host = _host(url)
+    return (
+        None if _is_number(host) else _suffixes(punycode=False, only_icann=True).privatesuffix(host)
+    )
+
+
+class Tenant(NamedTuple):
+    """A listing whose website may be one of many businesses' on a domain that no list has."""
+
+    name: str
+    website: str
+    domain: str
+    phone: str | None
+    street: str | None
+
+    @property
+    def is_guest(self) -> bool:
+        """Whether it has only a part of the domain, and that is not named after it."""
+        if not (self._has_a_path or _host(self.website).removeprefix("www.") != self.domain):
+            return False
+        words, label = self._words, self.domain.partition(".")[0].replace("-", "")
+        first = words[0].removesuffix("s") if words else ""
+        named = (len(first) > 3 and first in label) or label.startswith("".join(words[:2]))
+        return not (named or label in "".join(words))
+
+    @property
+    def kind_if_shared(self) -> WebsiteKind:
+        """A name of its own, as in joe.builder.example, is a site of its own."""
+        return WebsiteKind.PLATFORM if self._has_a_path else WebsiteKind.OWN
+
+    def is_unrelated_to(self, other: "Tenant") -> bool:
+        """Branches have one name, and a practice's doctors one phone or one street."""
+        ours = self.website, self._words[:2], self.phone, self.street
+        theirs = other.website, other._words[:2], other.phone, other.street
+        return not any(one and one == another for one, another in zip(ours, theirs, strict=True))
+
+    @property
+    def _has_a_path(self) -> bool:
+        url = urlsplit(self.website)
+        return bool(url.query or url.fragment or url.path.strip("/"))
+
+    @property
+    def _words(self) -> list[str]:
+        return [word for word in slug(self.name).split("-") if word not in _SMALL_WORDS]
+
+
+@lru_cache(maxsize=256)  # each card asks several times
+def _host(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
+def _tail(host: str) -> str:
+    return ".".join(host.split(".")[-2:])
+
+
+def _is_number(host: str) -> bool:
+    return ":" in host or host.rpartition(".")[2].isdigit()
+
+
+@cache
+def _suffixes(*, punycode: bool, only_icann: bool = False) -> PublicSuffixList:
+    """Spelling every suffix in punycode too is most of the time that the list takes to load."""
+    return PublicSuffixList(accept_encoded_idn=punycode, only_icann=only_icann)

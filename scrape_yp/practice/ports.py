@@ -1,0 +1,74 @@
+"""Many loopback ports, each a host of its own to a client. macOS has no other loopback address."""
+
+import selectors
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from typing import Any, Self, cast
+
+from scrape_yp.practice.site import Exchange
+
+Answer = Callable[[Exchange], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    at: float  # on the monotonic clock
+    port: int
+    path: str
+
+
+class Ports:
+    """Serves, on threads of this process, for as long as it is used as a context manager."""
+
+    def __init__(self) -> None:
+        self.hits: list[Hit] = []
+        self._selector = selectors.DefaultSelector()
+        self._sockets = ExitStack()
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._accept, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        self._thread.join()
+        self._selector.close()
+        self._sockets.close()
+
+    def open(self, answer: Answer | None, port: int = 0) -> int:
+        """Returns the port. With no `answer` it is kept from others, and refuses connections."""
+        listener = self._sockets.enter_context(socket.socket())
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, bool(port))
+        listener.bind(("127.0.0.1", port))
+        if answer:
+            listener.listen()
+            self._selector.register(listener, selectors.EVENT_READ, answer)
+        return int(listener.getsockname()[1])
+
+    def _accept(self) -> None:
+        while not self._closing.is_set():
+            for key, _ in self._selector.select(0.05):
+                with suppress(OSError):
+                    connection, _ = cast(socket.socket, key.fileobj).accept()
+                    serve = threading.Thread(target=self._serve, args=(connection, key.data))
+                    serve.daemon = True
+                    serve.start()
+
+    def _serve(self, connection: socket.socket, answer: Answer) -> None:
+        def log_and_answer(exchange: Exchange) -> None:
+            self.hits.append(Hit(time.monotonic(), connection.getsockname()[1], exchange.path))
+            answer(exchange)
+
+        with connection:
+            _Exchange(connection, ("127.0.0.1", 0), cast(Any, log_and_answer))
+
+
+class _Exchange(Exchange):
+    def do_GET(self) -> None:
+        cast(Answer, self.server)(self)

@@ -1,0 +1,148 @@
+"""One try at one website: robots.txt, the listed page, and a few more. It runs on a thread."""
+
+import time
+from collections.abc import Callable
+from urllib.parse import urljoin, urlsplit
+
+from scrape_yp.fetch import redirects, robots
+from scrape_yp.fetch.guard import OffLimits, spelled_out
+from scrape_yp.fetch.robots import Robots
+from scrape_yp.fetch.transport import Response
+from scrape_yp.fetch.web_client import LONGEST_WAIT, AskedToWait, WebClient, is_html
+from scrape_yp.leads.company import WebsiteStatus
+from scrape_yp.leads.websites import WebsiteKind, kind_of, site_of
+from scrape_yp.resilience import FetchError
+from scrape_yp.settings import Settings
+from scrape_yp.sources import directory_host
+from scrape_yp.sources.website import course
+from scrape_yp.sources.website.course import Result, Setback, Trouble
+from scrape_yp.sources.website.page import WebPage
+from scrape_yp.words import duration
+
+MAX_BYTES = 3_000_000  # of a larger page, the beginning is read
+_LONGEST_CRAWL_DELAY = 30.0
+_LAST_PAGE_BY = 120.0  # seconds into the visit
+_MOST_REQUESTS = 20
+
+
+class Visit:
+    """`read` parses a page, within the limit on its cost. `heard` is told of each answer's URL."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        client: WebClient,
+        read: Callable[[bytes, str], WebPage],
+        heard: Callable[[str], None],
+    ) -> None:
+        self._client = client
+        self._read = read
+        self._heard = heard
+        self._directory = site_of(directory_host(settings).base_url)
+        self._limit = min(settings.max_page_bytes, MAX_BYTES)
+        self._proxied = bool(settings.proxies)
+        self._rules: dict[str, Robots] = {}  # by the URL of their file
+        self._requests = 0
+        self._pages: list[WebPage] = []
+        self._setbacks: list[Setback] = []
+
+    def make(self, listed: str) -> Result:
+        deadline, tried, asked = time.monotonic() + _LAST_PAGE_BY, {listed}, 0
+        self._try_page(listed, home=None)
+        while self._pages and asked < course.MORE_PAGES and time.monotonic() < deadline:
+            url = course.next_page(self._pages, tried)
+            if url is None or any(setback.ends_the_visit for setback in self._setbacks):
+                break
+            tried.add(url)
+            before = self._requests
+            self._try_page(url, home=self._pages[0].url)
+            asked += self._requests > before
+        return course.result_of(listed, self._pages, self._setbacks)
+
+    def _try_page(self, url: str, home: str | None) -> None:
+        try:
+            self._pages.append(self._page(url, home))
+        except Setback as setback:
+            self._setbacks.append(setback)
+        except OffLimits as refusal:
+            self._setbacks.append(course.declined(str(refusal)))
+        except AskedToWait as wait:
+            self._setbacks.append(course.asked_to_wait(wait.seconds))
+        except FetchError as error:
+            why = str(error).replace("took longer than request_timeout", "timed out")
+            self._setbacks.append(course.unanswered(why))
+
+    def _page(self, url: str, home: str | None) -> WebPage:
+        for _ in range(redirects.MOST + 1):
+            url = spelled_out(url)
+            course.check_move(url, home)
+            if not self._rules_for(url).allows(url):
+                raise course.declined("its robots.txt disallows the page")
+            response = self._get(url, self._limit, only_html=True)
+            if not (onward := _redirect(url, response)):
+                page = self._checked(url, response)
+                if response.failure and len(response.body) <= self._limit:
+                    note = "the page broke off"
+                    self._setbacks.append(Setback(Trouble.FAULT, WebsiteStatus.LIVE, note))
+                return page
+            url = onward
+        raise course.leads_nowhere("it redirects in a loop")
+
+    def _checked(self, url: str, response: Response) -> WebPage:
+        body = response.body
+        if response.failure:  # half an address would be another address
+            body = body[: body.rfind(b">") + 1]
+        page = self._read(body, url) if is_html(response.headers) else None
+        return course.check_answer(response.status, page, proxied=self._proxied)
+
+    def _rules_for(self, url: str) -> Robots:
+        file = urljoin(url, robots.PATH)
+        if file not in self._rules:
+            hops: list[str] = []
+            rules = Robots(self._robots_text(file, hops))
+            if rules.crawl_delay > _LONGEST_CRAWL_DELAY:
+                delay = duration(rules.crawl_delay)
+                raise course.declined(f"its robots.txt asks for {delay} between requests")
+            for hop in (hop for hop in hops if urlsplit(hop).path == robots.PATH):
+                self._rules[hop] = rules  # so http:// and then https://www. cost one reading
+                self._client.obey_crawl_delay(hop, rules.crawl_delay)
+        return self._rules[file]
+
+    def _robots_text(self, url: str, hops: list[str]) -> str:
+        """As RFC 9309 says: a 4xx or endless redirects mean no rules, and a 5xx means no pages."""
+        while len(hops) <= redirects.MOST and kind_of(url) is WebsiteKind.OWN:
+            hops.append(url)
+            response = self._get(url, robots.MAX_BYTES)
+            if onward := _redirect(url, response):
+                url = spelled_out(onward)
+            elif response.status // 100 == 2:
+                if response.failure and len(response.body) <= robots.MAX_BYTES:
+                    raise response.failure
+                return robots.decode(response.body)
+            else:
+                if response.status >= 500 or response.status in (407, 408, 429):
+                    self._checked(url, response)
+                break
+        return ""
+
+    def _get(self, url: str, limit: int, *, only_html: bool = False) -> Response:
+        if site_of(url) == self._directory:  # it has a budget of its own
+            raise course.declined("it leads back to the directory")
+        if self._requests >= _MOST_REQUESTS:
+            raise course.leads_nowhere("it redirects too often")
+        self._requests += 1
+        response = self._client.get(url, limit, only_html=only_html)
+        if not self._proxied or response.status < 400:  # an error page may be the proxy's own
+            self._heard(url)
+        if response.status >= 400 and (wait := self._client.rest(url)) > LONGEST_WAIT:
+            raise AskedToWait(wait)
+        return response
+
+
+def _redirect(url: str, response: Response) -> str | None:
+    if response.status not in redirects.STATUSES or "location" not in response.headers:
+        return None
+    try:
+        return redirects.destination(url, response)
+    except ValueError:
+        raise OffLimits("it redirects to a malformed address") from None
