@@ -7,6 +7,7 @@ from scrape_yp.export.rows import company_json
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import Evidence, audit
 from scrape_yp.practice.drill.chaos import Record
+from scrape_yp.practice.ports import Hit
 from scrape_yp.practice.site import Request
 
 TRUTH = Directory(["plumbers"], ["Austin, TX"], 3).truth()
@@ -37,6 +38,9 @@ CLEAN = Evidence(TRUTH, 1, ROWS, 1, 0, "ok", requests_every(1), 1, 1, SEEN)
         ({"requests": requests_every(0.5, "ab")}, ["Requests over budget"]),
         ({"requests": requests_every(1, "aab")}, []),
         ({"requests": requests_every(1, "aabb")}, ["Pages fetched again"]),
+        ({"website_hits": [Hit(0, 1, "/"), Hit(0, 2, "/")], "website_gap": 1}, []),
+        ({"website_hits": [Hit(0, 1, "/")] * 2, "website_gap": 1}, ["Over a website's budget"]),
+        ({"website_hits": []}, ["Over a website's budget"]),
         ({"integrity": "row 3 missing"}, ["Database integrity"]),
         ({"record": replace(SEEN, bad_exits=1)}, ["Runs that did not exit 0"]),
         ({"record": replace(SEEN, left_behind=1)}, ["Processes left behind"]),
@@ -56,10 +60,10 @@ def test_with_nothing_observed_no_check_passes_but_that_of_the_file():
     assert [check.name for check in audit(nothing) if check.passed] == ["Database integrity"]
 
 
-@pytest.mark.parametrize("flags", [[], ["--details"]])
+@pytest.mark.parametrize("flags", [[], ["--emails"]])
 def test_a_short_drill_passes_and_touches_none_of_the_users_data(program, flags):
     result = program.run("--kills", 12, *flags, script="scripts/drill.py", db=program.database)
-    assert result.out.count(" ok\n") == 12
+    assert result.out.count(" ok\n") == 12 + len(flags)
     assert program.site.requests == []
     assert not program.data.exists()
 

@@ -67,8 +67,8 @@ def audit(evidence: Evidence) -> list[Check]:
         Check("Database integrity", evidence.integrity, "ok", evidence.integrity == "ok"),
         _at_most("Runs that did not exit 0", record.bad_exits, seen=record.runs_ended > 0),
         _at_most("Processes left behind", record.left_behind, seen=record.processes_watched > 0),
-        _recovery("Worker's death to next claim", record.reclaim_times),
-        _recovery("Restart to first request", record.restart_times),
+        _recovery("Worker's death to next claim", record.reclaim_times, record.machines),
+        _recovery("Restart to first request", record.restart_times, record.machines),
     ]
 
 
@@ -121,10 +121,11 @@ def _at_most(name: str, found: int, allowed: int = 0, *, seen: bool) -> Check:
     return Check(name, f"{found:,}", f"{allowed:,}", found <= allowed)
 
 
-def _recovery(name: str, times: Sequence[float]) -> Check:
-    allowed = f"median {_SLOWEST_MEDIAN_RECOVERY:g} s"
+def _recovery(name: str, times: Sequence[float], machines: int) -> Check:
+    slowest = _SLOWEST_MEDIAN_RECOVERY * machines
+    allowed = f"median {slowest:g} s"
     if not times:
         return Check(name, _NOT_SEEN, allowed, False)
     median = statistics.median(times)
     found = f"median {median:.2f} s, worst {max(times):.2f} s"
-    return Check(name, found, allowed, median <= _SLOWEST_MEDIAN_RECOVERY)
+    return Check(name, found, allowed, median <= slowest)

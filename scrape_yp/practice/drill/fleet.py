@@ -65,7 +65,7 @@ class _Fleet:
         machines: list[tuple[Subject, Relay]],
         cluster: PrivateCluster | None,
     ) -> None:
-        self.record = Record()
+        self.record = Record(_MACHINES)
         self.searches: list[Search] = []
         self._plan = plan
         self._site = site
