@@ -14,8 +14,9 @@ from scrape_yp.db.overview import IN_SCOPE, Ids
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement
 
-# A guess, for estimates: the share of businesses that have no website, or none with an address.
-LACK_AN_ADDRESS = 0.7
+# Guesses, for estimates.
+LACK_AN_ADDRESS = 0.7  # the share of businesses that have no website, or none with an address
+PAGES_TO_THE_EDGE = 2.5  # for a search that stops at its town's edge, with its share of the checks
 
 # An average over a million searches is slow, so it is taken over a sample of about `_SAMPLE`. Each
 # id falls into one of `_LOTS` lots, and the sample is as many of the first lots as that takes.
@@ -111,7 +112,9 @@ _OF_ALL = Statement(Select(columns=[_count(*state) for state in _STATES]))
 _OF_SOME = Statement(Target.select(*_STATE, fn.COUNT(SQL("*"))).where(IN_SCOPE).group_by(*_STATE))
 
 _PAGES = fn.COALESCE(
-    (Target.site_total + Parameter("size") - 1) / Parameter("size"), Parameter("usual")
+    Case(None, [(Target.edge.is_null(False) & ~Target.is_a_check, PAGES_TO_THE_EDGE)]),
+    (Target.site_total + Parameter("size") - 1) / Parameter("size"),
+    Parameter("usual"),
 )
 _LEFT = greatest(least(Target.page_target, _PAGES) - Target.page_current, 1)
 _REQUESTS_A_PAGE = 1 + Parameter("size") * Case(

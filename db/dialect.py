@@ -1,8 +1,9 @@
 """Every place where the SQL of SQLite and that of PostgreSQL differ."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from peewee import SQL, ColumnBase, Context, EnclosedNodeList, Expression, Node, NodeList, fn
+from peewee import SQL, ColumnBase, Context, EnclosedNodeList, Expression, Node, NodeList, Value, fn
 
 from scrape_yp.db.statement import Parameter
 
@@ -18,10 +19,18 @@ class _Either(ColumnBase):
 
 def among(column: ColumnBase, name: str) -> ColumnBase:
     """`column IN` the list, of any length, in the parameter `name`."""
-    members = NodeList((SQL("SELECT value FROM"), fn.json_each(Parameter(name))))
-    return _Either(
-        column.in_(EnclosedNodeList([members])), Expression(column, "=", fn.ANY(Parameter(name)))
-    )
+    return _among(column, Parameter(name))
+
+
+def one_of(column: ColumnBase, values: Sequence[str]) -> ColumnBase:
+    """As `among`, for a list that is known when the query is built."""
+    constant = Value(list(values), converter=False, unpack=False)
+    return _among(column, constant)
+
+
+def _among(column: ColumnBase, values: Node) -> ColumnBase:
+    members = NodeList((SQL("SELECT value FROM"), fn.json_each(values)))
+    return _Either(column.in_(EnclosedNodeList([members])), Expression(column, "=", fn.ANY(values)))
 
 
 def greatest(*values: object) -> ColumnBase:

@@ -4,9 +4,8 @@ Each is queued once, however many searches list the business, and in the checkpo
 to be needed.
 """
 
-import json
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -143,7 +142,7 @@ def want(database: Database, search_ids: Ids, wish: FollowUp, only: Filter) -> Q
     The searches are marked first, so that a page which commits in the meantime is covered one way
     or the other.
     """
-    _mark(database, search_ids, [wish], json.dumps(asdict(only)))
+    _mark(database, search_ids, [wish], only.encode())
     queued = Queued()
     for batch in batches([ypid for ypid, *_ in _all_needs(database, search_ids, wish, only)]):
         with database.write():
@@ -153,11 +152,13 @@ def want(database: Database, search_ids: Ids, wish: FollowUp, only: Filter) -> Q
 
 def wanted_otherwise(database: Database, search_ids: Ids, wish: FollowUp, only: Filter) -> bool:
     """Whether `want` would replace the filter of a search that has pages to come."""
-    query = Target.select(Target.id).where(
-        Target.status != Status.DONE, getattr(Target, wish) != json.dumps(asdict(only))
+    column = getattr(Target, wish)
+    query = (
+        Target.select(column).distinct().where(Target.status != Status.DONE, column.is_null(False))
     )
     query = query if search_ids is None else query.where(_THESE)
-    return bool(database.rows(Statement(query.limit(1)), ids=list(search_ids or ())))
+    rows = database.rows(Statement(query), ids=list(search_ids or ()))
+    return any(Filter.decode(stored) != only for (stored,) in rows)
 
 
 def preview(
@@ -197,7 +198,7 @@ def _mark(
 def _grant(database: Database, ypids: Sequence[str], wishes: Sequence[str | None]) -> None:
     for wish, stored in zip(FollowUp, wishes, strict=True):
         if stored:
-            _queue(database, ypids, wish, Filter(**json.loads(stored)))
+            _queue(database, ypids, wish, Filter.decode(stored))
 
 
 def _queue(database: Database, ypids: Sequence[str], wish: FollowUp, only: Filter) -> Queued:

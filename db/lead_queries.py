@@ -11,11 +11,12 @@ from typing import Any
 import msgspec
 from peewee import fn
 
-from scrape_yp.db import companies
+from scrape_yp.db import companies, whereabouts
 from scrape_yp.db.connection import Database, Row
 from scrape_yp.db.dialect import among, json_list
 from scrape_yp.db.models import CompanyRow, Sighting, Target
 from scrape_yp.db.statement import Statement, columns
+from scrape_yp.leads.areas import Area
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.websites import WebsiteKind
@@ -65,7 +66,8 @@ def conditions(only: Filter, scoped: bool) -> list[Any]:
         (only.new_since is not None, CompanyRow.first_seen >= (only.new_since or 0)),
     ]
     words = map(_mentions, (only.words or "").split())
-    return [*(condition for applies, condition in wanted if applies), *words]
+    areas = map(whereabouts.is_in, filter(None, (only.area, only.located_in)))
+    return [*(condition for applies, condition in wanted if applies), *words, *areas]
 
 
 def stream(
@@ -85,6 +87,13 @@ def stream(
     ids = array("q", (id_ for (id_,) in database.stream(statement, ids=list(search_ids or ()))))
     for start in range(0, len(ids), _ROWS_A_READ):
         yield from map(_lead, database.rows(_THESE, ids=list(ids[start : start + _ROWS_A_READ])))
+
+
+def outside(database: Database, search_ids: Sequence[int] | None, area: Area) -> int:
+    query = CompanyRow.select(fn.COUNT(CompanyRow.id)).where(
+        *conditions(_EVERYONE, scoped=search_ids is not None), ~whereabouts.is_in(area)
+    )
+    return int(database.value(Statement(query), ids=list(search_ids or ())))
 
 
 def unexplored(database: Database, search_ids: Sequence[int] | None, only: Filter) -> int:

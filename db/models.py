@@ -52,6 +52,12 @@ class Target(Model):
     listed = IntegerField()  # cards up to the cursor, repeats included, as the site counts them
     salvaged = IntegerField()  # listings that were read from JSON-LD alone, and so lack fields
 
+    # The stop at a town's edge: see `db/edges.py`.
+    edge = TextField(null=True)  # the category's slug. NULL reads to the end
+    is_a_check = BooleanField()
+    own_listed = IntegerField()  # cards from the town itself
+    from_elsewhere = IntegerField()  # cards in a row from other towns
+
     # These six describe the page at the cursor, and start again when it commits.
     failures = IntegerField()  # all of them: the back-off grows with this
     attempts = IntegerField()  # the failures that were the target's own fault
@@ -65,6 +71,7 @@ class Target(Model):
     finished_at = DoubleField(null=True)
     site_total = IntegerField(null=True)
     resolved_place = TextField(null=True)
+    misplaced = BooleanField()  # whether that is another town than `place`
 
     class Meta:
         table_name = "yp_targets"
@@ -142,6 +149,16 @@ class SharedDomain(Model):
 
     class Meta:
         table_name = "shared_domains"
+
+
+class UnorderedCategory(Model):
+    """One whose searches must not stop at the town's edge."""
+
+    slug = TextField(primary_key=True)
+    shown_by = TextField()  # the place of the search that listed its own businesses late
+
+    class Meta:
+        table_name = "unordered_categories"
 
 
 class Sighting(Model):
@@ -266,6 +283,7 @@ TABLES: tuple[type[Model], ...] = (
     CompanyRow,
     Website,
     SharedDomain,
+    UnorderedCategory,
     Sighting,
     DeadLetter,
     Worker,

@@ -63,10 +63,6 @@ class Group(Enum):
     SALVAGED = auto()
 
 
-def _state(place: Any) -> Any:
-    return fn.SUBSTR(place, fn.LENGTH(place) - SQL("3"))  # ", TX". Written out, as in its index
-
-
 def _of_business(value: Any) -> Any:
     return CompanyRow.select(value).where(CompanyRow.ypid == Target.ypid)
 
@@ -86,7 +82,7 @@ _CONDITIONS = {
     Group.CAPPED: _DONE & (Target.outcome == Outcome.CAPPED),
     Group.REMOVED: _DONE & (Target.outcome == Outcome.REMOVED),
     Group.UNDER_TOTAL: (Target.outcome == Outcome.COMPLETE) & (Target.found < Target.site_total),
-    Group.ELSEWHERE: _state(Target.resolved_place) != _state(Target.place),
+    Group.ELSEWHERE: Target.misplaced,
     Group.SALVAGED: Target.salvaged > SQL("0"),
 }
 # These two spare a long list, where there is nothing that it could match.

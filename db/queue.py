@@ -8,7 +8,7 @@ from dataclasses import asdict
 
 from peewee import Case, fn
 
-from scrape_yp.db import counters, dead_letters, hosts
+from scrape_yp.db import counters, dead_letters, edges, hosts
 from scrape_yp.db.claim_order import ClaimOrder
 from scrape_yp.db.connection import Database
 from scrape_yp.db.models import Target
@@ -37,6 +37,9 @@ _ADVANCE = Statement(
         last_listing_id=fn.COALESCE(Parameter("last_listing_id"), Target.last_listing_id),
         site_total=fn.COALESCE(Parameter("site_total"), Target.site_total),
         resolved_place=fn.COALESCE(Parameter("resolved_place"), Target.resolved_place),
+        misplaced=fn.COALESCE(Parameter("misplaced"), Target.misplaced),
+        own_listed=Target.own_listed + Parameter("own_listed"),
+        from_elsewhere=fn.COALESCE(Parameter("from_elsewhere"), Target.from_elsewhere),
         heartbeat_at=Parameter("now"),
         last_error=None,
         **parameters("page_current", "next_page_url", "stale_pages", "listed"),
@@ -178,3 +181,5 @@ class Queue:
         now = self.database.now()
         self.database.change(_FINISH, id=claim.id, status=outcome.status, outcome=outcome, now=now)
         counters.add(self.database, self.host, {counters.FINISHED: 1})
+        if claim.edge:
+            edges.after_end(self.database, claim)

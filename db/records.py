@@ -34,6 +34,7 @@ class Outcome(StrEnum):
     """Why a target ended as it did."""
 
     COMPLETE = "complete"
+    TOWN_COMPLETE = "town_complete"
     EMPTY = "empty"
     CAPPED = "capped"
     REMOVED = "removed"
@@ -49,7 +50,7 @@ class Outcome(StrEnum):
 
     @property
     def status(self) -> Status:
-        if self in (Outcome.COMPLETE, Outcome.EMPTY, Outcome.CAPPED, Outcome.REMOVED):
+        if self in ("complete", "town_complete", "empty", "capped", "removed"):
             return Status.DONE
         return Status.STUCK if self is Outcome.KILLS_WORKERS else Status.FAILED
 
@@ -61,6 +62,7 @@ class Search:
     path: str
     category: str
     place: str
+    edge: str | None = None  # the category's slug, if it may stop at the town's edge
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +75,11 @@ class Claim:
     host: str | None
     kind: str
     path: str
+    place: str
     ypid: str | None
+    edge: str | None
+    is_a_check: bool
+    from_elsewhere: int
     reading_number: int
     priority: int
     scope: str | None
@@ -98,7 +104,7 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class Cursor:
-    """Where a page leaves its target."""
+    """Where a page leaves its target. None leaves a column as it is."""
 
     page_current: int
     next_page_url: str
@@ -109,6 +115,9 @@ class Cursor:
     salvaged: int = 0  # of this page's listings
     site_total: int | None = None
     resolved_place: str | None = None
+    misplaced: bool | None = None
+    own_listed: int = 0  # of this page's listings
+    from_elsewhere: int | None = None
     outcome: Outcome | None = None  # None while there are pages to go
     error: str | None = None  # with an outcome that gives the target up
 

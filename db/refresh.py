@@ -21,7 +21,8 @@ from scrape_yp.db.transitions import CLEAN_SLATE, FROM_THE_START, REOPENED
 
 _FRESH_FOR = 86400
 _READ_TO_AN_END = (
-    Outcome.COMPLETE, Outcome.EMPTY, Outcome.CAPPED, Outcome.SHORT, Outcome.UNCONFIRMED,
+    Outcome.COMPLETE, Outcome.TOWN_COMPLETE, Outcome.EMPTY, Outcome.CAPPED, Outcome.SHORT,
+    Outcome.UNCONFIRMED,
 )  # fmt: skip
 
 _THESE = among(Target.id, "ids")

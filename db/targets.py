@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from peewee import Case, fn
 
-from scrape_yp.db import dead_letters
+from scrape_yp.db import dead_letters, edges
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among, greatest, new_id
 from scrape_yp.db.models import RetiredId, Sighting, Target
@@ -39,6 +39,7 @@ _INSERT = Statement(
         kind=Kind.SEARCH,
         status=Status.PLANNED,
         next_page_url=Parameter("path"),
+        edge=edges.IF_TRUSTED,
         **parameters("path", "category", "place", "page_target"),
     ).on_conflict_ignore()
 )
@@ -59,7 +60,7 @@ _SET_LIMIT = Statement(
     Target.update(**parameters("page_target")).where(
         _THESE,
         Target.page_target != Parameter("page_target"),
-        _NOT_DONE | (Target.outcome == Outcome.CAPPED),
+        _NOT_DONE | Target.outcome.in_((Outcome.CAPPED, Outcome.TOWN_COMPLETE)),
     )
 )
 _UNCAP = Statement(
@@ -83,6 +84,15 @@ _RESTART = Statement(
         _THESE, Target.outcome == Outcome.SHORT, Target.next_page_url == Target.path
     )
 )
+_RESPELL = Statement(
+    Target.update(
+        next_page_url=Parameter("path"), **parameters("path", "place"), **REOPENED, **CLEAN_SLATE
+    ).where(
+        Target.id == Parameter("id"),
+        Target.status.in_((Status.PLANNED, *GIVEN_UP)),
+        Target.last_listing_id.is_null(),
+    )
+)
 _RESET = Statement(
     Target.update(**REOPENED, **CLEAN_SLATE).where(_THESE, Target.status.in_(GIVEN_UP))
 )
@@ -93,7 +103,13 @@ def add(database: Database, searches: Sequence[Search], page_limit: int) -> int:
     new = 0
     for batch in batches(searches):
         rows = [
-            {"path": s.path, "category": s.category, "place": s.place, "page_target": page_limit}
+            {
+                "path": s.path,
+                "category": s.category,
+                "place": s.place,
+                "edge": s.edge,
+                "page_target": page_limit,
+            }
             for s in batch
         ]
         with database.write():
@@ -103,6 +119,14 @@ def add(database: Database, searches: Sequence[Search], page_limit: int) -> int:
 
 def find(database: Database, paths: Sequence[str]) -> list[int]:
     return [id_ for (id_,) in database.rows(_IDS, paths=list(paths))]
+
+
+def respell(database: Database, search_id: int, search: Search) -> bool:
+    """Move a search to this path, if its old one never gave a page. Returns whether it did."""
+    with database.write():
+        moved = database.change(_RESPELL, id=search_id, path=search.path, place=search.place)
+        dead_letters.drop(database, [search_id] * moved)
+    return bool(moved)
 
 
 def search_paths(database: Database) -> Iterator[tuple[int, str]]:

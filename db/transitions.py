@@ -55,4 +55,7 @@ FROM_THE_START = {
     "found": 0,
     "listed": 0,
     "salvaged": 0,
+    "is_a_check": False,
+    "own_listed": 0,
+    "from_elsewhere": 0,
 }

@@ -10,15 +10,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, fields
-from typing import Any, Self, TypedDict, Unpack, cast
+from typing import Any, Self, Unpack, cast
 
 from scrape_yp.app import check, copies, crawl, export, progress, queueing, run
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.export.destination import Destination
-from scrape_yp.leads.filters import Filter, FilterFlags
 from scrape_yp.settings import layers
 from scrape_yp.system.signals import Stop
+from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.selection import Selection
 from scrape_yp.words import redacted
@@ -32,13 +32,16 @@ Files = File | Iterable[File]
 _log = logging.getLogger("scrape_yp")
 
 
-class TargetFlags(TypedDict, total=False):
+class TargetFlags(AreaFlags, total=False):
     categories: Texts
     places: Texts
     states: Texts
     min_population: int
+    all_towns: bool
+    to_the_end: bool
     urls: Texts
     files: Files
+    encoding: str
     max_pages: int
     details: bool
     websites: bool
@@ -93,7 +96,7 @@ class Project:
     def add(self, **job: Unpack[JobFlags]) -> int:
         """Queue each category in each place. Returns how many searches are new."""
         _check_names(job, JobFlags)
-        added = queueing.add(self._workspace, _request(job), Filter.of(job))
+        added = queueing.add(self._workspace, _request(job), filter_of(job))
         _info(added.lines)
         return added.new
 
@@ -103,7 +106,7 @@ class Project:
         A KeyboardInterrupt is raised once the pages in flight and any `output` are saved.
         """
         job = cast(JobFlags, _taken(options, JobFlags))
-        workspace, request, wanted = self._with(options), _request(job), Filter.of(job)
+        workspace, request, wanted = self._with(options), _request(job), filter_of(job)
         files = _texts(output)
         return _run(
             lambda watch: crawl.crawl(workspace, request, wanted, files, watch, only_named=only)
@@ -111,7 +114,7 @@ class Project:
 
     def resume(self, *, output: Files = (), all: bool = False, **options: Any) -> CrawlResult:
         """Run the last crawl again. `options` are filters and settings that override its own."""
-        wanted = Filter.of(cast(FilterFlags, _taken(options, FilterFlags)))
+        wanted = filter_of(cast(FilterFlags, _taken(options, FilterFlags)))
         workspace = self._with(options)
         last = crawl.last_run(workspace, wanted, _texts(output), everything=all)
         return _run(lambda watch: crawl.resume(workspace, last, watch))
@@ -119,15 +122,20 @@ class Project:
     def remove(self, *, outcomes: Texts = (), all: bool = False, **job: Unpack[TargetFlags]) -> int:
         """Drop targets that are not done, and return how many. The businesses stay."""
         _check_names(job, TargetFlags)
-        return queueing.remove(self._workspace, _request(job), _texts(outcomes), everything=all)
+        request, area = _request(job), filter_of(cast(FilterFlags, job))
+        return queueing.remove(self._workspace, request, area, _texts(outcomes), everything=all)
 
     def reset_failed(self, *, outcomes: Texts = ()) -> int:
         """Put failed targets back in the queue, and return how many."""
         return queueing.reset_failed(self._workspace, _texts(outcomes), dry_run=False).count
 
+    def categories(self, word: str = "") -> list[str]:
+        """The site's names for a trade, best first."""
+        return [name for name, _ in queueing.categories(self._workspace, word)]
+
     def leads(self, **filters: Unpack[LeadFlags]) -> Iterator[dict[str, Any]]:
         """The businesses, oldest first, as a JSONL export has them."""
-        rows = export.leads(self._workspace, _selection(filters), Filter.of(filters))
+        rows = export.leads(self._workspace, _selection(filters), filter_of(filters))
         return ({k: list(v) if isinstance(v, tuple) else v for k, v in r.items()} for r in rows)
 
     def export(
@@ -140,7 +148,7 @@ class Project:
     ) -> int:
         """Write an .xlsx, .csv or .jsonl file. Returns how many rows it has."""
         destination = Destination.parse(os.fspath(file), format, plain=plain)
-        done = export.export(self._workspace, destination, _selection(filters), Filter.of(filters))
+        done = export.export(self._workspace, destination, _selection(filters), filter_of(filters))
         _info(done.lines[:1])
         for line in done.lines[1:]:
             _log.warning(line)

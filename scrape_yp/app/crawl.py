@@ -24,7 +24,9 @@ from scrape_yp.sources import directory
 from scrape_yp.targets.job import enqueue
 from scrape_yp.targets.request import Request
 
-_NEEDS_OUTPUT = "These filters choose what is exported. Give -o FILE too."
+_NEEDS_OUTPUT = (
+    "These filters choose what is exported. Give -o FILE too or, to search an area, a category."
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db import follow_ups, hosts, overview, targets
+from scrape_yp.db.categories import seen
 from scrape_yp.db.connection import Database
 from scrape_yp.db.follow_ups import Queued
 from scrape_yp.db.overview import Group, TargetRecord
@@ -16,6 +17,7 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import Host
 from scrape_yp.targets import job as jobs
+from scrape_yp.targets.categories import matching
 from scrape_yp.targets.job import Job
 from scrape_yp.targets.request import Request
 
@@ -46,6 +48,8 @@ def job_for(workspace: Workspace, request: Request, only: Filter) -> Job:
     job = request.job(workspace.host.base_url, only)
     for note in job.notes:
         workspace.note(note)
+    for warning in job.warnings:
+        workspace.warn(warning)
     return job
 
 
@@ -72,15 +76,22 @@ def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
         lines = [
             f"That is {cost}" for cost in estimate.costs(workspace.settings, host, job, queued)
         ]
-    lines += estimate.forecast(host, job, len(searches))
+    lines += [*estimate.area_line(job), *estimate.forecast(host, job, len(searches))]
     return Preview([*map(host.url, [*searches, *pages]), *websites], lines)
 
 
 def remove(
-    workspace: Workspace, request: Request, outcomes: Collection[str], *, everything: bool
+    workspace: Workspace,
+    request: Request,
+    area: Filter,
+    outcomes: Collection[str],
+    *,
+    everything: bool,
 ) -> int:
     """Returns how many targets were dropped."""
-    job = job_for(workspace, request, Filter())
+    job = job_for(workspace, request, area)
+    if area != job.only:
+        raise InputError("Give the area's category too, as for add.")
     _check(outcomes)
     is_narrowed = bool(job.searches or outcomes)
     if (everything and is_narrowed) or not (everything or is_narrowed or job.wishes):
@@ -114,14 +125,24 @@ def retry(workspace: Workspace, target_ids: Sequence[int]) -> int:
         return targets.reset(database, target_ids)
 
 
+def categories(workspace: Workspace, words: str) -> list[tuple[str, int]]:
+    """The site's names for a trade, best first, each with how many stored businesses have it."""
+    if not workspace.exists():
+        return matching(words, {})
+    with workspace.open() as database:
+        return matching(words, seen(database))
+
+
 def _job_to_add(workspace: Workspace, request: Request, only: Filter) -> Job:
     job = job_for(workspace, request, only)
+    if only.area and not job.only.area:
+        raise InputError(f"Give a category to look for {only.area.name}, as in: -c plumbers")
     if only != job.only:
         raise InputError(
             "Here, filters only narrow --details, --websites and --emails, and only "
-            "--has-website, --no-website and --new-since can. Give the others to export."
+            "those that a listing can answer. Give --has-email and --unique-by to export."
         )
-    if not (job.searches or job.wishes or job.refresh):
+    if not (job.searches or job.wishes or job.refresh or job.to_the_end):
         raise InputError(f"No targets were given. {hints.how_to_start(workspace.spell)}")
     return job
 

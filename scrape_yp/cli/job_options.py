@@ -8,9 +8,9 @@ import click
 
 from scrape_yp.cli.options import with_options
 from scrape_yp.cli.terminal import Command
-from scrape_yp.leads.filters import UNIQUE_BY, Filter, FilterFlags
 from scrape_yp.sources import directory
 from scrape_yp.targets import cities
+from scrape_yp.targets.filter_flags import UNIQUE_BY, FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 
 
@@ -27,16 +27,22 @@ _TARGETS = [
     _many(
         "-l", "--location", "places", metavar="PLACE", help='Where: "Austin, TX", or a ZIP code.'
     ),
-    _many("--state", "states", metavar="STATE", help="Every city of this state, such as TX."),
+    _many("--state", "states", metavar="STATE", help="Every city of this state: TX, or all."),
     click.Option(
         ["--min-population"], type=int, metavar="N",
         help=f"With --state: only cities this large. At least {cities.FLOOR}, the default.",
+    ),
+    click.Option(["--all-towns"], is_flag=True, help="With --state: every town, however small."),
+    click.Option(
+        ["--to-the-end"], is_flag=True,
+        help="Read an area's searches on past the town's edge: about three times the requests.",
     ),
     _many("--url", "urls", metavar="URL", help="The address of a list of results on the site."),
     _many(
         "--targets", "files", metavar="FILE",
         help="A CSV or XLSX file of targets, or a list of URLs.",
     ),
+    click.Option(["--encoding"], metavar="NAME", help="Of that file, if it is misread: mac_roman."),
     click.Option(
         ["--max-pages"], type=click.IntRange(min=1), metavar="N",
         help=f"Pages of {directory.PAGE_SIZE} to fetch for each search. The site stops at "
@@ -58,7 +64,19 @@ _TARGETS = [
     click.Option(["--refresh"], is_flag=True, help="Crawl finished searches again."),
 ]  # fmt: skip
 # Each is named for a key of `FilterFlags`.
+_AREA = [
+    click.Option(
+        ["--near"], metavar="PLACE", help="With --miles: the area around a town or a ZIP."
+    ),
+    click.Option(["--miles"], type=float, metavar="N", help="That area's radius."),
+    _many("--county", metavar="COUNTY", help='An area, such as "Collin, TX".'),
+]
 _FILTERS = [
+    *_AREA,
+    _many(
+        "--located-in", metavar="PLACE",
+        help="Only businesses whose own address is in this town, ZIP, county or state.",
+    ),
     click.Option(["--has-email"], is_flag=True, help="Only businesses with an e-mail address."),
     click.Option(["--has-website"], is_flag=True, help="Only businesses with a website."),
     click.Option(["--no-website"], is_flag=True, help="Only businesses without one."),
@@ -86,10 +104,18 @@ def with_targets(function: Command) -> Command:
 
 def with_filter(function: Command) -> Command:
     """Give a command a `Filter`, as `only`."""
+    return _with_filter(function, _FILTERS)
 
+
+def with_area(function: Command) -> Command:
+    """The same, with only the flags that name an area."""
+    return _with_filter(function, _AREA)
+
+
+def _with_filter(function: Command, shown: list[click.Option]) -> Command:
     @functools.wraps(function)
     def run(*args: Any, **options: Any) -> Any:
-        flags = {name: options.pop(name) for name in FilterFlags.__annotations__}
-        return function(*args, only=Filter.of(cast(FilterFlags, flags)), **options)
+        flags = {option.name: options.pop(option.name or "") for option in shown}
+        return function(*args, only=filter_of(cast(FilterFlags, flags)), **options)
 
-    return with_options(run, _FILTERS)
+    return with_options(run, shown)

@@ -19,8 +19,8 @@ from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
 from scrape_yp.words import redacted
 
 COMMANDS = (
-    "crawl", "resume", "add", "remove", "export", "progress", "reset-failed", "journal", "parse",
-    "check", "dashboard", "backup", "restore", "copy", "demo", "drill",
+    "crawl", "resume", "add", "remove", "categories", "export", "progress", "reset-failed",
+    "journal", "parse", "check", "dashboard", "backup", "restore", "copy", "demo", "drill",
 )  # fmt: skip
 _OWN_OPTIONS = ("-h", "--help", "--version")
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import asdict, astuple
 
 from scrape_yp.db.lead_queries import Lead
+from scrape_yp.leads import zips
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 
 # Scripts go by position, so a new field goes at the end.
@@ -17,6 +18,7 @@ COLUMNS = (
     "last_seen",
     "email",
     *COMPANY_FIELDS[_AFTER_LAST_SEEN:],
+    "county",
 )
 
 Cell = str | int | float | bool | datetime | None
@@ -48,7 +50,8 @@ def _values(lead: Lead, first_seen: object, last_seen: object) -> list[Any]:
     values = list(astuple(lead.company))
     derived = lead.found_by, first_seen, last_seen, lead.company.email
     values[_AFTER_LAST_SEEN:_AFTER_LAST_SEEN] = derived
-    return values
+    entry = zips.of_code(lead.company.zip)
+    return [*values, (entry and entry.county) or None]
 
 
 def _dialled(e164: str) -> str:

@@ -21,7 +21,7 @@ _WIDTHS = {
     **dict.fromkeys(["email", "email_source", "contact_form", "website_note"], 36),
     **dict.fromkeys(["street", "domain", "hours", "amenities", "social_links", "services"], 26),
     **dict.fromkeys(["category", "place", "resolved_place", "yp_url"], 26),
-    **dict.fromkeys(["city", "outcome", "first_seen", "last_seen", "finished_at"], 18),
+    **dict.fromkeys(["city", "county", "outcome", "first_seen", "last_seen", "finished_at"], 18),
     **dict.fromkeys(["phone", "fax", "status"], 15),
     "ypid": 12,
     "error": 70,

@@ -72,7 +72,7 @@ class Directory:
         category, number = divmod(int(ypid), 10**7)
         if not (0 < category <= len(self.categories) and number < self._own * len(self.places)):
             return None
-        business = _invent(ypid, self.categories[category - 1], self.places[number // self._own])
+        business = invent(ypid, self.categories[category - 1], self.places[number // self._own])
         return self.websites.hosting(business) if self.websites else business
 
     def listed(self, ypid: str) -> Company:
@@ -114,7 +114,7 @@ class Directory:
 
 
 @lru_cache(maxsize=20_000)
-def _invent(ypid: str, category: str, place: Place) -> Company:
+def invent(ypid: str, category: str, place: Place) -> Company:
     """Phones are in the 555-01xx range and domains under .example, so none can be anyone's."""
     dice = random.Random(ypid)
 

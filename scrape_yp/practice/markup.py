@@ -89,7 +89,7 @@ def _address(business: Company) -> str:
         return one('<p class="adr">Serving the</br>{}</p>', business.service_area)
     street = one('<div class="street-address">{}</div>', business.street)
     locality = one(
-        '<div class="locality">{}</div>', f"{business.city}, {business.state} {business.zip}"
+        '<div class="locality">{}</div>', f"{business.city}, {business.state} {business.zip or ''}"
     )
     return f'<div class="adr">{street}{locality}</div>'
 

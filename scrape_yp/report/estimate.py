@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scrape_yp.db.census import LACK_AN_ADDRESS
+from scrape_yp.db.census import LACK_AN_ADDRESS, PAGES_TO_THE_EDGE
 from scrape_yp.db.follow_ups import Queued
 from scrape_yp.db.records import FollowUp
 from scrape_yp.report.snapshot import GUESSED_PAGES, seconds_to_visit
@@ -11,8 +11,11 @@ from scrape_yp.sources import directory
 from scrape_yp.targets.job import Added, Job
 from scrape_yp.words import counted, duration
 
+_OWN_BUSINESSES = 20  # a guess: for one trade, in a town near a city
+
 
 def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Iterator[str]:
+    yield from area_line(job)
     if job.searches:
         known = len(job.searches) - added.new
         yield f"Added {counted(added.new, 'target')}" + (
@@ -28,6 +31,13 @@ def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Itera
         flag = f"--{job.wishes[-1]}"
         yield f"For businesses not yet found, this replaces the filter of an earlier {flag}."
     yield from forecast(host, job, added.new + added.reopened)
+
+
+def area_line(job: Job) -> Iterator[str]:
+    if job.towns:
+        where = f" {job.only.area.name}" if job.only.area else ""
+        stops = " Each search stops at its town's edge." if _stops_at_edges(job) else ""
+        yield f"The area has {counted(job.towns, 'town')}{where}.{stops}"
 
 
 def costs(settings: Settings, host: Host, job: Job, queued: Queued) -> Iterator[str]:
@@ -53,22 +63,31 @@ def forecast(host: Host, job: Job, searches: int) -> Iterator[str]:
         yield f"--details costs a request for each new business: {times}."
     elif FollowUp.EMAILS in job.wishes:
         pages_a_page = round(directory.PAGE_SIZE * LACK_AN_ADDRESS)
-        yield (
-            "--emails costs a request for each business whose website gives no address: perhaps "
-            f"{pages_a_page} times as many."
-        )
+        yield "--emails costs a request for each business whose website gives no address."
     elif job.wishes:
         yield "Websites are visited beside the directory's crawl, and use none of its budget."
-    requests_a_page = searches * (1 + pages_a_page)
     usual = min(GUESSED_PAGES, job.page_limit)
+    at_rate = f"At {host.rate:g} requests a minute, {counted(searches, 'search', 'searches')}"
+    if _stops_at_edges(job):
+        pages = min(PAGES_TO_THE_EDGE, job.page_limit)
+        follow_ups = searches * _OWN_BUSINESSES * pages_a_page / directory.PAGE_SIZE
+        likely = _time_for(host, searches * pages + follow_ups)
+        yield (
+            f"{at_rate} may take {likely} (at {pages:g} pages and {_OWN_BUSINESSES} businesses "
+            "each). Large cities take more, and a category whose lists prove not to go town by "
+            "town takes about three times as many pages."
+        )
+        return
+    requests_a_page = searches * (1 + pages_a_page)
     likely = _time_for(host, requests_a_page * usual)
     worst = _time_for(host, requests_a_page * job.page_limit)
-    yield (
-        f"At {host.rate:g} requests a minute, {counted(searches, 'search', 'searches')} "
-        f"may take {likely} (at {counted(usual, 'page')} each)"
-        + (f", and at most {worst}." if job.page_limit > usual else ".")
-    )
+    most = f", and at most {worst}." if job.page_limit > usual else "."
+    yield f"{at_rate} may take {likely} (at {counted(usual, 'page')} each){most}"
 
 
-def _time_for(host: Host, requests: int) -> str:
+def _stops_at_edges(job: Job) -> bool:
+    return 2 * sum(bool(search.edge) for search in job.searches) > len(job.searches)
+
+
+def _time_for(host: Host, requests: float) -> str:
     return duration(requests * host.gap)

@@ -1,8 +1,9 @@
 """Why each search gave what it gave, for someone who does not program."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 
-from scrape_yp.db import census, lead_queries, overview, websites
+from scrape_yp.db import categories, census, edges, lead_queries, overview, websites
 from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids, TargetRecord
@@ -10,16 +11,18 @@ from scrape_yp.db.records import Kind, Outcome
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.sources import directory
-from scrape_yp.words import counted
+from scrape_yp.targets.categories import matching
+from scrape_yp.words import counted, slug
 
 SHOWN = 10  # of each group, unless all are asked for
+_SAMPLE = 20_000  # the newest businesses, whose categories are offered to an empty search
 
 _HEADINGS = {
     Group.EMPTY: "Empty: the site lists nothing. Check the category's spelling.",
     Group.CAPPED: "Capped: the site has more than was fetched.",
     Group.REMOVED: "Removed before the end. Name one again to carry on with it.",
     Group.UNDER_TOTAL: "Complete, yet under the site's total, which drifts and counts repeats.",
-    Group.ELSEWHERE: "Placed in another state by the site. Check these rows before you use them.",
+    Group.ELSEWHERE: "Placed in another town by the site. Check these rows before you use them.",
     Group.SALVAGED: (
         f"Read from JSON-LD, as the cards could not be. These rows lack {directory.ONLY_ON_CARDS}. "
         "Once a newer scrape-yp can read the cards, --refresh fills them in."
@@ -63,13 +66,16 @@ def is_noteworthy(database: Database, snapshot: Snapshot, ids: Ids) -> bool:
 
 def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> Iterator[str]:
     """A paragraph for each group of searches that did not simply give everything."""
+    yield from _edge_lines(database, ids)
+    seen = cache(partial(categories.seen, database, _SAMPLE))
+    nearest = cache(lambda category: _nearest(category, seen()))
     for group, heading in _HEADINGS.items():
         members = list(overview.members(database, group, ids, limit))
         if not members:
             continue
         yield ""
         yield heading
-        yield from (f"  {name(target)}: {_detail(group, target)}" for target in members)
+        yield from (f"  {name(target)}: {_detail(group, target, nearest)}" for target in members)
         if (more := overview.size(database, group, ids) - len(members)) > 0:
             yield f"  ... and {more:,} more, which `progress --all` lists."
 
@@ -99,7 +105,10 @@ def outcome_line(outcomes: dict[Outcome, int]) -> str:
 
 
 def export_caveats(database: Database, ids: Ids, only: Filter) -> Iterator[str]:
-    """Where a filter went by something that is not known."""
+    """What an area left out, and where a filter went by something that is not known."""
+    for area in filter(None, (only.area, only.located_in)):
+        if outside := lead_queries.outside(database, ids, area):
+            yield f"Left out {counted(outside, 'business', 'businesses')} not {area.name}."
     goes_by_website = only.has_website is not None or only.unique_by == "domain"
     if goes_by_website and (searches := overview.size(database, Group.SALVAGED, ids)):
         yield (
@@ -124,15 +133,47 @@ def name(target: TargetRecord) -> str:
     return f"{target.category} in {target.place}"
 
 
+def _edge_lines(database: Database, ids: Ids) -> Iterator[str]:
+    saved = edges.savings(database, ids, directory.PAGE_SIZE)
+    if saved.stopped:
+        yield ""
+        yield (
+            f"{counted(saved.stopped, 'search', 'searches')} stopped at the town's edge, which "
+            f"saved {counted(saved.requests, 'request')}. "
+            + (
+                f"{saved.checks_passed:,} more, read to the end, showed that to lose nothing."
+                if saved.checks_passed
+                else "No search of these has yet shown that to lose nothing; --to-the-end reads on."
+            )
+        )
+    unordered = edges.unordered(database)
+    if unordered and ids is not None:
+        named = {slug(t.category) for t in overview.members(database, Group.SEARCHES, ids)}
+        unordered = {category: place for category, place in unordered.items() if category in named}
+    for category, place in unordered.items():
+        yield ""
+        yield (
+            f"In {place}, the site listed the town's own \"{category}\" after its neighbours'. So "
+            "every search for that is read to the end, and none stops at the town's edge."
+        )
+
+
+def _nearest(category: str, seen: Mapping[str, int]) -> str:
+    names = [name for name, _ in matching(category, seen)]
+    if not names or slug(category) in map(slug, names):
+        return ""
+    return ". Did you mean " + " or ".join(f'"{name}"' for name in names[:2]) + "?"
+
+
 def _yield(target: TargetRecord) -> str:
     of_total = f" of {target.site_total:,}" if target.site_total else ""
     return f"{target.found:,}{of_total} found in {counted(target.page_current, 'page')}"
 
 
-def _detail(group: Group, target: TargetRecord) -> str:
+def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -> str:
     match group:
         case Group.EMPTY:
-            return "no results"
+            return f"no results{nearest(target.category)}"
         case Group.CAPPED if target.page_current >= directory.LAST_PAGE:
             return f"{_yield(target)}, the site's limit. Search smaller places for the rest."
         case Group.CAPPED:

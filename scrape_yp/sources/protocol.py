@@ -31,6 +31,7 @@ class Step:
     lacking: Mapping[str, int] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     unreadable_cards: int = 0
+    past_the_edge: tuple[Listing, ...] = ()  # the town's own, listed after its neighbours'
 
 
 P = TypeVar("P", bound=Reading)

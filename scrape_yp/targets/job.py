@@ -1,8 +1,10 @@
 """What a command asks for, and putting that in the queue."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from scrape_yp.db import follow_ups, refresh, targets
+from scrape_yp.db import edges, follow_ups, refresh, targets
 from scrape_yp.db.connection import Database
 from scrape_yp.db.follow_ups import Queued
 from scrape_yp.db.records import FollowUp, Search
@@ -19,7 +21,10 @@ class Job:
     wishes: tuple[FollowUp, ...] = ()
     only: Filter = field(default_factory=Filter)  # which businesses the wishes are for
     refresh: bool = False
+    to_the_end: bool = False
+    towns: int = 0  # how many its area has
     notes: list[str] = field(default_factory=list)  # on whatever was read in an unexpected way
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def page_limit(self) -> int:
@@ -32,7 +37,8 @@ class Job:
     def named(self, database: Database) -> list[int] | None:
         """The ids of the stored searches that it is about, or None for all."""
         if self.searches:
-            return targets.find(database, [search.path for search in self.searches])
+            stored = _stored(database, self.searches)
+            return [stored[search].id for search in self.searches if search in stored]
         return self.stored.ids(database)
 
 
@@ -48,21 +54,48 @@ class Added:
 
 def enqueue(database: Database, job: Job) -> Added:
     """Harmless to repeat after a kill."""
-    new = targets.add(database, job.searches, job.page_limit)
+    unknown, respelled = [], 0
+    stored = _stored(database, job.searches)
+    for search in job.searches:
+        if search not in stored:
+            unknown.append(search)
+        elif stored[search].path != search.path:
+            respelled += targets.respell(database, stored[search].id, search)
+    new = targets.add(database, unknown, job.page_limit)
     named = job.named(database)
     ids = named or []
-    if named is None and (job.max_pages or job.refresh):
+    if named is None and (job.max_pages or job.refresh or job.to_the_end):
         ids = targets.all_search_ids(database)
 
     restored = targets.restore(database, ids) if job.searches else 0
+    whole = [known.id for search, known in stored.items() if not search.edge]
     again = refresh.refresh(database, ids) if job.refresh else refresh.Refresh(0, False)
     replaced = any(follow_ups.wanted_otherwise(database, named, w, job.only) for w in job.wishes)
     queued = sum((follow_ups.want(database, named, w, job.only) for w in job.wishes), Queued())
     sets_limit = job.searches or job.max_pages
     uncapped = targets.limit(database, ids, job.page_limit) if sets_limit else 0
-    return Added(
-        named, new, restored + again.rewound + uncapped, again.carried_on, queued, replaced
-    )
+    carried_on = edges.read_to_the_end(database, ids if job.to_the_end else whole)
+    reopened = respelled + restored + again.rewound + uncapped + carried_on
+    return Added(named, new, reopened, again.carried_on, queued, replaced)
+
+
+class _Stored(NamedTuple):
+    id: int
+    path: str
+
+
+def _stored(database: Database, searches: Sequence[Search]) -> dict[Search, _Stored]:
+    """Those that are in the database, even if their town is spelled otherwise there."""
+    wanted = {directory.identity_of(search.path): search for search in searches}
+    categories = {directory.slugs_in(search.path)[0] for search in searches}
+    found: dict[Search, _Stored] = {}
+    for id_, path in targets.search_paths(database) if searches else ():
+        if directory.slugs_in(path)[0] not in categories:
+            continue
+        search = wanted.get(directory.identity_of(path))
+        if search and (search not in found or path == search.path):
+            found[search] = _Stored(id_, path)
+    return found
 
 
 def preview(database: Database, job: Job) -> tuple[list[str], list[str], list[str]]:

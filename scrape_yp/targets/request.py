@@ -7,11 +7,12 @@ from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.settings import user_path
-from scrape_yp.targets import cities
+from scrape_yp.targets import areas, cities
 from scrape_yp.targets.job import Job
-from scrape_yp.targets.places import places_in
+from scrape_yp.targets.places import Place, cities_in
 from scrape_yp.targets.searches import SearchList, refuse_too_many
 from scrape_yp.targets.selection import Selection
+from scrape_yp.targets.states import NAMES
 from scrape_yp.targets.target_file import TargetFile
 
 
@@ -21,13 +22,16 @@ class Request:
     places: Sequence[str] = ()
     states: Sequence[str] = ()
     min_population: int | None = None
+    all_towns: bool = False
     urls: Sequence[str] = ()
     files: Sequence[str] = ()
+    encoding: str | None = None
     max_pages: int | None = None
     details: bool = False
     websites: bool = False
     emails: bool = False
     refresh: bool = False
+    to_the_end: bool = False
 
     @property
     def wishes(self) -> tuple[FollowUp, ...]:
@@ -39,41 +43,88 @@ class Request:
         return tuple(wish for wish, is_asked in asked.items() if is_asked)
 
     def job(self, base_url: str, only: Filter) -> Job:
-        """Reads any files. `only` narrows the details and the visits."""
+        """Reads any files. `only` narrows the follow-ups, and its area names towns to search."""
+        self._check(only)
+        named = Selection.of(self.categories, self.places, self.states)
+        towns = areas.towns_in(only.area) if only.area else []
+        job = Job(
+            max_pages=self.max_pages,
+            wishes=self.wishes,
+            only=only.known_from_cards() if self.wishes else Filter(),
+            refresh=self.refresh,
+            to_the_end=self.to_the_end,
+        )
+        if self._names_new_work(only):
+            towns += areas.towns_of(named.states) if self.all_towns else []
+        elif self.wishes or self.refresh or self.to_the_end:
+            stored = replace(named, towns=towns)
+            return replace(job, stored=stored, only=replace(job.only, area=only.area))
+        else:
+            towns = []  # the area only chooses what is exported
+        found = self._searches(base_url, named, towns := list(dict.fromkeys(towns)))
+        return replace(
+            job,
+            searches=found.searches,
+            only=replace(job.only, area=only.area if towns else None),
+            towns=len(towns),
+            notes=found.notes,
+            warnings=found.warnings,
+        )
+
+    def _check(self, only: Filter) -> None:
         if self.min_population is not None and not self.states:
             raise InputError(
                 "--min-population needs a state, as in: --state TX --min-population 20000"
             )
+        if self.all_towns and not (self.states or only.area):
+            raise InputError("--all-towns needs a state, as in: --state TX --all-towns")
+        if self.all_towns and self.min_population is not None:
+            raise InputError("--all-towns takes towns of any size. Drop it, or --min-population.")
         if self.max_pages is not None and self.max_pages < 1:
             raise InputError("--max-pages must be 1 or more.")
-        named = Selection.of(self.categories, self.places, self.states)
-        wishes = self.wishes
-        only = only.known_from_cards() if wishes else Filter()
-        job = Job(max_pages=self.max_pages, wishes=wishes, only=only, refresh=self.refresh)
-        if (wishes or self.refresh) and not self._names_new_work():
-            return replace(job, stored=named)
-        found = self._searches(base_url, named)
-        return replace(job, searches=found.searches, notes=found.notes)
+        if self.encoding and not self.files:
+            raise InputError("--encoding is for a file. Give --targets FILE too.")
 
-    def _names_new_work(self) -> bool:
-        is_a_search = self.categories and (self.places or self.states)
+    def _names_new_work(self, only: Filter) -> bool:
+        is_a_search = self.categories and (self.places or self.states or only.area)
         return bool(is_a_search or self.urls or self.files) or self.min_population is not None
 
-    def _searches(self, base_url: str, named: Selection) -> SearchList:
-        floor = cities.FLOOR if self.min_population is None else self.min_population
-        places = [*named.places, *(p for state in named.states for p in places_in(state, floor))]
+    def _searches(self, base_url: str, named: Selection, towns: list[Place]) -> SearchList:
         found = SearchList(base_url)
-        reader = TargetFile(found, named.categories, places)
+        places = [*named.places, *([] if self.all_towns else self._cities(named.states, found))]
+        reader = TargetFile(found, named.categories, places, has_area=bool(towns))
         for name in self.files:
-            reader.read(user_path(name))
-        if bool(named.categories) != bool(places) and not reader.used_flags:
+            reader.read(user_path(name), self.encoding)
+        has_a_place = bool(places or towns or named.states)
+        if bool(named.categories) != has_a_place and not reader.used_flags:
             if self.files:
                 raise InputError(
-                    "The file's rows are complete, so -c or -l alone has no use. Drop it."
+                    "The file's rows are complete, so a category or a place alone has no use "
+                    "beside it. Drop it. To choose among the businesses, use export."
                 )
             raise InputError('Give both a category and a place, as in: -c plumbers -l "Austin, TX"')
         found.cross(named.categories, places)
         for url in self.urls:
             found.add_url(url.strip())
+        categories = [*named.categories, *reader.categories]
+        found.cover(categories, towns, to_the_end=self.to_the_end)
         refuse_too_many(len(found))
         return found
+
+    def _cities(self, states: Sequence[str], found: SearchList) -> list[Place]:
+        floor = cities.FLOOR if self.min_population is None else self.min_population
+        places = []
+        for state in states:
+            if cities_in(state, cities.FLOOR) or self.min_population is not None:
+                places += cities_in(state, floor)
+            else:
+                found.note(
+                    f"No populations are known in {NAMES[state]}, so every town is searched."
+                )
+                places += areas.towns_of([state])
+        if states and not places:
+            raise InputError(
+                f"The table has no city of {floor:,} people there. Lower --min-population, or give "
+                "--all-towns in its place."
+            )
+        return places

@@ -20,13 +20,14 @@ class SearchList:
 
     def __init__(self, base_url: str) -> None:
         self._base_url = base_url
-        self._by_path: dict[str, Search] = {}
+        self._by_spelling: dict[str, Search] = {}
         self._inferred: dict[str, Place] = {}
+        self._doubtful: dict[Place, None] = {}
         self._notes: dict[str, None] = {}
 
     @property
     def searches(self) -> list[Search]:
-        return list(self._by_path.values())
+        return list(self._by_spelling.values())
 
     @property
     def notes(self) -> list[str]:
@@ -38,6 +39,15 @@ class SearchList:
             ]
         return [*self._notes, *inferred]
 
+    @property
+    def warnings(self) -> list[str]:
+        """On places that are searched as given, since the site knows neighbourhoods too."""
+        shown = list(self._doubtful)[:_INFERENCES_SHOWN]
+        lines = [f"Warning: {place.warning} It is searched as given." for place in shown]
+        if more := len(self._doubtful) - len(shown):
+            lines.append(f"Warning: so with {counted(more, 'more place')}.")
+        return lines
+
     def note(self, text: str) -> None:
         self._notes[text] = None
 
@@ -45,12 +55,22 @@ class SearchList:
         refuse_too_many(len(categories) * len(places))
         for category in categories:
             for place in places:
-                search = search_for(category, place)
-                self._by_path.setdefault(search.path, search)
+                self._add(search_for(category, place))
         self._inferred |= {place.inferred_from: place for place in places if place.inferred_from}
+        self._doubtful |= {p: None for p in places if p.disputed_by or not p.is_known}
+
+    def cover(self, categories: Sequence[str], towns: Sequence[Place], *, to_the_end: bool) -> None:
+        """Last, and town by town: a search that was named in another way is read to its end."""
+        refuse_too_many(len(categories) * len(towns))
+        for town in towns:
+            for category in categories:
+                self._add(search_for(category, town, stops_at_edge=not to_the_end))
+
+    def _add(self, search: Search) -> None:
+        self._by_spelling.setdefault(directory.identity_of(search.path), search)
 
     def __len__(self) -> int:
-        return len(self._by_path)
+        return len(self._by_spelling)
 
     def add_url(self, text: str) -> None:
         pasted = directory.search_in(text, self._base_url)
@@ -74,8 +94,9 @@ def place_of(text: str) -> Place:
     return parse_place(_name(text, "place"))
 
 
-def search_for(category: str, place: Place) -> Search:
-    return Search(directory.search_path(category, place.city, place.state), category, str(place))
+def search_for(category: str, place: Place, *, stops_at_edge: bool = False) -> Search:
+    path = directory.search_path(category, place.city, place.state)
+    return Search(path, category, str(place), slug(category) if stops_at_edge else None)
 
 
 def _name(text: str, what: str) -> str:

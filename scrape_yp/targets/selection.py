@@ -7,9 +7,11 @@ from typing import Self
 from scrape_yp.db import targets
 from scrape_yp.db.connection import Database
 from scrape_yp.errors import InputError
+from scrape_yp.leads.zips import letters
 from scrape_yp.sources import directory
-from scrape_yp.targets.places import Place, state_code
+from scrape_yp.targets.places import Place, state_codes
 from scrape_yp.targets.searches import category_of, place_of
+from scrape_yp.targets.states import EVERY_STATE
 from scrape_yp.words import slug
 
 
@@ -20,35 +22,44 @@ class Selection:
     categories: Sequence[str] = ()
     places: Sequence[Place] = ()
     states: Sequence[str] = ()
+    towns: Sequence[Place] = ()  # of an area, which need not all have been searched
 
     @classmethod
     def of(cls, categories: Sequence[str], places: Sequence[str], states: Sequence[str]) -> Self:
         return cls(
             list(map(category_of, categories)),
             list(map(place_of, places)),
-            list(map(state_code, states)),
+            list(dict.fromkeys(code for state in states for code in state_codes(state))),
         )
 
     @property
     def narrows(self) -> bool:
-        return bool(self.categories or self.places or self.states)
+        return bool(self.categories or self.places or self.states or self.towns)
 
     def ids(self, database: Database) -> list[int] | None:
         """None if nothing is narrowed. A name that matches no search is an error."""
         if not self.narrows:
             return None
         categories = set(map(slug, self.categories))
-        where = {slug(str(place)) for place in self.places} | set(map(slug, self.states))
+        where = {*map(_key, (*self.places, *self.towns)), *map(slug, self.states)}
         ids, matched = [], set()
         for id_, path in targets.search_paths(database):
-            category, place, state = directory.slugs_in(path)
-            if (not categories or category in categories) and (not where or {place, state} & where):
+            place, _, category = directory.identity_of(path).partition("/")
+            keys = {place, place[-2:]}
+            if (not categories or category in categories) and (not where or keys & where):
                 ids.append(id_)
-                matched |= {category, place, state}
-        names = map(str, (*self.categories, *self.places, *self.states))
-        if unmatched := [f'"{name}"' for name in names if slug(name) not in matched]:
+                matched |= {category, *keys}
+        states = () if set(self.states) >= set(EVERY_STATE) else self.states
+        names = {slug(name): name for name in (*self.categories, *states)}
+        names |= {_key(place): str(place) for place in self.places}
+        unmatched = [f'"{name}"' for key, name in names.items() if key not in matched]
+        if unmatched or (self.towns and not ids):
             raise InputError(
-                f"No search in the database matches {', '.join(unmatched)}. Name categories and "
-                "places as you did for the crawl; `progress --all` lists every search."
+                f"No search in the database matches {', '.join(unmatched) or 'that area'}. Name "
+                "categories and places as you did for the crawl; `progress --all` lists them all."
             )
         return ids
+
+
+def _key(place: Place) -> str:
+    return f"{letters(place.city)}-{place.state.lower()}"

@@ -1,6 +1,5 @@
 """Getting rows of text out of a file, however it was saved: CSV, TSV, plain text or XLSX."""
 
-import codecs
 import csv
 import io
 import itertools
@@ -10,13 +9,14 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from scrape_yp.errors import InputError
 from scrape_yp.export import excel_limits
 from scrape_yp.targets.searches import refuse_too_many
-from scrape_yp.words import tidy
+from scrape_yp.words import counted, tidy
 
 MAX_BYTES = 100_000_000  # also for a workbook, once unpacked
 MAX_COLUMNS = 200
@@ -24,8 +24,13 @@ MAX_LINE = 1_000_000  # characters
 HEADER_WITHIN = 30  # rows that are not blank
 
 _SEPARATORS = ",\t;|"
-_LEGACY_ENCODINGS = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman", "cp850": "DOS 850"}
-_PLAUSIBLE = re.compile("[A-Za-z][áéíóúñüèç]|[áéíóúñÉ][a-z]|[a-z]\u2019s|[A-Z][ÉÑ][A-Z]")
+_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row [^>]*hidden="(?:1|true)"')
+# Strict Open XML differs, for our purpose, only in these names.
+_STRICT = {
+    b"purl.oclc.org/ooxml/spreadsheetml/": b"schemas.openxmlformats.org/spreadsheetml/2006/",
+    b"purl.oclc.org/ooxml/officeDocument/": b"schemas.openxmlformats.org/officeDocument/2006/",
+}
 _SAVE_AS = "Save it as .xlsx or .csv."
 
 
@@ -42,7 +47,7 @@ class Sheet:
 
 
 def read_sheets(
-    path: Path, score: Callable[[list[str]], int], note: Callable[[str], None]
+    path: Path, encoding: str | None, score: Callable[[list[str]], int], note: Callable[[str], None]
 ) -> Iterator[Sheet]:
     """`score` says how much a row looks like the header, which is what settles the separator."""
     try:
@@ -52,11 +57,11 @@ def read_sheets(
         raise InputError(f"Cannot read {path}: {error.strerror}. Check --targets.") from error
     _refuse_too_large(path, len(content))
     if content.startswith(b"PK\x03\x04"):
-        yield from _workbook(path, content)
+        yield from _workbook(path, content, note)
     elif content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old Excel file, or has a password. {_SAVE_AS}")
     else:
-        yield Sheet(str(path), _text_rows(path, _decode(path, content, note), score))
+        yield Sheet(str(path), _text_rows(path, _decode(path, content, encoding, note), score))
 
 
 def _refuse_too_large(path: Path, size: int) -> None:
@@ -64,31 +69,27 @@ def _refuse_too_large(path: Path, size: int) -> None:
         raise InputError(f"{path} holds over {MAX_BYTES // 10**6} MB, the limit. Split it up.")
 
 
-def _decode(path: Path, content: bytes, note: Callable[[str], None]) -> str:
-    try:
-        text = content.decode(_unicode_encoding(content))
-    except UnicodeDecodeError:
-        if re.search(b"^\xef\xbb\xbf|^\xff\xfe|^\xfe\xff|\xc3[\xa0-\xbf]", content):
-            raise InputError(f"{path} mixes encodings, or is cut off. Save it as UTF-8.") from None
-        texts = {name: content.decode(code, "replace") for code, name in _LEGACY_ENCODINGS.items()}
-        name = max(texts, key=lambda name: len(_PLAUSIBLE.findall(texts[name])))
-        note(f"{path} is not UTF-8, and was read as {name}. Check any names with accents.")
-        text = texts[name]
-    text = text.rstrip("\0\x1a")
+def _decode(path: Path, content: bytes, encoding: str | None, note: Callable[[str], None]) -> str:
+    from charset_normalizer import from_bytes  # slow to import
+
+    usual = (
+        _WIDE if b"\0" in content.rstrip(b"\0") else _NARROW
+    )  # digits alone can pass for Chinese
+    match = from_bytes(content, cp_isolation=[encoding] if encoding else usual, threshold=1).best()
+    if match is None:
+        raise InputError(
+            f"{path} is not text in {encoding or 'a usual encoding'}. Save it as UTF-8, or name "
+            "its encoding, such as: --encoding mac_roman"
+        )
+    if match.encoding == "cp1252" and not (encoding or content.isascii()):
+        note(
+            f"{path} is not UTF-8, and was read as Windows-1252. Check any names with accents, and "
+            "if they are wrong give --encoding, such as mac_roman or cp850."
+        )
+    text = str(match).rstrip("\0\x1a")
     if "\0" in text or re.match(r"\s*(%PDF|\{\\rtf|<[?!a-zA-Z]|[\[{]\s*[\"{])", text):
         raise InputError(f"{path} is not a table or a list. {_SAVE_AS}")
     return text.replace("\ufeff", "")
-
-
-def _unicode_encoding(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    start = content[:200]  # UTF-16 with no mark: every second byte is 0
-    if start.count(0) > len(start) / 3:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    return "utf-8"
 
 
 def _text_rows(path: Path, text: str, score: Callable[[list[str]], int]) -> Iterator[Row]:
@@ -135,13 +136,22 @@ def _records(path: Path, text: str, separator: str) -> Iterator[Row]:
         ) from None
 
 
-def _workbook(path: Path, content: bytes) -> Iterator[Sheet]:
+def _workbook(path: Path, content: bytes, note: Callable[[str], None]) -> Iterator[Sheet]:
     import openpyxl  # slow to import
 
+    usual, hidden = io.BytesIO(), 0
     with _unreadable_as_input_error(path):
-        unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        _refuse_too_large(path, unpacked)
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        with zipfile.ZipFile(io.BytesIO(content)) as given, zipfile.ZipFile(usual, "w") as copy:
+            _refuse_too_large(path, sum(entry.file_size for entry in given.infolist()))
+            for name in given.namelist():
+                part = reduce(
+                    lambda xml, names: xml.replace(*names), _STRICT.items(), given.read(name)
+                )
+                hidden += len(_HIDDEN_ROW.findall(part))
+                copy.writestr(name, part)
+        book = openpyxl.load_workbook(usual, read_only=True, data_only=True)
+    if hidden:
+        note(f"{path} has {counted(hidden, 'hidden row')}, read too. Delete any not wanted.")
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             yield Sheet(f'{path}, sheet "{tidy(sheet.title)}"', _filled(_sheet_rows(path, sheet)))
@@ -152,7 +162,8 @@ def _sheet_rows(path: Path, sheet: Any) -> Iterator[Row]:
         sheet.reset_dimensions()  # a wrongly stated size would cut the sheet short
         rows = itertools.islice(sheet.iter_rows(values_only=True), excel_limits.ROWS)
         for line, values in enumerate(rows, 1):
-            yield Row(line, ["" if value is None else str(value) for value in values[:MAX_COLUMNS]])
+            cells = ("" if value is None else str(value) for value in values[:MAX_COLUMNS])
+            yield Row(line, [cell.replace("_x000D_", "") for cell in cells])  # Excel's line break
 
 
 @contextmanager

@@ -17,9 +17,20 @@ NAMES = {
     "PR": "Puerto Rico", "GU": "Guam", "VI": "Virgin Islands",
 }  # fmt: skip
 
+EVERY_STATE = tuple(code for code in NAMES if code not in ("PR", "GU", "VI"))  # with DC
+
+_SHORT_FORMS = {
+    "ala": "AL", "ariz": "AZ", "ark": "AR", "cal": "CA", "calif": "CA", "colo": "CO", "conn": "CT",
+    "del": "DE", "fla": "FL", "ill": "IL", "ind": "IN", "kan": "KS", "kans": "KS", "mass": "MA",
+    "mich": "MI", "minn": "MN", "miss": "MS", "mont": "MT", "neb": "NE", "nebr": "NE", "nev": "NV",
+    "n-mex": "NM", "n-dak": "ND", "okla": "OK", "ore": "OR", "oreg": "OR", "penn": "PA",
+    "penna": "PA", "s-dak": "SD", "tenn": "TN", "tex": "TX", "wash": "WA", "w-va": "WV",
+    "wva": "WV", "wis": "WI", "wisc": "WI", "wyo": "WY",
+}  # fmt: skip
 _CODES = {slug(name): code for code, name in NAMES.items()} | {code.lower(): code for code in NAMES}
+_CODES |= _SHORT_FORMS
 
 
 def code_of(text: str) -> str | None:
-    """TX, from `tx`, `Texas` or `T.X.`."""
+    """TX, from `tx`, `Texas`, `Tex.` or `T.X.`."""
     return _CODES.get(slug(text.replace(".", "")))

@@ -6,7 +6,7 @@ from typing import Any
 
 from loguru import logger
 
-from scrape_yp.db import companies, findings, hosts
+from scrape_yp.db import companies, edges, findings, hosts
 from scrape_yp.db.queue import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
@@ -111,7 +111,12 @@ class Crawler:
             return None
 
         self._report_damage(claim, step)
+        is_out_of_order = step.past_the_edge and companies.unseen(
+            database, claim, step.past_the_edge
+        )
         with self._queue.checkpoint(claim, step.cursor, fetched.body) as advanced:
+            if is_out_of_order:
+                edges.distrust(database, advanced)
             findings.save(database, host, advanced, url, step.listings, step.lacking)
         self._link.pages_saved += 1
 

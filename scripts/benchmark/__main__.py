@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from scripts.benchmark import (
+    areas,
     beside_peers,
     budget,
     checkpoints,
@@ -25,6 +26,7 @@ PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "peers": beside_peers.speed,
     "faults": beside_peers.under_faults,
     "budget": budget.measure,
+    "areas": areas.measure,
     "websites": websites.measure,
     "checkpoints": checkpoints.measure,
     "commands": commands.measure,

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from scrape_yp.practice import faults
+from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import fetched_again
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, page, until
 from tests.websites.conftest import Listed
@@ -100,3 +101,17 @@ def test_stored_websites_are_sorted_as_new_ones_are(program, released):
     assert [row["website_kind"] for row in upgraded][:6] == [
         "directory", None, "own", "own", "platform", "platform",
     ]  # fmt: skip
+
+
+def test_a_search_under_an_older_spelling_stays_the_same_search(program, released):
+    program.site.directory = directory = Directory(["bars"], ["O'Fallon, MO", "McLean, VA"], 70)
+    old_spelling = directory._place_numbers
+    old_spelling["ofallon-mo"] = old_spelling["o-fallon-mo"]  # the site knows only this old one
+    job = ("-c", "bars", "-l", "O'Fallon, MO", "-l", "McLean, VA")
+    program.run(*job, "--max-pages", 1, script=released, expect=1)
+    assert "Added 0 targets" in program.run(*job).err
+    assert program.targets("path, outcome") == [
+        ("/ofallon-mo/bars", "complete"), ("/mc-lean-va/bars", "complete"),
+    ]  # fmt: skip
+    assert program.asked().count("/ofallon-mo/bars") == 1
+    assert len(program.exported("-l", "O Fallon, MO")) == 70

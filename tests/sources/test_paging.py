@@ -14,6 +14,7 @@ from scrape_yp.sources.yellowpages.paging import next_step
 START = replace(
     Claim(*[0] * len(fields(Claim))),
     kind=Kind.SEARCH, path="/a/b", next_page_url="/a/b", page_target=100, site_total=None,
+    place="A, TX",
 )  # fmt: skip
 
 

@@ -3,8 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrape_yp.errors import InputError
+from scrape_yp.leads.filters import Filter
 from scrape_yp.targets import cities
-from scrape_yp.targets.places import parse_place, places_in
+from scrape_yp.targets.places import cities_in, parse_place
+from scrape_yp.targets.request import Request
 from scrape_yp.targets.searches import SearchList, place_of
 
 
@@ -23,8 +25,26 @@ from scrape_yp.targets.searches import SearchList, place_of
         ("new york new york", "New York, NY"),
         ("West, TX", "West, TX"),
         ("Fairfield County, CT", "Fairfield County, CT"),
-        ("63366", "O'Fallon, MO"),
-        ("22101", "McLean, VA"),
+        ("63366", "O Fallon, MO"),
+        ("O'Fallon, MO", "O Fallon, MO"),
+        ("McLean, VA", "Mc Lean, VA"),
+        ("mccook ne", "Mc Cook, NE"),
+        ("Mc Kinney, TX", "McKinney, TX"),
+        ("Coeur d'Alene, ID", "Coeur D Alene, ID"),
+        ("Lees Summit, MO", "Lee's Summit, MO"),
+        ("boise-id", "Boise, ID"),
+        ("Nampa city, Idaho", "Nampa, ID"),
+        ("Bethesda CDP, MD", "Bethesda, MD"),
+        ("Kansas City, MO", "Kansas City, MO"),
+        ("Kansas City city, Missouri", "Kansas City, MO"),
+        ("texas city tx", "Texas City, TX"),
+        (".Boise City city, Idaho", "Boise, ID"),
+        ("Nashville-Davidson metropolitan government (balance), Tennessee", "Nashville, TN"),
+        ("Waco, Tex.", "Waco, TX"),
+        ("Duluth, Minn.", "Duluth, MN"),
+        ("Ca\u2013on City, CO", "Cañon City, CO"),
+        ("Espa¤ola, NM", "Espanola, NM"),
+        ("Plano 75023", "Plano, TX"),
         ("new york city", "New York, NY"),
         ("2138", "Cambridge, MA"),
         ("2138.0", "Cambridge, MA"),
@@ -48,6 +68,7 @@ def test_places_as_people_type_them(typed, place):
         ("12 Main St Austin TX", "not one city"),
         ("Москва, TX", "no Latin letters"),
         ("\x1b[32mAustin\x1b[0m, TX", "terminal codes"),
+        ("Plano, TN 75023", "75023 is in Plano, TX"),
         ("00000", "not the ZIP code"),
         ("09001", "not the ZIP code"),
     ],
@@ -70,18 +91,42 @@ def test_any_text_is_a_place_that_reads_back_the_same_or_a_clear_error(text):
 
 
 def test_a_state_expands_to_its_cities_largest_first():
-    places = list(map(str, places_in("TX", 900_000)))
+    places = list(map(str, cities_in("TX", 900_000)))
     assert places[0] == "Houston, TX"
     assert "Austin, TX" in places
     assert (
-        len(places) < 10 < 100 < len(places_in("TX", 20_000)) < len(places_in("TX", cities.FLOOR))
+        len(places) < 10 < 100 < len(cities_in("TX", 20_000)) < len(cities_in("TX", cities.FLOOR))
     )
 
 
-@pytest.mark.parametrize(("floor", "says"), [(14_999, "below 15,000"), (10**8, "no city")])
+@pytest.mark.parametrize(("floor", "says"), [(14_999, "--all-towns"), (10**8, "no city")])
 def test_a_population_that_the_table_cannot_serve_is_refused(floor, says):
     with pytest.raises(InputError, match=says):
-        places_in("TX", floor)
+        Request(["roofers"], states=["TX"], min_population=floor).job("", Filter())
+
+
+@pytest.mark.parametrize(
+    ("typed", "says"),
+    [
+        ("Dalas, TX", "Did you mean Dallas, TX"),
+        ("Austin and Dallas, TX", "its own -l"),
+        ("within 40 miles of Dallas, TX", '--near "Dallas, TX" --miles 40'),
+        ("Collin County, TX", '--county "Collin County, TX"'),
+        ("Houston, TX 75201", "75201 is in Dallas, TX, not in Houston, TX"),
+        ("Spokane, TX", "Spokane, WA"),
+    ],
+)
+def test_a_doubtful_place_is_added_with_a_warning(typed, says):
+    job = Request(["roofers"], [typed, "Murphy, TX 75094", "Harlem, NY"]).job("", Filter())
+    (warning,) = job.warnings
+    assert (says in warning, len(job.searches)) == (True, 3), warning
+
+
+@pytest.mark.parametrize("place", ["coeur-d-alene-id", "mclean-va", "mt-zion-il", "o-hare-il"])
+def test_the_town_of_a_pasted_address_is_left_as_it_is(place):
+    found = SearchList("http://127.0.0.1:9")
+    found.add_url(f"https://www.yellowpages.com/{place}/roofers")
+    assert [search.path for search in found.searches] == [f"/{place}/roofers"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import tempfile
 import zipfile
 from pathlib import Path
@@ -26,12 +27,12 @@ PATHS = [
 ]
 
 
-def read(content, categories=(), places=()):
+def read(content, categories=(), places=(), encoding=None):
     found = SearchList("http://127.0.0.1")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "targets")
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        TargetFile(found, categories, list(map(place_of, places))).read(path)
+        TargetFile(found, categories, list(map(place_of, places))).read(path, encoding)
     return found
 
 
@@ -100,6 +101,18 @@ def test_a_workbook_with_a_title_a_numeric_zip_and_a_sheet_of_notes():
         ("category,location\nplumbers,Austin, TX\ncategory,location\nPlumbers,Waco, TX", [], []),
         ("yp.com/austin-tx/plumbers,Big town\nyp.com/waco-tx/plumbers,25", [], []),
         ("City,State (2 letters),Location\nAustin,TX,\nWaco,,Waco, TX", ["plumbers"], []),
+        ("plumbers in Austin, TX\nPlumbers near Waco TX", [], []),
+        ("plumbers in Austin, TX\nplumbers in Waco, TX", ["roofers"], []),
+        ("query\nplumbers in Austin, TX\nplumbers in 76701", [], []),
+        ("# one per line: town, ST\nAustin, TX  # the capital\n#\nWaco, TX", ["plumbers"], []),
+        ("# city,state\nAustin,TX\n# Dallas,TX\nWaco,TX", ["plumbers"], []),
+        ("#,city,state\n1,Austin,TX\n2,Waco,TX", ["plumbers"], []),
+        ("plumbers\n", [], ["Austin, TX", "Waco, TX"]),
+        ("austin-tx\nwaco-tx", ["plumbers"], []),
+        ("/austin-tx/plumbers\nwaco-tx/plumbers", [], []),
+        ("city,state_code,state_name\nAustin,TX,Texas\nWaco,,Texas", ["plumbers"], []),
+        ("City|State short|County\nAustin|TX|TRAVIS\nWaco|TX|", ["plumbers"], []),
+        ('Geographic Area,2020\n".Austin city, Texas",9\n"Waco city, Texas",1', ["plumbers"], []),
         ("keyword\nplumbers", [], ["Austin, TX", "Waco, TX"]),
         ("# mine\nyp.com/search?search_terms=plumbers&geo_location_terms=Austin, TX\n"
          "https://www.yellowpages.com/waco-tx/plumbers", [], []),
@@ -132,7 +145,9 @@ def test_lists_and_tables_that_the_flags_complete(content, categories, places):
         ("category,city\n", "lists no targets"),
         ("", "lists no targets"),
         ('[{"city": "Waco"}]', "not a table"),
-        ("category,city\ncafé,Waco TX\n".encode() + b"caf\xe9,Waco TX", "mixes encodings"),
+        ("category,city\nFaçades,Waco TX".encode("mac_roman"), "--encoding mac_roman"),
+        ("category,city,st,state\nbars,Waco,TX,Ohio", "line 2: TX and Ohio are different"),
+        ("category,county,state\nbars,Colin,TX", 'line 2: .* Did you mean "Collin County, TX"'),
         (b"\xd0\xcf\x11\xe0 and so on", "old Excel file"),
         (workbook(Targets=TABLE)[:900], "damaged"),
     ],
@@ -157,6 +172,54 @@ def test_too_many_crossed_targets_and_too_large_a_workbook_are_refused(monkeypat
         archive.writestr("sheet.xml", bytes(sheets.MAX_BYTES + 1))
     with pytest.raises(InputError, match="over 100 MB"):
         read(bomb.getvalue())
+
+
+def test_text_as_excel_saves_it_is_read_with_a_note_and_any_other_by_its_name():
+    found = read(b"City,State\nO\x92Fallon,MO", ["roofers"])
+    assert [search.path for search in found.searches] == ["/o-fallon-mo/roofers"]
+    assert "Windows-1252" in found.notes[0]
+    cafes = "category,city\nCafés,Waco TX".encode("cp850")
+    assert paths(cafes, (), (), "cp850") == ["/waco-tx/cafes"]
+    with pytest.raises(InputError, match="is not text in klingon"):
+        read(cafes, (), (), "klingon")
+
+
+def test_a_town_with_in_in_its_name_is_no_query():
+    lines = "Lake in the Hills, IL\ndrive in theaters in Lake in the Hills, IL"
+    assert paths(lines, ["bars"]) == [
+        "/lake-in-the-hills-il/bars", "/lake-in-the-hills-il/drive-in-theaters",
+    ]  # fmt: skip
+
+
+def test_a_county_is_its_towns():
+    found = paths("county,state\nRockwall,TX\nLoving County,Texas", ["bars"])
+    assert found == [
+        "/rockwall-tx/bars",
+        "/royse-city-tx/bars",
+        "/fate-tx/bars",
+        "/mentone-tx/bars",
+    ]
+
+
+def test_a_zip_in_another_town_is_named():
+    (warning,) = read("city,state,zip\nHouston,TX,75201", ["bars"]).warnings
+    assert "75201 is in Dallas" in warning
+
+
+def test_a_strict_workbook_with_a_line_break_and_a_hidden_row():
+    table = [["city", "state"], ["Austin_x000D_\n", "TX"], ["Waco", "TX"]]
+    strict = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(A=table))) as usual,
+        zipfile.ZipFile(strict, "w") as to,
+    ):
+        for name in usual.namelist():
+            part = usual.read(name).replace(b'<row r="3"', b'<row r="3" hidden="1"')
+            names = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+            to.writestr(name, re.sub(names, rb"purl.oclc.org/ooxml/\1/", part))
+    found = read(strict.getvalue(), ["bars"])
+    assert [search.path for search in found.searches] == ["/austin-tx/bars", "/waco-tx/bars"]
+    assert "1 hidden row" in " ".join(found.notes)
 
 
 def test_a_town_named_like_a_heading_is_a_town():

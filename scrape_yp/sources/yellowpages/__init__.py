@@ -3,6 +3,7 @@
 import codecs
 from dataclasses import replace
 from http import HTTPStatus
+from pathlib import Path
 
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.sources.yellowpages.blame import after_failure
@@ -19,6 +20,7 @@ from scrape_yp.sources.yellowpages.urls import (
     LAST_PAGE,
     PAGE_SIZE,
     SITE,
+    identity_of,
     page_path,
     search_in,
     search_path,
@@ -27,8 +29,8 @@ from scrape_yp.sources.yellowpages.urls import (
 
 __all__ = [
     "LAST_PAGE", "ONLY_ON_CARDS", "PAGE_SIZE", "SITE", "WARNINGS", "WATCHED_FIELDS", "Page",
-    "PageKind", "after_failure", "faults", "is_challenge", "next_step", "page_path", "read",
-    "search_in", "search_path", "slugs_in", "warnings",
+    "PageKind", "after_failure", "faults", "identity_of", "is_challenge", "next_step", "page_path",
+    "read", "search_in", "search_path", "slugs_in", "starter_categories", "warnings",
 ]  # fmt: skip
 
 
@@ -41,3 +43,8 @@ def is_challenge(body: bytes) -> bool:
     """Read as an error page is, by its marks alone: any HTML may stand in for robots.txt."""
     is_markup = body.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
     return is_markup and read_page(body, HTTPStatus.NOT_FOUND).kind is PageKind.BLOCKED
+
+
+def starter_categories() -> list[str]:
+    """Some of the site's names for trades. Only a few were checked against saved pages."""
+    return Path(__file__).with_name("categories.txt").read_text(encoding="utf-8").splitlines()

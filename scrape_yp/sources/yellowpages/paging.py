@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from scrape_yp.db.records import Claim, Cursor, Kind, Outcome
 from scrape_yp.sources.protocol import Step
-from scrape_yp.sources.yellowpages import layout, pager
+from scrape_yp.sources.yellowpages import edge, layout, pager
 from scrape_yp.sources.yellowpages.page import Page, PageKind
 from scrape_yp.sources.yellowpages.urls import LAST_PAGE, PAGE_SIZE, page_path
 
@@ -60,6 +60,9 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     more |= is_at_cap and number == LAST_PAGE
     counts = (unseen or is_at_cap) and not _is_another_page(claim, page)
     at_limit = number >= claim.page_target
+    town = edge.reckon(claim, page) if counts else edge.Reckoning(0, claim.from_elsewhere)
+    at_edge = town.from_elsewhere >= edge.PATIENCE and not claim.is_a_check
+    early_end = Outcome.CAPPED if at_limit else Outcome.TOWN_COMPLETE if at_edge else None
     saved = Cursor(
         page_current=number,
         next_page_url=page_path(claim.path, number + 1),
@@ -70,7 +73,10 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
         salvaged=page.from_json_ld,
         site_total=page.total,
         resolved_place=page.place,
-        outcome=Outcome.COMPLETE if not more else Outcome.CAPPED if at_limit else None,
+        misplaced=edge.is_misplaced(claim, page) if page.place else None,
+        own_listed=town.own,
+        from_elsewhere=town.from_elsewhere,
+        outcome=early_end if more else Outcome.COMPLETE,
     )
     doubt = _oddity(claim, page, unseen, total)
 
@@ -80,7 +86,7 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
         if fallen and not claim.page_current:  # since the last reading, so it may well be true
             doubt, fallen = fallen[1], None
         failure = fallen or _judge(saved.listed, total)
-    elif at_limit:
+    elif early_end:
         failure = _judge(saved.listed, pager.last_rank(page, number))
     if failure and (unseen or not _is_another_page(claim, page)):
         stays = replace(  # the businesses are kept, and the cursor does not move
@@ -90,13 +96,14 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
             salvaged=page.from_json_ld,
             site_total=page.total,
             resolved_place=page.place,
+            misplaced=saved.misplaced,
         )
         return Step(stays, page.listings, doubt=failure[1])
 
     gave_up = saved.stale_pages > _STALE_PAGES_ALLOWED or (saved.stale_pages and at_limit)
     if (more and gave_up) or (not unseen and _is_another_page(claim, page)):
         return Step(_back_to_last_new_page(claim), doubt=doubt)
-    return Step(saved, page.listings, doubt=doubt)
+    return Step(saved, page.listings, doubt=doubt, past_the_edge=town.own_past_the_edge)
 
 
 def _oddity(claim: Claim, page: Page, unseen: int, total: int | None) -> str | None:

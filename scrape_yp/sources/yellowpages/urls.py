@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from scrape_yp.errors import InputError
+from scrape_yp.leads.zips import letters
 from scrape_yp.words import slug, tidy
 
 SITE = "https://www.yellowpages.com"
@@ -42,6 +43,12 @@ def slugs_in(search: str) -> tuple[str, str, str]:
     return category, place, place[-2:]
 
 
+def identity_of(search: str) -> str:
+    """A search's path, without what differs between spellings of its town."""
+    category, place, state = slugs_in(search)
+    return f"{letters(place[:-3])}-{state}/{category}"
+
+
 def search_in(address: str, base_url: str) -> PastedSearch:
     """From a search or a category page, as a browser's address bar shows it."""
     try:
@@ -54,7 +61,7 @@ def search_in(address: str, base_url: str) -> PastedSearch:
         raise InputError(f'"{shown}" is not an address on yellowpages.com.')
     terms, where = (query.pop(key, [""])[0] for key in ("search_terms", "geo_location_terms"))
     if path := re.fullmatch(r"/([^/]+)-([a-zA-Z]{2})/([^/]+)/?", unquote(url.path)):
-        terms, where = path[3].replace("-", " "), f"{path[1].replace('-', ' ')}, {path[2]}"
+        terms, where = path[3].replace("-", " "), f"{slug(path[1])}-{path[2].lower()}"
     if not (terms and where):
         raise InputError(
             f'"{shown}" is not a list of results. Search on the site, then copy the address of '

@@ -1,0 +1,25 @@
+import click
+
+from scrape_yp.app import queueing
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.cli import terminal
+from scrape_yp.cli.options import WHERE, with_settings
+
+
+@click.command("categories")
+@with_settings(*WHERE)
+@click.argument("word", nargs=-1)
+def command(workspace: Workspace, word: tuple[str, ...]) -> None:
+    """List the site's names for a trade, to give to -c. It sends no request.
+
+    They come from the businesses stored so far, whose number is shown, and from a starter list.
+
+    \b
+    Example:
+      scrape-yp categories roof
+    """
+    found = queueing.categories(workspace, " ".join(word))
+    terminal.echo(f"{name}\t{count:,}" if count else name for name, count in found)
+    if not found:
+        advice = "No category that we know is like that. The site takes any word: try it with -c."
+        terminal.echo([advice], err=True)

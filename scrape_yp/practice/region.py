@@ -1,0 +1,95 @@
+"""A practice directory with real towns and ZIPs, whose lists are in the real site's order."""
+
+import random
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from scrape_yp.leads import zips
+from scrape_yp.leads.areas import miles_to
+from scrape_yp.leads.company import Company
+from scrape_yp.leads.zips import Zip
+from scrape_yp.practice.directory import Directory, invent
+from scrape_yp.targets import areas
+from scrape_yp.targets.places import Place, town
+from scrape_yp.words import slug
+
+if TYPE_CHECKING:
+    from scrape_yp.practice.websites import Websites
+
+REACH = 14  # miles. Nine in ten of a real first page lie within it
+_MOST_A_ZIP = {"streets": 9, "boxes": 1, "other": 0}
+_ADVERTISERS = 2  # from other towns, at the top of a list
+
+
+class Region(Directory):
+    """A search lists its town's businesses, and then those of each town within reach.
+
+    For a category that is `reversed`, as for some real keywords, the town's own come last.
+    """
+
+    def __init__(
+        self,
+        categories: Sequence[str],
+        state: str,
+        reversed: Collection[str] = (),
+        websites: "Websites | None" = None,
+    ) -> None:
+        super().__init__(categories, list(map(str, areas.towns_of([state]))), 0, websites)
+        self._state = state
+        self._reversed = set(map(slug, reversed))
+        self._results = lru_cache(maxsize=500)(self._listed_by)
+
+    def results(self, path: str) -> list[str]:
+        return self._results(path)
+
+    def business(self, ypid: str) -> Company | None:
+        entry, category = zips.of_code(ypid[-6:-1]), int(ypid[:-6] or 0)
+        if not (entry and 0 < category <= len(self.categories)) or ypid not in _ids(
+            category, entry
+        ):
+            return None
+        business = invent(ypid, self.categories[category - 1], town(entry.town, entry.state))
+        if business.city:
+            business = replace(business, **_address(ypid, entry))
+        return self.websites.hosting(business) if self.websites else business
+
+    def _listed_by(self, path: str) -> list[str]:
+        _, place_slug, category_slug = path.split("/")
+        number, place = self._category_numbers.get(category_slug), self.place(place_slug)
+        if number is None or place is None:
+            return []
+        own, *neighbours = (
+            [ypid for entry in entries for ypid in _ids(number + 1, entry)]
+            for entries in self._towns_around(place)
+        )
+        random.Random(path).shuffle(neighbours)
+        others = [ypid for listed in neighbours for ypid in listed]
+        if category_slug in self._reversed:
+            return others + own
+        return others[:_ADVERTISERS] + own + others[_ADVERTISERS:]
+
+    def _towns_around(self, place: Place) -> list[list[Zip]]:
+        """The ZIPs of the town itself, and then of each neighbour as far as they are in reach."""
+        own = zips.gazetteer(self._state).zips_of(place.city)
+        towns = {own[0].town: own}
+        for entry in zips.in_state(self._state):
+            if entry not in own and miles_to(entry, (own[0].latitude, own[0].longitude)) <= REACH:
+                towns.setdefault(entry.town, []).append(entry)
+        return list(towns.values())
+
+
+def _ids(category: int, entry: Zip) -> list[str]:
+    count = random.Random(f"{category} {entry.code}").randint(0, _MOST_A_ZIP[entry.use])
+    return [f"{category}{entry.code}{number}" for number in range(count)]
+
+
+def _address(ypid: str, entry: Zip) -> dict[str, str | None]:
+    """Some go by another of their ZIP's names, and some give no ZIP."""
+    dice, known = random.Random(f"address {ypid}"), zips.gazetteer(entry.state)
+    others = [name for name in entry.other_names if zips.letters(name) in known.others]
+    if others and dice.random() < 0.3:
+        return {"city": dice.choice(others), "zip": entry.code}
+    return {"city": entry.town, "zip": None if dice.random() < 0.03 else entry.code}

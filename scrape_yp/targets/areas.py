@@ -1,0 +1,126 @@
+"""Radii, counties and states as people name them, and the towns to search in each."""
+
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from statistics import fmean
+
+from scrape_yp.errors import InputError
+from scrape_yp.leads import zips
+from scrape_yp.leads.areas import Area, Named, Point, miles_to, zips_in
+from scrape_yp.leads.zips import Zip
+from scrape_yp.targets import cities, states
+from scrape_yp.targets.places import COUNTY, Place, split_off_state, town, zip_in
+from scrape_yp.targets.searches import place_of
+from scrape_yp.words import tidy
+
+MAX_MILES = 1000
+
+_PEOPLE_A_ZIP = {"streets": 3000, "boxes": 300, "other": 0}  # for towns too small for `cities`
+_HALF_AS_USEFUL_AT = 10  # miles
+
+
+def area_of(near: str | None, miles: object, counties: Sequence[str]) -> Area | None:
+    if (near is None) != (miles is None):
+        raise InputError('--near and --miles go together, as in: --near "Dallas, TX" --miles 30')
+    found = tuple(dict.fromkeys(map(county_of, counties)))
+    names = [f"in {county}, {state}" for county, state in found]
+    if near is None:
+        return Area(" or ".join(names), counties=found) if found else None
+    if not (isinstance(miles, Real) and 0 < (radius := float(miles)) <= MAX_MILES):
+        raise InputError(f"--miles must be a number above 0, up to {MAX_MILES:,}.")
+    middle, centre = _centre_of(near)
+    return Area(
+        " or ".join([f"within {radius:g} miles of {middle}", *names]), centre, radius, found
+    )
+
+
+def location_of(texts: Sequence[str]) -> Area | None:
+    """For `--located-in`: each is a state, a ZIP, a county or a town."""
+    codes, whole, counties, towns = list[str](), list[str](), list[Named](), list[Named]()
+    for text in texts:
+        if state := states.code_of(text):
+            whole.append(state)
+        elif entry := zip_in(text):
+            codes.append(entry.code)
+        elif COUNTY.search((place := place_of(text)).city) and place.warning:
+            counties.append(county_of(text))
+        elif place.is_known:
+            towns.append((place.city, place.state))
+        else:  # it would keep nothing
+            raise InputError(f"{place.warning} For --located-in, name one that it has, or a ZIP.")
+    name = "in " + " or ".join([*map(", ".join, [*towns, *counties]), *codes, *whole])
+    parts = tuple(counties), tuple(codes), tuple(towns), tuple(whole)
+    return Area(name, None, 0, *parts) if texts else None
+
+
+def county_of(text: str) -> Named:
+    """Where a county and a city have one name, the bare name is the county."""
+    name, state = split_off_state(tidy(text) or "") or ("", "")
+    if not state:
+        raise InputError(f'The county "{tidy(text)}" needs its state, as in "Collin, TX".')
+    known = sorted({entry.county for entry in zips.in_state(state)} - {""})
+    by_letters = {zips.letters(re.sub("(?i) city$", "", county)): county for county in known}
+    by_letters |= {zips.letters(COUNTY.sub("", county)): county for county in known}
+    by_letters |= {zips.letters(county): county for county in known}
+    for key in (zips.letters(name), zips.letters(COUNTY.sub("", name))):
+        if key in by_letters:
+            return by_letters[key], state
+    if around := zips.gazetteer(state).zips_of(name):
+        cure = f'That is a town, in "{around[0].county}, {state}".'
+    elif close := difflib.get_close_matches(key, by_letters, n=1):
+        cure = f'Did you mean "{by_letters[close[0]]}, {state}"?'
+    else:
+        cure = "Check its spelling and its state."
+    raise InputError(f'{states.NAMES[state]} has no county called "{name}". {cure}')
+
+
+def towns_in(area: Area) -> list[Place]:
+    return _most_useful_first(zips_in(area), area.centre)
+
+
+def towns_of(state_codes: Iterable[str]) -> list[Place]:
+    return _most_useful_first([entry for state in state_codes for entry in zips.in_state(state)])
+
+
+def _most_useful_first(inside: list[Zip], centre: Point | None = None) -> list[Place]:
+    """By how many of their people are in the area, and how near they are."""
+    by_town: dict[Named, list[Zip]] = {}
+    for entry in inside:
+        by_town.setdefault((entry.town, entry.state), []).append(entry)
+
+    def usefulness(name: str, state: str) -> float:
+        ours = by_town[name, state]
+        guess, whole = map(_people, (ours, zips.gazetteer(state).zips_of(name)))
+        if not whole:  # a firm's name, or a town that is no more
+            return -1
+        city = cities.called(name, state)
+        people = (city.population if city else min(whole, cities.FLOOR)) * guess / whole
+        miles = min(miles_to(entry, centre) for entry in ours) if centre else 0
+        return people / (1 + miles / _HALF_AS_USEFUL_AT)
+
+    ranked = sorted((-usefulness(*named), named) for named in by_town)
+    return [town(*named) for rank, named in ranked if rank <= 0]
+
+
+def _people(entries: list[Zip]) -> int:
+    return sum(_PEOPLE_A_ZIP[entry.use] for entry in entries)
+
+
+def _centre_of(text: str) -> tuple[str, Point]:
+    """A ZIP's own, or the mean of a town's."""
+    if entry := zip_in(text):
+        name, own = f"{entry.code} ({town(entry.town, entry.state)})", [entry]
+    else:
+        place = place_of(text)
+        name, own = str(place), zips.gazetteer(place.state).zips_of(place.city)
+        if not own:
+            raise InputError(
+                f"{place.warning or f'The ZIP table has no {place}.'} For --near, name a town that "
+                "it has, or give a ZIP code."
+            )
+    placed = [entry for entry in own if entry.latitude]
+    if not (chosen := [entry for entry in placed if entry.use == "streets"] or placed):
+        raise InputError(f"The ZIP table does not say where {name} is. Give --near another ZIP.")
+    return name, (fmean(z.latitude for z in chosen), fmean(z.longitude for z in chosen))

@@ -1,0 +1,50 @@
+"""Finding the site's names for a trade."""
+
+import difflib
+import re
+from collections.abc import Mapping
+
+from scrape_yp.sources import directory
+from scrape_yp.words import slug
+
+# What people say, and what the site does.
+_SYNONYMS = {
+    "lawyer": "attorneys", "doctor": "physicians", "hvac": "air conditioning heating",
+    "realtor": "real estate agents", "mechanic": "auto repair", "gym": "health clubs gymnasiums",
+    "vet": "veterinarians", "cpa": "accountants", "exterminator": "pest control",
+    "daycare": "day care", "hairdresser": "hair stylists", "cafe": "coffee", "maid": "cleaning",
+    "pizzeria": "pizza",
+}  # fmt: skip
+_ENDING = re.compile(r"(?<=...)(ers?|ing|ians?|ists?|istry|ies|ry|y|al|es?|s)$")
+_SMALL_WORDS = frozenset({"and", "of", "the", "near", "me"})
+_LEAST_LIKENESS = 0.8
+
+
+def matching(words: str, seen: Mapping[str, int]) -> list[tuple[str, int]]:
+    """Names, best first, each with how many of the businesses `seen` have it."""
+    counts = dict.fromkeys(directory.starter_categories(), 0) | dict(seen)
+    wanted = _stems(" ".join(_SYNONYMS.get(w.removesuffix("s"), w) for w in slug(words).split("-")))
+    scores = {name: _score(wanted, _stems(name)) for name in counts}
+    ranked = sorted(
+        counts, key=lambda name: (-round(scores[name]), -counts[name], -scores[name], name)
+    )
+    return [(name, counts[name]) for name in ranked if scores[name] or not wanted]
+
+
+def _stems(text: str) -> list[str]:
+    words = (word for word in slug(text).split("-") if word and word not in _SMALL_WORDS)
+    return [_ENDING.sub("", word) for word in words]
+
+
+def _score(wanted: list[str], stems: list[str]) -> float:
+    """About one for each word that is there. Of two such names, the shorter is the nearer."""
+    found = sum(max((_likeness(word, stem) for stem in stems), default=0) for word in wanted)
+    return found and found - min(len(stems), 9) / 100
+
+
+def _likeness(word: str, stem: str) -> float:
+    if word == stem or (len(word) > 3 and word in stem):
+        return 1 if word == stem else 0.9
+    matcher = difflib.SequenceMatcher(None, word, stem)
+    is_near = word[0] == stem[0] and matcher.quick_ratio() >= _LEAST_LIKENESS <= matcher.ratio()
+    return matcher.ratio() * 0.9 if is_near else 0
