@@ -7,8 +7,10 @@ import shutil
 import signal
 import threading
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
+import pandas
 import pytest
 from loguru import logger
 
@@ -137,3 +139,46 @@ def test_a_checkout_without_symbolic_links_runs(program, tmp_path):
     (copy / "scrape_yp/db").write_text("../db")
     program.run("-cplumbers", "-lAustin, TX", script=shutil.copy(ROOT / "run.py", copy))
     program.assert_has_truth(FIRST_PAGE)
+
+
+@pytest.mark.parametrize(
+    ("job", "says"),
+    [
+        ({"max_pages": 1.5}, "whole number"),
+        ({"max_pages": "2"}, "whole number"),
+        ({"categories": pandas.Series(["plumbers", None])}, "must be text"),
+        ({"categories": pandas.DataFrame({"trade": ["plumbers"]})}, "must be text"),
+        ({"categories": [], "places": [], "details": True}, "empty list"),
+        ({"details": "no"}, "True or False"),
+        ({"details": True, "has_website": False}, "no_website=True"),
+        ({"rate": 5}, "Give it to Project"),
+    ],
+)
+def test_a_value_that_could_be_misread_is_refused(project, job, says):
+    with pytest.raises(ScrapeError, match=says):
+        project.add(**PLUMBERS | job)
+
+
+def test_numpys_numbers_are_numbers(project):
+    one, two = pandas.Series([1, 2]).to_numpy()
+    assert project.crawl(**PLUMBERS, max_pages=two, workers=one).exit_code == 0
+    assert project.progress(all=True)["searches"][0]["page_target"] == 2
+    with pytest.raises(ScrapeError, match="No search"):
+        project.leads(category="plumber")
+
+
+def test_a_relative_folder_stays_where_it_was(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    project = Project("mine", base_url="http://127.0.0.1")
+    project.add(**PLUMBERS)
+    monkeypatch.chdir(tmp_path / "mine")
+    assert project.progress()["targets"]["PLANNED"] == 1
+
+
+def test_another_thread_can_stop_a_crawl_and_two_can_export_to_one_file(project, program):
+    with ThreadPoolExecutor(2) as threads:
+        running = threads.submit(project.crawl, **PLUMBERS, rate=30)
+        until(program.asked)
+        project.stop()
+        assert running.result(60).exit_code == 130
+        assert len(set(threads.map(project.export, [program.folder / "a.xlsx"] * 8))) == 1

@@ -4,7 +4,7 @@ import collections
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import BinaryIO
 
 from scrape_yp.app.workspace import Tell, Workspace
@@ -69,9 +69,10 @@ def parse_website(workspace: Workspace, file: BinaryIO, origin: str, limit: Limi
         raise InputError("--from must be the page's address, such as https://example.com/contact.")
     body = _saved_page(workspace, file)
     with limit():
-        seen = asdict(read_page(body, origin.strip() if "://" in origin else url))
-    del seen["url"]
-    return Parsed({"kind": "website", **seen}, [])
+        page = read_page(body, origin.strip() if "://" in origin else url)
+    names = ("status", "emails", "phones", "social_links", "contact_form", "builder", "next_pages")
+    remarks = [f"The page forwards to {page.forwards_to}"] if page.forwards_to else []
+    return Parsed({"kind": "website", **{name: getattr(page, name) for name in names}}, remarks)
 
 
 def _saved_page(workspace: Workspace, file: BinaryIO) -> bytes:

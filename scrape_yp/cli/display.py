@@ -79,9 +79,10 @@ class Display:
         while len(self._samples) > 2 and now - self._samples[0][0] > _RATE_WINDOW:
             self._samples.popleft()
         since, pages_then = self._samples[0]
+        if snapshot.seconds_of_visits and not snapshot.pages_left:
+            return f"about {snapshot.time_left(1)} left"
         if snapshot.pages == pages_then:
-            only_visits = snapshot.seconds_of_visits and not snapshot.pages_left
-            return f"about {snapshot.time_left(1)} left" if only_visits else ""
+            return ""
         rate = (snapshot.pages - pages_then) * 60 / (now - since)
         left = snapshot.time_left(min(rate, snapshot.rate or rate))
         return f"{rate:,.0f} pages a minute, about {left} left"

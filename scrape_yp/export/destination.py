@@ -38,6 +38,8 @@ class Destination:
     def parse(cls, name: str, format_: str | None = None, *, plain: bool = False) -> Self:
         """Check a destination now, so that a crawl of days does not end on a misspelt folder."""
         path = None if name == "-" else user_path(name)
+        if format_ not in (None, *FORMATS):
+            raise InputError(f"The format cannot be {format_!r}. Give {', '.join(FORMATS)}.")
         format_ = format_ or (path.suffix.lower().removeprefix(".") if path else "csv")
         if format_ not in FORMATS:
             endings = ", ".join(f".{ending}" for ending in FORMATS)

@@ -29,9 +29,9 @@ def spelled_out(url: str) -> str:
         host, port = _plain_host(parts.hostname or ""), parts.port
         path, query = (quote(text, string.punctuation) for text in (parts.path, parts.query))
     except ValueError:
-        raise OffLimits("the address is malformed") from None
+        raise OffLimits("it leads to something that is not a web page") from None
     if parts.scheme not in ("http", "https") or parts.username is not None:
-        raise OffLimits("the address is not that of a public web page")
+        raise OffLimits("it leads to something that is not a public web page")
     if len(url) > _LONGEST_URL:
         raise OffLimits(f"the address is over {_LONGEST_URL:,} characters long")
     is_usual = port in (None, 443 if parts.scheme == "https" else 80)

@@ -75,9 +75,12 @@ class WebClient:
         }
 
     def obey_crawl_delay(self, url: str, seconds: float) -> None:
-        if seconds > self._usual_gap:
-            self._crawl_delays[site_of(url)] = seconds
-            self.hold(url, seconds)
+        """From the last request to the site, if this visit has made one."""
+        site = site_of(url)
+        if seconds > self._crawl_delays.get(site, self._usual_gap):
+            self._crawl_delays[site] = seconds
+            if site in self._quiet_until:
+                self.hold(url, seconds)
 
     def hold(self, url: str, seconds: float) -> None:
         site = site_of(url)

@@ -79,14 +79,23 @@ class WebsiteStatus(StrEnum):
     REFUSED = "refused"  # by robots.txt, a block, or our own guard
 
 
+class Address(Struct, frozen=True):
+    email: str
+    source: str  # the page that showed it
+    beside: str = ""  # the words around it, which may name its branch
+
+
 class Finding(Struct, frozen=True):
     """What a visit to a website found. Lists are best first."""
 
     status: str
     note: str | None = None  # why it gave no more than it did
-    emails: tuple[str, ...] = ()
-    email_source: str | None = None
+    addresses: tuple[Address, ...] = ()
     phones: tuple[str, ...] = ()
     social_links: tuple[str, ...] = ()
     contact_form: str | None = None
     builder: str | None = None
+
+    @property
+    def emails(self) -> tuple[str, ...]:
+        return tuple(address.email for address in self.addresses)

@@ -2,8 +2,9 @@
 
 from msgspec.structs import astuple, replace
 
-from scrape_yp.leads.company import Company, Finding
+from scrape_yp.leads.company import Address, Company, Finding
 from scrape_yp.leads.websites import WebsiteKind
+from scrape_yp.words import slug
 
 _ADDRESS = ("street", "city", "state", "zip", "latitude", "longitude")
 _UNVISITED = dict.fromkeys(("website_status", "website_builder", "contact_form", "website_note"))
@@ -39,13 +40,15 @@ def with_finding(company: Company, found: Finding) -> Company:
 
     The directory's address stays first: it is this listing's own, where a website may be a chain's.
     """
-    website_first = bool(found.emails) and not _has_own_address(company)
-    emails = (*found.emails, *company.emails) if website_first else (*company.emails, *found.emails)
+    addresses = sorted(found.addresses, key=lambda address: -_nearness(address, company))
+    theirs = [address.email for address in addresses]
+    website_first = bool(theirs) and not _has_own_address(company)
+    emails = (*theirs, *company.emails) if website_first else (*company.emails, *theirs)
     phones = (phone for phone in found.phones if phone not in (company.phone, company.fax))
     return replace(
         company,
         emails=tuple(dict.fromkeys(emails)),
-        email_source=found.email_source if website_first else company.email_source,
+        email_source=addresses[0].source if website_first else company.email_source,
         extra_phones=tuple(dict.fromkeys((*company.extra_phones, *phones))),
         social_links=tuple(dict.fromkeys((*company.social_links, *found.social_links))),
         website_status=found.status,
@@ -67,6 +70,13 @@ def without_finding(company: Company, found: Finding) -> Company:
         social_links=tuple(link for link in company.social_links if link not in found.social_links),
         **_UNVISITED,
     )
+
+
+def _nearness(address: Address, company: Company) -> int:
+    """How many marks it bears of being this branch's, on a site that shows several."""
+    words = slug(f"{address.email.partition('@')[0]} {address.beside}").replace("-", "")
+    marks = (company.city, company.street, company.zip, company.phone and company.phone[2:])
+    return sum(slug(mark).replace("-", "") in words for mark in marks if mark)
 
 
 def _has_own_address(company: Company) -> bool:

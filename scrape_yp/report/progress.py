@@ -28,10 +28,10 @@ def lines(host: Host, database: Database, snapshot: Snapshot, *, everything: boo
     yield from summary.websites_line(snapshot.visited)
     if targets.unfinished:
         rate, visits = snapshot.rate or host.rate, snapshot.census.websites.unfinished
-        left = counted(snapshot.pages_left, "page") + (
-            f" and {counted(visits, 'website')}" if visits else ""
-        )
-        yield f"About {left} to go: {snapshot.time_left(rate)} at {rate:g} requests a minute."
+        left = {"page": snapshot.pages_left, "website": visits}
+        pace = f" at {rate:g} requests a minute" if snapshot.pages_left else ""
+        work = " and ".join(counted(count, name) for name, count in left.items() if count)
+        yield f"About {work} to go: {snapshot.time_left(rate)}{pace}."
         if error := overview.latest_error(database):
             yield f"Waiting to retry after {error}."
     for machine in sorted({worker.machine for worker in snapshot.workers}):

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
     """A private folder. If a kill leaves it behind, the next one for `path` deletes it."""
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
+    scratch = path.with_name(f".{path.name}.{os.getpid()}{_thread_mark()}.part")
     try:
         with explained(path):
             _sweep(path)
@@ -50,8 +51,15 @@ def _sync(path: Path) -> None:
 
 def _sweep(path: Path) -> None:
     """Delete what killed commands left behind, even one that had our pid."""
-    pattern = re.compile(rf"\.{re.escape(path.name)}\.(\d{{1,9}})\.part")
+    pattern = re.compile(rf"\.{re.escape(path.name)}\.(\d{{1,9}})(-\d+)?\.part")
     for entry in path.parent.iterdir():
-        match = pattern.fullmatch(entry.name)
-        if match and (int(match[1]) == os.getpid() or not psutil.pid_exists(int(match[1]))):
-            shutil.rmtree(entry, ignore_errors=True)
+        if match := pattern.fullmatch(entry.name):
+            is_ours = (int(match[1]), match[2] or "") == (os.getpid(), _thread_mark())
+            if is_ours or not psutil.pid_exists(int(match[1])):
+                shutil.rmtree(entry, ignore_errors=True)
+
+
+def _thread_mark() -> str:
+    """So that two threads can write one file at once."""
+    is_main = threading.current_thread() is threading.main_thread()
+    return "" if is_main else f"-{threading.get_ident()}"

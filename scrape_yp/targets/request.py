@@ -82,6 +82,10 @@ class Request:
             raise InputError("--all-towns takes towns of any size. Drop it, or --min-population.")
         if self.max_pages is not None and self.max_pages < 1:
             raise InputError("--max-pages must be 1 or more.")
+        if self.websites and only.has_website is False and not (self.details or self.emails):
+            raise InputError(
+                "With --no-website there is nothing for --websites to visit. Drop one."
+            )
         if self.encoding and not self.files:
             raise InputError("--encoding is for a file. Give --targets FILE too.")
 

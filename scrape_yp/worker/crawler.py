@@ -98,6 +98,7 @@ class Crawler:
         return self._save(claim, url, fetched, rules)
 
     def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched[Any]:
+        """The client also has the source read the page: only that can tell a block from a list."""
         self._queue.tally[metrics.RETRIES] += bool(claim.failures)
         with self._link.answering_for(claim):
             return self._client.page(url, turn, rules)

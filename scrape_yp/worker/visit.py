@@ -1,5 +1,6 @@
 """One try at one website: robots.txt, the listed page, and a few more. It runs on a thread."""
 
+import re
 import time
 from collections.abc import Callable
 from urllib.parse import urljoin, urlsplit
@@ -16,12 +17,15 @@ from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
 from scrape_yp.sources.website import course
 from scrape_yp.sources.website.course import Result, Setback, Trouble
+from scrape_yp.sources.website.document import resolve
 from scrape_yp.sources.website.page import WebPage
 from scrape_yp.words import duration
+from scrape_yp.worker.recent import Recent
 
 MAX_BYTES = 3_000_000  # of a larger page, the beginning is read
 _LONGEST_CRAWL_DELAY = 30.0
 _LAST_PAGE_BY = 120.0  # seconds into the visit
+_MOST_HOPS = 10
 _MOST_REQUESTS = 20
 
 
@@ -34,6 +38,7 @@ class Visit:
         client: WebClient,
         read: Callable[[bytes, str], WebPage],
         heard: Callable[[str], None],
+        rules: Recent[Robots],
     ) -> None:
         self._client = client
         self._read = read
@@ -41,7 +46,7 @@ class Visit:
         self._directory = site_of(directory_host(settings).base_url)
         self._limit = min(settings.max_page_bytes, MAX_BYTES)
         self._proxied = bool(settings.proxies)
-        self._rules: dict[str, Robots] = {}  # by the URL of their file
+        self._rules = rules  # by the URL of their file
         self._requests = 0
         self._pages: list[WebPage] = []
         self._setbacks: list[Setback] = []
@@ -49,6 +54,8 @@ class Visit:
     def make(self, listed: str) -> Result:
         deadline, tried, asked = time.monotonic() + _LAST_PAGE_BY, {listed}, 0
         self._try_page(listed, home=None)
+        if not self._pages and (home_page := course.stand_in_for(listed, self._setbacks[0])):
+            self._try_page(home_page, home=None)
         while self._pages and asked < course.MORE_PAGES and time.monotonic() < deadline:
             url = course.next_page(self._pages, tried)
             if url is None or any(setback.ends_the_visit for setback in self._setbacks):
@@ -73,20 +80,30 @@ class Visit:
             self._setbacks.append(course.unanswered(why))
 
     def _page(self, url: str, home: str | None) -> WebPage:
-        for _ in range(redirects.MOST + 1):
-            url = spelled_out(url)
+        seen = set()
+        for _ in range(_MOST_HOPS):
+            seen.add(url := spelled_out(url))
             course.check_move(url, home)
             if not self._rules_for(url).allows(url):
                 raise course.declined("its robots.txt disallows the page")
             response = self._get(url, self._limit, only_html=True)
             if not (onward := _redirect(url, response)):
                 page = self._checked(url, response)
-                if response.failure and len(response.body) <= self._limit:
-                    note = "the page broke off"
-                    self._setbacks.append(Setback(Trouble.FAULT, WebsiteStatus.LIVE, note))
-                return page
+                if (
+                    not (onward := page.forwards_to or _refresh(url, response, page))
+                    or onward in seen
+                ):
+                    self._note_damage(response)
+                    return page
             url = onward
-        raise course.leads_nowhere("it redirects in a loop")
+        raise course.leads_nowhere("it redirects too many times")
+
+    def _note_damage(self, response: Response) -> None:
+        if len(response.body) > self._limit:
+            self._setbacks.append(course.declined("the page is too large to be read whole"))
+        elif response.failure or not response.body:
+            note = "the page broke off" if response.failure else "the page is empty"
+            self._setbacks.append(Setback(Trouble.FAULT, WebsiteStatus.LIVE, note))
 
     def _checked(self, url: str, response: Response) -> WebPage:
         body = response.body
@@ -97,16 +114,16 @@ class Visit:
 
     def _rules_for(self, url: str) -> Robots:
         file = urljoin(url, robots.PATH)
-        if file not in self._rules:
-            hops: list[str] = []
+        hops: list[str] = []
+        if (rules := self._rules.get(file)) is None:
             rules = Robots(self._robots_text(file, hops))
-            if rules.crawl_delay > _LONGEST_CRAWL_DELAY:
-                delay = duration(rules.crawl_delay)
-                raise course.declined(f"its robots.txt asks for {delay} between requests")
-            for hop in (hop for hop in hops if urlsplit(hop).path == robots.PATH):
-                self._rules[hop] = rules  # so http:// and then https://www. cost one reading
-                self._client.obey_crawl_delay(hop, rules.crawl_delay)
-        return self._rules[file]
+        for hop in (hop for hop in hops if urlsplit(hop).path == robots.PATH):
+            self._rules.put(hop, rules)  # so http:// and then https://www. cost one reading
+        if rules.crawl_delay > _LONGEST_CRAWL_DELAY:
+            delay = duration(rules.crawl_delay)
+            raise course.declined(f"its robots.txt asks for {delay} between requests")
+        self._client.obey_crawl_delay(url, rules.crawl_delay)
+        return rules
 
     def _robots_text(self, url: str, hops: list[str]) -> str:
         """As RFC 9309 says: a 4xx or endless redirects mean no rules, and a 5xx means no pages."""
@@ -121,7 +138,10 @@ class Visit:
                 return robots.decode(response.body)
             else:
                 if response.status >= 500 or response.status in (407, 408, 429):
-                    self._checked(url, response)
+                    try:
+                        self._checked(url, response)
+                    except Setback as setback:
+                        raise course.without_rules(setback, response.status) from None
                 break
         return ""
 
@@ -146,3 +166,9 @@ def _redirect(url: str, response: Response) -> str | None:
         return redirects.destination(url, response)
     except ValueError:
         raise OffLimits("it redirects to a malformed address") from None
+
+
+def _refresh(url: str, response: Response, page: WebPage) -> str | None:
+    """Where the header of that name sends a browser, from a page with nothing on it."""
+    onward = re.search(r"(?i)url ?= ?(\S+)", response.headers.get("refresh", ""))
+    return resolve(url, onward[1]) if onward and not (page.emails or page.next_pages) else None

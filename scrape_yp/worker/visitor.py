@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import NoReturn
+from urllib.parse import urljoin
 
 from loguru import logger
 from msgspec.structs import replace
@@ -18,6 +19,8 @@ from scrape_yp.db import companies, findings, websites
 from scrape_yp.db.queue import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome
 from scrape_yp.errors import LockBusy, RunStopped, StorageError
+from scrape_yp.fetch import robots
+from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.web_client import WebClient
 from scrape_yp.resilience import RetryPolicy
 from scrape_yp.resilience.website_pace import WebsitePace
@@ -29,6 +32,7 @@ from scrape_yp.words import counted
 from scrape_yp.worker.journal import Event, Journal
 from scrape_yp.worker.link import Interrupted, SupervisorLink
 from scrape_yp.worker.messages import State
+from scrape_yp.worker.recent import Recent
 from scrape_yp.worker.uplink import Moment, Uplink
 from scrape_yp.worker.visit import Visit
 
@@ -61,6 +65,8 @@ class Visitor:
         self._under_way: dict[Future[_Tried], Claim] = {}
         self._in_doubt: list[tuple[_Tried, Moment]] = []  # silent, perhaps by our own fault
         self._is_cut_off = False
+        self._rules = Recent[Robots]()
+        self._dead_hosts = Recent[Result]()  # so that a hundred branches do not each wait it out
 
     def work(self) -> NoReturn:
         try:
@@ -84,6 +90,8 @@ class Visitor:
             self._queue.discard(claim)
         elif claim.crashes >= _CRASHES_ALLOWED:
             self._save(_refused(claim, "reading it takes too much time or memory"))
+        elif dead := self._dead_hosts.get(_robots_url(claim)):
+            self._save(_Tried(claim, dead))
         else:
             self._note(Event.TARGET_START, claim)
             rest = websites.rest_left(database, claim)
@@ -97,7 +105,8 @@ class Visitor:
         with WebClient(settings, self._pace, self._uplink.proxy) as client:
             if rest:
                 client.hold(claim.path, rest)
-            visit = Visit(settings, client, partial(self._read, claim), self._uplink.heard)
+            read = partial(self._read, claim)
+            visit = Visit(settings, client, read, self._uplink.heard, self._rules)
             return _Tried(claim, visit.make(claim.path), client.rest(claim.path))
 
     def _read(self, claim: Claim, body: bytes, url: str) -> WebPage:
@@ -158,6 +167,8 @@ class Visitor:
             delay = max(self._policy.delay(claim.failures), tried.rest)
             self._defer(claim, found.note or found.status, Deferral(delay, attempts, 0))
         else:
+            if tried.result.was_silent and not self._rules.get(_robots_url(claim)):
+                self._dead_hosts.put(_robots_url(claim), tried.result)
             self._save(tried)
 
     def _save(self, tried: _Tried) -> None:
@@ -166,6 +177,7 @@ class Visitor:
         with self._queue.checkpoint(claim, cursor) as advanced:
             findings.save_visit(self._queue.database, advanced, found, tried.rest)
         self._link.pages_saved += 1
+        self._is_cut_off = False
         self._note(Event.TARGET_COMPLETE, claim, outcome=found.status, note=found.note)
 
     def _defer(self, claim: Claim, reason: str, deferral: Deferral) -> None:
@@ -178,6 +190,7 @@ class Visitor:
     def _show(self) -> None:
         self._link.visits = held = self._held()
         doing = f"visiting {counted(len(held), 'website')}" if held else "idle: no website is due"
+        doing += ", though our own connection seems to be down" if self._is_cut_off else ""
         self._link.say(doing, State.FETCHING if held else State.IDLE)
 
     def _held(self) -> list[Claim]:
@@ -186,3 +199,8 @@ class Visitor:
 
 def _refused(claim: Claim, why: str) -> _Tried:
     return _Tried(claim, Result(course.declined(why).finding))
+
+
+def _robots_url(claim: Claim) -> str:
+    """A host that has not given even this has given nothing."""
+    return urljoin(claim.path, robots.PATH)

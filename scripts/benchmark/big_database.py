@@ -28,7 +28,7 @@ UPDATE yp_targets SET
     outcome = CASE WHEN id % 100 = 0 THEN 'not_found' WHEN id % 10 = 1 THEN 'empty'
         WHEN id % 10 = 2 THEN 'capped' ELSE 'complete' END,
     last_error = IIF(id % 100 = 0, 'NOT_FOUND: the site has no such page', NULL),
-    resolved_place = IIF(id % 100 = 3, 'Waco, KY', place),
+    resolved_place = IIF(id % 100 = 3, 'Waco, KY', place), misplaced = id % 100 = 3,
     page_current = 3, found = 80, site_total = 80 + id % 2, finished_at = 1
 WHERE id <= ? AND status = 'PLANNED'
 """

@@ -6,7 +6,7 @@ from scrape_yp.db import findings, follow_ups, lead_queries, targets
 from scrape_yp.db.queue import Queue
 from scrape_yp.db.records import Cursor, FollowUp, Outcome, Search
 from scrape_yp.leads.cleaning import clean
-from scrape_yp.leads.company import Company, Finding, Listing
+from scrape_yp.leads.company import Address, Company, Finding, Listing
 from scrape_yp.leads.filters import Filter
 from tests.harness import save_page
 
@@ -103,7 +103,7 @@ def test_a_platforms_address_is_taken_back_and_the_detail_page_queued(database, 
     queue = Queue(database, "visitor", "websites")
     (claim,) = queue.claim_visits(9)
     with queue.checkpoint(claim, Cursor(1, claim.path, outcome=Outcome.COMPLETE)):
-        found = Finding("live", emails=("help@bookme.example",), email_source=claim.path)
+        found = Finding("live", addresses=(Address("help@bookme.example", claim.path),))
         findings.save_visit(database, claim, found, 0)
     assert [c.email for c in stored(database)] == ["help@bookme.example"]
 

@@ -40,7 +40,7 @@ def test_only_the_same_url_shares_a_visit_and_only_own_sites_get_one(web):
     others = ["https://www.facebook.com/joes", "https://yelp.com/biz/j", "http://j.localsearch.com"]
     rows = web.crawl(f"{site}/a", f"{site}/b", f"{site}/a", *others)
     assert [row["email"] for row in rows[:3]] == [JOE, "bob@bobs.example", JOE]
-    assert sorted(web.asked(site)) == ["/a", "/b", "/robots.txt", "/robots.txt"]
+    assert sorted(web.asked(site)) == ["/a", "/b", "/robots.txt"]
     assert [(row["website_kind"], row["website_status"]) for row in rows[3:]] == [
         ("social", None), ("platform", None), ("directory", None),
     ]  # fmt: skip
@@ -52,7 +52,7 @@ def test_robots_txt_is_obeyed_on_every_page_and_every_host(web):
     partly = web.site({"/robots.txt": robots("Disallow: /contact"), "/": LINKS, "*": mailto()})
     forwards = web.site({"/": moved(f"{closed}/new")})
     broken = web.site({"/robots.txt": faults.status(500), "*": mailto()})
-    assert web.found(closed, partly, forwards, broken) == [REFUSED, LIVE, REFUSED, DEAD]
+    assert web.found(closed, partly, forwards, broken) == [REFUSED, LIVE, REFUSED, REFUSED]
     assert set(web.asked(closed) + web.asked(broken)) == {"/robots.txt"}
     assert web.asked(partly) == ["/robots.txt", "/", "/about"]
 
@@ -129,7 +129,7 @@ def test_one_host_has_one_rate_across_its_websites_and_across_folders(web, tmp_p
     other.settings = web.program.settings
     runs = [p.start(*PLUMBERS, "--websites", website_rate=200) for p in (web.program, other)]
     assert [run.wait().code for run in runs] == [0, 0]
-    assert len(web.hits(site)) == 16
+    assert len(web.hits(site)) == 10
     assert over_budget([hit.at for hit in web.hits(site)], gap=0.3, burst=1) == 0
 
 
@@ -209,3 +209,49 @@ def test_parse_reads_a_saved_page_as_a_websites(program):
     ]  # fmt: skip
     assert (seen["emails"], seen["next_pages"][0]) == ([JOE], "http://joes.example/contact")
     assert "--from must be" in program.run("parse", "a.html", "--from", "a b", expect=2).err
+
+
+def test_a_page_that_only_forwards_is_followed(web):
+    new = web.site({"/": mailto()})
+    bare = {
+        '<meta http-equiv="Refresh" content="0; URL=index.php">': "/index.php",
+        '<script>window.location.href="/home.html";</script>': "/home.html",
+        f'<frameset><frame src="{new}"></frameset>': "/unused",
+        '<a href="/home.html">Enter site</a>': "/home.html",
+        '<meta http-equiv="refresh" content="9; url=/"><a href="/c.do">Contact</a>': "/c.do",
+    }
+    sites = [web.site({"/": Reply(200, page.encode()), to: mailto()}) for page, to in bare.items()]
+    by_header = web.site({"/": Reply(200, b"<p>", {"Refresh": "0;url=/a"}), "/a": mailto()})
+    assert web.found(*sites, by_header) == [LIVE] * 6
+
+
+def test_a_branchs_address_comes_before_the_head_offices_and_other_branches(web):
+    footer = '<footer>Corporate: corporate@chain.example</footer><a href="contact">Contact us</a>'
+    store = web.site(
+        {"/stores/7/": html(footer), "/stores/7/contact": mailto("store7@chain.example")}
+    )
+    both = "<p>Dallas</p><p>north@chain.example</p><p>Austin</p><p>south@chain.example</p>"
+    hiring = html('jobs@joes.example <a href="/contact">Contact</a>')
+    everywhere = web.site({"/": html(both)})
+    rows = web.crawl(
+        f"{store}/stores/7/", everywhere, web.site({"/": hiring, "/contact": mailto()})
+    )
+    assert [row["emails"] for row in rows] == [
+        ["store7@chain.example", "corporate@chain.example"],
+        ["south@chain.example", "north@chain.example"],
+        [JOE, "jobs@joes.example"],
+    ]
+
+
+def test_a_page_that_is_gone_from_an_own_domain_gives_way_to_the_home_page(web):
+    port = web.site({"/": mailto()}).rpartition(":")[2]
+    web.program.inject(RESOLVER)
+    (web.program.folder / "hosts.json").write_text('{"joes.localhost": ["127.0.0.1"]}')
+    urls = (f"http://{host}:{port}/old.html" for host in ("joes.localhost", "127.0.0.1"))
+    assert web.found(*urls) == [LIVE, DEAD]
+
+
+def test_a_dead_host_is_waited_out_once_for_all_its_branches(web):
+    silent = web.site({"*": faults.silence})
+    assert web.found(*(f"{silent}/{n}" for n in range(12)), request_timeout=0.5) == [DEAD] * 12
+    assert len(web.asked(silent)) < 6

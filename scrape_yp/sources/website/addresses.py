@@ -48,6 +48,7 @@ _ENDS_A_DOMAIN = re.compile(r"\.(?:com|net|org)$")
 _HOST = re.compile(r"(?:[a-z0-9][a-z0-9-]{0,62}(?<!-)\.)+[a-z]{2,24}")
 _IMAGE_SCALE = re.compile(r"\d(?:\.\d+)?x[.-]")
 _MAILTO = re.compile(r"(?:^|/)\s?(?:mail ?to|email):/{0,2}", re.IGNORECASE)
+_SPAM_GUARD = re.compile(r"^(no-?spam|remove_?this)[._-]?|[._-]?(no-?spam|remove_?this)", re.I)
 _BARE_HREF = re.compile(r"(?:https?://)?([\w.+-]+@[\w.-]+)/?")
 
 
@@ -85,7 +86,10 @@ def _written(text: str) -> Iterator[tuple[str, str]]:
         backwards = _NAME_BACKWARDS.match(lead[::-1])
         start = len(lead) - (backwards.end() if backwards else 0)
         is_in_url = "://" in lead[:start].rpartition(" ")[2]
-        if not is_in_url and (address := _address(_name(lead[start:]), _domain(match[1]))):
+        is_broken = lead[:start].endswith("\ufffd")  # a letter of its name was not decoded
+        if not (is_in_url or is_broken) and (
+            address := _address(_name(lead[start:]), _domain(match[1]))
+        ):
             yield address, lead[:start].replace(SEAM, "")
 
 
@@ -157,6 +161,7 @@ def _trimmed(text: str) -> str:
 
 
 def _address(name: str, domain: str) -> str | None:
+    name, domain = (_SPAM_GUARD.sub("", part) for part in (name, domain))
     if not domain or domain.startswith("www.") or not _NAME.fullmatch(name.lower()):
         return None
     return f"{name.lower()}@{domain}"

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from http import HTTPStatus
+from urllib.parse import urljoin
 
 from scrape_yp.leads.cleaning import canonical_url
-from scrape_yp.leads.company import Finding, WebsiteStatus
-from scrape_yp.leads.websites import WebsiteKind, kind_of, platform_of, site_of
+from scrape_yp.leads.company import Address, Finding, WebsiteStatus
+from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, platform_of, site_of
 from scrape_yp.sources.website.page import WebPage
 from scrape_yp.words import duration
 
@@ -89,6 +90,14 @@ def check_answer(status: int, page: WebPage | None, *, proxied: bool) -> WebPage
     return page
 
 
+def without_rules(setback: Setback, status: int) -> Setback:
+    """What it means that robots.txt gave a server error: the site may well work for people."""
+    if setback.finding.status != WebsiteStatus.DEAD or status in _ORIGIN_DOWN:
+        return setback
+    note = f"its robots.txt gave HTTP {status}, so no page may be asked for"
+    return Setback(setback.trouble, WebsiteStatus.REFUSED, note)
+
+
 def check_move(url: str, home: str | None) -> None:
     """The listed page may move to any site of the business's own. Others stay on their `home`."""
     if home and site_of(url) != site_of(home):
@@ -99,12 +108,29 @@ def check_move(url: str, home: str | None) -> None:
         raise Setback(Trouble.NOT_FOR_US, WebsiteStatus.LIVE, note, *profiles)
 
 
+def stand_in_for(listed: str, setback: Setback) -> str | None:
+    """Listings outlive their pages. On a domain of the business's own, its home page will do."""
+    home = urljoin(listed, "/")
+    is_gone = setback.trouble is Trouble.MISSING and home.rstrip("/") != listed
+    return home if is_gone and own_domain(listed) else None
+
+
 def next_page(pages: Sequence[WebPage], tried: Collection[str]) -> str | None:
-    """None once there is an address."""
-    if pages[-1].emails:
+    """None once there is an address that a customer would write to."""
+    if any(not mailbox.is_second_best for mailbox in pages[-1].mailboxes):
         return None
     known = {*tried, *(page.url for page in pages)}
-    return next((url for page in pages for url in page.next_pages if url not in known), None)
+    own, *found_later = ([url for url in page.next_pages if url not in known] for page in pages)
+    others = [url for urls in found_later for url in urls]
+    # A frame or a splash page leads to the menu, and only that to the contact page.
+    first = (
+        [url for url in others if "contact" in url.lower()] if not _has_contact(pages[0]) else []
+    )
+    return next(iter([*first, *own, *others]), None)
+
+
+def _has_contact(page: WebPage) -> bool:
+    return any("contact" in url.lower() for url in page.next_pages)
 
 
 def result_of(listed: str, pages: Sequence[WebPage], setbacks: Sequence[Setback]) -> Result:
@@ -114,21 +140,25 @@ def result_of(listed: str, pages: Sequence[WebPage], setbacks: Sequence[Setback]
     if not pages:
         return Result(setbacks[0].finding, may_pass or Trouble.MISSING in troubles, was_silent)
 
-    home, last = pages[0], pages[-1]
-    notes = [f"it has moved to {site_of(home.url)}"] if site_of(home.url) != site_of(listed) else []
-    missed = [] if last.emails else [s.finding.note for s in setbacks if s.finding.note]
+    shown = [(mailbox, page.url) for page in pages for mailbox in page.mailboxes]
+    shown.sort(key=lambda pair: pair[0].is_second_best)
+    site = site_of(pages[0].url)
+    notes = [f"it has moved to {site}"] if site != site_of(listed) else []
+    missed = [] if shown else [s.finding.note for s in setbacks if s.finding.note]
     notes += [f"not all of it was read: {note}" for note in missed[-1:]]
+    addresses = {box.address: Address(box.address, url, box.beside) for box, url in reversed(shown)}
     finding = Finding(
         WebsiteStatus.LIVE,
         "; ".join(notes) or None,
-        emails=last.emails,
-        email_source=last.url if last.emails else None,
+        addresses=tuple(
+            addresses[email] for email in dict.fromkeys(box.address for box, _ in shown)
+        ),
         phones=_all(page.phones for page in pages),
         social_links=_all(page.social_links for page in pages),
         contact_form=next((page.contact_form for page in pages if page.contact_form), None),
         builder=next((page.builder for page in pages if page.builder), None),
     )
-    return Result(finding) if last.emails else Result(finding, may_pass, was_silent)
+    return Result(finding) if shown else Result(finding, may_pass, was_silent)
 
 
 def _all(lists: Iterable[tuple[str, ...]]) -> tuple[str, ...]:

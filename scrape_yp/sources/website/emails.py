@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -23,10 +23,14 @@ _RECIPIENT = re.compile(r"_?(recipients?|(e?mail|send)?[_-]?to|to[_-]?e?mail)", 
 _LEGAL_PAGE = re.compile(r"privacy|terms|accessibility|cookie|disclaimer|legal-notice")
 _THIRD_PARTY = re.compile(
     r"third.party|supervisory authority|arbitration|ombudsman|commissioner|attorney general"
-    r"|regulat(or|ed by)|(file|lodge) a complaint|(service|hosting|software) provider|vendor\b"
+    r"|regulat(or|ed by)|(file|lodge) a complaint|(service|hosting|software) provider|our vendor"
+    r"|crisis|state bar|(state|licensing) board|board of \w+|courtesy of|\bdmca\b"
+    r"|\bpr (agency|firm)|(^|posted |written )by ?$"
     r"|accessibility (widget|partner|statement|tool)|policy (was )?(generated|created)",
     re.IGNORECASE,
 )
+_FOR_EXAMPLE = re.compile(r"(\be\.g\.,?|\b(for )?example[:,]|\bex[:.]) ?\(?$", re.IGNORECASE)
+_ABOUT_THE_SITE = re.compile(r"(questions|comments|problems) (about|with) this (web ?)?site", re.I)
 _HEAD_OFFICE = re.compile(r"corporate|head ?office|headquarters|\bhq\b", re.IGNORECASE)
 _BRANCH_PAGE = re.compile(
     r"/(our-)?(locations?|stores?|branch(es)?|offices?|clinics?|restaurants?|studios?|agents?)/."
@@ -42,7 +46,14 @@ class _Sighting:
     line: int | None = None
 
 
-def own_emails(page: Document) -> tuple[str, ...]:
+@dataclass(frozen=True, slots=True)
+class Mailbox:
+    address: str
+    is_second_best: bool  # a role's or a head office's, so another page may have a better one
+    beside: str  # the words around it, which may name its branch
+
+
+def own_emails(page: Document) -> list[Mailbox]:
     linked = list(islice(_in_links(page), _MOST_SIGHTINGS))
     written = islice(_in_text(page, linked), _MOST_SIGHTINGS)
     unseen = islice(_in_markup(page), _MOST_SIGHTINGS)
@@ -52,7 +63,23 @@ def own_emails(page: Document) -> tuple[str, ...]:
     credited = _credited_domains(page) if found else set()
     own = [address for address in found if _is_own(page, found[address], credited)]
     own.sort(key=lambda address: _rank(page, found[address]))
-    return tuple(own[:MAX_EMAILS])
+    return [_mailbox(page, found[address]) for address in own[:MAX_EMAILS]]
+
+
+def _mailbox(page: Document, sightings: list[_Sighting]) -> Mailbox:
+    first = sightings[0]
+    is_second_best = mailboxes.is_role(first.address.partition("@")[0]) or _is_head_office(
+        sightings
+    )
+    lines = () if first.line is None else range(first.line, max(first.line - 4, -1), -1)
+    above = takewhile(lambda text: "@" not in text, map(page.text_of, lines[1:]))
+    words = first.lead.rpartition("@")[2]
+    return Mailbox(first.address, is_second_best, " ".join([*reversed([*above]), words])[-200:])
+
+
+def _is_head_office(sightings: list[_Sighting]) -> bool:
+    name = sightings[0].address.partition("@")[0]
+    return any(_HEAD_OFFICE.search(f"{name} {seen.lead[-40:]}") for seen in sightings)
 
 
 def _in_links(page: Document) -> Iterator[_Sighting]:
@@ -107,7 +134,7 @@ def _credited_domains(page: Document) -> set[str | None]:
 
 def _is_own(page: Document, sightings: list[_Sighting], credited: set[str | None]) -> bool:
     name, _, domain = sightings[0].address.partition("@")
-    if mailboxes.is_unread(name):
+    if mailboxes.is_unread(name) or all(_FOR_EXAMPLE.search(seen.lead) for seen in sightings):
         return False
     if _is_at_home(page, domain):
         return True
@@ -116,8 +143,15 @@ def _is_own(page: Document, sightings: list[_Sighting], credited: set[str | None
     if not _is_familiar(page, sightings[0].address):
         if _LEGAL_PAGE.search(page.url.path.lower()):
             sightings = [s for s in sightings if s.node is None or surroundings.is_in_frame(s.node)]
-        sightings = [seen for seen in sightings if not _THIRD_PARTY.search(seen.lead)]
+        sightings = [seen for seen in sightings if not _is_a_third_partys(page, seen)]
+    elif len(person := _letters(name)) > 5 and person in _letters(page.domain):
+        return True  # "Photos by Sue Hill", on Sue Hill's site
     return _is_vouched_for(sightings)
+
+
+def _is_a_third_partys(page: Document, seen: _Sighting) -> bool:
+    line = "" if seen.line is None else page.text_of(seen.line)[:400]
+    return bool(_THIRD_PARTY.search(seen.lead) or _ABOUT_THE_SITE.search(line))
 
 
 def _is_vouched_for(sightings: list[_Sighting]) -> bool:
@@ -157,7 +191,7 @@ def _rank(page: Document, sightings: list[_Sighting]) -> tuple[int, ...]:
     return (
         mailboxes.is_role(name),
         not _is_named_by(path, address.removesuffix(page.domain)),
-        any(_HEAD_OFFICE.search(f"{name} {seen.lead[-40:]}") for seen in sightings),
+        _is_head_office(sightings),
         bool(_BRANCH_PAGE.search(path)) and any(map(surroundings.is_in_frame, shown)),
         not _is_familiar(page, address),
         not shown,

@@ -39,7 +39,8 @@ _SAMPLE_DOMAIN = re.compile(
 )
 _VENDOR = re.compile(
     r"(.*\.)?(wix|wixpress|godaddy|secureserver|squarespace|shopify|weebly|squareup|duda|webflow"
-    r"|wordpress|automattic|elementor|elegantthemes|envato|wpengine|bluehost|hostgator|hostinger"
+    r"|wordpress|automattic|elementor|elegantthemes|qodeinteractive"
+    r"|envato|wpengine|bluehost|hostgator|hostinger"
     r"|siteground|dreamhost|ionos|namecheap|networksolutions|web|cloudflare|sentry|google|facebook"
     r"|fb|apple|microsoft|adobe|paypal|stripe|mailchimp|constantcontact|klaviyo|hubspot|yelp|yext"
     r"|thryv|hibu|yellowpages|yp|scorpion|townsquareinteractive|findlaw|officite|prosites"

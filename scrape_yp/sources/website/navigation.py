@@ -21,6 +21,7 @@ _TOPICS = tuple(
             r"\bquote\b|estimate|appointment|\bsupport\b|customer (?:service|care)|^(?:info|help)$",
         ),
         (20, r"\bfaqs?\b|catering|private (?:events|dining|parties)|reservations?\b"),
+        (15, r"^(?:enter\b.*|home|main)$"),
         (10, r"privacy|careers|employment|\bjobs\b|\bterms\b"),
     )
 )
@@ -28,15 +29,32 @@ _ANY_TOPIC = re.compile(
     "contact|kontakt|touch|reach|mail|write|connect|talk|speak|chat|hello|nquir|about|who|our"
     "|nosotros|impressum|location|find|visit|directions|hours|office|team|staff|meet|attorneys"
     "|doctors|agents|quote|estimate|appointment|support|customer|info|help|faq|catering|priva"
-    "|reservation|careers|employment|jobs|terms"
+    "|reservation|careers|employment|jobs|terms|enter|home|main"
 )
-_PAGE_ENDINGS = ("html", "htm", "shtml", "xhtml", "php", "asp", "aspx", "jsp", "cfm", "cgi", "pl")
+_PAGE_ENDINGS = (
+    "html",
+    "htm",
+    "shtml",
+    "xhtml",
+    "php",
+    "asp",
+    "aspx",
+    "jsp",
+    "cfm",
+    "cgi",
+    "pl",
+    "do",
+)
 _NO_ADDRESS = re.compile(
     r"/(?:cdn-cgi|wp-admin|wp-content|wp-json|cart|checkout|account|login|feed|tags?|category"
-    r"|products?|collections|blogs?|news|post|20\d\d)/.|wp-login|com_mailto|[?&](?:share|replytocom)="
+    r"|products?|collections|blogs?|news|post|20\d\d)/(?!contact).|wp-login|com_mailto|[?&](?:share|replytocom)="
 )
 _INDEX = re.compile(r"/(?:index|default)\.\w+$")
 _REFRESH = re.compile(r"""url ?= ?["']?([^"']+)""", re.IGNORECASE)
+_SCRIPTED = re.compile(
+    r"""[\s<!-]*(?:\w+\.)*location(?:\.href)? ?(?:= ?|\.replace\()["']([^"']+)["']\)?[;\s/>-]*$"""
+)
+_LONGEST_NOTICE = 300  # characters
 _LONGEST_LABEL = 40
 
 
@@ -55,13 +73,26 @@ def next_pages(page: Document) -> tuple[str, ...]:
     return tuple(url for _, url in sorted(best.values(), key=lambda pair: -pair[0]))[:MAX_PAGES]
 
 
+def forward(page: Document) -> str | None:
+    """Where a page that has next to nothing else sends a browser."""
+    if len(page.links) > 2 or sum(len(line.text) for line in page.lines) > _LONGEST_NOTICE:
+        return None
+    refreshes = (attribute(meta, "content") for meta in page.tree.css("meta[http-equiv=refresh i]"))
+    scripts = (script.text()[:2000] for script in page.tree.css("script:not([src])")[:5])
+    frames = page.tree.css("frame[src]") or ([] if page.lines else page.tree.css("iframe[src]"))
+    onward = [
+        *(match[1] for match in map(_REFRESH.search, refreshes) if match),
+        *(match[1] for match in map(_SCRIPTED.match, scripts) if match),
+        *(attribute(frame, "src") for frame in frames if len(frames) == 1),
+    ]
+    url = split(resolve(page.base, onward[0])) if onward else page.url
+    return _spelled(url) if url.scheme in ("http", "https") and url != page.url else None
+
+
 def _labelled(page: Document) -> list[tuple[Link, str]]:
     labelled = [(link, link.text or _unseen_label(link)) for link in page.links]
     for frame in page.tree.css("frame[src]"):  # such a page has nothing else to show
         labelled.append((Link(attribute(frame, "src"), "", "", 0, frame), "about"))
-    for meta in page.tree.css("meta[http-equiv=refresh i]"):
-        if onward := _REFRESH.search(attribute(meta, "content")):
-            labelled.append((Link(onward[1], "", "", 0, meta), "about"))
     return labelled
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.sources.website.builders import builder_of
 from scrape_yp.sources.website.document import parse
-from scrape_yp.sources.website.emails import own_emails
+from scrape_yp.sources.website.emails import Mailbox, own_emails
 from scrape_yp.sources.website.forms import has_contact_form
-from scrape_yp.sources.website.navigation import next_pages
+from scrape_yp.sources.website.navigation import forward, next_pages
 from scrape_yp.sources.website.phones import own_phones
 from scrape_yp.sources.website.profiles import own_profiles
 from scrape_yp.sources.website.status import is_parked, is_refusal, is_unfinished
@@ -19,12 +19,17 @@ class WebPage:
 
     url: str
     status: WebsiteStatus
-    emails: tuple[str, ...] = ()
+    mailboxes: tuple[Mailbox, ...] = ()
     phones: tuple[str, ...] = ()
     social_links: tuple[str, ...] = ()
     contact_form: str | None = None  # this page's URL, if it holds one
     builder: str | None = None
     next_pages: tuple[str, ...] = ()
+    forwards_to: str | None = None
+
+    @property
+    def emails(self) -> tuple[str, ...]:
+        return tuple(mailbox.address for mailbox in self.mailboxes)
 
 
 def read_page(body: bytes, url: str) -> WebPage:
@@ -43,10 +48,11 @@ def read_page(body: bytes, url: str) -> WebPage:
     return WebPage(
         url,
         WebsiteStatus.LIVE,
-        emails=emails,
+        mailboxes=tuple(emails),
         phones=phones,
         social_links=own_profiles(page),
         contact_form=url if has_contact_form(page) else None,
         builder=builder_of(page),
         next_pages=onward,
+        forwards_to=None if emails else forward(page),
     )

@@ -47,8 +47,11 @@ _A_DOMAIN = r"(?:\bdomain(?: name)?|\w\.(?:com|net|org|biz|info|us|co|test|examp
 _FOR_SALE = re.compile(
     rf"{_A_DOMAIN} (?:is|may be|might be) (?:now )?(?:for sale|available for (?:sale|purchase))"
     r"|\b(?:buy|purchase|get|(?:inquire|enquire) about|make an offer on) this domain\b"
+    r"|interested in (?:buying |purchasing )?this domain"
     r"|this (?:web ?site|domain) is for sale|premium domain (?:name )?for sale|^domain for sale"
 )
+# Lapsed domains are bought for their links, most often by these.
+_TAKEN_OVER = re.compile(r"\b(?:slot ?(?:\d\d+|online)|gacor|togel|judi|online casinos?)\b")
 _PARKED = re.compile(
     rf"(?:{_A_DOMAIN}|\bpage) (?:is|has been) (?:currently )?parked|parked (?:free|domain|page)"
     r"|domain parking|domain(?: name| registration)?(?: \S{1,80})? (?:has|is) expired"
@@ -58,7 +61,8 @@ _PARKED = re.compile(
     r"(?:suspended|disabled|deactivated|archived)|pending icann verification"
     r"|this (?:account|web ?site|site) has expired|future home of something quite cool"
     r"|(?:domain|site) (?:is not|isn.t) (?:yet )?(?:connected|configured|published|pointed)"
-    r"|domain has been mapped to squarespace|this (?:store|shop) is (?:currently )?unavailable"
+    r"|domain has been mapped to squarespace"
+    r"|this (?:store|shop) is (?:currently )?unavailable(?! for)"
     r"|this (?:web ?)?site is (?:currently unavailable|no longer (?:available|active|published))"
     r"|no (?:web ?)?site (?:is )?(?:configured )?at this address|there isn.t a github pages site"
     r"|if you (?:can )?(?:see|read) this page,? (?:it means )?(?:that )?the .{0,30}server"
@@ -94,7 +98,7 @@ def is_parked(page: Document) -> bool:
     title, length = page.title.lower(), _length(page)
     if page.domain in _MARKETPLACES or page.url.path.endswith("/suspendedpage.cgi"):
         return True
-    if _FOR_SALE.search(title):
+    if _FOR_SALE.search(title) or _TAKEN_OVER.search(title):
         return True
     if length > _MIDDLING:
         return False

@@ -10,8 +10,9 @@ from scrape_yp.sources.website.document import Document, Link, attribute
 _MADE = r"(?:design(?:ed)?|develop(?:ed|ment)|built|created|made|hosted|hosting|maintained|managed)"
 _CREDIT = re.compile(
     rf"\b(?:(?:web ?)?site|web|theme|template|page)(?: is| was)?(?: {_MADE},?| and| &){{0,4}} by\b"
-    rf"|(?:^|[|.\u2022\u00b7(\u2013\u2014-] ?|\d{{4}} |reserved )(?:{_MADE},? |and |& ){{1,4}}by\b"
-    r"|\b(?:powered|seo|marketing|photos?) by\b|\bweb ?master\b|\bphoto credit"
+    rf"|(?:^|[|.\u2022\u00b7(\u2013\u2014-] ?|\d{{4}} |reserved )(?!made by|managed by)"
+    rf"(?:{_MADE},? |and |& ){{1,4}}by\b"
+    r"|\b(?:powered|seo|marketing|photos?|photography) by\b|\bweb ?master\b|\bphoto credit"
     r"|\bweb(?: ?site)? ?(?:design|development|hosting) ?:|\bweb ?(?:designer|developer)\b"
     r"|\b(?:problems?|issues?|errors?) (?:with|on|regarding) (?:this|the|our) (?:web ?)?site\b",
     re.IGNORECASE,
@@ -24,7 +25,8 @@ _CREDIT_ENDS = re.compile(
 _CREDIT_HINT = re.compile(r"\bby\b|web|credit|site", re.IGNORECASE)
 _CREDIT_BOX = re.compile(r"(?:site|design|designer|developer|agency)[-_]?credit|designed[-_]?by")
 _GUEST_BOX = re.compile(
-    r"(?<![a-z])(?<!has-)(?<!no-)(?:reviews?|reviewer|testimonials?|comments?|guestbook)(?![a-z])"
+    r"(?<![a-z])(?<!has-)(?<!no-)(?:reviews?|reviewer|testimonials?|comments?|guestbook)"
+    r"(?![a-z])(?![-_]form)"
 )
 _SIGNED_QUOTE = re.compile(r"[\"\u201d] ?[-~\u2013\u2014] ?[A-Z][^:]{0,40}$")
 _INVITATION = re.compile(r"\b(?:contact|e-?mail|write to|reach|call|tell) us\b|\bsend\b", re.I)

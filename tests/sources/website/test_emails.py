@@ -163,3 +163,32 @@ def test_a_site_may_be_on_an_ip_address():
 
 def test_ten_addresses_are_the_most():
     assert len(emails(" ".join(f"agent{n}@joes.test" for n in range(40)))) == 10
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<p>Photography by <a href="mailto:kate@kate.test">Kate</a></p>',
+        "<p>by mike@seo.test | 3 March</p>",
+        "<p>Send mail to kevin@kweb.test with questions or comments about this web site.</p>",
+        "<p>In a crisis, write to help@listening.test</p>",
+        "<p>Listing courtesy of Bill Ames, bill@homes.test</p>",
+        "<p>Enter your address (e.g. john.smith@gmail.com)</p>",
+        "<p>jos\ufffd.perez@gmail.com</p>",
+    ],
+)
+def test_somebody_else_who_is_named_in_passing_is_left_out(html):
+    assert emails(f"{html}<p>{INFO}</p>") == (INFO,)
+
+
+@pytest.mark.parametrize(
+    ("html", "address"),
+    [
+        ("Managed by Sue Hill: sue.hill@gmail.com", "sue.hill@gmail.com"),
+        ("Vendor inquiries: market@downtown.test", "market@downtown.test"),
+        ("infoNOSPAM@joes.test (remove NOSPAM)", INFO),
+        ("info@nospam.joes.test", INFO),
+    ],
+)
+def test_the_owner_is_not_taken_for_somebody_else(html, address):
+    assert emails(html) == (address,)

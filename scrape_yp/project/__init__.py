@@ -1,0 +1,228 @@
+"""scrape-yp from Python. It only passes values to `app`."""
+
+import itertools
+import json
+import logging
+import os
+import shlex
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any, Self, Unpack, cast
+
+from scrape_yp.app import check, copies, crawl, export, progress, queueing, run
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.errors import ScrapeError
+from scrape_yp.export.destination import Destination
+from scrape_yp.project import keywords
+from scrape_yp.project.keywords import File, Files, JobFlags, LeadFlags, TargetFlags, Texts
+from scrape_yp.settings import layers
+from scrape_yp.system.signals import Stop
+from scrape_yp.targets.filter_flags import FilterFlags
+from scrape_yp.words import redacted
+
+__all__ = ["CrawlResult", "Project", "ScrapeError"]
+
+_log = logging.getLogger("scrape_yp")
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlResult:
+    """`exit_code` is the command line's: 0 if all is done, 1 if some failed, 3 if it stopped."""
+
+    exit_code: int
+    reason: str | None  # why it stopped early
+    summary: str
+
+
+class Project:
+    """The crawl in one data folder, which the command line and the dashboard can use meanwhile.
+
+    `settings` are the flags' names, and win over the environment and `config`, as flags do. Bad
+    input raises `ScrapeError`. Messages go to the standard logger `scrape_yp`.
+    """
+
+    def __init__(
+        self,
+        data_dir: File | None = None,
+        *,
+        config: File | None = None,
+        preset: str | None = None,
+        **settings: Any,
+    ) -> None:
+        self._config = (
+            None if config is None else keywords.anchored(keywords.text("config", config))
+        )
+        self._preset = preset
+        self._settings = settings
+        if data_dir is not None:
+            settings["data_dir"] = keywords.text("data_dir", data_dir)
+        found = self._with({}).settings
+        for name in ("data_dir", "budget_dir", *([] if found.on_server else ["db"])):
+            settings |= {name: keywords.anchored(path)} if (path := getattr(found, name)) else {}
+        self._workspace = self._with({})
+        self._running: set[Stop] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """There is nothing to release: each call opens and closes what it needs."""
+
+    def add(self, **job: Unpack[JobFlags]) -> int:
+        """Queue each category in each place. Returns how many searches are new."""
+        given = keywords.checked(job, JobFlags)
+        added = queueing.add(self._workspace, keywords.request(given), keywords.wanted(given))
+        _info(added.lines)
+        return added.new
+
+    def crawl(self, *, output: Files = (), only: bool = False, **options: Any) -> CrawlResult:
+        """Work the queue until it is empty. `options` are those of `add`, and any settings.
+
+        A KeyboardInterrupt is raised once the pages in flight and any `output` are saved.
+        """
+        job = keywords.taken(options, JobFlags)
+        workspace, request, wanted = (
+            self._with(options),
+            keywords.request(job),
+            keywords.wanted(job),
+        )
+        files, only = _outputs(output), keywords.switch("only", only)
+        return self._run(
+            lambda watch: crawl.crawl(workspace, request, wanted, files, watch, only_named=only)
+        )
+
+    def resume(self, *, output: Files = (), all: bool = False, **options: Any) -> CrawlResult:
+        """Run the last crawl again. `options` are filters and settings that override its own."""
+        wanted = keywords.wanted(keywords.taken(options, FilterFlags))
+        workspace, everything = self._with(options), keywords.switch("all", all)
+        last = crawl.last_run(workspace, wanted, _outputs(output), everything=everything)
+        return self._run(lambda watch: crawl.resume(workspace, last, watch))
+
+    def stop(self) -> None:
+        """From another thread: end this object's crawls as Ctrl-C would. Does not wait."""
+        for switch in list(self._running):
+            switch.request(signal.SIGINT)
+
+    def remove(self, *, outcomes: Texts = (), all: bool = False, **job: Unpack[TargetFlags]) -> int:
+        """Drop targets that are not done, and return how many. The businesses stay."""
+        given, failures = keywords.checked(job, TargetFlags), keywords.texts("outcomes", outcomes)
+        request, area = keywords.request(given), keywords.wanted(given)
+        everything = keywords.switch("all", all)
+        return queueing.remove(self._workspace, request, area, failures, everything=everything)
+
+    def reset_failed(self, *, outcomes: Texts = ()) -> int:
+        """Put failed targets back in the queue, and return how many."""
+        failures = keywords.texts("outcomes", outcomes)
+        return queueing.reset_failed(self._workspace, failures, dry_run=False).count
+
+    def categories(self, word: str = "") -> list[str]:
+        """The site's names for a trade, best first."""
+        return [
+            name for name, _ in queueing.categories(self._workspace, keywords.text("word", word))
+        ]
+
+    def leads(self, **filters: Unpack[LeadFlags]) -> Iterator[dict[str, Any]]:
+        """The businesses, oldest first, as a JSONL export has them."""
+        given = keywords.checked(filters, LeadFlags)
+        found = export.leads(self._workspace, keywords.selection(given), keywords.wanted(given))
+        rows = itertools.chain(list(itertools.islice(found, 1)), found)  # so that errors come now
+        return ({k: list(v) if isinstance(v, tuple) else v for k, v in r.items()} for r in rows)
+
+    def export(
+        self,
+        file: File,
+        *,
+        format: str | None = None,
+        plain: bool = False,
+        **filters: Unpack[LeadFlags],
+    ) -> int:
+        """Write an .xlsx, .csv or .jsonl file. Returns how many rows it has."""
+        given, plain = keywords.checked(filters, LeadFlags), keywords.switch("plain", plain)
+        destination = Destination.parse(keywords.text("file", file), format, plain=plain)
+        done = export.export(
+            self._workspace, destination, keywords.selection(given), keywords.wanted(given)
+        )
+        _info(done.lines[:1])
+        for line in done.lines[1:]:
+            _log.warning(line)
+        return done.rows
+
+    def progress(self, *, all: bool = False) -> dict[str, Any]:
+        """As `progress --json`."""
+        document = progress.as_json(self._workspace, everything=keywords.switch("all", all))
+        return cast(dict[str, Any], json.loads(json.dumps(document)))
+
+    def backup(self, file: File) -> None:
+        _info(copies.backup(self._workspace, keywords.text("file", file)))
+
+    def restore(self, file: File) -> None:
+        _info(copies.restore(self._workspace, keywords.text("file", file)))
+
+    def check(self, category: str = "plumbers", place: str = "Austin, TX") -> CrawlResult:
+        """In two requests, whether a crawl would work. Raises `ScrapeError` if we are refused."""
+        lines: list[str] = []
+        category, place = keywords.text("category", category), keywords.text("place", place)
+        # The limit on a page's cost ends the process, which here is not ours to end.
+        code = check.check(self._workspace, category, place, lines.append, nullcontext)
+        return CrawlResult(int(code), None, "\n".join(lines))
+
+    def _with(self, settings: Mapping[str, Any]) -> Workspace:
+        given = {name: keywords.plain(v) for name, v in {**self._settings, **settings}.items()}
+        keywords.refuse_unknown(given, layers.FIELDS)
+        choices = layers.load(given, os.environ, self._config, self._preset)
+        where = "".join(
+            f" {layers.flag_of(name)} {shlex.quote(redacted(given[name]))}"
+            for name in ("data_dir", "db")
+            if given.get(name)
+        )
+        return Workspace(
+            choices, lambda words: f"scrape-yp {words}{where}", _log.info, _log.warning
+        )
+
+    def _run(self, crawl_with: Callable[[run.Watch], run.CrawlResult]) -> CrawlResult:
+        """On a thread, which no signal interrupts, so the caller's handlers stay as they are."""
+        stop, outcome = Stop(), Future[run.CrawlResult]()
+
+        def work() -> None:
+            try:
+                outcome.set_result(crawl_with(lambda _: nullcontext((_Log(), stop))))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        self._running.add(stop)
+        threading.Thread(target=work, name="scrape-yp", daemon=True).start()
+        interruption = None
+        while not outcome.done():
+            try:
+                outcome.exception()
+            except BaseException as error:  # a second one hurries it, as on the command line
+                interruption = error
+                stop.request(signal.SIGINT)
+        self._running.remove(stop)
+        if interruption:
+            raise interruption
+        result = outcome.result()
+        return CrawlResult(result.exit_code, result.reason, "\n".join(result.lines).strip())
+
+
+class _Log:
+    """The supervisor's `Observer`."""
+
+    def notice(self, message: str) -> None:
+        _log.info(message)
+
+    def refresh(self, workers: object) -> None:
+        """There is no screen to draw."""
+
+
+def _outputs(files: Files) -> list[str]:
+    return list(map(keywords.anchored, keywords.texts("output", files)))
+
+
+def _info(lines: Iterable[str]) -> None:
+    for line in lines:
+        _log.info(line)

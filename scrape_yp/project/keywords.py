@@ -1,0 +1,158 @@
+"""`Project`'s keywords, checked as the command line checks its flags.
+
+Values come from notebooks too, where a number may be numpy's and a missing text is NaN.
+"""
+
+import difflib
+import os
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import fields
+from datetime import date
+from pathlib import Path
+from typing import Any, cast
+
+from scrape_yp.errors import InputError
+from scrape_yp.leads.filters import Filter
+from scrape_yp.settings import layers, user_path
+from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
+from scrape_yp.targets.request import Request
+from scrape_yp.targets.selection import Selection
+
+File = str | os.PathLike[str]
+Texts = str | Iterable[str]
+Files = File | Iterable[File]
+
+
+class TargetFlags(AreaFlags, total=False):
+    categories: Texts
+    places: Texts
+    states: Texts
+    min_population: int
+    all_towns: bool
+    to_the_end: bool
+    urls: Texts
+    files: Files
+    encoding: str
+    max_pages: int
+    details: bool
+    websites: bool
+    emails: bool
+    refresh: bool
+
+
+class JobFlags(TargetFlags, FilterFlags, total=False):
+    pass
+
+
+class LeadFlags(FilterFlags, total=False):
+    category: Texts
+    location: Texts
+    state: Texts
+
+
+_KNOWN = {**JobFlags.__annotations__, **LeadFlags.__annotations__, **layers.FIELDS}
+_MAY_BE_ZIPS = ("place", "places", "location", "near", "located_in")
+_LISTS = (
+    "categories", "places", "states", "urls", "files", "category", "location", "state", "county",
+    "located_in",
+)  # fmt: skip
+
+
+def checked(given: Mapping[str, Any], kind: type) -> dict[str, Any]:
+    """As plain values, without those that are None."""
+    refuse_unknown(given, kind.__annotations__)
+    values: dict[str, Any] = {}
+    for name, raw in given.items():
+        declared, value = kind.__annotations__[name], plain(raw)
+        if value is None:
+            continue
+        if name in _LISTS:
+            if not (value := texts(name, value)):
+                raise InputError(f"{name} is an empty list. For no limit by it, leave it out.")
+        elif declared is bool:
+            value = switch(name, value)
+        elif declared is int:
+            value = _whole_number(name, value)
+        elif not isinstance(value, date | int | float):
+            value = text(name, value)
+        values[name] = value
+    if values.get("has_website") is False:
+        raise InputError("For businesses without one, give no_website=True, not has_website=False.")
+    return values
+
+
+def taken(options: dict[str, Any], kind: type) -> dict[str, Any]:
+    """Those of the options that are of this kind. They are removed from it."""
+    return checked(
+        {name: options.pop(name) for name in kind.__annotations__ if name in options}, kind
+    )
+
+
+def request(job: Mapping[str, Any]) -> Request:
+    return Request(
+        **{field.name: job[field.name] for field in fields(Request) if field.name in job}
+    )
+
+
+def wanted(flags: Mapping[str, Any]) -> Filter:
+    return filter_of(cast(FilterFlags, flags))
+
+
+def selection(flags: Mapping[str, Any]) -> Selection:
+    return Selection.of(*(flags.get(name, ()) for name in ("category", "location", "state")))
+
+
+def plain(value: Any) -> Any:
+    """A path as text, and one of numpy's scalars as Python's."""
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.item() if getattr(value, "shape", None) == () else value
+
+
+def switch(name: str, value: object) -> bool:
+    if not isinstance(value := plain(value), bool):
+        raise InputError(f"{name} must be True or False, not {value!r}.")
+    return value
+
+
+def text(name: str, value: object) -> str:
+    value = plain(value)
+    if name in _MAY_BE_ZIPS and type(value) in (int, float):
+        return str(_whole_number(name, value))
+    if not isinstance(value, str) or "\0" in value:
+        raise InputError(f"{name} must be text, not {repr(value)[:60]}.")
+    return value
+
+
+def texts(name: str, value: object) -> list[str]:
+    """One value stands for a list of one. A table is no list: it would give its headings."""
+    is_a_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    if is_a_list and getattr(value, "ndim", 1) == 1:
+        return [text(name, item) for item in cast(Iterable[object], value)]
+    return [] if value is None else [text(name, value)]
+
+
+def anchored(name: str) -> str:
+    """A file's name, such that a later change of folder does not move it."""
+    return name if name == "-" else str(Path.cwd() / user_path(name))
+
+
+def refuse_unknown(given: Iterable[str], known: Collection[str]) -> None:
+    """A misspelt filter would otherwise let every row through."""
+    for name in given:
+        if name in known:
+            continue
+        close = difflib.get_close_matches(name, [*known, "output"], n=1, cutoff=0.7)
+        if name in layers.FIELDS or name in ("config", "preset"):
+            cure = "Give it to Project."
+        elif name in _KNOWN and not close:
+            cure = "Give it to add, crawl or leads."
+        else:
+            cure = f"Did you mean {close[0]}?" if close else f"Give any of: {', '.join(known)}."
+        raise InputError(f"{name} is not an argument here. {cure}")
+
+
+def _whole_number(name: str, value: Any) -> int:
+    if type(value) not in (int, float) or not float(value).is_integer():
+        raise InputError(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
