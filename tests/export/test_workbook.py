@@ -31,7 +31,8 @@ def test_cells_are_typed_and_text_stays_text(tmp_path):
     assert (row["zip"], row["phone"], row["street"]) == ("02138", "(512) 555-0142", None)
     assert (row["longitude"], row["last_seen"]) == (-97.5, datetime(1970, 1, 2))
     assert row["claimed"] is False
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", f"A1:AJ{len(names) + 1}")
+    corner = sheet.cell(len(names) + 1, len(COLUMNS)).coordinate
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", f"A1:{corner}")
     assert sheet.column_dimensions["B"].width > 30
     assert b"<f>" not in zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml")
 
