@@ -47,16 +47,22 @@ class _Line:
 
 
 class ClaimOrder:
-    """Among all targets, or only those that are marked with `scope`."""
+    """Among all targets, or only those that are marked with `scope`.
 
-    def __init__(self, database: Database, scope: str | None) -> None:
+    With a `ticket`, the supervisor chooses the directory's requests, one at a time.
+    """
+
+    def __init__(self, database: Database, scope: str | None, ticket: str | None) -> None:
         self._database = database
+        self._needs_ticket = ticket is not None
         one = Target.select(Target.id).limit(1)
         one = one.where(Target.scope == scope) if scope else one
         due = one.where(Target.status == Status.PLANNED, Target.not_before <= Parameter("now"))
         in_order = due.order_by(Target.priority.desc(), Target.not_before.desc(), Target.id)
         self._in_turn = _Line(in_order.where(Target.priority >= _LOWEST_PRIORITY))
         self._out_of_turn = _Line(in_order.where(_ANY_SEARCH))
+        if ticket:
+            self._in_turn = self._out_of_turn = _Line(in_order.where(Target.ticket == ticket))
         self._due_above = Statement(due.where(Target.priority > Parameter("priority")))
         untried = Target.status.in_(UNFINISHED), Target.good_pages_at_failure.is_null()
         self._untried = Statement(one.where(*untried, IS_DIRECTORY))
@@ -86,8 +92,10 @@ class ClaimOrder:
                 break
         return list(chosen.values())
 
-    def is_outranked(self, claim: Claim) -> bool:
-        """Whether named work that goes before this claim is running, or waiting for a worker."""
+    def must_give_way(self, claim: Claim) -> bool:
+        """After a page: for want of a ticket, or to named work that is running or waiting."""
+        if self._needs_ticket:
+            return True
         database, priority = self._database, max(claim.priority, SEARCH_PRIORITY)
         if (database.value(_TOP_NAMED) or 0) > priority:
             return True

@@ -1,10 +1,11 @@
 """Saving businesses, and which search found which."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import msgspec
-from peewee import EXCLUDED, SQL, fn
+from msgspec.structs import replace
+from peewee import EXCLUDED, SQL, Case, fn
 
 from scrape_yp.db import websites
 from scrape_yp.db.connection import Database
@@ -12,20 +13,27 @@ from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, Sighting
 from scrape_yp.db.records import Claim, Kind
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
+from scrape_yp.leads import changes
+from scrape_yp.leads.changes import Change, Entry, Shown
 from scrape_yp.leads.company import COMPANY_FIELDS, Company, Listing
-from scrape_yp.leads.merging import merge, with_finding
+from scrape_yp.leads.merging import with_finding
 from scrape_yp.leads.websites import own_domain
 
 _LISTS = [field.name for field in msgspec.structs.fields(Company) if field.default == ()]
 _LIST_POSITIONS = list(map(COMPANY_FIELDS.index, _LISTS))
 _FLAG_POSITIONS = list(map(COMPANY_FIELDS.index, ("claimed", "advertiser")))
-_read_list = msgspec.json.Decoder(tuple[str, ...]).decode
+read_list = msgspec.json.Decoder(tuple[str, ...]).decode
+read_changes = msgspec.json.Decoder(tuple[Change, ...]).decode
+_read_shown = msgspec.json.Decoder(Shown).decode
 
 _THESE = among(CompanyRow.ypid, "ypids")
-_STORED = Statement(
-    CompanyRow.select(CompanyRow.detailed_at, *columns(CompanyRow, Company)).where(_THESE)
+_SELECT = CompanyRow.select(
+    CompanyRow.detailed_at, CompanyRow.shown, CompanyRow.changes, *columns(CompanyRow, Company)
 )
-_SELECT = CompanyRow.select(*columns(CompanyRow, Company))
+_STORED = Statement(_SELECT.where(_THESE))
+_NOT_SEEN_SINCE = Statement(
+    CompanyRow.select(CompanyRow.ypid).where(_THESE, CompanyRow.last_seen < Parameter("since"))
+)
 # The literal is written out, as in the index.
 _OWNERS = _SELECT.where(
     CompanyRow.website == Parameter("url"), CompanyRow.website_kind == SQL("'own'")
@@ -41,20 +49,22 @@ _INSERT = Statement(
     )
 )
 _UPDATE = Statement(
-    CompanyRow.update(**parameters(*COMPANY_FIELDS[1:], "email")).where(
-        CompanyRow.ypid == Parameter("ypid")
-    )
+    CompanyRow.update(
+        **parameters(*COMPANY_FIELDS[1:], "email", "shown", "changes", "changed_at")
+    ).where(CompanyRow.ypid == Parameter("ypid"))
 )
 _SEEN_AGAIN = Statement(
     CompanyRow.update(
         last_seen=Parameter("now"),
         detailed_at=fn.COALESCE(Parameter("detailed_at"), CompanyRow.detailed_at),
+        gone_at=Case(None, [(Parameter("is_card"), None)], CompanyRow.gone_at),
     ).where(_THESE)
 )
 _SIGHT = Statement(
     Sighting.insert(**parameters("target_id", "ypid", "rank", "reading_number")).on_conflict(
         conflict_target=[Sighting.target_id, Sighting.ypid],
         preserve=[Sighting.rank, Sighting.reading_number],
+        update={Sighting.missed: 0},
         where=Sighting.reading_number != EXCLUDED.lap,
     )
 )
@@ -70,29 +80,34 @@ _COUNT = Statement(CompanyRow.select(fn.COUNT(SQL("*"))))
 
 def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     """Part of a checkpoint: runs inside the caller's transaction. Returns how many are new."""
-    rows = database.rows(_STORED, ypids=[listing.company.ypid for listing in listings])
-    stored = {row[1]: from_row(row[1:]) for row in rows}
-    has_details = {ypid for detailed_at, ypid, *_ in rows if detailed_at}
-    is_card = claim.kind == Kind.SEARCH
+    stored = entries(database, [listing.company.ypid for listing in listings])
+    is_card, now = claim.kind == Kind.SEARCH, database.now()
+    erasable = _erasable(database, claim, listings)
 
     current = dict(stored)
     for seen in (listing.company for listing in listings):
-        before = current.get(seen.ypid, seen)
-        after_details = is_card and seen.ypid in has_details
-        current[seen.ypid] = merge(before, seen, card_after_details=after_details)
-    own = {y: c.website for y, c in current.items() if c.website and c.has_own_website}
-    visited = websites.findings(database, own.values())
-    for ypid, url in own.items():
-        if url in visited:
-            current[ypid] = with_finding(current[ypid], visited[url])
+        if (entry := current.get(seen.ypid)) is None:
+            current[seen.ypid] = Entry(seen)
+        elif is_card:
+            current[seen.ypid] = changes.after_card(entry, seen, erasable.get(seen.ypid, ()))
+        else:
+            current[seen.ypid] = changes.after_page(entry, seen)
+    current = with_findings(database, current)
 
-    now = database.now()
     times = {"now": now, "detailed_at": None if is_card else now}
-    new = [_to_row(company) | times for ypid, company in current.items() if ypid not in stored]
+    new = [_to_row(entry.company) | times for y, entry in current.items() if y not in stored]
     database.change_many(_INSERT, new)
     if stored:
-        update(database, (current[ypid] for ypid in stored if current[ypid] != stored[ypid]))
-        database.change(_SEEN_AGAIN, ypids=list(stored), **times)
+        watched = changes.ON_CARDS if is_card else changes.ON_PAGES
+        revised = (
+            changes.recorded(
+                was, current[ypid], watched if is_card or was.shown else (), now, claim.refreshed_at
+            )
+            for ypid, was in stored.items()
+            if current[ypid] != was
+        )
+        update(database, revised)
+        database.change(_SEEN_AGAIN, ypids=list(stored), is_card=is_card, **times)
     if is_card:
         search = {"target_id": claim.id, "reading_number": claim.reading_number}
         database.change_many(
@@ -101,19 +116,44 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     return len(new)
 
 
-def update(database: Database, changed: Iterable[Company]) -> None:
+def entries(database: Database, ypids: Collection[str]) -> dict[str, Entry]:
+    found = map(_entry, database.rows(_STORED, ypids=list(ypids)))
+    return {entry.company.ypid: entry for entry in found}
+
+
+def with_findings(database: Database, by_ypid: dict[str, Entry]) -> dict[str, Entry]:
+    """Each with what its own website gave, if that has been visited."""
+    own = {y: e.company.website or "" for y, e in by_ypid.items() if e.company.has_own_website}
+    visited = websites.findings(database, own.values())
+    return by_ypid | {
+        ypid: replace(by_ypid[ypid], company=with_finding(by_ypid[ypid].company, visited[url]))
+        for ypid, url in own.items()
+        if url in visited
+    }
+
+
+def update(database: Database, changed: Iterable[Entry]) -> None:
     """Inside a write."""
-    database.change_many(_UPDATE, map(_to_row, changed))
+    rows = (
+        _to_row(entry.company)
+        | {
+            "shown": _json(entry.shown),
+            "changes": _json(entry.changes),
+            "changed_at": entry.changes[-1].at if entry.changes else None,
+        }
+        for entry in changed
+    )
+    database.change_many(_UPDATE, rows)
 
 
-def owners_of(database: Database, url: str) -> list[Company]:
+def owners_of(database: Database, url: str) -> list[Entry]:
     """The businesses whose own website this is."""
     rows = database.rows(_OWNERS_ON_DOMAIN, url=url, domain=own_domain(url))
-    return list(map(from_row, rows + database.rows(_OWNERS_WITHOUT_DOMAIN, url=url)))
+    return list(map(_entry, rows + database.rows(_OWNERS_WITHOUT_DOMAIN, url=url)))
 
 
-def on_domain(database: Database, domain: str) -> list[Company]:
-    return list(map(from_row, database.rows(_ON_DOMAIN, domain=domain)))
+def on_domain(database: Database, domain: str) -> list[Entry]:
+    return list(map(_entry, database.rows(_ON_DOMAIN, domain=domain)))
 
 
 def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
@@ -134,10 +174,36 @@ def count(database: Database) -> int:
 def from_row(row: Sequence[Any]) -> Company:
     values = list(row)
     for position in _LIST_POSITIONS:
-        values[position] = _read_list(values[position]) if values[position] else ()
+        values[position] = read_list(values[position]) if values[position] else ()
     for position in _FLAG_POSITIONS:  # SQLite has no booleans
         values[position] = None if values[position] is None else bool(values[position])
     return Company(*values)
+
+
+def _erasable(
+    database: Database, claim: Claim, listings: Sequence[Listing]
+) -> dict[str, list[str]]:
+    """For each business, the fields in which a blank on its card means that the value is gone.
+
+    Not one that the whole page lacks, as the markup may have changed. And nothing of a business
+    that another search has listed in this refresh, whose card may have shown more.
+    """
+    if claim.kind != Kind.SEARCH or claim.refreshed_at is None:
+        return {}
+    cards = [listing.company for listing in listings if not listing.is_partial]
+    shown = [name for name in changes.ON_CARDS if any(getattr(card, name) for card in cards)]
+    ypids = [card.ypid for card in cards]
+    rows = database.rows(_NOT_SEEN_SINCE, ypids=ypids, since=claim.refreshed_at)
+    return {ypid: shown for (ypid,) in rows}
+
+
+def _entry(row: Sequence[Any]) -> Entry:
+    detailed_at, shown, changed = row[:3]
+    return Entry(
+        from_row(row[3:]),
+        _read_shown(shown) if shown else Shown() if detailed_at else None,
+        read_changes(changed) if changed else (),
+    )
 
 
 def _to_row(company: Company) -> dict[str, object]:
@@ -146,3 +212,7 @@ def _to_row(company: Company) -> dict[str, object]:
         row[name] = msgspec.json.encode(row[name]).decode() if row[name] else None
     row["email"] = company.email
     return row
+
+
+def _json(value: object) -> str | None:
+    return msgspec.json.encode(value).decode() if value else None

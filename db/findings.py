@@ -2,11 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-from scrape_yp.db import companies, counters, follow_ups, hosts, shared_domains, timeline, websites
+from scrape_yp.db import (
+    companies,
+    counters,
+    follow_ups,
+    hosts,
+    removals,
+    shared_domains,
+    timeline,
+    websites,
+)
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import Claim, Kind
+from scrape_yp.leads import changes
 from scrape_yp.leads.company import Finding, Listing
-from scrape_yp.leads.merging import with_finding
 
 
 def save(
@@ -23,6 +32,8 @@ def save(
         return
     listings, changed = shared_domains.settle(database, listings)
     new = companies.save(database, claim, listings)
+    if claim.kind == Kind.DETAIL and claim.refreshed_at:
+        removals.after_page(database, listings[0].company, claim.refreshed_at)
     counters.add(database, host, {counters.PAGES: 1})
     timeline.note_page(database, new)
     follow_ups.after_page(database, claim, [listing.company.ypid for listing in listings])
@@ -33,7 +44,16 @@ def save(
 
 def save_visit(database: Database, claim: Claim, found: Finding, rest: float) -> None:
     """Inside `Queue.checkpoint`. The host is to be left alone for `rest` seconds."""
+    earlier = websites.findings(database, [claim.path]).get(claim.path)
+    found, now = changes.standing(earlier, found), database.now()
     websites.save(database, claim, found, rest)
-    owners = companies.owners_of(database, claim.path)
-    companies.update(database, (with_finding(company, found) for company in owners))
-    follow_ups.after_page(database, claim, [company.ypid for company in owners])
+    owners, watched = companies.owners_of(database, claim.path), changes.ON_WEBSITES
+    revised = (
+        changes.recorded(
+            was, changes.after_visit(was, earlier, found), watched if earlier else (), now,
+            claim.refreshed_at,
+        )
+        for was in owners
+    )  # fmt: skip
+    companies.update(database, revised)
+    follow_ups.after_page(database, claim, [entry.company.ypid for entry in owners])

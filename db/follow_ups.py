@@ -6,24 +6,29 @@ to be needed.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 from urllib.parse import urlsplit
 
 from peewee import Case, Select, fn
 
-from scrape_yp.db import lead_queries, targets
+from scrape_yp.db import exclusions, needs, targets
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among, greatest
 from scrape_yp.db.models import CompanyRow, Sighting, Target
+from scrape_yp.db.needs import UNVISITED, Need
 from scrape_yp.db.overview import ANY_DETAIL, ANY_WEBSITE, IN_SCOPE, Ids
 from scrape_yp.db.records import Claim, FollowUp, Kind, Status
 from scrape_yp.db.statement import Parameter, Statement, parameters
-from scrape_yp.db.transitions import DETAIL_PRIORITY, IS_WEBSITE, SEARCH_PRIORITY, WEBSITES_BELOW
+from scrape_yp.db.transitions import (
+    CLEAN_SLATE,
+    DETAIL_PRIORITY,
+    FROM_THE_START,
+    IS_WEBSITE,
+    REOPENED,
+    SEARCH_PRIORITY,
+    WEBSITES_BELOW,
+)
 from scrape_yp.leads.filters import Filter
-from scrape_yp.leads.websites import WebsiteKind, site_of
-
-_LONGEST_URL = 600  # characters. PostgreSQL can index 2,700 bytes
+from scrape_yp.leads.websites import site_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,19 +39,6 @@ class Queued:
     def __add__(self, other: "Queued") -> "Queued":
         return Queued(self.details + other.details, self.websites + other.websites)
 
-
-_UNFETCHED = CompanyRow.detailed_at.is_null() & CompanyRow.yp_url.is_null(False)
-_UNVISITED = (
-    (fn.COALESCE(CompanyRow.website_kind, "") == WebsiteKind.OWN)
-    & CompanyRow.website_status.is_null()
-    & (fn.LENGTH(CompanyRow.website) <= _LONGEST_URL)
-)
-# For each wish: which businesses need their detail page now, and which a visit.
-_NEEDS = {
-    FollowUp.DETAILS: (_UNFETCHED, CompanyRow.id.is_null()),
-    FollowUp.WEBSITES: (CompanyRow.id.is_null(), _UNVISITED),
-    FollowUp.EMAILS: (_UNFETCHED & CompanyRow.email.is_null() & ~_UNVISITED, _UNVISITED),
-}
 
 _THESE = among(Target.id, "ids")
 _WISHES = [getattr(Target, wish) for wish in FollowUp]
@@ -67,6 +59,16 @@ _INSERT_VISIT = Statement(
         **_NEW,
         **parameters("host"),
     ).on_conflict_ignore()
+)
+_AGAIN = REOPENED | FROM_THE_START | CLEAN_SLATE | {"refreshed_at": Parameter("refresh")}
+_AT_REST = Target.status.in_((Status.DONE, Status.PLANNED)) & (
+    fn.COALESCE(Target.refreshed_at, 0) != Parameter("refresh")
+)
+_READ_PAGES_AGAIN = Statement(Target.update(**_AGAIN).where(among(Target.ypid, "ypids"), _AT_REST))
+_VISIT_AGAIN = Statement(  # `not_before` holds the wait that the website last asked for
+    Target.update(
+        **_AGAIN | {"priority": DETAIL_PRIORITY - WEBSITES_BELOW, "not_before": Target.not_before}
+    ).where(among(Target.path, "urls"), _AT_REST)
 )
 _OF_SEARCH = Statement(Target.select(*_WISHES).where(Target.id == Parameter("id")))
 _OF_LISTERS = Statement(
@@ -100,7 +102,7 @@ _WANTED_PAGE = _LISTERS.where(
 _WANTED_WEBSITES = (
     _LISTERS.select(CompanyRow.website)
     .join(CompanyRow, on=CompanyRow.ypid == Sighting.ypid)
-    .where(_UNVISITED, fn.COALESCE(_Search.websites, _Search.emails).is_null(False))
+    .where(UNVISITED, fn.COALESCE(_Search.websites, _Search.emails).is_null(False))
 )
 _STILL_WANTED = {
     Kind.DETAIL: fn.EXISTS(_WANTED_PAGE),
@@ -142,11 +144,28 @@ def want(database: Database, search_ids: Ids, wish: FollowUp, only: Filter) -> Q
     The searches are marked first, so that a page which commits in the meantime is covered one way
     or the other.
     """
+    exclusions.store(database, only.exclude)
     _mark(database, search_ids, [wish], only.encode())
     queued = Queued()
-    for batch in batches([ypid for ypid, *_ in _all_needs(database, search_ids, wish, only)]):
+    for batch in batches([n.ypid for n in needs.of_searches(database, search_ids, wish, only)]):
         with database.write():
-            queued += _queue(database, batch, wish, only)
+            queued += _queue(database, needs.of_some(database, batch, wish, only))
+    return queued
+
+
+def read_again(
+    database: Database, search_ids: Ids, age: float, refresh: float, only: Filter
+) -> Queued:
+    """Reopen the pages and websites that were older than `age` when the `refresh` began."""
+    queued = Queued()
+    for batch in batches(needs.read_before(database, search_ids, refresh - age, only)):
+        ypids, urls = [n.ypid for n in batch if n.page], [n.website for n in batch if n.website]
+        with database.write():
+            _queue(database, batch)  # any that `drop` has deleted
+            queued += Queued(
+                database.change(_READ_PAGES_AGAIN, ypids=ypids, refresh=refresh),
+                database.change(_VISIT_AGAIN, urls=urls, refresh=refresh),
+            )
     return queued
 
 
@@ -162,12 +181,18 @@ def wanted_otherwise(database: Database, search_ids: Ids, wish: FollowUp, only: 
 
 
 def preview(
-    database: Database, search_ids: Ids, wishes: Collection[FollowUp], only: Filter
+    database: Database,
+    search_ids: Ids,
+    wishes: Collection[FollowUp],
+    age: float | None,
+    only: Filter,
 ) -> tuple[list[str], list[str]]:
     """The paths of the detail pages that are needed now, and the URLs of the websites."""
-    needs = [need for wish in wishes for need in _all_needs(database, search_ids, wish, only)]
-    pages = dict.fromkeys(urlsplit(page).path for _, page, _ in needs if page)
-    return list(pages), list(dict.fromkeys(website for *_, website in needs if website))
+    found = [n for wish in wishes for n in needs.of_searches(database, search_ids, wish, only)]
+    if age is not None:
+        found += needs.read_before(database, search_ids, database.now() - age, only)
+    pages = dict.fromkeys(urlsplit(need.page).path for need in found if need.page)
+    return list(pages), list(dict.fromkeys(need.website for need in found if need.website))
 
 
 def drop(database: Database, search_ids: Ids, wishes: Collection[FollowUp]) -> int:
@@ -198,31 +223,12 @@ def _mark(
 def _grant(database: Database, ypids: Sequence[str], wishes: Sequence[str | None]) -> None:
     for wish, stored in zip(FollowUp, wishes, strict=True):
         if stored:
-            _queue(database, ypids, wish, Filter.decode(stored))
+            _queue(database, needs.of_some(database, ypids, wish, Filter.decode(stored)))
 
 
-def _queue(database: Database, ypids: Sequence[str], wish: FollowUp, only: Filter) -> Queued:
-    needs = database.rows(_needs_of_some(wish, only), ypids=list(ypids))
-    pages = ({"path": urlsplit(page).path, "ypid": ypid} for ypid, page, _ in needs if page)
-    visits = ({"path": url, "host": site_of(url)} for *_, url in needs if url)
+def _queue(database: Database, found: Sequence[Need]) -> Queued:
+    pages = ({"path": urlsplit(page).path, "ypid": ypid} for ypid, page, _ in found if page)
+    visits = ({"path": url, "host": site_of(url)} for *_, url in found if url)
     return Queued(
         database.change_many(_INSERT_DETAIL, pages), database.change_many(_INSERT_VISIT, visits)
     )
-
-
-def _all_needs(database: Database, search_ids: Ids, wish: FollowUp, only: Filter) -> list[Any]:
-    query = _needs(wish, only, scoped=search_ids is not None)
-    return database.rows(Statement(query), ids=list(search_ids or ()))
-
-
-@cache
-def _needs_of_some(wish: FollowUp, only: Filter) -> Statement:
-    return Statement(_needs(wish, only, scoped=False).where(among(CompanyRow.ypid, "ypids")))
-
-
-def _needs(wish: FollowUp, only: Filter, *, scoped: bool) -> Any:
-    """A row for each business: its ypid, then the URLs of its page and its website, if needed."""
-    page, visit = _NEEDS[wish]
-    urls = Case(None, [(page, CompanyRow.yp_url)]), Case(None, [(visit, CompanyRow.website)])
-    query = CompanyRow.select(CompanyRow.ypid, *urls).order_by(CompanyRow.id)
-    return query.where(page | visit, *lead_queries.conditions(only, scoped))

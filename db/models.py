@@ -37,6 +37,7 @@ class Target(Model):
     priority = IntegerField()
     not_before = DoubleField()
     scope = TextField(null=True)  # the mark by which a `crawl --only` knows its own work
+    ticket = TextField(null=True)  # of a crawl with a goal, which may then claim it once
 
     claimed_by = TextField(null=True)
     claimed_at = DoubleField(null=True)
@@ -124,6 +125,10 @@ class CompanyRow(Model):
     detailed_at = DoubleField(null=True)  # when its own page was saved
     first_seen = DoubleField()
     last_seen = DoubleField()
+    changes = TextField(null=True)  # JSON, oldest first
+    changed_at = DoubleField(null=True)
+    gone_at = DoubleField(null=True)
+    shown = TextField(null=True)  # JSON: see `leads/changes.py`
 
     class Meta:
         table_name = "companies"
@@ -166,10 +171,42 @@ class Sighting(Model):
     ypid = TextField()
     rank = IntegerField(null=True)
     reading_number = IntegerField(column_name="lap")  # the latest that listed the business
+    missed = IntegerField()  # by a later one: see `db/absences.py`
 
     class Meta:
         table_name = "sightings"
         primary_key = CompositeKey("target_id", "ypid")
+
+
+class Excluded(Model):
+    """A key of a `ContactList` that narrows some search's follow-ups."""
+
+    digest = TextField()
+    key = TextField()
+
+    class Meta:
+        table_name = "excluded"
+        primary_key = CompositeKey("digest", "key")
+
+
+class DoubtedRemoval(Model):
+    """This and the next belong to `db/removals.py`."""
+
+    ypid = TextField()
+    field = TextField()
+    refresh = DoubleField()
+
+    class Meta:
+        table_name = "doubted_removals"
+        primary_key = CompositeKey("ypid", "field")
+
+
+class ShownField(Model):
+    field = TextField(primary_key=True)
+    refresh = DoubleField()
+
+    class Meta:
+        table_name = "shown_fields"
 
 
 class DeadLetter(Model):
@@ -285,6 +322,9 @@ TABLES: tuple[type[Model], ...] = (
     SharedDomain,
     UnorderedCategory,
     Sighting,
+    Excluded,
+    DoubtedRemoval,
+    ShownField,
     DeadLetter,
     Worker,
     Host,

@@ -11,9 +11,9 @@ from typing import Any
 
 from peewee import SQL, fn
 
+from scrape_yp.db.conditions import FOUND_BY_SEARCHES
 from scrape_yp.db.connection import Database, Row
 from scrape_yp.db.dialect import among
-from scrape_yp.db.lead_queries import FOUND_BY_SEARCHES
 from scrape_yp.db.models import CompanyRow, Target
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement

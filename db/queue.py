@@ -24,6 +24,7 @@ _TAKE = Statement(
         status=Status.IN_PROGRESS,
         claimed_at=Parameter("now"),
         heartbeat_at=Parameter("now"),
+        ticket=None,
         **parameters("claimed_by", "claim_token"),
     )
     .where(_THIS)
@@ -71,11 +72,16 @@ class Queue:
     """One worker's hold on the queue. Methods raise `ClaimLost` once the claim is not its own."""
 
     def __init__(
-        self, database: Database, worker_id: str, host: str, scope: str | None = None
+        self,
+        database: Database,
+        worker_id: str,
+        host: str,
+        scope: str | None = None,
+        ticket: str | None = None,
     ) -> None:
         self.database = database
         self.host = host
-        self.order = ClaimOrder(database, scope)
+        self.order = ClaimOrder(database, scope, ticket)
         self.tally: collections.Counter[str] = collections.Counter()  # saved with the next write
         self._worker_id = worker_id
 

@@ -81,6 +81,7 @@ class Claim:
     is_a_check: bool
     from_elsewhere: int
     reading_number: int
+    refreshed_at: float | None  # when the refresh that it is part of began
     priority: int
     scope: str | None
     page_current: int

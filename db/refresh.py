@@ -41,8 +41,9 @@ _REWIND = Statement(
 
 @dataclass(frozen=True, slots=True)
 class Refresh:
-    rewound: int
-    carried_on: bool
+    rewound: int = 0
+    carried_on: bool = False
+    began: float = 0
 
 
 def refresh(database: Database, search_ids: Sequence[int]) -> Refresh:
@@ -56,7 +57,7 @@ def refresh(database: Database, search_ids: Sequence[int]) -> Refresh:
             dead_letters.drop(database, rewound)
             database.change(_STAMP, ids=list(batch), stamp=stamp)
         count += len(rewound)
-    return Refresh(count, carried_on)
+    return Refresh(count, carried_on, stamp)
 
 
 def close(database: Database, search_ids: Sequence[int] | None) -> None:

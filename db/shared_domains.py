@@ -53,12 +53,14 @@ def settle(database: Database, listings: Sequence[Listing]) -> tuple[Sequence[Li
 
 def _learn(database: Database, domain: str) -> list[str]:
     database.change(_LEARN, domain=domain)
-    guests = list(map(_evicted, filter(_as_guest, companies.on_domain(database, domain))))
-    visited = websites.findings(database, [guest.website or "" for guest in guests])
-    for guest in guests:
+    guests = [entry for entry in companies.on_domain(database, domain) if _as_guest(entry.company)]
+    visited = websites.findings(database, [entry.company.website or "" for entry in guests])
+    for entry in guests:
+        guest = _evicted(entry.company)
         found = None if guest.has_own_website else visited.get(guest.website or "")
-        companies.update(database, [without_finding(guest, found) if found else guest])
-    return [guest.ypid for guest in guests]
+        guest = without_finding(guest, found) if found else guest
+        companies.update(database, [replace(entry, company=guest)])
+    return [entry.company.ypid for entry in guests]
 
 
 def _as_guest(company: Company) -> Tenant | None:

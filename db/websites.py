@@ -24,7 +24,12 @@ _read_finding = msgspec.json.Decoder(Finding).decode
 _FINDINGS = Statement(
     Website.select(Website.url, Website.finding).where(among(Website.url, "urls"))
 )
-_SAVE = Statement(Website.insert(**parameters("url", "status", "email", "finding", "visited_at")))
+_SAVE = Statement(
+    Website.insert(**parameters("url", "status", "email", "finding", "visited_at")).on_conflict(
+        conflict_target=[Website.url],
+        preserve=[Website.status, Website.email, Website.finding, Website.visited_at],
+    )
+)
 _COUNTS = Website.select(Website.status, fn.COUNT(SQL("*")), fn.COUNT(Website.email)).group_by(
     Website.status
 )

@@ -1,6 +1,7 @@
 """Text, numbers, times and addresses as people should read them."""
 
 import re
+import time
 import unicodedata
 from functools import lru_cache
 
@@ -42,6 +43,11 @@ def duration(seconds: float) -> str:
     if seconds < 172800:
         return f"{round(seconds / 3600, 1):g} h"
     return f"{round(seconds / 86400, 1):,g} days"
+
+
+def moment(timestamp: float) -> str:
+    text = time.strftime("%Y-%m-%d %H:%M", time.gmtime(max(timestamp, 0)))
+    return text.removesuffix(" 00:00")
 
 
 def redacted(text: str) -> str:

@@ -21,12 +21,26 @@ from scrape_yp.report import estimate
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sources import directory
+from scrape_yp.targets.filter_flags import with_lists_read
 from scrape_yp.targets.job import enqueue
 from scrape_yp.targets.request import Request
 
 _NEEDS_OUTPUT = (
-    "These filters choose what is exported. Give -o FILE too or, to search an area, a category."
+    "These flags choose what is exported. Give -o FILE too or, to search an area, a category."
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """The files that a crawl writes at its end, and their layout."""
+
+    files: Sequence[str] = ()
+    columns: str | None = None
+    crm: str | None = None
+
+    @property
+    def has_layout(self) -> bool:
+        return (self.columns, self.crm) != (None, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +53,7 @@ def crawl(
     workspace: Workspace,
     request: Request,
     only: Filter,
-    outputs: Sequence[str],
+    output: Output,
     watch: Watch,
     *,
     only_named: bool = False,
@@ -48,27 +62,28 @@ def crawl(
     """Add any targets, work the queue, and export what the named searches found."""
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
         job = job_for(workspace, request, only)
-        if not outputs and only != job.only:
+        if not output.files and (output.has_layout or (only != job.only and not only.limit)):
             raise InputError(_NEEDS_OUTPUT)
         if only_named and not job.names_searches:
             raise InputError('--only needs searches to work on, as in: -c plumbers -l "Austin, TX"')
         inputs = {user_path(name).resolve() for name in request.files}
-        if any(user_path(name).resolve() in inputs for name in outputs):
+        if any(user_path(name).resolve() in inputs for name in output.files):
             raise InputError("-o would replace the --targets file. Give the output another name.")
         recipe = Recipe(
-            choices=workspace.choices, outputs=tuple(outputs), only=only, is_demo=is_demo
-        )
+            choices=workspace.choices, outputs=tuple(output.files), only=only,
+            columns=output.columns, crm=output.crm, is_demo=is_demo,
+        )  # fmt: skip
         run = Run(workspace, recipe, notifier, watch)
         with workspace.open(create=bool(job.searches)) as database:
             _warn_of_changes(workspace, database)
             added = enqueue(database, job)
             for line in estimate.added_lines(workspace.settings, workspace.host, job, added):
                 workspace.note(line)
-            return run.carry_out(database, added.named, only_named=only_named)
+            return run.carry_out(database, added.named, only_named=only_named or bool(only.limit))
 
 
 def last_run(
-    workspace: Workspace, only: Filter, outputs: Sequence[str], *, everything: bool = False
+    workspace: Workspace, only: Filter, output: Output, *, everything: bool = False
 ) -> LastRun:
     """For `resume`. `everything` lifts the last crawl's `--only`."""
     with Notifier(workspace.settings.notify, workspace.warn), workspace.open() as database:
@@ -83,11 +98,14 @@ def last_run(
         recipe = structs.replace(
             earlier,
             choices=earlier.choices_under(workspace.choices),
-            outputs=tuple(outputs or stored),
-            only=only.over(earlier.only),
+            outputs=tuple(output.files or stored),
+            only=with_lists_read(only.over(earlier.only)),
+            columns=output.columns if output.has_layout else earlier.columns,
+            crm=output.crm if output.has_layout else earlier.crm,
             scope=None if everything else earlier.scope,
         )
-        if only != Filter() and not recipe.outputs:
+        needs_output = output.has_layout or (only != Filter() and not recipe.only.limit)
+        if needs_output and not recipe.outputs:
             raise InputError(_NEEDS_OUTPUT)
         started = time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started_at))
         files = f", for {', '.join(recipe.outputs)}" if recipe.outputs else ""
@@ -102,7 +120,8 @@ def resume(workspace: Workspace, last: LastRun, watch: Watch) -> CrawlResult:
         with workspace.open() as database:
             if not last.recipe.is_demo:  # whose site has a new port each time
                 _warn_of_changes(workspace, database)
-            return run.carry_out(database, last.named, only_named=last.recipe.scope is not None)
+            only_named = bool(last.recipe.scope or last.recipe.only.limit)
+            return run.carry_out(database, last.named, only_named=only_named)
 
 
 def _from_folder(workspace: Workspace, output: str) -> str:

@@ -1,18 +1,20 @@
 """Getting the businesses out."""
 
-import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db import lead_queries, overview
+from scrape_yp.db.choice import Choice, choose
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids
+from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination, Exported
 from scrape_yp.leads.filters import Filter
-from scrape_yp.report import summary
+from scrape_yp.report import account
 from scrape_yp.targets.selection import Selection
 
 Row = dict[str, Any]
@@ -27,20 +29,24 @@ class LeadPage:
 def export(
     workspace: Workspace, destination: Destination, selection: Selection, only: Filter
 ) -> Exported:
+    take_lists(workspace, only, [destination])
     with workspace.open_to_read(destination.path) as database:
         ids = selection.ids(database)
-        exported = write(database, destination, ids, only)
-        caveats = summary.export_caveats(database, ids, only)
+        choice = choose(database, ids, only)
+        exported = write(database, destination, ids, choice)
+        caveats = account.lines(database, ids, only, choice, workspace.spell)
         return Exported(exported.rows, [*exported.lines, *caveats])
 
 
 def leads(workspace: Workspace, selection: Selection, only: Filter) -> Iterator[Row]:
     """As a JSONL export has them."""
+    take_lists(workspace, only)
     with workspace.open_to_read(None) as database:
         ids = selection.ids(database)
-        for caveat in summary.export_caveats(database, ids, only):
-            workspace.warn(caveat)
-        yield from map(rows.lead_json, lead_queries.stream(database, ids, only))
+        choice = choose(database, ids, only)
+        for line in account.lines(database, ids, only, choice, workspace.spell):
+            workspace.warn(line)
+        yield from map(rows.lead_json, lead_queries.stream(database, choice))
 
 
 def browse(workspace: Workspace, only: Filter, before: int | None, limit: int) -> LeadPage:
@@ -52,10 +58,18 @@ def browse(workspace: Workspace, only: Filter, before: int | None, limit: int) -
     return LeadPage(list(map(rows.lead_json, found)), resume)
 
 
-def write(database: Database, destination: Destination, ids: Ids, only: Filter) -> Exported:
+def write(database: Database, destination: Destination, ids: Ids, choice: Choice) -> Exported:
     searches = overview.members(database, Group.SEARCHES, ids)
-    return destination.write(lead_queries.stream(database, ids, only), searches)
+    return destination.write(lead_queries.stream(database, choice), searches)
 
 
-def has_rows(database: Database, ids: Ids, only: Filter) -> bool:
-    return any(itertools.islice(lead_queries.stream(database, ids, only), 1))
+def take_lists(workspace: Workspace, only: Filter, outputs: Sequence[Destination] = ()) -> None:
+    """Say what was recognised in each file of --exclude, and keep it from being replaced."""
+    for each in only.exclude:
+        if any(out.path and out.path.resolve() == Path(each.path).resolve() for out in outputs):
+            raise InputError(
+                f"That would replace {each.name}, the --exclude file. Give the export another name."
+            )
+        workspace.note(each.account[0])
+        for warning in each.account[1:]:
+            workspace.warn(warning)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
+from scrape_yp.app.export import take_lists
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db import follow_ups, hosts, overview, targets
 from scrape_yp.db.categories import seen
@@ -58,7 +59,7 @@ def add(workspace: Workspace, request: Request, only: Filter) -> AddResult:
     with workspace.open(create=bool(job.searches)) as database:
         added = jobs.enqueue(database, job)
         host = _as_last_crawled(workspace, database)
-    has_work = bool(added.new or added.reopened) or added.queued != Queued()
+    has_work = bool(added.new or added.reopened) or added.queued + added.to_read_again != Queued()
     return AddResult(
         added.new, has_work, list(estimate.added_lines(workspace.settings, host, job, added))
     )
@@ -73,9 +74,10 @@ def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
         with workspace.open() as database:
             searches, pages, websites = jobs.preview(database, job)
         queued = Queued(len(pages), len(websites))
-        lines = [
-            f"That is {cost}" for cost in estimate.costs(workspace.settings, host, job, queued)
-        ]
+        costs = estimate.costs(workspace.settings, host, job, queued)
+        lines = [f"That is {cost}" for cost in costs]
+        if job.older_than is not None and not lines:
+            lines = [estimate.reading_again(host, queued)]
     lines += [*estimate.area_line(job), *estimate.forecast(host, job, len(searches))]
     return Preview([*map(host.url, [*searches, *pages]), *websites], lines)
 
@@ -140,10 +142,12 @@ def _job_to_add(workspace: Workspace, request: Request, only: Filter) -> Job:
     if only != job.only:
         raise InputError(
             "Here, filters only narrow --details, --websites and --emails, and only "
-            "those that a listing can answer. Give --has-email and --unique-by to export."
+            "those that a listing can answer. Give --has-email, --has-contact, --changed-since, "
+            "--merge, --unique-by and --limit to crawl or export."
         )
     if not (job.searches or job.wishes or job.refresh or job.to_the_end):
         raise InputError(f"No targets were given. {hints.how_to_start(workspace.spell)}")
+    take_lists(workspace, only)
     return job
 
 

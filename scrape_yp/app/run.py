@@ -13,18 +13,21 @@ from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db import census, hosts, overview, refresh, runs, targets
 from scrape_yp.db.census import Statuses
+from scrape_yp.db.choice import choose
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Ids
 from scrape_yp.errors import ExitCode, StorageError, exit_code_of
 from scrape_yp.export.destination import Destination
+from scrape_yp.export.layouts import Layout
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.fetch.transport import ca_bundle
-from scrape_yp.report import hints, summary
+from scrape_yp.report import account, hints, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.resilience.stores import Damaged
-from scrape_yp.settings import Settings
+from scrape_yp.settings import Settings, user_path
 from scrape_yp.settings.recipe import Recipe
+from scrape_yp.supervisor.goal import Goal
 from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
 from scrape_yp.system.signals import Stop
 from scrape_yp.words import counted, printable
@@ -32,6 +35,9 @@ from scrape_yp.words import counted, printable
 # A door's part while workers run. It is given a way to count, and gives a screen and a switch.
 Watch = Callable[[Callable[[], Snapshot]], AbstractContextManager[tuple[Observer, Stop]]]
 
+_DATED = (
+    "It still has the old rows. A name such as new-{date}.csv gives each day a file of its own."
+)
 _TITLES: dict[int, str] = {ExitCode.OK: "finished", ExitCode.SOME_FAILED: "finished, with failures"}
 
 
@@ -60,8 +66,11 @@ class Run:
         self._notifier = notifier
         self._watch = watch
         # Files first, as stdout can block.
-        self._outputs = sorted(map(Destination.parse, recipe.outputs), key=lambda o: o.path is None)
-        self._recipe = replace(recipe, outputs=tuple(map(self._as_recorded, self._outputs)))
+        names = sorted(recipe.outputs, key="-".__eq__)
+        layout = Layout.parse(recipe.columns, recipe.crm)
+        self._outputs = [Destination.parse(name, layout=layout) for name in names]
+        self._recipe = replace(recipe, outputs=tuple(map(self._as_recorded, names)))
+        export.take_lists(workspace, recipe.only, self._outputs)
         settings = workspace.settings
         ca_bundle()
         if settings.proxies or settings.impersonate != Settings().impersonate:
@@ -75,7 +84,10 @@ class Run:
             targets.put_first(database, named, scope)
         run_id = runs.begin(database, replace(self._recipe, scope=scope).encode(), named)
 
-        stop = self._work(database, scope) if overview.has_unfinished(database, scope) else None
+        only = self._recipe.only
+        goal, has_work = Goal(named, only), overview.has_unfinished(database, scope)
+        stop = self._work(database, scope, goal if only.limit else None) if has_work else None
+        is_at_goal = stop is not None and stop.exit_code == ExitCode.OK
         reason = stop.reason if stop else None
         ours = census.take(database, named)
         code = _verdict(ours.targets, stop)
@@ -85,12 +97,12 @@ class Run:
 
         snapshot = Snapshot.take(self._workspace.settings, database)
         offer_export = snapshot.companies > 0 and not self._outputs
+        spell = self._workspace.spell
+        carry_on = f"resume --limit {2 * only.limit}" if is_at_goal and only.limit else "resume"
         lines = [
             *summary.of_run(database, snapshot, named, ours, stopped_early=stop is not None),
             *exports.lines,
-            *hints.next_steps(
-                self._workspace.spell, ours, carry_on="resume", offer_export=offer_export
-            ),
+            *hints.next_steps(spell, ours, carry_on=carry_on, offer_export=offer_export),
         ]
         is_odd = exports.kept_old_file or summary.is_noteworthy(database, snapshot, named)
         with suppress(StorageError):  # if that is why the run stopped, it has been said
@@ -100,16 +112,16 @@ class Run:
         self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *lines])
         return CrawlResult(int(code), reason, lines, needs_attention=bool(code) or is_odd)
 
-    def _as_recorded(self, output: Destination) -> str:
+    def _as_recorded(self, name: str) -> str:
         """A job that is kept in one folder still finds its files when that is moved or copied."""
-        folder = self._workspace.settings.folder
-        if output.path is None:
-            return "-"
-        if output.path.is_absolute() or folder.is_absolute():
-            return str(output.path.absolute())
-        return os.path.relpath(output.path, folder)
+        folder, path = self._workspace.settings.folder, user_path(name)
+        if name == "-":
+            return name
+        if path.is_absolute() or folder.is_absolute():
+            return str(path.absolute())
+        return os.path.relpath(path, folder)
 
-    def _work(self, database: Database, scope: str | None) -> EarlyStop | None:
+    def _work(self, database: Database, scope: str | None, goal: Goal | None) -> EarlyStop | None:
         host, warn = self._workspace.host, self._workspace.warn
         with database.write():
             hosts.note_rate(database, host.name, host.rate)
@@ -128,33 +140,44 @@ class Run:
             if isinstance(stored, Damaged):
                 warn("The token store is damaged, so the budget starts from an empty bucket.")
             stop = supervise(
-                settings, scope, switch, screen, lambda why: self._notifier.send("paused", [why])
+                settings,
+                scope,
+                goal,
+                switch,
+                screen,
+                lambda why: self._notifier.send("paused", [why]),
             )
         if stop:
-            warn(f"\n{stop.reason}")
+            (warn if stop.exit_code else self._workspace.note)(f"\n{stop.reason}")
         return stop
 
     def _export(self, database: Database, named: Ids, code: int) -> _Exports:
         """One output's trouble costs no other."""
-        if not self._outputs:
+        only = self._recipe.only
+        if not (self._outputs or only.limit):
             return _Exports([])
-        done, only = _Exports([""]), self._recipe.only
+        done, choice = _Exports([""]), choose(database, named, only)
+        is_empty = not choice.ids
         for output in self._outputs:
             try:
-                is_empty = not export.has_rows(database, named, only)
                 if is_empty and (path := output.path) and path.exists():
                     done.kept_old_file = True
-                    done.lines += [f"There is nothing to export, so {path} was left as it is."]
+                    done.lines += [
+                        f"There is nothing to export, so {path} was left as it is.",
+                        _DATED,
+                    ]
                 elif is_empty and code != ExitCode.OK:
                     done.lines += ["There is nothing to export yet."]
                 else:
-                    done.lines += export.write(database, output, named, only).lines
+                    done.lines += export.write(database, output, named, choice).lines
             except BrokenPipeError:
                 done.lines += ["The reader of stdout left before the end of the list."]
             except StorageError as error:
                 self._workspace.warn(f"Error: {error}")
                 done.failure = error
-        done.lines += summary.export_caveats(database, named, only)
+        done.lines += account.lines(database, named, only, choice, self._workspace.spell)
+        if only.limit and len(choice.ids) < only.limit:
+            done.lines += [f"That is {only.limit - len(choice.ids):,} short of --limit."]
         return done
 
 

@@ -4,7 +4,13 @@ from scrape_yp.app import crawl
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import display, terminal
 from scrape_yp.cli.job_options import with_filter, with_targets
-from scrape_yp.cli.options import EVERYTHING, output_option, with_settings
+from scrape_yp.cli.options import (
+    EVERYTHING,
+    columns_option,
+    for_option,
+    output_option,
+    with_settings,
+)
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.request import Request
 
@@ -15,11 +21,13 @@ from scrape_yp.targets.request import Request
 @with_filter
 @with_targets
 @output_option
+@columns_option
+@for_option
 @click.option("--only", "only_named", is_flag=True, help="Leave the rest of the queue for later.")
 @terminal.quiet_option
 def command(
     workspace: Workspace, request: Request, only: Filter, outputs: tuple[str, ...],
-    only_named: bool, quiet: bool,
+    columns: str | None, crm: str | None, only_named: bool, quiet: bool,
 ) -> int:  # fmt: skip
     """Add any targets given, then work the queue until it is empty. They go first.
 
@@ -29,5 +37,6 @@ def command(
     Example:
       scrape-yp --workers 4 -c plumbers -l "Austin, TX" -o leads.xlsx
     """
-    result = crawl.crawl(workspace, request, only, outputs, display.watch, only_named=only_named)
+    output = crawl.Output(outputs, columns, crm)
+    result = crawl.crawl(workspace, request, only, output, display.watch, only_named=only_named)
     return display.sum_up(result, outputs)

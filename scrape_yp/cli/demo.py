@@ -58,7 +58,9 @@ def command(workspace: Workspace, dashboard: bool, port: int) -> int:
 
 def _crawl(practice: Workspace, request: Request) -> int:
     files = [str(practice.settings.folder / f"made-up-leads.{end}") for end in ("xlsx", "csv")]
-    result = crawl.crawl(practice, request, Filter(), files, display.watch, is_demo=True)
+    result = crawl.crawl(
+        practice, request, Filter(), crawl.Output(files), display.watch, is_demo=True
+    )
     terminal.say(result.lines)
     first = itertools.islice(export.leads(practice, Selection(), Filter(has_email=True)), 3)
     lines = [f"  {lead['name']:34}{lead['email']}" for lead in first]

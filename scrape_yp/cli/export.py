@@ -4,8 +4,9 @@ from scrape_yp.app import export
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
 from scrape_yp.cli.job_options import with_filter
-from scrape_yp.cli.options import WHERE, with_settings
+from scrape_yp.cli.options import WHERE, columns_option, for_option, with_settings
 from scrape_yp.export.destination import FORMATS, Destination
+from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.selection import Selection
 
@@ -19,13 +20,15 @@ Texts = tuple[str, ...]
 @click.option(
     "--format", "format_", type=click.Choice(FORMATS), help="If FILE's name does not say."
 )
+@columns_option
+@for_option
 @click.option("--plain", is_flag=True, help="CSV for scripts: the values exactly as stored.")
 @click.option("-c", "--category", multiple=True, help="Only what searches for this found.")
 @click.option("-l", "--location", multiple=True, help="Only what searches in this place found.")
 @click.option("--state", multiple=True, help="Only what searches in this state found.")
 def command(
     workspace: Workspace, file: str, format_: str | None, plain: bool, category: Texts,
-    location: Texts, state: Texts, only: Filter,
+    location: Texts, state: Texts, only: Filter, columns: str | None, crm: str | None,
 ) -> None:  # fmt: skip
     """Write the businesses to FILE: .xlsx, .csv or .jsonl, or - for stdout.
 
@@ -35,6 +38,6 @@ def command(
     Example:
       scrape-yp export leads.xlsx -c plumbers --has-email --unique-by email
     """
-    destination = Destination.parse(file, format_, plain=plain)
+    destination = Destination.parse(file, format_, plain=plain, layout=Layout.parse(columns, crm))
     exported = export.export(workspace, destination, Selection.of(category, location, state), only)
     terminal.echo(exported.lines, err=destination.path is None)

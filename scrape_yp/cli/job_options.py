@@ -10,12 +10,16 @@ from scrape_yp.cli.options import with_options
 from scrape_yp.cli.terminal import Command
 from scrape_yp.sources import directory
 from scrape_yp.targets import cities
-from scrape_yp.targets.filter_flags import UNIQUE_BY, FilterFlags, filter_of
+from scrape_yp.targets.filter_flags import UNIQUE_BY, WEBSITE_IS, FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 
 
 def _many(*names: str, metavar: str, help: str) -> click.Option:
     return click.Option(names, multiple=True, metavar=metavar, help=f"{help} Repeatable.")
+
+
+def _switch(name: str, help: str) -> click.Option:
+    return click.Option([name], is_flag=True, help=help)
 
 
 # Each is named for a field of `Request`.
@@ -62,6 +66,10 @@ _TARGETS = [
         help="--websites, and then --details for the businesses that still have no address.",
     ),
     click.Option(["--refresh"], is_flag=True, help="Crawl finished searches again."),
+    click.Option(
+        ["--older-than"], metavar="AGE",
+        help="With --refresh: also the business pages and websites that are older than this: 90d.",
+    ),
 ]  # fmt: skip
 # Each is named for a key of `FilterFlags`.
 _AREA = [
@@ -77,16 +85,36 @@ _FILTERS = [
         "--located-in", metavar="PLACE",
         help="Only businesses whose own address is in this town, ZIP, county or state.",
     ),
-    click.Option(["--has-email"], is_flag=True, help="Only businesses with an e-mail address."),
-    click.Option(["--has-website"], is_flag=True, help="Only businesses with a website."),
-    click.Option(["--no-website"], is_flag=True, help="Only businesses without one."),
+    _switch("--has-email", "Only businesses with an e-mail address."),
+    _switch("--has-phone", "Only those with a phone."),
+    _switch("--has-contact", "Only those with a phone or an e-mail address."),
+    _switch("--has-website", "Only those with a website."),
+    _switch("--no-website", "Only those without one."),
+    _many(
+        "--website-is", metavar="A,B",
+        help=f"Only those whose website is any of: {', '.join(WEBSITE_IS)}.",
+    ),
+    click.Option(["--min-years"], type=int, metavar="N", help="Only those so long in business."),
+    click.Option(["--min-rating"], type=float, metavar="N", help="Only those with so many stars."),
+    click.Option(["--min-reviews"], type=int, metavar="N", help="Only those with so many reviews."),
+    _switch("--no-chains", "Leave out national brands' branches."),
+    _many(
+        "--exclude", metavar="FILE",
+        help="Leave out those whose phone, e-mail address or domain is in this CSV or XLSX file.",
+    ),
     click.Option(
         ["--new-since"], metavar="WHEN",
         help="Only those first seen since: 2026-12-01 (UTC), or 7d.",
     ),
+    click.Option(["--changed-since"], metavar="WHEN", help="Only those that have changed since."),
+    _switch("--gone", "Only those that a refresh no longer found."),
+    _switch("--not-gone", "Leave those out."),
+    _switch("--merge", "One row for each business, with the contacts of all its listings."),
+    _many(
+        "--unique-by", metavar="|".join(UNIQUE_BY), help="One row for businesses that share this."
+    ),
     click.Option(
-        ["--unique-by"], type=click.Choice(UNIQUE_BY),
-        help="One row for businesses that share this.",
+        ["--limit"], type=int, metavar="N", help="Only the first N. A crawl stops once it has them."
     ),
 ]  # fmt: skip
 

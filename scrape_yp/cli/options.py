@@ -12,6 +12,7 @@ from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
 from scrape_yp.cli.invocation import speller
 from scrape_yp.cli.terminal import Command
+from scrape_yp.export.layouts import CRMS
 from scrape_yp.settings import Settings, layers
 from scrape_yp.sources import directory
 
@@ -33,6 +34,12 @@ output_option = click.option(
     multiple=True,
     metavar="FILE",
     help="Export what the crawl's searches found, at the end. Repeatable.",
+)
+columns_option = click.option(
+    "--columns", metavar="LIST", help="These columns, with any headings: name=Company,phone,email."
+)
+for_option = click.option(
+    "--for", "crm", metavar="|".join(CRMS), help="The columns and limits of that CRM's import."
 )
 outcome_option = click.option(
     "--outcome",

@@ -8,7 +8,13 @@ from scrape_yp.app import crawl
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import display, terminal
 from scrape_yp.cli.job_options import with_filter
-from scrape_yp.cli.options import EVERYTHING, output_option, with_settings
+from scrape_yp.cli.options import (
+    EVERYTHING,
+    columns_option,
+    for_option,
+    output_option,
+    with_settings,
+)
 from scrape_yp.leads.filters import Filter
 
 
@@ -17,11 +23,14 @@ from scrape_yp.leads.filters import Filter
 @with_settings(*EVERYTHING)
 @with_filter
 @output_option
+@columns_option
+@for_option
 @click.option("--all", "everything", is_flag=True, help="After --only: the rest of the queue too.")
 @terminal.quiet_option
 def command(
-    workspace: Workspace, only: Filter, outputs: tuple[str, ...], everything: bool, quiet: bool
-) -> int:
+    workspace: Workspace, only: Filter, outputs: tuple[str, ...], columns: str | None,
+    crm: str | None, everything: bool, quiet: bool,
+) -> int:  # fmt: skip
     """Run the last crawl again, with its settings, filters and output files.
 
     Flags and the environment override them. Passwords are not stored: give them again.
@@ -30,7 +39,9 @@ def command(
     Example:
       scrape-yp resume --rate 5
     """
-    last = crawl.last_run(workspace, only, outputs, everything=everything)
+    last = crawl.last_run(
+        workspace, only, crawl.Output(outputs, columns, crm), everything=everything
+    )
     with ExitStack() as stack:
         if last.recipe.is_demo:
             from scrape_yp.practice import demo

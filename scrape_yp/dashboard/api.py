@@ -5,9 +5,9 @@ import shutil
 import threading
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from scrape_yp.app import export, progress, queueing
 from scrape_yp.app.workspace import Workspace
@@ -16,6 +16,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.export.destination import Destination
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report.status import Document
+from scrape_yp.targets.filter_flags import FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.selection import Selection
 from scrape_yp.words import tidy
@@ -27,12 +28,33 @@ _PAGE = 50
 
 
 class LeadFilter(Struct, forbid_unknown_fields=True):
+    """The command line's filters, but for `exclude`: the page never names a file."""
+
     q: Words = ""
+    near: Words | None = None
+    miles: float | None = None
+    county: Words | None = None
+    located_in: Words | None = None
     has_email: bool = False
+    has_phone: bool = False
+    has_contact: bool = False
     has_website: bool | None = None
+    website_is: Words | None = None
+    min_years: int | None = None
+    min_rating: float | None = None
+    min_reviews: int | None = None
+    no_chains: bool = False
+    new_since: Words | None = None
+    changed_since: Words | None = None
+    gone: bool = False
+    not_gone: bool = False
+    merge: bool = False
+    unique_by: Words | None = None
+    limit: int | None = None
 
     def filter(self) -> Filter:
-        return Filter(self.has_email, self.has_website, words=tidy(self.q))
+        flags = structs.asdict(self) | {"no_website": self.has_website is False}
+        return replace(filter_of(cast(FilterFlags, flags)), words=tidy(self.q))
 
 
 class LeadQuery(LeadFilter):

@@ -1,17 +1,20 @@
 """Writing leads to the file that the user named."""
 
+import itertools
 import os
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Any, BinaryIO, Self
 
-from scrape_yp.db.lead_queries import Lead
 from scrape_yp.db.overview import TargetRecord
 from scrape_yp.errors import InputError
-from scrape_yp.export import text_formats
+from scrape_yp.export import rows, text_formats
 from scrape_yp.export.excel_limits import Written
+from scrape_yp.export.layouts import Layout, Table
+from scrape_yp.leads.lead import Lead
 from scrape_yp.settings import user_path
 from scrape_yp.system.atomic_file import replacing
 from scrape_yp.system.storage_errors import explained
@@ -33,11 +36,20 @@ class Destination:
     path: Path | None  # None for stdout
     format: str
     plain: bool = False
+    layout: Layout = field(default_factory=Layout)
 
     @classmethod
-    def parse(cls, name: str, format_: str | None = None, *, plain: bool = False) -> Self:
+    def parse(
+        cls,
+        name: str,
+        format_: str | None = None,
+        *,
+        plain: bool = False,
+        layout: Layout | None = None,
+    ) -> Self:
         """Check a destination now, so that a crawl of days does not end on a misspelt folder."""
-        path = None if name == "-" else user_path(name)
+        layout = layout or Layout()
+        path = None if name == "-" else user_path(name.replace("{date}", str(date.today())))
         if format_ not in (None, *FORMATS):
             raise InputError(f"The format cannot be {format_!r}. Give {', '.join(FORMATS)}.")
         format_ = format_ or (path.suffix.lower().removeprefix(".") if path else "csv")
@@ -50,35 +62,65 @@ class Destination:
             raise InputError(
                 "A workbook needs a file name, and has no --plain form. Use CSV for that."
             )
+        if (crm := layout.crm) and format_ not in crm.formats:
+            endings = " or ".join(f".{ending}" for ending in crm.formats)
+            raise InputError(f"{crm.name} does not import .{format_}. End the name with {endings}.")
         if path:
             _check_writable(path)
-        return cls(path, format_, plain)
+        return cls(path, format_, plain, layout)
 
     def write(self, leads: Iterable[Lead], searches: Iterable[TargetRecord] = ()) -> Exported:
         """Only a workbook has room for the `searches`."""
-        if self.path is None:
+        is_json = self.plain or self.format == "jsonl"
+        table = Table(self.layout, rows.json_values if is_json else rows.cells)
+        count, lines = 0, []
+        for path, part in self._parts(table.rows(leads)):
+            had_rows = path is not None and path.exists()
+            written = self._write_part(path, part, searches)
+            count += written.rows
+            wrote = (
+                f"Wrote {counted(written.rows, 'business', 'businesses')} to {path or 'stdout'}."
+            )
+            lines += [wrote, *written.notes]
+            if had_rows and not written.rows:
+                lines += ["Nothing matches, so the file was emptied of what it had."]
+        if (crm := self.layout.crm) and count > crm.most_rows:
+            lines += [f"{crm.name} imports at most {crm.most_rows:,} rows from one file."]
+        return Exported(count, [*lines, *table.notes])
+
+    def _parts(self, table: Iterator[Any]) -> Iterator[tuple[Path | None, Iterable[Any]]]:
+        """What a CRM cannot take at once goes on in leads-2.csv."""
+        path, crm = self.path, self.layout.crm
+        yield path, itertools.islice(table, crm.most_rows if crm and path else None)
+        for number, first in enumerate(table, 2):
+            assert path is not None
+            assert crm is not None
+            rest = itertools.islice(table, crm.most_rows - 1)
+            yield path.with_stem(f"{path.stem}-{number}"), itertools.chain([first], rest)
+
+    def _write_part(
+        self, path: Path | None, part: Iterable[Any], searches: Iterable[TargetRecord]
+    ) -> Written:
+        if path is None:
             with explained(Path("stdout")):
-                written = self._write_text(leads, sys.stdout.buffer)
+                written = self._write_text(part, sys.stdout.buffer)
                 sys.stdout.buffer.flush()
-        elif self.format == "xlsx":
+                return written
+        if self.format == "xlsx":
             from scrape_yp.export.workbook import write_workbook  # slow to import
 
-            with replacing(self.path) as draft:
-                written = write_workbook(leads, searches, draft)
-        else:
-            with replacing(self.path) as draft, draft.open("wb") as file:
-                written = self._write_text(leads, file)
-        count = counted(written.rows, "business", "businesses")
-        return Exported(
-            written.rows, [f"Wrote {count} to {self.path or 'stdout'}.", *written.notes]
-        )
+            with replacing(path) as draft:
+                return write_workbook(self.layout, part, searches, draft)
+        with replacing(path) as draft, draft.open("wb") as file:
+            return self._write_text(part, file)
 
-    def _write_text(self, leads: Iterable[Lead], file: BinaryIO) -> Written:
+    def _write_text(self, part: Iterable[Any], file: BinaryIO) -> Written:
+        headings = self.layout.headings
         if self.format == "jsonl":
-            return text_formats.write_jsonl(leads, file)
+            return text_formats.write_jsonl(headings, part, file)
         if self.plain:
-            return text_formats.write_plain_csv(leads, file)
-        return text_formats.write_csv(leads, file, bom=self.path is not None)
+            return text_formats.write_plain_csv(headings, part, file)
+        return text_formats.write_csv(headings, part, file, bom=self.path is not None)
 
 
 def _check_writable(path: Path) -> None:

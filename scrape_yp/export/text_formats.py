@@ -2,31 +2,33 @@
 
 import codecs
 import csv
-from collections.abc import Iterable
-from typing import BinaryIO
+from collections.abc import Iterable, Sequence
+from typing import Any, BinaryIO
 
 import msgspec
 
-from scrape_yp.db.lead_queries import Lead
-from scrape_yp.export import excel_limits, rows
+from scrape_yp.export import excel_limits
 from scrape_yp.export.excel_limits import Written
+from scrape_yp.export.rows import Cell
+
+Rows = Iterable[Sequence[Any]]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
-def write_csv(leads: Iterable[Lead], file: BinaryIO, *, bom: bool) -> Written:
+def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool) -> Written:
     """For spreadsheets. Without the byte-order mark, Excel reads UTF-8 as the local code page."""
     written = Written()
 
-    def safe(cell: rows.Cell) -> rows.Cell:
+    def safe(cell: Cell) -> Cell:
         if isinstance(cell, str):
             return written.fitted(f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell)
         return str(cell).lower() if isinstance(cell, bool) else cell
 
     writer = csv.writer(codecs.getwriter("utf-8-sig" if bom else "utf-8")(file))
-    writer.writerow(rows.COLUMNS)
-    for lead in leads:
-        writer.writerow([cell if cell is None else safe(cell) for cell in rows.cells(lead)])
+    writer.writerow(headings)
+    for row in rows:
+        writer.writerow([cell if cell is None else safe(cell) for cell in row])
         written.rows += 1
     if written.rows >= excel_limits.ROWS:
         written.other_notes.append(
@@ -36,21 +38,21 @@ def write_csv(leads: Iterable[Lead], file: BinaryIO, *, bom: bool) -> Written:
     return written
 
 
-def write_plain_csv(leads: Iterable[Lead], file: BinaryIO) -> Written:
+def write_plain_csv(headings: Sequence[str], rows: Rows, file: BinaryIO) -> Written:
     """For scripts: the values of the JSON, unchanged but for joining lists."""
     written = Written()
     writer = csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
-    writer.writerow(rows.COLUMNS)
-    for lead in leads:
-        writer.writerow(map(_plain, rows.lead_json(lead).values()))
+    writer.writerow(headings)
+    for row in rows:
+        writer.writerow(map(_plain, row))
         written.rows += 1
     return written
 
 
-def write_jsonl(leads: Iterable[Lead], file: BinaryIO) -> Written:
+def write_jsonl(headings: Sequence[str], rows: Rows, file: BinaryIO) -> Written:
     written = Written()
-    for lead in leads:
-        file.write(msgspec.json.encode(rows.lead_json(lead)) + b"\n")
+    for row in rows:
+        file.write(msgspec.json.encode(dict(zip(headings, row, strict=True))) + b"\n")
         written.rows += 1
     return written
 
@@ -58,4 +60,6 @@ def write_jsonl(leads: Iterable[Lead], file: BinaryIO) -> Written:
 def _plain(value: object) -> object:
     if isinstance(value, tuple):
         return "; ".join(value)
+    if isinstance(value, list):  # of changes
+        return msgspec.json.encode(value).decode() if value else ""
     return str(value).lower() if isinstance(value, bool) else value

@@ -7,10 +7,10 @@ from typing import Any
 
 import xlsxwriter
 
-from scrape_yp.db.lead_queries import Lead
 from scrape_yp.db.overview import TargetRecord
 from scrape_yp.export import excel_limits, rows
 from scrape_yp.export.excel_limits import Written
+from scrape_yp.export.layouts import Layout
 
 _SEARCH_COLUMNS = (
     "category", "place", "status", "outcome", "pages", "found", "site_total", "resolved_place",
@@ -22,26 +22,35 @@ _WIDTHS = {
     **dict.fromkeys(["street", "domain", "hours", "amenities", "social_links", "services"], 26),
     **dict.fromkeys(["category", "place", "resolved_place", "yp_url"], 26),
     **dict.fromkeys(["city", "county", "outcome", "first_seen", "last_seen", "finished_at"], 18),
+    **dict.fromkeys(["changed_at", "gone_at"], 18),
     **dict.fromkeys(["phone", "fax", "status"], 15),
     "ypid": 12,
     "error": 70,
+    "changes": 70,
 }
 _FILTER_BUTTON = 4  # characters
 
 
-def write_workbook(leads: Iterable[Lead], searches: Iterable[TargetRecord], path: Path) -> Written:
+def write_workbook(
+    layout: Layout,
+    leads: Iterable[Sequence[rows.Cell]],
+    searches: Iterable[TargetRecord],
+    path: Path,
+) -> Written:
+    """One for a CRM has only the sheet of leads."""
     written = Written()
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
     book = xlsxwriter.Workbook(str(path), options)
-    lead_table = _Table(book, "Leads", rows.COLUMNS, written)
-    search_table = _Table(book, "Searches", _SEARCH_COLUMNS, written)
-    for lead in leads:
-        lead_table.append(rows.cells(lead))
+    tables = [_Table(book, "Leads", layout.fields, layout.headings, written)]
+    if not layout.crm:
+        tables.append(_Table(book, "Searches", _SEARCH_COLUMNS, _SEARCH_COLUMNS, written))
+        for search in searches:
+            tables[1].append(_search_cells(search))
+    for cells in leads:
+        tables[0].append(cells)
         written.rows += 1
-    for search in searches:
-        search_table.append(_search_cells(search))
-    lead_table.finish()
-    search_table.finish()
+    for table in tables:
+        table.finish()
     book.close()
     return written
 
@@ -57,7 +66,15 @@ def _search_cells(search: TargetRecord) -> list[rows.Cell]:
 class _Table:
     """Rows under a frozen heading. When a sheet is full, it goes on in another."""
 
-    def __init__(self, book: Any, name: str, columns: Sequence[str], written: Written) -> None:
+    def __init__(
+        self,
+        book: Any,
+        name: str,
+        columns: Sequence[str],
+        headings: Sequence[str],
+        written: Written,
+    ) -> None:
+        self._headings = headings
         self._book = book
         self._name = name
         self._columns = columns
@@ -94,8 +111,8 @@ class _Table:
         self._row = self._links = 0
         self._sheet.freeze_panes(1, 0)
         self._sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{excel_limits.ROWS}"})
-        for column, heading in enumerate(self._columns):
-            width = max(_WIDTHS.get(heading, 0), len(heading) + _FILTER_BUTTON)
+        for column, (name, heading) in enumerate(zip(self._columns, self._headings, strict=True)):
+            width = max(_WIDTHS.get(name, 0), len(heading) + _FILTER_BUTTON)
             self._sheet.set_column(column, column, width)
             self._sheet.write_string(0, column, heading, self._bold)
 

@@ -44,7 +44,7 @@ def clean(listing: Listing) -> Listing:
         fax=e164(company.fax),
         social_links=_each(canonical_url, company.social_links),
     )
-    return Listing(cleaned, listing.rank)
+    return Listing(cleaned, listing.rank, listing.is_partial)
 
 
 def e164(text: str | None) -> str | None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from scrape_yp.leads.websites import WebsiteKind
 
 
-class Company(Struct, frozen=True):
+class Company(Struct, frozen=True, omit_defaults=True):
     """A business. The fields are the export's.
 
     Each card makes several, and a frozen dataclass this wide takes ten times as long to make.
@@ -70,6 +70,7 @@ class Listing(Struct, frozen=True):
 
     company: Company
     rank: int | None = None
+    is_partial: bool = False  # read from the JSON-LD alone, so that a blank means nothing
 
 
 class WebsiteStatus(StrEnum):
@@ -95,6 +96,7 @@ class Finding(Struct, frozen=True):
     social_links: tuple[str, ...] = ()
     contact_form: str | None = None
     builder: str | None = None
+    is_whole: bool = False  # every page that the visit wanted was read
 
     @property
     def emails(self) -> tuple[str, ...]:

@@ -6,6 +6,9 @@ from typing import Self
 import msgspec
 
 from scrape_yp.leads.areas import Area
+from scrape_yp.leads.contacts import ContactList
+
+NO_WEBSITE = "none"  # among the values of `website_is`
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,21 +18,47 @@ class Filter:
     has_email: bool = False
     has_website: bool | None = None
     new_since: float | None = None
-    unique_by: str | None = None  # of those that share this value, the oldest
+    unique_by: tuple[str, ...] | None = None  # of those that share any of these values, the oldest
     words: str | None = None  # each must occur in the name, a category, the place or a contact
     area: Area | None = None  # it also names the towns to search
     located_in: Area | None = None
+    has_phone: bool = False
+    has_contact: bool = False
+    min_years: int | None = None
+    min_rating: float | None = None
+    min_reviews: int | None = None
+    website_is: tuple[str, ...] = ()
+    no_chains: bool = False
+    exclude: tuple[ContactList, ...] = ()
+    changed_since: float | None = None
+    gone: bool | None = None
+    merge: bool = False
+    limit: int | None = None
 
     @classmethod
     def decode(cls, stored: str) -> Self:
         return msgspec.json.decode(stored, type=cls)
 
     def encode(self) -> str:
-        return msgspec.json.encode(self).decode()
+        return msgspec.json.encode(self.as_stored()).decode()
+
+    def as_stored(self) -> "Filter":
+        """Without the contacts of its lists, which may be many."""
+        return replace(
+            self, exclude=tuple(replace(each, keys=frozenset()) for each in self.exclude)
+        )
+
+    @property
+    def compares_businesses(self) -> bool:
+        """Whether one business's fate can depend on the others in the list."""
+        return bool(self.merge or self.unique_by or self.limit)
 
     def known_from_cards(self) -> "Filter":
-        """As much of it as can be told before a business's own page is read."""
-        return replace(self, has_email=False, unique_by=None, words=None)
+        """As much of it as can be told of one business before its own pages are read."""
+        return replace(
+            self, has_email=False, has_contact=False, words=None, changed_since=None,
+            unique_by=None, merge=False, limit=None,
+        )  # fmt: skip
 
     def over(self, earlier: "Filter") -> "Filter":
         """`earlier`, with whatever this one sets."""

@@ -6,8 +6,8 @@ from scrape_yp.leads.company import Address, Company, Finding
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.words import slug
 
-_ADDRESS = ("street", "city", "state", "zip", "latitude", "longitude")
-_UNVISITED = dict.fromkeys(("website_status", "website_builder", "contact_form", "website_note"))
+ADDRESS = ("street", "city", "state", "zip", "latitude", "longitude")
+UNVISITED = dict.fromkeys(("website_status", "website_builder", "contact_form", "website_note"))
 
 
 def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Company:
@@ -20,7 +20,7 @@ def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Compan
     pairs = zip(astuple(stored), astuple(seen), strict=True)
     merged = Company(*[old if new is None or new == () else new for old, new in pairs])
     if _has_moved(stored, seen):
-        merged = replace(merged, **{name: getattr(seen, name) for name in _ADDRESS})
+        merged = replace(merged, **{name: getattr(seen, name) for name in ADDRESS})
     merged = _with_website(merged, stored, seen)
     if stored.emails and _has_own_address(stored):
         merged = replace(merged, email_source=merged.yp_url)
@@ -68,7 +68,7 @@ def without_finding(company: Company, found: Finding) -> Company:
         email_source=company.email_source if emails else None,
         extra_phones=tuple(phone for phone in company.extra_phones if phone not in found.phones),
         social_links=tuple(link for link in company.social_links if link not in found.social_links),
-        **_UNVISITED,
+        **UNVISITED,
     )
 
 
@@ -88,7 +88,7 @@ def _with_website(merged: Company, stored: Company, seen: Company) -> Company:
     """A page that the directory made does not replace a real website."""
     is_a_stand_in = seen.website_kind == WebsiteKind.DIRECTORY != stored.website_kind
     kept = stored if not seen.website or (is_a_stand_in and stored.website) else seen
-    unknown = _UNVISITED if kept.website != stored.website else {}
+    unknown = UNVISITED if kept.website != stored.website else {}
     return replace(
         merged, website=kept.website, domain=kept.domain, website_kind=kept.website_kind, **unknown
     )

@@ -70,6 +70,13 @@ def own_domain(website: str | None) -> str | None:
     return _suffixes(punycode="xn--" in host).privatesuffix(host)
 
 
+def has_known_suffix(host: str) -> bool:
+    """Whether a word with dots in it can be a host, as St.Louis cannot."""
+    ending = host.rpartition(".")[2]
+    is_reserved = ending in ("example", "test")
+    return is_reserved or bool(_suffixes(punycode=False).publicsuffix(host, accept_unknown=False))
+
+
 def site_of(url: str) -> str:
     """The server, as one budget covers it: the host without www., and any unusual port."""
     return re.sub(r"^www\.|:(?:80|443)$", "", urlsplit(url).netloc.lower())

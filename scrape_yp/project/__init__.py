@@ -13,15 +13,18 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Self, Unpack, cast
 
+import msgspec
+
 from scrape_yp.app import check, copies, crawl, export, progress, queueing, run
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.errors import ScrapeError
 from scrape_yp.export.destination import Destination
+from scrape_yp.export.layouts import Layout
 from scrape_yp.project import keywords
-from scrape_yp.project.keywords import File, Files, JobFlags, LeadFlags, TargetFlags, Texts
+from scrape_yp.project.keywords import JobFlags, LeadFlags, TargetFlags
 from scrape_yp.settings import layers
 from scrape_yp.system.signals import Stop
-from scrape_yp.targets.filter_flags import FilterFlags
+from scrape_yp.targets.filter_flags import File, Files, FilterFlags, Texts
 from scrape_yp.words import redacted
 
 __all__ = ["CrawlResult", "Project", "ScrapeError"]
@@ -80,17 +83,13 @@ class Project:
         return added.new
 
     def crawl(self, *, output: Files = (), only: bool = False, **options: Any) -> CrawlResult:
-        """Work the queue until it is empty. `options` are those of `add`, and any settings.
+        """Work the queue until it is empty. `options` are `add`'s, `export`'s and settings.
 
         A KeyboardInterrupt is raised once the pages in flight and any `output` are saved.
         """
-        job = keywords.taken(options, JobFlags)
-        workspace, request, wanted = (
-            self._with(options),
-            keywords.request(job),
-            keywords.wanted(job),
-        )
-        files, only = _outputs(output), keywords.switch("only", only)
+        job, files = keywords.taken(options, JobFlags), _output(output, options)
+        request, wanted = keywords.request(job), keywords.wanted(job)
+        workspace, only = self._with(options), keywords.switch("only", only)
         return self._run(
             lambda watch: crawl.crawl(workspace, request, wanted, files, watch, only_named=only)
         )
@@ -98,8 +97,9 @@ class Project:
     def resume(self, *, output: Files = (), all: bool = False, **options: Any) -> CrawlResult:
         """Run the last crawl again. `options` are filters and settings that override its own."""
         wanted = keywords.wanted(keywords.taken(options, FilterFlags))
+        files = _output(output, options)
         workspace, everything = self._with(options), keywords.switch("all", all)
-        last = crawl.last_run(workspace, wanted, _outputs(output), everything=everything)
+        last = crawl.last_run(workspace, wanted, files, everything=everything)
         return self._run(lambda watch: crawl.resume(workspace, last, watch))
 
     def stop(self) -> None:
@@ -130,7 +130,7 @@ class Project:
         given = keywords.checked(filters, LeadFlags)
         found = export.leads(self._workspace, keywords.selection(given), keywords.wanted(given))
         rows = itertools.chain(list(itertools.islice(found, 1)), found)  # so that errors come now
-        return ({k: list(v) if isinstance(v, tuple) else v for k, v in r.items()} for r in rows)
+        return (msgspec.json.decode(msgspec.json.encode(row)) for row in rows)
 
     def export(
         self,
@@ -138,11 +138,16 @@ class Project:
         *,
         format: str | None = None,
         plain: bool = False,
+        columns: Texts | None = None,
+        for_crm: str | None = None,
         **filters: Unpack[LeadFlags],
     ) -> int:
         """Write an .xlsx, .csv or .jsonl file. Returns how many rows it has."""
         given, plain = keywords.checked(filters, LeadFlags), keywords.switch("plain", plain)
-        destination = Destination.parse(keywords.text("file", file), format, plain=plain)
+        layout = Layout.parse(keywords.columns(columns), keywords.crm(for_crm))
+        destination = Destination.parse(
+            keywords.text("file", file), format, plain=plain, layout=layout
+        )
         done = export.export(
             self._workspace, destination, keywords.selection(given), keywords.wanted(given)
         )
@@ -219,8 +224,13 @@ class _Log:
         """There is no screen to draw."""
 
 
-def _outputs(files: Files) -> list[str]:
-    return list(map(keywords.anchored, keywords.texts("output", files)))
+def _output(files: Files, options: dict[str, Any]) -> crawl.Output:
+    """Takes the layout out of `options`."""
+    return crawl.Output(
+        list(map(keywords.anchored, keywords.texts("output", files))),
+        keywords.columns(options.pop("columns", None)),
+        keywords.crm(options.pop("for_crm", None)),
+    )
 
 
 def _info(lines: Iterable[str]) -> None:

@@ -14,13 +14,9 @@ from typing import Any, cast
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.settings import layers, user_path
-from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
+from scrape_yp.targets.filter_flags import AreaFlags, Files, FilterFlags, Texts, filter_of
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.selection import Selection
-
-File = str | os.PathLike[str]
-Texts = str | Iterable[str]
-Files = File | Iterable[File]
 
 
 class TargetFlags(AreaFlags, total=False):
@@ -38,6 +34,7 @@ class TargetFlags(AreaFlags, total=False):
     websites: bool
     emails: bool
     refresh: bool
+    older_than: str
 
 
 class JobFlags(TargetFlags, FilterFlags, total=False):
@@ -54,7 +51,7 @@ _KNOWN = {**JobFlags.__annotations__, **LeadFlags.__annotations__, **layers.FIEL
 _MAY_BE_ZIPS = ("place", "places", "location", "near", "located_in")
 _LISTS = (
     "categories", "places", "states", "urls", "files", "category", "location", "state", "county",
-    "located_in",
+    "located_in", "website_is", "unique_by", "exclude",
 )  # fmt: skip
 
 
@@ -100,6 +97,14 @@ def wanted(flags: Mapping[str, Any]) -> Filter:
 
 def selection(flags: Mapping[str, Any]) -> Selection:
     return Selection.of(*(flags.get(name, ()) for name in ("category", "location", "state")))
+
+
+def columns(given: object) -> str | None:
+    return None if given is None else ",".join(texts("columns", given))
+
+
+def crm(given: object) -> str | None:
+    return None if given is None else text("for_crm", given)
 
 
 def plain(value: Any) -> Any:

@@ -27,10 +27,17 @@ def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Itera
         yield f"Reopened {counted(added.reopened, 'finished search', 'finished searches')}."
     if added.queued != Queued() or not job.searches:
         yield from (f"Queued {cost}" for cost in costs(settings, host, job, added.queued))
+    if job.older_than is not None:
+        yield reading_again(host, added.to_read_again)
     if added.replaces_filter:
         flag = f"--{job.wishes[-1]}"
         yield f"For businesses not yet found, this replaces the filter of an earlier {flag}."
     yield from forecast(host, job, added.new + added.reopened)
+
+
+def reading_again(host: Host, stale: Queued) -> str:
+    pages, websites = counted(stale.details, "business page"), counted(stale.websites, "website")
+    return f"To read again: {pages}, which take {_time_for(host, stale.details)}, and {websites}."
 
 
 def area_line(job: Job) -> Iterator[str]:

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 
-from scrape_yp.db import categories, census, edges, lead_queries, overview, websites
+from scrape_yp.db import categories, edges, overview, websites
 from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids, TargetRecord
 from scrape_yp.db.records import Kind, Outcome
-from scrape_yp.leads.filters import Filter
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.sources import directory
 from scrape_yp.targets.categories import matching
@@ -102,29 +101,6 @@ def websites_line(visited: websites.Totals) -> Iterator[str]:
 
 def outcome_line(outcomes: dict[Outcome, int]) -> str:
     return "Outcomes: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items()) + "."
-
-
-def export_caveats(database: Database, ids: Ids, only: Filter) -> Iterator[str]:
-    """What an area left out, and where a filter went by something that is not known."""
-    for area in filter(None, (only.area, only.located_in)):
-        if outside := lead_queries.outside(database, ids, area):
-            yield f"Left out {counted(outside, 'business', 'businesses')} not {area.name}."
-    goes_by_website = only.has_website is not None or only.unique_by == "domain"
-    if goes_by_website and (searches := overview.size(database, Group.SALVAGED, ids)):
-        yield (
-            f"Warning: the cards of {counted(searches, 'search', 'searches')} could not be read, "
-            "so those businesses seem to have no website. `progress` names the searches."
-        )
-    if only.has_email or only.unique_by == "email":
-        queue, unexplored = census.take(database, ids), lead_queries.unexplored(database, ids, only)
-        waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}
-        if to_fetch := [counted(count, name) for name, count in waiting.items() if count]:
-            yield f"There may be more: {' and '.join(to_fetch)} to fetch."
-        elif unexplored:
-            yield (
-                f"{counted(unexplored, 'business', 'businesses')} with no address may have one on "
-                "a page that was never read. Crawl with --emails to look, or with --details."
-            )
 
 
 def name(target: TargetRecord) -> str:

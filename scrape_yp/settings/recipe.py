@@ -19,6 +19,8 @@ class Recipe(Struct, frozen=True, kw_only=True):
     withheld: tuple[str, ...] = ()  # the settings that were left out because they are secret
     outputs: tuple[str, ...] = ()  # "-", absolute, or relative to the data folder
     only: Filter = field(default_factory=Filter)
+    columns: str | None = None
+    crm: str | None = None
     scope: str | None = None  # with --only
     is_demo: bool = False
 
@@ -34,7 +36,9 @@ class Recipe(Struct, frozen=True, kw_only=True):
             {n: v for n, v in layer.items() if n not in left_out and not _is_secret(n, v)}
             for layer in (self.choices.filed, self.choices.given)
         )
-        stored = msgspec.structs.replace(self, choices=Choices(filed, given), withheld=secret)
+        stored = msgspec.structs.replace(
+            self, choices=Choices(filed, given), withheld=secret, only=self.only.as_stored()
+        )
         return json.dumps(msgspec.to_builtins(stored))  # it can write a name that is not UTF-8
 
     def choices_under(self, now: Choices) -> Choices:

@@ -31,7 +31,7 @@ class Child:
     """Times are on the supervisor's waking clock. The visitor works websites, and nothing else."""
 
     def __init__(
-        self, settings: Settings, scope: str | None, slot: int, now: float, *, is_visitor: bool
+        self, settings: Settings, share: messages.Share, slot: int, now: float, *, is_visitor: bool
     ) -> None:
         self.id = f"{'web' if is_visitor else f'w{slot + 1}'}-{secrets.token_hex(3)}"
         self.is_visitor = is_visitor
@@ -59,7 +59,9 @@ class Child:
         self._lifeline, self._output = self._process.stdin, self._process.stdout
         os.set_blocking(self._output.fileno(), False)
         values = msgspec.structs.asdict(settings)
-        orders = json.dumps([values, scope, is_visitor])  # paths may not be UTF-8
+        orders = json.dumps(
+            [values, share.scope, share.ticket, is_visitor]
+        )  # paths may not be UTF-8
         with suppress(BrokenPipeError):  # not as arguments, which anyone can read
             self._lifeline.write(orders.encode() + b"\n")
 

@@ -1,6 +1,7 @@
 """The supervisor: keeps the workers going until the queue is empty, or the run has to stop."""
 
 import os
+import secrets
 import signal
 from collections.abc import Callable, Collection
 from contextlib import closing
@@ -11,7 +12,7 @@ from typing import Protocol
 from scrape_yp import storage
 from scrape_yp.db import counters, overview
 from scrape_yp.db.connection import Database
-from scrape_yp.errors import DatabaseAway, RunStopped, StorageError, exit_code_of
+from scrape_yp.errors import DatabaseAway, ExitCode, RunStopped, StorageError, exit_code_of
 from scrape_yp.resilience import advice
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.stores import TokenStore
@@ -19,6 +20,7 @@ from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
 from scrape_yp.supervisor.child import Child
 from scrape_yp.supervisor.clock import WakingClock, read_clocks
+from scrape_yp.supervisor.goal import Goal, Steering
 from scrape_yp.supervisor.lock_watch import LockWatch
 from scrape_yp.supervisor.reaper import Reaper
 from scrape_yp.supervisor.roster import Roster
@@ -50,6 +52,7 @@ class EarlyStop:
 def supervise(
     settings: Settings,
     scope: str | None,
+    goal: Goal | None,
     stop: Stop,
     observer: Observer,
     on_pause: Callable[[str], None],
@@ -60,7 +63,7 @@ def supervise(
     """
     log = files.LineFile(files.LOGS.path(settings) / f"supervisor-{os.getpid()}.log")
     with storage.attach(settings, _PATIENCE) as database, closing(log):
-        return _Supervisor(settings, scope, database, stop, observer, on_pause, log).run()
+        return _Supervisor(settings, scope, goal, database, stop, observer, on_pause, log).run()
 
 
 class _Supervisor:
@@ -68,6 +71,7 @@ class _Supervisor:
         self,
         settings: Settings,
         scope: str | None,
+        goal: Goal | None,
         database: Database,
         signals: Stop,
         observer: Observer,
@@ -82,7 +86,9 @@ class _Supervisor:
         self._observer = observer
         self._on_pause = on_pause
         self._log_file = log
-        self._roster = Roster(settings, scope)
+        share = messages.Share(scope, secrets.token_hex(8) if goal else None)
+        self._roster = Roster(settings, share)
+        self._steering = goal and Steering(goal, share, database, settings.worker_bounds[1])
         self._scaler = Scaler(*settings.worker_bounds, host.gap)
         self._reaper = Reaper(settings, database, self._notice)
         self._gate = open_gate(settings, host, database, _PATIENCE)
@@ -132,6 +138,7 @@ class _Supervisor:
         try:
             self._reaper.reap(now, self._roster.children)
             self._check_headway()
+            self._steer()
             self._scale()
             self._call_visitor()
             self._observer.refresh(self._roster.children)
@@ -205,6 +212,10 @@ class _Supervisor:
             self._told_of_pause_at = self._headway_at
             self._notice(message := advice.paused(self._settings, self._host, cause))
             self._on_pause(message)
+
+    def _steer(self) -> None:
+        if self._steering and not (self._stop or self._closing) and self._steering.is_reached():
+            self._stop = EarlyStop("The goal of --limit is reached.", ExitCode.OK)
 
     def _scale(self) -> None:
         workers, size = self._roster.at_work, self._scaler.size

@@ -8,6 +8,7 @@ from scrape_yp.errors import RunStopped
 from scrape_yp.settings import Settings
 from scrape_yp.supervisor.child import Child
 from scrape_yp.worker import files
+from scrape_yp.worker.messages import Share
 
 _FREE_RESTARTS = 2
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
@@ -38,9 +39,9 @@ class Slot:
 
 
 class Roster:
-    def __init__(self, settings: Settings, scope: str | None) -> None:
+    def __init__(self, settings: Settings, share: Share) -> None:
         self._settings = settings
-        self._scope = scope
+        self._share = share
         self._children: dict[int, Child] = {}
         self._visitors_slot = settings.worker_bounds[1]  # after those of the directory's workers
         self._slots = [Slot() for _ in range(self._visitors_slot + 1)]
@@ -97,7 +98,7 @@ class Roster:
     def _start(self, slot: int, now: float) -> None:
         is_visitor = slot == self._visitors_slot
         try:
-            child = Child(self._settings, self._scope, slot, now, is_visitor=is_visitor)
+            child = Child(self._settings, self._share, slot, now, is_visitor=is_visitor)
         except OSError as error:
             raise RunStopped(f"Cannot start a worker: {error.strerror}. Try fewer.") from error
         self._children[slot] = child

@@ -21,6 +21,7 @@ class Job:
     wishes: tuple[FollowUp, ...] = ()
     only: Filter = field(default_factory=Filter)  # which businesses the wishes are for
     refresh: bool = False
+    older_than: float | None = None  # seconds: the pages and websites that a refresh reads again
     to_the_end: bool = False
     towns: int = 0  # how many its area has
     notes: list[str] = field(default_factory=list)  # on whatever was read in an unexpected way
@@ -49,6 +50,7 @@ class Added:
     reopened: int  # capped or removed searches that can go on, and finished ones that start again
     carries_on_refresh: bool
     queued: Queued  # for businesses that were stored already
+    to_read_again: Queued
     replaces_filter: bool
 
 
@@ -69,14 +71,17 @@ def enqueue(database: Database, job: Job) -> Added:
 
     restored = targets.restore(database, ids) if job.searches else 0
     whole = [known.id for search, known in stored.items() if not search.edge]
-    again = refresh.refresh(database, ids) if job.refresh else refresh.Refresh(0, False)
+    again = refresh.refresh(database, ids) if job.refresh else refresh.Refresh()
     replaced = any(follow_ups.wanted_otherwise(database, named, w, job.only) for w in job.wishes)
     queued = sum((follow_ups.want(database, named, w, job.only) for w in job.wishes), Queued())
+    stale = Queued()
+    if job.older_than is not None:
+        stale = follow_ups.read_again(database, named, job.older_than, again.began, job.only)
     sets_limit = job.searches or job.max_pages
     uncapped = targets.limit(database, ids, job.page_limit) if sets_limit else 0
     carried_on = edges.read_to_the_end(database, ids if job.to_the_end else whole)
     reopened = respelled + restored + again.rewound + uncapped + carried_on
-    return Added(named, new, reopened, again.carried_on, queued, replaced)
+    return Added(named, new, reopened, again.carried_on, queued, stale, replaced)
 
 
 class _Stored(NamedTuple):
@@ -105,4 +110,5 @@ def preview(database: Database, job: Job) -> tuple[list[str], list[str], list[st
     paths = [
         path for id_, path in targets.search_paths(database) if chosen is None or id_ in chosen
     ]
-    return paths if job.refresh else [], *follow_ups.preview(database, named, job.wishes, job.only)
+    follow = follow_ups.preview(database, named, job.wishes, job.older_than, job.only)
+    return paths if job.refresh else [], *follow

@@ -8,6 +8,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.settings import user_path
 from scrape_yp.targets import areas, cities
+from scrape_yp.targets.filter_flags import age_of
 from scrape_yp.targets.job import Job
 from scrape_yp.targets.places import Place, cities_in
 from scrape_yp.targets.searches import SearchList, refuse_too_many
@@ -31,6 +32,7 @@ class Request:
     websites: bool = False
     emails: bool = False
     refresh: bool = False
+    older_than: str | None = None
     to_the_end: bool = False
 
     @property
@@ -50,8 +52,9 @@ class Request:
         job = Job(
             max_pages=self.max_pages,
             wishes=self.wishes,
-            only=only.known_from_cards() if self.wishes else Filter(),
+            only=only.known_from_cards() if self.wishes or self.older_than else Filter(),
             refresh=self.refresh,
+            older_than=None if self.older_than is None else age_of(self.older_than),
             to_the_end=self.to_the_end,
         )
         if self._names_new_work(only):
@@ -86,6 +89,8 @@ class Request:
             raise InputError(
                 "With --no-website there is nothing for --websites to visit. Drop one."
             )
+        if self.older_than is not None and not self.refresh:
+            raise InputError("--older-than is for a refresh. Give --refresh too.")
         if self.encoding and not self.files:
             raise InputError("--encoding is for a file. Give --targets FILE too.")
 

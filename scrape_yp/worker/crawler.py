@@ -6,7 +6,7 @@ from typing import Any
 
 from loguru import logger
 
-from scrape_yp.db import companies, edges, findings, hosts
+from scrape_yp.db import absences, companies, edges, findings, hosts
 from scrape_yp.db.queue import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
@@ -59,8 +59,8 @@ class Crawler:
             while claim:
                 self._link.claim = claim
                 self._link.check()
-                claim = self._step(claim)
-                if claim and self._queue.order.is_outranked(claim):
+                claim, before = self._step(claim), claim
+                if claim and claim is not before and self._queue.order.must_give_way(claim):
                     return self._queue.release(claim)
         except (Interrupted, RunStopped):
             with suppress(ClaimLost):
@@ -119,6 +119,8 @@ class Crawler:
             if is_out_of_order:
                 edges.distrust(database, advanced)
             findings.save(database, host, advanced, url, step.listings, step.lacking)
+            if step.cursor.outcome:
+                absences.after_end(database, advanced, step.cursor.outcome)
         self._link.pages_saved += 1
 
         outcome, error = step.cursor.outcome, step.cursor.error

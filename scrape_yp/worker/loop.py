@@ -24,7 +24,7 @@ from scrape_yp.worker.files import LOGS, LineFile
 from scrape_yp.worker.heartbeat import Heartbeat
 from scrape_yp.worker.journal import Journal
 from scrape_yp.worker.link import Interrupted, SupervisorLink
-from scrape_yp.worker.messages import State
+from scrape_yp.worker.messages import Share, State
 
 _FIRST_POLL, _USUAL_POLL, _SLOWEST_POLL = 0.02, 0.25, 1.0
 _RECONNECT_EVERY = 0.5
@@ -32,13 +32,13 @@ _UNUSED_FOR = 2.5  # longer than a worker naps while it waits for a token
 
 
 def main(worker_id: str, orders: bytes) -> None:
-    values, scope, is_visitor = json.loads(orders)
+    values, scope, ticket, is_visitor = json.loads(orders)
     settings = Settings(**values)
     _log_to_file(settings, worker_id)
     logger.info("Started as process {}.", os.getpid())
     try:
         with signals.Signals() as stop_signals:
-            _run(worker_id, settings, scope, stop_signals, is_visitor=is_visitor)
+            _run(worker_id, settings, Share(scope, ticket), stop_signals, is_visitor=is_visitor)
     except Interrupted:
         logger.info("Stopped on request.")
     except (RunStopped, InputError, StorageError) as error:
@@ -64,7 +64,7 @@ def _log_to_file(settings: Settings, name: str) -> None:
 def _run(
     worker_id: str,
     settings: Settings,
-    scope: str | None,
+    share: Share,
     stop_signals: signals.Signals,
     *,
     is_visitor: bool,
@@ -72,7 +72,8 @@ def _run(
     # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
     database = storage.attach(settings, patience=None)
     host = directory_host(settings)
-    queue = Queue(database, worker_id, counters.WEBSITES if is_visitor else host.name, scope)
+    counted_as = counters.WEBSITES if is_visitor else host.name
+    queue = Queue(database, worker_id, counted_as, share.scope, share.ticket)
     link = SupervisorLink(settings, queue, stop_signals)
     journal = Journal(settings, worker_id)
     work: Callable[[], NoReturn]

@@ -11,6 +11,13 @@ from scrape_yp.words import printable
 _MAX_TEXT = 900  # keeps a line under PIPE_BUF, so that it arrives whole or not at all
 
 
+class Share(msgspec.Struct, frozen=True):
+    """The part of the queue that a crawl's workers may claim."""
+
+    scope: str | None = None  # only the targets that are marked with this
+    ticket: str | None = None  # of the directory's, only those that have this, for one page
+
+
 class State(Enum):
     FETCHING = auto()  # until the page is dealt with
     WAITING = auto()  # for a token, or for something else that its target needs

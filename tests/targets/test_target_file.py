@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrape_yp.errors import InputError
-from scrape_yp.targets import searches, sheets
+from scrape_yp.targets import saved_files, searches
 from scrape_yp.targets.searches import SearchList, place_of
 from scrape_yp.targets.target_file import TargetFile
 from tests.harness import ROOT
@@ -169,7 +169,7 @@ def test_too_many_crossed_targets_and_too_large_a_workbook_are_refused(monkeypat
         read("Waco, TX\nAustin, TX", ["a", "b"])
     bomb = io.BytesIO()
     with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("sheet.xml", bytes(sheets.MAX_BYTES + 1))
+        archive.writestr("sheet.xml", bytes(saved_files.MAX_BYTES + 1))
     with pytest.raises(InputError, match="over 100 MB"):
         read(bomb.getvalue())
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from publicsuffixlist import PublicSuffixList
 
-from scrape_yp.sources.website.mailboxes import GENERAL, is_webmail
+from scrape_yp.leads.mailboxes import GENERAL, is_webmail
 
 SEAM = "\x00"  # where a tag divided the text; the parser lets no NUL through
 

@@ -157,6 +157,7 @@ def result_of(listed: str, pages: Sequence[WebPage], setbacks: Sequence[Setback]
         social_links=_all(page.social_links for page in pages),
         contact_form=next((page.contact_form for page in pages if page.contact_form), None),
         builder=next((page.builder for page in pages if page.builder), None),
+        is_whole=troubles <= {Trouble.MISSING},
     )
     return Result(finding) if shown else Result(finding, may_pass, was_silent)
 

@@ -8,7 +8,8 @@ from itertools import chain, islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
-from scrape_yp.sources.website import addresses, mailboxes, surroundings
+from scrape_yp.leads import mailboxes
+from scrape_yp.sources.website import addresses, surroundings
 from scrape_yp.sources.website.addresses import SEAM
 from scrape_yp.sources.website.document import Document, attribute, domain_of
 

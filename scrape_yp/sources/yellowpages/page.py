@@ -140,7 +140,11 @@ def _without_cards(
     """The businesses that only the JSON-LD gives. It lists them in the order of the cards."""
     read = {listing.company.ypid for listing in cards}
     listings = (
-        Listing(linked_data.fill(Company(ypid, ""), entry), showing.start + n if showing else None)
+        Listing(
+            linked_data.fill(Company(ypid, ""), entry),
+            showing.start + n if showing else None,
+            is_partial=True,
+        )
         for n, (ypid, entry) in enumerate(described.items())
         if ypid not in read
     )

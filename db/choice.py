@@ -1,0 +1,152 @@
+"""Which businesses make a list, and what became of each of the others."""
+
+import itertools
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import and_, itemgetter, or_
+from typing import Any
+
+from peewee import SQL, fn
+
+from scrape_yp.db.conditions import IN_SEARCHES, Condition, Judge
+from scrape_yp.db.connection import Database
+from scrape_yp.db.dialect import among
+from scrape_yp.db.models import CompanyRow
+from scrape_yp.db.sieve import GLANCE, Glance, Sieve
+from scrape_yp.db.statement import Statement, columns
+from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.lead import website_rank
+from scrape_yp.leads.likeness import Businesses, Candidate
+
+_Marked = tuple[int, Glance]
+
+_MERGED = Condition("are merged into other rows")
+_BEYOND = Condition("are beyond --limit")
+_NAMES = {"phone": "a phone", "domain": "a domain", "email": "an e-mail address"}
+
+
+@dataclass(slots=True)
+class LeftOut:
+    reason: str
+    count: int = 0
+    in_doubt: int = 0  # of those, how many might pass after a crawl with `flag`
+    flag: str | None = None
+
+
+@dataclass(slots=True)
+class Choice:
+    """Counts are of listings, so that the rows and all that are left out add up to `total`."""
+
+    ids: "array[int]" = field(default_factory=lambda: array("q"))  # a row each, oldest first
+    listings: dict[int, list[int]] = field(default_factory=dict)  # of the rows that have several
+    left_out: list[LeftOut] = field(default_factory=list)
+    gone: int = 0  # of the rows
+
+    @property
+    def total(self) -> int:
+        return len(self.ids) + sum(each.count for each in self.left_out)
+
+
+def choose(
+    database: Database, search_ids: Sequence[int] | None, only: Filter, *within: Any
+) -> Choice:
+    """Among the businesses that these searches, or any, found, and that meet any `within`."""
+    sieve, choice = Sieve(only), Choice()
+    scope = _Scope(database, search_ids, within)
+    unique = {name: scope.repeated(name) for name in only.unique_by or ()}
+    repeats = {n: Condition(f"have {_NAMES[n]} that an earlier row has") for n in unique}
+    reasons = [*sieve.conditions, _MERGED, *repeats.values(), _BEYOND]
+    number = {id(reason): n for n, reason in enumerate(reasons)}
+    counts, in_doubt, taken = Counter[int](), Counter[int](), set[tuple[str, str]]()
+    bits = len(sieve.conditions)
+
+    for marks, listings in _businesses(scope, sieve, only):
+        if failed := marks & ((1 << bits) - 1):
+            first = (failed & -failed).bit_length() - 1
+            counts[first] += len(listings)
+            in_doubt[first] += len(listings) * (marks >> (bits + first) & 1)
+            continue
+        values = [(n, v) for n in unique for g in listings if (v := getattr(g, n)) in unique[n]]
+        if values and (known := [name for name, value in values if (name, value) in taken]):
+            counts[number[id(repeats[known[0]])]] += len(listings)
+            continue
+        taken.update(values)
+        if len(choice.ids) == only.limit:
+            counts[number[id(_BEYOND)]] += len(listings)
+            continue
+        choice.ids.append(listings[0].id)
+        choice.gone += listings[0].gone_at is not None and all(each.gone_at for each in listings)
+        if len(listings) > 1:
+            choice.listings[listings[0].id] = [glance.id for glance in listings]
+            counts[number[id(_MERGED)]] += len(listings) - 1
+
+    choice.left_out = [
+        LeftOut(reason.reason, counts[n], in_doubt[n], reason.doubt.flag if reason.doubt else None)
+        for n, reason in enumerate(reasons)
+        if counts[n]
+    ]
+    return choice
+
+
+class _Scope:
+    def __init__(
+        self, database: Database, search_ids: Sequence[int] | None, within: Sequence[Any]
+    ) -> None:
+        self.database = database
+        self._ids = list(search_ids or ())
+        self._where = [*within, *([] if search_ids is None else [IN_SEARCHES])]
+
+    def stream(self, query: Any, **values: object) -> Iterator[Any]:
+        statement = Statement(query.where(*self._where) if self._where else query)
+        return self.database.stream(statement, ids=self._ids, **values)
+
+    def repeated(self, name: str) -> set[str]:
+        column = getattr(CompanyRow, name)
+        query = CompanyRow.select(column).where(column.is_null(False)).group_by(column)
+        return {value for (value,) in self.stream(query.having(fn.COUNT(SQL("*")) > 1))}
+
+
+def _businesses(scope: _Scope, sieve: Sieve, only: Filter) -> Iterator[tuple[int, list[Glance]]]:
+    """The marks and the listings of each, by the age of its oldest."""
+    marker = sieve.marker(scope.database, None)
+    query = CompanyRow.select(sieve.marks_in_sql, *GLANCE).order_by(CompanyRow.id)
+
+    def marked(rows: Iterator[Any]) -> Iterator[_Marked]:
+        for row in rows:
+            glance = Glance._make(row[1:])
+            yield row[0] | marker(glance), glance
+
+    several = {ids[0]: ids for ids in _with_several_listings(scope)} if only.merge else {}
+    later = [id_ for ids in several.values() for id_ in ids[1:]]
+    rows = scope.stream(query.where(among(CompanyRow.id, "later")), later=later)
+    waiting = {glance.id: (marks, glance) for marks, glance in marked(rows)}
+    for marks, glance in marked(scope.stream(query)):
+        if glance.id in several:
+            listings = [(marks, glance), *(waiting[id_] for id_ in several[glance.id][1:])]
+            yield _marks_of(listings, sieve.conditions), [each for _, each in listings]
+        elif glance.id not in waiting:
+            yield marks, [glance]
+
+
+def _with_several_listings(scope: _Scope) -> Iterator[list[int]]:
+    businesses = Businesses()
+    for name in ("phone", "domain"):
+        column = getattr(CompanyRow, name)
+        query = CompanyRow.select(column, *columns(CompanyRow, Candidate))
+        query = query.where(among(column, "shared")).order_by(column, CompanyRow.id)
+        rows = scope.stream(query, shared=sorted(scope.repeated(name)))
+        for value, sharing in itertools.groupby(rows, itemgetter(0)):
+            listings = [Candidate._make(row[1:]) for row in sharing]
+            businesses.compare(listings, phone=value if name == "phone" else None)
+    return businesses.with_several_listings()
+
+
+def _marks_of(listings: Sequence[_Marked], conditions: Sequence[Condition]) -> int:
+    each = [marks for marks, _ in listings]
+    shown, _ = min(listings, key=lambda m: website_rank(m[1].website_kind, m[1].website_status))
+    fails = {Judge.ANY: reduce(and_, each), Judge.ALL: reduce(or_, each), Judge.WEBSITE: shown}
+    doubts = reduce(or_, each) >> len(conditions) << len(conditions)
+    return doubts | sum(fails[c.judge] & (1 << n) for n, c in enumerate(conditions))

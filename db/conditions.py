@@ -1,0 +1,112 @@
+"""A `Filter` in SQL, as far as one row can answer it, with the words for those that it stops."""
+
+import operator
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import reduce
+from typing import Any
+
+from peewee import fn
+
+from scrape_yp.db import whereabouts
+from scrape_yp.db.dialect import among
+from scrape_yp.db.models import CompanyRow, Sighting
+from scrape_yp.leads.filters import NO_WEBSITE, Filter
+from scrape_yp.leads.websites import WebsiteKind
+from scrape_yp.words import counted, moment
+
+FOUND_BY_SEARCHES = Sighting.select(Sighting.ypid).where(among(Sighting.target_id, "ids"))
+IN_SEARCHES = CompanyRow.ypid.in_(FOUND_BY_SEARCHES)
+HAS_OWN_WEBSITE = fn.COALESCE(CompanyRow.website_kind, "") == WebsiteKind.OWN
+
+_SEARCHED = ("name", "categories", "city", "state", "zip", "phone", "website", "emails")
+_HAS_EMAIL, _HAS_PHONE = CompanyRow.email.is_null(False), CompanyRow.phone.is_null(False)
+_HAS_WEBSITE = CompanyRow.website.is_null(False) & (
+    fn.COALESCE(CompanyRow.website_kind, "") != WebsiteKind.DIRECTORY
+)
+_UNVISITED = HAS_OWN_WEBSITE & CompanyRow.website_status.is_null()
+_UNEXPLORED = CompanyRow.detailed_at.is_null() | _UNVISITED
+
+
+class Judge(Enum):
+    """Which of a merged business's listings have to pass."""
+
+    ANY = auto()
+    ALL = auto()
+    WEBSITE = auto()  # the one whose website its row shows
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Businesses that might pass after a crawl with `flag`."""
+
+    condition: Any
+    flag: str
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    reason: str  # follows a number, and starts with "are" or "have"
+    sql: Any = None  # None where Python decides
+    judge: Judge = Judge.ANY
+    doubt: Doubt | None = None
+
+
+def of_cards(only: Filter) -> Iterator[Condition]:
+    row = CompanyRow
+    for area in filter(None, (only.area, only.located_in)):
+        yield Condition(f"are not {area.name}", whereabouts.is_in(area))
+    if words := only.words:
+        mentions = reduce(operator.and_, map(_mentions, words.split()))
+        yield Condition(f'have no "{words}"', mentions)
+    if only.gone:
+        yield Condition("are not known to be gone", row.gone_at.is_null(False), Judge.ALL)
+    if only.gone is False:
+        yield Condition("are gone", row.gone_at.is_null())
+    if (since := only.new_since) is not None:
+        yield Condition(f"are not new since {moment(since)}", row.first_seen >= since, Judge.ALL)
+    if (since := only.changed_since) is not None:
+        yield Condition(f"have not changed since {moment(since)}", row.changed_at >= since)
+    if only.has_phone:
+        yield Condition("have no phone", _HAS_PHONE)
+    if years := only.min_years:
+        reason = f"are not known to have {counted(years, 'year')} in business"
+        yield Condition(reason, row.years_in_business >= years)
+    if rating := only.min_rating:
+        yield Condition(f"have no rating of {rating:g} or more", row.rating >= rating)
+    if reviews := only.min_reviews:
+        yield Condition(f"have under {counted(reviews, 'review')}", row.review_count >= reviews)
+    if only.has_website:
+        yield Condition("have no website", _HAS_WEBSITE)
+    if only.has_website is False:
+        yield Condition("have a website", ~_HAS_WEBSITE, Judge.ALL)
+
+
+def of_follow_ups(only: Filter) -> Iterator[Condition]:
+    """They come last, so that a doubt counts no business that would be left out anyway."""
+    if wanted := only.website_is:
+        kind = fn.COALESCE(CompanyRow.website_kind, NO_WEBSITE)
+        fits = kind.in_(wanted) | fn.COALESCE(CompanyRow.website_status, "").in_(wanted)
+        doubt = Doubt(_UNVISITED, "--websites") if goes_by_visits(only) else None
+        yield Condition("have another kind of website", fits, Judge.WEBSITE, doubt)
+    looking = Doubt(_UNEXPLORED, "--emails")
+    if only.has_contact:
+        yield Condition("have no phone or e-mail address", _HAS_PHONE | _HAS_EMAIL, doubt=looking)
+    if only.has_email:
+        yield Condition("have no e-mail address", _HAS_EMAIL, doubt=looking)
+
+
+def goes_by_visits(only: Filter) -> bool:
+    return bool(set(only.website_is) - {*WebsiteKind, NO_WEBSITE})
+
+
+def _mentions(word: str) -> Any:
+    if re.fullmatch(r"[\d().-]*\d[\d().-]*", word):  # part of a phone, as people write them
+        return CompanyRow.phone.contains(re.sub(r"\D", "", word)) | _anywhere(word)
+    return _anywhere(word)
+
+
+def _anywhere(word: str) -> Any:
+    return reduce(operator.or_, (getattr(CompanyRow, name).contains(word) for name in _SEARCHED))

@@ -1,0 +1,43 @@
+"""Lists of contacts that narrow follow-ups. They are stored, since any machine may queue one."""
+
+from collections.abc import Sequence
+
+from scrape_yp.db.connection import Database, batches
+from scrape_yp.db.dialect import among
+from scrape_yp.db.models import Excluded, Target
+from scrape_yp.db.records import FollowUp, Kind
+from scrape_yp.db.statement import Parameter, Statement, parameters
+from scrape_yp.leads.contacts import ContactList
+from scrape_yp.leads.filters import Filter
+
+_OF_LIST = Excluded.digest == Parameter("digest")
+_INSERT = Statement(Excluded.insert(**parameters("digest", "key")).on_conflict_ignore())
+_AMONG = Statement(Excluded.select(Excluded.key).where(_OF_LIST, among(Excluded.key, "keys")))
+_DIGESTS = Statement(Excluded.select(Excluded.digest).distinct())
+_WISHES = Statement(
+    Target.select(*(getattr(Target, wish) for wish in FollowUp))
+    .where(Target.kind == Kind.SEARCH)
+    .distinct()
+)
+_DROP = Statement(Excluded.delete().where(_OF_LIST))
+
+
+def store(database: Database, lists: Sequence[ContactList]) -> None:
+    """Before any search names them. Lists that no search names any more are dropped."""
+    if not lists:
+        return
+    filters = (Filter.decode(stored) for row in database.rows(_WISHES) for stored in row if stored)
+    in_use = {
+        each.digest for only in (*filters, Filter(exclude=(*lists,))) for each in only.exclude
+    }
+    for digest in {digest for (digest,) in database.rows(_DIGESTS)} - in_use:
+        with database.write():
+            database.change(_DROP, digest=digest)
+    for each in lists:
+        for batch in batches(sorted(each.keys)):
+            with database.write():
+                database.change_many(_INSERT, ({"digest": each.digest, "key": k} for k in batch))
+
+
+def among_stored(database: Database, listed: ContactList, keys: list[str]) -> frozenset[str]:
+    return frozenset(key for (key,) in database.rows(_AMONG, digest=listed.digest, keys=keys))

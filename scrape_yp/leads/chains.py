@@ -1,0 +1,48 @@
+"""Whether a business is a branch of a brand. `scripts/build_brands.py` makes the table."""
+
+import gzip
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from scrape_yp.leads.likeness import words_of
+
+TABLE = Path(__file__).with_name("brands.tsv.gz")
+
+# Stored businesses show a domain to be a chain's by having street addresses in so many.
+STATES, TOWNS = 3, 6
+
+_BRANCH = re.compile(r"(?i) (?:of|at|by|in|-|\u2013) | ?[#:(|]| (?:store |no\.? )?\d+$")
+
+
+@dataclass(frozen=True, slots=True)
+class _Brands:
+    states: dict[str, str]  # for each name, where it is a brand's. Empty is everywhere
+    domains: frozenset[str]
+
+
+def is_chain(name: str, state: str | None, domain: str | None, widespread: Container[str]) -> bool:
+    """`widespread` holds the domains that the stored data shows to be chains'."""
+    brands = _brands()
+    if domain and (domain in brands.domains or domain in widespread):
+        return True
+    for key in map(key_of, {name, _BRANCH.split(name, 1)[0]}):
+        states = brands.states.get(key)
+        is_there = states is not None and (not states or (state or "?") in states)
+        # A namesake has a website of its own, by another name.
+        if is_there and (not domain or key[:8] in domain.replace("-", "").replace("and", "")):
+            return True
+    return False
+
+
+def key_of(name: str) -> str:
+    return "".join(words_of(name))
+
+
+@cache
+def _brands() -> _Brands:
+    rows = [line.split("\t") for line in gzip.decompress(TABLE.read_bytes()).decode().splitlines()]
+    states = {row[1]: row[2] for row in rows if row[0] == "name"}
+    return _Brands(states, frozenset(row[1] for row in rows if row[0] == "domain"))

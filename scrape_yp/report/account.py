@@ -1,0 +1,46 @@
+"""How an export accounts for every business that it left out."""
+
+from collections.abc import Iterator
+
+from scrape_yp.db import census, overview
+from scrape_yp.db.choice import Choice, LeftOut
+from scrape_yp.db.connection import Database
+from scrape_yp.db.overview import Group, Ids
+from scrape_yp.leads.filters import Filter
+from scrape_yp.report.hints import Speller
+from scrape_yp.words import counted
+
+
+def lines(
+    database: Database, ids: Ids, only: Filter, choice: Choice, spell: Speller
+) -> Iterator[str]:
+    """What was left out, and where a filter went by something that is not known."""
+    if choice.left_out:
+        queue = census.take(database, ids) if any(x.in_doubt for x in choice.left_out) else None
+        waiting = queue.details.unfinished + queue.websites.unfinished if queue else 0
+        reasons = (_reason(left_out, spell, waiting) for left_out in choice.left_out)
+        yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
+    if choice.gone and only.gone is None:
+        verb = "is" if choice.gone == 1 else "are"
+        yield f"{choice.gone:,} in the list {verb} gone from the site. --not-gone leaves those out."
+    goes_by_website = only.has_website is not None or "domain" in (only.unique_by or ())
+    if (goes_by_website or only.website_is) and (
+        searches := overview.size(database, Group.SALVAGED, ids)
+    ):
+        yield (
+            f"Warning: the cards of {counted(searches, 'search', 'searches')} could not be read, "
+            "so those businesses seem to have no website. `progress` names the searches."
+        )
+
+
+def _reason(left_out: LeftOut, spell: Speller, waiting: int) -> str:
+    verb, _, rest = left_out.reason.partition(" ")
+    if left_out.count == 1:
+        verb, rest = {"are": "is", "have": "has"}[verb], rest.replace("chains", "a chain")
+    text = f"{left_out.count:,} {verb} {rest}"
+    if not left_out.in_doubt:
+        return text
+    cure = f"run {spell(f'crawl {left_out.flag}')}"
+    if waiting:
+        cure = f"{waiting:,} pages and websites are queued, and for any others {cure}"
+    return f"{text} ({left_out.in_doubt:,} never looked into: {cure})"

@@ -1,0 +1,101 @@
+"""Opening a file that a user has saved, as text or as a workbook."""
+
+import io
+import itertools
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from scrape_yp.errors import InputError
+from scrape_yp.export import excel_limits
+
+MAX_BYTES = 100_000_000  # also for a workbook, once unpacked
+
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row [^>]*hidden="(?:1|true)"')
+# Strict Open XML differs, for our purpose, only in these names.
+_STRICT = {
+    b"purl.oclc.org/ooxml/spreadsheetml/": b"schemas.openxmlformats.org/spreadsheetml/2006/",
+    b"purl.oclc.org/ooxml/officeDocument/": b"schemas.openxmlformats.org/officeDocument/2006/",
+}
+_SAVE_AS = "Save it as .xlsx or .csv."
+
+
+class Undecodable(InputError):
+    """The bytes are not text in any of the encodings that were offered."""
+
+
+def content_of(path: Path, flag: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check {flag}.") from error
+    _refuse_too_large(path, len(content))
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path} is an old Excel file, or has a password. {_SAVE_AS}")
+    return content
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
+def text_of(path: Path, content: bytes, encodings: list[str]) -> tuple[str, str]:
+    """The text, and which encoding it was in: one of these, or UTF-16 or UTF-32."""
+    from charset_normalizer import from_bytes  # slow to import
+
+    is_wide = b"\0" in content.rstrip(b"\0")  # or else digits alone can pass for Chinese
+    match = from_bytes(content, cp_isolation=_WIDE if is_wide else encodings, threshold=1).best()
+    if match is None:
+        raise Undecodable(f"{path} is not text in a usual encoding. Save it as UTF-8.")
+    text = str(match).rstrip("\0\x1a")
+    if "\0" in text or re.match(r"\s*(%PDF|\{\\rtf|<[?!a-zA-Z][^@>]*>|[\[{]\s*[\"{])", text):
+        raise InputError(f"{path} is not a table or a list. {_SAVE_AS}")
+    return text.replace("\ufeff", ""), match.encoding
+
+
+def open_workbook(path: Path, content: bytes) -> tuple[Any, int]:
+    """openpyxl's, and how many of its rows are hidden."""
+    import openpyxl  # slow to import
+
+    usual, hidden = io.BytesIO(), 0
+    with _unreadable_as_input_error(path):
+        with zipfile.ZipFile(io.BytesIO(content)) as given, zipfile.ZipFile(usual, "w") as copy:
+            _refuse_too_large(path, sum(entry.file_size for entry in given.infolist()))
+            for name in given.namelist():
+                part = reduce(
+                    lambda xml, names: xml.replace(*names), _STRICT.items(), given.read(name)
+                )
+                hidden += len(_HIDDEN_ROW.findall(part))
+                copy.writestr(name, part)
+        return openpyxl.load_workbook(usual, read_only=True, data_only=True), hidden
+
+
+def rows_of(path: Path, sheet: Any) -> Iterator[list[str]]:
+    with _unreadable_as_input_error(path):
+        sheet.reset_dimensions()  # a wrongly stated size would cut the sheet short
+        for values in itertools.islice(sheet.iter_rows(values_only=True), excel_limits.ROWS):
+            cells = ("" if value is None else str(value) for value in values)
+            yield [cell.replace("_x000D_", "") for cell in cells]  # Excel's line break
+
+
+def _refuse_too_large(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{path} holds over {MAX_BYTES // 10**6} MB, the limit. Split it up.")
+
+
+@contextmanager
+def _unreadable_as_input_error(path: Path) -> Iterator[None]:
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it does not know
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever its parsers raise
+        raise InputError(f"{path} is damaged, or is not an Excel workbook. {_SAVE_AS}") from error
