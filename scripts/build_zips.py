@@ -16,12 +16,17 @@ _CREDIT = (
     "each town and county, and missing counties and positions taken from the town's other ZIPs."
 )
 _USES = {"STANDARD": "streets", "PO BOX": "boxes"}
+_COUNTIES = {  # that the package has under two names
+    "Municipality of Anchorage": "Anchorage Municipality",
+    "City and Borough of Juneau": "Juneau City and Borough",
+}
 
 
 def table() -> str:
     by_state = defaultdict(list)
     for entry in sorted(zipcodes.list_all(), key=lambda entry: entry["zip_code"]):
-        by_state[entry["state"]].append(entry)
+        county = _COUNTIES.get(entry["county"], entry["county"])
+        by_state[entry["state"]].append(entry | {"county": county})
     parts = (f"@{state}\n" + "\n".join(_lines(by_state[state])) for state in sorted(states.NAMES))
     return "\n".join([_CREDIT, *parts])
 

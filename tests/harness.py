@@ -15,10 +15,12 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from scrape_yp.db import findings
+from scrape_yp.db import findings, lead_queries
+from scrape_yp.db.choice import choose
 from scrape_yp.db.records import Cursor
 from scrape_yp.export.rows import company_json
 from scrape_yp.leads.company import COMPANY_FIELDS, Listing
+from scrape_yp.leads.filters import Filter
 from scrape_yp.practice.drill.subject import is_running
 from scrape_yp.targets.request import Request
 
@@ -79,6 +81,10 @@ def save_page(queue, claim, *found, number=1, outcome=None):
     with queue.checkpoint(claim, cursor) as advanced:
         findings.save(queue.database, queue.host, advanced, "url", listings, {})
     return advanced
+
+
+def stored_leads(database, searches=None, only=None):
+    return list(lead_queries.stream(database, choose(database, searches, only or Filter())))
 
 
 @dataclass
@@ -159,12 +165,12 @@ class Program:
 
     def sql(self, query, *values):
         """Rows, or none while the database is still being made."""
-        if url := self.settings.get("db"):
+        if (url := self.settings.get("db", "")).startswith("postgres"):
             with suppress(psycopg.errors.UndefinedTable), psycopg.connect(url) as connection:
                 return connection.execute(query.replace("?", "%s"), values).fetchall()
             return []
         with suppress(sqlite3.OperationalError):
-            uri = f"file:{self.database}?mode=ro"
+            uri = f"file:{url or self.database}?mode=ro"
             with closing(sqlite3.connect(uri, uri=True)) as connection:
                 return connection.execute(query, values).fetchall()
         return []

@@ -79,6 +79,7 @@ def test_a_crawl_leaves_the_callers_signals_and_logging_alone(project, page_thre
 def test_an_interrupt_saves_the_work_and_the_file_and_is_then_raised(program):
     run = python(
         program,
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from scrape_yp import Project\n"
         f"try: Project(rate=60).crawl(**{PLUMBERS}, output='a.jsonl')\n"
         "except KeyboardInterrupt: print('interrupted')",

@@ -8,6 +8,7 @@ import click
 
 from scrape_yp.cli.options import with_options
 from scrape_yp.cli.terminal import Command
+from scrape_yp.errors import InputError
 from scrape_yp.sources import directory
 from scrape_yp.targets import cities
 from scrape_yp.targets.filter_flags import UNIQUE_BY, WEBSITE_IS, FilterFlags, filter_of
@@ -16,6 +17,12 @@ from scrape_yp.targets.request import Request
 
 def _many(*names: str, metavar: str, help: str) -> click.Option:
     return click.Option(names, multiple=True, metavar=metavar, help=f"{help} Repeatable.")
+
+
+def _at_most_one(_: click.Context, option: click.Parameter, given: tuple[str, ...]) -> str | None:
+    if len(given) > 1:
+        raise InputError(f"{option.opts[0]} takes one place. Run the command once for each.")
+    return given[0] if given else None
 
 
 def _switch(name: str, help: str) -> click.Option:
@@ -74,7 +81,11 @@ _TARGETS = [
 # Each is named for a key of `FilterFlags`.
 _AREA = [
     click.Option(
-        ["--near"], metavar="PLACE", help="With --miles: the area around a town or a ZIP."
+        ["--near"],
+        metavar="PLACE",
+        multiple=True,
+        callback=_at_most_one,
+        help="With --miles: the area around a town or a ZIP.",
     ),
     click.Option(["--miles"], type=float, metavar="N", help="That area's radius."),
     _many("--county", metavar="COUNTY", help='An area, such as "Collin, TX".'),

@@ -69,7 +69,7 @@ def create_app(workspace: Workspace, downloads: Path) -> Starlette:
         async def respond(request: Request) -> Response:
             try:
                 if request.method == "POST":
-                    argument = msgspec.json.decode(await request.body(), type=kind)
+                    argument = msgspec.json.decode(await request.body(), type=kind, strict=False)
                 else:
                     argument = msgspec.convert(dict(request.query_params), kind, strict=False)
             except (msgspec.DecodeError, UnicodeDecodeError) as error:

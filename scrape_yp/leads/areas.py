@@ -42,8 +42,7 @@ def zips_in(area: Area) -> list[Zip]:
     for county, state in area.counties:
         named += [entry for entry in zips.in_state(state) if entry.county == county]
     if centre := area.centre:
-        near = [entry for entry in zips.everywhere() if miles_to(entry, centre) <= area.miles]
-        named += near or [min(zips.everywhere(), key=lambda entry: miles_to(entry, centre))]
+        named += [entry for entry in zips.everywhere() if miles_to(entry, centre) <= area.miles]
     return list(dict.fromkeys(named))
 
 

@@ -6,8 +6,12 @@ from scrape_yp.db import census, overview
 from scrape_yp.db.choice import Choice, LeftOut
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids
+from scrape_yp.leads.areas import Area
 from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.zips import letters
 from scrape_yp.report.hints import Speller
+from scrape_yp.targets.areas import towns_in
+from scrape_yp.targets.places import Place
 from scrape_yp.words import counted
 
 
@@ -18,11 +22,17 @@ def lines(
     if choice.left_out:
         queue = census.take(database, ids) if any(x.in_doubt for x in choice.left_out) else None
         waiting = queue.details.unfinished + queue.websites.unfinished if queue else 0
-        reasons = (_reason(left_out, spell, waiting) for left_out in choice.left_out)
+        narrowly = "" if only.known_from_cards() == Filter() else ", with the same filters"
+        reasons = (_reason(each, spell, narrowly, waiting) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
     if choice.gone and only.gone is None:
         verb = "is" if choice.gone == 1 else "are"
         yield f"{choice.gone:,} in the list {verb} gone from the site. --not-gone leaves those out."
+    if only.area and (towns := _unsearched(database, ids, only.area)):
+        yield (
+            f"{counted(len(towns), 'town')} {only.area.name} had no search, such as {towns[0]}. "
+            "To cover them, crawl the area with a category."
+        )
     goes_by_website = only.has_website is not None or "domain" in (only.unique_by or ())
     if (goes_by_website or only.website_is) and (
         searches := overview.size(database, Group.SALVAGED, ids)
@@ -33,14 +43,20 @@ def lines(
         )
 
 
-def _reason(left_out: LeftOut, spell: Speller, waiting: int) -> str:
+def _reason(left_out: LeftOut, spell: Speller, narrowly: str, waiting: int) -> str:
     verb, _, rest = left_out.reason.partition(" ")
     if left_out.count == 1:
         verb, rest = {"are": "is", "have": "has"}[verb], rest.replace("chains", "a chain")
     text = f"{left_out.count:,} {verb} {rest}"
     if not left_out.in_doubt:
         return text
-    cure = f"run {spell(f'crawl {left_out.flag}')}"
+    cure = f"run {spell(f'crawl {left_out.flag}')}{narrowly}"
     if waiting:
         cure = f"{waiting:,} pages and websites are queued, and for any others {cure}"
     return f"{text} ({left_out.in_doubt:,} never looked into: {cure})"
+
+
+def _unsearched(database: Database, ids: Ids, area: Area) -> list[Place]:
+    searches = overview.members(database, Group.SEARCHES, ids)
+    searched = {letters(search.place) for search in searches}
+    return [town for town in towns_in(area) if letters(str(town)) not in searched]

@@ -19,6 +19,7 @@ MAX_MILES = 1000
 
 _PEOPLE_A_ZIP = {"streets": 3000, "boxes": 300, "other": 0}  # for towns too small for `cities`
 _HALF_AS_USEFUL_AT = 10  # miles
+_BUILT_UP = 3  # miles from the middle of a ZIP
 
 
 def area_of(near: str | None, miles: object, counties: Sequence[str]) -> Area | None:
@@ -30,10 +31,12 @@ def area_of(near: str | None, miles: object, counties: Sequence[str]) -> Area | 
         return Area(" or ".join(names), counties=found) if found else None
     if not (isinstance(miles, Real) and 0 < (radius := float(miles)) <= MAX_MILES):
         raise InputError(f"--miles must be a number above 0, up to {MAX_MILES:,}.")
-    middle, centre = _centre_of(near)
-    return Area(
-        " or ".join([f"within {radius:g} miles of {middle}", *names]), centre, radius, found
-    )
+    middle, own = _zips_at(near)
+    centre = _centre_of(own)
+    within = f"within {radius:g} {'mile' if radius == 1 else 'miles'} of {middle}"
+    # However small the radius, the town itself is in it.
+    nearest = min(_with_streets(own), key=lambda entry: miles_to(entry, centre))
+    return Area(" or ".join([within, *names]), centre, radius, found, (nearest.code,))
 
 
 def location_of(texts: Sequence[str]) -> Area | None:
@@ -42,12 +45,14 @@ def location_of(texts: Sequence[str]) -> Area | None:
     for text in texts:
         if state := states.code_of(text):
             whole.append(state)
-        elif entry := zip_in(text):
+        elif entry := _zip_named(text):
             codes.append(entry.code)
         elif COUNTY.search((place := place_of(text)).city) and place.warning:
             counties.append(county_of(text))
         elif place.is_known:
             towns.append((place.city, place.state))
+        elif _is_county(place):
+            counties.append(county_of(text))
         else:  # it would keep nothing
             raise InputError(f"{place.warning} For --located-in, name one that it has, or a ZIP.")
     name = "in " + " or ".join([*map(", ".join, [*towns, *counties]), *codes, *whole])
@@ -108,9 +113,23 @@ def _people(entries: list[Zip]) -> int:
     return sum(_PEOPLE_A_ZIP[entry.use] for entry in entries)
 
 
-def _centre_of(text: str) -> tuple[str, Point]:
-    """A ZIP's own, or the mean of a town's."""
-    if entry := zip_in(text):
+def _zip_named(text: str) -> Zip | None:
+    """Alone, or after its town."""
+    if (entry := zip_in(text)) or not (code := re.search(r"[ ,](\d{5})(-\d{4})?\s*$", text)):
+        return entry
+    if (place := place_of(text)).disputed_by:
+        raise InputError(f"{place.warning} Give the town or the ZIP alone.")
+    return zip_in(code[1])
+
+
+def _is_county(place: Place) -> bool:
+    counties = {COUNTY.sub("", entry.county) for entry in zips.in_state(place.state)}
+    return zips.letters(place.city) in map(zips.letters, counties)
+
+
+def _zips_at(text: str) -> tuple[str, list[Zip]]:
+    """The place's name, and those of its ZIPs whose position is known."""
+    if entry := _zip_named(text):
         name, own = f"{entry.code} ({town(entry.town, entry.state)})", [entry]
     else:
         place = place_of(text)
@@ -120,7 +139,20 @@ def _centre_of(text: str) -> tuple[str, Point]:
                 f"{place.warning or f'The ZIP table has no {place}.'} For --near, name a town that "
                 "it has, or give a ZIP code."
             )
-    placed = [entry for entry in own if entry.latitude]
-    if not (chosen := [entry for entry in placed if entry.use == "streets"] or placed):
+    if not (placed := [entry for entry in own if entry.latitude]):
         raise InputError(f"The ZIP table does not say where {name} is. Give --near another ZIP.")
-    return name, (fmean(z.latitude for z in chosen), fmean(z.longitude for z in chosen))
+    return name, placed
+
+
+def _centre_of(own: list[Zip]) -> Point:
+    """Their mean or, where that lies in the open country between them, the most central."""
+    chosen = _with_streets(own)
+    mean = fmean(z.latitude for z in chosen), fmean(z.longitude for z in chosen)
+    if min(miles_to(entry, mean) for entry in chosen) <= _BUILT_UP:
+        return mean
+    points = ((entry.latitude, entry.longitude) for entry in own)
+    return min(points, key=lambda point: sum(miles_to(entry, point) for entry in own))
+
+
+def _with_streets(own: list[Zip]) -> list[Zip]:
+    return [entry for entry in own if entry.use == "streets"] or own

@@ -4,7 +4,7 @@ import re
 
 from scrape_yp.errors import InputError
 from scrape_yp.targets import areas, states
-from scrape_yp.targets.places import Place, checked_against, state_code, zip_in
+from scrape_yp.targets.places import Place, checked_against, split_off_state, state_code, zip_in
 from scrape_yp.targets.searches import place_of
 from scrape_yp.words import tidy
 
@@ -41,6 +41,17 @@ def query(text: str) -> dict[str, str] | None:
     places = {split: place for split in splits if (place := _place_if_any(split[1]))}
     best = max(places, key=lambda split: (places[split].is_known, -len(split[0])), default=None)
     return {"category": best[0], "location": best[1]} if best else None
+
+
+def bare_query(text: str) -> dict[str, str] | None:
+    """The same for "roofers Boise ID", where the text cannot be meant as a place alone."""
+    words = text[:500].split()
+    for start in range(1, len(words) - 1) if split_off_state(text) else ():
+        if (place := _place_if_any(rest := " ".join(words[start:]))) and place.is_known:
+            whole = _place_if_any(text)
+            found = {"category": " ".join(words[:start]).rstrip(","), "location": rest}
+            return None if whole and whole.is_known else found
+    return None
 
 
 def towns_of_county(row: dict[str, str]) -> list[Place]:

@@ -11,7 +11,7 @@ from scrape_yp.leads.zips import Zip
 from scrape_yp.targets import cities, states
 from scrape_yp.words import slug
 
-COUNTY = re.compile(r" (county|co\.?|parish|(city and )?borough|census area|municipi\w+)$", re.I)
+COUNTY = re.compile(r" (county|co\.?|parish|(city and )?borough|census area|municip\w+)$", re.I)
 
 _LONGEST_STATE_NAME = 3  # words
 # A spreadsheet drops leading zeros, and may add ".0".
@@ -175,6 +175,11 @@ def _only_city_called(text: str) -> Place:
         raise InputError(f'Which state is "{text}" in? Write it as {options}.')
     if code := states.code_of(text):
         raise InputError(f'"{text}" is a whole state. Name a city, or use --state {code}.')
+    if re.search(r"\d", text):
+        raise InputError(
+            f'"{text}" is not one place, such as "Austin, TX" or 78701. In a file, give the '
+            "columns headings."
+        )
     raise InputError(f'"{text}" needs its state, as in "Austin, TX", or a ZIP code in its place.')
 
 
@@ -186,7 +191,10 @@ def _capitalised(name: str) -> str:
 def _cure(place: Place) -> str:
     name, state, towns = place.city, place.state, zips.gazetteer(place.state).towns
     if COUNTY.search(name):
-        return f'The site takes a county for one town in it. For them all, use --county "{place}".'
+        return (
+            f'The site takes a county for one town in it. For them all, use --county "{place}", or '
+            'in a file the heading "county".'
+        )
     if radius := re.search(r"(?i)(\d+) ?mi(?:les?)?\b.*?(?:of|from|around) (.+)", name):
         return f'For a radius, use --near "{radius[2]}, {state}" --miles {radius[1]}.'
     if re.search(r"(?i)\b(near|around|area|metro|greater|miles?)\b", name):

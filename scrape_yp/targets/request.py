@@ -15,6 +15,12 @@ from scrape_yp.targets.searches import SearchList, refuse_too_many
 from scrape_yp.targets.selection import Selection
 from scrape_yp.targets.states import NAMES
 from scrape_yp.targets.target_file import TargetFile
+from scrape_yp.words import slug
+
+_BEYOND = (
+    "Warning: places outside the area are searched too, but -o, --details, --websites and --emails "
+    "keep to the area. For the businesses of those places, give them a command of their own."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +71,14 @@ class Request:
         else:
             towns = []  # the area only chooses what is exported
         found = self._searches(base_url, named, towns := list(dict.fromkeys(towns)))
+        beyond = len(found) > len(towns) * len({slug(each.category) for each in found.searches})
         return replace(
             job,
             searches=found.searches,
             only=replace(job.only, area=only.area if towns else None),
             towns=len(towns),
             notes=found.notes,
-            warnings=found.warnings,
+            warnings=[*found.warnings, *([_BEYOND] if only.area and beyond else [])],
         )
 
     def _check(self, only: Filter) -> None:
@@ -83,6 +90,9 @@ class Request:
             raise InputError("--all-towns needs a state, as in: --state TX --all-towns")
         if self.all_towns and self.min_population is not None:
             raise InputError("--all-towns takes towns of any size. Drop it, or --min-population.")
+        has_place = self.places or self.states or self.files or self.urls or only.area
+        if self.categories and only.located_in and not (has_place or self.wishes or self.refresh):
+            raise InputError("--located-in only filters. Say where to search with -l or --near.")
         if self.max_pages is not None and self.max_pages < 1:
             raise InputError("--max-pages must be 1 or more.")
         if self.websites and only.has_website is False and not (self.details or self.emails):

@@ -9,8 +9,8 @@ from urllib.parse import unquote_plus
 
 from scrape_yp.errors import InputError
 from scrape_yp.targets import states
-from scrape_yp.targets.cells import agreed, place_in, query, towns_of_county, value
-from scrape_yp.targets.headings import header_score, is_comment, role_of
+from scrape_yp.targets.cells import agreed, bare_query, place_in, query, towns_of_county, value
+from scrape_yp.targets.headings import header_score, is_comment, role_of, roles_of
 from scrape_yp.targets.places import Place, split_off_state
 from scrape_yp.targets.searches import SearchList, category_of, refuse_too_many
 from scrape_yp.targets.sheets import HEADER_WITHIN, Row, Sheet, read_sheets
@@ -19,7 +19,11 @@ from scrape_yp.words import counted, tidy
 _PLACE_ROLES = {"location", "city", "zip", "county"}
 _LOOKS_LIKE_URL = re.compile(r"https?://|[\w.]+\.com/", re.IGNORECASE)
 _ERRORS_SHOWN = 10
-_EXAMPLE = "Start it with a row of headings, such as: category,city,state"
+_CANNOT_TELL = (
+    'Cannot tell what this is. Write a search as "roofers in Boise, ID", with a town and its '
+    "state. Start a table with a row of headings, such as: category,city,state. For a list of "
+    "places, give -c; for a list of categories, give -l."
+)
 
 
 class TargetFile:
@@ -89,9 +93,11 @@ class TargetFile:
     def _columns(self, name: str, header: Row) -> dict[str, list[int]]:
         """Only the state may have several, such as its code and its name."""
         columns: dict[str, list[int]] = {}
-        for n, cell in enumerate(header.cells):
-            if role := role_of(cell):
+        roles = roles_of(header.cells)
+        for n, role in enumerate(roles):
+            if role:
                 columns.setdefault(role, []).append(n)
+        self._may_guess &= "state" not in columns
         if len(columns.keys() & _PLACE_ROLES) > 1:
             columns.pop("county", None)
         for role, (first, *more) in columns.items():
@@ -101,7 +107,9 @@ class TargetFile:
                     f"{name}, line {header.line}: {both} could each be the {role}. Rename one."
                 )
         if others := [
-            f'"{tidy(c)}"' for c in header.cells if tidy(c) and role_of(c) not in columns
+            f'"{tidy(cell)}"'
+            for cell, role in zip(header.cells, roles, strict=True)
+            if tidy(cell) and role not in columns
         ]:
             self._may_guess = False
             self._found.note(f"{name}: not using {', '.join(others)[:300]}.")
@@ -127,18 +135,23 @@ class TargetFile:
                     if any(map(_LOOKS_LIKE_URL.match, cells[1:])) or re.search(r"\shttp", cells[0]):
                         raise InputError("Put each address on a line of its own.")
                     self._row({"url": self._address(name, cells)})
-                elif asked := query(text):
+                elif asked := query(text) or (not self._categories and bare_query(text)):
                     self._row(asked)
                     self._pass_over_flags(name)
                 elif self._categories:
                     self._row({"location": text})
                 elif self._has_places and not split_off_state(text):
-                    self._row({"category": text})
+                    self._row({"category": self._whole_category(name, cells, text)})
                 else:
-                    raise InputError(
-                        f"Cannot tell what this is. {_EXAMPLE}; or, for a list of places, give -c; "
-                        "or, for a list of categories, give -l."
-                    )
+                    raise InputError(_CANNOT_TELL)
+
+    def _whole_category(self, name: str, cells: list[str], text: str) -> str:
+        """Commas may be part of its name, as in "Goods, Services & Repair"."""
+        if not all(re.search(r"[^\W\d]", cell) for cell in cells[1:]):
+            raise InputError('It has several columns. Head the one with the trades "category".')
+        if cells[1:]:
+            self._found.note(f'{name}: "{tidy(text)}" is one category. Give each its own line.')
+        return text
 
     def _pass_over_flags(self, name: str) -> None:
         if self._categories or self._has_places:
@@ -171,12 +184,15 @@ class TargetFile:
             self._found.add_url(row["url"])
             return
         if row.keys() == {"category"}:
-            row = query(row["category"]) or row
+            row = query(row["category"]) or bare_query(row["category"]) or row
         own_category, own_place = "category" in row, bool(row.keys() & _PLACE_ROLES)
         if not (row.get("category") if own_category else self._categories):
             raise InputError("The category is missing.")
         if not (own_place or self._has_places):
-            raise InputError('The place is missing. Add a column headed "city", or give -l.')
+            raise InputError(
+                'The place is missing. Add a column headed "city", or give -l. One file is never '
+                "crossed with another."
+            )
         self.used_flags |= not (own_category and own_place)
         if ";" in row.get("category", ""):
             raise InputError("The cell holds several categories. Give each a row of its own.")

@@ -30,6 +30,7 @@ PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "websites": websites.measure,
     "checkpoints": checkpoints.measure,
     "commands": commands.measure,
+    "lists": commands.measure_lists,
     "dashboard": dashboard.measure,
     "waiting": waiting.measure,
     "crowd": crowd.measure,

@@ -39,7 +39,10 @@ def searches(count: int) -> list[Search]:
 
 
 def listings(seed: int) -> Iterator[Listing]:
-    """Without end. The indexed values are random, but that a page's phones share an area code."""
+    """Without end. The indexed values are random, but that a page's phones share an area code.
+
+    As in real crawls, one in 11 repeats a phone, and half of those a street too.
+    """
     dice = random.Random(seed)
     models = Directory(["plumbers"], ["Austin, TX"], 1000).truth().values()
     for number, model in enumerate(cycle(models)):
@@ -47,7 +50,13 @@ def listings(seed: int) -> Iterator[Listing]:
             area_code = dice.randrange(200, 1000)
         domain = model.domain and f"{dice.getrandbits(48):x}.example"
         ypid, phone = str(dice.getrandbits(52)), f"+1{area_code}{dice.randrange(10**7):07}"
-        yield Listing(replace(model, ypid=ypid, phone=phone, domain=domain), rank=1)
+        company = replace(model, ypid=ypid, phone=phone, domain=domain)
+        if number % 11 == 0:
+            first = company
+        elif number % 11 == 1:
+            street = first.street if number % 2 else company.street
+            company = replace(company, phone=first.phone, street=street)
+        yield Listing(company, rank=1)
 
 
 def save(queue: Queue, claim: Claim, page: list[Listing], cursor: Cursor) -> None:

@@ -1,10 +1,12 @@
 """The time and peak memory of whole commands, at a million targets or a million businesses."""
 
+import csv
 import statistics
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from scrape_yp.targets import cities
@@ -31,6 +33,19 @@ def measure(scratch: Path) -> Iterator[str]:
         _write_targets(file := scratch / "targets.csv", count)
         fresh = tempfile.mkdtemp(dir=scratch)
         yield f"add {count:,} targets: {_timed(fresh, 'add', f'--targets={file}')}"
+
+
+def measure_lists(scratch: Path) -> Iterator[str]:
+    big, crm = big_database.settings_for(scratch).data_dir, scratch / "crm.csv"
+    with crm.open("w", encoding="utf-8", newline="") as file:
+        known = islice(big_database.listings(seed=0), 0, big_database.SIZE, 10)
+        csv.writer(file).writerows(
+            (c.name, c.street, c.city, c.zip, c.phone, c.domain, f"{n}@gmail.example", "2026-12-01")
+            for n, c in enumerate(listing.company for listing in known)
+        )
+    for flags in ([], ["--merge"], [f"--exclude={crm}"]):
+        name = flags[0].partition("=")[0] if flags else "no filter"
+        yield f"to CSV with {name}: {_timed(big, 'export', f'{scratch}/leads.csv', *flags)}"
 
 
 def _write_targets(path: Path, count: int) -> None:

@@ -36,7 +36,7 @@ def test_with_nothing_queued_it_says_how_to_start_and_makes_no_files(program):
         ([*PLUMBERS, "--min-population", "20000"], "needs a state"),
         (["-c", "plumbers", "--state", "TX", "--min-population", "5000"], "below 15,000"),
         ([*PLUMBERS, "--has-email"], "Give -o FILE"),
-        (["add", *PLUMBERS, "--details", "--has-email"], "Give the others to export"),
+        (["add", *PLUMBERS, "--details", "--has-email"], "to crawl or export"),
         (["export", "a.csv", "--new-since", "1/2/26"], "2026-12-01"),
         (["export", "-", "--format", "xlsx"], "needs a file name"),
         (["add", "--targets", "missing.csv"], "Cannot read missing.csv"),

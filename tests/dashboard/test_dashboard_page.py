@@ -128,3 +128,21 @@ def test_another_website_can_neither_read_it_nor_act_through_it(program, dashboa
     )
     assert outcomes == ["error", "error"]
     assert len(program.targets("id")) == 4
+
+
+def test_more_filters_give_the_command_lines_list(program, dashboard, tab, tmp_path):
+    program.run(*PLUMBERS)
+    flags = ("--min-years", 40, "--website-is", "own", "--merge", "--limit", 9)
+    expected = [row["ypid"] for row in program.exported(*flags)]
+    tab.goto(f"{dashboard}/#leads")
+    tab.get_by_text("More filters").click()
+    tab.get_by_label("Merge duplicates").check()
+    for label, value in {"Years in business": "40", "Website is": "own", "Rows": "9"}.items():
+        tab.get_by_label(label).fill(value)
+    expect(tab.locator("#lead-list tbody tr")).to_have_count(9)
+    with tab.expect_download() as download:
+        tab.get_by_role("button", name="Download XLSX").click()
+    download.value.save_as(tmp_path / "leads.xlsx")
+    _, *rows = openpyxl.load_workbook(tmp_path / "leads.xlsx")["Leads"].values
+    assert [row[0] for row in rows] == expected
+    expect(tab.locator("#export-result")).to_contain_text("9 of 140")

@@ -1,10 +1,10 @@
 """What a later sighting does to a stored business."""
 
-from scrape_yp.db import lead_queries, targets
+from scrape_yp.db import targets
 from scrape_yp.db.queue import Queue
 from scrape_yp.db.records import Search
 from scrape_yp.leads.company import Company
-from tests.harness import save_page
+from tests.harness import save_page, stored_leads
 
 OLD = {"street": "1 Old St", "city": "Austin", "state": "TX", "zip": "78701"}
 
@@ -15,7 +15,7 @@ def after(database, *sightings):
     claim = queue.claim()
     for number, fields in enumerate(sightings, 1):
         claim = save_page(queue, claim, Company("1", "One", **fields), number=number)
-    (lead,) = lead_queries.stream(database)
+    (lead,) = stored_leads(database)
     return lead.company
 
 

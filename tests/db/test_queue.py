@@ -1,13 +1,13 @@
 import pytest
 from msgspec import structs
 
-from scrape_yp.db import census, dead_letters, hosts, lead_queries, leases, overview, targets
+from scrape_yp.db import census, dead_letters, hosts, leases, overview, targets
 from scrape_yp.db.models import TABLES
 from scrape_yp.db.queue import ClaimLost, Queue
 from scrape_yp.db.records import Deferral, Outcome, Search, Status
 from scrape_yp.leads.company import Company
 from scrape_yp.targets.job import Job, enqueue
-from tests.harness import race, save_page
+from tests.harness import race, save_page, stored_leads
 
 
 def add(database, *names, first=False):
@@ -25,7 +25,7 @@ def dump(database):
 
 
 def stored(database):
-    return [lead.company for lead in lead_queries.stream(database)]
+    return [lead.company for lead in stored_leads(database)]
 
 
 def claim_order(queue):
@@ -171,7 +171,7 @@ def test_one_business_in_two_searches_is_one_row_and_two_branches_are_two(databa
     branches = [Company(ypid, "Chain", "+15125550100", website="http://c.example") for ypid in "12"]
     save_page(queue, queue.claim(), *branches)
     save_page(queue, queue.claim(), branches[0], branches[0])
-    assert [(lead.company.ypid, lead.found_by) for lead in lead_queries.stream(database)] == [
+    assert [(lead.company.ypid, lead.found_by) for lead in stored_leads(database)] == [
         ("1", ("a in Austin, TX", "b in Austin, TX")),
         ("2", ("a in Austin, TX",)),
     ]

@@ -2,13 +2,13 @@
 
 import pytest
 
-from scrape_yp.db import findings, follow_ups, lead_queries, targets
+from scrape_yp.db import findings, follow_ups, targets
 from scrape_yp.db.queue import Queue
 from scrape_yp.db.records import Cursor, FollowUp, Outcome, Search
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import Address, Company, Finding, Listing
 from scrape_yp.leads.filters import Filter
-from tests.harness import save_page
+from tests.harness import save_page, stored_leads
 
 
 def business(number, name, website, **fields):
@@ -26,7 +26,7 @@ def store(database):
 
 
 def stored(database, **flags):
-    return [lead.company for lead in lead_queries.stream(database, None, Filter(**flags))]
+    return [lead.company for lead in stored_leads(database, None, Filter(**flags))]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_host_that_unrelated_businesses_share_is_learned(database, store, on_o
     ]
     for page in [shops, shops] if on_one_page else [[shop] for shop in shops * 2]:
         store(*page)
-    assert [(c.website_kind, c.domain) for c in stored(database, unique_by="domain")] == [
+    assert [(c.website_kind, c.domain) for c in stored(database, unique_by=("domain",))] == [
         ("platform", None), ("platform", None), ("own", None), ("own", "bookme.example"),
     ]  # fmt: skip
 
@@ -92,7 +92,7 @@ def test_a_host_that_unrelated_businesses_share_is_learned(database, store, on_o
 )
 def test_branches_and_partners_keep_their_domain(database, store, names, domain, shared):
     store(*(business(n, name, f"{domain}/{n}", **shared) for n, name in enumerate(names)))
-    assert [(c.website_kind, c.domain) for c in stored(database, unique_by="domain")] == [
+    assert [(c.website_kind, c.domain) for c in stored(database, unique_by=("domain",))] == [
         ("own", domain)
     ]
 

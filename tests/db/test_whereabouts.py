@@ -2,12 +2,13 @@
 
 import pytest
 
-from scrape_yp.db import lead_queries, targets
+from scrape_yp.db import targets
+from scrape_yp.db.choice import choose
 from scrape_yp.db.queue import Queue
 from scrape_yp.leads.company import Company
 from scrape_yp.targets.filter_flags import filter_of
 from scrape_yp.targets.searches import place_of, search_for
-from tests.harness import save_page
+from tests.harness import save_page, stored_leads
 
 ADDRESSES = {
     "plano": ("Plano", "TX", "75023"),
@@ -45,7 +46,7 @@ def test_a_business_is_where_its_address_says_or_else_where_it_was_found(databas
         listed = [Company(n, n, city=c, state=s, zip=z) for n, (c, s, z) in ADDRESSES.items()]
         save_page(queue, queue.claim(), *listed, Company(place.city, f"travels in {place.city}"))
     only = filter_of(flags)
-    found = [lead.company.name for lead in lead_queries.stream(database, None, only)]
+    found = [lead.company.name for lead in stored_leads(database, None, only)]
     assert sorted(found) == sorted(names.split("|"))
     if len(flags.keys() - {"miles"}) == 1:
-        assert lead_queries.outside(database, None, only.area or only.located_in) == 12 - len(found)
+        assert choose(database, None, only).total == 12

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from scrape_yp.db.lead_queries import Lead
 from scrape_yp.errors import InputError
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.company import Company
+from scrape_yp.leads.lead import Lead
 from tests.harness import ROOT
 
 NAMES = ["=1+1", "@Home", "-A- Plumbing", "+Plus", "Café Peña", 'Say "hi", all']
@@ -47,6 +47,7 @@ def test_csv_opens_in_excel_as_text(tmp_path):
         "zip": "02138",
         "categories": "A, B; C",
         "claimed": "false",
+        "chain": "false",
         "longitude": "-97.5",
         "extra_phones": "(800) 555-0199; +442079460000",
         "found_by": "plumbers in Austin, TX",

@@ -113,3 +113,24 @@ def test_a_trade_is_found_by_what_people_call_it(word, first):
 def test_names_that_were_seen_come_first():
     assert matching("roof", {"Roof Cleaning": 3, "Bars": 9})[0] == ("Roof Cleaning", 3)
     assert matching("xyzzy", {}) == []
+
+
+@pytest.mark.parametrize("town", ["Leander, TX", "Edinburg, TX", "Roswell, NM", "Napa, CA"])
+def test_a_town_whose_zips_lie_far_apart_is_in_its_own_radius(town):
+    assert town in places({"near": town, "miles": 3})
+
+
+def test_a_zip_after_its_town_is_the_place():
+    assert places({"near": "Houston, TX 77339", "miles": 5}) == places({"near": 77339, "miles": 5})
+    assert filter_of({"located_in": "Plano, TX 75023"}).located_in.codes == ("75023",)
+
+
+def test_a_county_has_one_name_and_located_in_knows_it_bare():
+    assert {"Anchorage, AK", "Eagle River, AK"} <= set(places({"county": "Anchorage, AK"}))
+    assert filter_of({"located_in": "Collin, TX"}).located_in.name == "in Collin County, TX"
+
+
+def test_a_place_beside_an_area_is_warned_of_only_if_it_lies_outside():
+    county = {"county": "Rockwall, TX"}
+    assert "keep to the area" in job(county, places=["Waco, TX"]).warnings[0]
+    assert job(county, places=["Fate, TX"]).warnings == []

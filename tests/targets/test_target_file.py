@@ -141,7 +141,7 @@ def test_lists_and_tables_that_the_flags_complete(content, categories, places):
         ("category,keyword,city\na,b,Waco TX", "could each be the category"),
         ("city,state\nWaco,TX", 'no column headed "category"'),
         ("category,state\nplumbers,TX", 'no column headed "city"'),
-        ("plumbers,Waco,TX", "line 1: Cannot tell what this is"),
+        ("plumbers near me", "line 1: Cannot tell what this is"),
         ("category,city\n", "lists no targets"),
         ("", "lists no targets"),
         ('[{"city": "Waco"}]', "not a table"),
@@ -234,3 +234,25 @@ def test_damage_gives_targets_or_a_clear_error(position, junk, length):
     except InputError:
         return
     assert 0 < len(found) <= len(PATHS) + 1
+
+
+@pytest.mark.parametrize(
+    ("content", "categories", "places"),
+    [
+        ("roofers Plano TX", (), ()),
+        ("roofers,Plano,TX", (), ()),
+        ("query\nroofers Plano TX", (), ["Waco, TX"]),
+        ('NAME,B01003_001E,state,place\n"Plano city, Texas",290190,48,58016', ["roofers"], ()),
+        ("SUMLEV,STATE,PLACE,NAME,STNAME\n162,48,58016,Plano city,Texas", ["roofers"], ()),
+    ],
+)
+def test_queries_with_no_preposition_and_the_censuss_codes(content, categories, places):
+    assert paths(content, categories, places) == ["/plano-tx/roofers"]
+
+
+def test_columns_are_not_glued_into_a_category_nor_a_blank_state_guessed():
+    with pytest.raises(InputError, match="several columns"):
+        read("roofers,120", (), ["Waco, TX"])
+    assert "is one category" in read("roofers,plumbers", (), ["Waco, TX"]).notes[0]
+    with pytest.raises(InputError, match='Which state is "Miami" in'):
+        read("city,state\nPasadena,TX\nMiami,", ["roofers"])

@@ -94,9 +94,7 @@ export const loadLeads = pagedList({
 });
 
 async function download(format) {
-  const { q, has_email, has_website } = filled($("lead-filter"));
-  const request = { format, q, has_email: !!has_email, has_website: has_website && has_website === "true" };
-  const answer = await ask("/api/export", request);
+  const answer = await ask("/api/export", { format, ...filled($("lead-filter")) });
   h("a", { href: answer.url, download: "" }).click();
   return answer;
 }

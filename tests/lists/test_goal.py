@@ -1,0 +1,83 @@
+"""--limit on a crawl: it stops at the goal, having spent little more than it had to."""
+
+import itertools
+import json
+
+import pytest
+
+from scrape_yp.practice import faults
+from scrape_yp.practice.directory import Directory
+from scrape_yp.practice.websites import Style, Websites
+from tests.harness import FIRST_PAGE, PLUMBERS, until
+
+GOAL = ("--has-email", "--limit", 20, "-o", "a.jsonl")
+TOWNS = ["Austin, TX", "Waco, TX", "Tyler, TX", "Plano, TX"]
+EVERYWHERE = ("-c", "plumbers", *(word for town in TOWNS for word in ("-l", town)))
+
+
+def written(program):
+    return list(map(json.loads, (program.folder / "a.jsonl").read_text().splitlines()))
+
+
+def fewest(directory, goal):
+    """By one search's lists and pages, for someone who knows which websites give an address."""
+    ypids = directory.results(FIRST_PAGE)
+    costs = []
+    for pages in range(1, len(ypids) // 30 + 1):
+        listed = list(map(directory.business, ypids[: pages * 30]))
+        rest = [each for each in listed if not directory.websites.gives_address(each)]
+        totals = itertools.accumulate(
+            (bool(b.emails) for b in rest), initial=len(listed) - len(rest)
+        )
+        costs += [pages + n for n, total in enumerate(totals) if total >= goal][:1]
+    return min(costs)
+
+
+@pytest.mark.parametrize("mix", [{}, {"mix": {Style.ONLY_A_FORM: 1}}], ids=["usual", "barren"])
+def test_it_spends_at_most_a_third_more_than_the_fewest_requests(web, db, mix):
+    program = web.program
+    directory = Directory(["plumbers"], TOWNS, 300, Websites(web.server, 20, **mix))
+    program.site.directory, program.settings["db"] = directory, db
+    said = program.run(*EVERYWHERE, "--emails", *GOAL, workers=4).text
+    assert len(program.asked()) <= fewest(directory, 20) * 4 / 3
+    assert [bool(row["email"]) for row in written(program)] == [True] * 20
+    assert "goal of --limit is reached" in said
+    assert "resume --limit 40" in said
+    assert program.progress()["targets"]["PLANNED"] >= 4
+
+
+def test_it_follows_up_before_it_lists_more_and_a_higher_limit_carries_on(program):
+    program.run(*PLUMBERS, "--details", *GOAL, workers=4)
+    ypids = program.site.directory.results(FIRST_PAGE)
+    have = list(
+        itertools.accumulate(bool(program.site.directory.business(y).emails) for y in ypids)
+    )
+    assert len(program.asked()) <= 2 + have.index(20) + 1
+    asked = len(program.asked())
+    program.run("resume")
+    assert len(program.asked()) == asked
+    program.run("resume", "--limit", 50)
+    assert len(written(program)) == 50
+    assert len(set(program.asked())) == len(program.asked()) <= 4 + have.index(50) + 1
+
+
+def test_the_rows_get_the_follow_ups_that_were_asked_for(program):
+    program.run(*PLUMBERS, "--details", "--limit", 5, "-o", "a.jsonl")
+    assert [row["latitude"] is not None for row in written(program)] == [True] * 5
+    assert len(program.asked()) == 1 + 5
+
+
+def test_a_goal_out_of_reach_is_said_to_be_and_other_work_is_left(program):
+    program.run("add", "-c", "plumbers", "-l", "Round Rock, TX")
+    assert "That is 60 short of --limit" in program.run(*PLUMBERS, "--limit", 200).out
+    assert len(program.asked()) == 5
+
+
+def test_kills_and_failures_on_the_way_lose_nothing(program):
+    program.site.break_(faults.status(503), "/mip/|plumbers", chance=0.2)
+    command = (*PLUMBERS, "--details", *GOAL)
+    run = program.start(*command, rate=600)
+    until(lambda: len(program.asked()) > 8)
+    run.kill_all()
+    program.run(*command)
+    assert len({row["ypid"] for row in written(program) if row["email"]}) == 20
