@@ -117,8 +117,7 @@ def _zip_named(text: str) -> Zip | None:
     """Alone, or after its town."""
     if (entry := zip_in(text)) or not (code := re.search(r"[ ,](\d{5})(-\d{4})?\s*$", text)):
         return entry
-    if (place := place_of(text)).disputed_by:
-        raise InputError(f"{place.warning} Give the town or the ZIP alone.")
+    place_of(text)  # which refuses a ZIP of another state
     return zip_in(code[1])
 
 

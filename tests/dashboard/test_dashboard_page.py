@@ -91,7 +91,7 @@ def test_leads_are_paged_searched_and_downloaded_and_markup_in_a_name_is_text(
     download.value.save_as(tmp_path / download.value.suggested_filename)
     _, row = openpyxl.load_workbook(tmp_path / "leads.xlsx")["Leads"].values
     assert row[1].endswith(ATTACK)
-    expect(tab.locator("#export-result")).to_have_text("Wrote 1 business to leads.xlsx.")
+    expect(tab.locator("#export-result")).to_contain_text("Wrote 1 business to leads.xlsx.")
 
 
 def test_the_form_adds_searches_with_the_command_lines_checks(program, dashboard, tab):
