@@ -122,6 +122,13 @@ _REQUESTS_A_PAGE = 1 + Parameter("size") * Case(
 )
 _MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Parameter("outcome"))
 _MEAN_LEFT = _mean(_LEFT * _REQUESTS_A_PAGE, Target.outcome.is_null())
+_MARKED = (Target.scope == Parameter("scope")) & Target.outcome.is_null()
+_MEAN_LEFT_OF_MARKED = _mean(_LEFT * _REQUESTS_A_PAGE, _MARKED)
+_OF_MARKED = Statement(
+    Target.select(*_STATE, fn.COUNT(SQL("*")))
+    .where(Target.status.in_(UNFINISHED), _MARKED)
+    .group_by(*_STATE)
+)
 
 
 def take(database: Database, ids: Ids = None) -> Census:
@@ -132,19 +139,36 @@ def take(database: Database, ids: Ids = None) -> Census:
     return Census([_Count(*state, n) for state, n in zip(_STATES, totals, strict=True) if n])
 
 
-def pages_left(database: Database, everything: Census, page_size: int, guess: int) -> int:
-    """An estimate. An unopened search is taken to be like the finished ones, or `guess` pages."""
+def unfinished(database: Database, scope: str) -> Census:
+    return Census([_Count(*row) for row in database.rows(_OF_MARKED, scope=scope)])
 
-    def total(mean: Statement, statuses: tuple[Status, ...], **values: int) -> float:
-        pages = 0.0
-        for status, outcome, kind, targets in everything.counts:
-            if kind == Kind.SEARCH and status in statuses:
-                lots = _lots_to_sample(targets)
-                each = database.value(mean, status=status, outcome=outcome, lots=lots, **values)
-                pages += targets * float(each or 0)
-        return pages
 
+def usual_pages(database: Database, everything: Census) -> int | None:
+    """Of the searches that are done, if any is."""
     done = everything.searches[Status.DONE]
-    usual = round(total(_MEAN_SAVED, (Status.DONE,)) / done) if done else guess
-    for_searches = total(_MEAN_LEFT, UNFINISHED, size=page_size, usual=usual)
-    return round(for_searches) + everything.details.unfinished
+    return round(_total(database, everything, _MEAN_SAVED, (Status.DONE,)) / done) if done else None
+
+
+def pages_left(
+    database: Database, census: Census, scope: str | None, page_size: int, usual: int
+) -> int:
+    """An estimate, for the census of all targets or of those that are marked with `scope`."""
+    mean = _MEAN_LEFT_OF_MARKED if scope else _MEAN_LEFT
+    lists = _total(database, census, mean, UNFINISHED, scope=scope, size=page_size, usual=usual)
+    return round(lists) + census.details.unfinished
+
+
+def _total(
+    database: Database,
+    census: Census,
+    mean: Statement,
+    statuses: tuple[Status, ...],
+    **values: object,
+) -> float:
+    pages = 0.0
+    for status, outcome, kind, targets in census.counts:
+        if kind == Kind.SEARCH and status in statuses:
+            lots = _lots_to_sample(targets)
+            each = database.value(mean, status=status, outcome=outcome, lots=lots, **values)
+            pages += targets * float(each or 0)
+    return pages

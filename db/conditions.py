@@ -1,16 +1,13 @@
 """A `Filter` in SQL, as far as one row can answer it, with the words for those that it stops."""
 
-import operator
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import reduce
 from typing import Any
 
 from peewee import fn
 
-from scrape_yp.db import whereabouts
+from scrape_yp.db import mentions, whereabouts
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, Sighting
 from scrape_yp.leads.filters import NO_WEBSITE, Filter
@@ -21,7 +18,6 @@ FOUND_BY_SEARCHES = Sighting.select(Sighting.ypid).where(among(Sighting.target_i
 IN_SEARCHES = CompanyRow.ypid.in_(FOUND_BY_SEARCHES)
 HAS_OWN_WEBSITE = fn.COALESCE(CompanyRow.website_kind, "") == WebsiteKind.OWN
 
-_SEARCHED = ("name", "categories", "city", "state", "zip", "phone", "website", "emails")
 _HAS_EMAIL, _HAS_PHONE = CompanyRow.email.is_null(False), CompanyRow.phone.is_null(False)
 _HAS_WEBSITE = CompanyRow.website.is_null(False) & (
     fn.COALESCE(CompanyRow.website_kind, "") != WebsiteKind.DIRECTORY
@@ -59,8 +55,7 @@ def of_cards(only: Filter) -> Iterator[Condition]:
     for area in filter(None, (only.area, only.located_in)):
         yield Condition(f"are not {area.name}", whereabouts.is_in(area))
     if words := only.words:
-        mentions = reduce(operator.and_, map(_mentions, words.split()))
-        yield Condition(f'have no "{words}"', mentions)
+        yield Condition(f'have no "{words}"', mentions.all_of(words))
     if only.gone:
         yield Condition("are not known to be gone", row.gone_at.is_null(False), Judge.ALL)
     if only.gone is False:
@@ -100,13 +95,3 @@ def of_follow_ups(only: Filter) -> Iterator[Condition]:
 
 def goes_by_visits(only: Filter) -> bool:
     return bool(set(only.website_is) - {*WebsiteKind, NO_WEBSITE})
-
-
-def _mentions(word: str) -> Any:
-    if re.fullmatch(r"[\d().-]*\d[\d().-]*", word):  # part of a phone, as people write them
-        return CompanyRow.phone.contains(re.sub(r"\D", "", word)) | _anywhere(word)
-    return _anywhere(word)
-
-
-def _anywhere(word: str) -> Any:
-    return reduce(operator.or_, (getattr(CompanyRow, name).contains(word) for name in _SEARCHED))

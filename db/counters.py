@@ -30,6 +30,7 @@ _ALL = Statement(
     .where(Counter.host != WEBSITES)
     .order_by(Counter.host)
 )
+_PAGES = Statement(Counter.select(fn.SUM(Counter.value)).where(Counter.name == PAGES))
 _HEADWAY = Statement(
     Counter.select(fn.SUM(Counter.value)).where(Counter.name.in_([PAGES, FINISHED]))
 )
@@ -55,6 +56,10 @@ def by_host(database: Database) -> dict[str, collections.Counter[str]]:
     for host, name, value in database.rows(_ALL):
         totals.setdefault(host, collections.Counter())[name] = value
     return totals
+
+
+def pages(database: Database) -> int:
+    return int(database.value(_PAGES) or 0)
 
 
 def headway(database: Database) -> int:

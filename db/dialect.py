@@ -41,6 +41,11 @@ def least(*values: object) -> ColumnBase:
     return _Either(fn.MIN(*values), fn.LEAST(*values))
 
 
+def has_letters(text: ColumnBase, classes: str) -> ColumnBase:
+    """Whether it holds a run of characters that fits these, each written as [abc]."""
+    return _Either(Expression(text, "GLOB", f"*{classes}*"), Expression(text, "~", classes))
+
+
 def json_list(value: ColumnBase) -> ColumnBase:
     """An aggregate: the values as the text of a JSON array."""
     return _Either(fn.json_group_array(value), fn.COALESCE(fn.json_agg(value).cast("text"), "[]"))

@@ -29,13 +29,14 @@ def save(
     """Inside `Queue.checkpoint`."""
     hosts.note_good_page(database, host, url if listings else None)
     if not listings:
+        timeline.note(database, 0, 0)
         return
     listings, changed = shared_domains.settle(database, listings)
     new = companies.save(database, claim, listings)
     if claim.kind == Kind.DETAIL and claim.refreshed_at:
         removals.after_page(database, listings[0].company, claim.refreshed_at)
     counters.add(database, host, {counters.PAGES: 1})
-    timeline.note_page(database, new)
+    timeline.note(database, 1, new)
     follow_ups.after_page(database, claim, [listing.company.ypid for listing in listings])
     follow_ups.reconsider(database, changed)
     if claim.kind == Kind.SEARCH:
@@ -47,6 +48,7 @@ def save_visit(database: Database, claim: Claim, found: Finding, rest: float) ->
     earlier = websites.findings(database, [claim.path]).get(claim.path)
     found, now = changes.standing(earlier, found), database.now()
     websites.save(database, claim, found, rest)
+    timeline.note(database, 0, 0)
     owners, watched = companies.owners_of(database, claim.path), changes.ON_WEBSITES
     revised = (
         changes.recorded(

@@ -34,7 +34,12 @@ _GOOD_PAGE = Statement(
         },
     )
 )
-_NOTE_RATE = Statement(Host.update(**parameters("rate")).where(_THIS))
+_NOTE_RATE = Statement(
+    Host.update(**parameters("rate", "rate_since")).where(
+        _THIS, fn.COALESCE(Host.rate, 0) != Parameter("rate")
+    )
+)
+_RATES_SINCE = Statement(Host.select(fn.MAX(Host.rate_since)))
 _RATES = Statement(Host.select(Host.name, Host.rate).where(Host.rate.is_null(False)))
 _FORGET = Statement(
     Host.update(last_good_url=None).where(_THIS, Host.last_good_url == Parameter("url"))
@@ -92,7 +97,12 @@ def rates(database: Database) -> dict[str, float]:
 
 def note_rate(database: Database, name: str, rate: float) -> None:
     database.change(_ENSURE, name=name)
-    database.change(_NOTE_RATE, name=name, rate=rate)
+    database.change(_NOTE_RATE, name=name, rate=rate, rate_since=database.now())
+
+
+def rates_since(database: Database) -> float:
+    """When a crawl last changed one."""
+    return float(database.value(_RATES_SINCE) or 0)
 
 
 def note_good_page(database: Database, name: str, url: str | None) -> None:

@@ -1,7 +1,10 @@
 """Reading businesses: for exports, and for browsing."""
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 from peewee import fn
 
@@ -10,7 +13,7 @@ from scrape_yp.db.choice import Choice, choose
 from scrape_yp.db.connection import Database, Row
 from scrape_yp.db.dialect import among, json_list
 from scrape_yp.db.models import CompanyRow, Sighting, Target
-from scrape_yp.db.statement import Statement, columns
+from scrape_yp.db.statement import Parameter, Statement, columns
 from scrape_yp.leads.chains import is_chain
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.leads.filters import Filter
@@ -31,6 +34,17 @@ _THESE = Statement(
         CompanyRow.gone_at, *columns(CompanyRow, Company),
     ).where(among(CompanyRow.id, "ids"))
 )  # fmt: skip
+_ID = Statement(CompanyRow.select(CompanyRow.id).where(CompanyRow.ypid == Parameter("ypid")))
+_NAME = fn.LOWER(CompanyRow.name)
+ORDERS: dict[str, list[Any]] = {
+    "newest": [],
+    "oldest": [],
+    "name": [_NAME],
+    "town": [CompanyRow.city.is_null(), CompanyRow.state, CompanyRow.city, _NAME],
+    "rating": [fn.COALESCE(CompanyRow.rating, 0).desc()],
+    "reviews": [fn.COALESCE(CompanyRow.review_count, 0).desc()],
+    "years": [fn.COALESCE(CompanyRow.years_in_business, 0).desc()],
+}
 _NEWEST = Statement(CompanyRow.select(fn.MAX(CompanyRow.id)))
 
 
@@ -39,6 +53,26 @@ def stream(database: Database, choice: Choice) -> Iterator[Lead]:
     widespread = sieve.widespread(database, None)
     for start in range(0, len(choice.ids), _ROWS_A_READ):
         yield from _leads(database, choice, choice.ids[start : start + _ROWS_A_READ], widespread)
+
+
+def some(database: Database, choice: Choice, start: int, count: int) -> list[Lead]:
+    return list(_leads(database, choice, choice.ids[start : start + count], None))
+
+
+def one(database: Database, ypid: str) -> Lead | None:
+    ids = [id_ for (id_,) in database.rows(_ID, ypid=ypid)]
+    return next(_leads(database, Choice(), ids, None), None)
+
+
+def in_order(database: Database, choice: Choice, order: str) -> Choice:
+    """`order` is one of `ORDERS`."""
+    if not ORDERS[order]:
+        return replace(choice, ids=choice.ids[:: -1 if order == "newest" else 1])
+    query = CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"))
+    rows = database.stream(
+        Statement(query.order_by(*ORDERS[order], CompanyRow.id)), ids=list(choice.ids)
+    )
+    return replace(choice, ids=array("q", (id_ for (id_,) in rows)))
 
 
 def browse(

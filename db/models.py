@@ -238,6 +238,7 @@ class Host(Model):
     name = TextField(primary_key=True)
     good_pages = BigIntegerField()
     rate = DoubleField(null=True)  # of the latest crawl, for reports
+    rate_since = DoubleField()
     last_good_url = TextField(null=True)
     robots_text = TextField(null=True)
     robots_at = DoubleField(null=True)
@@ -284,6 +285,11 @@ class Run(Model):
     reason = TextField(null=True)
     recipe = TextField()  # JSON: settings without their secrets, filters and output files
     searches = TextField(null=True)  # JSON: the paths that it named
+    process = TextField(null=True)  # JSON: its supervisor, as `system/liveness.py` knows one
+    is_asked_to_stop = BooleanField()
+    pages_before = BigIntegerField()  # saved before its job began, which may be an earlier run
+    reached = BigIntegerField()  # of its goal
+    checkup = TextField(null=True)  # JSON: what `check` found, if it began with that
 
     class Meta:
         table_name = "runs"

@@ -22,6 +22,8 @@ from scrape_yp.db.websites import WEBSITES_OF_SEARCHES
 
 Ids = Sequence[int] | None
 
+FAILED = "failed"  # for `browse`, any outcome that gives a target up
+
 
 @dataclass(frozen=True, slots=True)
 class TargetRecord:
@@ -42,6 +44,7 @@ class TargetRecord:
     errors: str | None
     next_page_url: str
     salvaged: int
+    misplaced: bool
     business: str | None  # for a detail: the name
     business_place: str | None
 
@@ -146,12 +149,19 @@ def retries(database: Database, limit: int) -> list[Row]:
 
 
 def browse(
-    database: Database, words: str | None, status: Status | None, after: int, limit: int
+    database: Database,
+    words: str | None,
+    status: Status | None,
+    outcome: str | None,
+    after: int,
+    limit: int,
 ) -> list[TargetRecord]:
     """Searches in the order they were added, from the id after `after`."""
     name = Target.category.concat(" in ").concat(Target.place)
-    wanted = [name.contains(word) for word in (words or "").split()]
+    wanted: list[Any] = [name.contains(word) for word in (words or "").replace(",", " ").split()]
     wanted += [Target.status == status] if status else []
+    if outcome:
+        wanted += [_CONDITIONS[Group.GIVEN_UP] if outcome == FAILED else Target.outcome == outcome]
     query = Target.select(*_RECORD).where(_SEARCH, Target.id > after, *wanted)
     return [TargetRecord(*row) for row in _ask(database, query.order_by(Target.id).limit(limit))]
 

@@ -4,10 +4,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scrape_yp.db import counters
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import BackupMark, Run, Target
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
+from scrape_yp.system import liveness
 
 KEPT = 100
 
@@ -22,11 +24,34 @@ class RunRecord:
     exit_code: int | None
     reason: str | None  # why it stopped early
     recipe: str  # opaque here
+    process: str | None
+    is_asked_to_stop: bool
+    pages_before: int
+    reached: int
+    checkup: str | None
+
+    @property
+    def is_alive(self) -> bool:
+        """As far as this machine can tell."""
+        process = self.ended_at is None and self.process
+        return bool(process and liveness.is_running(*json.loads(process)))
+
+    @property
+    def was_cut_short(self) -> bool:
+        return self.ended_at is None or self.reason is not None
 
 
 _THIS = Run.id == Parameter("id")
 _PATHS = Statement(Target.select(Target.path).where(among(Target.id, "ids")))
-_BEGIN = Statement(Run.insert(**parameters("started_at", "recipe", "searches")).returning(Run.id))
+_BEGIN = Statement(
+    Run.insert(
+        **parameters("started_at", "recipe", "searches", "process", "pages_before")
+    ).returning(Run.id)
+)
+_ASK_TO_STOP = Statement(Run.update(is_asked_to_stop=True).where(Run.ended_at.is_null()))
+_IS_ASKED_TO_STOP = Statement(Run.select(Run.is_asked_to_stop).where(_THIS))
+_REACHED = Statement(Run.update(**parameters("reached")).where(_THIS))
+_CHECKUP = Statement(Run.update(**parameters("checkup")).where(_THIS))
 _END = Statement(Run.update(**parameters("ended_at", "exit_code", "reason")).where(_THIS))
 _FORGET = Statement(Run.delete().where(Run.id <= Parameter("id") - KEPT))
 _UNMARK = Statement(BackupMark.delete())
@@ -41,9 +66,18 @@ def begin(database: Database, recipe: str, search_ids: Sequence[int] | None) -> 
     """Only the last run can be resumed, so only it keeps its searches, which may be a million."""
     searches = None
     if search_ids is not None:
-        searches = json.dumps([path for (path,) in database.rows(_PATHS, ids=list(search_ids))])
+        searches = json.dumps(
+            sorted(path for (path,) in database.rows(_PATHS, ids=list(search_ids)))
+        )
     with database.write():
-        run_id = database.value(_BEGIN, started_at=database.now(), recipe=recipe, searches=searches)
+        run_id = database.value(
+            _BEGIN,
+            started_at=database.now(),
+            recipe=recipe,
+            searches=searches,
+            process=json.dumps(liveness.this_process()),
+            pages_before=_pages_before(database, searches),
+        )
         database.change(_FORGET, id=run_id)
         database.change(_UNMARK)
         database.change(_SLIM, id=run_id)
@@ -57,6 +91,26 @@ def end(database: Database, run_id: int, exit_code: int, reason: str | None) -> 
         )
 
 
+def ask_to_stop(database: Database) -> None:
+    """Every crawl of this database, on any machine."""
+    with database.write():
+        database.change(_ASK_TO_STOP)
+
+
+def is_asked_to_stop(database: Database, run_id: int) -> bool:
+    return bool(database.value(_IS_ASKED_TO_STOP, id=run_id))
+
+
+def note_reached(database: Database, run_id: int, reached: int) -> None:
+    with database.write():
+        database.change(_REACHED, id=run_id, reached=reached)
+
+
+def note_checkup(database: Database, run_id: int, checkup: object) -> None:
+    with database.write():
+        database.change(_CHECKUP, id=run_id, checkup=json.dumps(checkup))
+
+
 def last(database: Database) -> RunRecord | None:
     return next((RunRecord(*row) for row in database.rows(_LAST)), None)
 
@@ -65,3 +119,11 @@ def named_paths(database: Database, run_id: int) -> list[str] | None:
     """The searches that the last run named, or None if it was about all."""
     paths: list[str] | None = json.loads(database.value(_SEARCHES, id=run_id) or "null")
     return paths
+
+
+def _pages_before(database: Database, searches: str | None) -> int:
+    """A run that carries on what the last one left is the same job."""
+    run = last(database)
+    if run and run.was_cut_short and searches in (None, database.value(_SEARCHES, id=run.id)):
+        return run.pages_before
+    return counters.pages(database)

@@ -79,6 +79,7 @@ _CALL_OFF = Statement(
     ).where(_THESE, _NOT_DONE, _IN_REFRESH | _HAS_FOUND)
 )
 _REMOVE = Statement(Target.delete().where(_THESE, _NOT_DONE))
+_FORGET = Statement(Target.delete().where(_THESE, Target.outcome == Outcome.EMPTY, ~_HAS_FOUND))
 _RESTART = Statement(
     Target.update(**FROM_THE_START).where(
         _THESE, Target.outcome == Outcome.SHORT, Target.next_page_url == Target.path
@@ -138,14 +139,14 @@ def all_search_ids(database: Database) -> list[int]:
     return [id_ for id_, _ in search_paths(database)]
 
 
-def limit(database: Database, search_ids: Sequence[int], page_limit: int) -> int:
-    """Set the searches' page limit. Returns how many capped ones can now go on."""
-    reopened = 0
+def limit(database: Database, search_ids: Sequence[int], page_limit: int) -> tuple[int, int]:
+    """Set the searches' page limit. Returns how many that changes, and how many now go on."""
+    changed = reopened = 0
     for batch in batches(search_ids):
         with database.write():
-            database.change(_SET_LIMIT, ids=list(batch), page_target=page_limit)
+            changed += database.change(_SET_LIMIT, ids=list(batch), page_target=page_limit)
             reopened += database.change(_UNCAP, ids=list(batch))
-    return reopened
+    return changed, reopened
 
 
 def restore(database: Database, search_ids: Sequence[int]) -> int:
@@ -184,6 +185,12 @@ def remove(database: Database, ids: Sequence[int]) -> int:
             count += database.change(_CALL_OFF, ids=list(batch), status=Status.DONE, now=now)
             count += database.change(_REMOVE, ids=list(batch))
     return count
+
+
+def forget_empty(database: Database, search_ids: Sequence[int]) -> int:
+    """Drop those that have never listed anything, such as a misspelt one."""
+    with database.write():
+        return database.change(_FORGET, ids=list(search_ids))
 
 
 def reset(database: Database, ids: Sequence[int]) -> int:

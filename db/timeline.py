@@ -10,10 +10,10 @@ STEP = 5  # seconds
 _KEPT = 7 * 86400
 
 _NOTE = Statement(
-    TimelineRow.insert(pages=1, **parameters("at", "companies")).on_conflict(
+    TimelineRow.insert(**parameters("at", "pages", "companies")).on_conflict(
         conflict_target=[TimelineRow.at],
         update={
-            TimelineRow.pages: TimelineRow.pages + 1,
+            TimelineRow.pages: TimelineRow.pages + EXCLUDED.pages,
             TimelineRow.companies: TimelineRow.companies + EXCLUDED.companies,
         },
     )
@@ -25,10 +25,10 @@ _FIRST = Statement(
 _LAST = Statement(TimelineRow.select(fn.MAX(TimelineRow.at)))
 
 
-def note_page(database: Database, new_companies: int) -> None:
-    """Part of a checkpoint: runs inside the caller's transaction."""
+def note(database: Database, pages: int, new_companies: int) -> None:
+    """Part of a checkpoint. One with no page, such as a visit's, still shows when it was."""
     at = int(database.now() // STEP * STEP)
-    database.change(_NOTE, at=at, companies=new_companies)
+    database.change(_NOTE, at=at, pages=pages, companies=new_companies)
     database.change(_FORGET, before=at - _KEPT)
 
 

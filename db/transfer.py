@@ -7,7 +7,7 @@ from peewee import SQL
 
 from scrape_yp.db import gates
 from scrape_yp.db.connection import Database
-from scrape_yp.db.models import TABLES, BackupMark, Gate, Target, Worker
+from scrape_yp.db.models import TABLES, BackupMark, Gate, Run, Target, Worker
 from scrape_yp.db.records import Status
 from scrape_yp.db.statement import Statement, parameters
 from scrape_yp.db.transitions import BACK_IN_QUEUE
@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # the driver is an extra
 _COPIED = [model for model in TABLES if model not in (Worker, Gate, BackupMark)]
 _RELEASE_ALL = Statement(Target.update(**BACK_IN_QUEUE).where(Target.status == Status.IN_PROGRESS))
 _FORGET_WORKERS = Statement(Worker.delete())
+_FORGET_SUPERVISORS = Statement(Run.update(process=None))
 
 
 def copy_crawl(source: Database, destination: "Postgres", gate_states: Mapping[str, str]) -> None:
@@ -56,3 +57,4 @@ def forget_workers(copy: Database) -> None:
     """Inside a write. The original's workers will never finish a target in a copy."""
     copy.change(_RELEASE_ALL, due=copy.now())
     copy.change(_FORGET_WORKERS)
+    copy.change(_FORGET_SUPERVISORS)

@@ -3,11 +3,12 @@
 import collections
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass
 from typing import BinaryIO
 
 from scrape_yp.app.workspace import Tell, Workspace
+from scrape_yp.db import overview, runs
 from scrape_yp.db.records import Search
 from scrape_yp.errors import ExitCode, InputError, RunStopped
 from scrape_yp.export.rows import company_json
@@ -27,6 +28,11 @@ from scrape_yp.worker.files import keep_evidence
 Limit = Callable[[], AbstractContextManager[None]]  # on what reading a page may cost
 
 _LONGEST_PAUSE = 120.0  # someone is watching
+_VERDICTS = {
+    ExitCode.OK: "The site lets us in, and its pages can be read.",
+    ExitCode.SOME_FAILED: "The site answers, but a first page was not all that it should be.",
+    ExitCode.STOPPED: "The site gave no usable answer to a first try.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +53,22 @@ def check(workspace: Workspace, category: str, place: str, say: Tell, limit: Lim
         settings = stack.enter_context(sharing_the_budget(workspace.settings, host, say, say))
         gate = open_gate(settings, host, database, settings.hang_timeout)
         return _Checkup(settings, host, gate, say, limit).run(search)
+
+
+def before_first_crawl(workspace: Workspace) -> None:
+    """Check with its first search, and leave what was found with its record, for the dashboard."""
+    lines: list[str] = []
+    with workspace.open() as database:
+        first = next(overview.members(database, overview.Group.SEARCHES, limit=1), None)
+        if not (first and (run := runs.last(database))):
+            return
+        try:
+            code = check(workspace, first.category, first.place, lines.append, nullcontext)
+        except RunStopped as error:
+            code, lines = ExitCode.STOPPED, [*lines, str(error)]
+        runs.note_checkup(
+            database, run.id, {"verdict": _VERDICTS[code], "passed": not code, "lines": lines}
+        )
 
 
 def parse(workspace: Workspace, file: BinaryIO, limit: Limit) -> Parsed:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from scrape_yp.app.background import Order
 from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.queueing import job_for
 from scrape_yp.app.run import CrawlResult, Run, Watch
@@ -75,7 +76,8 @@ def crawl(
         )  # fmt: skip
         run = Run(workspace, recipe, notifier, watch)
         with workspace.open(create=bool(job.searches)) as database:
-            _warn_of_changes(workspace, database)
+            if not is_demo:
+                _warn_of_changes(workspace, database)
             added = enqueue(database, job)
             for line in estimate.added_lines(workspace.settings, workspace.host, job, added):
                 workspace.note(line)
@@ -122,6 +124,31 @@ def resume(workspace: Workspace, last: LastRun, watch: Watch) -> CrawlResult:
                 _warn_of_changes(workspace, database)
             only_named = bool(last.recipe.scope or last.recipe.only.limit)
             return run.carry_out(database, last.named, only_named=only_named)
+
+
+def last_recipe(workspace: Workspace) -> Recipe | None:
+    if not workspace.exists():
+        return None
+    with workspace.open() as database:
+        run = runs.last(database)
+    return Recipe.decode(run.recipe) if run else None
+
+
+def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
+    """For a user who gives no settings, so the last crawl's hold, such as its rate and proxy."""
+    earlier = last_recipe(workspace)
+    if earlier and order.request is None:
+        last = last_run(workspace, Filter(), Output(), everything=order.everything)
+        if order.everything and (only := last.recipe.only).limit:
+            unlimited = structs.replace(last.recipe, only=replace(only, limit=None))
+            last = replace(last, recipe=unlimited)
+        return resume(workspace, last, watch)
+    if earlier:
+        workspace = replace(workspace, choices=earlier.choices_under(workspace.choices))
+    return crawl(
+        workspace, order.request or Request(), order.only, Output(), watch,
+        only_named=order.request is not None, is_demo=bool(earlier and earlier.is_demo),
+    )  # fmt: skip
 
 
 def _from_folder(workspace: Workspace, output: str) -> str:

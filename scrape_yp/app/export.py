@@ -34,7 +34,7 @@ def export(
         ids = selection.ids(database)
         choice = choose(database, ids, only)
         exported = write(database, destination, ids, choice)
-        caveats = account.lines(database, ids, only, choice, workspace.spell)
+        caveats = account.lines(database, ids, only, choice, workspace.how_to_look)
         return Exported(exported.rows, [*exported.lines, *caveats])
 
 
@@ -44,7 +44,7 @@ def leads(workspace: Workspace, selection: Selection, only: Filter) -> Iterator[
     with workspace.open_to_read(None) as database:
         ids = selection.ids(database)
         choice = choose(database, ids, only)
-        for line in account.lines(database, ids, only, choice, workspace.spell):
+        for line in account.lines(database, ids, only, choice, workspace.how_to_look):
             workspace.warn(line)
         yield from map(rows.lead_json, lead_queries.stream(database, choice))
 

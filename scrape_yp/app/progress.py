@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db import dead_letters, overview
-from scrape_yp.db.records import Status
+from scrape_yp.db.records import Outcome, Status
 from scrape_yp.errors import StorageError
 from scrape_yp.report import hints, progress
 from scrape_yp.report import status as status_report
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.report.status import Document
+from scrape_yp.report.summary import suggester
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ def lines(workspace: Workspace, *, everything: bool) -> list[str]:
         steps = hints.next_steps(
             workspace.spell,
             snapshot.census,
-            carry_on=None if snapshot.workers else hints.command_that_carries_on(database),
+            carry_on=None if snapshot.is_running else hints.command_that_carries_on(database),
             offer_export=snapshot.companies > 0,
         )
         return [*progress.lines(workspace.host, database, snapshot, everything=everything), *steps]
@@ -55,14 +56,23 @@ def status(workspace: Workspace) -> Document:
 
 
 def browse(
-    workspace: Workspace, words: str | None, wanted: Status | None, after: int, limit: int
+    workspace: Workspace,
+    words: str | None,
+    wanted: Status | None,
+    outcome: str | None,
+    after: int,
+    limit: int,
 ) -> SearchPage:
     if not workspace.exists():
         return SearchPage([], None)
     with workspace.open() as database:
-        found = overview.browse(database, words, wanted, after, limit + 1)
+        found = overview.browse(database, words, wanted, outcome, after, limit + 1)
+        searches, nearest = list(map(progress.target_json, found[:limit])), suggester(database)
+        for search, target in zip(searches, found, strict=False):
+            if target.outcome == Outcome.EMPTY:
+                search["advice"] = nearest(target.category) or search["advice"]
     resume = found[limit - 1].id if len(found) > limit else None
-    return SearchPage(list(map(progress.target_json, found[:limit])), resume)
+    return SearchPage(searches, resume)
 
 
 def kept_page(workspace: Workspace, target_id: int) -> bytes | None:

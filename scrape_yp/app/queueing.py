@@ -11,7 +11,7 @@ from scrape_yp.db import follow_ups, hosts, overview, targets
 from scrape_yp.db.categories import seen
 from scrape_yp.db.connection import Database
 from scrape_yp.db.follow_ups import Queued
-from scrape_yp.db.overview import Group, TargetRecord
+from scrape_yp.db.overview import Group, Ids, TargetRecord
 from scrape_yp.db.records import GIVEN_UP, FollowUp, Kind, Outcome
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
@@ -30,11 +30,14 @@ class AddResult:
     new: int  # searches
     has_work: bool  # whether it left anything for a crawl to do
     lines: list[str]
+    named: Ids
 
 
 @dataclass(frozen=True, slots=True)
 class Preview:
     urls: list[str]
+    towns: list[str]
+    stored: int  # how many of its searches have been asked for before
     lines: list[str]
 
 
@@ -60,9 +63,8 @@ def add(workspace: Workspace, request: Request, only: Filter) -> AddResult:
         added = jobs.enqueue(database, job)
         host = _as_last_crawled(workspace, database)
     has_work = bool(added.new or added.reopened) or added.queued + added.to_read_again != Queued()
-    return AddResult(
-        added.new, has_work, list(estimate.added_lines(workspace.settings, host, job, added))
-    )
+    lines = list(estimate.added_lines(workspace.settings, host, job, added))
+    return AddResult(added.new, has_work, lines, added.named)
 
 
 def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
@@ -70,6 +72,10 @@ def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
     job, host = _job_to_add(workspace, request, only), workspace.host
     searches = [search.path for search in job.searches]
     pages, websites, lines = list[str](), list[str](), list[str]()
+    stored = 0
+    if searches and workspace.exists():
+        with workspace.open() as database:
+            stored, host = len(job.named(database) or ()), _as_last_crawled(workspace, database)
     if not searches:
         with workspace.open() as database:
             searches, pages, websites = jobs.preview(database, job)
@@ -79,7 +85,8 @@ def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
         if job.older_than is not None and not lines:
             lines = [estimate.reading_again(host, queued)]
     lines += [*estimate.area_line(job), *estimate.forecast(host, job, len(searches))]
-    return Preview([*map(host.url, [*searches, *pages]), *websites], lines)
+    towns = list(dict.fromkeys(search.place for search in job.searches))
+    return Preview([*map(host.url, [*searches, *pages]), *websites], towns, stored, lines)
 
 
 def remove(
@@ -122,17 +129,26 @@ def reset_failed(workspace: Workspace, outcomes: Collection[str], *, dry_run: bo
         return Reset(count, chosen, workspace.spell(hints.command_that_carries_on(database)))
 
 
+def remove_one(workspace: Workspace, target_id: int) -> int:
+    """As `remove`, but a search that found nothing goes too."""
+    with workspace.open() as database:
+        follow_ups.drop(database, [target_id], tuple(FollowUp))
+        return targets.remove(database, [target_id]) + targets.forget_empty(database, [target_id])
+
+
 def retry(workspace: Workspace, target_ids: Sequence[int]) -> int:
     with workspace.open() as database:
         return targets.reset(database, target_ids)
 
 
-def categories(workspace: Workspace, words: str) -> list[tuple[str, int]]:
+def categories(
+    workspace: Workspace, words: str, newest: int | None = None
+) -> list[tuple[str, int]]:
     """The site's names for a trade, best first, each with how many stored businesses have it."""
     if not workspace.exists():
         return matching(words, {})
     with workspace.open() as database:
-        return matching(words, seen(database))
+        return matching(words, seen(database, newest))
 
 
 def _job_to_add(workspace: Workspace, request: Request, only: Filter) -> Job:

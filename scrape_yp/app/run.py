@@ -16,7 +16,7 @@ from scrape_yp.db.census import Statuses
 from scrape_yp.db.choice import choose
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Ids
-from scrape_yp.errors import ExitCode, StorageError, exit_code_of
+from scrape_yp.errors import ExitCode, ScrapeError, StorageError, exit_code_of
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.fetch.client import open_transport
@@ -28,7 +28,7 @@ from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings, user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.supervisor.goal import Goal
-from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
+from scrape_yp.supervisor.loop import EarlyStop, Mission, Observer, supervise
 from scrape_yp.system.signals import Stop
 from scrape_yp.words import counted, printable
 
@@ -52,6 +52,7 @@ class CrawlResult:
 @dataclass(slots=True)
 class _Exports:
     lines: list[str]
+    rows: int = 0
     failure: StorageError | None = None
     kept_old_file: bool = False
 
@@ -83,10 +84,19 @@ class Run:
         if named:
             targets.put_first(database, named, scope)
         run_id = runs.begin(database, replace(self._recipe, scope=scope).encode(), named)
+        goal = Goal(named, self._recipe.only) if self._recipe.only.limit else None
+        try:
+            return self._from_start_to_end(database, named, Mission(run_id, scope, goal))
+        except (
+            ScrapeError
+        ) as error:  # or in a notebook, whose process lives on, it would seem to run
+            with suppress(StorageError):
+                runs.end(database, run_id, exit_code_of(error), printable(str(error)))
+            raise
 
-        only = self._recipe.only
-        goal, has_work = Goal(named, only), overview.has_unfinished(database, scope)
-        stop = self._work(database, scope, goal if only.limit else None) if has_work else None
+    def _from_start_to_end(self, database: Database, named: Ids, mission: Mission) -> CrawlResult:
+        only, scope, run_id = self._recipe.only, mission.scope, mission.run_id
+        stop = self._work(database, mission) if overview.has_unfinished(database, scope) else None
         is_at_goal = stop is not None and stop.exit_code == ExitCode.OK
         reason = stop.reason if stop else None
         ours = census.take(database, named)
@@ -108,6 +118,8 @@ class Run:
         with suppress(StorageError):  # if that is why the run stopped, it has been said
             if not reason:
                 refresh.close(database, named if scope else None)
+            if only.limit:
+                runs.note_reached(database, run_id, exports.rows)
             runs.end(database, run_id, code, reason and printable(reason))
         self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *lines])
         return CrawlResult(int(code), reason, lines, needs_attention=bool(code) or is_odd)
@@ -121,7 +133,7 @@ class Run:
             return str(path.absolute())
         return os.path.relpath(path, folder)
 
-    def _work(self, database: Database, scope: str | None, goal: Goal | None) -> EarlyStop | None:
+    def _work(self, database: Database, mission: Mission) -> EarlyStop | None:
         host, warn = self._workspace.host, self._workspace.warn
         with database.write():
             hosts.note_rate(database, host.name, host.rate)
@@ -141,8 +153,7 @@ class Run:
                 warn("The token store is damaged, so the budget starts from an empty bucket.")
             stop = supervise(
                 settings,
-                scope,
-                goal,
+                mission,
                 switch,
                 screen,
                 lambda why: self._notifier.send("paused", [why]),
@@ -156,8 +167,8 @@ class Run:
         only = self._recipe.only
         if not (self._outputs or only.limit):
             return _Exports([])
-        done, choice = _Exports([""]), choose(database, named, only)
-        is_empty = not choice.ids
+        choice = choose(database, named, only)
+        done, is_empty = _Exports([""], len(choice.ids)), not choice.ids
         for output in self._outputs:
             try:
                 if is_empty and (path := output.path) and path.exists():
@@ -175,7 +186,7 @@ class Run:
             except StorageError as error:
                 self._workspace.warn(f"Error: {error}")
                 done.failure = error
-        done.lines += account.lines(database, named, only, choice, self._workspace.spell)
+        done.lines += account.lines(database, named, only, choice, self._workspace.how_to_look)
         if only.limit and len(choice.ids) < only.limit:
             done.lines += [f"That is {only.limit - len(choice.ids):,} short of --limit."]
         return done

@@ -41,6 +41,9 @@ class Workspace:
         self.settings = self.choices.settings()
         self.host = directory_host(self.settings)
 
+    def how_to_look(self, flag: str) -> str:
+        return f"run {self.spell(f'crawl {flag}')}"
+
     def exists(self) -> bool:
         return storage.may_exist(self.settings)
 

@@ -1,4 +1,6 @@
 import signal
+import threading
+import webbrowser
 
 import click
 
@@ -10,15 +12,18 @@ from scrape_yp.dashboard.server import serving
 @click.command("dashboard")
 @with_settings(*WHERE)
 @port_option
-def command(workspace: Workspace, port: int) -> None:
-    """Serve a live web page about the crawl, to this machine only.
+@click.option("--open", "opens", is_flag=True, help="Open it in your browser.")
+def command(workspace: Workspace, port: int, opens: bool) -> None:
+    """Do the whole job in a web page, which is served to this machine only.
 
-    It runs beside the crawl, and can be started and stopped at any time.
+    It can be started and stopped at any time. A crawl that it starts goes on without it.
 
     \b
     Example:
-      scrape-yp dashboard --port 8765
+      scrape-yp dashboard --open
     """
     with serving(workspace, port) as url:
         click.echo(f"The dashboard is at {url} until Ctrl-C.")
+        if opens:  # on a thread, since a text browser does not return
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         signal.pause()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from scrape_yp.app.run import CrawlResult
 from scrape_yp.cli import terminal
+from scrape_yp.report import health
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.supervisor.child import Child
 from scrape_yp.system.signals import Signals, Stop
@@ -79,7 +80,7 @@ class Display:
         while len(self._samples) > 2 and now - self._samples[0][0] > _RATE_WINDOW:
             self._samples.popleft()
         since, pages_then = self._samples[0]
-        if snapshot.seconds_of_visits and not snapshot.pages_left:
+        if snapshot.job.visits_left and not snapshot.job.pages_left:
             return f"about {snapshot.time_left(1)} left"
         if snapshot.pages == pages_then:
             return ""
@@ -89,11 +90,12 @@ class Display:
 
     def _print_status(self, now: float, workers: Collection[Child]) -> None:
         """Often while the counts change, and seldom while they do not."""
-        line = self._snapshot.headline()
+        line, account = self._snapshot.headline(), health.of(self._snapshot)
         if now - self._line_at >= (_SAME_LINE_EVERY if line == self._line else _LINE_EVERY):
             self._line, self._line_at = line, now
             waits = (w.doing for w in workers if w.is_held_up)
-            self.notice("; ".join(filter(None, [line, self._pace, next(waits, "")])))
+            trouble = str(account) if account.level == "attention" else next(waits, "")
+            self.notice("; ".join(filter(None, [line, self._pace, trouble])))
 
 
 @contextmanager

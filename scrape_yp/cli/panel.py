@@ -8,6 +8,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
+from scrape_yp.report import health
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.supervisor.child import Child
 
@@ -33,17 +34,15 @@ class Panel:
 
     def draw(self, snapshot: Snapshot, pace: str, workers: Collection[Child]) -> None:
         headline = snapshot.headline()
-        pauses = [pause for host in snapshot.hosts if (pause := host.pause())]
+        account = health.of(snapshot)
+        pauses = [str(account)] if account.level == "attention" else []
         rows = [f"  {w.id}  {w.doing}" for w in sorted(workers, key=lambda worker: worker.slot)]
         if (content := (headline, pace, pauses, rows)) == self._drawn:
             return  # drawing is most of what a waiting supervisor would spend
         self._drawn = content
-        visits = snapshot.census.websites
-        left = snapshot.pages_left + visits.unfinished
-        done = snapshot.pages + visits.total - visits.unfinished
         panel = Group(
             Text(f"\n{headline}", style="bold"),
-            ProgressBar(total=max(done + left, 1), completed=done, width=30),
+            ProgressBar(total=1, completed=snapshot.job.share_done, width=30),
             Text(f" {pace}"),
             *(Text(pause, style="yellow") for pause in pauses),
             *(Text(row, no_wrap=True, overflow="ellipsis") for row in rows),

@@ -22,10 +22,15 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from scrape_yp.app import progress
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.dashboard import api, prometheus
+from scrape_yp.dashboard import messages, prometheus, wording
+from scrape_yp.dashboard.downloads import Downloads
 from scrape_yp.dashboard.guard import Guard
-from scrape_yp.errors import InputError, StorageError
+from scrape_yp.dashboard.jobs import Jobs
+from scrape_yp.dashboard.leads import Leads
+from scrape_yp.dashboard.uploads import MAX_BYTES, Uploads
+from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.report.status import Document
+from scrape_yp.words import redacted
 
 T = TypeVar("T")
 
@@ -57,9 +62,19 @@ class StatusCache:
         self._stale_at = 0.0
 
 
-def create_app(workspace: Workspace, downloads: Path) -> Starlette:
+def create_app(workspace: Workspace, scratch: Path) -> Starlette:
+    """`scratch` is a private folder, for uploads and downloads."""
     status = StatusCache(partial(progress.status, workspace))
-    actions = api.Api(workspace, downloads)
+    (files := scratch / "downloads").mkdir()
+    uploads, downloads = Uploads(scratch / "uploads"), Downloads(files)
+    jobs, leads = Jobs(workspace, uploads), Leads(workspace, uploads, downloads)
+
+    def worded(text: str) -> str:
+        return wording.for_the_page(uploads.by_name(redacted(text)))
+
+    def refusal(error: ScrapeError) -> Response:
+        code = 400 if isinstance(error, InputError) else 503
+        return JSONResponse({"error": worded(str(error))}, code)
 
     def endpoint(
         kind: type[T], call: Callable[[T], Any]
@@ -69,22 +84,32 @@ def create_app(workspace: Workspace, downloads: Path) -> Starlette:
         async def respond(request: Request) -> Response:
             try:
                 if request.method == "POST":
-                    argument = msgspec.json.decode(await request.body(), type=kind, strict=False)
+                    argument = msgspec.json.decode(
+                        await request.body() or b"{}", type=kind, strict=False
+                    )
                 else:
                     argument = msgspec.convert(dict(request.query_params), kind, strict=False)
             except (msgspec.DecodeError, UnicodeDecodeError) as error:
                 return JSONResponse({"error": f"The request is not valid: {error}."}, 400)
             try:
                 answer = await run_in_threadpool(call, argument)
-            except (InputError, StorageError) as error:
-                return JSONResponse(
-                    {"error": str(error)}, 400 if isinstance(error, InputError) else 503
-                )
+            except ScrapeError as error:
+                return refusal(error)
             if request.method == "POST":
                 status.expire()
-            return PlainTextResponse(answer) if isinstance(answer, bytes) else JSONResponse(answer)
+            if isinstance(answer, bytes):
+                return PlainTextResponse(answer)
+            told = {"told": list(map(worded, answer["told"]))} if "told" in answer else {}
+            return JSONResponse(answer | told)
 
         return respond
+
+    async def upload(request: Request) -> Response:
+        name, content = request.query_params.get("name", ""), await request.body()
+        try:
+            return JSONResponse({"id": await run_in_threadpool(uploads.add, name, content)})
+        except ScrapeError as error:
+            return refusal(error)
 
     def current(_: Request) -> Response:
         document = status.get()
@@ -103,17 +128,36 @@ def create_app(workspace: Workspace, downloads: Path) -> Starlette:
                     if message["type"] == "websocket.disconnect":
                         return
 
+    asked: dict[str, tuple[type[Any], Callable[[Any], Any]]] = {
+        "choices": (messages.Message, jobs.choices),
+        "categories": (messages.Typed, jobs.categories),
+        "searches": (messages.SearchQuery, jobs.searches),
+        "kept-page": (messages.TargetId, jobs.kept_page),
+        "leads": (messages.LeadQuery, leads.newest),
+        "list": (messages.ListQuery, leads.count),
+        "page": (messages.PageQuery, leads.page),
+        "business": (messages.Business, leads.business),
+        "download": (messages.Message, lambda _: downloads.state),
+    }
+    posted: dict[str, tuple[type[Any], Callable[[Any], Any]]] = {
+        "plan": (messages.NewJob, jobs.plan),
+        "crawl": (messages.Start, jobs.start),
+        "stop": (messages.Message, jobs.stop),
+        "searches": (messages.NewSearches, jobs.add),
+        "retry": (messages.TargetId, jobs.retry),
+        "retry-all": (messages.Message, jobs.retry_all),
+        "remove": (messages.TargetId, jobs.remove),
+        "export": (messages.ExportRequest, leads.export),
+        "download": (messages.DownloadRequest, leads.download),
+    }
     routes = [
         Route("/api/status", current),
-        Route("/api/leads", endpoint(api.LeadQuery, actions.leads)),
-        Route("/api/searches", endpoint(api.SearchQuery, actions.searches)),
-        Route("/api/searches", endpoint(api.NewSearches, actions.add), methods=["POST"]),
-        Route("/api/retry", endpoint(api.TargetId, actions.retry), methods=["POST"]),
-        Route("/api/kept-page", endpoint(api.TargetId, actions.kept_page)),
-        Route("/api/export", endpoint(api.ExportRequest, actions.export), methods=["POST"]),
+        *(Route(f"/api/{name}", endpoint(*it)) for name, it in asked.items()),
+        *(Route(f"/api/{name}", endpoint(*it), methods=["POST"]) for name, it in posted.items()),
+        Route("/api/upload", upload, methods=["POST"], max_body_size=MAX_BYTES),
         Route("/metrics", metrics),
         WebSocketRoute("/live", live),
-        Mount("/downloads", StaticFiles(directory=downloads)),
+        Mount("/downloads", StaticFiles(directory=files)),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
     return Starlette(routes=routes, middleware=[Middleware(Guard)], max_body_size=_MAX_BODY)

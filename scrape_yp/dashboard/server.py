@@ -28,10 +28,10 @@ def serving(workspace: Workspace, port: int) -> Iterator[str]:
         raise InputError(
             f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Choose another --port."
         ) from error
-    with listener, tempfile.TemporaryDirectory(prefix="scrape-yp-downloads-") as downloads:
+    with listener, tempfile.TemporaryDirectory(prefix="scrape-yp-dashboard-") as scratch:
         config = uvicorn.Config(
             create_app(
-                replace(workspace, patience=_PATIENCE, note=ignore, warn=ignore), Path(downloads)
+                replace(workspace, patience=_PATIENCE, note=ignore, warn=ignore), Path(scratch)
             ),
             log_level="error",
             ws="websockets-sansio",

@@ -1,6 +1,6 @@
 """How an export accounts for every business that it left out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from scrape_yp.db import census, overview
 from scrape_yp.db.choice import Choice, LeftOut
@@ -9,21 +9,23 @@ from scrape_yp.db.overview import Group, Ids
 from scrape_yp.leads.areas import Area
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.zips import letters
-from scrape_yp.report.hints import Speller
 from scrape_yp.targets.areas import towns_in
 from scrape_yp.targets.places import Place
 from scrape_yp.words import counted
 
 
 def lines(
-    database: Database, ids: Ids, only: Filter, choice: Choice, spell: Speller
+    database: Database, ids: Ids, only: Filter, choice: Choice, how_to_look: Callable[[str], str]
 ) -> Iterator[str]:
-    """What was left out, and where a filter went by something that is not known."""
+    """What was left out, and where a filter went by something that is not known.
+
+    `how_to_look` says what to do to get the follow-up with a flag.
+    """
     if choice.left_out:
         queue = census.take(database, ids) if any(x.in_doubt for x in choice.left_out) else None
         waiting = queue.details.unfinished + queue.websites.unfinished if queue else 0
         narrowly = "" if only.known_from_cards() == Filter() else ", with the same filters"
-        reasons = (_reason(each, spell, narrowly, waiting) for each in choice.left_out)
+        reasons = (_reason(each, how_to_look, narrowly, waiting) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
     if choice.gone and only.gone is None:
         verb = "is" if choice.gone == 1 else "are"
@@ -43,14 +45,16 @@ def lines(
         )
 
 
-def _reason(left_out: LeftOut, spell: Speller, narrowly: str, waiting: int) -> str:
+def _reason(
+    left_out: LeftOut, how_to_look: Callable[[str], str], narrowly: str, waiting: int
+) -> str:
     verb, _, rest = left_out.reason.partition(" ")
     if left_out.count == 1:
         verb, rest = {"are": "is", "have": "has"}[verb], rest.replace("chains", "a chain")
     text = f"{left_out.count:,} {verb} {rest}"
     if not left_out.in_doubt:
         return text
-    cure = f"run {spell(f'crawl {left_out.flag}')}{narrowly}"
+    cure = how_to_look(left_out.flag or "") + narrowly
     if waiting:
         cure = f"{waiting:,} pages and websites are queued, and for any others {cure}"
     return f"{text} ({left_out.in_doubt:,} never looked into: {cure})"

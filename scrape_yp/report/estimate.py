@@ -21,6 +21,9 @@ def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Itera
         yield f"Added {counted(added.new, 'target')}" + (
             f"; {known:,} already there." if known else "."
         )
+    if added.limited:
+        searches = counted(added.limited, "search", "searches")
+        yield f"The page limit of {searches} is now {job.page_limit}."
     if added.carries_on_refresh:
         yield "An earlier --refresh is unfinished, and is carried on."
     if added.reopened or (job.refresh and not added.carries_on_refresh):
@@ -32,7 +35,7 @@ def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Itera
     if added.replaces_filter:
         flag = f"--{job.wishes[-1]}"
         yield f"For businesses not yet found, this replaces the filter of an earlier {flag}."
-    yield from forecast(host, job, added.new + added.reopened)
+    yield from forecast(host, job, added.to_list)
 
 
 def reading_again(host: Host, stale: Queued) -> str:

@@ -6,8 +6,7 @@ from dataclasses import asdict
 from scrape_yp.db import dead_letters, overview, runs
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, TargetRecord
-from scrape_yp.db.records import Status
-from scrape_yp.report import summary
+from scrape_yp.report import health, outcomes, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Host
 from scrape_yp.settings.recipe import Recipe
@@ -18,18 +17,21 @@ _DEAD_LETTERS_SHOWN = 100
 
 def lines(host: Host, database: Database, snapshot: Snapshot, *, everything: bool) -> Iterator[str]:
     targets = snapshot.census.targets
-    yield _state(snapshot)
-    if not snapshot.workers and (run := runs.last(database)) and run.reason:
+    yield (account := str(health.of(snapshot)))
+    if not snapshot.is_running and (run := snapshot.run) and run.reason and run.exit_code:
         yield f"The last crawl stopped early, with exit code {run.exit_code}: {run.reason}"
-    yield f"{snapshot.headline()}."
+    if snapshot.headline() not in account:
+        yield f"{snapshot.headline()}."
     yield ("Targets: " + ", ".join(f"{n:,} {status}" for status, n in targets.items()) + ".")
     if snapshot.census.outcomes:
         yield summary.outcome_line(snapshot.census.outcomes)
     yield from summary.websites_line(snapshot.visited)
-    if targets.unfinished:
-        rate, visits = snapshot.rate or host.rate, snapshot.census.websites.unfinished
-        left = {"page": snapshot.pages_left, "website": visits}
-        pace = f" at {rate:g} requests a minute" if snapshot.pages_left else ""
+    if (job := snapshot.job).has_work:
+        rate, left = (
+            snapshot.rate or host.rate,
+            {"page": job.pages_left, "website": job.visits_left},
+        )
+        pace = f" at {rate:g} requests a minute" if job.pages_left else ""
         work = " and ".join(counted(count, name) for name, count in left.items() if count)
         yield f"About {work} to go: {snapshot.time_left(rate)}{pace}."
         if error := overview.latest_error(database):
@@ -69,7 +71,9 @@ def as_json(
         "metrics": asdict(snapshot.metrics),
         "hosts": [asdict(host) for host in snapshot.hosts],
         "dead_letters": listed(Group.GIVEN_UP, None if everything else _DEAD_LETTERS_SHOWN),
-        "last_run": _run_json(runs.last(database) if database else None),
+        "last_run": _run_json(snapshot.run),
+        "health": asdict(health.of(snapshot)),
+        "job": asdict(snapshot.job) | {"share_done": snapshot.job.share_done},
     }
     if everything:
         document["searches"] = listed(Group.SEARCHES, None)
@@ -85,17 +89,10 @@ def _run_json(run: runs.RunRecord | None) -> dict[str, object] | None:
     return {**facts, "settings": recipe.choices.values, "outputs": outputs}
 
 
-def _state(snapshot: Snapshot) -> str:
-    if snapshot.workers:
-        return f"Running, with {counted(len(snapshot.workers), 'worker')}."
-    targets = snapshot.census.targets
-    if targets[Status.IN_PROGRESS]:
-        return "Not running: the last run was killed. The next one takes its targets back."
-    return "Not running." if targets.unfinished else "Not running; nothing is left to do."
-
-
 def target_json(target: TargetRecord) -> dict[str, object]:
     history = [asdict(error) for error in dead_letters.history(target.errors)]
     document = {**asdict(target), "errors": history}
+    document |= {"misplaced": bool(target.misplaced)}
+    document |= {"label": outcomes.label(target), "advice": outcomes.advice(target)}
     business, place = document.pop("business"), document.pop("business_place")
     return document | {"category": business, "place": place or ""} if business else document

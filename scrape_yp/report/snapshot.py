@@ -7,18 +7,41 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from scrape_yp.db import census, companies, counters, hosts, leases, websites
+from scrape_yp.db import census, companies, counters, hosts, leases, runs, timeline, websites
 from scrape_yp.db.census import Census, Statuses
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import Status
+from scrape_yp.errors import ExitCode
 from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.resilience.gate import open_gate
-from scrape_yp.settings import Settings
+from scrape_yp.settings import Host, Settings
+from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sources import directory, directory_host
 from scrape_yp.words import counted, duration
 
 GUESSED_PAGES = 5  # for a search that is not yet open, until some have finished
 _SECONDS_A_VISIT = 6  # a guess, with the silent ones
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """The work of the last run, with those that it carried on; or what is queued since it ended."""
+
+    pages: int = 0
+    pages_left: int = 0  # an estimate
+    visits_left: int = 0
+    goal: int | None = None
+    reached: int = 0
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.pages_left or self.visits_left)
+
+    @property
+    def share_done(self) -> float:
+        """A visit counts for a tenth of a page."""
+        left = self.pages_left + self.visits_left / 10
+        return self.pages / (self.pages + left) if left else 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,50 +57,84 @@ class Snapshot:
     metrics: Metrics = field(default_factory=lambda: Metrics.of(collections.Counter()))
     rate: float | None = None  # of the latest crawl
     visited: websites.Totals = field(default_factory=lambda: websites.totals(None))
-    seconds_of_visits: float = 0  # left: an estimate
+    now: float = 0
+    saved_at: float | None = None  # at the latest
+    run: runs.RunRecord | None = None
+    is_running: bool = False
+    job: Job = Job()
+    site: HostReport | None = None  # the last run's directory, if there was a run
+    settings: Settings = field(default_factory=Settings)  # the last run's
 
     @classmethod
     def take(cls, settings: Settings, database: Database) -> Self:
-        ours = directory_host(settings)
+        def report(host: Host) -> HostReport:
+            gate = open_gate(settings, host, database, 0).look()
+            counts = by_host.get(host.name, collections.Counter())
+            return HostReport.of(gate, rates.get(host.name, host.rate), host.name, counts)
+
         with database.snapshot():
-            by_host = counters.by_host(database)
-            rates = hosts.rates(database)
+            by_host, rates, now = counters.by_host(database), hosts.rates(database), database.now()
             totals = sum(by_host.values(), collections.Counter[str]())
-            everything = census.take(database)
+            everything, run = census.take(database), runs.last(database)
+            usual = census.usual_pages(database, everything) or GUESSED_PAGES
+            left = census.pages_left(database, everything, None, directory.PAGE_SIZE, usual)
+            workers = [
+                w for w in leases.workers(database) if w.is_alive(now, settings.lease_timeout)
+            ]
+            theirs = Recipe.decode(run.recipe).choices.settings() if run else settings
+            ours, last = directory_host(theirs), timeline.last(database)
+            rest = Job(0, left, everything.websites.unfinished)
             return cls(
                 everything,
                 totals[counters.PAGES],
                 companies.count(database),
-                census.pages_left(database, everything, directory.PAGE_SIZE, GUESSED_PAGES),
-                tuple(
-                    worker
-                    for worker in leases.workers(database)
-                    if worker.is_alive(database.now(), settings.lease_timeout)
-                ),
-                tuple(
-                    HostReport.of(
-                        open_gate(settings, replace(ours, name=host), database, 0).look(),
-                        rates.get(host, ours.rate),
-                        host,
-                        counts,
-                    )
-                    for host, counts in by_host.items()
-                ),
+                left,
+                tuple(workers),
+                tuple(report(replace(ours, name=host)) for host in by_host),
                 Metrics.of(totals),
                 rates.get(ours.name) or max(rates.values(), default=None),
                 websites.totals(database),
-                seconds_to_visit(everything.websites.unfinished, settings.website_concurrency),
+                now,
+                last and min(last + timeline.STEP, now),
+                run,
+                bool(workers or (run and run.is_alive)),
+                _job(database, run, rest, totals[counters.PAGES], usual) if run else rest,
+                report(ours) if run else None,
+                theirs,
             )
 
     def headline(self) -> str:
         return f"{tally(self.census)}; {self.saved()}"
 
     def time_left(self, pages_a_minute: float) -> str:
-        return duration(max(self.pages_left * 60 / pages_a_minute, self.seconds_of_visits))
+        """Of the job, with any pause, and never faster than a Crawl-delay allows."""
+        site, job = self.site, self.job
+        gap = max(60 / pages_a_minute, site.delay / site.slowdown if site else 0)
+        for_pages = job.pages_left * gap + (site.paused_for if site and job.pages_left else 0)
+        for_visits = seconds_to_visit(job.visits_left, self.settings.website_concurrency)
+        return duration(max(for_pages, for_visits))
 
     def saved(self) -> str:
         businesses = counted(self.companies, "business", "businesses")
         return f"{businesses} saved from {counted(self.pages, 'page')}"
+
+
+def _job(database: Database, run: runs.RunRecord, queue: Job, pages: int, usual: int) -> Job:
+    """`queue` is all that is left, whoever's it is."""
+    if not run.was_cut_short and queue.has_work:
+        return queue
+    recipe, pages = Recipe.decode(run.recipe), max(pages - run.pages_before, 0)
+    left, visits, goal = queue.pages_left, queue.visits_left, recipe.only.limit
+    if recipe.scope:
+        marked = census.unfinished(database, recipe.scope)
+        left = census.pages_left(database, marked, recipe.scope, directory.PAGE_SIZE, usual)
+        visits = marked.websites.unfinished
+    if goal and run.exit_code == ExitCode.OK:
+        left = visits = 0
+    elif goal:  # at the pace so far, or at first one lead a request
+        pace = max(pages, 1) / run.reached if run.reached else 1
+        left = min(left, max(math.ceil((goal - run.reached) * pace), 1))
+    return Job(pages, left, visits, goal, run.reached)
 
 
 def seconds_to_visit(count: int, at_once: int) -> float:

@@ -8,6 +8,7 @@ from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids, TargetRecord
 from scrape_yp.db.records import Kind, Outcome
+from scrape_yp.report import outcomes
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.sources import directory
 from scrape_yp.targets.categories import matching
@@ -28,17 +29,7 @@ _HEADINGS = {
     ),
     Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
 }
-_CURES = {
-    Outcome.SHORT: "Try again later. If the list has really shrunk, --refresh reads it anew.",
-    Outcome.UNCONFIRMED: "It may well be whole. If the site shows more, try again later.",
-    Outcome.INVALID_LOCATION: "Check the place's spelling, or try a larger town nearby.",
-    Outcome.NOT_FOUND: "Check the category and the place.",
-    Outcome.DISALLOWED: "The site forbids crawlers this page, and scrape-yp obeys.",
-    Outcome.REPEATING: "The site's paging misbehaved. Try again later.",
-    Outcome.LAYOUT_CHANGED: "The site may have changed. Look for a newer scrape-yp.",
-    Outcome.RETRIES_EXHAUSTED: "This page kept failing while others worked. Try again later.",
-    Outcome.KILLS_WORKERS: "This page crashes or hangs the crawler. Please report it.",
-}
+_SHRUNK = " If the list has really shrunk, --refresh reads it anew."
 
 
 def of_run(
@@ -66,8 +57,7 @@ def is_noteworthy(database: Database, snapshot: Snapshot, ids: Ids) -> bool:
 def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> Iterator[str]:
     """A paragraph for each group of searches that did not simply give everything."""
     yield from _edge_lines(database, ids)
-    seen = cache(partial(categories.seen, database, _SAMPLE))
-    nearest = cache(lambda category: _nearest(category, seen()))
+    nearest = suggester(database)
     for group, heading in _HEADINGS.items():
         members = list(overview.members(database, group, ids, limit))
         if not members:
@@ -77,6 +67,12 @@ def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> 
         yield from (f"  {name(target)}: {_detail(group, target, nearest)}" for target in members)
         if (more := overview.size(database, group, ids) - len(members)) > 0:
             yield f"  ... and {more:,} more, which `progress --all` lists."
+
+
+def suggester(database: Database) -> Callable[[str], str]:
+    """For a category that gave nothing: a question that offers the nearest, if any is near."""
+    seen = cache(partial(categories.seen, database, _SAMPLE))
+    return cache(lambda category: _nearest(category, seen()))
 
 
 def every_search(database: Database) -> Iterator[str]:
@@ -99,8 +95,8 @@ def websites_line(visited: websites.Totals) -> Iterator[str]:
         yield f"Websites: {', '.join(counts)}; {visited.with_email:,} gave an e-mail address."
 
 
-def outcome_line(outcomes: dict[Outcome, int]) -> str:
-    return "Outcomes: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items()) + "."
+def outcome_line(counts: dict[Outcome, int]) -> str:
+    return "Outcomes: " + ", ".join(f"{n:,} {outcome}" for outcome, n in counts.items()) + "."
 
 
 def name(target: TargetRecord) -> str:
@@ -138,7 +134,7 @@ def _nearest(category: str, seen: Mapping[str, int]) -> str:
     names = [name for name, _ in matching(category, seen)]
     if not names or slug(category) in map(slug, names):
         return ""
-    return ". Did you mean " + " or ".join(f'"{name}"' for name in names[:2]) + "?"
+    return "Did you mean " + " or ".join(f'"{name}"' for name in names[:2]) + "?"
 
 
 def _yield(target: TargetRecord) -> str:
@@ -149,7 +145,7 @@ def _yield(target: TargetRecord) -> str:
 def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -> str:
     match group:
         case Group.EMPTY:
-            return f"no results{nearest(target.category)}"
+            return ". ".join(filter(None, ["no results", nearest(target.category)]))
         case Group.CAPPED if target.page_current >= directory.LAST_PAGE:
             return f"{_yield(target)}, the site's limit. Search smaller places for the rest."
         case Group.CAPPED:
@@ -161,7 +157,7 @@ def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -
         case Group.GIVEN_UP if target.kind == Kind.DETAIL:
             return f"{target.outcome}: {target.last_error}. What its listing showed is kept."
         case Group.GIVEN_UP:
-            cure = _CURES[Outcome(target.outcome or "")]
+            cure = outcomes.advice(target) + (_SHRUNK if target.outcome == Outcome.SHORT else "")
             page = target.page_current + 1
             return f"{target.outcome} at page {page}: {target.last_error}. {cure}"
     return _yield(target)

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from scrape_yp.db import counters, tickets
+from scrape_yp.db import counters, runs, tickets
 from scrape_yp.db.choice import choose
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Ids
@@ -30,15 +30,17 @@ class Goal:
 
 
 class Steering:
-    def __init__(self, goal: Goal, share: Share, database: Database, workers: int) -> None:
+    def __init__(
+        self, goal: Goal, share: Share, database: Database, run_id: int, workers: int
+    ) -> None:
         assert goal.only.limit is not None
         assert share.ticket is not None
         self._goal, self._limit = goal, goal.only.limit
-        self._database = database
+        self._database, self._run_id = database, run_id
         self._tickets = tickets.Tickets(database, share.ticket, share.scope)
         self._at_once = 2 * workers
         self._next_look = 0.0
-        self._headway = -1
+        self._headway = self._noted = -1
         self._rows: list[int] = []
 
     def is_reached(self) -> bool:
@@ -55,6 +57,9 @@ class Steering:
             return True
         room = self._at_once - under_way.lists - under_way.pages
         with suppress(LockBusy):  # it is done on the next call
+            if self._noted != len(self._rows):
+                runs.note_reached(self._database, self._run_id, len(self._rows))
+                self._noted = len(self._rows)
             if is_full:
                 self._tickets.give_for(self._rows, room)
             else:

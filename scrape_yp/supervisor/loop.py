@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Protocol
 
 from scrape_yp import storage
-from scrape_yp.db import counters, overview
+from scrape_yp.db import counters, overview, runs
 from scrape_yp.db.connection import Database
 from scrape_yp.errors import DatabaseAway, ExitCode, RunStopped, StorageError, exit_code_of
 from scrape_yp.resilience import advice
@@ -49,29 +49,34 @@ class EarlyStop:
     exit_code: int
 
 
+@dataclass(frozen=True, slots=True)
+class Mission:
+    run_id: int
+    scope: str | None  # only the targets that are marked with this
+    goal: Goal | None
+
+
 def supervise(
     settings: Settings,
-    scope: str | None,
-    goal: Goal | None,
+    mission: Mission,
     stop: Stop,
     observer: Observer,
     on_pause: Callable[[str], None],
 ) -> EarlyStop | None:
-    """Work the queue, or its targets with `scope`. Returns None at the end, or why it stopped.
+    """Work the queue. Returns None at the end, or why it stopped.
 
     `on_pause` is called once each time that no page has been saved for `notify_after`.
     """
     log = files.LineFile(files.LOGS.path(settings) / f"supervisor-{os.getpid()}.log")
     with storage.attach(settings, _PATIENCE) as database, closing(log):
-        return _Supervisor(settings, scope, goal, database, stop, observer, on_pause, log).run()
+        return _Supervisor(settings, mission, database, stop, observer, on_pause, log).run()
 
 
 class _Supervisor:
     def __init__(
         self,
         settings: Settings,
-        scope: str | None,
-        goal: Goal | None,
+        mission: Mission,
         database: Database,
         signals: Stop,
         observer: Observer,
@@ -80,15 +85,16 @@ class _Supervisor:
     ) -> None:
         self._host = host = directory_host(settings)
         self._settings = settings
-        self._scope = scope
+        self._mission = mission
         self._database = database
         self._signals = signals
         self._observer = observer
         self._on_pause = on_pause
         self._log_file = log
-        share = messages.Share(scope, secrets.token_hex(8) if goal else None)
+        goal, workers = mission.goal, settings.worker_bounds[1]
+        share = messages.Share(mission.scope, secrets.token_hex(8) if goal else None)
         self._roster = Roster(settings, share)
-        self._steering = goal and Steering(goal, share, database, settings.worker_bounds[1])
+        self._steering = goal and Steering(goal, share, database, mission.run_id, workers)
         self._scaler = Scaler(*settings.worker_bounds, host.gap)
         self._reaper = Reaper(settings, database, self._notice)
         self._gate = open_gate(settings, host, database, _PATIENCE)
@@ -142,7 +148,7 @@ class _Supervisor:
             self._scale()
             self._call_visitor()
             self._observer.refresh(self._roster.children)
-            has_work = overview.has_unfinished(self._database, self._scope)
+            has_work = overview.has_unfinished(self._database, self._mission.scope)
         except DatabaseAway as error:
             if now - self._headway_at > self._settings.give_up_after:
                 raise
@@ -214,7 +220,11 @@ class _Supervisor:
             self._on_pause(message)
 
     def _steer(self) -> None:
-        if self._steering and not (self._stop or self._closing) and self._steering.is_reached():
+        if self._stop or self._closing:
+            return
+        if runs.is_asked_to_stop(self._database, self._mission.run_id):
+            self._stop = EarlyStop("Stopped from the dashboard.", 128 + signal.SIGINT)
+        elif self._steering and self._steering.is_reached():
             self._stop = EarlyStop("The goal of --limit is reached.", ExitCode.OK)
 
     def _scale(self) -> None:
@@ -229,7 +239,9 @@ class _Supervisor:
     def _call_visitor(self) -> None:
         """Only once there is a website to visit. It then stays until the end."""
         is_lacking = not (self._roster.has_visitor or self._stop or self._closing)
-        if is_lacking and overview.has_unfinished(self._database, self._scope, websites=True):
+        if is_lacking and overview.has_unfinished(
+            self._database, self._mission.scope, websites=True
+        ):
             self._roster.start_visitor(self._clock.now)
 
     def _prune_files(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scrape_yp.db import edges, follow_ups, refresh, targets
+from scrape_yp.db import census, edges, follow_ups, refresh, targets
 from scrape_yp.db.connection import Database
 from scrape_yp.db.follow_ups import Queued
 from scrape_yp.db.records import FollowUp, Search
@@ -48,6 +48,8 @@ class Added:
     named: list[int] | None  # the ids of the searches concerned, or None for all
     new: int
     reopened: int  # capped or removed searches that can go on, and finished ones that start again
+    limited: int  # stored searches whose page limit it changed
+    to_list: int  # searches whose coming businesses add to its cost
     carries_on_refresh: bool
     queued: Queued  # for businesses that were stored already
     to_read_again: Queued
@@ -78,10 +80,11 @@ def enqueue(database: Database, job: Job) -> Added:
     if job.older_than is not None:
         stale = follow_ups.read_again(database, named, job.older_than, again.began, job.only)
     sets_limit = job.searches or job.max_pages
-    uncapped = targets.limit(database, ids, job.page_limit) if sets_limit else 0
+    limited, uncapped = targets.limit(database, ids, job.page_limit) if sets_limit else (0, 0)
     carried_on = edges.read_to_the_end(database, ids if job.to_the_end else whole)
     reopened = respelled + restored + again.rewound + uncapped + carried_on
-    return Added(named, new, reopened, again.carried_on, queued, stale, replaced)
+    unlisted = census.take(database, named).searches.unfinished if job.wishes else new + reopened
+    return Added(named, new, reopened, limited, unlisted, again.carried_on, queued, stale, replaced)
 
 
 class _Stored(NamedTuple):

@@ -22,7 +22,7 @@ def test_after_killing_everything_only_the_page_in_flight_is_fetched_again(progr
     run.kill_all()
     progress = program.progress()
     assert (progress["running"], progress["workers"], progress["pages"]) == (False, [], 2)
-    assert "the last run was killed" in program.run("progress").out
+    assert "The last run was killed" in program.run("progress").out
 
     assert "Took back 1 target" in program.run(*PLUMBERS, **NO_TIMEOUTS).err
     assert program.asked() == PAGE_THREE_TWICE

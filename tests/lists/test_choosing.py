@@ -10,12 +10,11 @@ import openpyxl
 import pytest
 
 from scrape_yp import Project
-from scrape_yp.dashboard.api import LeadFilter
+from scrape_yp.dashboard.messages import LeadFilter
 from scrape_yp.errors import InputError
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.chains import is_chain
-from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.filter_flags import FilterFlags, filter_of
 from tests.export.test_export import leads
 from tests.harness import PLUMBERS, stored_leads
@@ -62,12 +61,8 @@ def test_a_bad_filter_is_refused(flags, says):
         filter_of(flags)
 
 
-def test_the_dashboard_has_every_filter_that_names_no_file():
-    lacking = FilterFlags.__annotations__.keys() - set(LeadFilter.__struct_fields__)
-    assert lacking == {"exclude", "no_website"}
-    assert LeadFilter(has_website=False, merge=True).filter() == Filter(
-        has_website=False, merge=True
-    )
+def test_the_dashboard_has_every_filter():
+    assert FilterFlags.__annotations__.keys() - set(LeadFilter.__struct_fields__) == {"no_website"}
 
 
 @pytest.mark.parametrize(

@@ -1,58 +1,54 @@
-import { $, ask, report } from "./dom.js";
-import { loadLeads, loadSearches } from "./lists.js";
-import { drawHealth, drawOverview } from "./overview.js";
+import { state, view } from "./address.js";
+import { showBusiness } from "./business.js";
+import { $ } from "./dom.js";
+import { drawHealth, drawTrouble } from "./health.js";
+import { showJob } from "./job.js";
+import { leadsFollow, showLeads } from "./leads.js";
+import { drawOverview } from "./overview.js";
+import { searchesFollow, showSearches } from "./searches.js";
 
 const RECONNECT_MS = 1500;
-const VIEWS = { overview: null, searches: loadSearches, leads: loadLeads, add: null };
+const SILENCE_MS = 6000; // an update is due every second
+const VIEWS = { overview: null, new: showJob, leads: showLeads, business: showBusiness, searches: showSearches };
 
-const view = () => (Object.hasOwn(VIEWS, location.hash.slice(1)) ? location.hash.slice(1) : "overview");
+let [shown, silence] = [null, 0];
 
 function showView() {
-  for (const node of document.querySelectorAll("[data-view]")) node.hidden = node.dataset.view !== view();
-  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#${view()}` ? "page" : null;
-  VIEWS[view()]?.();
+  const name = view() === "add" ? "new" : Object.hasOwn(VIEWS, view()) ? view() : "overview";
+  for (const node of document.querySelectorAll("[data-view]")) node.hidden = node.dataset.view !== name;
+  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#${name}` ? "page" : null;
+  document.body.dataset.showing = name;
+  if (name !== shown) scrollTo(0, 0);
+  VIEWS[name]?.(state(), name !== shown);
+  shown = name;
 }
 
-function showLink(live) {
-  Object.assign($("link"), live ? { textContent: "Live", className: "ok" } : { textContent: "Reconnecting", className: "bad" });
-  document.body.classList.toggle("stale", !live);
+function showLink(words) {
+  Object.assign($("link"), { textContent: words, className: words === "Live" ? "ok" : "bad" });
+  document.body.classList.toggle("stale", words !== "Live");
+  if (words !== "Live") drawTrouble("The dashboard is not answering", "What you see may be out of date. A crawl goes on without it. If you have closed it, start it again.");
 }
-
-let headway;
 
 function update(status) {
-  if (status.error) {
-    drawHealth({ level: "attention", title: "The database cannot be read", text: status.error, needs: [] });
-    return;
-  }
-  drawHealth(status.health);
+  if (status.error) return drawTrouble("The database cannot be read", status.error);
+  drawHealth(status);
   drawOverview(status);
+  leadsFollow(status);
+  searchesFollow(status);
   $("database").textContent = status.database;
-  // Searches keep their places, so that list can follow the crawl. Leads would shift under the reader.
-  const before = headway;
-  headway = JSON.stringify([status.pages, status.targets]);
-  if (view() === "searches" && headway !== before) loadSearches();
+}
+
+function expectNews() {
+  clearTimeout(silence);
+  silence = setTimeout(() => showLink("Not answering"), SILENCE_MS);
 }
 
 function connect() {
   const socket = new WebSocket(`ws://${location.host}/live`);
-  socket.onopen = () => showLink(true);
-  socket.onmessage = (event) => update(JSON.parse(event.data));
-  socket.onclose = () => (showLink(false), setTimeout(connect, RECONNECT_MS));
+  socket.onmessage = (event) => (expectNews(), showLink("Live"), update(JSON.parse(event.data)));
+  socket.onclose = () => (clearTimeout(silence), showLink("Reconnecting"), setTimeout(connect, RECONNECT_MS));
+  expectNews();
 }
-
-$("add-form").onsubmit = (event) => {
-  event.preventDefault();
-  const { categories, places, max_pages, details } = event.target.elements;
-  const lines = (field) => field.value.split("\n").filter((line) => line.trim());
-  const request = {
-    categories: lines(categories),
-    places: lines(places),
-    max_pages: max_pages.valueAsNumber || null,
-    details: details.checked,
-  };
-  report($("add-result"), "Adding…", () => ask("/api/searches", request));
-};
 
 addEventListener("hashchange", showView);
 showView();

@@ -25,7 +25,7 @@ export function barChart({ values, start, step, budget }) {
     ),
   );
   const line = budget ? [svg("line", { x1: 0, x2: width, y1: top - budget, y2: top - budget })] : [];
-  const caption = `Peak ${number(peak)}` + (budget ? `; the dashed line is the budget of ${budget}` : "");
+  const caption = `Peak ${number(peak)}` + (budget ? `; the dashed line is the limit of ${budget} that we keep to` : "");
   const frame = { class: "chart", viewBox: `0 0 ${width} ${top}`, preserveAspectRatio: "none" };
   return [
     soft(caption),

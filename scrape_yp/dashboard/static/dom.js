@@ -20,10 +20,32 @@ export function draw(node, data, render) {
   node.replaceChildren(...[render(data)].flat().filter(Boolean));
 }
 
+// On a narrow screen each row becomes a card, and its cells show `data-heading`.
 export function table(headings, rows) {
   const head = h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text)));
-  const body = rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))));
-  return h("div", { className: "scroll" }, h("table", {}, h("thead", {}, head), h("tbody", {}, body)));
+  const cell = (content, n) => {
+    const node = h("td", {}, content);
+    node.dataset.heading = headings[n];
+    return node;
+  };
+  return h("table", {}, h("thead", {}, head), h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map(cell)))));
+}
+
+export function facts(pairs) {
+  const given = pairs.filter(([, value]) => [value].flat().some((part) => part || part === 0));
+  return h("dl", { className: "facts" }, given.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+}
+
+export function button(text, onclick, properties = {}) {
+  return h("button", { type: "button", onclick, ...properties }, text);
+}
+
+export function pager(node, label, back, forward) {
+  if (!node.firstChild) node.append(soft(""), button("Previous"), button("Next"));
+  const [text, ...buttons] = node.children; // they stay, and with them the keyboard's focus
+  text.textContent = label;
+  [back, forward].forEach((onclick, n) => Object.assign(buttons[n], { onclick: onclick || null, ariaDisabled: !onclick }));
+  node.hidden = !(back || forward);
 }
 
 export function meter(share) {
@@ -37,21 +59,6 @@ export function link(url, text) {
   return h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, text);
 }
 
-export async function ask(path, body) {
-  const post = { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path, body && post).catch(() => null);
-  if (!response) throw new Error("The dashboard is not answering. Is it still running?");
-  const answer = await response.json().catch(() => ({ error: `HTTP ${response.status}` }));
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
-
-// Shows in `node` what the server has to tell about `work`, or why it failed.
-export async function report(node, waiting, work) {
-  node.replaceChildren(soft(waiting));
-  try {
-    node.replaceChildren(...(await work()).told.map((line) => h("p", {}, line)));
-  } catch (error) {
-    node.replaceChildren(h("p", { className: "bad" }, error.message));
-  }
-}
+export const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
+export const problem = (error) => h("p", { className: "bad" }, error.message);
+export const dialled = (phone) => phone?.replace(/^\+1(\d{3})(\d{3})(\d{4})$/, "($1) $2-$3");

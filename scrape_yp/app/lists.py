@@ -1,0 +1,93 @@
+"""A list that stands still: counted once, and then paged through and downloaded as it was."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from scrape_yp.app.export import Row
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.db import companies, lead_queries, overview, runs, targets
+from scrape_yp.db.choice import Choice, choose
+from scrape_yp.db.connection import Database
+from scrape_yp.db.lead_queries import ORDERS
+from scrape_yp.db.overview import Group, Ids
+from scrape_yp.errors import InputError
+from scrape_yp.export import rows
+from scrape_yp.export.destination import Destination, Exported
+from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.lead import Lead
+from scrape_yp.report import account, summary
+from scrape_yp.settings.recipe import Recipe
+from scrape_yp.targets.filter_flags import with_lists_read
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    only: Filter
+    order: str = "newest"
+    search_id: int | None = None  # only what this search found
+    of_last_job: bool = False  # only what the last run's searches found, under its filters
+
+
+@dataclass(frozen=True, slots=True)
+class FixedList:
+    choice: Choice
+    searches: Ids = None
+    stored: int = 0  # how many businesses there were in all
+    search_name: str | None = None
+    account: tuple[str, ...] = ()
+
+
+def make(workspace: Workspace, wanted: Wanted, how_to_look: Callable[[str], str]) -> FixedList:
+    if wanted.order not in ORDERS:
+        raise InputError(f"The order cannot be {wanted.order!r}. Give {', '.join(ORDERS)}.")
+    if not workspace.exists():
+        return FixedList(Choice())
+    with workspace.open() as database:
+        ids, only = (
+            _of_last_job(database, wanted.only) if wanted.of_last_job else (None, wanted.only)
+        )
+        name = None
+        if wanted.search_id is not None:
+            ids = [wanted.search_id]
+            name = next(map(summary.name, overview.members(database, Group.SEARCHES, ids)), None)
+        stored, choice = companies.count(database), choose(database, ids, only)
+        lines = [line for each in only.exclude for line in each.account]
+        lines += account.lines(database, ids, only, choice, how_to_look)
+        choice = lead_queries.in_order(database, choice, wanted.order)
+    return FixedList(choice, ids, stored, name, tuple(lines))
+
+
+def page(workspace: Workspace, fixed: FixedList, start: int, count: int) -> list[Row]:
+    if not fixed.choice.ids:
+        return []
+    with workspace.open() as database:
+        return list(map(rows.lead_json, lead_queries.some(database, fixed.choice, start, count)))
+
+
+def business(workspace: Workspace, ypid: str) -> Row:
+    with workspace.open() as database:
+        if (lead := lead_queries.one(database, ypid)) is None:
+            raise InputError("There is no such business.")
+    return rows.lead_json(lead)
+
+
+def write(
+    workspace: Workspace, fixed: FixedList, destination: Destination, on_row: Callable[[], None]
+) -> Exported:
+    def watched(leads: Iterator[Lead]) -> Iterator[Lead]:
+        for lead in leads:
+            on_row()
+            yield lead
+
+    with workspace.open_to_read(destination.path) as database:
+        searches = overview.members(database, Group.SEARCHES, fixed.searches)
+        return destination.write(watched(lead_queries.stream(database, fixed.choice)), searches)
+
+
+def _of_last_job(database: Database, only: Filter) -> tuple[Ids, Filter]:
+    if (run := runs.last(database)) is None:
+        return None, only
+    paths, theirs = runs.named_paths(database, run.id), Recipe.decode(run.recipe).only
+    return None if paths is None else targets.find(database, paths), with_lists_read(
+        only.over(theirs)
+    )

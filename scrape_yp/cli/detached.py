@@ -1,0 +1,59 @@
+"""The process of a crawl with no terminal, which `app/background.py` starts."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+
+import msgspec
+
+from scrape_yp.app import check, crawl
+from scrape_yp.app.background import Answer, Order
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.cli.display import Display
+from scrape_yp.errors import ScrapeError, exit_code_of
+from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.settings.layers import Choices
+from scrape_yp.system.signals import Signals, Stop
+from scrape_yp.words import printable, redacted
+
+
+def main() -> int:
+    choices, order = msgspec.convert(json.loads(sys.stdin.readline()), tuple[Choices, Order])
+    told: list[str] = []
+    workspace = Workspace(choices, "scrape-yp {}".format, told.append, told.append)
+
+    @contextmanager
+    def watch(count: Callable[[], Snapshot]) -> Iterator[tuple[Display, Stop]]:
+        _answer(told)
+        if recipe is None:
+            check.before_first_crawl(workspace)
+        with Signals(wake_for_children=True) as signals:
+            yield Display(count, quiet=True), signals
+
+    try:
+        with ExitStack() as stack:
+            recipe = crawl.last_recipe(workspace)
+            if recipe and recipe.is_demo and "base_url" not in choices.given:
+                from scrape_yp.practice import demo  # its site ended with it
+
+                choices = stack.enter_context(demo.staged_again(workspace.settings))
+            result = crawl.as_ordered(replace(workspace, choices=choices), order, watch)
+    except ScrapeError as error:
+        _answer(told, redacted(printable(str(error))))
+        return exit_code_of(error)
+    _answer([*told, "There was nothing left to do."])
+    return result.exit_code
+
+
+def _answer(told: list[str], error: str | None = None) -> None:
+    """Only the first is heard, and nobody need be listening."""
+    with suppress(OSError), open(1, "wb", closefd=False) as pipe:
+        pipe.write(msgspec.json.encode(Answer(list(map(printable, told)), error)) + b"\n")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,57 @@
+"""Making the file for a download, on a thread. Only the latest is kept."""
+
+import secrets
+import shutil
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from scrape_yp.errors import InputError, ScrapeError
+from scrape_yp.export.destination import Destination, Exported
+from scrape_yp.export.layouts import Layout
+from scrape_yp.report.status import Document
+
+Write = Callable[[Destination, Callable[[], None]], Exported]  # it is given a tick for each row
+
+
+class Downloads:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._busy = threading.Lock()
+        self._state: Document = {"done": True, "told": [], "urls": []}
+
+    @property
+    def state(self) -> Document:
+        return dict(self._state)
+
+    def start(
+        self, format_: str, layout: Layout, rows: int | None, write: Write
+    ) -> threading.Thread:
+        if not self._busy.acquire(blocking=False):
+            raise InputError("Another download is being made. Try again when it is done.")
+        self._state = {"done": False, "rows": 0, "of": rows}
+        thread = threading.Thread(target=self._make, args=(format_, layout, write), daemon=True)
+        thread.start()
+        return thread
+
+    def _make(self, format_: str, layout: Layout, write: Write) -> None:
+        folder = self._folder / secrets.token_hex(8)
+        result: Document = {"failure": "The file could not be made."}
+        try:
+            for earlier in self._folder.iterdir():
+                shutil.rmtree(earlier)
+            folder.mkdir()
+            done = write(Destination.parse(f"{folder}/leads.{format_}", layout=layout), self._tick)
+            names = sorted((file.name for file in folder.iterdir()), key=lambda n: (len(n), n))
+            result = {
+                "urls": [f"/downloads/{folder.name}/{name}" for name in names],
+                "told": [line.replace(str(folder / "_")[:-1], "") for line in done.lines],
+            }
+        except ScrapeError as error:
+            result = {"failure": str(error)}
+        finally:
+            self._state = self._state | result | {"done": True}
+            self._busy.release()
+
+    def _tick(self) -> None:
+        self._state["rows"] += 1

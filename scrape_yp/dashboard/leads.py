@@ -1,0 +1,99 @@
+"""The routes about leads, apart from HTTP."""
+
+import secrets
+from dataclasses import asdict, replace
+from typing import cast
+
+from msgspec import structs
+
+from scrape_yp.app import export, lists
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.dashboard import messages, wording
+from scrape_yp.dashboard.downloads import Downloads
+from scrape_yp.dashboard.uploads import Uploads
+from scrape_yp.errors import InputError, StorageError
+from scrape_yp.export.layouts import Layout
+from scrape_yp.leads.filters import Filter
+from scrape_yp.report.status import Document
+from scrape_yp.targets.filter_flags import FilterFlags, filter_of
+from scrape_yp.targets.selection import Selection
+from scrape_yp.words import tidy
+
+PAGE = 50
+_LISTS_KEPT = 12
+
+
+class Leads:
+    def __init__(self, workspace: Workspace, uploads: Uploads, downloads: Downloads) -> None:
+        self._workspace = workspace
+        self._uploads = uploads
+        self._downloads = downloads
+        self._lists: dict[str, lists.FixedList] = {}
+
+    def newest(self, query: messages.LeadQuery) -> Document:
+        return asdict(export.browse(self._workspace, self._filter(query), query.before, PAGE))
+
+    def count(self, query: messages.ListQuery) -> Document:
+        wanted = lists.Wanted(self._filter(query), query.order, query.search, query.job)
+        fixed, id_ = lists.make(self._workspace, wanted, wording.how_to_look), secrets.token_hex(8)
+        self._lists = dict([*self._lists.items(), (id_, fixed)][-_LISTS_KEPT:])
+        return {
+            "list": id_,
+            "count": len(fixed.choice.ids),
+            "stored": fixed.stored,
+            "search": fixed.search_name,
+            "told": list(fixed.account),
+        }
+
+    def page(self, query: messages.PageQuery) -> Document:
+        return {"leads": lists.page(self._workspace, self._list(query.list), query.start, PAGE)}
+
+    def business(self, query: messages.Business) -> Document:
+        return lists.business(self._workspace, tidy(query.ypid) or "")
+
+    def download(self, request: messages.DownloadRequest) -> Document:
+        fixed, layout = self._list(request.list), Layout.parse(request.columns, request.crm)
+        self._refuse_nothing()
+        self._downloads.start(
+            request.format,
+            layout,
+            len(fixed.choice.ids),
+            lambda destination, tick: lists.write(self._workspace, fixed, destination, tick),
+        )
+        return self._downloads.state
+
+    def export(self, request: messages.ExportRequest) -> Document:
+        """The same in one step, of the businesses that match now."""
+        only = self._filter(request)
+        self._refuse_nothing()
+        self._downloads.start(
+            request.format,
+            Layout(),
+            None,
+            lambda destination, _: export.export(self._workspace, destination, Selection(), only),
+        ).join()
+        if failure := (state := self._downloads.state).get("failure"):
+            raise StorageError(failure)
+        return {"url": state["urls"][0], "told": state["told"]}
+
+    def _refuse_nothing(self) -> None:
+        if not self._workspace.exists():
+            raise InputError("There is nothing to download yet.")
+
+    def _list(self, id_: str) -> lists.FixedList:
+        if (fixed := self._lists.get(id_)) is None:
+            raise InputError("This list is out of date. Count it again.")
+        return fixed
+
+    def _filter(self, given: messages.LeadFilter) -> Filter:
+        flags = structs.asdict(given) | {
+            "no_website": given.has_website is False,
+            "county": _lines(given.county),
+            "located_in": _lines(given.located_in),
+            "exclude": list(map(self._uploads.path, _lines(given.exclude))),
+        }
+        return replace(filter_of(cast(FilterFlags, flags)), words=tidy(given.q))
+
+
+def _lines(text: str | None) -> list[str]:
+    return [line.strip() for line in (text or "").replace(";", "\n").splitlines() if line.strip()]

@@ -1,0 +1,66 @@
+// The part of the overview that is for whoever looks after the machine.
+import { $, draw, facts, h, meter, number, soft, table } from "./dom.js";
+
+const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
+const seconds = (value) => (value < 120 ? `${number(value)} s` : `${number(value / 60)} min`);
+const BREAKER = {
+  closed: ["ok", "Closed: requests flow"],
+  open: ["bad", "Open: resting after repeated failures"],
+  "half-open": ["warn", "Half-open: one request tests the site"],
+};
+
+export function drawOperators({ workers: running, hosts, retries: waiting, metrics, fill: shares, last_run, health }) {
+  const notes = [last_run?.reason, health.command && `From a terminal: ${health.command}`].filter(Boolean);
+  $("last-run").parentElement.hidden = !notes.length;
+  draw($("last-run"), notes, () => notes.map((note) => h("p", {}, note)));
+  draw($("workers"), running, workers);
+  draw($("hosts"), hosts, () => (hosts.length ? hosts.map(host) : soft("No request yet.")));
+  draw($("retries"), waiting, retries);
+  draw($("failures"), metrics.failures, failures);
+  draw($("fill"), shares, fill);
+}
+
+function workers(list) {
+  if (!list.length) return soft("None is running.");
+  const rows = list.map((worker) => [
+    [worker.id, h("small", {}, `${worker.machine}, pid ${worker.pid}`)],
+    [worker.target ?? "No target", h("small", {}, worker.activity)],
+    h("span", { className: "nowrap" }, `${seconds(Math.max(worker.silent_for, 0))} ago`),
+  ]);
+  return table(["Worker", "Target", "Heartbeat"], rows);
+}
+
+function host({ host, breaker, paused_for, pause_reason, delay, slowdown, last_failure, metrics }) {
+  const [tone, words] = BREAKER[breaker];
+  const stretched = slowdown > 1 ? `, stretched ${slowdown} times after failures` : "";
+  return facts([
+    ["Host", host],
+    ["Breaker", h("span", { className: tone }, words)],
+    ["Pause", paused_for ? h("span", { className: "warn" }, `${seconds(paused_for)} more: ${pause_reason}`) : "None"],
+    ["Delay", `${delay} s between requests${stretched}`],
+    ["Requests", `${number(metrics.requests)}, of which ${number(metrics.successes)} good`],
+    ["Response time", `${number(metrics.mean_latency * 1000)} ms on average`],
+    ["Last failure", last_failure],
+  ]);
+}
+
+function retries(list) {
+  if (!list.length) return soft("No page is waiting for another try.");
+  const due = (wait) => h("span", { className: "nowrap" }, wait >= 1 ? `in ${seconds(wait)}` : "now");
+  return table(["Page", "Due"], list.map((retry) => [[retry.path, h("small", {}, retry.error)], due(retry.due_in)]));
+}
+
+const bars = (rows) =>
+  h("div", { className: "bars" }, rows.map(([name, share, text]) => h("div", {}, h("span", {}, name), meter(share), h("span", {}, text))));
+
+function failures(counts) {
+  const seen = Object.entries(counts).filter(([, count]) => count);
+  if (!seen.length) return soft("No request has failed.");
+  return bars(seen.map(([type, count]) => [type, count / sum(counts), number(count)]));
+}
+
+function fill(shares) {
+  const fields = Object.entries(shares);
+  if (!fields.length) return soft("No business has been saved yet.");
+  return bars(fields.map(([field, share]) => [field, share, `${number(share * 100)}%`]));
+}

@@ -1,0 +1,150 @@
+"""How a crawl is doing, in words that need no manual. The page and the terminal both show it."""
+
+import signal
+import time
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from scrape_yp.db.records import Outcome
+from scrape_yp.errors import ExitCode
+from scrape_yp.report.host_report import HostReport
+from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.resilience import FailureType
+from scrape_yp.resilience.gate_state import Reason
+from scrape_yp.words import counted, duration
+
+_SLACK = 5.0  # seconds beyond two gaps with nothing saved, before that is worth a warning
+_LONGEST_VISIT = 60.0
+
+# What is wrong, and what a person can do about it.
+_TROUBLES = {
+    FailureType.NETWORK: (
+        "The site cannot be reached.",
+        "Check your internet connection, and that the site opens in a browser.",
+    ),
+    FailureType.SERVER: ("The site is having trouble.", "Try again later."),
+    FailureType.RATE_LIMIT: ("The site asked us to slow down.", "Try again later."),
+    FailureType.BLOCKED: (
+        "The site is refusing our requests.",
+        "scrape-yp does not get round a block. Wait some hours, then try again.",
+    ),
+    FailureType.PROXY: ("Your proxy is not working.", "Check it, then try again."),
+    FailureType.UNKNOWN: (
+        "The site sends pages that we cannot read.",
+        "It may have changed. Look for a newer scrape-yp.",
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """The fields are those of `progress --json`."""
+
+    level: Literal["ok", "idle", "attention"]
+    title: str
+    text: str
+    carries_on: bool = False  # by itself
+    must_act: bool = False
+    quiet_for: float | None = None  # seconds with nothing saved, while it runs
+    needs: tuple[str, ...] = ()  # what only a person can put right
+
+    def __str__(self) -> str:
+        return f"{self.title}. {self.text}"
+
+
+def of(snapshot: Snapshot) -> Health:
+    needs = [warning for host in snapshot.hosts for warning in host.warnings()]
+    if failed := snapshot.census.targets.given_up:
+        pages = "search or page", "searches or pages"
+        names = pages if snapshot.census.details.given_up else ("search", "searches")
+        needs.append(f"{counted(failed, *names)} failed, so the list is incomplete.")
+    health = _while_running(snapshot) if snapshot.is_running else _at_rest(snapshot)
+    return replace(health, needs=tuple(needs))
+
+
+def _while_running(snapshot: Snapshot) -> Health:
+    run, site = snapshot.run, snapshot.site
+    quiet = max(snapshot.now - max(snapshot.saved_at or 0, run.started_at if run else 0), 0)
+    nothing = f"Nothing has been saved for {duration(quiet)}."
+    trouble, cure = _trouble(site)
+    usual = 2 * site.delay + _SLACK if site and snapshot.job.pages_left else _LONGEST_VISIT
+    beat = max((worker.heartbeat_at for worker in snapshot.workers), default=snapshot.now)
+
+    def warning(title: str, *sentences: str) -> Health:
+        text = " ".join(filter(None, sentences))
+        return Health("attention", title, text, carries_on=True, quiet_for=quiet)
+
+    if snapshot.now - beat > snapshot.settings.heartbeat_interval + _SLACK:
+        frozen = "It seems to be suspended, as by Ctrl-Z. Wake it, or close it and resume."
+        return Health("attention", "Not responding", f"{nothing} {frozen}", False, True, quiet)
+    if run and run.is_asked_to_stop:
+        return Health("idle", "Stopping", "It is saving the pages in flight.", quiet_for=quiet)
+    if site and site.paused_for:
+        asked = site.pause_reason == Reason.COOLDOWN.value
+        why = f"This is {site.pause_reason}." if asked else trouble
+        verb = "carries on" if asked else "tries again"
+        return warning(
+            "Paused", why, f"It {verb} by itself in {duration(site.paused_for)}.", nothing
+        )
+    if trouble and snapshot.job.pages_left:
+        is_ours = site and site.last_failure_type in (FailureType.NETWORK, FailureType.PROXY)
+        return warning(
+            "Trouble with the site",
+            trouble,
+            nothing,
+            "It keeps trying by itself.",
+            cure if is_ours else "",
+        )
+    if not snapshot.workers:
+        text = "It is getting ready." if snapshot.job.has_work else "It is writing its files."
+        return Health("idle", "Starting" if snapshot.job.has_work else "Finishing", text, True)
+    if quiet > usual:
+        return warning("Waiting for the site", nothing, "It keeps trying by itself.")
+    return Health("ok", "Crawling", f"{snapshot.headline()}.", carries_on=True, quiet_for=quiet)
+
+
+def _at_rest(snapshot: Snapshot) -> Health:
+    run, job, queue = snapshot.run, snapshot.job, snapshot.census
+    if not queue.targets.total:
+        return Health("idle", "No crawl is running", "Nothing has been asked for yet.")
+    if run and job.has_work and run.was_cut_short:
+        title, why = _why_stopped(snapshot)
+        return Health("attention", title, f"{why} All that it found is kept.", must_act=True)
+    if job.has_work:
+        waiting = counted(queue.searches.unfinished, "search is", "searches are")
+        text = f"{waiting if queue.searches.unfinished else 'Some work is'} waiting for a start."
+        return Health("attention", "No crawl is running", text, must_act=True)
+    if job.goal and job.reached >= job.goal:
+        return Health("idle", "Finished", f"The goal of {counted(job.goal, 'lead')} is reached.")
+    if run and run.reason and run.exit_code in (ExitCode.BAD_INPUT, ExitCode.STOPPED):
+        return Health("attention", "Finished, but for its files", run.reason, must_act=True)
+    text = f"{snapshot.headline()}."
+    if job.goal:
+        text = f"There are only {job.reached:,} of the {job.goal:,} leads that you wanted. {text}"
+    if cut := sum(queue.outcomes.get(outcome, 0) for outcome in (Outcome.CAPPED, Outcome.REMOVED)):
+        text += f" {counted(cut, 'search', 'searches')} ended before the site's list did."
+    if cut or queue.targets.given_up:
+        return Health("attention", "Finished, but the list is incomplete", text)
+    return Health("idle", "Finished", text)
+
+
+def _why_stopped(snapshot: Snapshot) -> tuple[str, str]:
+    run, site = snapshot.run, snapshot.site
+    assert run is not None
+    trouble, cure = _trouble(site)
+    if site and site.paused_for and site.pause_reason == Reason.COOLDOWN.value:
+        then = time.strftime("%A at %H:%M", time.localtime(snapshot.now + site.paused_for + 59))
+        wait = f"The site asked for a pause, which has {duration(site.paused_for)} to go."
+        return "Stopped", f"{wait} Come back on {then}, and resume."
+    if run.exit_code is None:
+        return "Interrupted", "The last run was killed, or its computer was turned off. Resume it."
+    if run.exit_code in (128 + signal.SIGINT, 128 + signal.SIGTERM):
+        return "Stopped", "It was asked to stop. Resume it whenever you like."
+    if trouble and run.exit_code == ExitCode.STOPPED:
+        return "Stopped", f"{trouble} {cure}"
+    return "Stopped", run.reason or ""
+
+
+def _trouble(site: HostReport | None) -> tuple[str, str]:
+    failure = site.last_failure_type if site else None
+    return _TROUBLES.get(failure, ("", "")) if failure else ("", "")
