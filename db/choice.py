@@ -148,5 +148,8 @@ def _marks_of(listings: Sequence[_Marked], conditions: Sequence[Condition]) -> i
     each = [marks for marks, _ in listings]
     shown, _ = min(listings, key=lambda m: website_rank(m[1].website_kind, m[1].website_status))
     fails = {Judge.ANY: reduce(and_, each), Judge.ALL: reduce(or_, each), Judge.WEBSITE: shown}
-    doubts = reduce(or_, each) >> len(conditions) << len(conditions)
+    # A follow-up goes only to a listing that passes by itself all that its card can answer.
+    of_cards = sum(1 << n for n, condition in enumerate(conditions) if not condition.doubt)
+    looked_into = (marks for marks in each if not marks & of_cards)
+    doubts = reduce(or_, looked_into, 0) >> len(conditions) << len(conditions)
     return doubts | sum(fails[c.judge] & (1 << n) for n, c in enumerate(conditions))

@@ -9,7 +9,8 @@ from peewee import fn
 
 from scrape_yp.db import mentions, whereabouts
 from scrape_yp.db.dialect import among
-from scrape_yp.db.models import CompanyRow, Sighting
+from scrape_yp.db.models import CompanyRow, Sighting, Target
+from scrape_yp.db.records import GIVEN_UP, Kind
 from scrape_yp.leads.filters import NO_WEBSITE, Filter
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.words import counted, moment
@@ -23,7 +24,10 @@ _HAS_WEBSITE = CompanyRow.website.is_null(False) & (
     fn.COALESCE(CompanyRow.website_kind, "") != WebsiteKind.DIRECTORY
 )
 _UNVISITED = HAS_OWN_WEBSITE & CompanyRow.website_status.is_null()
-_UNEXPLORED = CompanyRow.detailed_at.is_null() | _UNVISITED
+_PAGE_FAILED = Target.select(Target.ypid).where(
+    Target.status.in_(GIVEN_UP), Target.kind == Kind.DETAIL
+)
+_UNEXPLORED = (CompanyRow.detailed_at.is_null() & CompanyRow.ypid.not_in(_PAGE_FAILED)) | _UNVISITED
 
 
 class Judge(Enum):
@@ -64,6 +68,8 @@ def of_cards(only: Filter) -> Iterator[Condition]:
         yield Condition(f"are not new since {moment(since)}", row.first_seen >= since, Judge.ALL)
     if (since := only.changed_since) is not None:
         yield Condition(f"have not changed since {moment(since)}", row.changed_at >= since)
+    if (since := only.seen_since) is not None:
+        yield Condition("have not been seen in this refresh", row.last_seen >= since)
     if only.has_phone:
         yield Condition("have no phone", _HAS_PHONE)
     if years := only.min_years:

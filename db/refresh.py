@@ -15,7 +15,7 @@ from scrape_yp.db import dead_letters, timeline
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import Target
-from scrape_yp.db.records import Outcome
+from scrape_yp.db.records import Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement
 from scrape_yp.db.transitions import CLEAN_SLATE, FROM_THE_START, REOPENED
 
@@ -28,13 +28,14 @@ _READ_TO_AN_END = (
 _THESE = among(Target.id, "ids")
 _NOT_YET = _THESE & (fn.COALESCE(Target.refreshed_at, 0) != Parameter("stamp"))
 
+_LEFT_HALF_WAY = (Target.status == Status.PLANNED) & (Target.page_current > 0)
 _LATEST = Statement(Target.select(fn.MAX(Target.refreshed_at)).where(_THESE))
 _STAMP = Statement(Target.update(refreshed_at=Parameter("stamp")).where(_NOT_YET))
 _ALL_STAMPED = Statement(Target.select(Target.id).where(Target.refreshed_at.is_null(False)))
 _UNSTAMP = Statement(Target.update(refreshed_at=None).where(_THESE, Target.outcome.is_null(False)))
 _REWIND = Statement(
     Target.update(**FROM_THE_START, **REOPENED, **CLEAN_SLATE)
-    .where(_NOT_YET, Target.outcome.in_(_READ_TO_AN_END))
+    .where(_NOT_YET, Target.outcome.in_(_READ_TO_AN_END) | _LEFT_HALF_WAY)
     .returning(Target.id)
 )
 

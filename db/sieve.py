@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from peewee import SQL, Case, fn
 
 from scrape_yp.db import conditions, exclusions
-from scrape_yp.db.companies import read_list
+from scrape_yp.db.companies import read_changes, read_list
 from scrape_yp.db.conditions import Condition, Judge
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
@@ -45,12 +45,18 @@ class Glance(NamedTuple):
     website_kind: str | None
     website_status: str | None
     gone_at: float | None
+    fax: str | None
+    changes: str | None
 
     @property
     def keys(self) -> Iterator[str]:
         phones = read_list(self.extra_phones) if self.extra_phones else ()
         emails = read_list(self.emails) if self.emails else ()
-        return contacts.keys_of((self.phone, *phones), emails, self.domain, self.website)
+        yield from contacts.keys_of(
+            (self.phone, self.fax, *phones), emails, self.domain, self.website
+        )
+        for change in read_changes(self.changes) if self.changes else ():
+            yield from contacts.former_keys(change.field, change.old)
 
 
 GLANCE = columns(CompanyRow, Glance)

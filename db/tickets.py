@@ -72,9 +72,9 @@ class Tickets:
         """To those that are first in line. Returns how many were due."""
         return self._give(self._due, kind=kind, most=max(most, 0))
 
-    def give_for(self, rows: Sequence[int], most: int) -> None:
+    def give_for(self, rows: Sequence[int], most: int) -> int:
         """To the pages of the businesses with these ids."""
-        self._give(self._their_due, rows=list(rows), most=max(most, 0))
+        return self._give(self._their_due, rows=list(rows), most=max(most, 0))
 
     def has_follow_ups(self, rows: Sequence[int]) -> bool:
         return any(self._database.rows(statement, rows=list(rows)) for statement in self._theirs)

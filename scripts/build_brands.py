@@ -27,6 +27,7 @@ _TRADES = {
     "1-800-GOT-JUNK": "1800gotjunk.com", "Aire Serv": "aireserv.com",
     "ARS Rescue Rooter": "ars.com", "Benjamin Franklin Plumbing": "benjaminfranklinplumbing.com",
     "CertaPro Painters": "certapro.com", "Chem-Dry": "chemdry.com", "Culligan": "culligan.com",
+    "Lowe's Home Improvement": "lowes.com",
     "Merry Maids": "merrymaids.com", "Mister Sparky": "mistersparky.com",
     "Molly Maid": "mollymaid.com", "Mr. Appliance": "mrappliance.com",
     "Mr. Electric": "mrelectric.com", "Mr. Handyman": "mrhandyman.com",
@@ -46,6 +47,8 @@ def table(package: Path) -> str:
     for brand, where in _brands(package):
         tags = brand["tags"]
         keys = {chains.key_of(tags[tag]) for tag in _NAMES if tags.get(tag, "\xa0").isascii()}
+        others = map(chains.key_of, brand.get("matchNames", []))  # some are generic words
+        keys |= {other for other in others if other.startswith(tuple(keys - {""}))}
         for key in keys - {""}:
             states[key] |= where
         websites = wikidata.get(tags.get("brand:wikidata"), {}).get("officialWebsites", [])

@@ -29,7 +29,7 @@ Limit = Callable[[], AbstractContextManager[None]]  # on what reading a page may
 
 _LONGEST_PAUSE = 120.0  # someone is watching
 _VERDICTS = {
-    ExitCode.OK: "The site lets us in, and its pages can be read.",
+    ExitCode.OK: "At a first try, the site let us in, and its page could be read.",
     ExitCode.SOME_FAILED: "The site answers, but a first page was not all that it should be.",
     ExitCode.STOPPED: "The site gave no usable answer to a first try.",
 }

@@ -81,13 +81,17 @@ def crawl(
             added = enqueue(database, job)
             for line in estimate.added_lines(workspace.settings, workspace.host, job, added):
                 workspace.note(line)
+            if job.refresh and only.limit and not only.gone:
+                run.keep_to(replace(only, seen_since=added.refresh.began))
+            if only.limit and only.has_email and job.searches and not job.wishes:
+                workspace.warn("Warning: listings have no e-mail addresses. Add --emails to look.")
             return run.carry_out(database, added.named, only_named=only_named or bool(only.limit))
 
 
 def last_run(
     workspace: Workspace, only: Filter, output: Output, *, everything: bool = False
 ) -> LastRun:
-    """For `resume`. `everything` lifts the last crawl's `--only`."""
+    """For `resume`. `everything` lifts the last crawl's `--only` and `--limit`."""
     with Notifier(workspace.settings.notify, workspace.warn), workspace.open() as database:
         run = runs.last(database)
         if run is None:
@@ -97,11 +101,12 @@ def last_run(
             )
         paths, earlier = runs.named_paths(database, run.id), Recipe.decode(run.recipe)
         stored = (_from_folder(workspace, name) for name in earlier.outputs)
+        kept = replace(earlier.only, limit=None, seen_since=None) if everything else earlier.only
         recipe = structs.replace(
             earlier,
             choices=earlier.choices_under(workspace.choices),
             outputs=tuple(output.files or stored),
-            only=with_lists_read(only.over(earlier.only)),
+            only=with_lists_read(only.over(kept)),
             columns=output.columns if output.has_layout else earlier.columns,
             crm=output.crm if output.has_layout else earlier.crm,
             scope=None if everything else earlier.scope,
@@ -112,6 +117,11 @@ def last_run(
         started = time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started_at))
         files = f", for {', '.join(recipe.outputs)}" if recipe.outputs else ""
         workspace.note(f"Resuming the crawl of {started}{files}.")
+        if recipe.only.exclude != earlier.only.exclude:
+            workspace.warn(
+                "The contacts to leave out have changed, which changes only the export. For "
+                "the follow-ups to go by them too, give the crawl's own command again."
+            )
         return LastRun(recipe, None if paths is None else targets.find(database, paths))
 
 
@@ -139,9 +149,6 @@ def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
     earlier = last_recipe(workspace)
     if earlier and order.request is None:
         last = last_run(workspace, Filter(), Output(), everything=order.everything)
-        if order.everything and (only := last.recipe.only).limit:
-            unlimited = structs.replace(last.recipe, only=replace(only, limit=None))
-            last = replace(last, recipe=unlimited)
         return resume(workspace, last, watch)
     if earlier:
         workspace = replace(workspace, choices=earlier.choices_under(workspace.choices))

@@ -18,11 +18,13 @@ from scrape_yp.leads.lead import Lead
 from scrape_yp.report import account, summary
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.targets.filter_flags import with_lists_read
+from scrape_yp.targets.selection import Selection
 
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
     only: Filter
+    selection: Selection
     order: str = "newest"
     search_id: int | None = None  # only what this search found
     of_last_job: bool = False  # only what the last run's searches found, under its filters
@@ -37,7 +39,7 @@ class FixedList:
     account: tuple[str, ...] = ()
 
 
-def make(workspace: Workspace, wanted: Wanted, how_to_look: Callable[[str], str]) -> FixedList:
+def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -> FixedList:
     if wanted.order not in ORDERS:
         raise InputError(f"The order cannot be {wanted.order!r}. Give {', '.join(ORDERS)}.")
     if not workspace.exists():
@@ -46,6 +48,8 @@ def make(workspace: Workspace, wanted: Wanted, how_to_look: Callable[[str], str]
         ids, only = (
             _of_last_job(database, wanted.only) if wanted.of_last_job else (None, wanted.only)
         )
+        if (selected := wanted.selection.ids(database)) is not None:
+            ids = selected if ids is None else sorted({*ids} & {*selected})
         name = None
         if wanted.search_id is not None:
             ids = [wanted.search_id]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.fetch.transport import ca_bundle
+from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account, hints, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
@@ -76,6 +78,9 @@ class Run:
         ca_bundle()
         if settings.proxies or settings.impersonate != Settings().impersonate:
             open_transport(settings)  # only the library can judge these, and it is slow to import
+
+    def keep_to(self, only: Filter) -> None:
+        self._recipe = replace(self._recipe, only=only)
 
     def carry_out(self, database: Database, named: Ids, *, only_named: bool) -> CrawlResult:
         if not census.take(database, named).targets.total:
@@ -173,10 +178,8 @@ class Run:
             try:
                 if is_empty and (path := output.path) and path.exists():
                     done.kept_old_file = True
-                    done.lines += [
-                        f"There is nothing to export, so {path} was left as it is.",
-                        _DATED,
-                    ]
+                    done.lines += [f"There is nothing to export, so {path} was left as it is."]
+                    done.lines += [] if str(date.today()) in path.name else [_DATED]
                 elif is_empty and code != ExitCode.OK:
                     done.lines += ["There is nothing to export yet."]
                 else:

@@ -41,8 +41,9 @@ class Workspace:
         self.settings = self.choices.settings()
         self.host = directory_host(self.settings)
 
-    def how_to_look(self, flag: str) -> str:
-        return f"run {self.spell(f'crawl {flag}')}"
+    def how_to_look(self, is_narrowed: bool, flag: str) -> str:
+        same = ", with the same searches and filters" if is_narrowed else ""
+        return f"run {self.spell(f'crawl {flag}')}{same}"
 
     def exists(self) -> bool:
         return storage.may_exist(self.settings)

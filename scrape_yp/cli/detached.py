@@ -36,7 +36,10 @@ def main() -> int:
     try:
         with ExitStack() as stack:
             recipe = crawl.last_recipe(workspace)
-            if recipe and recipe.is_demo and "base_url" not in choices.given:
+            is_served = recipe and recipe.choices.values.get("base_url") == choices.given.get(
+                "base_url"
+            )
+            if recipe and recipe.is_demo and not is_served:
                 from scrape_yp.practice import demo  # its site ended with it
 
                 choices = stack.enter_context(demo.staged_again(workspace.settings))

@@ -25,7 +25,9 @@ from scrape_yp.leads.filters import Filter
 @output_option
 @columns_option
 @for_option
-@click.option("--all", "everything", is_flag=True, help="After --only: the rest of the queue too.")
+@click.option(
+    "--all", "everything", is_flag=True, help="After --only or --limit: all the rest too."
+)
 @terminal.quiet_option
 def command(
     workspace: Workspace, only: Filter, outputs: tuple[str, ...], columns: str | None,

@@ -88,7 +88,7 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
                         await request.body() or b"{}", type=kind, strict=False
                     )
                 else:
-                    argument = msgspec.convert(dict(request.query_params), kind, strict=False)
+                    argument = msgspec.convert(_query_of(request), kind, strict=False)
             except (msgspec.DecodeError, UnicodeDecodeError) as error:
                 return JSONResponse({"error": f"The request is not valid: {error}."}, 400)
             try:
@@ -161,3 +161,8 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
     return Starlette(routes=routes, middleware=[Middleware(Guard)], max_body_size=_MAX_BODY)
+
+
+def _query_of(request: Request) -> dict[str, str]:
+    """A name that is repeated has all of its values, a line each."""
+    return {name: "\n".join(request.query_params.getlist(name)) for name in request.query_params}

@@ -34,7 +34,9 @@ class Leads:
         return asdict(export.browse(self._workspace, self._filter(query), query.before, PAGE))
 
     def count(self, query: messages.ListQuery) -> Document:
-        wanted = lists.Wanted(self._filter(query), query.order, query.search, query.job)
+        wanted = lists.Wanted(
+            self._filter(query), _selection(query), query.order, query.search, query.job
+        )
         fixed, id_ = lists.make(self._workspace, wanted, wording.how_to_look), secrets.token_hex(8)
         self._lists = dict([*self._lists.items(), (id_, fixed)][-_LISTS_KEPT:])
         return {
@@ -64,13 +66,13 @@ class Leads:
 
     def export(self, request: messages.ExportRequest) -> Document:
         """The same in one step, of the businesses that match now."""
-        only = self._filter(request)
+        only, selection = self._filter(request), _selection(request)
         self._refuse_nothing()
         self._downloads.start(
             request.format,
             Layout(),
             None,
-            lambda destination, _: export.export(self._workspace, destination, Selection(), only),
+            lambda destination, _: export.export(self._workspace, destination, selection, only),
         ).join()
         if failure := (state := self._downloads.state).get("failure"):
             raise StorageError(failure)
@@ -93,6 +95,10 @@ class Leads:
             "exclude": list(map(self._uploads.path, _lines(given.exclude))),
         }
         return replace(filter_of(cast(FilterFlags, flags)), words=tidy(given.q))
+
+
+def _selection(given: messages.SearchedFilter) -> Selection:
+    return Selection.of(*map(_lines, (given.category, given.location, given.state)))
 
 
 def _lines(text: str | None) -> list[str]:

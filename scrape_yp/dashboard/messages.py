@@ -47,11 +47,19 @@ class LeadQuery(LeadFilter):
     before: Id | None = None
 
 
-class ExportRequest(LeadFilter):
+class SearchedFilter(LeadFilter):
+    """Also by the searches that found them."""
+
+    category: Lines | None = None
+    location: Lines | None = None
+    state: Lines | None = None
+
+
+class ExportRequest(SearchedFilter):
     format: Format = "xlsx"
 
 
-class ListQuery(LeadFilter):
+class ListQuery(SearchedFilter):
     order: Words = "newest"
     search: Id | None = None
     job: bool = False

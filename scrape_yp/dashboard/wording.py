@@ -13,7 +13,7 @@ _PHRASES = {
     "--emails costs": "A thorough look for e-mail addresses costs",
     "--details costs": "Reading each business's own page costs",
     "; `add --dry-run` lists every search": "",
-    "; `progress --all` lists them all": "",
+    "; `progress --all` lists them all": "; Searches has them all",
     "`progress` names the searches": "See Searches",
     " targets": " searches",
     " target": " search",
@@ -28,8 +28,9 @@ def for_the_page(text: str) -> str:
     return _FLAG.sub(lambda flag: f"\u201c{_name(flag[0])}\u201d", _EXAMPLE.sub(".", text))
 
 
-def how_to_look(flag: str) -> str:
-    return "start the job again, and ask for e-mail addresses"
+def how_to_look(_: bool, flag: str) -> str:
+    where = "Look thoroughly" if flag == "--emails" else "Look on businesses' own websites"
+    return f"make the same job again, with \u201c{where}\u201d"
 
 
 def _name(flag: str) -> str:

@@ -2,11 +2,12 @@
 
 import gzip
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from scrape_yp.leads import zips
 from scrape_yp.leads.likeness import words_of
 
 TABLE = Path(__file__).with_name("brands.tsv.gz")
@@ -15,6 +16,7 @@ TABLE = Path(__file__).with_name("brands.tsv.gz")
 STATES, TOWNS = 3, 6
 
 _BRANCH = re.compile(r"(?i) (?:of|at|by|in|-|\u2013) | ?[#:(|]| (?:store |no\.? )?\d+$")
+_SIDES = re.compile(r"(?i)\b((north|south)?(east|west)?|central|greater|downtown) | county$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +30,24 @@ def is_chain(name: str, state: str | None, domain: str | None, widespread: Conta
     brands = _brands()
     if domain and (domain in brands.domains or domain in widespread):
         return True
-    for key in map(key_of, {name, _BRANCH.split(name, 1)[0]}):
+    for key in map(key_of, _brand_names(name, state)):
         states = brands.states.get(key)
         is_there = states is not None and (not states or (state or "?") in states)
         # A namesake has a website of its own, by another name.
         if is_there and (not domain or key[:8] in domain.replace("-", "").replace("and", "")):
             return True
     return False
+
+
+def _brand_names(name: str, state: str | None) -> Iterator[str]:
+    """Itself, and what stands before a branch's name. After one word, that has to be a town."""
+    yield name
+    brand, *branch = _BRANCH.split(name, 1)
+    if branch and key_of(brand) in _brands().states:
+        place = _SIDES.sub("", branch[0]).strip(" )")
+        is_a_place = not place.strip("0123456789") or zips.gazetteer(state or "").zips_of(place)
+        if is_a_place or len(words_of(brand)) > 1:
+            yield brand
 
 
 def key_of(name: str) -> str:

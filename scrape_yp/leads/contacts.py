@@ -10,16 +10,19 @@ from scrape_yp.leads.mailboxes import is_webmail
 from scrape_yp.leads.websites import has_known_suffix, own_domain
 
 _GAP = r"[ \t./_\u00ad\u2010-\u2015\u2212-]{0,3}"
-# A comma may follow the area code, as in the files of the national Do Not Call registry.
+# The parts may be in cells of their own, as in the files of the national Do Not Call registry.
+_NEXT_CELL = r'"?[,;|] ?"?'
 _PHONE = re.compile(
     rf"(?<!\d)(?<!\d\d\.)(?:(?:001|0111|1){_GAP}\(?)?"
-    rf"([2-9]\d\d)(?:\"?[,;]\"?(?=\d{{3}}-?\d{{4}})| ?\)?{_GAP})"
-    rf"(\d{{3}}){_GAP}(\d\d)[ .-]?(\d\d)(?!\d)",
+    rf"([2-9]\d\d)(?:{_NEXT_CELL}| ?\)?{_GAP})"
+    rf"(\d{{3}})(?:{_NEXT_CELL}(?=\d{{4}}(?!\.\d))|{_GAP})(\d\d)[ .-]?(\d\d)(?!\d)",
     re.ASCII,
 )
+_AS_A_NUMBER = re.compile(r"(?<![\d,])1?[2-9](?:,\d{3}){3}(?!\d)|\b[1-9]\.\d{9,10}E\+?(?:0?9|10)\b")
 _SPELT = re.compile(r"(?<!\w)\(?(8(?:00|33|44|55|66|77|88))[) .-]{1,2}((?:[A-Z\d]-?){7})")
 _KEYPAD = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "22233344455566677778889999", "-")
-_NO_AREA_CODE = re.compile(r"(?<![\w.-])[2-9]\d\d[.-]\d{4}(?![\w.-])")
+_NO_AREA_CODE = re.compile(r"(?<![\w.-])[2-9]\d\d[ .-]\d{4}(?![\w.-])")
+_SEVEN_DIGITS = re.compile(r"(?<![\w./-])[2-9]\d{6}(?![\w./-])")
 _ROUNDED = re.compile(r"\b[1-9][.,]\d+E\+?(?:0?9|10)\b", re.IGNORECASE)
 _EMAIL = re.compile(r"(?<![\w.%+'-])([\w.%+'-]{0,64})@((?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24})")
 _WEB_ADDRESS = re.compile(
@@ -46,15 +49,18 @@ class Contacts:
     emails: set[str] = field(default_factory=set)
     websites: set[str] = field(default_factory=set)
     without_area_code: int = 0
+    seven_digits: int = 0  # as may be an id
     rounded: int = 0  # by a spreadsheet, as in 5.12556E+09
 
     def read(self, text: str) -> None:
         text = unicodedata.normalize("NFKC", text)
+        text = _AS_A_NUMBER.sub(lambda number: f"{float(number[0].replace(',', '')):.0f}", text)
         self.rounded += len(_ROUNDED.findall(text))
         text = _EMAIL.sub(self._take_email, text)
         text = _SPELT.sub(lambda spelt: f"{spelt[1]} {spelt[2].translate(_KEYPAD)}", text)
         text = _PHONE.sub(self._take_phone, text)
         self.without_area_code += len(_NO_AREA_CODE.findall(text))
+        self.seven_digits += len(_SEVEN_DIGITS.findall(text))
         for scheme, host, port, path in _WEB_ADDRESS.findall(text.lower()):
             if scheme or host.startswith("www.") or has_known_suffix(host):
                 self._take_website(host, port + path)
@@ -75,11 +81,16 @@ class Contacts:
         return "\n"
 
     def _take_website(self, host: str, rest: str) -> None:
-        domain = own_domain(f"//{host}")
-        if not (domain and is_webmail(domain)):
-            self.websites.add(domain or _page(host + rest))
-        if domain and rest.strip("/"):  # the stored data may show that the domain is shared
-            self.websites.add(_page(host + rest))
+        domain, folder = own_domain(f"//{host}"), re.match(r"(:\d+)?(/[\w-]+(?![\w.]))?", rest)
+        if domain and is_webmail(domain):
+            return
+        assert folder is not None
+        # Pages too, as the stored data may have shown that the domain is shared.
+        self.websites |= {domain or _page(host + rest), _page(host + rest)}
+        if folder[2]:
+            self.websites.add(_page(host + folder[0]))
+        elif domain and not rest.strip("/"):
+            self.websites.add(f"{domain}/")
 
 
 def keys_of(
@@ -92,7 +103,18 @@ def keys_of(
     if domain:
         yield from (domain, f"@{domain}")
     elif website:
-        yield _page(website.partition("//")[2].lower())
+        yield from (_page(website.partition("//")[2].lower()), f"{own_domain(website)}/")
+
+
+def former_keys(name: str, value: object) -> Iterator[str]:
+    """Of a value that a field no longer has. Whoever asked not to be called still has."""
+    texts = [
+        each for each in (value if isinstance(value, tuple) else [value]) if isinstance(each, str)
+    ]
+    if name == "website" and texts:
+        return keys_of((), (), own_domain(texts[0]), texts[0])
+    phones = texts if name in ("phone", "fax", "extra_phones") else ()
+    return keys_of(phones, texts if name == "emails" else (), None, None)
 
 
 def _page(address: str) -> str:

@@ -34,6 +34,7 @@ class Filter:
     gone: bool | None = None
     merge: bool = False
     limit: int | None = None
+    seen_since: float | None = None  # the start of a refresh, in which only fresh rows meet a goal
 
     @classmethod
     def decode(cls, stored: str) -> Self:
@@ -57,7 +58,7 @@ class Filter:
         """As much of it as can be told of one business before its own pages are read."""
         return replace(
             self, has_email=False, has_contact=False, words=None, changed_since=None,
-            unique_by=None, merge=False, limit=None,
+            unique_by=None, merge=False, limit=None, seen_since=None,
         )  # fmt: skip
 
     def over(self, earlier: "Filter") -> "Filter":

@@ -27,8 +27,9 @@ _SHORT = {
     "first": "1st", "second": "2nd", "third": "3rd", "brothers": "bros", "mister": "mr",
     "services": "svc", "service": "svc", "svcs": "svc", "center": "ctr", "associates": "assoc",
 }  # fmt: skip
-_KINDS_OF_STREET = frozenset({"st", "ave", "rd", "dr", "blvd", "ln", "ct", "pl", "pkwy", "cir"})
-_UNIT = re.compile(r"(?i)\s*(?:[,#]|\s(?:ste|suite|unit|apt|bldg|building|fl|floor|rm|room)\b).*")
+_UNIT = re.compile(  # after at least a number and a name, as Fl 50 is a highway
+    r"(?i)(\S+\s+\S.*?)\s*(?:[,#]|\s(?:ste|suite|unit|apt|bldg|building|fl|floor|rm|room)\b).*"
+)
 _TOLL_FREE = re.compile(r"\+18(00|33|44|55|66|77|88)")
 
 
@@ -52,15 +53,17 @@ class Businesses:
 
     def compare(self, listings: Sequence[Candidate], phone: str | None) -> None:
         """These listings all have this phone, or with None all have one domain."""
-        streets = {each.id: _street(each) for each in listings}
+        streets = {each.id: street_of(each.street) for each in listings}
         for same in _at_one_address(listings, streets):
             self._join(same, streets)
         is_local = phone is not None and not _TOLL_FREE.match(phone)
         for named in _of_one_name(listings, townless_too=is_local):
             addresses = {streets[each.id] for each in named} - {""}
             spellings = {each.name.lower() for each in named if streets[each.id]}
-            # Branches share a name to the letter. An old listing and a new one seldom do.
-            if is_local and len(addresses) == len(spellings) == 2:
+            # Branches have one name to the letter, or add a word to it. An old listing and a new
+            # one have the same words, written differently.
+            is_respelt = len(spellings) == 2 and len({"".join(_stems(n)) for n in spellings}) == 1
+            if is_local and len(addresses) == 2 and is_respelt:
                 self._join(named, streets, has_moved=True)
             elif len(addresses) > 1:
                 self._join([each for each in named if not streets[each.id]], streets)
@@ -114,14 +117,15 @@ def _of_one_name(listings: Sequence[Candidate], *, townless_too: bool) -> Iterat
     # Under its first letters, so that a call centre's thousand names are not all compared.
     found: dict[tuple[str, str], list[tuple[list[str], list[Candidate]]]] = defaultdict(list)
     for each in listings:
-        town, words = towns[each.id] or stand_in, [_singular(word) for word in words_of(each.name)]
+        town, words = towns[each.id] or stand_in, _stems(each.name)
         if town and words:
             names = found[town, "".join(words)[:4]]
-            alike = next((named for first, named in names if _alike(first, words)), None)
+            alike = next((known for known in names if _alike(known[0], words)), None)
             if alike is None:
                 names.append((words, [each]))
-            else:
-                alike.append(each)
+            else:  # its longest name stands for it, so that a short one joins no two others
+                alike[0].extend(words[len(alike[0]) :])
+                alike[1].append(each)
     return (named for names in found.values() for _, named in names)
 
 
@@ -131,18 +135,14 @@ def _alike(one: list[str], other: list[str]) -> bool:
     return "".join(one) == "".join(other) or (shared > 1 and one[:shared] == other[:shared])
 
 
-def _singular(word: str) -> str:
-    return word.removesuffix("s") if len(word) > 3 else word
+def _stems(name: str) -> list[str]:
+    return [word.removesuffix("s") if len(word) > 3 else word for word in words_of(name)]
 
 
-def _street(listing: Candidate) -> str:
+def street_of(address: str | None) -> str:
     """Without its suite. Empty unless it has a number, as a post box or a mere road has not."""
-    words = [
-        _SHORT.get(word, word) for word in slug(_UNIT.sub("", listing.street or "")).split("-")
-    ]
-    if not words[0][:1].isdigit():
-        return ""
-    return " ".join(words[:-1] if len(words) > 2 and words[-1] in _KINDS_OF_STREET else words)
+    words = slug(_UNIT.sub(r"\1", (address or "")[:200])).split("-")
+    return " ".join(_SHORT.get(word, word) for word in words) if words[0][:1].isdigit() else ""
 
 
 def _town(listing: Candidate) -> str:

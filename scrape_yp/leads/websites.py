@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from publicsuffixlist import PublicSuffixList
 
+from scrape_yp.leads.likeness import street_of
 from scrape_yp.words import slug
 
 
@@ -116,8 +117,8 @@ class Tenant(NamedTuple):
 
     def is_unrelated_to(self, other: "Tenant") -> bool:
         """Branches have one name, and a practice's doctors one phone or one street."""
-        ours = self.website, self._words[:2], self.phone, self.street
-        theirs = other.website, other._words[:2], other.phone, other.street
+        ours = self.website, self._words[:2], self.phone, street_of(self.street)
+        theirs = other.website, other._words[:2], other.phone, street_of(other.street)
         return not any(one and one == another for one, another in zip(ours, theirs, strict=True))
 
     @property

@@ -1,8 +1,9 @@
 """How an export accounts for every business that it left out."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
-from scrape_yp.db import census, overview
+from scrape_yp.db import overview
 from scrape_yp.db.choice import Choice, LeftOut
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids
@@ -13,19 +14,17 @@ from scrape_yp.targets.areas import towns_in
 from scrape_yp.targets.places import Place
 from scrape_yp.words import counted
 
+# From whether the list is narrowed, and the flag of a follow-up, to what a user does to get it.
+HowToLook = Callable[[bool, str], str]
+
 
 def lines(
-    database: Database, ids: Ids, only: Filter, choice: Choice, how_to_look: Callable[[str], str]
+    database: Database, ids: Ids, only: Filter, choice: Choice, how_to_look: HowToLook
 ) -> Iterator[str]:
-    """What was left out, and where a filter went by something that is not known.
-
-    `how_to_look` says what to do to get the follow-up with a flag.
-    """
+    """What was left out, and where a filter went by something that is not known."""
     if choice.left_out:
-        queue = census.take(database, ids) if any(x.in_doubt for x in choice.left_out) else None
-        waiting = queue.details.unfinished + queue.websites.unfinished if queue else 0
-        narrowly = "" if only.known_from_cards() == Filter() else ", with the same filters"
-        reasons = (_reason(each, how_to_look, narrowly, waiting) for each in choice.left_out)
+        is_narrowed = ids is not None or only.known_from_cards() != Filter()
+        reasons = (_reason(each, partial(how_to_look, is_narrowed)) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
     if choice.gone and only.gone is None:
         verb = "is" if choice.gone == 1 else "are"
@@ -45,19 +44,14 @@ def lines(
         )
 
 
-def _reason(
-    left_out: LeftOut, how_to_look: Callable[[str], str], narrowly: str, waiting: int
-) -> str:
+def _reason(left_out: LeftOut, cure: Callable[[str], str]) -> str:
     verb, _, rest = left_out.reason.partition(" ")
     if left_out.count == 1:
         verb, rest = {"are": "is", "have": "has"}[verb], rest.replace("chains", "a chain")
     text = f"{left_out.count:,} {verb} {rest}"
-    if not left_out.in_doubt:
-        return text
-    cure = how_to_look(left_out.flag or "") + narrowly
-    if waiting:
-        cure = f"{waiting:,} pages and websites are queued, and for any others {cure}"
-    return f"{text} ({left_out.in_doubt:,} never looked into: {cure})"
+    if left_out.in_doubt and left_out.flag:
+        text += f" ({left_out.in_doubt:,} never looked into: {cure(left_out.flag)})"
+    return text
 
 
 def _unsearched(database: Database, ids: Ids, area: Area) -> list[Place]:

@@ -24,9 +24,9 @@ def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Itera
     if added.limited:
         searches = counted(added.limited, "search", "searches")
         yield f"The page limit of {searches} is now {job.page_limit}."
-    if added.carries_on_refresh:
+    if added.refresh.carried_on:
         yield "An earlier --refresh is unfinished, and is carried on."
-    if added.reopened or (job.refresh and not added.carries_on_refresh):
+    if added.reopened or (job.refresh and not added.refresh.carried_on):
         yield f"Reopened {counted(added.reopened, 'finished search', 'finished searches')}."
     if added.queued != Queued() or not job.searches:
         yield from (f"Queued {cost}" for cost in costs(settings, host, job, added.queued))
@@ -40,7 +40,7 @@ def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Itera
 
 def reading_again(host: Host, stale: Queued) -> str:
     pages, websites = counted(stale.details, "business page"), counted(stale.websites, "website")
-    return f"To read again: {pages}, which take {_time_for(host, stale.details)}, and {websites}."
+    return f"To read again: {pages} ({_time_for(host, stale.details)}) and {websites}."
 
 
 def area_line(job: Job) -> Iterator[str]:

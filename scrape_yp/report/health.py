@@ -1,5 +1,6 @@
 """How a crawl is doing, in words that need no manual. The page and the terminal both show it."""
 
+import math
 import signal
 import time
 from dataclasses import dataclass, replace
@@ -65,7 +66,7 @@ def of(snapshot: Snapshot) -> Health:
 def _while_running(snapshot: Snapshot) -> Health:
     run, site = snapshot.run, snapshot.site
     quiet = max(snapshot.now - max(snapshot.saved_at or 0, run.started_at if run else 0), 0)
-    nothing = f"Nothing has been saved for {duration(quiet)}."
+    nothing = f"Nothing has been saved for {duration(math.ceil(quiet) or 1)}."
     trouble, cure = _trouble(site)
     usual = 2 * site.delay + _SLACK if site and snapshot.job.pages_left else _LONGEST_VISIT
     beat = max((worker.heartbeat_at for worker in snapshot.workers), default=snapshot.now)

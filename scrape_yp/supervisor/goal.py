@@ -5,6 +5,7 @@ even if all that is under way went as well as it could, so none is spent in vain
 """
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -41,7 +42,8 @@ class Steering:
         self._at_once = 2 * workers
         self._next_look = 0.0
         self._headway = self._noted = -1
-        self._rows: list[int] = []
+        self._rows: list[int] = []  # the ids of the businesses that pass
+        self._hopefuls: list[int] = []  # and of those that may, once their pages are read
 
     def is_reached(self) -> bool:
         """Whether enough businesses pass, and each has had its follow-ups. If not, steer."""
@@ -50,7 +52,14 @@ class Steering:
         under_way = self._tickets.under_way()  # before the count, which may overtake it
         if (headway := counters.headway(self._database)) != self._headway:
             choice = choose(self._database, self._goal.searches, self._goal.only)
-            self._headway, self._rows = headway, list(choice.ids)
+            hopefuls = choose(
+                self._database, self._goal.searches, self._goal.only.known_from_cards()
+            )
+            self._headway, self._rows, self._hopefuls = (
+                headway,
+                list(choice.ids),
+                list(hopefuls.ids),
+            )
             self._next_look = start + (time.monotonic() - start) / _BUSIEST_SHARE
         is_full = len(self._rows) == self._limit
         if is_full and not self._tickets.has_follow_ups(self._rows):
@@ -81,6 +90,10 @@ class Steering:
         for_free = tickets.without_page(self._database, self._rows)
         if for_free < lists <= for_free + under_way.visits:
             return  # the visits will tell
-        first, second = (Kind.SEARCH, Kind.DETAIL)[:: 1 if for_free >= lists else -1]
-        if not self._tickets.give(first, most[first]) and not under_way.lists:
-            self._tickets.give(second, most[second])
+        ways: list[Callable[[], int]] = [
+            lambda: self._tickets.give(Kind.SEARCH, most[Kind.SEARCH]) or under_way.lists,
+            lambda: self._tickets.give_for(self._hopefuls, most[Kind.DETAIL]),
+        ]
+        if not any(give() for give in (ways if for_free >= lists else ways[::-1])):
+            # Pages that an earlier command queued, and this one's filters have no use for.
+            self._tickets.give(Kind.DETAIL, 0 if at_best else 1)

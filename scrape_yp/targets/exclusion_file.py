@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scrape_yp.errors import InputError
 from scrape_yp.leads.contacts import ContactList, Contacts
+from scrape_yp.leads.websites import own_domain
 from scrape_yp.settings import user_path
 from scrape_yp.targets import saved_files
 from scrape_yp.words import counted
@@ -23,7 +24,8 @@ def read(name: str, path: Path | None = None) -> ContactList:
     lines = _lines(path)
     while some := list(itertools.islice(lines, _LINES_AT_ONCE)):
         found.read("\n".join(some))
-    unusable = {_ROUNDED: found.rounded, "no area code. Add it": found.without_area_code}
+    bare = found.seven_digits if found.seven_digits > len(found.phones) else 0
+    unusable = {_ROUNDED: found.rounded, "no area code. Add it": found.without_area_code + bare}
     faults = [
         f"{counted(count, 'number')} in {name} cannot be matched: {why}."
         for why, count in unusable.items()
@@ -32,7 +34,7 @@ def read(name: str, path: Path | None = None) -> ContactList:
     if not (keys := found.keys()):
         advice = faults or ["Give --exclude a file that has some: names alone are not matched."]
         raise InputError(" ".join([f"{name} has no phone, e-mail address or website.", *advice]))
-    websites = {key.partition("/")[0] for key in found.websites}
+    websites = {own_domain(f"//{key}") or key.partition("/")[0] for key in found.websites}
     account = (
         f"{name} has {counted(len(found.phones), 'phone')}, "
         f"{counted(len(found.emails), 'e-mail address', 'e-mail addresses')} and "

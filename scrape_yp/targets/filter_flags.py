@@ -116,7 +116,7 @@ def _either(flags: FilterFlags, yes: str, no: str) -> bool | None:
 
 def _choices(flags: FilterFlags, name: str, known: tuple[str, ...]) -> tuple[str, ...]:
     given = [
-        word for text in _texts(flags.get(name)) for word in re.split(r"\s*,\s*", text.strip())
+        word for text in _texts(flags.get(name)) for word in re.split(r"\s*[,\n]\s*", text.strip())
     ]
     for word in given:
         if word.lower() not in known:

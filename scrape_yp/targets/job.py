@@ -8,6 +8,7 @@ from scrape_yp.db import census, edges, follow_ups, refresh, targets
 from scrape_yp.db.connection import Database
 from scrape_yp.db.follow_ups import Queued
 from scrape_yp.db.records import FollowUp, Search
+from scrape_yp.db.refresh import Refresh
 from scrape_yp.leads.filters import Filter
 from scrape_yp.sources import directory
 from scrape_yp.targets.selection import Selection
@@ -50,7 +51,7 @@ class Added:
     reopened: int  # capped or removed searches that can go on, and finished ones that start again
     limited: int  # stored searches whose page limit it changed
     to_list: int  # searches whose coming businesses add to its cost
-    carries_on_refresh: bool
+    refresh: Refresh
     queued: Queued  # for businesses that were stored already
     to_read_again: Queued
     replaces_filter: bool
@@ -73,7 +74,7 @@ def enqueue(database: Database, job: Job) -> Added:
 
     restored = targets.restore(database, ids) if job.searches else 0
     whole = [known.id for search, known in stored.items() if not search.edge]
-    again = refresh.refresh(database, ids) if job.refresh else refresh.Refresh()
+    again = refresh.refresh(database, ids) if job.refresh else Refresh()
     replaced = any(follow_ups.wanted_otherwise(database, named, w, job.only) for w in job.wishes)
     queued = sum((follow_ups.want(database, named, w, job.only) for w in job.wishes), Queued())
     stale = Queued()
@@ -84,7 +85,7 @@ def enqueue(database: Database, job: Job) -> Added:
     carried_on = edges.read_to_the_end(database, ids if job.to_the_end else whole)
     reopened = respelled + restored + again.rewound + uncapped + carried_on
     unlisted = census.take(database, named).searches.unfinished if job.wishes else new + reopened
-    return Added(named, new, reopened, limited, unlisted, again.carried_on, queued, stale, replaced)
+    return Added(named, new, reopened, limited, unlisted, again, queued, stale, replaced)
 
 
 class _Stored(NamedTuple):

@@ -1,10 +1,14 @@
+import json
 import os
 import re
 import shutil
+from contextlib import suppress
 
+import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from scrape_yp.system import liveness
 from tests.harness import until
 
 expect.set_options(timeout=30_000)
@@ -16,7 +20,12 @@ def start_dashboard(program):
         run = program.start("dashboard", "--port", port)
         return run, until(lambda: re.search(r"http://\S+", run.text))[0]
 
-    return start
+    yield start
+    # A crawl that the page has started is no child of the test's.
+    for (process,) in program.sql("SELECT process FROM runs WHERE ended_at IS NULL"):
+        if process and liveness.is_running(*json.loads(process)):
+            with suppress(psutil.Error):
+                psutil.Process(json.loads(process)[1]).kill()
 
 
 @pytest.fixture

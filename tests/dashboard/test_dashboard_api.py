@@ -1,5 +1,8 @@
 import csv
 import re
+import sqlite3
+import sys
+from contextlib import closing
 
 import psutil
 import pytest
@@ -12,7 +15,9 @@ from scrape_yp.db.records import Search
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import faults
-from tests.harness import ALL_FOUR, PLUMBERS, save_page, until
+from scrape_yp.report.status import _levelled
+from tests.harness import ALL_FOUR, PLUMBERS, closed_port, page, save_page, stored_leads, until
+from tests.misbehaviours import serve
 
 
 @pytest.fixture
@@ -65,6 +70,9 @@ def test_it_listens_on_loopback_only_and_checks_host_and_origin(program, start_d
         ({"Sec-Fetch-Site": "cross-site"}, 403),
     ]:
         assert http.get(f"{url}/api/status", headers=headers).status_code == code, headers
+    for route in ("crawl", "stop", "upload", "plan", "remove", "retry-all", "download"):
+        refused = http.post(f"{url}/api/{route}", json={}, headers={"Origin": "http://a.example"})
+        assert refused.status_code == 403
     assert "Choose another --port" in program.run("dashboard", "--port", url[17:], expect=2).err
     run.process.terminate()
     assert run.wait().code == 143
@@ -80,10 +88,18 @@ def test_bad_requests_get_a_clear_error(program, dashboard, http):
         ("searches", b'{"categories": [], "places": ["Waco, TX"]}'),
         ("export", b"{}"),
         ("retry", b"[]"),
+        ("crawl", b"{}"),
+        ("crawl", b'{"rate": 1000}'),
+        ("plan", b'{"upload": "/etc/passwd"}'),
+        ("list?exclude=../../data", None),
+        ("list?order=ypid", None),
+        ("page?list=gone", None),
     ]:
         answer = http.request("POST" if body else "GET", f"{dashboard}/api/{path}", data=body)
         assert (answer.status_code, list(answer.json())) == (400, ["error"]), path
     assert http.post(f"{dashboard}/api/searches", data=b" " * 1_000_001).status_code == 413
+    assert http.post(f"{dashboard}/api/upload", data=b" " * 1_000_001).ok
+    assert http.post(f"{dashboard}/api/upload", data=b" " * 20_000_001).status_code == 413
     assert not program.data.exists()
 
 
@@ -122,9 +138,104 @@ def test_browsing_in_small_looks_finds_every_match_once(database, monkeypatch, w
     assert [int(lead.company.ypid) for lead in found] == list(ypids)
 
 
-def test_the_demo_serves_the_dashboard(program, http):
+@pytest.mark.parametrize(
+    ("words", "ypids"),
+    [
+        ("Austin, TX", "1"), ("Domino\u2019s", "1"), ("dominos", "1"), ("Jose", "2"), ("JOSÉ", "2"),
+        ("St. Louis", "2"), ("saint louis mo", "2"), ("+1-806-555-0155", "1"), ("555-0155", "1"),
+        ("lubbock area", "3"), ("O'Brien and Sons", "3"), ("roofers", "123"), ("[a-z]*", ""),
+    ],
+)  # fmt: skip
+def test_words_are_found_however_they_are_spelt(database, words, ypids):
+    targets.add(database, [Search("/a/b", "Roofers", "a")], 9)
+    queue = Queue(database, "me", "host")
+    save_page(
+        queue,
+        queue.claim(),
+        Company("1", "Domino's", "+18065550155", city="Austin", state="TX"),
+        Company("2", "José", city="Saint Louis", state="MO"),
+        Company("3", "O\u2019Brien & Sons", service_area="Lubbock Area"),
+    )
+    found = stored_leads(database, None, Filter(words=words))
+    assert "".join(lead.company.ypid for lead in found) == ypids
+
+
+def test_an_empty_body_works_all_that_is_queued_and_stop_is_as_ctrl_c(
+    program, db, start_dashboard, http, page_three
+):
+    program.settings |= {"db": db, "request_timeout": 99}
+    program.run("add", *PLUMBERS)
+    _, url = start_dashboard()
+    assert http.post(f"{url}/api/stop", json={}).json() == {"stopping": False}
+    assert http.post(f"{url}/api/crawl", json={}).ok
+    assert "running already" in http.post(f"{url}/api/crawl", json={}).json()["told"][0]
+    until(lambda: page(3) in program.asked())
+    assert http.post(f"{url}/api/stop", json={}).json() == {"stopping": True}
+    until(lambda: program.progress()["health"]["title"] == "Stopping")
+    page_three.release()
+    until(lambda: program.sql("SELECT exit_code FROM runs") == [(130,)])
+
+    program.run("-c", "plumbers", "-l", "Round Rock, TX", "--limit", 1)
+    program.run("add", *ALL_FOUR)
+    assert http.post(f"{url}/api/crawl", json={}).ok
+    until(lambda: program.progress()["health"]["title"] == "Finished")
+    program.assert_has_truth()
+
+
+def test_a_job_joins_the_crawl_that_is_running(program, dashboard, http, page_three):
+    program.start(*PLUMBERS, "--only", request_timeout=99)
+    until(lambda: page(3) in program.asked())
+    job = {"categories": ["plumbers"], "places": ["Round Rock, TX"]}
+    assert http.post(f"{dashboard}/api/crawl", json={"job": job | {"goal": 5}}).status_code == 400
+    assert "joined" in http.post(f"{dashboard}/api/crawl", json={"job": job}).json()["told"][-1]
+    page_three.release()
+    until(lambda: program.sql("SELECT exit_code FROM runs") == [(0,)])
+    assert program.targets("status") == [("DONE",)] * 2
+
+
+def test_it_never_starts_without_the_last_crawls_proxy(program, dashboard, http):
+    proxy = f"http://me:secret@127.0.0.1:{closed_port()}"
+    program.run(*PLUMBERS, proxies=proxy, expect=3)
+    refused = http.post(f"{dashboard}/api/crawl", json={})
+    assert (refused.status_code, program.site.requests) == (400, [])
+    assert "proxies" in refused.text
+
+
+def test_progress_and_time_left_are_the_present_jobs(program, dashboard, http):
+    def status():
+        return until(lambda: (s := http.get(f"{dashboard}/api/status").json())["time_left"] and s)
+
+    program.run(*PLUMBERS)
+    program.run("add", "--refresh")
+    assert (status()["job"]["share_done"], status()["job"]["pages_left"]) == (0, 5)
+    program.run("add", "-c", "Bar & Grills", "-l", "Austin, TX", "-l", "Round Rock, TX")
+    program.site.break_(serve(b"User-agent: *\nCrawl-delay: 60\n"), "robots")
+    with closing(sqlite3.connect(program.database)) as stored, stored:
+        stored.execute("UPDATE hosts SET robots_at = 0")
+    program.start(*PLUMBERS, "--only", give_up_after=9999)
+    until(lambda: status()["time_left"] == "5 min")
+    assert status()["job"]["share_done"] == 0
+
+
+def test_the_chart_shows_no_breach_that_did_not_happen():
+    assert _levelled([4, 6, 5, 3, 7], 5) == [5, 5, 5, 5, 5]
+
+
+def test_open_starts_the_browser(program):
+    program.env["BROWSER"] = f"{sys.executable} -c \"import sys; print('at', sys.argv[1])\" %s"
+    run = program.start("dashboard", "--open", "--port", 0)
+    until(lambda: re.search(r"^at http://127", run.text, re.MULTILINE))
+
+
+def test_retry_in_the_demo_finishes_it(program, http):
     run = program.start("demo", "--dashboard", "--port", 0)
     url = until(lambda: re.search(r"http://\S+", run.text))[0]
-    until(lambda: http.get(f"{url}/api/status").json()["companies"])
+    until(lambda: http.get(f"{url}/api/status").json()["dead_letters"])
     run.process.terminate()
     assert run.wait().code == 143
+
+    later = program.start("dashboard", "--port", 0, "--data-dir", "data/demo")
+    url = until(lambda: re.search(r"http://\S+", later.text))[0]
+    assert http.post(f"{url}/api/retry-all").json() == {"reset": 1}
+    assert http.post(f"{url}/api/crawl").ok
+    until(lambda: http.get(f"{url}/api/status").json()["health"]["title"] == "Finished", 90)

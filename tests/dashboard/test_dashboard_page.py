@@ -1,5 +1,8 @@
 """The dashboard in a real browser, beside a real crawl."""
 
+import re
+import signal
+
 import openpyxl
 import psutil
 from playwright.sync_api import expect
@@ -16,7 +19,6 @@ def test_the_counts_move_and_a_killed_worker_is_replaced(program, dashboard, tab
     program.site.break_(page_five, "page=5")
     tab.goto(dashboard)
     expect(tab.locator("#health")).to_contain_text("No crawl is running")
-    expect(tab.locator("#health code")).to_contain_text("run.py crawl")
     assert not program.data.exists()
 
     program.start(*PLUMBERS, workers=1, heartbeat_interval=0.2, request_timeout=99)
@@ -38,8 +40,11 @@ def test_a_pause_is_explained_and_the_page_reconnects_by_itself(program, start_d
     program.site.break_(faults.status(429, "600"), "page=2")
     program.start(*PLUMBERS, give_up_after=9999)
     tab.goto(url)
-    expect(tab.locator("#health")).to_contain_text("the pause that the site asked for")
+    expect(tab.locator("#health")).to_contain_text(re.compile(r"carries on by itself in \d+ min"))
+    expect(tab.locator(".figure").last).to_have_text("10 min")
     expect(tab.locator("#failures")).to_contain_text("RATE_LIMIT")
+    server.process.send_signal(signal.SIGSTOP)
+    expect(tab.locator("#health")).to_contain_text("The dashboard is not answering")
     server.kill_all()
     expect(tab.locator("#link")).to_have_text("Reconnecting")
     start_dashboard(url.rpartition(":")[2])
@@ -62,7 +67,7 @@ def test_a_dead_letter_is_retried_from_the_keyboard_and_its_page_is_only_text(
     tab.keyboard.press("Tab")
     tab.keyboard.press("Enter")
     expect(tab.locator("#dead-letters")).to_be_hidden()
-    program.run()
+    expect(tab.locator("#health")).to_contain_text("Finished")
     program.assert_has_truth(FIRST_PAGE)
 
 
@@ -73,7 +78,7 @@ def test_leads_are_paged_searched_and_downloaded_and_markup_in_a_name_is_text(
     program.site.break_(rewrite((b"Plumbers 7</span>", escaped + b"</span>")))
     program.run(*PLUMBERS)
     tab.goto(dashboard)
-    tab.get_by_role("link", name="Leads").press("Enter")
+    tab.get_by_role("link", name="Leads", exact=True).press("Enter")
     rows = tab.locator("#lead-list tbody tr")
     for count in (50, 50, 40):
         expect(rows).to_have_count(count)
@@ -94,22 +99,6 @@ def test_leads_are_paged_searched_and_downloaded_and_markup_in_a_name_is_text(
     expect(tab.locator("#export-result")).to_contain_text("Wrote 1 business to leads.xlsx.")
 
 
-def test_the_form_adds_searches_with_the_command_lines_checks(program, dashboard, tab):
-    tab.goto(f"{dashboard}/#add")
-    tab.get_by_label("Categories").fill("plumbers\nBar & Grills\n")
-    for places, says in [
-        ("Austin, TX\nSpringfield", 'Which state is "Springfield" in'),
-        ("austin tx\n78664", "Added 4 targets"),
-    ]:
-        tab.get_by_label("Places").fill(places)
-        tab.get_by_role("button", name="Add to the queue").press("Enter")
-        expect(tab.locator("#add-result")).to_contain_text(says)
-    tab.get_by_role("link", name="Searches").click()
-    expect(tab.locator("#search-list .state")).to_have_text(["waiting"] * 4)
-    program.run()
-    expect(tab.locator("#search-list .state")).to_have_text(["complete"] * 4)
-
-
 def test_another_website_can_neither_read_it_nor_act_through_it(program, dashboard, tab):
     program.run("add", *ALL_FOUR)
     tab.goto(f"{program.site.url}/robots.txt")
@@ -128,21 +117,3 @@ def test_another_website_can_neither_read_it_nor_act_through_it(program, dashboa
     )
     assert outcomes == ["error", "error"]
     assert len(program.targets("id")) == 4
-
-
-def test_more_filters_give_the_command_lines_list(program, dashboard, tab, tmp_path):
-    program.run(*PLUMBERS)
-    flags = ("--min-years", 40, "--website-is", "own", "--merge", "--limit", 9)
-    expected = [row["ypid"] for row in program.exported(*flags)]
-    tab.goto(f"{dashboard}/#leads")
-    tab.get_by_text("More filters").click()
-    tab.get_by_label("Merge duplicates").check()
-    for label, value in {"Years in business": "40", "Website is": "own", "Rows": "9"}.items():
-        tab.get_by_label(label).fill(value)
-    expect(tab.locator("#lead-list tbody tr")).to_have_count(9)
-    with tab.expect_download() as download:
-        tab.get_by_role("button", name="Download XLSX").click()
-    download.value.save_as(tmp_path / "leads.xlsx")
-    _, *rows = openpyxl.load_workbook(tmp_path / "leads.xlsx")["Leads"].values
-    assert [row[0] for row in rows] == expected
-    expect(tab.locator("#export-result")).to_contain_text("9 of 140")

@@ -53,6 +53,8 @@ def test_a_refresh_records_what_changed_and_removes_what_the_site_removed(progra
     assert "-> (512) 555-0000" in program.run("export", "-", "--columns", "changes").out
     program.run("--refresh")
     assert changes(program) == expected
+    (program.folder / "dnc.csv").write_text(f"{moved.phone},{bare.domain}")
+    assert program.exported("--changed-since", "1h", "--exclude", "dnc.csv") == []
 
 
 def test_only_a_refresh_removes(program, town):

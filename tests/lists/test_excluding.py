@@ -36,7 +36,8 @@ def read(text):
         "(512)555-0142 x12", "5125550142.0", "tel:+15125550142", "512/555-0142", "512,5550142",
         '="5125550142"', "512\u2011555\u20110142", "(512)\xa0555 - 0142", "001 512 555 01 42",
         "a,7,5125550142,78701", "\uff15\uff11\uff12-555-0142", "call 512-555-0142, after 5",
-        "1-512-555-0142",
+        "1-512-555-0142", "Joe,512,555,0142", "512|5550142", "512, 5550142", '"5,125,550,142"',
+        "5.125550142E+09",
     ],
 )  # fmt: skip
 def test_a_phone_in_any_form(text):
@@ -73,6 +74,7 @@ def test_what_each_kind_of_contact_leaves_out(database, store, tmp_path):
         "bobs.example": "3",
         "someone@bobs.example": "",  # it may be a provider's
         "https://www.facebook.com/bobs/": "3",
+        "https://m.facebook.com/bobs/about?ref=page": "3",
         "https://facebook.com/others": "",
     }
     for text, ypids in cases.items():
@@ -103,6 +105,7 @@ def test_every_cell_of_a_workbook_counts(database, store, tmp_path):
         ("", "has no phone"),
         ("phone\n5.12556E+09\n", "rounded by a spreadsheet"),
         ("phone\n555-0142\n", "no area code"),
+        ("phone\n5550142\n", "no area code"),
     ],
 )
 def test_a_file_with_nothing_to_go_by_is_refused(tmp_path, text, says):
@@ -146,5 +149,6 @@ def test_resume_reads_the_file_as_it_is_now(program, town):
     (program.folder / "crm.csv").write_text(first)
     program.run(*PLUMBERS, "--exclude", "crm.csv", "-o", "a.jsonl")
     (program.folder / "crm.csv").write_text(f"{first}\n{second}")
-    assert "2 are in crm.csv" in program.run("resume").out
+    assert "2 are in crm.csv" in (again := program.run("resume")).out
+    assert "changes only the export" in again.err
     assert first[2:] not in program.sql("SELECT recipe FROM runs")[-1][0]

@@ -81,3 +81,23 @@ def test_kills_and_failures_on_the_way_lose_nothing(program):
     run.kill_all()
     program.run(*command)
     assert len({row["ypid"] for row in written(program) if row["email"]}) == 20
+
+
+def test_a_refresh_starts_half_read_searches_again_and_counts_only_what_it_has_seen(program, town):
+    program.run(*PLUMBERS, "--limit", 10)
+    first, second = town.results(FIRST_PAGE)[:2]
+    town.edits, town.closed = {first: {"phone": "+15125550000"}}, {second}
+    program.run(*PLUMBERS, "--refresh", "--limit", 10, "-o", "a.jsonl")
+    assert program.asked() == [FIRST_PAGE] * 2
+    assert written(program)[0]["phone"] == "+15125550000"
+    assert second not in [row["ypid"] for row in written(program)]
+    program.run("resume", "--all")
+    assert len(written(program)) == 45
+
+
+def test_pages_that_an_earlier_command_queued_wait_if_they_cannot_count(program):
+    program.run(*PLUMBERS, "--details", "--limit", 1)
+    program.site.requests.clear()
+    program.run(*PLUMBERS, "--details", "--min-years", 50, "--has-email", "--limit", 3)
+    ypids = [path.rpartition("-")[2] for path in program.asked() if "/mip/" in path]
+    assert min(program.site.directory.business(ypid).years_in_business for ypid in ypids) >= 50

@@ -21,6 +21,10 @@ def named(name):
 SAME = {
     "a street spelt out": (PHONE | MAIN, PHONE | named("Other") | {"street": "100 Main Street"}),
     "suites": (SITE | {"street": "1 N Elm Dr Ste 4"}, SITE | {"street": "1 North Elm Dr. #9"}),
+    "a clinic's doctors": (
+        named("Amy Lee") | {"street": "1 Elm Dr Ste 1", "website": "clinic.example/a"},
+        named("Bob Ray") | {"street": "1 Elm Dr Ste 2", "website": "clinic.example/b"},
+    ),
     "a legal form": (PHONE | MAIN, PHONE | named("Joes Plumbing, L.L.C.")),
     "a longer name": (SITE, SITE | MAIN | named("Joe's Plumbing & Heating")),
     "a post box": (PHONE | MAIN, PHONE | {"street": "PO Box 5"}),
@@ -40,6 +44,9 @@ APART = {
     "one platform": (
         MAIN | {"website": "https://facebook.com/a"}, MAIN | {"website": "https://facebook.com/b"},
     ),
+    "a branch's own name": (PHONE | MAIN, PHONE | OAK | named("Joe's Plumbing South")),
+    "a street and an avenue": (SITE | OAK, SITE | {"street": "7 Oak St"}),
+    "two highways": (SITE | {"street": "12 Fl 50"}, SITE | {"street": "12 Fl 436"}),
     "two sides of town": (PHONE | {"street": "1 N Elm St"}, PHONE | {"street": "1 S Elm St"}),
 }  # fmt: skip
 
@@ -69,6 +76,11 @@ def test_others_stay_apart(database, store, case):
 def test_a_listing_with_no_street_never_joins_two_branches(database, store):
     store(PHONE | MAIN, SITE | OAK, PHONE | SITE)
     assert rows(database) == ["13", "2"]
+
+
+def test_a_short_name_never_joins_two_longer_ones(database, store):
+    store(*(PHONE | named(f"A Plus {trade}") for trade in ("", "Roofing", "Plumbing")))
+    assert rows(database) == ["12", "3"]
 
 
 def test_the_row_keeps_every_contact_and_the_stored_rows_are_unchanged(database, store):

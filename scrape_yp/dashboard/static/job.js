@@ -95,11 +95,9 @@ async function begin(job, start, result) {
   start.disabled = true;
   result.replaceChildren(soft("Starting…"));
   try {
-    const { told } = await post("crawl", { job });
+    await post("crawl", { job });
     $("plan").replaceChildren();
     go("overview");
-    $("health-result").replaceChildren(...told.map(soft));
-    setTimeout(() => $("health-result").replaceChildren(), 20_000);
   } catch (error) {
     result.replaceChildren(problem(error));
     start.disabled = false;

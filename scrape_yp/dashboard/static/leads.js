@@ -59,7 +59,7 @@ async function meanwhile(mine, { page, order, search, job, ...others }) {
   if (mine !== turn) return;
   shown = null;
   draw($("lead-count"), "counting", () => soft("Counting…"));
-  if (page || order || search || job || others.merge || others.unique_by || others.limit) return;
+  if (page || order || search || job || ["merge", "unique_by", "limit", "category", "location", "state"].some((name) => others[name])) return;
   const { leads = [] } = await get("leads", others).catch(() => ({}));
   if (mine === turn && leads.length) draw($("lead-list"), leads, rows);
 }

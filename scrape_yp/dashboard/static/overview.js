@@ -17,7 +17,7 @@ export function drawOverview(status) {
   draw($("companies-chart"), { values: chart?.companies, ...timing }, barChart);
   $("dead-letters").parentElement.hidden = !dead_letters.length;
   draw($("dead-letters"), [dead_letters.slice(0, FAILURES_SHOWN), targets.FAILED + targets.STUCK], failures);
-  $("checkup").parentElement.hidden = !checkup;
+  $("checkup").parentElement.hidden = !(checkup && (status.is_running || !checkup.passed));
   draw($("checkup"), checkup, firstTry);
   drawOperators(status);
 }
