@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
 import requests
 
 from scrape_yp.app.workspace import Workspace, ignore

@@ -25,7 +25,7 @@ def press(tab, name):
 
 
 def visit(tab, name):
-    tab.get_by_role("link", name=name, exact=True).click()
+    tab.get_by_role("link", name=name, exact=True).first.click()
 
 
 def plan(tab, categories="plumbers", places="Austin, TX"):
