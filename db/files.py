@@ -134,7 +134,7 @@ class Watch:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._inodes: dict[Path, int | None] = {}
-        self._examined_at: int | None = None  # the main file's time of change
+        self._examined_at: tuple[int, int] | None = None  # the main file's times of change
 
     def add(self, *paths: Path) -> None:
         for path in paths:
@@ -148,7 +148,8 @@ class Watch:
         for path, inode in self._inodes.items():
             if _inode(path) != inode:
                 raise disturbed(f"{path} was deleted, moved or replaced")
-        changed_at = self._files.main.stat().st_ctime_ns
+        stat = self._files.main.stat()
+        changed_at = stat.st_ctime_ns, stat.st_mtime_ns  # the first is fixed on Windows
         if changed_at != self._examined_at:  # by a checkpoint, or by a copy that kept the inode
             if self._files.examine() in (Finding.WRONG_LOG, Finding.NO_FILE):
                 raise disturbed(f"{self._files.path} was overwritten")

@@ -1,22 +1,19 @@
 """Clearing the way for another file to take an SQLite database's place."""
 
-import fcntl
 import itertools
 import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from scrape_yp.db.files import Files
 from scrape_yp.db.sqlite import Sqlite
 from scrape_yp.errors import StorageError
+from scrape_yp.system import native
 from scrape_yp.system.locks import FileLock
 from scrape_yp.system.storage_errors import explained
 
-# Every connection keeps a shared lock on these bytes of the file: their length, and their start.
-_CONNECTION_BYTES = 510, 0x4000_0002
 _TRIES, _PAUSE = 40, 0.05  # enough to outlast a report, such as the dashboard's
 
 
@@ -32,21 +29,21 @@ def set_aside(path: Path, patience: float) -> Iterator[Path | None]:
             pass  # closing merges the log, unless it does not belong
     with explained(path), ExitStack() as held:
         if files.main.exists():
-            _exclude_connections(held.enter_context(files.main.open("r+b")), path)
+            _exclude_connections(held, files)
         held.enter_context(held.enter_context(closing(FileLock(files.lock, patience))).held())
         yield _keep(files)
 
 
-def _exclude_connections(file: BinaryIO, path: Path) -> None:
-    """By SQLite's own lock, which needs no readable table to tell that a crawl is running."""
+def _exclude_connections(held: ExitStack, files: Files) -> None:
+    """This needs no readable table to tell that a crawl is running."""
     for _ in range(_TRIES):
-        with suppress(BlockingIOError, PermissionError):
-            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, *_CONNECTION_BYTES)
+        with suppress(BlockingIOError):
+            held.enter_context(native.alone_with(files.main))
             return
         time.sleep(_PAUSE)
     raise StorageError(
-        f"A crawl is running on {path}, or another program has it open. Nothing was changed. "
-        "Stop it, then restore."
+        f"A crawl is running on {files.path}, or another program has it open. Nothing was "
+        "changed. Stop it, then restore."
     )
 
 

@@ -78,7 +78,8 @@ def _stamps(log: Path) -> Iterator[tuple[Stamp, bool]]:
         offsets = range(_LOG_HEADER.size, end, _FRAME_HEADER_SIZE + page_size)
 
         def frame(offset: int) -> tuple[Any, ...]:
-            return _FRAME.unpack(os.pread(file.fileno(), _FRAME.size, offset))
+            file.seek(offset)
+            return _FRAME.unpack(file.read(_FRAME.size))
 
         # Frames with an older salt are leftovers, and come after all the others.
         offsets = offsets[: bisect_left(offsets, True, key=lambda at: frame(at)[1] != salt)]

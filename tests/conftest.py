@@ -32,6 +32,7 @@ hypothesis.settings.load_profile("seeded")
 def own_state_folder(tmp_path, monkeypatch):
     """The budget that a user's crawls share. Ports are reused, and with them hosts."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "state"))
 
 
 @pytest.fixture

@@ -110,7 +110,7 @@ class Run:
 
     @property
     def text(self):
-        return self._out.read_text() + self._err.read_text()
+        return self._out.read_text("utf-8") + self._err.read_text("utf-8")
 
     def workers(self):
         return [child for child in psutil.Process(self.pid).children() if is_running(child)]
@@ -121,13 +121,13 @@ class Run:
     def kill_all(self):
         if self.process.poll() is None:
             workers = self.workers()
-            self.signal_group(signal.SIGKILL)
+            self.process.kill() if os.name == "nt" else self.signal_group(signal.SIGKILL)
             self.process.wait()
             until(lambda: not any(map(is_running, workers)))
 
     def wait(self, timeout=90):
         code = self.process.wait(timeout)
-        result = Result(code, self._out.read_text(), self._err.read_text())
+        result = Result(code, self._out.read_text("utf-8"), self._err.read_text("utf-8"))
         assert "Traceback" not in result.text, result.text
         return result
 
@@ -161,7 +161,8 @@ class Program:
         """Run `source` at the start of every Python process of later commands."""
         (self.folder / "hooks").mkdir()
         (self.folder / "hooks/sitecustomize.py").write_text(source)
-        self.env["PYTHONPATH"] = str(self.folder / "hooks")
+        paths = str(self.folder / "hooks"), self.env.get("PYTHONPATH")
+        self.env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
     def sql(self, query, *values):
         """Rows, or none while the database is still being made."""
@@ -170,7 +171,7 @@ class Program:
                 return connection.execute(query.replace("?", "%s"), values).fetchall()
             return []
         with suppress(sqlite3.OperationalError):
-            uri = f"file:{url or self.database}?mode=ro"
+            uri = f"{Path(url or self.database).as_uri()}?mode=ro"
             with closing(sqlite3.connect(uri, uri=True)) as connection:
                 return connection.execute(query, values).fetchall()
         return []

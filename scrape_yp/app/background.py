@@ -1,10 +1,9 @@
 """Crawls that outlive whoever started them. `cli/detached.py` is their process."""
 
 import json
-import os
-import subprocess
-import sys
 import threading
+import time
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import msgspec
@@ -17,7 +16,10 @@ from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.settings.layers import Choices
 from scrape_yp.settings.recipe import Recipe
+from scrape_yp.system.children import ChildProcess
 from scrape_yp.targets.request import Request
+
+_POLL = 0.05
 
 
 class Order(Struct, frozen=True):
@@ -71,23 +73,22 @@ def _running(workspace: Workspace) -> Recipe | None:
 
 
 def _spawn(choices: Choices, order: Order) -> list[str]:
-    """The settings go through a pipe, since anyone can read a process's arguments."""
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "scrape_yp.cli.detached"],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    assert process.stdin is not None
-    assert process.stdout is not None
-    with process.stdin, process.stdout:
-        process.stdin.write(json.dumps(msgspec.to_builtins([choices, order])).encode() + b"\n")
-        process.stdin.flush()
-        line = process.stdout.readline()
-    threading.Thread(target=process.wait, daemon=True).start()  # or it would end as a zombie
-    answer = msgspec.json.decode(line, type=Answer) if line else Answer([], "It could not start.")
+    orders = json.dumps(msgspec.to_builtins([choices, order])).encode()
+    child = ChildProcess("scrape_yp.cli.detached", "crawl", orders, detached=True)
+    threading.Thread(target=child.process.wait, daemon=True).start()  # or it would end as a zombie
+    with closing(child):
+        answer = _answer_of(child)
     if answer.error:
         raise InputError(answer.error)
     return answer.told
+
+
+def _answer_of(child: ChildProcess) -> Answer:
+    while True:
+        has_ended = child.process.returncode is not None  # first, or its last words could be missed
+        for line in child.lines():
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):
+                return msgspec.json.decode(line, type=Answer)
+        if has_ended:
+            return Answer([], "The crawl could not start. Reinstalling scrape-yp may help.")
+        time.sleep(_POLL)

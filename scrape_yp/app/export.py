@@ -1,7 +1,7 @@
 """Getting the businesses out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def export(
         choice = choose(database, ids, only)
         exported = write(database, destination, ids, choice)
         caveats = account.lines(database, ids, only, choice, workspace.how_to_look)
-        return Exported(exported.rows, [*exported.lines, *caveats])
+        return replace(exported, lines=[*exported.lines, *caveats])
 
 
 def leads(workspace: Workspace, selection: Selection, only: Filter) -> Iterator[Row]:

@@ -183,7 +183,9 @@ class Run:
                 elif is_empty and code != ExitCode.OK:
                     done.lines += ["There is nothing to export yet."]
                 else:
-                    done.lines += export.write(database, output, named, choice).lines
+                    written = export.write(database, output, named, choice)
+                    done.lines += written.lines
+                    done.kept_old_file |= written.is_elsewhere
             except BrokenPipeError:
                 done.lines += ["The reader of stdout left before the end of the list."]
             except StorageError as error:

@@ -1,4 +1,3 @@
-import signal
 import threading
 import webbrowser
 
@@ -7,6 +6,7 @@ import click
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli.options import WHERE, port_option, with_settings
 from scrape_yp.dashboard.server import serving
+from scrape_yp.system import signals
 
 
 @click.command("dashboard")
@@ -26,4 +26,4 @@ def command(workspace: Workspace, port: int, opens: bool) -> None:
         click.echo(f"The dashboard is at {url} until Ctrl-C.")
         if opens:  # on a thread, since a text browser does not return
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        signal.pause()
+        signals.wait_for_one()

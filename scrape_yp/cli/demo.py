@@ -1,16 +1,16 @@
 import itertools
-import signal
 from dataclasses import replace
 
 import click
 
 from scrape_yp.app import crawl, export
-from scrape_yp.app.workspace import Workspace
+from scrape_yp.app.workspace import Workspace, ignore
 from scrape_yp.cli import display, terminal
 from scrape_yp.cli.invocation import program_name, speller
 from scrape_yp.cli.options import port_option, with_settings
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import demo
+from scrape_yp.system import signals
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.selection import Selection
 
@@ -52,7 +52,7 @@ def command(workspace: Workspace, dashboard: bool, port: int) -> int:
             code = _crawl(practice, request)
             if code < 128:  # not stopped by a signal
                 terminal.say([f"The dashboard stays at {url} until Ctrl-C."])
-                signal.pause()
+                signals.wait_for_one()
             return code
 
 
@@ -62,7 +62,9 @@ def _crawl(practice: Workspace, request: Request) -> int:
         practice, request, Filter(), crawl.Output(files), display.watch, is_demo=True
     )
     terminal.say(result.lines)
-    first = itertools.islice(export.leads(practice, Selection(), Filter(has_email=True)), 3)
+    first = itertools.islice(
+        export.leads(replace(practice, warn=ignore), Selection(), Filter(has_email=True)), 3
+    )
     lines = [f"  {lead['name']:34}{lead['email']}" for lead in first]
     terminal.say(["", "The first few with an e-mail address:", *lines] if lines else [])
     terminal.say(["", f"The data is made up. For real data, start with: {program_name()} check"])

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 import msgspec
@@ -16,12 +16,18 @@ from scrape_yp.cli.display import Display
 from scrape_yp.errors import ScrapeError, exit_code_of
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings.layers import Choices
+from scrape_yp.system import children, native
 from scrape_yp.system.signals import Signals, Stop
 from scrape_yp.words import printable, redacted
 
+_MOST_LINES, _LONGEST = 15, 1000  # so that an answer fits the pipe
+
 
 def main() -> int:
-    choices, order = msgspec.convert(json.loads(sys.stdin.readline()), tuple[Choices, Order])
+    native.unmask()
+    if (orders := children.Lifeline().orders) is None:  # which it does not hold
+        return 0
+    choices, order = msgspec.convert(json.loads(orders), tuple[Choices, Order])
     told: list[str] = []
     workspace = Workspace(choices, "scrape-yp {}".format, told.append, told.append)
 
@@ -53,9 +59,10 @@ def main() -> int:
 
 def _answer(told: list[str], error: str | None = None) -> None:
     """Only the first is heard, and nobody need be listening."""
-    with suppress(OSError), open(1, "wb", closefd=False) as pipe:
-        pipe.write(msgspec.json.encode(Answer(list(map(printable, told)), error)) + b"\n")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    lines = [printable(line)[:_LONGEST] for line in told[-_MOST_LINES:]]
+    children.say(msgspec.json.encode(Answer(lines, error and error[: _LONGEST * _MOST_LINES])))
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 if __name__ == "__main__":

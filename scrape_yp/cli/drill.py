@@ -60,7 +60,7 @@ def command(workspace: Workspace, kills: int, seed: int, details: bool, emails: 
         )
         evidence = run_fleet(plan, server, tell) if server else run_solo(plan, tell)
     except BaseException:
-        shutil.rmtree(folder)
+        shutil.rmtree(folder, ignore_errors=True)
         raise
     record, checks = evidence.record, audit(evidence)
     click.echo(
@@ -78,7 +78,7 @@ def command(workspace: Workspace, kills: int, seed: int, details: bool, emails: 
         verdict = "ok" if check.passed else "BREACH"
         click.echo(f"{check.name:30}{check.found:31}{check.allowed:13}{verdict}")
     if all(check.passed for check in checks):
-        shutil.rmtree(folder)
+        shutil.rmtree(folder, ignore_errors=True)
         click.echo("\nPassed.")
         return ExitCode.OK
     click.echo(f"\nFailed. The logs and output are kept in {folder}.")

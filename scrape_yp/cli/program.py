@@ -16,6 +16,7 @@ from scrape_yp import __version__
 from scrape_yp.cli import exit_on_signals
 from scrape_yp.cli.invocation import program_name
 from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
+from scrape_yp.system import native
 from scrape_yp.words import redacted
 
 COMMANDS = (
@@ -91,7 +92,9 @@ def run(args: Sequence[str] | None) -> NoReturn:
 
 def _outcome(args: Sequence[str] | None) -> tuple[int, str]:
     try:
-        return program.main(args, program_name(), standalone_mode=False) or 0, ""
+        # Or on Windows, click would take a * or a % in any value for a pattern or a variable.
+        code = program.main(args, program_name(), standalone_mode=False, windows_expand_args=False)
+        return code or 0, ""
     except click.ClickException as error:
         shown = io.StringIO()
         error.show(shown)
@@ -112,4 +115,5 @@ def _prepare_streams() -> None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), "r+"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # for a terminal that is not UTF-8
+            encoding = None if stream.isatty() else native.PIPE_ENCODING
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")  # if it is not UTF-8

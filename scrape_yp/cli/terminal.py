@@ -4,7 +4,6 @@ import functools
 import io
 import os
 import queue
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable
@@ -13,6 +12,7 @@ from typing import Any, NoReturn
 
 import click
 
+from scrape_yp.system import signals
 from scrape_yp.system.watchdog import Watchdog
 
 Command = Callable[..., Any]
@@ -29,7 +29,9 @@ class _Outlet(io.RawIOBase):
 
     name = "<stderr>"
 
-    def __init__(self) -> None:
+    def __init__(self, stream: Any) -> None:
+        # Unbuffered, so that it holds no lock at exit. A Windows console's also decodes the bytes.
+        self._raw = getattr(stream.buffer, "raw", stream.buffer)
         self.backlog: queue.Queue[bytes] = queue.Queue(_BACKLOG)
         threading.Thread(target=self._drain, name="stderr", daemon=True).start()
 
@@ -49,7 +51,7 @@ class _Outlet(io.RawIOBase):
             data = self.backlog.get()
             with suppress(OSError):
                 while data:
-                    data = data[os.write(2, data) :]
+                    data = data[self._raw.write(data) or len(data) :]
             self.backlog.task_done()
 
 
@@ -58,10 +60,11 @@ def unattended(function: Command) -> Command:
 
     @functools.wraps(function)
     def run(*args: Any, **options: Any) -> Any:
-        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-            signal.signal(signal.SIGHUP, lambda *_: None)  # the supervisor takes it as a stop
+        signals.outlive_the_terminal()
         encoding = sys.stderr.encoding
-        stream = io.TextIOWrapper(_Outlet(), encoding, "backslashreplace", write_through=True)
+        stream = io.TextIOWrapper(
+            _Outlet(sys.stderr), encoding, "backslashreplace", write_through=True
+        )
         with redirect_stderr(stream):
             try:
                 result = function(*args, **options)

@@ -1,6 +1,5 @@
 """Serving the dashboard, on loopback only."""
 
-import os
 import socket
 import tempfile
 import threading
@@ -25,9 +24,8 @@ def serving(workspace: Workspace, port: int) -> Iterator[str]:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise InputError(
-            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Choose another --port."
-        ) from error
+        why = (error.strerror or "").partition(" (")[0]
+        raise InputError(f"Cannot listen on port {port}: {why}. Choose another --port.") from error
     with listener, tempfile.TemporaryDirectory(prefix="scrape-yp-dashboard-") as scratch:
         config = uvicorn.Config(
             create_app(

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import shutil
 from pathlib import Path
 
 from scrape_yp.errors import InputError
@@ -21,13 +20,13 @@ class Uploads:
         """Returns its id, which ends in its name."""
         name = re.sub(r"[^\w .()-]", "_", name)[-60:].strip(". ") or "file"
         id_ = f"{hashlib.sha256(content).hexdigest()[:12]}-{name}"
-        path = self._folder / id_ / name
+        path = self._folder / id_
         with explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
         self._paths[id_] = path
         for old in list(self._paths)[:-KEPT]:
-            shutil.rmtree(self._paths.pop(old).parent)
+            self._paths.pop(old).unlink()
         return id_
 
     def path(self, id_: str) -> str:
@@ -39,5 +38,5 @@ class Uploads:
     def by_name(self, text: str) -> str:
         """A message, with each file's name in place of its path."""
         for path in list(self._paths.values()):
-            text = text.replace(str(path), path.name)
+            text = text.replace(str(path), path.name.partition("-")[2])
         return text

@@ -3,7 +3,8 @@
 import itertools
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -16,6 +17,7 @@ from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout, Table
 from scrape_yp.leads.lead import Lead
 from scrape_yp.settings import user_path
+from scrape_yp.system import native
 from scrape_yp.system.atomic_file import replacing
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.words import counted
@@ -29,6 +31,7 @@ _SQLITE_MARK = b"SQLite format 3"
 class Exported:
     rows: int
     lines: list[str]  # what to tell the user
+    is_elsewhere: bool = False  # under another name than was asked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,20 +76,24 @@ class Destination:
         """Only a workbook has room for the `searches`."""
         is_json = self.plain or self.format == "jsonl"
         table = Table(self.layout, rows.json_values if is_json else rows.cells)
-        count, lines = 0, []
+        count, lines, detours = 0, list[str](), list[Path]()
         for path, part in self._parts(table.rows(leads)):
-            had_rows = path is not None and path.exists()
-            written = self._write_part(path, part, searches)
+            had_rows, before = path is not None and path.exists(), len(detours)
+            written = self._write_part(path, part, searches, detours.append)
             count += written.rows
-            wrote = (
-                f"Wrote {counted(written.rows, 'business', 'businesses')} to {path or 'stdout'}."
-            )
-            lines += [wrote, *written.notes]
+            name: object = path or "stdout"
+            if path and len(detours) > before:
+                name, had_rows = path.with_name(detours[-1].name), False
+                lines += [
+                    f"{path} cannot be replaced, as when it is open in Excel, so it is unchanged."
+                ]
+            lines += [f"Wrote {counted(written.rows, 'business', 'businesses')} to {name}."]
+            lines += written.notes
             if had_rows and not written.rows:
                 lines += ["Nothing matches, so the file was emptied of what it had."]
         if (crm := self.layout.crm) and count > crm.most_rows:
             lines += [f"{crm.name} imports at most {crm.most_rows:,} rows from one file."]
-        return Exported(count, [*lines, *table.notes])
+        return Exported(count, [*lines, *table.notes], bool(detours))
 
     def _parts(self, table: Iterator[Any]) -> Iterator[tuple[Path | None, Iterable[Any]]]:
         """What a CRM cannot take at once goes on in leads-2.csv."""
@@ -99,7 +106,11 @@ class Destination:
             yield path.with_stem(f"{path.stem}-{number}"), itertools.chain([first], rest)
 
     def _write_part(
-        self, path: Path | None, part: Iterable[Any], searches: Iterable[TargetRecord]
+        self,
+        path: Path | None,
+        part: Iterable[Any],
+        searches: Iterable[TargetRecord],
+        on_detour: Callable[[Path], None],
     ) -> Written:
         if path is None:
             with explained(Path("stdout")):
@@ -109,9 +120,9 @@ class Destination:
         if self.format == "xlsx":
             from scrape_yp.export.workbook import write_workbook  # slow to import
 
-            with replacing(path) as draft:
+            with replacing(path, on_detour) as draft:
                 return write_workbook(self.layout, part, searches, draft)
-        with replacing(path) as draft, draft.open("wb") as file:
+        with replacing(path, on_detour) as draft, draft.open("wb") as file:
             return self._write_text(part, file)
 
     def _write_text(self, part: Iterable[Any], file: BinaryIO) -> Written:
@@ -124,12 +135,14 @@ class Destination:
 
 
 def _check_writable(path: Path) -> None:
+    if forbidden := native.forbidden_in(path.name):
+        raise InputError(f"A file's name cannot have {forbidden} on this system. Choose another.")
     with explained(path):
         folder = path.resolve().parent
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a regular file. Give the name of a file to write.")
         if path.exists():
-            with path.open("rb") as file:
+            with suppress(PermissionError), path.open("rb") as file:  # Excel may keep us out
                 if file.read(len(_SQLITE_MARK)) == _SQLITE_MARK:
                     raise InputError(f"{path} is a database. Give the export another name.")
         if not folder.is_dir():

@@ -2,11 +2,14 @@
 
 import http.client
 import re
+import socket
 from base64 import b64encode
+from contextlib import suppress
 from functools import cache
 from io import BufferedReader, BytesIO
 from typing import Any, cast
 from urllib.parse import unquote_to_bytes, urlsplit
+from weakref import WeakSet
 
 from requests.adapters import HTTPAdapter
 
@@ -17,10 +20,23 @@ _FIELD = re.compile(rb"[!-9;-~]+:|[ \t]")  # an ASCII name, or the rest of a fol
 
 
 class Adapter(HTTPAdapter):
+    def __init__(self) -> None:
+        super().__init__()
+        self._sockets: WeakSet[socket.socket] = WeakSet()
+        self._is_cut = False
+        self._connection = cache(self._our_kind_of)
+
     def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
         pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
-        pool.ConnectionCls = _with_our_reply(type(pool).ConnectionCls)
+        pool.ConnectionCls = self._connection(type(pool).ConnectionCls)
         return pool
+
+    def cut(self) -> None:
+        """From another thread: end the request in flight, or keep it from ever being sent."""
+        self._is_cut = True
+        for each in list(self._sockets):
+            with suppress(OSError):
+                socket.socket.shutdown(each, socket.SHUT_RDWR)  # beneath any TLS
 
     def proxy_headers(self, proxy: str) -> dict[str, str]:
         """requests would encode the password as Latin-1, and raise at a €."""
@@ -29,6 +45,17 @@ class Adapter(HTTPAdapter):
             return {}
         login = unquote_to_bytes(f"{url.username}:{url.password or ''}")
         return {"Proxy-Authorization": f"Basic {b64encode(login).decode()}"}
+
+    def _our_kind_of(self, kind: Any) -> type:
+        """Plain, TLS and SOCKS connections each have a class of their own."""
+
+        def connect(connection: Any) -> None:
+            kind.connect(connection)
+            self._sockets.add(getattr(connection.sock, "socket", connection.sock))  # TLS in TLS
+            if self._is_cut:
+                self.cut()
+
+        return type(kind.__name__, (kind,), {"response_class": _Reply, "connect": connect})
 
 
 class _Reply(http.client.HTTPResponse):
@@ -44,12 +71,6 @@ class _Reply(http.client.HTTPResponse):
             super().begin()
         finally:
             self.fp = stream
-
-
-@cache
-def _with_our_reply(connection: type) -> type:
-    """Plain, TLS and SOCKS connections each have a class of their own."""
-    return type(connection.__name__, (connection,), {"response_class": _Reply})
 
 
 def _final_head(stream: BufferedReader) -> bytes:

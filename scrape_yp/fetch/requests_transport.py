@@ -1,10 +1,9 @@
 """requests, under our own name."""
 
-import signal
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib.util import find_spec
-from typing import NoReturn
 
 import requests
 import urllib3
@@ -19,8 +18,11 @@ _CHUNK = 64 * 1024
 _CONNECT_SHARE = 0.9  # so that a proxy that never answers is told from a site that is slow
 
 
-class _Overdue(BaseException):
-    """Not an Exception, so that no handler inside urllib3 can swallow it."""
+@dataclass(slots=True)
+class _Transfer:
+    reply: requests.Response | None = None
+    body: bytearray = field(default_factory=bytearray)
+    error: Exception | None = None
 
 
 class _Session(requests.Session):
@@ -29,7 +31,10 @@ class _Session(requests.Session):
 
 
 class RequestsTransport:
-    """For use on the main thread only."""
+    """requests times each read, so a page that drips a byte a second would never time out.
+
+    So each request runs on a thread, and one that is overdue has its connections cut.
+    """
 
     def __init__(self, settings: Settings) -> None:
         if any(proxy.startswith("socks") for proxy in settings.proxies) and not find_spec("socks"):
@@ -42,29 +47,46 @@ class RequestsTransport:
         self._session = _Session()
         self._session.trust_env = False
         self._session.verify = ca_bundle() or True
-        for scheme in ("http://", "https://"):
-            self._session.mount(scheme, Adapter())
         self._session.headers["User-Agent"] = USER_AGENT
+        self._connect_afresh()
 
     def get(self, url: str, proxy: str | None, headers: Mapping[str, str], limit: int) -> Response:
-        reply, body, failure = None, bytearray(), None
-        try:
-            with _deadline(self._settings.request_timeout), self._ask(url, proxy, headers) as reply:
-                for chunk in reply.iter_content(_CHUNK):
-                    body += chunk
-                    if len(body) > limit:
-                        failure = self._classifier.curl_code(TOO_LARGE, proxied=bool(proxy))
-                        break
-        except _Overdue:
-            self._session.close()  # a connection may have been left half read
+        transfer = _Transfer()
+
+        def run() -> None:
+            try:
+                with self._ask(url, proxy, headers) as transfer.reply:
+                    for chunk in transfer.reply.iter_content(_CHUNK):
+                        transfer.body += chunk
+                        if len(transfer.body) > limit:
+                            break
+            except Exception as error:
+                transfer.error = error
+
+        thread = threading.Thread(target=run, name="request", daemon=True)
+        thread.start()
+        thread.join(self._settings.request_timeout)
+        is_overdue, failure = thread.is_alive(), None
+        reply, body = transfer.reply, bytes(transfer.body)
+        if is_overdue:
+            self._adapter.cut()
+            self._connect_afresh()
             failure = self._classifier.curl_code(TIMED_OUT, proxied=bool(proxy))
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            failure = self._classifier.requests_error(error, proxied=bool(proxy))
+        elif isinstance(transfer.error, requests.RequestException | urllib3.exceptions.HTTPError):
+            failure = self._classifier.requests_error(transfer.error, proxied=bool(proxy))
+        elif transfer.error:
+            raise transfer.error
+        elif len(body) > limit:
+            failure = self._classifier.curl_code(TOO_LARGE, proxied=bool(proxy))
         if reply is None:
             assert failure is not None
             raise failure
-        received = header_table(reply.raw.headers.items())
-        return Response(reply.status_code, received, bytes(body), failure)
+        return Response(reply.status_code, header_table(reply.raw.headers.items()), body, failure)
+
+    def _connect_afresh(self) -> None:
+        self._adapter = Adapter()
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, self._adapter)
 
     def _ask(self, url: str, proxy: str | None, headers: Mapping[str, str]) -> requests.Response:
         """Returns once the head has arrived."""
@@ -77,19 +99,3 @@ class RequestsTransport:
             allow_redirects=False,
             stream=True,
         )
-
-
-@contextmanager
-def _deadline(seconds: float) -> Iterator[None]:
-    """requests times each read, so a page that drips a byte a second would never time out."""
-
-    def expire(*_: object) -> NoReturn:
-        raise _Overdue
-
-    previous = signal.signal(signal.SIGALRM, expire)
-    try:
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)

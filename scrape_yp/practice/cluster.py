@@ -1,6 +1,5 @@
 """A private PostgreSQL server on loopback, which a drill or a test is free to crash."""
 
-import os
 import secrets
 import shutil
 import socket
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from scrape_yp.errors import InputError
+from scrape_yp.system import native
 
 _TIMEOUT = 120
 
@@ -31,7 +31,7 @@ class PrivateCluster:
                 "PostgreSQL's initdb was not found. Install the server, or add it to PATH."
             )
         self._programs = programs
-        self._user = "postgres" if os.geteuid() == 0 else None  # the server refuses to be root
+        self._user = "postgres" if native.is_root() else None  # the server refuses to be root
         self._password = secrets.token_hex(12)
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))

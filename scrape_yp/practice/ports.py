@@ -52,7 +52,9 @@ class Ports:
         return int(listener.getsockname()[1])
 
     def _accept(self) -> None:
-        while not self._closing.is_set():
+        while not self._closing.wait(0 if self._selector.get_map() else 0.01):
+            if not self._selector.get_map():
+                continue  # Windows refuses to wait for no socket
             for key, _ in self._selector.select(0.05):
                 with suppress(OSError):
                     connection, _ = cast(socket.socket, key.fileobj).accept()

@@ -4,7 +4,6 @@ import itertools
 import json
 import logging
 import os
-import shlex
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -23,6 +22,7 @@ from scrape_yp.export.layouts import Layout
 from scrape_yp.project import keywords
 from scrape_yp.project.keywords import JobFlags, LeadFlags, TargetFlags
 from scrape_yp.settings import layers
+from scrape_yp.system import native
 from scrape_yp.system.signals import Stop
 from scrape_yp.targets.filter_flags import File, Files, FilterFlags, Texts
 from scrape_yp.words import redacted
@@ -151,8 +151,9 @@ class Project:
         done = export.export(
             self._workspace, destination, keywords.selection(given), keywords.wanted(given)
         )
-        _info(done.lines[:1])
-        for line in done.lines[1:]:
+        usual = 0 if done.is_elsewhere else 1
+        _info(done.lines[:usual])
+        for line in done.lines[usual:]:
             _log.warning(line)
         return done.rows
 
@@ -180,7 +181,7 @@ class Project:
         keywords.refuse_unknown(given, layers.FIELDS)
         choices = layers.load(given, os.environ, self._config, self._preset)
         where = "".join(
-            f" {layers.flag_of(name)} {shlex.quote(redacted(given[name]))}"
+            f" {layers.flag_of(name)} {native.quote(redacted(given[name]))}"
             for name in ("data_dir", "db")
             if given.get(name)
         )

@@ -25,7 +25,10 @@ class JournalReader:
         lines: list[bytes] = []
         offsets: dict[tuple[str, int], int] = {}
         for path in sorted(self._folder.glob("*.jsonl*"), reverse=True):
-            with suppress(FileNotFoundError, IsADirectoryError), path.open("rb") as file:
+            with (
+                suppress(FileNotFoundError, IsADirectoryError, PermissionError),
+                path.open("rb") as file,
+            ):
                 key = (path.name.partition(".")[0], os.fstat(file.fileno()).st_ino)
                 start = file.seek(self._offsets.get(key, 0))
                 whole, newline, _torn = file.read().rpartition(b"\n")

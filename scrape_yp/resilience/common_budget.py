@@ -99,5 +99,6 @@ def _is_held(file: Path) -> bool:
     with closing(FileLock(file, 0)) as lock:
         if lock.current_hold():
             return True
-    file.unlink()
+    with suppress(PermissionError):  # on Windows, until the crawl that has just ended closes it
+        file.unlink()
     return False

@@ -1,6 +1,5 @@
 """Where gate states live: in locked files beside an SQLite database, or in rows of a server's."""
 
-import os
 import time
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -14,6 +13,7 @@ from scrape_yp.db import gates
 from scrape_yp.db.connection import Database
 from scrape_yp.resilience.gate_state import GatePolicy, GateState
 from scrape_yp.system.locks import FileLock
+from scrape_yp.system.records import open_record
 from scrape_yp.system.storage_errors import explained
 
 T = TypeVar("T")
@@ -71,11 +71,8 @@ class TokenStore:
         path = _path(self._folder, host)
         with self.lock.held(), explained(path):
             state, answer = change(_read(path), self._clock())
-            descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
-            try:
-                os.pwrite(descriptor, encode(state).encode().ljust(_RECORD_SIZE), 0)
-            finally:
-                os.close(descriptor)
+            with open_record(path) as file:
+                file.write(encode(state).encode().ljust(_RECORD_SIZE))
         return answer
 
     def peek(self, host: str) -> tuple[Stored, float]:

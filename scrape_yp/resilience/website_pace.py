@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 
 from scrape_yp.system.locks import FileLock
+from scrape_yp.system.records import open_record, write_at
 from scrape_yp.system.storage_errors import explained
 
 _LONGEST = 86400.0
@@ -47,10 +48,16 @@ class WebsitePace:
 
     @contextmanager
     def _waits(self) -> Iterator[tuple[_Waits, float]]:
-        with self._one_thread, self._lock.held(), explained(self._file):
+        with (
+            self._one_thread,
+            self._lock.held(),
+            explained(self._file),
+            open_record(self._file) as file,
+        ):
             stored: _Waits = {}
-            with suppress(FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
-                stored = _decode(self._file.read_bytes())
+            record = file.read()
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):
+                stored = _decode(record)
             now = time.time()
             # If the clock has stepped back, a wait starts again from now.
             waits = {
@@ -60,6 +67,6 @@ class WebsitePace:
             }
             yield waits, now
             if waits != stored:
-                draft = self._file.with_suffix(".new")
-                draft.write_bytes(msgspec.json.encode(waits))
-                draft.replace(self._file)
+                new = msgspec.json.encode(waits)
+                write_at(file, 0, new.ljust(len(record)))  # whole at every moment
+                file.truncate(len(new))

@@ -2,19 +2,16 @@
 
 import json
 import math
-import os
 import secrets
 import signal
-import subprocess
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
 
 import msgspec
 
 from scrape_yp.db.leases import Crash
 from scrape_yp.settings import Settings
-from scrape_yp.system import signals
+from scrape_yp.system import native
+from scrape_yp.system.children import ChildProcess
 from scrape_yp.words import tidy
 from scrape_yp.worker import messages
 from scrape_yp.worker.messages import State
@@ -22,9 +19,6 @@ from scrape_yp.worker.messages import State
 _TIME_TO_START = 30.0  # on a busy machine, imports alone can outlast a short hang_timeout
 _TIME_TO_READ = 5.0
 _OVERRUNS_ALLOWED = 2  # the same page will overrun again, so max_crashes would only waste requests
-_PIPE_BYTES = 1 << 16
-# Without some slack, glibc hands each page's memory back to the kernel, only to ask for it again.
-_MALLOC = {"MALLOC_TOP_PAD_": str(8 << 20)}
 
 
 class Child:
@@ -43,27 +37,12 @@ class Child:
         self._settings = settings
         self._overran = False
         self._last_words = ""
-        self._partial_line = b""
-        # A fresh interpreter, with this one's import path. -P keeps the current folder off it.
-        with signals.masked():
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "scrape_yp.worker.launch", self.id],
-                env={**_MALLOC, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                bufsize=0,
-            )
-        assert self._process.stdin is not None
-        assert self._process.stdout is not None
-        self._lifeline, self._output = self._process.stdin, self._process.stdout
-        os.set_blocking(self._output.fileno(), False)
         values = msgspec.structs.asdict(settings)
         orders = json.dumps(
             [values, share.scope, share.ticket, is_visitor]
         )  # paths may not be UTF-8
-        with suppress(BrokenPipeError):  # not as arguments, which anyone can read
-            self._lifeline.write(orders.encode() + b"\n")
+        self._child = ChildProcess("scrape_yp.worker.launch", self.id, orders.encode())
+        self._process = self._child.process
 
     @property
     def pid(self) -> int:
@@ -94,9 +73,7 @@ class Child:
 
     def listen(self, now: float) -> Iterator[messages.Notice | messages.Halt]:
         """Take in all that it has said, and yield what the supervisor must act on."""
-        received = self._partial_line + (self._output.read(_PIPE_BYTES) or b"")
-        *lines, self._partial_line = received.split(b"\n")
-        for line in lines:
+        for line in self._child.lines():
             match messages.parse(line):
                 case messages.Activity() as activity:
                     self.activity, self.heard_at = activity, now
@@ -109,20 +86,20 @@ class Child:
 
     def ask_to_stop(self) -> None:
         self.asked_to_stop = True
-        self._process.terminate()
+        self._child.ask_to_stop()
 
     def kill(self, because: str) -> None:
         self.killed_because = because
         self._process.kill()
 
     def close(self) -> None:
-        self._lifeline.close()
-        self._output.close()
+        self._child.close()
 
     @property
     def died_by_itself(self) -> bool:
         """As against being ended from outside, or stopping when asked."""
-        return self._process.returncode not in (0, -signal.SIGKILL, -signal.SIGTERM)
+        code = self._process.returncode  # on Windows, a kill and a traceback can have the same
+        return code not in (0, *native.KILLED) or (code > 0 and bool(self._last_words))
 
     @property
     def cause_of_death(self) -> str:

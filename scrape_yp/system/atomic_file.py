@@ -1,10 +1,11 @@
 """Replacing a file so that, whenever we are killed, it is the old one or the new one, whole."""
 
+import itertools
 import os
 import re
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,18 +15,28 @@ from scrape_yp.system.storage_errors import explained
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield where to write the new file. Its folder is private, and may take scratch files too."""
+def replacing(path: Path, on_detour: Callable[[Path], None] | None = None) -> Iterator[Path]:
+    """Yield where to write the new file. Its folder is private, and may take scratch files too.
+
+    With `on_detour`, a file that may not be replaced is left, and that is told the new one's name.
+    Windows replaces no file that is open, as in Excel.
+    """
     path = path.resolve()  # keep a symbolic link, and replace what it points to
     with scratch_beside(path) as scratch, explained(path):
         draft = scratch / path.name
         yield draft
-        _sync(draft)
+        _sync(draft, os.O_RDWR)
         with suppress(FileNotFoundError):
             shutil.copymode(path, draft)
-        draft.replace(path)
-        with suppress(OSError):  # not every file system can sync a folder
-            _sync(path.parent)
+        try:
+            draft.replace(path)
+        except PermissionError:
+            if on_detour is None:
+                raise
+            others = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
+            on_detour(draft.rename(next(other for other in others if not other.exists())))
+        with suppress(OSError):  # not every system can sync a folder
+            _sync(path.parent, os.O_RDONLY)
 
 
 @contextmanager
@@ -41,8 +52,8 @@ def scratch_beside(path: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+def _sync(path: Path, access: int) -> None:
+    descriptor = os.open(path, access)
     try:
         os.fsync(descriptor)
     finally:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import psutil
 
+from scrape_yp.system import native
+
 _START_TOLERANCE = 1.5  # the boot time is known only to the second
-_BOOT_SESSION = ("/usr/sbin/sysctl", "-n", "kern.bootsessionuuid")
 
 
 def this_process() -> tuple[str, int, float]:
@@ -28,14 +29,14 @@ def is_running(pid_space: str, pid: int, started: float) -> bool | None:
         return same_process and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
-    except psutil.AccessDenied:
+    except (psutil.AccessDenied, OSError):
         return None
 
 
 def is_frozen(pid: int) -> bool:
     try:
-        return psutil.Process(pid).status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
-    except psutil.Error:
+        return native.is_suspended(psutil.Process(pid))
+    except (psutil.Error, OSError):
         return False
 
 
@@ -55,8 +56,10 @@ def _linux_pid_space() -> str | None:
 
 def _mac_boot_session() -> str | None:
     with suppress(OSError, subprocess.SubprocessError):
-        answer = subprocess.run(_BOOT_SESSION, capture_output=True, text=True, timeout=30)
-        return answer.stdout.strip()
+        if command := native.BOOT_SESSION:
+            return subprocess.run(
+                command, capture_output=True, text=True, timeout=30
+            ).stdout.strip()
     return None
 
 
@@ -64,6 +67,6 @@ def _started(process: psutil.Process) -> float:
     """Tells a process from a later one with its pid, and stays the same when the clock is set."""
     if _linux_pid_space():
         return process.create_time() - psutil.boot_time()
-    # On macOS both of those move with the clock, and not together. psutil hashes a process by its
-    # pid and the start time as the kernel first recorded it.
+    # On macOS both of those move with the clock, and not together. There and on Windows, psutil
+    # hashes a process by its pid and the start time as the kernel first recorded it.
     return float(hash(process) % 2**52)

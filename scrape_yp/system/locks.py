@@ -1,6 +1,5 @@
 """A lock between processes that the kernel frees when its holder dies."""
 
-import fcntl
 import os
 import struct
 import time
@@ -12,6 +11,8 @@ from pathlib import Path
 import psutil
 
 from scrape_yp.errors import LockBusy
+from scrape_yp.system import liveness, native
+from scrape_yp.system.records import open_record, write_at
 from scrape_yp.system.storage_errors import explained
 
 _SIGNATURE = struct.Struct("<QQ")
@@ -29,16 +30,16 @@ class Hold:
 
     def holder(self) -> str:
         """Name the process, without its arguments, which may hold a password."""
-        if self.pid:
-            with suppress(psutil.Error):
-                process = psutil.Process(self.pid)
-                stopped = ", suspended" if process.status() == psutil.STATUS_STOPPED else ""
-                return f"process {self.pid} ({process.name()}{stopped})"
-        return "another process"
+        if not self.pid:
+            return "another process"
+        facts = ["suspended"] if liveness.is_frozen(self.pid) else []
+        with suppress(psutil.Error, OSError):
+            facts.insert(0, psutil.Process(self.pid).name())
+        return f"process {self.pid}" + (f" ({', '.join(facts)})" if facts else "")
 
 
 class FileLock:
-    """An `flock` on `path`. It excludes by descriptor, so each thread needs an instance of its own.
+    """A lock on `path`. It excludes by descriptor, so each thread needs an instance of its own.
 
     `patience` is how many seconds to wait before `LockBusy`. None waits in the kernel's queue,
     without limit, which is the only fair way when many processes contend.
@@ -50,7 +51,8 @@ class FileLock:
         self._patience = patience
         self._serial = 0
         with explained(path):
-            self._fd = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+            self._file = open_record(path)
+        self._fd = self._file.fileno()
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -61,14 +63,15 @@ class FileLock:
             yield
         finally:
             self._sign(0, 0)
-            fcntl.flock(self._fd, fcntl.LOCK_UN)
+            native.unlock(self._fd)
 
     def current_hold(self) -> Hold | None:
         """Who has the lock right now, if anyone. Never waits."""
-        if self._try():
-            fcntl.flock(self._fd, fcntl.LOCK_UN)
+        if native.lock(self._fd, wait=False):
+            native.unlock(self._fd)
             return None
-        signature = os.pread(self._fd, _SIGNATURE.size, 0)
+        self._file.seek(0)
+        signature = self._file.read(_SIGNATURE.size)
         return Hold(*_SIGNATURE.unpack(signature.ljust(_SIGNATURE.size, b"\0")))
 
     def busy(self, hold: Hold) -> LockBusy:
@@ -80,17 +83,17 @@ class FileLock:
     def leave_note(self, number: int) -> None:
         """For `read_note`. It outlasts the hold, but is not synced."""
         with suppress(OSError):
-            os.pwrite(self._fd, _NOTE.pack(number), _SIGNATURE.size)
+            write_at(self._file, _SIGNATURE.size, _NOTE.pack(number))
 
     def close(self) -> None:
-        os.close(self._fd)
+        self._file.close()
 
     def _acquire(self) -> None:
         if self._patience is None:
-            fcntl.flock(self._fd, fcntl.LOCK_EX)
+            native.lock(self._fd, wait=True)
             return
         start, tell = time.monotonic(), self.on_delay
-        while not self._try():
+        while not native.lock(self._fd, wait=False):
             waited = time.monotonic() - start
             if waited >= self._patience and (hold := self.current_hold()):
                 raise self.busy(hold)
@@ -99,16 +102,9 @@ class FileLock:
                 tell = None
             time.sleep(_POLL)
 
-    def _try(self) -> bool:
-        try:
-            fcntl.flock(self._fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        return True
-
     def _sign(self, pid: int, serial: int) -> None:
         with suppress(OSError):  # a full disk must not make the lock itself fail
-            os.pwrite(self._fd, _SIGNATURE.pack(pid, serial), 0)
+            write_at(self._file, 0, _SIGNATURE.pack(pid, serial))
 
 
 def read_note(path: Path) -> int | None:

@@ -1,16 +1,16 @@
 """Signals, noted by their handler and acted on by the main loop."""
 
-import os
 import select
 import signal
+import socket
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Self
+import time
+from contextlib import suppress
+from typing import NoReturn, Self
 
-STOP = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-# Masked while a worker starts: so its threads never get them, and an early Ctrl-C is not lost.
-DEFERRED = (*STOP, signal.SIGALRM)
+from scrape_yp.system import native
+
+STOP = (signal.SIGINT, signal.SIGTERM, native.HANG_UP)
 
 
 class Stop:
@@ -37,15 +37,15 @@ class Signals(Stop):
 
     def __init__(self, *, wake_for_children: bool = False) -> None:
         super().__init__()
-        self._handled = {*STOP, signal.SIGCHLD} if wake_for_children else {*STOP}
-        if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # under nohup
-            self._handled.remove(signal.SIGHUP)
+        self._handled = {*STOP, *(native.CHILD_EXIT if wake_for_children else ())}
+        if signal.getsignal(native.HANG_UP) == signal.SIG_IGN:  # under nohup
+            self._handled.remove(native.HANG_UP)
 
     def __enter__(self) -> Self:
-        self._reader, self._writer = os.pipe()
-        os.set_blocking(self._reader, False)
-        os.set_blocking(self._writer, False)
-        self._previous_fd = signal.set_wakeup_fd(self._writer, warn_on_full_buffer=False)
+        self._reader, self._writer = socket.socketpair()  # Windows can wait only for a socket
+        self._reader.setblocking(False)
+        self._writer.setblocking(False)
+        self._previous_fd = signal.set_wakeup_fd(self._writer.fileno(), warn_on_full_buffer=False)
         self._previous = {number: signal.signal(number, self._note) for number in self._handled}
         return self
 
@@ -53,28 +53,31 @@ class Signals(Stop):
         for number, handler in self._previous.items():
             signal.signal(number, handler)
         signal.set_wakeup_fd(self._previous_fd)
-        os.close(self._reader)
-        os.close(self._writer)
+        self._reader.close()
+        self._writer.close()
+
+    def request(self, number: int) -> None:
+        self.received.append(number)
+        with suppress(OSError):
+            self._writer.send(b"\0")
 
     def sleep(self, seconds: float) -> None:
-        select.select([self._reader], [], [], seconds)
-        with suppress(BlockingIOError):
-            os.read(self._reader, 4096)
+        if select.select([self._reader], [], [], seconds)[0]:
+            self._reader.recv(4096)
 
     def _note(self, number: int, _: object) -> None:
         if number in STOP:
             self.received.append(number)
 
 
-@contextmanager
-def masked() -> Iterator[None]:
-    """A process started in here begins with `DEFERRED` masked, until it calls `unmask`."""
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, DEFERRED)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+def outlive_the_terminal() -> None:
+    """A hang-up no longer kills this process. `Signals` takes it as a stop."""
+    if signal.getsignal(native.HANG_UP) != signal.SIG_IGN:
+        signal.signal(native.HANG_UP, lambda *_: None)
+        native.notice_hang_up()
 
 
-def unmask() -> None:
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, DEFERRED)
+def wait_for_one() -> NoReturn:
+    """Until a handler raises."""
+    while True:
+        time.sleep(3600)

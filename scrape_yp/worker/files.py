@@ -30,7 +30,8 @@ class Folder:
             for position, (stat, file) in enumerate(files):
                 total += stat.st_size
                 if position >= self.max_files or total > self.max_bytes:
-                    file.unlink()
+                    with suppress(PermissionError):  # Windows keeps a file that is open
+                        file.unlink()
 
 
 LOGS = Folder("logs", 200, 100 * _MB)
@@ -63,6 +64,11 @@ class LineFile(RotatingFileHandler):
                 if stream:
                     stream.close()
             super().emit(record)
+
+    def doRollover(self) -> None:
+        """Windows renames no file that is being read. It then grows, until a later line's try."""
+        with suppress(PermissionError):
+            super().doRollover()
 
     def handleError(self, record: logging.LogRecord) -> None:
         """On a full disk the line is dropped. The database is what reports that."""

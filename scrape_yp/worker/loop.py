@@ -17,7 +17,8 @@ from scrape_yp.errors import DatabaseAway, InputError, RunStopped, StorageError,
 from scrape_yp.resilience.gate import HostGate, open_gate
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory, directory_host
-from scrape_yp.system import signals
+from scrape_yp.system import native
+from scrape_yp.system.signals import Signals
 from scrape_yp.worker import messages
 from scrape_yp.worker.crawler import Crawler
 from scrape_yp.worker.files import LOGS, LineFile
@@ -31,14 +32,13 @@ _RECONNECT_EVERY = 0.5
 _UNUSED_FOR = 2.5  # longer than a worker naps while it waits for a token
 
 
-def main(worker_id: str, orders: bytes) -> None:
+def main(worker_id: str, orders: bytes, stop_signals: Signals) -> None:
     values, scope, ticket, is_visitor = json.loads(orders)
     settings = Settings(**values)
     _log_to_file(settings, worker_id)
     logger.info("Started as process {}.", os.getpid())
     try:
-        with signals.Signals() as stop_signals:
-            _run(worker_id, settings, Share(scope, ticket), stop_signals, is_visitor=is_visitor)
+        _run(worker_id, settings, Share(scope, ticket), stop_signals, is_visitor=is_visitor)
     except Interrupted:
         logger.info("Stopped on request.")
     except (RunStopped, InputError, StorageError) as error:
@@ -65,7 +65,7 @@ def _run(
     worker_id: str,
     settings: Settings,
     share: Share,
-    stop_signals: signals.Signals,
+    stop_signals: Signals,
     *,
     is_visitor: bool,
 ) -> None:
@@ -88,7 +88,7 @@ def _run(
 
     me = leases.WorkerRecord.of_this_process(worker_id)
     Heartbeat(settings, me, link, journal).start()
-    signals.unmask()
+    native.unmask()  # only now, so that no other thread gets a signal
 
     was_away = False
     while True:

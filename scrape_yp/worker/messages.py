@@ -1,11 +1,10 @@
 """What a worker tells its supervisor: one line of JSON a message, on stdout."""
 
-import os
-from contextlib import suppress
 from enum import Enum, auto
 
 import msgspec
 
+from scrape_yp.system import children
 from scrape_yp.words import printable
 
 _MAX_TEXT = 900  # keeps a line under PIPE_BUF, so that it arrives whole or not at all
@@ -61,8 +60,7 @@ def send(message: Message) -> None:
     """Never blocks: a supervisor that is not reading must not stop a worker."""
     if not isinstance(message, Activity):
         message = msgspec.structs.replace(message, text=printable(message.text)[:_MAX_TEXT])
-    with suppress(BlockingIOError, BrokenPipeError):
-        os.write(1, msgspec.json.encode(message) + b"\n")
+    children.say(msgspec.json.encode(message))
 
 
 def parse(line: bytes) -> Message | None:

@@ -1,9 +1,10 @@
 import csv
 import json
-import signal
+import os
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 
 from scrape_yp.errors import InputError
@@ -11,7 +12,7 @@ from scrape_yp.export.destination import Destination
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.lead import Lead
-from tests.harness import ROOT
+from tests.harness import PLUMBERS, ROOT
 
 NAMES = ["=1+1", "@Home", "-A- Plumbing", "+Plus", "Café Peña", 'Say "hi", all']
 
@@ -81,13 +82,13 @@ def test_a_killed_export_leaves_the_old_file_and_the_next_one_replaces_it(tmp_pa
         "Destination.parse(sys.argv[1]).write(dying())"
     )
     killed = subprocess.run([sys.executable, "-c", script, path], cwd=ROOT)
-    assert killed.returncode == -signal.SIGKILL
+    assert abs(killed.returncode) == 9
     assert path.read_bytes() == old
 
     Destination.parse(str(path)).write(leads(["new"]))
     assert [row["name"] for row in read_csv(path)] == ["new"]
     assert list(tmp_path.iterdir()) == [path]
-    assert path.stat().st_mode & 0o777 == 0o600
+    assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize(
@@ -107,3 +108,22 @@ def test_plain_csv_changes_no_value(tmp_path):
     assert path.read_bytes().startswith(b"ypid,")
     assert [row["name"] for row in rows] == NAMES
     assert (rows[0]["phone"], rows[0]["first_seen"]) == ("+15125550142", "1970-01-01T00:00:00Z")
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows keeps a file that is open")
+def test_a_file_that_is_open_is_left_and_the_export_gets_another_name(program):
+    program.run(*PLUMBERS, "--max-pages", 1, "-o", "a.xlsx")
+    path = program.folder / "a.xlsx"
+    with path.open("rb") as as_in_excel:
+        said = program.run(*PLUMBERS, "-o", "a.xlsx", "--quiet").out
+        assert "Wrote 140 businesses to a (3).xlsx" in program.run("export", "a.xlsx").out
+        assert openpyxl.load_workbook(as_in_excel)["Leads"].max_row == 31
+    assert "a.xlsx cannot be replaced, as when it is open in Excel" in said
+    assert openpyxl.load_workbook(path.with_stem("a (2)"))["Leads"].max_row == 141
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other systems allow these names")
+@pytest.mark.parametrize("name", ["leads 14:30.csv", "why?.csv", "con.csv"])
+def test_a_name_that_windows_forbids_is_refused(tmp_path, name):
+    with pytest.raises(InputError, match="cannot have"):
+        Destination.parse(f"{tmp_path}/{name}")

@@ -5,9 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import psutil
+import pytest
 
 from scrape_yp.db.leases import WorkerRecord
 from tests.harness import FIRST_PAGE, PLUMBERS
+
+pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="they rest on Linux's own files")
 
 # As in psutil's code for macOS: the kernel keeps a start time as it was, but moves the boot time
 # with the clock. The node differs for each process, and the host name changes with the network.

@@ -1,7 +1,6 @@
 """The blows that the drill strikes, and the record of them."""
 
 import random
-import signal
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from scrape_yp.db import drill
 from scrape_yp.db.connection import Database
 from scrape_yp.db.sqlite import Sqlite
 from scrape_yp.practice import faults
-from scrape_yp.practice.drill.subject import Subject, is_running, send
+from scrape_yp.practice.drill.subject import Subject, freeze, is_running, kill, thaw
 from scrape_yp.practice.site import Exchange, PracticeSite
 
 ORPHANS_EXIT_WITHIN = 2.0
@@ -174,12 +173,12 @@ class Chaos:
         """Until its target has gone to another worker, so that it wakes with a stale claim."""
         if worker is None:
             return
-        send(worker, signal.SIGSTOP)
+        freeze(worker)
         if held := drill.claim_of(self._database, worker.pid):
             has_moved_on = partial(drill.has_moved_on, self._database, *held, frozen=True)
             self._until(lambda: has_moved_on() or not is_running(worker))
         self.record.thaws.append(time.monotonic())
-        send(worker, signal.SIGCONT)
+        thaw(worker)
 
     def _break_site(self) -> None:
         fault, spell = self._dice.choice(_FAULTS), self._dice.uniform(0.1, 0.6)
@@ -208,9 +207,9 @@ class Chaos:
 
 def kill_worker(worker: psutil.Process, database: Database, record: Record) -> None:
     """kill -9 it, and time how long its target takes to be claimed again."""
-    send(worker, signal.SIGSTOP)  # so that its claim can be read before it is reaped
+    freeze(worker)  # so that its claim can be read before it is reaped
     held = drill.claim_of(database, worker.pid)
-    send(worker, signal.SIGKILL)
+    kill(worker)
     died_at = time.monotonic()
     record.kills += 1
     record.workers_killed += 1

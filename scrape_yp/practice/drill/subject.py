@@ -2,11 +2,10 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +13,7 @@ from typing import Any, Self
 import psutil
 
 from scrape_yp.settings import Settings, layers
+from scrape_yp.system import native
 
 _LONGEST_RUN = 600
 
@@ -46,7 +46,7 @@ class Subject:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,  # so that its process group is exactly the pool
+                start_new_session=True,
             )
 
     @property
@@ -72,13 +72,17 @@ class Subject:
         return []
 
     def kill(self, *, whole_pool: bool) -> int:
-        """kill -9 the supervisor, or its whole group. Returns how many workers it had."""
+        """kill -9 the supervisor, or its whole pool. Returns how many workers it had."""
         if self._process is None or self.exit_code is not None:
             return 0
-        workers = len(self.workers())
-        (os.killpg if whole_pool else os.kill)(self._process.pid, signal.SIGKILL)
+        with suppress(psutil.NoSuchProcess):
+            self.supervisor().suspend()  # so that it starts no other meanwhile
+        workers = self.workers()
+        for worker in workers if whole_pool else ():
+            kill(worker)
+        self._process.kill()
         self._process.wait()
-        return workers
+        return len(workers)
 
     def end_strays(self, patience: float) -> int:
         """With no supervisor running: kill, and count, the workers that outlast `patience`."""
@@ -86,7 +90,7 @@ class Subject:
         while (strays := list(filter(is_running, self._workers))) and time.monotonic() < deadline:
             time.sleep(0.005)
         for stray in strays:
-            send(stray, signal.SIGKILL)
+            kill(stray)
         return len(strays)
 
     def run(self, *arguments: str) -> None:
@@ -100,7 +104,7 @@ class Subject:
         return _rows(file) if file.exists() else []
 
     def _command(self, *arguments: str) -> list[str]:
-        return [sys.executable, "-P", "-m", "scrape_yp", *arguments]
+        return [native.PYTHON, "-P", "-m", "scrape_yp", *arguments]
 
     def _environment(self) -> dict[str, str]:
         """Our settings, and none of the user's, which could name a real database or a proxy."""
@@ -115,9 +119,17 @@ class Subject:
         return {**kept, **ours, "PYTHONPATH": os.pathsep.join(sys.path)}
 
 
-def send(process: psutil.Process, number: signal.Signals) -> None:
-    with suppress(psutil.NoSuchProcess):
-        process.send_signal(number)
+def _unless_gone(act: Callable[[psutil.Process], None]) -> Callable[[psutil.Process], None]:
+    def run(process: psutil.Process) -> None:
+        with suppress(psutil.Error, OSError):  # of many kinds, while it is dying
+            act(process)
+
+    return run
+
+
+kill = _unless_gone(psutil.Process.kill)
+freeze = _unless_gone(psutil.Process.suspend)
+thaw = _unless_gone(psutil.Process.resume)
 
 
 def is_running(process: psutil.Process) -> bool:
