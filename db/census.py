@@ -14,6 +14,8 @@ from scrape_yp.db.overview import IN_SCOPE, Ids
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement
 
+CUT = (Outcome.CAPPED, Outcome.REMOVED)  # done, before the end of the list
+
 # Guesses, for estimates.
 LACK_AN_ADDRESS = 0.7  # the share of businesses that have no website, or none with an address
 PAGES_TO_THE_EDGE = 2.5  # for a search that stops at its town's edge, with its share of the checks
@@ -76,6 +78,10 @@ class Census:
             totals[count.outcome] += count.targets
         return {outcome: totals[outcome] for outcome in Outcome if totals[outcome]}
 
+    @property
+    def cut(self) -> int:
+        return sum(self.outcomes.get(outcome, 0) for outcome in CUT)
+
     def _statuses(self, *kinds: Kind) -> Statuses:
         totals = Statuses(dict.fromkeys(Status, 0))
         for count in self.counts:
@@ -124,9 +130,11 @@ _MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Paramete
 _MEAN_LEFT = _mean(_LEFT * _REQUESTS_A_PAGE, Target.outcome.is_null())
 _MARKED = (Target.scope == Parameter("scope")) & Target.outcome.is_null()
 _MEAN_LEFT_OF_MARKED = _mean(_LEFT * _REQUESTS_A_PAGE, _MARKED)
+_NOT_DONE = Target.select(Target.id).where(Target.status.in_((*UNFINISHED, *GIVEN_UP)))
+_CUT_SHORT = Target.select(Target.id).where(Target.status == Status.DONE, Target.outcome.in_(CUT))
 _OF_MARKED = Statement(
     Target.select(*_STATE, fn.COUNT(SQL("*")))
-    .where(Target.status.in_(UNFINISHED), _MARKED)
+    .where(Target.scope == Parameter("scope"), Target.id.in_(_NOT_DONE + _CUT_SHORT))
     .group_by(*_STATE)
 )
 
@@ -139,7 +147,8 @@ def take(database: Database, ids: Ids = None) -> Census:
     return Census([_Count(*state, n) for state, n in zip(_STATES, totals, strict=True) if n])
 
 
-def unfinished(database: Database, scope: str) -> Census:
+def of_marked(database: Database, scope: str) -> Census:
+    """Without those that have come to a good end."""
     return Census([_Count(*row) for row in database.rows(_OF_MARKED, scope=scope)])
 
 

@@ -4,7 +4,7 @@ import itertools
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import and_, itemgetter, or_
 from typing import Any
@@ -24,7 +24,7 @@ from scrape_yp.leads.likeness import Businesses, Candidate
 _Marked = tuple[int, Glance]
 
 _MERGED = Condition("are merged into other rows")
-_BEYOND = Condition("are beyond --limit")
+_BEYOND = Condition("are beyond the limit")
 _NAMES = {"phone": "a phone", "domain": "a domain", "email": "an e-mail address"}
 
 
@@ -48,6 +48,11 @@ class Choice:
     @property
     def total(self) -> int:
         return len(self.ids) + sum(each.count for each in self.left_out)
+
+    def cut_to(self, limit: int) -> "Choice":
+        """For a list that was put in another order first."""
+        beyond = [LeftOut(_BEYOND.reason, len(self.ids) - limit)] if len(self.ids) > limit else []
+        return replace(self, ids=self.ids[:limit], left_out=[*self.left_out, *beyond], gone=0)
 
 
 def choose(

@@ -36,6 +36,10 @@ class RunRecord:
         process = self.ended_at is None and self.process
         return bool(process and liveness.is_running(*json.loads(process)))
 
+    def wake(self) -> None:
+        if self.process and self.is_alive:
+            liveness.wake(json.loads(self.process)[1])
+
     @property
     def was_cut_short(self) -> bool:
         return self.ended_at is None or self.reason is not None
@@ -59,6 +63,9 @@ _SLIM = Statement(
     Run.update(searches=None).where(Run.id < Parameter("id"), Run.searches.is_null(False))
 )
 _LAST = Statement(Run.select(*columns(Run, RunRecord)).order_by(Run.id.desc()).limit(1))
+_UNENDED = Statement(
+    Run.select(*columns(Run, RunRecord)).where(Run.ended_at.is_null()).order_by(Run.id)
+)
 _SEARCHES = Statement(Run.select(Run.searches).where(_THIS))
 
 
@@ -113,6 +120,10 @@ def note_checkup(database: Database, run_id: int, checkup: object) -> None:
 
 def last(database: Database) -> RunRecord | None:
     return next((RunRecord(*row) for row in database.rows(_LAST)), None)
+
+
+def unended(database: Database) -> list[RunRecord]:
+    return [RunRecord(*row) for row in database.rows(_UNENDED)]
 
 
 def named_paths(database: Database, run_id: int) -> list[str] | None:

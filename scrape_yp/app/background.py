@@ -4,22 +4,21 @@ import json
 import threading
 import time
 from contextlib import closing, suppress
-from dataclasses import replace
 
 import msgspec
 from msgspec import Struct
 
-from scrape_yp.app import queueing
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import leases, runs, targets
+from scrape_yp.db import leases, runs
+from scrape_yp.db.runs import RunRecord
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.settings.layers import Choices
-from scrape_yp.settings.recipe import Recipe
 from scrape_yp.system.children import ChildProcess
 from scrape_yp.targets.request import Request
 
 _POLL = 0.05
+_MOST_AT_ONCE = 3
 
 
 class Order(Struct, frozen=True):
@@ -38,38 +37,34 @@ class Answer(Struct, frozen=True):
 
 
 def start(workspace: Workspace, order: Order) -> list[str]:
-    """Returns what to tell the user. A job joins a crawl that is running."""
-    recipe = _running(workspace)
-    if recipe is None:
-        return _spawn(workspace.choices, order)
-    if order.request is None:
+    """Returns what to tell the user. A new job runs beside any other, on the same budget."""
+    running = running_runs(workspace)
+    if running and order.request is None:
         return ["A crawl is running already."]
-    if order.only.limit or recipe.only.limit:
-        raise InputError("A job with a goal needs the crawl to itself. Stop the present one first.")
-    notes: list[str] = []
-    telling = replace(workspace, note=notes.append, warn=notes.append)
-    added = queueing.add(telling, order.request, order.only)
-    with workspace.open() as database:
-        targets.put_first(database, added.named or [], recipe.scope)
-    return [*notes, *added.lines, "It has joined the crawl that is running."]
+    if len(running) >= _MOST_AT_ONCE:
+        raise InputError(f"{len(running)} jobs are running already. Wait for one, or stop them.")
+    return _spawn(workspace.choices, order)
 
 
 def stop(workspace: Workspace) -> bool:
     """As Ctrl-C would, and without waiting. Returns whether any crawl was running."""
-    if _running(workspace) is None:
-        return False
-    with workspace.open() as database:
-        runs.ask_to_stop(database)
-    return True
+    if running := running_runs(workspace):
+        with workspace.open() as database:
+            for run in running:  # first, since a suspended one may hold the write lock
+                run.wake()
+            runs.ask_to_stop(database)
+    return bool(running)
 
 
-def _running(workspace: Workspace) -> Recipe | None:
+def running_runs(workspace: Workspace) -> list[RunRecord]:
+    """Of one on another machine, only its workers' heartbeats can tell."""
     if not workspace.exists():
-        return None
+        return []
     with workspace.open() as database:
-        run, now, lease = runs.last(database), database.now(), workspace.settings.lease_timeout
+        now, lease = database.now(), workspace.settings.lease_timeout
         has_workers = any(worker.is_alive(now, lease) for worker in leases.workers(database))
-    return Recipe.decode(run.recipe) if run and (run.is_alive or has_workers) else None
+        unended = runs.unended(database)
+    return [run for run in unended if run.is_alive] or (unended[-1:] if has_workers else [])
 
 
 def _spawn(choices: Choices, order: Order) -> list[str]:

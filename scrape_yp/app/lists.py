@@ -1,7 +1,7 @@
 """A list that stands still: counted once, and then paged through and downloaded as it was."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scrape_yp.app.export import Row
 from scrape_yp.app.workspace import Workspace
@@ -54,10 +54,12 @@ def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -
         if wanted.search_id is not None:
             ids = [wanted.search_id]
             name = next(map(summary.name, overview.members(database, Group.SEARCHES, ids)), None)
-        stored, choice = companies.count(database), choose(database, ids, only)
+        stored, most = companies.count(database), wanted.only.limit
+        choice = choose(database, ids, replace(only, limit=None) if most else only)
+        choice = lead_queries.in_order(database, choice, wanted.order)
+        choice = choice.cut_to(most) if most else choice
         lines = [line for each in only.exclude for line in each.account]
         lines += account.lines(database, ids, only, choice, how_to_look)
-        choice = lead_queries.in_order(database, choice, wanted.order)
     return FixedList(choice, ids, stored, name, tuple(lines))
 
 

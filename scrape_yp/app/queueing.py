@@ -1,13 +1,13 @@
 """Adding targets, removing them, and sending failed ones back."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec import structs
 
 from scrape_yp.app.export import take_lists
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import follow_ups, hosts, overview, targets
+from scrape_yp.db import follow_ups, hosts, overview, runs, targets
 from scrape_yp.db.categories import seen
 from scrape_yp.db.connection import Database
 from scrape_yp.db.follow_ups import Queued
@@ -17,6 +17,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import Host
+from scrape_yp.settings.recipe import Recipe
 from scrape_yp.targets import job as jobs
 from scrape_yp.targets.categories import matching
 from scrape_yp.targets.job import Job
@@ -30,7 +31,6 @@ class AddResult:
     new: int  # searches
     has_work: bool  # whether it left anything for a crawl to do
     lines: list[str]
-    named: Ids
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ def add(workspace: Workspace, request: Request, only: Filter) -> AddResult:
         host = _as_last_crawled(workspace, database)
     has_work = bool(added.new or added.reopened) or added.queued + added.to_read_again != Queued()
     lines = list(estimate.added_lines(workspace.settings, host, job, added))
-    return AddResult(added.new, has_work, lines, added.named)
+    return AddResult(added.new, has_work, lines)
 
 
 def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
@@ -136,9 +136,15 @@ def remove_one(workspace: Workspace, target_id: int) -> int:
         return targets.remove(database, [target_id]) + targets.forget_empty(database, [target_id])
 
 
-def retry(workspace: Workspace, target_ids: Sequence[int]) -> int:
+def retry(workspace: Workspace, target_ids: Ids) -> int:
+    """These failed targets, or all, become part of the last crawl's job."""
     with workspace.open() as database:
-        return targets.reset(database, target_ids)
+        if target_ids is None:
+            target_ids = [target.id for target in overview.members(database, Group.GIVEN_UP)]
+        count, run = targets.reset(database, target_ids), runs.last(database)
+        if count and run and (scope := Recipe.decode(run.recipe).scope):
+            targets.put_first(database, target_ids, scope)
+    return count
 
 
 def categories(

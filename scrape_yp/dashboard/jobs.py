@@ -27,6 +27,7 @@ class Jobs:
         self._workspace = workspace
         self._uploads = uploads
         self._starting = threading.Lock()  # a double click starts one crawl
+        self._last_job: messages.NewJob | None = None
 
     def choices(self, _: messages.Message) -> Document:
         """What the page's menus offer."""
@@ -47,7 +48,10 @@ class Jobs:
             again = "again" if job.refresh else "only as far as they are unfinished"
             told.append(f"{known} asked for before, and will be read {again}.")
         if job.goal:
-            told.append(f"It stops sooner, once it has {counted(job.goal, 'lead')}.")
+            kind = " with an e-mail address" if only.has_email else ""
+            told.append(f"It stops sooner, once it has {counted(job.goal, 'lead')}{kind}.")
+        if background.running_runs(self._workspace):
+            told.append("Another job is running. Both go on, and each is slower meanwhile.")
         return {
             "searches": len(preview.urls),
             "town_count": len(preview.towns),
@@ -62,6 +66,13 @@ class Jobs:
             raise InputError("There is nothing to start. Make a new job first.")
         order = background.Order(request, only, everything=not start.resume)
         with self._starting:
+            if (
+                start.job
+                and start.job == self._last_job
+                and background.running_runs(self._workspace)
+            ):
+                return {"told": ["That job is running already."]}
+            self._last_job = start.job
             return {"told": background.start(self._workspace, order)}
 
     def stop(self, _: messages.Message) -> Document:
@@ -83,7 +94,7 @@ class Jobs:
         return {"reset": queueing.retry(self._workspace, [target.id])}
 
     def retry_all(self, _: messages.Message) -> Document:
-        return {"reset": queueing.reset_failed(self._workspace, (), dry_run=False).count}
+        return {"reset": queueing.retry(self._workspace, None)}
 
     def remove(self, target: messages.TargetId) -> Document:
         return {"removed": queueing.remove_one(self._workspace, target.id)}
@@ -123,4 +134,4 @@ class Jobs:
             nearest = queueing.categories(self._workspace, name, _SUGGESTED_FROM)
             return slug(name) in [slug(known) for known, _ in nearest]
 
-        return [name for name in categories[:100] if "," in name and not is_known(name)]
+        return [name for name in categories[:100] if {",", ";"} & set(name) and not is_known(name)]

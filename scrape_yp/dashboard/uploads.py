@@ -18,7 +18,7 @@ class Uploads:
 
     def add(self, name: str, content: bytes) -> str:
         """Returns its id, which ends in its name."""
-        name = re.sub(r"[^\w .()-]", "_", name)[-60:].strip(". ") or "file"
+        name = re.sub(r"[^\w .,&'()-]", "_", name)[-60:].strip(". ") or "file"
         id_ = f"{hashlib.sha256(content).hexdigest()[:12]}-{name}"
         path = self._folder / id_
         with explained(path):

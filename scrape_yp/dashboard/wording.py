@@ -3,13 +3,22 @@
 import re
 
 _FIELDS = {
-    "-c": "What", "-l": "Towns", "--near": "Near", "--miles": "Miles", "--county": "Counties",
+    "-c": "Kinds of business", "-l": "Towns", "--county": "Counties",
     "--state": "A state", "--all-towns": "Small towns too", "--targets": "A file",
     "--limit": "At most", "--not-gone": "Still listed", "--min-years": "Years in business",
     "--min-rating": "Stars", "--min-reviews": "Reviews", "--exclude": "Leave out",
     "--unique-by": "One row for each", "--refresh": "Read again",
 }  # fmt: skip
 _PHRASES = {
+    "--near and --miles go together": "Give both a town to be near and a number of miles",
+    "or use --state": "or choose that under A state:",
+    "so a category or a place alone has no use beside it. Drop it. To choose among the businesses, "
+    "use export": "with a column for the kind of business. Rename that, or type no kind here",
+    "In a file, give the columns headings": "Put each on a line of its own",
+    "The ZIP table has no town": "We know no town",
+    ", and use none of its budget": ", and do not slow it down",
+    "No search in the database": "No search so far",
+    "a category whose lists prove not to go town by town takes": "some kinds of business take",
     "--emails costs": "A thorough look for e-mail addresses costs",
     "--details costs": "Reading each business's own page costs",
     "; `add --dry-run` lists every search": "",

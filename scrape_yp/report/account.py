@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from scrape_yp.db import overview
+from scrape_yp.db import overview, websites
 from scrape_yp.db.choice import Choice, LeftOut
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids
@@ -24,7 +24,9 @@ def lines(
     """What was left out, and where a filter went by something that is not known."""
     if choice.left_out:
         is_narrowed = ids is not None or only.known_from_cards() != Filter()
-        reasons = (_reason(each, partial(how_to_look, is_narrowed)) for each in choice.left_out)
+        how_far = "not fully" if any(websites.totals(database).statuses.values()) else "never"
+        cure = partial(how_to_look, is_narrowed)
+        reasons = (_reason(each, how_far, cure) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
     if choice.gone and only.gone is None:
         verb = "is" if choice.gone == 1 else "are"
@@ -44,13 +46,13 @@ def lines(
         )
 
 
-def _reason(left_out: LeftOut, cure: Callable[[str], str]) -> str:
+def _reason(left_out: LeftOut, how_far: str, cure: Callable[[str], str]) -> str:
     verb, _, rest = left_out.reason.partition(" ")
     if left_out.count == 1:
         verb, rest = {"are": "is", "have": "has"}[verb], rest.replace("chains", "a chain")
     text = f"{left_out.count:,} {verb} {rest}"
     if left_out.in_doubt and left_out.flag:
-        text += f" ({left_out.in_doubt:,} never looked into: {cure(left_out.flag)})"
+        text += f" ({left_out.in_doubt:,} {how_far} looked into: {cure(left_out.flag)})"
     return text
 
 

@@ -6,7 +6,6 @@ import time
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from scrape_yp.db.records import Outcome
 from scrape_yp.errors import ExitCode
 from scrape_yp.report.host_report import HostReport
 from scrape_yp.report.snapshot import Snapshot
@@ -55,7 +54,7 @@ class Health:
 
 def of(snapshot: Snapshot) -> Health:
     needs = [warning for host in snapshot.hosts for warning in host.warnings()]
-    if failed := snapshot.census.targets.given_up:
+    if failed := snapshot.job.failed:
         pages = "search or page", "searches or pages"
         names = pages if snapshot.census.details.given_up else ("search", "searches")
         needs.append(f"{counted(failed, *names)} failed, so the list is incomplete.")
@@ -76,7 +75,7 @@ def _while_running(snapshot: Snapshot) -> Health:
         return Health("attention", title, text, carries_on=True, quiet_for=quiet)
 
     if snapshot.now - beat > snapshot.settings.heartbeat_interval + _SLACK:
-        frozen = "It seems to be suspended, as by Ctrl-Z. Wake it, or close it and resume."
+        frozen = "It seems to be suspended. Stop it, and then resume it."
         return Health("attention", "Not responding", f"{nothing} {frozen}", False, True, quiet)
     if run and run.is_asked_to_stop:
         return Health("idle", "Stopping", "It is saving the pages in flight.", quiet_for=quiet)
@@ -119,12 +118,14 @@ def _at_rest(snapshot: Snapshot) -> Health:
         return Health("idle", "Finished", f"The goal of {counted(job.goal, 'lead')} is reached.")
     if run and run.reason and run.exit_code in (ExitCode.BAD_INPUT, ExitCode.STOPPED):
         return Health("attention", "Finished, but for its files", run.reason, must_act=True)
-    text = f"{snapshot.headline()}."
+    text = f"In all, {snapshot.headline()}."
     if job.goal:
         text = f"There are only {job.reached:,} of the {job.goal:,} leads that you wanted. {text}"
-    if cut := sum(queue.outcomes.get(outcome, 0) for outcome in (Outcome.CAPPED, Outcome.REMOVED)):
-        text += f" {counted(cut, 'search', 'searches')} ended before the site's list did."
-    if cut or queue.targets.given_up:
+    if job.cut:
+        text += f" {counted(job.cut, 'search', 'searches')} ended before the site's list did."
+    if queue.targets.unfinished:
+        text += " Other work is still waiting."
+    if job.cut or job.failed:
         return Health("attention", "Finished, but the list is incomplete", text)
     return Health("idle", "Finished", text)
 

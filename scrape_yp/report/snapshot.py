@@ -30,8 +30,14 @@ class Job:
     pages: int = 0
     pages_left: int = 0  # an estimate
     visits_left: int = 0
+    failed: int = 0
+    cut: int = 0  # searches that ended before the site's list did
     goal: int | None = None
     reached: int = 0
+
+    @classmethod
+    def of(cls, counts: Census, pages_left: int) -> Self:
+        return cls(0, pages_left, counts.websites.unfinished, counts.targets.given_up, counts.cut)
 
     @property
     def has_work(self) -> bool:
@@ -83,7 +89,8 @@ class Snapshot:
             ]
             theirs = Recipe.decode(run.recipe).choices.settings() if run else settings
             ours, last = directory_host(theirs), timeline.last(database)
-            rest = Job(0, left, everything.websites.unfinished)
+            rest, is_running = Job.of(everything, left), bool(workers or (run and run.is_alive))
+            job = _job(database, run, rest, totals[counters.PAGES], usual) if run else rest
             return cls(
                 everything,
                 totals[counters.PAGES],
@@ -97,8 +104,8 @@ class Snapshot:
                 now,
                 last and min(last + timeline.STEP, now),
                 run,
-                bool(workers or (run and run.is_alive)),
-                _job(database, run, rest, totals[counters.PAGES], usual) if run else rest,
+                is_running,
+                rest if workers and run and run.ended_at else job,  # an earlier run goes on
                 report(ours) if run else None,
                 theirs,
             )
@@ -121,20 +128,22 @@ class Snapshot:
 
 def _job(database: Database, run: runs.RunRecord, queue: Job, pages: int, usual: int) -> Job:
     """`queue` is all that is left, whoever's it is."""
-    if not run.was_cut_short and queue.has_work:
-        return queue
-    recipe, pages = Recipe.decode(run.recipe), max(pages - run.pages_before, 0)
-    left, visits, goal = queue.pages_left, queue.visits_left, recipe.only.limit
+    recipe, job = Recipe.decode(run.recipe), queue
     if recipe.scope:
-        marked = census.unfinished(database, recipe.scope)
-        left = census.pages_left(database, marked, recipe.scope, directory.PAGE_SIZE, usual)
-        visits = marked.websites.unfinished
+        marked = census.of_marked(database, recipe.scope)
+        job = Job.of(
+            marked, census.pages_left(database, marked, recipe.scope, directory.PAGE_SIZE, usual)
+        )
+    if not run.was_cut_short and job.has_work:
+        return job
+    pages, goal = max(pages - run.pages_before, 0), recipe.only.limit
+    left, visits = job.pages_left, job.visits_left
     if goal and run.exit_code == ExitCode.OK:
         left = visits = 0
     elif goal:  # at the pace so far, or at first one lead a request
         pace = max(pages, 1) / run.reached if run.reached else 1
         left = min(left, max(math.ceil((goal - run.reached) * pace), 1))
-    return Job(pages, left, visits, goal, run.reached)
+    return Job(pages, left, visits, job.failed, job.cut, goal, run.reached)
 
 
 def seconds_to_visit(count: int, at_once: int) -> float:

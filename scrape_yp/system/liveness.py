@@ -40,6 +40,14 @@ def is_frozen(pid: int) -> bool:
         return False
 
 
+def wake(pid: int) -> None:
+    """A supervisor that is suspended, and its workers."""
+    with suppress(psutil.Error, OSError):
+        for process in (*psutil.Process(pid).children(), psutil.Process(pid)):
+            if is_frozen(process.pid):
+                process.resume()
+
+
 @cache
 def _pid_space() -> str:
     """A host name comes last: clones and containers share one, and a Mac's follows its network."""

@@ -24,7 +24,7 @@ def read(name: str, path: Path | None = None) -> ContactList:
     lines = _lines(path)
     while some := list(itertools.islice(lines, _LINES_AT_ONCE)):
         found.read("\n".join(some))
-    bare = found.seven_digits if found.seven_digits > len(found.phones) else 0
+    bare = 0 if found.phones else found.seven_digits
     unusable = {_ROUNDED: found.rounded, "no area code. Add it": found.without_area_code + bare}
     faults = [
         f"{counted(count, 'number')} in {name} cannot be matched: {why}."

@@ -182,15 +182,38 @@ def test_an_empty_body_works_all_that_is_queued_and_stop_is_as_ctrl_c(
     program.assert_has_truth()
 
 
-def test_a_job_joins_the_crawl_that_is_running(program, dashboard, http, page_three):
-    program.start(*PLUMBERS, "--only", request_timeout=99)
-    until(lambda: page(3) in program.asked())
+def test_a_job_runs_beside_another_and_is_judged_by_itself(program, dashboard, http, page_three):
+    def status():
+        return http.get(f"{dashboard}/api/status").json()
+
+    program.run("-c", "plumbers", "-l", "Oz, TX", expect=1)
+    program.run("add", "-c", "Bar & Grills", "-l", "Austin, TX")
+    first = program.start(*PLUMBERS, "--only", request_timeout=99)
+    page_three.wait()
     job = {"categories": ["plumbers"], "places": ["Round Rock, TX"]}
-    assert http.post(f"{dashboard}/api/crawl", json={"job": job | {"goal": 5}}).status_code == 400
-    assert "joined" in http.post(f"{dashboard}/api/crawl", json={"job": job}).json()["told"][-1]
+    assert "Another job" in http.post(f"{dashboard}/api/plan", json=job).json()["told"][-1]
+    for _ in range(2):
+        assert http.post(f"{dashboard}/api/crawl", json={"job": job}).ok
+    until(lambda: program.sql("SELECT exit_code FROM runs ORDER BY id") == [(1,), (None,), (0,)])
     page_three.release()
-    until(lambda: program.sql("SELECT exit_code FROM runs") == [(0,)])
-    assert program.targets("status") == [("DONE",)] * 2
+    first.wait()
+    until(lambda: status()["health"]["title"] == "Finished")
+    assert (status()["job"]["share_done"], status()["health"]["needs"]) == (1, [])
+    assert http.get(f"{dashboard}/api/list?job=true").json()["count"] == 140
+
+    assert http.post(f"{dashboard}/api/retry-all").json() == {"reset": 1}
+    http.post(f"{dashboard}/api/crawl", json={"resume": True})
+    until(lambda: "incomplete" in status()["health"]["title"])
+    assert not any("grills" in path for path in program.asked())
+
+
+def test_a_list_is_put_in_order_before_it_is_cut(program, dashboard, http):
+    program.run(*PLUMBERS)
+    counted = http.get(f"{dashboard}/api/list?order=years&limit=3").json()
+    leads = http.get(f"{dashboard}/api/page?list={counted['list']}").json()["leads"]
+    years = sorted((row["years_in_business"] or 0 for row in program.exported()), reverse=True)
+    assert [lead["years_in_business"] for lead in leads] == years[:3]
+    assert counted["told"] == ["3 of 140: 137 are beyond the limit."]
 
 
 def test_it_never_starts_without_the_last_crawls_proxy(program, dashboard, http):

@@ -106,8 +106,11 @@ def test_a_job_is_stopped_killed_and_resumed_and_outlives_the_dashboard(
     for process in pool:
         process.send_signal(signal.SIGSTOP)
     health(tab, "It seems to be suspended")
-    for process in pool:
-        process.kill()
+    press(tab, "Stop")
+    health(tab, "It was asked to stop")
+    press(tab, "Resume")
+    until(lambda: program.asked().count(f"{FIRST_PAGE}?page=3") == 2)
+    supervisor(program).kill()
     health(tab, "The last run was killed")
 
     stalls[1].release()
@@ -172,6 +175,9 @@ def test_mistakes_in_a_job_are_asked_about_explained_and_removed(program, dashbo
     visit(tab, "Leads of plumbers in Austin, TX")
     expect(tab.locator("#lead-count h2")).to_have_text("140 businesses")
     expect(tab.locator("#narrowed")).to_contain_text("plumbers in Austin, TX")
+    tab.locator("#narrowed button").click()
+    tab.get_by_label("No chains").check()
+    expect(tab).to_have_url(re.compile(r"#leads\?no_chains=true$"))
 
 
 def test_a_second_job_from_a_file_with_a_goal(program, dashboard, tab):

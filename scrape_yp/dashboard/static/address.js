@@ -29,7 +29,7 @@ export function fill(form, values) {
     const given = values[field.name];
     if (field.type === "checkbox") field.checked = (given ?? "").split(",").includes(field.value);
     else if (field.type === "radio") field.checked = given ? given === field.value : field.defaultChecked;
-    else if (field.value !== (given ?? "")) field.value = given ?? field.defaultValue ?? "";
+    else if (field.value !== (given ?? "")) field.value = given ?? (field.type === "number" ? field.defaultValue : "");
   }
 }
 
@@ -40,7 +40,7 @@ export function bind(form, name) {
     clearTimeout(timer);
     const field = pending;
     pending = null;
-    if (!field || view() !== name) return;
+    if (!field || view() !== name || !form.reportValidity()) return;
     const isTyped = !["checkbox", "radio", "select-one"].includes(field.type);
     go(name, read(form), { replace: isTyped && field === last });
     last = field;

@@ -30,10 +30,12 @@ function showLink(words) {
 }
 
 function update(status) {
+  const isBack = document.body.classList.contains("stale");
+  showLink("Live");
   if (status.error) return drawTrouble("The database cannot be read", status.error);
   drawHealth(status);
   drawOverview(status);
-  leadsFollow(status);
+  leadsFollow(status, isBack);
   searchesFollow(status);
   $("database").textContent = status.database;
 }
@@ -45,7 +47,7 @@ function expectNews() {
 
 function connect() {
   const socket = new WebSocket(`ws://${location.host}/live`);
-  socket.onmessage = (event) => (expectNews(), showLink("Live"), update(JSON.parse(event.data)));
+  socket.onmessage = (event) => (expectNews(), update(JSON.parse(event.data)));
   socket.onclose = () => (clearTimeout(silence), showLink("Reconnecting"), setTimeout(connect, RECONNECT_MS));
   expectNews();
 }

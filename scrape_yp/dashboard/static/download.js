@@ -41,6 +41,10 @@ async function download(format, { list }) {
   $("export-result").replaceChildren(...state.told.map((line) => h("p", {}, line)), ...(all ? [all] : []));
 }
 
+export function forgetDownload() {
+  if (!busy) $("export-result").replaceChildren();
+}
+
 export function offerDownload(currentList, countAgain) {
   form.onchange = showLayout;
   form.onsubmit = async (event) => {

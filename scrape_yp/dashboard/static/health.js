@@ -22,7 +22,7 @@ export async function act(waiting, work) {
 export function retry(id) {
   return act("Trying again…", async () => {
     await (id ? post("retry", { id }) : post("retry-all"));
-    await post("crawl");
+    await post("crawl", { resume: true });
   });
 }
 
@@ -60,7 +60,7 @@ function actions({ running, stopping, start, rest, leads, empty }) {
   const main = !running && !start;
   return [
     running && !stopping && button("Stop", () => act("Stopping…", () => post("stop"))),
-    !running && start && button(start, crawl({ resume: start === "Resume" }), { className: "primary" }),
+    !running && start && button(start, crawl({ resume: true }), { className: "primary" }),
     !running && rest && button("Do the rest too", crawl({})),
     leads && h("a", { href: leads, className: `button not-on-leads ${main ? "primary" : ""}` }, main ? "Get the list" : "See the leads so far"),
     empty && h("a", { href: "#new", className: "button primary not-on-new" }, "Make a job"),

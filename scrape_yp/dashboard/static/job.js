@@ -87,7 +87,7 @@ function planned(job, { searches, town_count, towns, maybe_several, told }) {
 }
 
 function question(job, name) {
-  const split = () => (setCategories(job.categories.flatMap((each) => (each === name ? lines(name.replaceAll(",", "\n")) : [each]))), plan());
+  const split = () => (setCategories(job.categories.flatMap((each) => (each === name ? lines(name.replace(/[,;]/g, "\n")) : [each]))), plan());
   return h("p", { className: "warn" }, `"${name}" will be sought as one kind of business. Is it several? `, button("Yes, split it", split));
 }
 

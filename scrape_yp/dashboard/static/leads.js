@@ -1,7 +1,7 @@
 // Leads. The server counts a list once and keeps it, so the count, the pages and the download agree.
 import { bind, fill, go, hashOf, read, state, view } from "./address.js";
 import { $, button, counted, dialled, draw, h, link, number, pager, problem, soft, table } from "./dom.js";
-import { offerDownload } from "./download.js";
+import { forgetDownload, offerDownload } from "./download.js";
 import { get, upload } from "./server.js";
 
 const PAGE = 50;
@@ -27,6 +27,7 @@ export async function showLeads(values, isEntering, isSecondTry = false) {
   if (isEntering && [...$("more-filters").querySelectorAll("[name]")].some(({ name }) => values[name])) $("more-filters").open = true;
   drawChips(values);
   const isNew = isEntering || counting?.key !== JSON.stringify(filters());
+  if (counting?.key !== JSON.stringify(filters()) && !isSecondTry) forgetDownload();
   const slow = isNew && setTimeout(() => meanwhile(mine, values), SLOW_MS);
   // Before the answer, so that clicks on a slow link add up.
   if (shown && !isNew) drawPager(page, shown.count);
@@ -64,8 +65,9 @@ async function meanwhile(mine, { page, order, search, job, ...others }) {
   if (mine === turn && leads.length) draw($("lead-list"), leads, rows);
 }
 
-export function leadsFollow(status) {
+export function leadsFollow(status, isBack) {
   stored = status.companies;
+  if (view() === "leads" && isBack && !shown) return showLeads(state(), true);
   if (view() !== "leads" || !shown) return;
   if (!shown.stored && stored) showLeads(state(), true);
   else drawCount();

@@ -22,7 +22,7 @@ export function drawOverview(status) {
   drawOperators(status);
 }
 
-function figuresOf({ targets, details, websites, website_findings, companies, job, time_left, is_running }) {
+function figuresOf({ targets, details, websites, website_findings, companies, job, time_left, is_running, health }) {
   const searches = sum(targets) - sum(details) - sum(websites);
   const others = [[details, "business pages"], [websites, "websites"]]
     .filter(([counts]) => sum(counts))
@@ -32,10 +32,10 @@ function figuresOf({ targets, details, websites, website_findings, companies, jo
     ? ["Toward the goal", `${number(job.reached)} of ${number(job.goal)}`, job.reached / job.goal]
     : ["This job", `${Math.floor(100 * job.share_done)}%`, job.share_done];
   return [
-    ["Businesses", number(companies), addresses],
+    ["Businesses in all", number(companies), addresses],
     ["Searches done", `${number(targets.DONE - details.DONE - websites.DONE)} of ${number(searches)}`, others.join("; ")],
     progress,
-    ["Time left", time_left ?? "None", time_left ? (is_running ? "roughly" : "roughly, once it runs") : ""],
+    ["Time left", time_left ?? "None", time_left ? `roughly${!is_running ? ", once it runs" : health.level === "ok" ? "" : ", if all goes well from here"}` : ""],
   ];
 }
 

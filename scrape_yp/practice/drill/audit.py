@@ -2,6 +2,7 @@
 
 import collections
 import json
+import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -67,8 +68,8 @@ def audit(evidence: Evidence) -> list[Check]:
         Check("Database integrity", evidence.integrity, "ok", evidence.integrity == "ok"),
         _at_most("Runs that did not exit 0", record.bad_exits, seen=record.runs_ended > 0),
         _at_most("Processes left behind", record.left_behind, seen=record.processes_watched > 0),
-        _recovery("Worker's death to next claim", record.reclaim_times, record.machines),
-        _recovery("Restart to first request", record.restart_times, record.machines),
+        _recovery("Worker's death to next claim", record.reclaim_times, record),
+        _recovery("Restart to first request", record.restart_times, record),
     ]
 
 
@@ -121,8 +122,9 @@ def _at_most(name: str, found: int, allowed: int = 0, *, seen: bool) -> Check:
     return Check(name, f"{found:,}", f"{allowed:,}", found <= allowed)
 
 
-def _recovery(name: str, times: Sequence[float], machines: int) -> Check:
-    slowest = _SLOWEST_MEDIAN_RECOVERY * machines
+def _recovery(name: str, times: Sequence[float], record: Record) -> Check:
+    """A machine on which any start is slow is allowed more."""
+    slowest = max(_SLOWEST_MEDIAN_RECOVERY * record.machines, math.ceil(3 * record.first_start))
     allowed = f"median {slowest:g} s"
     if not times:
         return Check(name, _NOT_SEEN, allowed, False)

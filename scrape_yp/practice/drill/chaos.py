@@ -33,6 +33,7 @@ _FAULTS = (
 @dataclass(slots=True)
 class Record:
     machines: int = 1  # that are played by this one, and share its cores
+    first_start: float = 0  # seconds to the first page, before any blow
     kills: int = 0
     workers_killed: int = 0  # each may cost one page
     workers_cut_off: int = 0  # and so may each of these

@@ -39,14 +39,15 @@ def _round(
     pages_before = stage.pages_saved(database)
     targets = [*(f"-c{name}" for name in categories), *(f"-l{place}" for place in stage.PLACES)]
     subject.start([*targets, *(f"--{wish}" for wish in plan.wishes)])
-    deadline = time.monotonic() + _ROUND_TIMEOUT
-    while subject.exit_code is None and time.monotonic() < deadline:
+    started, record = time.monotonic(), chaos.record
+    while subject.exit_code is None and time.monotonic() < started + _ROUND_TIMEOUT:
         subject.workers()  # so that it knows them all, should any be left behind
-        if stage.pages_saved(database) > pages_before and not _has_had_enough(plan, chaos.record):
+        if stage.pages_saved(database) > pages_before and not _has_had_enough(plan, record):
+            record.first_start = record.first_start or time.monotonic() - started
             chaos.strike()
         else:
             time.sleep(0.02)
-    chaos.record.count_exit(subject)
+    record.count_exit(subject)
 
 
 def _has_had_enough(plan: stage.Plan, record: Record) -> bool:
