@@ -23,8 +23,7 @@ from scrape_yp.leads.likeness import Businesses, Candidate
 
 _Marked = tuple[int, Glance]
 
-_MERGED = Condition("are merged into other rows")
-_BEYOND = Condition("are beyond the limit")
+_BEYOND = "are beyond the limit"
 _NAMES = {"phone": "a phone", "domain": "a domain", "email": "an e-mail address"}
 
 
@@ -51,7 +50,7 @@ class Choice:
 
     def cut_to(self, limit: int) -> "Choice":
         """For a list that was put in another order first."""
-        beyond = [LeftOut(_BEYOND.reason, len(self.ids) - limit)] if len(self.ids) > limit else []
+        beyond = [LeftOut(_BEYOND, len(self.ids) - limit)] if len(self.ids) > limit else []
         return replace(self, ids=self.ids[:limit], left_out=[*self.left_out, *beyond], gone=0)
 
 
@@ -59,40 +58,15 @@ def choose(
     database: Database, search_ids: Sequence[int] | None, only: Filter, *within: Any
 ) -> Choice:
     """Among the businesses that these searches, or any, found, and that meet any `within`."""
-    sieve, choice = Sieve(only), Choice()
-    scope = _Scope(database, search_ids, within)
-    unique = {name: scope.repeated(name) for name in only.unique_by or ()}
-    repeats = {n: Condition(f"have {_NAMES[n]} that an earlier row has") for n in unique}
-    reasons = [*sieve.conditions, _MERGED, *repeats.values(), _BEYOND]
-    number = {id(reason): n for n, reason in enumerate(reasons)}
-    counts, in_doubt, taken = Counter[int](), Counter[int](), set[tuple[str, str]]()
-    bits = len(sieve.conditions)
-
-    for marks, listings in _businesses(scope, sieve, only):
-        if failed := marks & ((1 << bits) - 1):
-            first = (failed & -failed).bit_length() - 1
-            counts[first] += len(listings)
-            in_doubt[first] += len(listings) * (marks >> (bits + first) & 1)
-            continue
-        values = [(n, v) for n in unique for g in listings if (v := getattr(g, n)) in unique[n]]
-        if values and (known := [name for name, value in values if (name, value) in taken]):
-            counts[number[id(repeats[known[0]])]] += len(listings)
-            continue
-        taken.update(values)
-        if len(choice.ids) == only.limit:
-            counts[number[id(_BEYOND)]] += len(listings)
-            continue
-        choice.ids.append(listings[0].id)
-        choice.gone += listings[0].gone_at is not None and all(each.gone_at for each in listings)
-        if len(listings) > 1:
-            choice.listings[listings[0].id] = [glance.id for glance in listings]
-            counts[number[id(_MERGED)]] += len(listings) - 1
-
-    choice.left_out = [
-        LeftOut(reason.reason, counts[n], in_doubt[n], reason.doubt.flag if reason.doubt else None)
-        for n, reason in enumerate(reasons)
-        if counts[n]
-    ]
+    sieve, scope = Sieve(only), _Scope(database, search_ids, within)
+    is_simple = not (only.compares_businesses or only.exclude or only.no_chains)
+    choice, failures = _by_sql_alone(scope, sieve) if is_simple else _in_full(scope, sieve, only)
+    left_out = [LeftOut(c.reason, flag=c.doubt.flag if c.doubt else None) for c in sieve.conditions]
+    for marks, count in failures.items():
+        first = (marks & -marks).bit_length() - 1
+        left_out[first].count += count
+        left_out[first].in_doubt += count * (marks >> (len(left_out) + first) & 1)
+    choice.left_out = [each for each in (*left_out, *choice.left_out) if each.count]
     return choice
 
 
@@ -112,6 +86,47 @@ class _Scope:
         column = getattr(CompanyRow, name)
         query = CompanyRow.select(column).where(column.is_null(False)).group_by(column)
         return {value for (value,) in self.stream(query.having(fn.COUNT(SQL("*")) > 1))}
+
+
+def _by_sql_alone(scope: _Scope, sieve: Sieve) -> tuple[Choice, Counter[int]]:
+    """Also returns how many of those that failed have each set of marks."""
+    choice, failures, failing = Choice(), Counter[int](), sieve.failing
+    query = CompanyRow.select(sieve.marks_in_sql, CompanyRow.id, CompanyRow.gone_at)
+    for marks, id_, gone_at in scope.stream(query.order_by(CompanyRow.id)):
+        if marks & failing:
+            failures[marks] += 1
+        else:
+            choice.ids.append(id_)
+            choice.gone += gone_at is not None
+    return choice, failures
+
+
+def _in_full(scope: _Scope, sieve: Sieve, only: Filter) -> tuple[Choice, Counter[int]]:
+    """The same, at several times the cost."""
+    choice, failures, failing = Choice(), Counter[int](), sieve.failing
+    unique = {name: scope.repeated(name) for name in only.unique_by or ()}
+    repeats = {name: LeftOut(f"have {_NAMES[name]} that an earlier row has") for name in unique}
+    merged, beyond = LeftOut("are merged into other rows"), LeftOut(_BEYOND)
+    taken: set[tuple[str, str]] = set()
+    for marks, listings in _businesses(scope, sieve, only):
+        if marks & failing:
+            failures[marks] += len(listings)
+            continue
+        values = [(n, v) for n in unique for g in listings if (v := getattr(g, n)) in unique[n]]
+        if values and (known := [name for name, value in values if (name, value) in taken]):
+            repeats[known[0]].count += len(listings)
+            continue
+        taken.update(values)
+        if len(choice.ids) == only.limit:
+            beyond.count += len(listings)
+            continue
+        choice.ids.append(listings[0].id)
+        choice.gone += listings[0].gone_at is not None and all(each.gone_at for each in listings)
+        if len(listings) > 1:
+            choice.listings[listings[0].id] = [glance.id for glance in listings]
+            merged.count += len(listings) - 1
+    choice.left_out = [merged, *repeats.values(), beyond]
+    return choice, failures
 
 
 def _businesses(scope: _Scope, sieve: Sieve, only: Filter) -> Iterator[tuple[int, list[Glance]]]:

@@ -20,7 +20,7 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.lead import Lead, merged
 
 _ALWAYS_THERE = ("ypid", "name", "claimed", "advertiser", "yp_url")
-_ROWS_A_LOOK = 5000
+_ROWS_A_LOOK = 10_000
 _ROWS_A_READ = 1000
 
 _FOUND_BY = (

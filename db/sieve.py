@@ -75,6 +75,7 @@ class Sieve:
         reasons += ["are chains"] if only.no_chains else []
         in_python = [Condition(reason, judge=Judge.ALL) for reason in reasons]
         self.conditions = [*cards, *in_python, *conditions.of_follow_ups(only)]
+        self.failing = (1 << len(self.conditions)) - 1  # the bits that are not doubts
         self._first_in_python = len(cards)
 
     @property

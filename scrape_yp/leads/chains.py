@@ -30,7 +30,7 @@ def is_chain(name: str, state: str | None, domain: str | None, widespread: Conta
     brands = _brands()
     if domain and (domain in brands.domains or domain in widespread):
         return True
-    for key in map(key_of, _brand_names(name, state)):
+    for key in _brand_keys(name, state):
         states = brands.states.get(key)
         is_there = states is not None and (not states or (state or "?") in states)
         # A namesake has a website of its own, by another name.
@@ -39,15 +39,15 @@ def is_chain(name: str, state: str | None, domain: str | None, widespread: Conta
     return False
 
 
-def _brand_names(name: str, state: str | None) -> Iterator[str]:
-    """Itself, and what stands before a branch's name. After one word, that has to be a town."""
-    yield name
+def _brand_keys(name: str, state: str | None) -> Iterator[str]:
+    """Its own, and that of what precedes a branch's name. After one word, that must be a town."""
+    yield key_of(name)
     brand, *branch = _BRANCH.split(name, 1)
-    if branch and key_of(brand) in _brands().states:
+    if branch and (key := key_of(brand)) in _brands().states:
         place = _SIDES.sub("", branch[0]).strip(" )")
         is_a_place = not place.strip("0123456789") or zips.gazetteer(state or "").zips_of(place)
         if is_a_place or len(words_of(brand)) > 1:
-            yield brand
+            yield key
 
 
 def key_of(name: str) -> str:
