@@ -108,6 +108,8 @@ class Child:
             return f"was killed because it {self.killed_because}"
         if code < 0:
             return f"was ended by signal {-code} ({signal.strsignal(-code)})"
+        if code and not self.died_by_itself:
+            return "was killed"
         return f"exited with code {code}" + (f": {self._last_words[:300]}" if code else "")
 
     @property

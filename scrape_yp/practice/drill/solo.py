@@ -11,7 +11,7 @@ from scrape_yp.practice.drill.chaos import Chaos, Record
 from scrape_yp.practice.drill.subject import Subject
 
 _CATEGORIES_A_ROUND = 2
-_ROUND_TIMEOUT = 120.0
+_LONGEST_STALL = 120.0  # with no page saved
 
 
 def run_solo(plan: stage.Plan, tell: Callable[[Record], None]) -> Evidence:
@@ -40,9 +40,12 @@ def _round(
     targets = [*(f"-c{name}" for name in categories), *(f"-l{place}" for place in stage.PLACES)]
     subject.start([*targets, *(f"--{wish}" for wish in plan.wishes)])
     started, record = time.monotonic(), chaos.record
-    while subject.exit_code is None and time.monotonic() < started + _ROUND_TIMEOUT:
+    pages, saved_at = pages_before, started
+    while subject.exit_code is None and time.monotonic() < saved_at + _LONGEST_STALL:
         subject.workers()  # so that it knows them all, should any be left behind
-        if stage.pages_saved(database) > pages_before and not _has_had_enough(plan, record):
+        if (now_saved := stage.pages_saved(database)) > pages:
+            pages, saved_at = now_saved, time.monotonic()
+        if pages > pages_before and not _has_had_enough(plan, record):
             record.first_start = record.first_start or time.monotonic() - started
             chaos.strike()
         else:
