@@ -13,6 +13,7 @@ from scrape_yp.db.schema import open_file
 from scrape_yp.db.sqlite import Sqlite
 from scrape_yp.db.statement import Parameter, Statement
 from scrape_yp.errors import StorageError
+from scrape_yp.system.atomic_file import check_name
 from scrape_yp.system.storage_errors import disk_full, explained
 
 _MARK = Statement(BackupMark.insert(made_at=Parameter("now")))
@@ -22,6 +23,7 @@ _TRIES = 5
 
 def check_destination(path: Path, live: Path) -> None:
     """Refuse a name under which a backup would destroy something, or be spoilt itself."""
+    check_name(path)
     files = Files.of(path)
     with explained(path):
         if path.exists() and live.exists() and path.samefile(live):

@@ -46,7 +46,7 @@ class Files:
         return _size(self.log) > 0
 
     def connect(self, access: str) -> sqlite3.Connection:
-        return sqlite3.connect(f"{self.main.as_uri()}?{access}", uri=True)
+        return sqlite3.connect(stamps.uri_of(self.main, access), uri=True)
 
     def vet(self) -> str | None:
         """Refuse files that opening would harm or misrepresent. Returns a warning, if one is due.

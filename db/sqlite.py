@@ -48,7 +48,7 @@ class Sqlite(Database):
         self._files = files = Files.of(path)
         self._watch = Watch(files)
         self.engine = peewee.SqliteDatabase(
-            f"{files.main.as_uri()}?mode={'rwc' if create else 'rw'}",
+            stamps.uri_of(files.main, "mode=rwc" if create else "mode=rw"),
             uri=True,
             timeout=min(patience or _BUSY_TIMEOUT, _BUSY_TIMEOUT),
             lock_type="IMMEDIATE",

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
 # See "Database File Format" in SQLite's documentation.
 _LOG_HEADER = struct.Struct(">8xI4x8s8x")  # page size, salt
@@ -46,9 +47,14 @@ class Stamp:
     def in_file(cls, path: Path) -> Self:
         """That of the file alone, whatever its log holds."""
         # Through SQLite: closing a descriptor of our own would drop this process's locks on it.
-        with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as driver:
+        with closing(sqlite3.connect(uri_of(path, "immutable=1"), uri=True)) as driver:
             driver.execute("PRAGMA writable_schema = ON")  # accepts a checkpoint that is half done
             return cls.seen_by(driver)
+
+
+def uri_of(path: Path, options: str) -> str:
+    """Not `as_uri`, whose form for a Windows share SQLite refuses."""
+    return f"file:{quote(os.fsencode(path))}?{options}"
 
 
 def renew(driver: sqlite3.Connection, *, in_use: bool) -> int:

@@ -31,6 +31,7 @@ from scrape_yp.settings import Settings, user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.supervisor.goal import Goal
 from scrape_yp.supervisor.loop import EarlyStop, Mission, Observer, supervise
+from scrape_yp.system import native
 from scrape_yp.system.signals import Stop
 from scrape_yp.words import counted, printable
 
@@ -186,7 +187,9 @@ class Run:
                     written = export.write(database, output, named, choice)
                     done.lines += written.lines
                     done.kept_old_file |= written.is_elsewhere
-            except BrokenPipeError:
+            except OSError as error:
+                if not native.is_broken_pipe(error):
+                    raise
                 done.lines += ["The reader of stdout left before the end of the list."]
             except StorageError as error:
                 self._workspace.warn(f"Error: {error}")

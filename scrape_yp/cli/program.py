@@ -102,6 +102,8 @@ def _outcome(args: Sequence[str] | None) -> tuple[int, str]:
     except ScrapeError as error:
         return exit_code_of(error), f"Error: {error}\n"
     except OSError as error:
+        if native.is_broken_pipe(error):
+            return 1, ""  # as click ends for the kind that it knows
         if error.errno not in (errno.ENOSPC, errno.EIO):
             raise
         return ExitCode.STOPPED, f"Error: Cannot write the output: {error.strerror}.\n"

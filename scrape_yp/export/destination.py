@@ -17,8 +17,7 @@ from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout, Table
 from scrape_yp.leads.lead import Lead
 from scrape_yp.settings import user_path
-from scrape_yp.system import native
-from scrape_yp.system.atomic_file import replacing
+from scrape_yp.system.atomic_file import check_name, replacing
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.words import counted
 
@@ -135,8 +134,7 @@ class Destination:
 
 
 def _check_writable(path: Path) -> None:
-    if forbidden := native.forbidden_in(path.name):
-        raise InputError(f"A file's name cannot have {forbidden} on this system. Choose another.")
+    check_name(path)
     with explained(path):
         folder = path.resolve().parent
         if path.exists() and not path.is_file():

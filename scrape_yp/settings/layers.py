@@ -32,6 +32,7 @@ _PATHS = ("data_dir", "db", "budget_dir")
 _WEB = ("http", "https")
 _PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
 _MAX_CONFIG_BYTES = 1_000_000
+_SINGLE_QUOTES = "Put a value with backslashes in single quotes, as in: data_dir = 'C:\\leads'"
 
 
 class Choices(msgspec.Struct, frozen=True):
@@ -107,15 +108,18 @@ def _read_config(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. Write one setting a line, such as: rate = 10"
-        ) from error
+        cure = (
+            _SINGLE_QUOTES if b"\\" in content else "Write one setting a line, such as: rate = 10"
+        )
+        raise InputError(f"{path} is not valid TOML: {error}. {cure}") from error
 
 
 def _convert(name: str, value: object, source: str) -> Any:
     if name not in FIELDS:
         raise InputError(f"{source} is not a setting.{_suggestion(name, FIELDS)}")
     if name in _PATHS and isinstance(value, str) and value:
+        if re.search("[\b\t\n\f\r]", value):  # as TOML reads the \t of "C:\temp"
+            raise InputError(f"{source} has a tab or a line break in it. {_SINGLE_QUOTES}")
         return value  # its bytes need not be UTF-8, which msgspec would insist on
     if name == "base_url":
         return str(value)  # so that nothing, not even "null", is taken for the default

@@ -11,7 +11,14 @@ from pathlib import Path
 
 import psutil
 
+from scrape_yp.errors import InputError
+from scrape_yp.system import native
 from scrape_yp.system.storage_errors import explained
+
+
+def check_name(path: Path) -> None:
+    if forbidden := native.forbidden_in(path.name):
+        raise InputError(f"A file's name cannot have {forbidden} on this system. Choose another.")
 
 
 @contextmanager

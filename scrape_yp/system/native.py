@@ -12,6 +12,7 @@ if sys.platform == "win32":
         PYTHON,
         alone_with,
         forbidden_in,
+        is_broken_pipe,
         is_root,
         is_suspended,
         lock,
@@ -32,6 +33,7 @@ else:
         PYTHON,
         alone_with,
         forbidden_in,
+        is_broken_pipe,
         is_root,
         is_suspended,
         lock,
@@ -45,6 +47,6 @@ else:
 
 __all__ = [
     "BOOT_SESSION", "CHILD_EXIT", "HANG_UP", "KILLED", "PIPE_ENCODING", "PYTHON", "alone_with",
-    "forbidden_in", "is_root", "is_suspended", "lock", "message_pipe", "notice_hang_up", "quote",
-    "spawn", "unlock", "unmask",
+    "forbidden_in", "is_broken_pipe", "is_root", "is_suspended", "lock", "message_pipe",
+    "notice_hang_up", "quote", "spawn", "unlock", "unmask",
 ]  # fmt: skip

@@ -82,6 +82,10 @@ def is_suspended(process: psutil.Process) -> bool:
     return process.status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
 
 
+def is_broken_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError)
+
+
 def is_root() -> bool:
     return os.geteuid() == 0
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from scrape_yp.errors import DatabaseBusy, DiskFailure, ReadOnly, StorageError
+from scrape_yp.system import native
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def _explain(
 ) -> StorageError | None:
     # peewee wraps the driver's error, and a failed rollback can hide the first one.
     while error is not None and error is not unrelated and not isinstance(error, StorageError):
-        if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
+        if isinstance(error, OSError) and not native.is_broken_pipe(error):
             return _explain_os(error, path)
         if isinstance(error, sqlite3.Error) and (explanation := _explain_sqlite(error, path)):
             return explanation
@@ -78,5 +79,5 @@ def disk_full(path: Path) -> StorageError:
 def _read_only(path: Path) -> StorageError:
     return ReadOnly(
         f"Cannot write to {path}: it or its folder is read-only, or another program has it open. "
-        "Change the permissions, or choose another place."
+        "Close that program, change the permissions, or choose another place."
     )

@@ -6,6 +6,7 @@ assert sys.platform == "win32"
 
 import _winapi
 import ctypes
+import errno
 import msvcrt
 import os
 import re
@@ -112,13 +113,20 @@ def is_suspended(process: psutil.Process) -> bool:
     return all(_is_thread_suspended(thread.id) for thread in process.threads())
 
 
+def is_broken_pipe(error: OSError) -> bool:
+    is_bare = error.filename is None and error.winerror is None  # as against a bad name
+    return isinstance(error, BrokenPipeError) or (error.errno == errno.EINVAL and is_bare)
+
+
 def is_root() -> bool:
     return False
 
 
 def quote(argument: str) -> str:
     """Double quotes, which both cmd and PowerShell understand."""
-    return argument if re.fullmatch(r"[\w.:/\\=-]+", argument) else f'"{argument}"'
+    if re.fullmatch(r"[\w.:/\\=-]+", argument):
+        return argument
+    return '"' + re.sub(r"\\+$", r"\g<0>\g<0>", argument) + '"'  # or it would escape the quote
 
 
 def forbidden_in(name: str) -> str | None:

@@ -35,7 +35,8 @@ def content_of(path: Path, flag: str) -> bytes:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check {flag}.") from error
+        close = ", and close it in any other program" if isinstance(error, PermissionError) else ""
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check {flag}{close}.") from error
     _refuse_too_large(path, len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old Excel file, or has a password. {_SAVE_AS}")

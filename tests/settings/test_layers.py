@@ -79,3 +79,10 @@ def test_a_bad_settings_file_is_refused(tmp_path, content, says):
 
 def test_the_example_file_loads():
     assert load({}, {}, str(ROOT / "data/settings.example.toml")).rate == 6
+
+
+@pytest.mark.parametrize("path", [r"C:\Users\me", r"C:\temp\new"])
+def test_a_windows_path_in_double_quotes_is_explained(tmp_path, path):
+    (file := tmp_path / "a.toml").write_text(f'data_dir = "{path}"')
+    with pytest.raises(InputError, match="single quotes"):
+        layers.load({}, {}, str(file))

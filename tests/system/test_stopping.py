@@ -105,10 +105,25 @@ def test_a_log_that_is_being_read_loses_no_line(tmp_path, monkeypatch):
 
 def test_output_is_utf_8_and_a_hint_can_be_pasted_into_the_shell(program):
     program.site.break_(faults.status(404), "plumbers")
-    said = program.run(*PLUMBERS, "-c", "añejo*", "--data-dir", "my data", expect=1).out
+    said = program.run(*PLUMBERS, "-c", "añejo*", "--data-dir", f"my data{os.sep}", expect=1).out
     assert "añejo* in Austin, TX" in said
     arguments = re.search(r"run\.py\S* (remove .*)", said)[1]
     command = f"{native.quote(sys.executable)} {native.quote(str(ROOT / 'run.py'))} {arguments}"
     env = program.env | {"SCRAPE_YP_BASE_URL": program.site.url}
     pasted = subprocess.run(command, shell=True, cwd=program.folder, env=env, capture_output=True)
     assert pasted.stdout.startswith(b"Removed 1 target")
+
+
+@pytest.mark.parametrize("command", [("export", "-"), ("journal",)])
+def test_a_reader_that_leaves_early_ends_the_command_quietly(program, command):
+    program.run(*PLUMBERS)
+    run = program.start(*command, popen={"stdout": subprocess.PIPE})
+    run.process.stdout.close()
+    assert run.wait().err == ""
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows has such paths")
+def test_a_path_in_the_form_of_a_share(program):
+    program.run(*PLUMBERS, "--max-pages", 1)
+    program.run("backup", rf"\\?\{program.folder}\b.db")
+    assert len(program.exported("--db", "b.db")) == 30
