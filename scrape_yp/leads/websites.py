@@ -1,6 +1,7 @@
 """Whose a web address is: the business's own, or a page on somebody else's site."""
 
 import re
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -117,9 +118,14 @@ class Tenant(NamedTuple):
 
     def is_unrelated_to(self, other: "Tenant") -> bool:
         """Branches have one name, and a practice's doctors one phone or one street."""
-        ours = self.website, self._words[:2], self.phone, street_of(self.street)
-        theirs = other.website, other._words[:2], other.phone, street_of(other.street)
-        return not any(one and one == another for one, another in zip(ours, theirs, strict=True))
+        pairs = zip(self._marks(), other._marks(), strict=True)
+        return not any(one and one == another for one, another in pairs)
+
+    def _marks(self) -> Iterator[object]:
+        """The cheapest first."""
+        yield from (self.website, self.phone)
+        yield self._words[:2]
+        yield street_of(self.street)
 
     @property
     def _has_a_path(self) -> bool:

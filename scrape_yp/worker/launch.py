@@ -18,6 +18,7 @@ def main() -> None:
         from scrape_yp.worker import loop  # once the lifeline is held, as this takes a while
 
         gc.freeze()
+        gc.set_threshold(10_000)  # a page makes thousands of objects, and few cycles
         gc.enable()
         loop.main(sys.argv[1], lifeline.orders, stop)
 
