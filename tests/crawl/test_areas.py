@@ -52,7 +52,7 @@ def test_a_radius_finds_everyone_in_range_for_two_fifths_of_the_requests(program
     rows = program.exported(*DALLAS)
     assert len((program.folder / "a.jsonl").read_text().splitlines()) == len(rows)
     assert {row["ypid"] for row in rows if row["zip"]} <= in_range(region, 1, 30)
-    assert f"Left out {len(ypids(program)) - len(rows)} businesses not within 30" in result.out
+    assert f": {len(ypids(program)) - len(rows)} are not within 30 miles" in result.out
     assert {row["county"] for row in rows if row["zip"] == "75201"} == {"Dallas County"}
 
 

@@ -63,10 +63,15 @@ def test_a_census_reads_each_target_once(sqlite):
     assert steps(sqlite, census.take) < 5 * 10_000
 
 
+def pages_left(database):
+    counts = census.take(database)
+    return census.pages_left(database, counts, None, 30, census.usual_pages(database, counts) or 5)
+
+
 @pytest.mark.parametrize("count", [10, 24_000])
 def test_the_pages_left_are_estimated_from_the_searches_that_have_ended(database, count):
     def left():
-        return census.pages_left(database, census.take(database), page_size=30, guess=5)
+        return pages_left(database)
 
     fill(database, count)
     waiting = count // 2
@@ -83,5 +88,5 @@ def test_the_pages_left_are_estimated_from_the_searches_that_have_ended(database
 def test_the_estimate_takes_in_late_searches_that_are_unlike_the_early_ones(database):
     targets.add(database, [Search(f"/a/{n}", str(n), "Waco, TX") for n in range(30_000)], 100)
     change(database, "page_target = 1 WHERE id <= 12000")
-    left = census.pages_left(database, census.take(database), page_size=30, guess=5)
+    left = pages_left(database)
     assert left == pytest.approx(12_000 + 5 * 18_000, rel=0.02)

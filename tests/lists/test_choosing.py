@@ -194,3 +194,8 @@ def test_an_export_says_which_of_its_areas_towns_had_no_search(program, town):
     area = ("--near", "Austin, TX", "--miles", 20)
     assert "had no search, such as Round Rock, TX" in program.run("export", "a.csv", *area).out
     assert "takes one place" in program.run("export", "a.csv", *area, *area, expect=2).err
+
+
+def test_the_estimate_for_details_includes_what_queued_searches_will_find(program):
+    program.run("add", *PLUMBERS)
+    assert "1 search may take 16 min" in program.run("add", "--details", rate=10).out
