@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from scrape_yp.db import overview, websites
+from scrape_yp.db import census, overview, websites
 from scrape_yp.db.choice import Choice, LeftOut
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids
@@ -28,6 +28,11 @@ def lines(
         cure = partial(how_to_look, is_narrowed)
         reasons = (_reason(each, how_far, cure) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
+    if any(each.in_doubt for each in choice.left_out):
+        queue = census.take(database, ids)
+        waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}
+        if to_fetch := [counted(count, name) for name, count in waiting.items() if count]:
+            yield f"There may be more: {' and '.join(to_fetch)} to fetch."
     if choice.gone and only.gone is None:
         verb = "is" if choice.gone == 1 else "are"
         yield f"{choice.gone:,} in the list {verb} gone from the site. --not-gone leaves those out."

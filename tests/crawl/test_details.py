@@ -44,7 +44,7 @@ def test_details_are_queued_with_the_page_that_found_them_and_survive_a_kill(pro
 
 def test_details_can_be_asked_for_later_and_narrowed(program):
     program.run(*ALL_FOUR)
-    assert "or with --details" in program.run("export", "a.csv", "--has-email").out
+    assert "224 never looked into" in program.run("export", "a.csv", "--has-email").out
     wanted = program.exported("-c", "Plumbers", "--no-website")
     queued = program.run("add", "--details", "-c", "Plumbers", "--no-website").out
     assert f"Queued {len(wanted)} business pages" in queued
