@@ -121,8 +121,9 @@ _FILTERS = [
     _switch("--gone", "Only those that a refresh no longer found."),
     _switch("--not-gone", "Leave those out."),
     _switch("--merge", "One row for each business, with the contacts of all its listings."),
-    _many(
-        "--unique-by", metavar="|".join(UNIQUE_BY), help="One row for businesses that share this."
+    click.Option(
+        ["--unique-by"], type=click.Choice(UNIQUE_BY), multiple=True,
+        help="One row for businesses that share this. Repeatable.",
     ),
     click.Option(
         ["--limit"], type=int, metavar="N", help="Only the first N. A crawl stops once it has them."

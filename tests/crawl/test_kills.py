@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from scrape_yp.practice.drill.audit import fetched_again, over_budget
-from scrape_yp.practice.drill.subject import is_running, send
+from scrape_yp.practice.drill.subject import is_running, kill
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, page, until
 
 PAGE_THREE_TWICE = [page(n) for n in (1, 2, 3, 3, 4, 5)]
@@ -50,7 +50,7 @@ def test_killing_workers_and_then_the_pool_at_random_leaves_the_truth(program):
             until(lambda: len(program.asked()) >= seen + 2 * blow)  # noqa: B023
             time.sleep(dice.uniform(0, 0.03))
             for victim in dice.sample(run.workers(), 1):
-                send(victim, signal.SIGKILL)
+                kill(victim)
         run.kill_all()
         killed += 3 + 3
     program.run(*ALL_FOUR)

@@ -14,7 +14,7 @@ from scrape_yp.db import targets
 from scrape_yp.db.queue import Queue
 from scrape_yp.db.records import Search
 from scrape_yp.practice.drill.audit import fetched_again, over_budget
-from scrape_yp.practice.drill.subject import send
+from scrape_yp.practice.drill.subject import thaw
 from scrape_yp.settings import Settings
 from scrape_yp.supervisor.clock import Reading, WakingClock
 from scrape_yp.supervisor.reaper import Reaper
@@ -167,7 +167,7 @@ def test_after_a_sleep_no_live_worker_is_reaped_and_the_run_does_not_give_up(pro
     run.process.send_signal(signal.SIGCONT)  # the supervisor wakes first, to old heartbeats
     time.sleep(0.3)
     for worker in workers:
-        send(worker, signal.SIGCONT)
+        thaw(worker)
     result = run.wait()
     assert result.code == 0
     assert not any(event in result.err for event in UNEVENTFUL)

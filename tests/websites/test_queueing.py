@@ -68,7 +68,7 @@ def test_the_order_of_the_two_sources_and_a_refresh_change_nothing(program, flag
 def test_they_can_be_asked_for_later_previewed_and_called_off(program):
     program.run(*PLUMBERS)
     caveat = program.run("export", "a.csv", "--has-email").out
-    assert "40 businesses with no address" in caveat
+    assert "40 never looked into" in caveat
     sites = [row["website"] for row in program.exported("--has-website")]
     assert program.run("add", "--websites", "--dry-run").out.split() == sites
 
