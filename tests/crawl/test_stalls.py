@@ -28,11 +28,10 @@ UNEVENTFUL = ("Took back", "starting another")
 # The first worker to take the lock once the file `freeze` exists stops, with the lock held.
 FREEZE_WITH_LOCK = """
 import fcntl, os, signal, sys
-real = {call}
-def then_freeze(fd, *rest):
-    result = real(fd, *rest)
+def then_freeze(file, *rest):
+    result, fd = real(file, *rest), file if isinstance(file, int) else file.fileno()
     try:
-        taking = rest[0] not in (fcntl.LOCK_UN, bytes(16))
+        taking = rest[-1] not in (fcntl.LOCK_UN, bytes(16))
         if taking and os.path.samestat(os.fstat(fd), os.stat({lock!r})):
             os.unlink("freeze")
             os.kill(os.getpid(), signal.SIGSTOP)
@@ -40,7 +39,8 @@ def then_freeze(fd, *rest):
         pass
     return result
 if "-P" in sys.orig_argv:
-    {call} = then_freeze
+    from scrape_yp.system import locks
+    real, {call} = {call}, then_freeze
 """
 
 CLOCK_STEPS_BACK = """
@@ -96,7 +96,7 @@ def test_a_worker_frozen_past_its_lease_changes_nothing_when_it_thaws(program, p
 
 
 @pytest.mark.parametrize("lock", ["data/scrape-yp.db.lock", "data/tokens/store.lock"])
-@pytest.mark.parametrize("call", ["fcntl.flock", "os.pwrite"], ids=["unsigned", "signed"])
+@pytest.mark.parametrize("call", ["fcntl.flock", "locks.write_at"], ids=["unsigned", "signed"])
 def test_a_worker_frozen_with_a_lock_is_killed_and_the_rest_go_on(program, lock, call):
     program.inject(FREEZE_WITH_LOCK.format(lock=lock, call=call))
     run = program.start(*ALL_FOUR, rate=600, hang_timeout=3600)
