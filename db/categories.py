@@ -2,14 +2,12 @@
 
 import collections
 
-import msgspec
 from peewee import SQL, fn
 
+from scrape_yp.db.companies import read_list
 from scrape_yp.db.connection import Database
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.db.statement import Parameter, Statement
-
-_read_list = msgspec.json.Decoder(tuple[str, ...]).decode
 
 _NEWEST = Statement(CompanyRow.select(fn.MAX(CompanyRow.id)))
 _LISTS = Statement(
@@ -24,5 +22,5 @@ def seen(database: Database, newest: int | None = None) -> collections.Counter[s
     after = 0 if newest is None else (database.value(_NEWEST) or 0) - newest
     counts: collections.Counter[str] = collections.Counter()
     for names, count in database.stream(_LISTS, after=after):
-        counts.update(dict.fromkeys(_read_list(names), count))
+        counts.update(dict.fromkeys(read_list(names), count))
     return counts

@@ -23,11 +23,11 @@ _HAS_EMAIL, _HAS_PHONE = CompanyRow.email.is_null(False), CompanyRow.phone.is_nu
 _HAS_WEBSITE = CompanyRow.website.is_null(False) & (
     fn.COALESCE(CompanyRow.website_kind, "") != WebsiteKind.DIRECTORY
 )
-_UNVISITED = HAS_OWN_WEBSITE & CompanyRow.website_status.is_null()
+UNVISITED = HAS_OWN_WEBSITE & CompanyRow.website_status.is_null()
 _PAGE_FAILED = Target.select(Target.ypid).where(
     Target.status.in_(GIVEN_UP), Target.kind == Kind.DETAIL
 )
-_UNEXPLORED = (CompanyRow.detailed_at.is_null() & CompanyRow.ypid.not_in(_PAGE_FAILED)) | _UNVISITED
+_UNEXPLORED = (CompanyRow.detailed_at.is_null() & CompanyRow.ypid.not_in(_PAGE_FAILED)) | UNVISITED
 
 
 class Judge(Enum):
@@ -90,7 +90,7 @@ def of_follow_ups(only: Filter) -> Iterator[Condition]:
     if wanted := only.website_is:
         kind = fn.COALESCE(CompanyRow.website_kind, NO_WEBSITE)
         fits = kind.in_(wanted) | fn.COALESCE(CompanyRow.website_status, "").in_(wanted)
-        doubt = Doubt(_UNVISITED, "--websites") if goes_by_visits(only) else None
+        doubt = Doubt(UNVISITED, "--websites") if goes_by_visits(only) else None
         yield Condition("have another kind of website", fits, Judge.WEBSITE, doubt)
     looking = Doubt(_UNEXPLORED, "--emails")
     if only.has_contact:

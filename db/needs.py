@@ -21,11 +21,7 @@ _LONGEST_URL = 600  # characters. PostgreSQL can index 2,700 bytes
 _AT_ONCE = 500
 
 _UNFETCHED = CompanyRow.detailed_at.is_null() & CompanyRow.yp_url.is_null(False)
-UNVISITED = (
-    conditions.HAS_OWN_WEBSITE
-    & CompanyRow.website_status.is_null()
-    & (fn.LENGTH(CompanyRow.website) <= _LONGEST_URL)
-)
+UNVISITED = conditions.UNVISITED & (fn.LENGTH(CompanyRow.website) <= _LONGEST_URL)
 _NOBODY = CompanyRow.id.is_null()
 _STILL_LISTED = CompanyRow.gone_at.is_null()
 _VISITED_BEFORE = Website.select(Website.url).where(Website.visited_at < Parameter("before"))
