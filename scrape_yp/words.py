@@ -11,6 +11,8 @@ MAX_TEXT = 4000
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+_MARKS = re.compile("['`\u2018\u2019\u02bb\u0300-\u036f]")
+_WORD = re.compile("[a-z0-9]+")
 
 
 def tidy(value: object) -> str | None:
@@ -24,9 +26,12 @@ def tidy(value: object) -> str | None:
 
 @lru_cache(maxsize=100_000)
 def slug(text: str) -> str:
-    """Lower case, accents and apostrophes dropped, every other run of punctuation one hyphen."""
-    plain = re.sub("['`\u2018\u2019\u02bb\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return re.sub("[^a-z0-9]+", "-", plain.lower()).strip("-")
+    return "-".join(plain_words(text))
+
+
+def plain_words(text: str) -> list[str]:
+    """In lower case, without accents and apostrophes. Any other punctuation parts them."""
+    return _WORD.findall(_MARKS.sub("", unicodedata.normalize("NFKD", text)).lower())
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from scrape_yp.app.workspace import Workspace
+from scrape_yp.app.workspace import Workspace, untracked
 from scrape_yp.db import lead_queries, overview
 from scrape_yp.db.choice import Choice, choose
 from scrape_yp.db.connection import Database
@@ -33,7 +33,7 @@ def export(
     with workspace.open_to_read(destination.path) as database:
         ids = selection.ids(database)
         choice = choose(database, ids, only)
-        exported = write(database, destination, ids, choice)
+        exported = write(workspace, database, destination, ids, choice)
         caveats = account.lines(database, ids, only, choice, workspace.how_to_look)
         return replace(exported, lines=[*exported.lines, *caveats])
 
@@ -58,9 +58,12 @@ def browse(workspace: Workspace, only: Filter, before: int | None, limit: int) -
     return LeadPage(list(map(rows.lead_json, found)), resume)
 
 
-def write(database: Database, destination: Destination, ids: Ids, choice: Choice) -> Exported:
-    searches = overview.members(database, Group.SEARCHES, ids)
-    return destination.write(lead_queries.stream(database, choice), searches)
+def write(
+    workspace: Workspace, database: Database, destination: Destination, ids: Ids, choice: Choice
+) -> Exported:
+    track = workspace.track if destination.path else untracked  # stdout may be the same screen
+    with track(lead_queries.stream(database, choice), len(choice.ids)) as found:
+        return destination.write(found, overview.members(database, Group.SEARCHES, ids))
 
 
 def take_lists(workspace: Workspace, only: Filter, outputs: Sequence[Destination] = ()) -> None:

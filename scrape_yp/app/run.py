@@ -184,7 +184,7 @@ class Run:
                 elif is_empty and code != ExitCode.OK:
                     done.lines += ["There is nothing to export yet."]
                 else:
-                    written = export.write(database, output, named, choice)
+                    written = export.write(self._workspace, database, output, named, choice)
                     done.lines += written.lines
                     done.kept_old_file |= written.is_elsewhere
             except OSError as error:

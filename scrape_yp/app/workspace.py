@@ -1,8 +1,8 @@
 """Where a crawl's data is, and how to reach the user who is asking about it."""
 
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from scrape_yp import storage
 from scrape_yp.db import backup
 from scrape_yp.db.connection import Database
 from scrape_yp.errors import DiskFailure, InputError, ReadOnly
+from scrape_yp.leads.lead import Lead
 from scrape_yp.report.hints import Speller, how_to_start
 from scrape_yp.settings import Host, Settings
 from scrape_yp.settings.layers import Choices
@@ -19,10 +20,16 @@ from scrape_yp.system.locks import Hold
 from scrape_yp.system.storage_errors import explained
 
 Tell = Callable[[str], None]
+# Shows how far a file is, as its leads are taken. It is told how many there are.
+Track = Callable[[Iterable[Lead], int], AbstractContextManager[Iterable[Lead]]]
 
 
 def ignore(_: str) -> None:
     """For a door that has no use for some kind of message."""
+
+
+def untracked(leads: Iterable[Lead], total: int) -> AbstractContextManager[Iterable[Lead]]:
+    return nullcontext(leads)
 
 
 @dataclass(slots=True)
@@ -34,6 +41,7 @@ class Workspace:
     note: Tell  # for what is good to know along the way
     warn: Tell
     patience: float | None = None  # for the write lock, if not `hang_timeout`
+    track: Track = untracked
     settings: Settings = field(init=False)
     host: Host = field(init=False)  # the directory
 

@@ -1,7 +1,6 @@
 """A crawl as it runs: a live panel on a terminal, plain lines anywhere else."""
 
 import collections
-import os
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -101,10 +100,9 @@ class Display:
 @contextmanager
 def watch(count: Callable[[], Snapshot]) -> Iterator[tuple[Display, Stop]]:
     """The command line's `Watch`."""
-    quiet = terminal.is_quiet()
     with Signals(wake_for_children=True) as signals:
-        if quiet or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-            yield Display(count, quiet=quiet), signals
+        if not terminal.can_draw():
+            yield Display(count, quiet=terminal.is_quiet()), signals
             return
         from scrape_yp.cli.panel import Panel  # rich is slow to import
 

@@ -14,6 +14,7 @@ Texts = tuple[str, ...]
 
 
 @click.command("export")
+@terminal.unattended
 @with_settings(*WHERE)
 @with_filter
 @click.argument("file")

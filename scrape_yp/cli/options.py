@@ -61,7 +61,10 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
                 name: _joined(value) for name, value in given.items() if value not in (None, ())
             }
             choices = layers.load(flags, os.environ, config, preset)
-            return function(Workspace(choices, speller(), terminal.note, terminal.warn), **options)
+            workspace = Workspace(
+                choices, speller(), terminal.note, terminal.warn, track=terminal.track
+            )
+            return function(workspace, **options)
 
         presets = " or ".join(layers.PRESETS)
         params = [

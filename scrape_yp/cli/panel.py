@@ -1,16 +1,20 @@
-"""The live panel that a crawl shows on a terminal. Text is never read as markup."""
+"""A crawl's live panel and an export's bar, for a terminal. Text is never read as markup."""
 
-from collections.abc import Collection
-from typing import Self
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Self, TypeVar
 
 from rich.console import Console, Group
 from rich.live import Live
+from rich.progress import Progress
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from scrape_yp.report import health
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.supervisor.child import Child
+
+T = TypeVar("T")
 
 
 class Panel:
@@ -48,3 +52,18 @@ class Panel:
             *(Text(row, no_wrap=True, overflow="ellipsis") for row in rows),
         )
         self._live.update(panel, refresh=True)
+
+
+@contextmanager
+def row_bar(rows: Iterable[T], total: int) -> Iterator[Iterable[T]]:
+    """It stays until the file is whole, which for a workbook is a while after the last row."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, refresh_per_second=2) as bar:
+        console.show_cursor()
+        task = bar.add_task(f"Writing {total:,} businesses", total=total)
+
+        def tracked() -> Iterator[T]:
+            yield from bar.track(rows, total, task_id=task, update_period=0.5)
+            bar.update(task, description="Finishing the file")
+
+        yield tracked()

@@ -6,18 +6,20 @@ import os
 import queue
 import sys
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, redirect_stderr, suppress
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stderr, suppress
+from typing import Any, NoReturn, TypeVar
 
 import click
 
 from scrape_yp.system import signals
 from scrape_yp.system.watchdog import Watchdog
 
+T = TypeVar("T")
 Command = Callable[..., Any]
 
 _BACKLOG = 2000  # writes
+_ROWS_FOR_A_BAR = 5000
 
 quiet_option = click.option(
     "--quiet", "-q", is_flag=True, help="Print nothing unless something needs attention."
@@ -56,7 +58,7 @@ class _Outlet(io.RawIOBase):
 
 
 def unattended(function: Command) -> Command:
-    """For a command that crawls. It never waits for stderr, and a hang-up does not kill it."""
+    """For a command that works long. It never waits for stderr, and a hang-up does not kill it."""
 
     @functools.wraps(function)
     def run(*args: Any, **options: Any) -> Any:
@@ -80,6 +82,22 @@ def unattended(function: Command) -> Command:
 def is_quiet() -> bool:
     context = click.get_current_context(silent=True)  # there is none on other threads
     return bool(context and context.params.get("quiet"))
+
+
+def can_draw() -> bool:
+    return not is_quiet() and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+@contextmanager
+def track(rows: Iterable[T], total: int) -> Iterator[Iterable[T]]:
+    """A progress bar, on a terminal, for a file that takes more than a moment."""
+    if total < _ROWS_FOR_A_BAR or not can_draw():
+        yield rows
+        return
+    from scrape_yp.cli.panel import row_bar  # rich is slow to import
+
+    with row_bar(rows, total) as tracked:
+        yield tracked
 
 
 def note(line: str) -> None:

@@ -6,6 +6,7 @@ from scrape_yp.words import counted
 
 ROWS = 1_048_576  # a sheet, with its heading
 CELL = 32_767  # UTF-16 units
+ALWAYS_FITS = CELL // 2  # characters
 LINKS = 65_530  # a sheet
 LINK_LENGTH = 2079
 
@@ -18,7 +19,7 @@ class Written:
     other_notes: list[str] = field(default_factory=list)
 
     def fitted(self, text: str) -> str:
-        if len(text) <= CELL // 2 or len(units := text.encode("utf-16-le")) <= CELL * 2:
+        if len(text) <= ALWAYS_FITS or len(units := text.encode("utf-16-le")) <= CELL * 2:
             return text
         self.cut_cells += 1
         return units[: (CELL - 2) * 2].decode("utf-16-le", "ignore") + "\u2026"

@@ -1,9 +1,10 @@
 """A lead as the exports show it: a value for each of `COLUMNS`."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, fields
 
 from scrape_yp.leads import zips
 from scrape_yp.leads.changes import Change, Value
@@ -19,11 +20,15 @@ COLUMNS = (
     "county", "chain", "changes", "changed_at", "gone_at", "merged_ypids",
 )  # fmt: skip
 
-Cell = str | int | float | bool | datetime | None
+TIMES = ("first_seen", "last_seen", "changed_at", "gone_at")
+
+Cell = str | int | float | bool | None
 
 _PHONE_FIELDS = ("phone", "fax", "extra_phones")
+_LIST_FIELDS = (*(f.name for f in fields(Company) if f.default == ()), "found_by", "merged_ypids")
 _PHONES = tuple(map(COLUMNS.index, _PHONE_FIELDS))
-_TIMES = tuple(map(COLUMNS.index, ("first_seen", "last_seen", "changed_at", "gone_at")))
+_LISTS = tuple(map(COLUMNS.index, _LIST_FIELDS))
+_TIMES = tuple(map(COLUMNS.index, TIMES))
 _CHANGES = COLUMNS.index("changes")
 
 
@@ -47,34 +52,37 @@ def json_values(lead: Lead) -> list[Any]:
 
 
 def cells(lead: Lead) -> list[Cell]:
-    """A spreadsheet's row: lists joined, phones as they are dialled, times in UTC."""
+    """A spreadsheet's row: lists joined, phones as they are dialled, and `TIMES` as `utc` gives."""
     values = _values(lead)
     for index in _PHONES:
         values[index] = values[index] and _dialled(values[index])
+    for index in _LISTS:
+        values[index] = "; ".join(values[index]) if values[index] else None
     for index in _TIMES:
         values[index] = None if values[index] is None else utc(values[index])
-    values[_CHANGES] = tuple(map(_in_words, lead.changes))
-    return ["; ".join(value) or None if isinstance(value, tuple) else value for value in values]
+    values[_CHANGES] = "; ".join(map(_in_words, lead.changes)) if lead.changes else None
+    return values
 
 
-def utc(timestamp: float) -> datetime:
-    return datetime.fromtimestamp(int(timestamp), UTC).replace(tzinfo=None)
+@lru_cache(maxsize=1000)  # the businesses of one page have one time
+def utc(timestamp: float) -> str:
+    return f"{datetime.fromtimestamp(int(timestamp), UTC):%Y-%m-%d %H:%M:%S}"
 
 
 def _values(lead: Lead) -> list[Any]:
-    values = list(astuple(lead.company))
-    derived = lead.found_by, lead.first_seen, lead.last_seen, lead.company.email
-    values[_AFTER_LAST_SEEN:_AFTER_LAST_SEEN] = derived
-    entry, changed_at = (
-        zips.of_code(lead.company.zip),
-        lead.changes[-1].at if lead.changes else None,
-    )
-    county = (entry and entry.county) or None
-    return [*values, county, lead.chain, lead.changes, changed_at, lead.gone_at, lead.merged_ypids]
+    company, changes = lead.company, lead.changes
+    stored, place = astuple(company), zips.of_code(company.zip)
+    return [
+        *stored[:_AFTER_LAST_SEEN],
+        lead.found_by, lead.first_seen, lead.last_seen, company.email,
+        *stored[_AFTER_LAST_SEEN:],
+        (place and place.county) or None, lead.chain, changes, changes[-1].at if changes else None,
+        lead.gone_at, lead.merged_ypids,
+    ]  # fmt: skip
 
 
 def _iso(timestamp: float) -> str:
-    return f"{utc(timestamp).isoformat()}Z"
+    return f"{utc(timestamp).replace(' ', 'T')}Z"
 
 
 def _dialled(e164: Any) -> Any:
@@ -90,4 +98,4 @@ def _in_words(change: Change) -> str:
         text = ", ".join(value) if isinstance(value, tuple) else value
         return "none" if text in (None, "") else str(text)
 
-    return f"{utc(change.at):%Y-%m-%d} {change.field}: {shown(change.old)} -> {shown(change.new)}"
+    return f"{utc(change.at)[:10]} {change.field}: {shown(change.old)} -> {shown(change.new)}"

@@ -9,26 +9,27 @@ import msgspec
 
 from scrape_yp.export import excel_limits
 from scrape_yp.export.excel_limits import Written
-from scrape_yp.export.rows import Cell
 
-Rows = Iterable[Sequence[Any]]
+Rows = Iterable[list[Any]]
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_FORMULA_STARTS = frozenset("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
 
 
 def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool) -> Written:
     """For spreadsheets. Without the byte-order mark, Excel reads UTF-8 as the local code page."""
     written = Written()
-
-    def safe(cell: Cell) -> Cell:
-        if isinstance(cell, str):
-            return written.fitted(f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell)
-        return str(cell).lower() if isinstance(cell, bool) else cell
-
     writer = csv.writer(codecs.getwriter("utf-8-sig" if bom else "utf-8")(file))
     writer.writerow(headings)
     for row in rows:
-        writer.writerow([cell if cell is None else safe(cell) for cell in row])
+        for column, cell in enumerate(row):
+            if type(cell) is str:
+                if cell[:1] in _FORMULA_STARTS:
+                    row[column] = written.fitted(f"'{cell}")
+                elif len(cell) > excel_limits.ALWAYS_FITS:
+                    row[column] = written.fitted(cell)
+            elif type(cell) is bool:
+                row[column] = "true" if cell else "false"
+        writer.writerow(row)
         written.rows += 1
     if written.rows >= excel_limits.ROWS:
         written.other_notes.append(

@@ -1,16 +1,19 @@
 """XLSX: a sheet of leads and a sheet of searches, streamed a row at a time."""
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import xlsxwriter
+from xlsxwriter.utility import xl_range
 
 from scrape_yp.db.overview import TargetRecord
 from scrape_yp.export import excel_limits, rows
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout
+from scrape_yp.export.sheet_rows import RowFormat, SheetRows, Style, assemble
 
 _SEARCH_COLUMNS = (
     "category", "place", "status", "outcome", "pages", "found", "site_total", "resolved_place",
@@ -29,30 +32,33 @@ _WIDTHS = {
     "changes": 70,
 }
 _FILTER_BUTTON = 4  # characters
+_STYLES = {
+    **dict.fromkeys(["ypid", "zip"], Style.TEXT),  # or editing a ZIP would drop its zero
+    **dict.fromkeys([*rows.TIMES, "finished_at"], Style.TIME),
+    "website": Style.LINK,
+}
+_LOOKS = {
+    Style.HEADING: {"bold": True, "bg_color": "#FFF2B3", "bottom": 1},
+    Style.TEXT: {"num_format": "@"},
+    Style.TIME: {"num_format": "yyyy-mm-dd hh:mm"},
+    Style.LINK: {"hyperlink": True},
+}
+
+Rows = Iterable[list[rows.Cell]]
 
 
 def write_workbook(
-    layout: Layout,
-    leads: Iterable[Sequence[rows.Cell]],
-    searches: Iterable[TargetRecord],
-    path: Path,
+    layout: Layout, leads: Rows, searches: Iterable[TargetRecord], path: Path
 ) -> Written:
-    """One for a CRM has only the sheet of leads."""
-    written = Written()
-    options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
-    book = xlsxwriter.Workbook(str(path), options)
-    tables = [_Table(book, "Leads", layout.fields, layout.headings, written)]
-    if not layout.crm:
-        tables.append(_Table(book, "Searches", _SEARCH_COLUMNS, _SEARCH_COLUMNS, written))
-        for search in searches:
-            tables[1].append(_search_cells(search))
-    for cells in leads:
-        tables[0].append(cells)
-        written.rows += 1
-    for table in tables:
-        table.finish()
+    """One for a CRM has only the sheet of leads. The folder of `path` takes scratch files."""
+    book = _Book(path)
+    sheets = book.sheets("Leads", layout.fields, layout.headings, leads)
+    book.written.rows = next(sheets)
+    if not layout.crm:  # always the second sheet
+        sum(book.sheets("Searches", _SEARCH_COLUMNS, _SEARCH_COLUMNS, map(_search_cells, searches)))
+    book.written.rows += sum(sheets)
     book.close()
-    return written
+    return book.written
 
 
 def _search_cells(search: TargetRecord) -> list[rows.Cell]:
@@ -63,68 +69,66 @@ def _search_cells(search: TargetRecord) -> list[rows.Cell]:
     ]  # fmt: skip
 
 
-class _Table:
-    """Rows under a frozen heading. When a sheet is full, it goes on in another."""
+class _Book:
+    def __init__(self, path: Path) -> None:
+        self.written = Written()
+        self._path = path
+        self._frame = io.BytesIO()
+        self._book = xlsxwriter.Workbook(self._frame, {"in_memory": True})
+        self._looks = {style: self._book.add_format(look) for style, look in _LOOKS.items()}
+        self._rows: list[SheetRows] = []
 
-    def __init__(
-        self,
-        book: Any,
-        name: str,
-        columns: Sequence[str],
-        headings: Sequence[str],
-        written: Written,
-    ) -> None:
-        self._headings = headings
-        self._book = book
-        self._name = name
-        self._columns = columns
-        self._written = written
-        self._bold = book.add_format({"bold": True, "bg_color": "#FFF2B3", "bottom": 1})
-        self._text = book.add_format({"num_format": "@"})  # or editing a ZIP would drop its zero
-        self._time = book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
-        self._sheets = 0
-        self._start_sheet()
+    def sheets(
+        self, name: str, columns: Sequence[str], headings: Sequence[str], table: Rows
+    ) -> Iterator[int]:
+        """Each step adds a sheet, until the table is used up, and yields its count of rows."""
+        rest, room = iter(table), excel_limits.ROWS - 1
+        yield self._add_sheet(name, columns, headings, islice(rest, room))
+        for number, first in enumerate(rest, 2):
+            further, part = f"{name} {number}", chain([first], islice(rest, room - 1))
+            self.written.other_notes += [f'A sheet holds {room:,} rows; more are in "{further}".']
+            yield self._add_sheet(further, columns, headings, part)
 
-    def append(self, cells: Sequence[rows.Cell]) -> None:
-        if self._row + 1 == excel_limits.ROWS:
-            self.finish()
-            self._start_sheet()
-            self._written.other_notes.append(
-                f'A sheet holds {excel_limits.ROWS - 1:,} rows; more are in "{self._sheet.name}".'
-            )
-        self._row += 1
-        for column, cell in enumerate(cells):
-            if isinstance(cell, str):
-                self._write_text(column, cell)
-            elif isinstance(cell, datetime):
-                self._sheet.write_datetime(self._row, column, cell, self._time)
-            elif cell is not None:
-                self._sheet.write(self._row, column, cell)
+    def close(self) -> None:
+        self._book.close()
+        assemble(self._frame, self._rows, self._path)
 
-    def finish(self) -> None:
-        self._sheet.autofilter(0, 0, self._row, len(self._columns) - 1)
+    def _add_sheet(
+        self, name: str, columns: Sequence[str], headings: Sequence[str], table: Rows
+    ) -> int:
+        sheet = self._book.add_worksheet(name)
+        scratch = self._path.with_name(f"{self._path.name}.{len(self._rows)}")
+        with scratch.open("w", encoding="utf-8", newline="") as file:
+            file.write(RowFormat([Style.HEADING] * len(headings)).xml(0, headings, self.written))
+            last = self._write_rows(sheet, columns, table, file)
+        self._rows.append(SheetRows(scratch, xl_range(0, 0, last, len(columns) - 1)))
 
-    def _start_sheet(self) -> None:
-        self._sheets += 1
-        name = self._name if self._sheets == 1 else f"{self._name} {self._sheets}"
-        self._sheet = self._book.add_worksheet(name)
-        self._row = self._links = 0
-        self._sheet.freeze_panes(1, 0)
-        self._sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{excel_limits.ROWS}"})
-        for column, (name, heading) in enumerate(zip(self._columns, self._headings, strict=True)):
-            width = max(_WIDTHS.get(name, 0), len(heading) + _FILTER_BUTTON)
-            self._sheet.set_column(column, column, width)
-            self._sheet.write_string(0, column, heading, self._bold)
+        for column, (field, heading) in enumerate(zip(columns, headings, strict=True)):
+            width = max(_WIDTHS.get(field, 0), len(heading) + _FILTER_BUTTON)
+            sheet.set_column(column, column, width)
+        sheet.autofilter(0, 0, last, len(columns) - 1)
+        sheet.freeze_panes(1, 0)
+        sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{excel_limits.ROWS}"})
+        for column, look in enumerate(self._looks.values()):  # styles are numbered by first use
+            sheet.write_blank(0, column, None, look)
+        return last
 
-    def _write_text(self, column: int, text: str) -> None:
-        """Never through `write`, which would turn text that starts with = into a formula."""
-        if self._columns[column] == "website":
-            # Escaping can treble a character, and the limit is on the escaped form.
-            fits = len(text) * 3 <= excel_limits.LINK_LENGTH
-            if fits and self._links < excel_limits.LINKS:
-                self._links += 1
-                self._sheet.write_url(self._row, column, text, string=text)
-                return
-            self._written.plain_links += 1
-        style = self._text if self._columns[column] in ("ypid", "zip") else None
-        self._sheet.write_string(self._row, column, self._written.fitted(text), style)
+    def _write_rows(self, sheet: Any, columns: Sequence[str], table: Rows, file: TextIO) -> int:
+        styles = [_STYLES.get(column, Style.PLAIN) for column in columns]
+        websites = [number for number, style in enumerate(styles) if style is Style.LINK]
+        linked = RowFormat(styles)
+        unlinked = RowFormat([Style.PLAIN if each is Style.LINK else each for each in styles])
+        row = links = 0
+        for row, cells in enumerate(table, 1):
+            format_ = linked
+            if websites and (url := str(cells[websites[0]] or "")):
+                # Escaping can treble a character, and the limit is on the escaped form.
+                fits = len(url) * 3 <= excel_limits.LINK_LENGTH
+                if fits and (links := links + len(websites)) <= excel_limits.LINKS:
+                    for column in websites:
+                        sheet.write_url(row, column, url, self._looks[Style.LINK], string="link")
+                else:
+                    format_ = unlinked
+                    self.written.plain_links += 1
+            file.write(format_.xml(row, cells, self.written))
+        return row

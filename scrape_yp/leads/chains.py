@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 from scrape_yp.leads import zips
@@ -31,8 +32,7 @@ def is_chain(name: str, state: str | None, domain: str | None, widespread: Conta
     if domain and (domain in brands.domains or domain in widespread):
         return True
     for key in _brand_keys(name, state):
-        states = brands.states.get(key)
-        is_there = states is not None and (not states or (state or "?") in states)
+        is_there = not (states := brands.states[key]) or (state or "?") in states
         # A namesake has a website of its own, by another name.
         if is_there and (not domain or key[:8] in domain.replace("-", "").replace("and", "")):
             return True
@@ -40,10 +40,14 @@ def is_chain(name: str, state: str | None, domain: str | None, widespread: Conta
 
 
 def _brand_keys(name: str, state: str | None) -> Iterator[str]:
-    """Its own, and that of what precedes a branch's name. After one word, that must be a town."""
-    yield key_of(name)
+    """The brands that it is, or is before a branch's name. After one word, that must be a town."""
+    brands, beginnings = _brands().states, list(accumulate(words_of(name)))
+    if brands.keys().isdisjoint(beginnings):  # as for nearly all
+        return
+    if beginnings[-1] in brands:
+        yield beginnings[-1]
     brand, *branch = _BRANCH.split(name, 1)
-    if branch and (key := key_of(brand)) in _brands().states:
+    if branch and (key := key_of(brand)) in brands:
         place = _SIDES.sub("", branch[0]).strip(" )")
         is_a_place = not place.strip("0123456789") or zips.gazetteer(state or "").zips_of(place)
         if is_a_place or len(words_of(brand)) > 1:

@@ -1,9 +1,9 @@
 """A row of a list: a stored business, or several listings of one."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from scrape_yp.leads.changes import Change
@@ -20,8 +20,7 @@ _OF_ALL = ("emails", "categories", "social_links", "amenities", "payment_methods
 _HIGHEST = ("rating", "review_count", "years_in_business")
 
 
-@dataclass(frozen=True, slots=True)
-class Lead:
+class Lead(Struct, frozen=True):
     company: Company
     found_by: tuple[str, ...]
     first_seen: float

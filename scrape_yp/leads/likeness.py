@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from scrape_yp.leads import zips
-from scrape_yp.words import slug
+from scrape_yp.words import plain_words, slug
 
 _FORMS_OF_BUSINESS = frozenset(
     {
@@ -94,8 +94,8 @@ class Businesses:
 
 def words_of(name: str) -> list[str]:
     """Those that every spelling of a business's name has."""
-    words = slug(name.replace(".", "")).split("-")
-    return [_SHORT.get(word, word) for word in words if word and word not in _FORMS_OF_BUSINESS]
+    words = plain_words(name.replace(".", ""))
+    return [_SHORT.get(word, word) for word in words if word not in _FORMS_OF_BUSINESS]
 
 
 def _at_one_address(

@@ -7,13 +7,18 @@ import signal
 import sqlite3
 import subprocess
 import termios
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
+from scrape_yp.db import targets
+from scrape_yp.db.queue import Queue
+from scrape_yp.db.records import Search
+from scrape_yp.db.schema import open_file
+from scrape_yp.leads.company import Company
 from scrape_yp.practice import faults
-from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, until
+from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, save_page, until
 
 CRAWL = (*PLUMBERS, "-o", "leads.jsonl")
 
@@ -88,6 +93,26 @@ def test_an_export_that_waits_for_its_reader_does_not_hold_the_log(program):
         assert connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
     assert len((first + export.process.stdout.read()).splitlines()) == 448
     assert export.wait().code == 0
+
+
+def test_a_long_export_shows_a_bar_on_a_terminal_and_nowhere_else(program):
+    with open_file(program.database, None) as database:
+        targets.add(database, [Search(FIRST_PAGE, "plumbers", "Austin, TX")], 100)
+        queue = Queue(database, "w", "127.0.0.1")
+        save_page(queue, queue.claim(), *(Company(str(n), "A") for n in range(6000)))
+    terminal, its_end = pty.openpty()
+    program.env["TERM"] = "xterm"
+    run = program.start("export", "a.xlsx", popen={"stderr": its_end})
+    os.close(its_end)
+    drawn = b""
+    with suppress(OSError):  # which is how a terminal ends
+        while chunk := os.read(terminal, 4096):
+            drawn += chunk
+    os.close(terminal)
+    assert b"Writing 6,000 businesses" in drawn
+    assert b"100%" in drawn
+    assert "Wrote 6,000 businesses" in run.wait().out
+    assert program.run("export", "a.csv").err == ""
 
 
 def test_ctrl_c_while_the_program_loads_shows_no_traceback(program):

@@ -48,11 +48,12 @@ def test_a_disk_that_fills_stops_the_run_and_the_next_one_resumes(program):
     program.assert_has_truth()
 
 
-def test_an_export_that_does_not_fit_leaves_the_old_file(program):
-    program.run(*ALL_FOUR, "-o", "leads.csv")
-    before = (program.folder / "leads.csv").read_bytes()
-    assert "is full" in program.run("export", "leads.csv", popen=room_for(60_000), expect=3).err
-    assert (program.folder / "leads.csv").read_bytes() == before
+@pytest.mark.parametrize("name", [name, "leads.xlsx"])
+def test_an_export_that_does_not_fit_leaves_the_old_file(program, name):
+    program.run(*ALL_FOUR, "-o", name)
+    before = (program.folder / name).read_bytes()
+    assert "is full" in program.run("export", name, popen=room_for(60_000), expect=3).err
+    assert (program.folder / name).read_bytes() == before
 
 
 def test_a_read_only_folder_is_named_and_nothing_is_harmed(program):

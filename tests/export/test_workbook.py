@@ -1,24 +1,29 @@
 import zipfile
-from dataclasses import replace
 from datetime import datetime
 
 import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from msgspec import structs
+from openpyxl.utils.escape import unescape
 
 from scrape_yp.export import excel_limits
 from scrape_yp.export.destination import Destination
+from scrape_yp.export.layouts import Layout
 from scrape_yp.export.rows import COLUMNS
 from tests.export.test_export import NAMES, leads
 from tests.harness import PLUMBERS
 
 
-def exported(tmp_path, found):
-    told = Destination.parse(str(tmp_path / "a.xlsx")).write(found).lines
+def exported(tmp_path, found, columns=None):
+    layout = Layout.parse(columns, None)
+    told = Destination.parse(str(tmp_path / "a.xlsx"), layout=layout).write(found).lines
     return openpyxl.load_workbook(tmp_path / "a.xlsx"), " ".join(told)
 
 
 def with_fields(lead, **fields):
-    return replace(lead, company=structs.replace(lead.company, **fields))
+    return structs.replace(lead, company=structs.replace(lead.company, **fields))
 
 
 def test_cells_are_typed_and_text_stays_text(tmp_path):
@@ -35,6 +40,33 @@ def test_cells_are_typed_and_text_stays_text(tmp_path):
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", f"A1:{corner}")
     assert sheet.column_dimensions["B"].width > 30
     assert b"<f>" not in zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml")
+
+
+@pytest.mark.parametrize("columns", ["zip,website,last_seen,name", "name,last_seen,website,zip"])
+def test_each_kind_of_cell_has_its_look_in_any_layout(tmp_path, columns):
+    found = [with_fields(leads()[0], website="http://a.example")]
+    sheet = exported(tmp_path, found, columns)[0]["Leads"]
+    cell = dict(zip(columns.split(","), sheet[2], strict=True))
+    assert all(heading.font.bold for heading in sheet[1])
+    assert cell["zip"].number_format == "@"
+    assert cell["last_seen"].number_format == "yyyy-mm-dd hh:mm"
+    assert [name for name in cell if cell[name].font.underline] == ["website"]
+    assert (cell["name"].number_format, cell["name"].font.bold) == ("General", False)
+
+
+@pytest.mark.parametrize("count", [0, 2])
+def test_a_sheet_states_its_true_size(tmp_path, count):
+    exported(tmp_path, leads(["a"] * count), "name,fax")
+    sheet = openpyxl.load_workbook(tmp_path / "a.xlsx", read_only=True)["Leads"]
+    assert list(sheet.values) == [("name", "fax"), *[("a", None)] * count]
+
+
+@settings(max_examples=25)
+@given(st.lists(st.text() | st.from_regex(r"_x[0-9a-f]{4}_|&\w+;|</?\w+>|]]>"), max_size=9))
+def test_any_text_comes_back_as_it_went_in(tmp_path_factory, pieces):
+    name = f"[{''.join(pieces)}]"
+    sheet = exported(tmp_path_factory.mktemp("book"), leads([name]), "name")[0]["Leads"]
+    assert unescape(sheet["A2"].value) == name
 
 
 def test_rows_beyond_a_sheet_go_on_in_another(tmp_path, monkeypatch):
