@@ -19,7 +19,7 @@ JOBS = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/walkthrough.md").read_text()
 
 def run(program, job):
     for line in job.splitlines():
-        program.run(*shlex.split(line.removeprefix("python run.py")))
+        program.run(*shlex.split(line.removeprefix("scrape-yp")))
 
 
 def column(program, name, heading):
