@@ -59,3 +59,10 @@ class DatabaseAway(StorageInterrupted):
 def exit_code_of(error: ScrapeError) -> ExitCode:
     can_resume = isinstance(error, RunStopped | StorageInterrupted)
     return ExitCode.STOPPED if can_resume else ExitCode.BAD_INPUT
+
+
+def how_to_install(package: str) -> str:
+    return (
+        f'Run: pip install "{package}". If pipx installed scrape-yp, run: pipx inject scrape-yp '
+        f'"{package}". If uv did, install it again with: --with "{package}"'
+    )

@@ -9,7 +9,7 @@ from scrape_yp.db.connection import Database
 from scrape_yp.db.files import Files
 from scrape_yp.db.schema import Tell, migrated, open_file
 from scrape_yp.db.sqlite import Sqlite
-from scrape_yp.errors import DatabaseAway, DatabaseBusy, InputError
+from scrape_yp.errors import DatabaseAway, DatabaseBusy, InputError, how_to_install
 from scrape_yp.resilience import RetryPolicy, retry_with_backoff
 from scrape_yp.settings import Settings
 from scrape_yp.system.storage_errors import explained
@@ -60,7 +60,9 @@ def attach(settings: Settings, patience: float | None) -> Database:
 
 def attach_server(settings: Settings, patience: float | None) -> "Postgres":
     if not find_spec("psycopg"):
-        raise InputError('PostgreSQL needs the psycopg driver: pip install "psycopg[binary]"')
+        raise InputError(
+            f"PostgreSQL needs the psycopg driver. {how_to_install('psycopg[binary]')}"
+        )
     from scrape_yp.db.postgres import Postgres
 
     # Well inside a lease, so that nobody loses a claim while waiting behind a frozen client.

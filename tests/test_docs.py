@@ -6,7 +6,9 @@ import click
 
 import scrape_yp
 from scrape_yp import resilience
-from scrape_yp.cli.program import COMMANDS, program
+from scrape_yp.cli import crawl
+from scrape_yp.cli.program import COMMANDS
+from scrape_yp.cli.program import program as group
 from scrape_yp.db.records import Outcome
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.settings.layers import FIELDS
@@ -19,7 +21,7 @@ def unmentioned(names, page):
 
 
 def test_the_reference_has_every_command_flag_setting_and_column():
-    commands = [program.get_command(click.Context(program), name) for name in COMMANDS]
+    commands = [group.get_command(click.Context(group), name) for name in COMMANDS]
     flags = {
         max(option.opts, key=len)
         for command in commands
@@ -45,3 +47,16 @@ def test_the_architecture_page_has_every_table_and_its_queries_run(sqlite):
     sql = (ROOT / "docs/architecture.md").read_text().partition("```sql")[2].partition("```")[0]
     results = [sqlite.engine.execute_sql(query).fetchall() for query in sql.split(";")[:-1]]
     assert results == [[]] * 4
+
+
+def test_the_help_shows_the_five_options_of_the_readmes_job_first_and_leaves_none_out(program):
+    def flags(text):
+        return re.findall(r"^  (?:-\w, )?(--[\w-]+)", text, re.MULTILINE)
+
+    five = ["--category", "--near", "--miles", "--emails", "--output"]
+    assert flags(program.run("--help").out)[:5] == five
+    shown = flags(program.run("crawl", "--help").out)
+    assert shown[:5] == five
+    assert sorted(shown) == sorted(
+        ["--help", *(max(p.opts, key=len) for p in crawl.command.params)]
+    )

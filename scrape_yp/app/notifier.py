@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from typing import Self
 
-from scrape_yp.errors import InputError, ScrapeError
+from scrape_yp.errors import InputError, ScrapeError, how_to_install
 from scrape_yp.words import printable, redacted
 
 _PATIENCE = 30.0
@@ -21,7 +21,7 @@ class Notifier:
         if not addresses:
             return
         if not find_spec("apprise"):
-            raise InputError("--notify needs the apprise package: pip install apprise")
+            raise InputError(f"--notify needs the apprise package. {how_to_install('apprise')}")
         import apprise  # an extra, and slow to import
 
         self._apprise = apprise.Apprise()

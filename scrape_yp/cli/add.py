@@ -3,13 +3,14 @@ import click
 from scrape_yp.app import queueing
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
+from scrape_yp.cli.help import Grouped
 from scrape_yp.cli.job_options import with_filter, with_targets
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.request import Request
 
 
-@click.command("add")
+@click.command("add", cls=Grouped)
 @with_settings(*WHERE, "rate", "website_concurrency")
 @with_filter
 @with_targets

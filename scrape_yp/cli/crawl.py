@@ -3,6 +3,7 @@ import click
 from scrape_yp.app import crawl
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import display, terminal
+from scrape_yp.cli.help import Grouped
 from scrape_yp.cli.job_options import with_filter, with_targets
 from scrape_yp.cli.options import (
     EVERYTHING,
@@ -15,7 +16,7 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.request import Request
 
 
-@click.command("crawl")
+@click.command("crawl", cls=Grouped)
 @terminal.unattended
 @with_settings(*EVERYTHING)
 @with_filter
@@ -34,7 +35,8 @@ def command(
     Stop it however you like. `resume`, or the same command, carries on where it stopped.
 
     \b
-    Example:
+    Examples:
+      scrape-yp -c roofers --near "Dallas, TX" --miles 30 --emails -o leads.xlsx
       scrape-yp --workers 4 -c plumbers -l "Austin, TX" -o leads.xlsx
     """
     output = crawl.Output(outputs, columns, crm)

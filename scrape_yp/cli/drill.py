@@ -27,8 +27,11 @@ from scrape_yp.words import counted, duration
 )
 @click.option("--details", is_flag=True, help="Crawl each business's own page too.")
 @click.option("--emails", is_flag=True, help="Visit made-up websites too, as crawl --emails does.")
+@click.option("--area", is_flag=True, help="Crawl a radius, as crawl --near does. Not with --db.")
 @with_settings("workers", "transport")
-def command(workspace: Workspace, kills: int, seed: int, details: bool, emails: bool) -> int:
+def command(
+    workspace: Workspace, kills: int, seed: int, details: bool, emails: bool, area: bool
+) -> int:
     """Kill and freeze a real crawl of made-up data, then check that nothing was lost.
 
     It works in a scratch folder, never uses the internet, and exits 1 on any breach.
@@ -44,6 +47,8 @@ def command(workspace: Workspace, kills: int, seed: int, details: bool, emails: 
     server = click.get_current_context().params["db"]  # never from the environment or a file
     if server and server != PRIVATE and not workspace.settings.on_server:
         raise InputError(f"For a drill, --db is a postgresql:// address, or the word {PRIVATE}.")
+    if server and area:
+        raise InputError("The drill of an area runs on SQLite only. Drop --area, or --db.")
 
     told = {0}
 
@@ -55,9 +60,8 @@ def command(workspace: Workspace, kills: int, seed: int, details: bool, emails: 
     click.echo(f"Crawling a practice site through {counted(kills, 'kill')}, seed {seed}.", err=True)
     start, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="scrape-yp-drill-"))
     try:
-        plan = Plan(
-            workspace.settings, folder, kills, seed, Request(details=details, emails=emails).wishes
-        )
+        wishes = Request(details=details, emails=emails).wishes
+        plan = Plan(workspace.settings, folder, kills, seed, wishes, area)
         evidence = run_fleet(plan, server, tell) if server else run_solo(plan, tell)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)

@@ -3,6 +3,7 @@ import click
 from scrape_yp.app import export
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
+from scrape_yp.cli.help import Grouped
 from scrape_yp.cli.job_options import with_filter
 from scrape_yp.cli.options import WHERE, columns_option, for_option, with_settings
 from scrape_yp.export.destination import FORMATS, Destination
@@ -13,7 +14,7 @@ from scrape_yp.targets.selection import Selection
 Texts = tuple[str, ...]
 
 
-@click.command("export")
+@click.command("export", cls=Grouped)
 @terminal.unattended
 @with_settings(*WHERE)
 @with_filter

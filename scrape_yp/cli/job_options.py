@@ -33,7 +33,7 @@ def _switch(name: str, help: str) -> click.Option:
 _TARGETS = [
     _many(
         "-c", "--category", "categories", metavar="TEXT",
-        help="What to look for, in each of the places.",
+        help="The trade to look for, such as roofers.",
     ),
     _many(
         "-l", "--location", "places", metavar="PLACE", help='Where: "Austin, TX", or a ZIP code.'
@@ -70,7 +70,8 @@ _TARGETS = [
     ),
     click.Option(
         ["--emails"], is_flag=True,
-        help="--websites, and then --details for the businesses that still have no address.",
+        help="Find e-mail addresses: on each business's own website, or else on its page in the "
+        "directory.",
     ),
     click.Option(["--refresh"], is_flag=True, help="Crawl finished searches again."),
     click.Option(
@@ -85,9 +86,9 @@ _AREA = [
         metavar="PLACE",
         multiple=True,
         callback=_at_most_one,
-        help="With --miles: the area around a town or a ZIP.",
+        help='The town or ZIP code at the middle of the area: "Dallas, TX".',
     ),
-    click.Option(["--miles"], type=float, metavar="N", help="That area's radius."),
+    click.Option(["--miles"], type=float, metavar="N", help="How far from it to go."),
     _many("--county", metavar="COUNTY", help='An area, such as "Collin, TX".'),
 ]
 _FILTERS = [

@@ -33,7 +33,7 @@ output_option = click.option(
     "outputs",
     multiple=True,
     metavar="FILE",
-    help="Export what the crawl's searches found, at the end. Repeatable.",
+    help="The file to write at the end: .xlsx, .csv or .jsonl. Repeatable.",
 )
 columns_option = click.option(
     "--columns", metavar="LIST", help="These columns, with any headings: name=Company,phone,email."

@@ -14,6 +14,7 @@ import click
 
 from scrape_yp import __version__
 from scrape_yp.cli import exit_on_signals
+from scrape_yp.cli.help import FIRST, Grouped
 from scrape_yp.cli.invocation import program_name
 from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
 from scrape_yp.system import native
@@ -40,6 +41,13 @@ class _Program(click.Group):
         ).command
         return command
 
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        crawl = self.get_command(ctx, "crawl")
+        assert isinstance(crawl, Grouped)
+        with formatter.section(f"{FIRST} (`crawl --help` has the rest)"):
+            formatter.write_dl(crawl.sections(ctx)[FIRST])
+        super().format_options(ctx, formatter)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and (args[0] in _OWN_OPTIONS or not args[0].startswith("-")):
             return super().parse_args(ctx, args)
@@ -60,8 +68,9 @@ def program() -> None:
     """A Yellow Pages crawler that you can kill at any instant. With no command, it runs crawl.
 
     \b
-    Try it on made-up data:  scrape-yp demo
-    Crawl:                   scrape-yp -c plumbers -l "Austin, TX" -o leads.xlsx
+    Try it on made-up businesses, and then make a real list:
+      scrape-yp demo
+      scrape-yp -c roofers --near "Dallas, TX" --miles 30 --emails -o leads.xlsx
     """
     for number in (signal.SIGINT, signal.SIGTERM):  # the command is imported, and about to run
         signal.signal(number, _raise_signalled)

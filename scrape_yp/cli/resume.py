@@ -7,6 +7,7 @@ from msgspec import structs
 from scrape_yp.app import crawl
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import display, terminal
+from scrape_yp.cli.help import Grouped
 from scrape_yp.cli.job_options import with_filter
 from scrape_yp.cli.options import (
     EVERYTHING,
@@ -18,7 +19,7 @@ from scrape_yp.cli.options import (
 from scrape_yp.leads.filters import Filter
 
 
-@click.command("resume")
+@click.command("resume", cls=Grouped)
 @terminal.unattended
 @with_settings(*EVERYTHING)
 @with_filter

@@ -98,14 +98,14 @@ class Directory:
         """What a crawl of these searches, or of all, must end up with."""
         wanted = self.searches() if searches is None else searches
         ypids = (ypid for search in wanted for ypid in self.results(search.path))
-        return {ypid: self._crawled(ypid, wishes) for ypid in ypids}
+        return {ypid: self.crawled(ypid, wishes) for ypid in ypids}
 
     def needs_its_page(self, ypid: str, wishes: Collection[FollowUp]) -> bool:
         if FollowUp.EMAILS in wishes and FollowUp.DETAILS not in wishes and self.websites:
             return not self.websites.gives_address(self.listed(ypid))
         return FollowUp.DETAILS in wishes
 
-    def _crawled(self, ypid: str, wishes: Collection[FollowUp]) -> Company:
+    def crawled(self, ypid: str, wishes: Collection[FollowUp]) -> Company:
         business = self.business(ypid) if self.needs_its_page(ypid, wishes) else self.listed(ypid)
         assert business is not None
         if self.websites and FollowUp.WEBSITES in wishes:

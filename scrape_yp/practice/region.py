@@ -1,7 +1,7 @@
 """A practice directory with real towns and ZIPs, whose lists are in the real site's order."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -56,15 +56,16 @@ class Region(Directory):
             business = replace(business, **_address(ypid, entry))
         return self.websites.hosting(business) if self.websites else business
 
+    def located(self, category: str, entries: Iterable[Zip]) -> list[str]:
+        """The ypids of the businesses that really are in these ZIPs, whatever their cards say."""
+        number = self._category_numbers[slug(category)]
+        return [ypid for entry in entries for ypid in _ids(number + 1, entry)]
+
     def _listed_by(self, path: str) -> list[str]:
         _, place_slug, category_slug = path.split("/")
-        number, place = self._category_numbers.get(category_slug), self.place(place_slug)
-        if number is None or place is None:
+        if category_slug not in self._category_numbers or not (place := self.place(place_slug)):
             return []
-        own, *neighbours = (
-            [ypid for entry in entries for ypid in _ids(number + 1, entry)]
-            for entries in self._towns_around(place)
-        )
+        own, *neighbours = (self.located(category_slug, each) for each in self._towns_around(place))
         random.Random(path).shuffle(neighbours)
         others = [ypid for listed in neighbours for ypid in listed]
         if category_slug in self._reversed:

@@ -16,6 +16,7 @@ from scripts.benchmark import (
     commands,
     crowd,
     dashboard,
+    leads,
     soak,
     waiting,
     websites,
@@ -23,6 +24,7 @@ from scripts.benchmark import (
 
 # Each takes a scratch folder, which they share, and yields its results a line at a time.
 PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
+    "leads": leads.measure,
     "peers": beside_peers.speed,
     "faults": beside_peers.under_faults,
     "budget": budget.measure,

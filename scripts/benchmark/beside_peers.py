@@ -1,6 +1,5 @@
 """scrape-yp beside Scrapy and Crawlee: speed, a Retry-After, and a kill -9."""
 
-import os
 import statistics
 import sys
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path
 from scrape_yp.practice import faults
 from scrape_yp.practice.drill.chaos import wait_until
 from scrape_yp.practice.site import Exchange, PracticeSite
-from scripts.benchmark.contenders import Contender, contenders
+from scripts.benchmark.contenders import Contender, children_cpu, contenders
 from scripts.benchmark.corpus import Corpus, served
 
 SPEED_PAGES, FAULT_PAGES, RUNS = 1000, 200, 5
@@ -38,14 +37,13 @@ def under_faults(scratch: Path) -> Iterator[str]:
 
 def _speed(contender: Contender, corpus: Corpus, scratch: Path) -> tuple[float, float]:
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    start, before = time.monotonic(), os.times()
+    start, before = time.monotonic(), children_cpu()
     with contender.running(folder) as process:
         process.wait(_LONGEST_RUN)
-    seconds, after = time.monotonic() - start, os.times()
+    seconds, after = time.monotonic() - start, children_cpu()
     if sorted(contender.rows(folder)) != sorted(corpus.truth().items()):
         sys.exit(f"{contender.name} gave the wrong rows, so its speed means nothing.")
-    cpu = sum(after[2:4]) - sum(before[2:4])  # of children, and so of all that they waited for
-    return SPEED_PAGES / seconds, cpu * 1000 / SPEED_PAGES
+    return SPEED_PAGES / seconds, (after - before) * 1000 / SPEED_PAGES
 
 
 def _spread(values: tuple[float, ...]) -> str:

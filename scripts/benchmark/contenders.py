@@ -61,15 +61,22 @@ class Contender:
 def contenders(base_url: str, paths: Sequence[str]) -> list[Contender]:
     first_pages = [base_url + path for path in paths]
     ours = [*RUN, f"--base-url={base_url}"]
-    scrapy, crawlee = (
-        [str(_PEER_PYTHON), str(_PEERS / f"with_{n}.py")] for n in ("scrapy", "crawlee")
-    )
+    scrapy, crawlee = peer("with_scrapy"), peer("with_crawlee")
     unlimited = ["--workers=4", "--rate=1e9", *(f"--url={url}" for url in first_pages)]
     return [
         Contender("scrape-yp", [*ours, *unlimited], [*ours, "export", "rows.jsonl"]),
         Contender("Scrapy", [*scrapy, *first_pages], []),
         Contender("Crawlee", [*crawlee, *first_pages], crawlee),
     ]
+
+
+def peer(script: str) -> list[str]:
+    return [str(_PEER_PYTHON), str(_PEERS / f"{script}.py")]
+
+
+def children_cpu() -> float:
+    """Seconds, of the processes that have been waited for, and of all that they waited for."""
+    return sum(os.times()[2:4])
 
 
 def environment() -> dict[str, str]:

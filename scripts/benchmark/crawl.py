@@ -1,30 +1,53 @@
-"""A real crawl of a corpus, for the parts that watch one from outside."""
+"""A real crawl, for the parts that watch one from outside."""
 
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from scrape_yp.practice.drill.chaos import wait_until
 from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.site import PracticeSite
+from scrape_yp.practice.websites import NETWORKS
 from scrape_yp.settings import Settings
 from scripts.benchmark.corpus import Corpus
 
 UNLIMITED = 1e9
+LONGEST_RUN = 900
+
+
+def settings_for(scratch: Path, site: PracticeSite, **changes: Any) -> Settings:
+    """The default ones but for `changes`, in a new folder."""
+    folder = tempfile.mkdtemp(dir=scratch)
+    usual: dict[str, Any] = {
+        "data_dir": folder,
+        "budget_dir": f"{folder}/budget",
+        "base_url": site.url,
+        "allowed_networks": NETWORKS,
+    }
+    return Settings(**(usual | changes))
 
 
 @contextmanager
 def crawling(
     scratch: Path, corpus: Corpus, site: PracticeSite, **changes: Any
 ) -> Iterator[Subject]:
-    """With the default settings but for `changes`. Whatever is left of it at the end is killed."""
-    folder = tempfile.mkdtemp(dir=scratch)
-    usual: dict[str, Any] = {
-        "data_dir": folder,
-        "budget_dir": f"{folder}/budget",
-        "base_url": site.url,
-    }
-    with Subject(Settings(**(usual | changes))) as subject:
+    """Whatever is left of it at the end is killed."""
+    with Subject(settings_for(scratch, site, **changes)) as subject:
         subject.start([f"--url={site.url}{path}" for path in corpus.first_pages])
         yield subject
+
+
+def crawled(
+    scratch: Path, site: PracticeSite, flags: Sequence[str], *only: str, **changes: Any
+) -> list[dict[str, Any]]:
+    """The rows of a whole crawl with no rate limit, or of those the ones that pass `only`."""
+    settings = settings_for(scratch, site, rate=UNLIMITED, retry_base_delay=0, **changes)
+    with Subject(settings) as subject:
+        subject.start(flags)
+        wait_until(lambda: subject.exit_code is not None, LONGEST_RUN)
+        if subject.exit_code != 0:
+            sys.exit(f"The crawl did not finish: {' '.join(flags)}")
+        return subject.export(*only)

@@ -9,10 +9,9 @@ from pathlib import Path
 from scrape_yp.db import leases
 from scrape_yp.db.schema import open_file
 from scripts.benchmark.corpus import served
-from scripts.benchmark.crawl import UNLIMITED, crawling
+from scripts.benchmark.crawl import LONGEST_RUN, UNLIMITED, crawling
 
 WORKERS, PAGES = 32, 8000
-_LONGEST_RUN = 900
 
 
 def measure(scratch: Path) -> Iterator[str]:
@@ -22,7 +21,7 @@ def measure(scratch: Path) -> Iterator[str]:
         open_file(subject.settings.database, None) as database,
     ):
         start, most, silence = time.monotonic(), 0, 0.0
-        while subject.exit_code is None and time.monotonic() < start + _LONGEST_RUN:
+        while subject.exit_code is None and time.monotonic() < start + LONGEST_RUN:
             workers, now = leases.workers(database), database.now()
             most = max(most, len(workers))
             silence = max([silence, *(now - worker.heartbeat_at for worker in workers)])

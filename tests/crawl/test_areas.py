@@ -29,8 +29,7 @@ def in_range(region, category, miles):
     near = [
         z for z in zips.in_state("TX") if miles_to(z, (centre.latitude, centre.longitude)) <= miles
     ]
-    found = (region.business(f"{category}{entry.code}{n}") for entry in near for n in range(10))
-    return {business.ypid for business in found if business}
+    return set(region.located(category, near))
 
 
 def ypids(program, *flags):
@@ -44,14 +43,14 @@ def pages_to_the_end(program):
 
 def test_a_radius_finds_everyone_in_range_for_two_fifths_of_the_requests(program, region):
     result = program.run(*ROOFERS, *DALLAS, "-o", "a.jsonl")
-    assert ypids(program, *DALLAS) >= in_range(region, 1, 30)
+    assert ypids(program, *DALLAS) >= in_range(region, "roofers", 30)
     assert len(program.site.requests) <= 0.4 * pages_to_the_end(program)
     saved = re.search(r"saved (\d+) requests. \d+ more, read to the end, showed", result.out)
     assert int(saved[1]) == pages_to_the_end(program) - len(program.asked())
 
     rows = program.exported(*DALLAS)
     assert len((program.folder / "a.jsonl").read_text().splitlines()) == len(rows)
-    assert {row["ypid"] for row in rows if row["zip"]} <= in_range(region, 1, 30)
+    assert {row["ypid"] for row in rows if row["zip"]} <= in_range(region, "roofers", 30)
     assert f": {len(ypids(program)) - len(rows)} are not within 30 miles" in result.out
     assert {row["county"] for row in rows if row["zip"] == "75201"} == {"Dallas County"}
 
@@ -59,7 +58,7 @@ def test_a_radius_finds_everyone_in_range_for_two_fifths_of_the_requests(program
 def test_with_the_order_reversed_it_still_finds_everyone(program, region, db):
     program.settings |= {"db": db}
     result = program.run(*REVERSED, *ROOFERS, *SMALL, workers=4)
-    assert ypids(program, *SMALL) >= in_range(region, 2, 14) | in_range(region, 1, 14)
+    assert ypids(program, *SMALL) >= in_range(region, "all", 14) | in_range(region, "roofers", 14)
     assert 'own "all" after its neighbours' in result.out
     searches = json_searches(program)
     assert {s["category"] for s in searches if s["outcome"] == "town_complete"} == {"roofers"}
@@ -117,7 +116,7 @@ def test_kills_during_the_job_and_its_reopening_lose_nothing(program, region):
     until(lambda: program.sql("SELECT * FROM unordered_categories"))
     run.kill_all()
     program.run(*job)
-    assert ypids(program, *SMALL) >= in_range(region, 2, 14)
+    assert ypids(program, *SMALL) >= in_range(region, "all", 14)
     assert program.progress()["pages"] == pages_to_the_end(program)
 
 

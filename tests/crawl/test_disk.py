@@ -48,7 +48,7 @@ def test_a_disk_that_fills_stops_the_run_and_the_next_one_resumes(program):
     program.assert_has_truth()
 
 
-@pytest.mark.parametrize("name", [name, "leads.xlsx"])
+@pytest.mark.parametrize("name", ["leads.csv", "leads.xlsx"])
 def test_an_export_that_does_not_fit_leaves_the_old_file(program, name):
     program.run(*ALL_FOUR, "-o", name)
     before = (program.folder / name).read_bytes()

@@ -49,7 +49,9 @@ def both(program, released, ask):
 
 def test_every_command_flag_choice_and_default(program, released):
     def offered(script, *command):
-        text = program.run(*command, "--help", script=script).out.partition("\nOptions:")[2]
+        text = program.run(*command, "--help", script=script).out
+        text = re.split(r"\n(?=\S.*:\n)", text, maxsplit=1)[1].replace("\n\n", "\n")
+        text = re.sub(r"(?m)^\S.*\n", "\n", text)  # the headings
         found = set()
         for entry in re.split(r"\n(?=  \S)", text):
             head = re.split(r"\s{2,}", entry.strip())[0]

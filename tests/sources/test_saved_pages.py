@@ -80,6 +80,7 @@ def test_the_whole_pool_crawls_the_2025_pages(saved_pages, program, transport):
 def test_the_readme_s_command_takes_the_2025_pages_to_a_workbook(saved_pages, program):
     """Only two pages of the list were saved, so each search is rightly short."""
     (line,) = (x for x in (ROOT / "README.md").read_text().splitlines() if "-o leads.xlsx" in x)
+    assert not re.search("--emails|--websites", line), "these pages name real websites"
     first, second = sorted(saved_pages.glob("search_2025_*"))
     program.site.break_(serve(first.read_bytes()), "(plumbers|grills)$")
     program.site.break_(serve(second.read_bytes()), "page=2$")

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from scrape_yp import storage
 from scrape_yp.db import leases, overview
 from scrape_yp.db.connection import Database
-from scrape_yp.db.records import Search
 from scrape_yp.practice.cluster import PrivateCluster
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
@@ -36,10 +35,9 @@ def run_fleet(plan: stage.Plan, server_url: str, tell: Callable[[Record], None])
     with ExitStack() as stack:
         cluster = stack.enter_context(PrivateCluster()) if server_url == PRIVATE else None
         url = stack.enter_context(scratch_database(cluster.url if cluster else server_url))
-        site, website_hits = stack.enter_context(plan.site())
-        settings = replace(
-            plan.settings(site.url), db=url, workers=_WORKERS_EACH, rate=600, lease_timeout=_LEASE
-        )
+        staged = stack.enter_context(plan.staged())
+        usual = plan.settings(staged.site.url)
+        settings = replace(usual, db=url, workers=_WORKERS_EACH, rate=600, lease_timeout=_LEASE)
         database = stack.enter_context(storage.connect(settings, settings.hang_timeout))
         machines = []
         for number in range(1, _MACHINES + 1):
@@ -49,11 +47,9 @@ def run_fleet(plan: stage.Plan, server_url: str, tell: Callable[[Record], None])
             own = {"db": relay.url, "data_dir": str(folder), "budget_dir": str(folder / "budget")}
             subject = stack.enter_context(Subject(replace(settings, **own)))
             machines.append((subject, relay))
-        fleet = _Fleet(plan, site, database, machines, cluster)
+        fleet = _Fleet(plan, staged.site, database, machines, cluster)
         fleet.run(tell)
-        return stage.gather(
-            plan, settings, site, website_hits, database, fleet.searches, fleet.record
-        )
+        return staged.gather(settings, database, fleet.categories, fleet.record)
 
 
 class _Fleet:
@@ -66,7 +62,7 @@ class _Fleet:
         cluster: PrivateCluster | None,
     ) -> None:
         self.record = Record(_MACHINES)
-        self.searches: list[Search] = []
+        self.categories: list[str] = []  # those that are queued so far
         self._plan = plan
         self._site = site
         self._directory = site.directory
@@ -103,10 +99,9 @@ class _Fleet:
     def _keep_work_coming(self) -> None:
         """So that every blow lands on a crawl that is under way."""
         while overview.due(self._database, _MACHINES * _WORKERS_EACH) < _MACHINES * _WORKERS_EACH:
-            category = self._directory.categories[len(self.searches) // len(self._directory.places)]
+            self.categories.append(category := self._directory.categories[len(self.categories)])
             more = self._directory.searches([category])
             enqueue(self._database, Job(more, wishes=self._plan.wishes))
-            self.searches += more
 
     def _await_headway(self) -> None:
         wait_until(

@@ -15,30 +15,25 @@ _LONGEST_STALL = 120.0  # with no page saved
 
 
 def run_solo(plan: stage.Plan, tell: Callable[[Record], None]) -> Evidence:
-    with plan.site() as (site, website_hits):
-        settings, categories = plan.settings(site.url), site.directory.categories
+    with plan.staged() as staged:
+        settings, categories = plan.settings(staged.site.url), staged.job.directory.categories
         with open_file(settings.database, settings.hang_timeout) as database:
             with Subject(settings) as subject:
-                chaos = Chaos(plan.seed, subject, site, database)
+                chaos = Chaos(plan.seed, subject, staged.site, database)
                 for end in range(_CATEGORIES_A_ROUND, len(categories) + 1, _CATEGORIES_A_ROUND):
-                    _round(
-                        plan, categories[end - _CATEGORIES_A_ROUND : end], subject, chaos, database
-                    )
+                    named = [f"-c{name}" for name in categories[end - _CATEGORIES_A_ROUND : end]]
+                    _round(plan, [*named, *staged.job.flags()], subject, chaos, database)
                     tell(chaos.record)
                     if chaos.record.bad_exits or _has_had_enough(plan, chaos.record):
                         break
-            searches = site.directory.searches(categories[:end])
-            return stage.gather(
-                plan, settings, site, website_hits, database, searches, chaos.record
-            )
+            return staged.gather(settings, database, categories[:end], chaos.record)
 
 
 def _round(
-    plan: stage.Plan, categories: list[str], subject: Subject, chaos: Chaos, database: Database
+    plan: stage.Plan, flags: list[str], subject: Subject, chaos: Chaos, database: Database
 ) -> None:
     pages_before = stage.pages_saved(database)
-    targets = [*(f"-c{name}" for name in categories), *(f"-l{place}" for place in stage.PLACES)]
-    subject.start([*targets, *(f"--{wish}" for wish in plan.wishes)])
+    subject.start(flags)
     started, record = time.monotonic(), chaos.record
     pages, saved_at = pages_before, started
     while subject.exit_code is None and time.monotonic() < saved_at + _LONGEST_STALL:

@@ -1,6 +1,5 @@
 """What both drills share: the site, the settings, and collecting the evidence."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,21 +7,17 @@ from pathlib import Path
 
 from scrape_yp.db import census, counters
 from scrape_yp.db.connection import Database
-from scrape_yp.db.records import FollowUp, Search, Status
-from scrape_yp.practice.directory import Directory
+from scrape_yp.db.records import FollowUp, Status
 from scrape_yp.practice.drill.audit import Evidence
 from scrape_yp.practice.drill.chaos import Record
+from scrape_yp.practice.drill.jobs import RadiusJob, TownsJob
 from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.ports import Hit, Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import NETWORKS, Websites
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
-from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
 
-PLACES = ("Austin, TX", "Round Rock, TX", "Waco, TX", "Temple, TX")
-
-_RESULTS, _RESULTS_WITH_DETAILS = 290, 35  # a search
 _WEBSITE_HOSTS = 100
 
 
@@ -33,18 +28,19 @@ class Plan:
     kills: int
     seed: int
     wishes: tuple[FollowUp, ...]
+    area: bool
 
     @contextmanager
-    def site(self) -> Iterator[tuple[PracticeSite, list[Hit]]]:
-        """With more categories than any drill gets through, and the log of its websites."""
+    def staged(self) -> Iterator["Stage"]:
+        """With more categories than any drill gets through."""
         names = [f"trade {n + 1}" for n in range(2 * self.kills + 20)]
-        size = _RESULTS_WITH_DETAILS if self.wishes else _RESULTS
         with Ports() as server:
             websites = (
                 Websites(server, _WEBSITE_HOSTS) if FollowUp.WEBSITES in self.wishes else None
             )
-            with PracticeSite(Directory(names, PLACES, size, websites)) as site:
-                yield site, server.hits
+            job = (RadiusJob if self.area else TownsJob)(names, self.wishes, websites)
+            with PracticeSite(job.directory) as site:
+                yield Stage(job, site, server.hits)
 
     def settings(self, base_url: str) -> Settings:
         """The default behaviour, with every wait cut short."""
@@ -67,33 +63,32 @@ class Plan:
         )
 
 
-def gather(
-    plan: Plan,
-    settings: Settings,
-    site: PracticeSite,
-    website_hits: Sequence[Hit],
-    database: Database,
-    searches: Sequence[Search],
-    record: Record,
-) -> Evidence:
-    truth = site.directory.truth(searches, plan.wishes)
-    details = sum(site.directory.needs_its_page(ypid, plan.wishes) for ypid in truth)
-    visits = sum(bool(company.website_status) for company in truth.values())
-    done = census.take(database).targets[Status.DONE]
-    return Evidence(
-        truth=truth,
-        true_pages=len(searches) * math.ceil(site.directory.size / PAGE_SIZE) + details,
-        exported=Subject(settings).export(),
-        pages_saved=pages_saved(database),
-        targets_not_done=abs(len(searches) + details + visits - done),
-        integrity=database.integrity(),
-        requests=site.requests,
-        gap=directory_host(settings).gap,
-        burst=settings.burst,
-        record=record,
-        website_hits=website_hits if visits else None,
-        website_gap=60 / settings.website_rate,
-    )
+@dataclass(frozen=True, slots=True)
+class Stage:
+    job: TownsJob | RadiusJob
+    site: PracticeSite
+    website_hits: Sequence[Hit]
+
+    def gather(
+        self, settings: Settings, database: Database, categories: Sequence[str], record: Record
+    ) -> Evidence:
+        due = self.job.due(categories, database)
+        visits = sum(bool(company.website_status) for company in due.businesses.values())
+        done = census.take(database).targets[Status.DONE]
+        return Evidence(
+            truth=due.businesses,
+            true_pages=due.list_pages + due.detail_pages,
+            exported=Subject(settings).export(),
+            pages_saved=pages_saved(database),
+            targets_not_done=abs(due.searches + due.detail_pages + visits - done),
+            integrity=database.integrity(),
+            requests=self.site.requests,
+            gap=directory_host(settings).gap,
+            burst=settings.burst,
+            record=record,
+            website_hits=self.website_hits if visits else None,
+            website_gap=60 / settings.website_rate,
+        )
 
 
 def pages_saved(database: Database) -> int:

@@ -98,9 +98,9 @@ class Subject:
         command = self._command(*arguments)
         subprocess.run(command, env=self._environment(), capture_output=True, timeout=_LONGEST_RUN)
 
-    def export(self) -> list[dict[str, Any]]:
+    def export(self, *filters: str) -> list[dict[str, Any]]:
         file = self.settings.folder / "leads.jsonl"
-        self.run("export", str(file))
+        self.run("export", str(file), *filters)
         return _rows(file) if file.exists() else []
 
     def _command(self, *arguments: str) -> list[str]:

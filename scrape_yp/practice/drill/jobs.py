@@ -1,0 +1,95 @@
+"""What a drill's crawl is asked to do, and what it must then end up with."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from scrape_yp.db import overview
+from scrape_yp.db.connection import Database
+from scrape_yp.db.overview import Group
+from scrape_yp.db.records import FollowUp, Outcome
+from scrape_yp.leads.areas import zips_in
+from scrape_yp.leads.company import Company
+from scrape_yp.practice.directory import Directory
+from scrape_yp.practice.region import Region
+from scrape_yp.practice.websites import Websites
+from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
+from scrape_yp.targets import areas
+from scrape_yp.targets.searches import search_for
+
+_PLACES = ("Austin, TX", "Round Rock, TX", "Waco, TX", "Temple, TX")
+_RESULTS, _RESULTS_WITH_DETAILS = 290, 35  # a search
+_NEAR, _MILES = "Plano, TX", 8
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    businesses: Mapping[str, Company]
+    searches: int
+    list_pages: int
+    detail_pages: int
+
+
+class TownsJob:
+    """Four towns, each read to its end."""
+
+    def __init__(
+        self, categories: Sequence[str], wishes: Sequence[FollowUp], websites: Websites | None
+    ) -> None:
+        size = _RESULTS_WITH_DETAILS if wishes else _RESULTS
+        self.directory = Directory(categories, _PLACES, size, websites)
+        self._wishes = wishes
+
+    def flags(self) -> list[str]:
+        return [*(f"-l{place}" for place in _PLACES), *(f"--{wish}" for wish in self._wishes)]
+
+    def due(self, categories: Sequence[str], database: Database) -> Due:
+        searches = self.directory.searches(categories)
+        truth = self.directory.truth(searches, self._wishes)
+        pages = len(searches) * math.ceil(self.directory.size / PAGE_SIZE)
+        details = sum(self.directory.needs_its_page(ypid, self._wishes) for ypid in truth)
+        return Due(truth, len(searches), pages, details)
+
+
+class RadiusJob:
+    """Its searches stop at their town's edge, and only those in range are followed up."""
+
+    def __init__(
+        self, categories: Sequence[str], wishes: Sequence[FollowUp], websites: Websites | None
+    ) -> None:
+        self.directory = Region(categories, "TX", websites=websites)
+        self._wishes = wishes
+
+    def flags(self) -> list[str]:
+        return [f"--near={_NEAR}", f"--miles={_MILES}", *(f"--{wish}" for wish in self._wishes)]
+
+    def due(self, categories: Sequence[str], database: Database) -> Due:
+        """Everyone who really is in range, and whoever else is on the pages that were to be read.
+
+        Which searches are read past the edge is down to timing, so that comes from the database.
+        """
+        region, area = self.directory, areas.area_of(_NEAR, _MILES, ())
+        assert area is not None
+        inside, towns = zips_in(area), areas.towns_in(area)
+        stopped = {
+            search.path: search.page_current * PAGE_SIZE
+            for search in overview.members(database, Group.SEARCHES)
+            if search.outcome == Outcome.TOWN_COMPLETE
+        }
+        paths = [search_for(category, town).path for category in categories for town in towns]
+        lists = [region.results(path)[: stopped.get(path)] for path in paths]
+        ypids = {ypid for listed in lists for ypid in listed}
+        ypids.update(ypid for category in categories for ypid in region.located(category, inside))
+
+        def wishes_for(ypid: str) -> Sequence[FollowUp]:
+            card = region.listed(ypid)
+            if card.zip:
+                return self._wishes if card.zip in {entry.code for entry in inside} else ()
+            return self._wishes if card.city in {None, *(entry.town for entry in inside)} else ()
+
+        return Due(
+            {ypid: region.crawled(ypid, wishes_for(ypid)) for ypid in ypids},
+            len(paths),
+            sum(math.ceil(len(listed) / PAGE_SIZE) for listed in lists),
+            sum(region.needs_its_page(ypid, wishes_for(ypid)) for ypid in ypids),
+        )
