@@ -9,7 +9,8 @@ demo: install
 install: .venv/.requirements
 
 test: .venv/.requirements-dev
-	$(BIN)/python -m pytest -n 2
+	@$(BIN)/python -m compileall -qq scrape_yp db || true
+	$(BIN)/python -m pytest -n 4 --dist worksteal
 
 lint: .venv/.requirements-dev
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import sqlite3
@@ -15,6 +16,7 @@ from pathlib import Path
 import psutil
 import psycopg
 
+from scrape_yp import Project
 from scrape_yp.db import findings, lead_queries
 from scrape_yp.db.choice import choose
 from scrape_yp.db.records import Cursor
@@ -25,6 +27,7 @@ from scrape_yp.practice.drill.subject import is_running
 from scrape_yp.targets.request import Request
 
 ROOT = Path(__file__).parents[1]
+NO_EXTRAS = str(ROOT / "tests/no_extras")
 PLUMBERS = ("-c", "plumbers", "-l", "Austin, TX")
 FIRST_PAGE = "/austin-tx/plumbers"
 ALL_FOUR = ("-c", "plumbers", "-c", "Bar & Grills", "-l", "Austin, TX", "-l", "Round Rock, TX")
@@ -148,8 +151,14 @@ class Program:
             for name, value in (self.settings | settings).items()
         }
         command = [sys.executable, str(ROOT / script), *map(str, arguments)]
-        name = f"run{len(self._runs)}"
-        self._runs.append(Run(command, self.folder, name, env=self.env | variables, **popen or {}))
+        env = self.env | variables
+        if not re.search(
+            "postgres|private", f"{arguments} {variables} {self.env.get('SCRAPE_YP_DB')}"
+        ):
+            env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), NO_EXTRAS]))
+        self._runs.append(
+            Run(command, self.folder, f"run{len(self._runs)}", env=env, **popen or {})
+        )
         return self._runs[-1]
 
     def run(self, *arguments, expect=0, **options):
@@ -184,11 +193,20 @@ class Program:
         return until(lambda: self.sql(query, path))[0][0]
 
     def progress(self):
-        return json.loads(self.run("progress", "--json").out)
+        return json.loads(json.dumps(self._project().progress()))
 
     def exported(self, *arguments):
+        if not arguments:
+            return json.loads(json.dumps(list(self._project().leads())))
         lines = self.run("export", "-", "--format", "jsonl", *arguments).out.splitlines()
         return [json.loads(line) for line in lines]
+
+    def _project(self):
+        """For looking at the result, which in this process costs a tenth of a command."""
+        settings = {"data_dir": "data", **self.settings}
+        paths = {name: settings[name] for name in ("data_dir", "db") if name in settings}
+        here = {n: p if "postgres" in str(p)[:8] else self.folder / p for n, p in paths.items()}
+        return Project(**settings | here)
 
     def asked(self):
         """The pages that the site was asked for, without robots.txt and tests of the host."""

@@ -4,13 +4,14 @@ import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar, cast, overload
-
-import tenacity
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast, overload
 
 from scrape_yp.errors import InputError
 from scrape_yp.resilience.errors import Disposition, FetchError
 from scrape_yp.settings import Settings
+
+if TYPE_CHECKING:
+    import tenacity
 
 F = TypeVar("F", bound=Callable[..., Any])
 Catch = type[Exception] | tuple[type[Exception], ...]
@@ -70,6 +71,7 @@ def retry_with_backoff(
     and its `retry_after` is waited out. Before each wait, `on_retry(error, attempt, seconds)` is
     called, with the attempt that failed counted from 1.
     """
+    import tenacity  # a crawl has no use for it
 
     def worth_retrying(state: tenacity.RetryCallState) -> bool:
         error = _error_of(state)
@@ -99,5 +101,5 @@ def retry_with_backoff(
     return cast("F | Callable[[F], F]", decorate(function) if function else decorate)
 
 
-def _error_of(state: tenacity.RetryCallState) -> BaseException | None:
+def _error_of(state: "tenacity.RetryCallState") -> BaseException | None:
     return state.outcome.exception() if state.outcome else None

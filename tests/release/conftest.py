@@ -1,5 +1,6 @@
 """The released program, taken from git history, and a crawl that it left half done."""
 
+import compileall
 import os
 import subprocess
 
@@ -21,6 +22,7 @@ def released(request, tmp_path_factory):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("git history lacks the release")
     folder = tmp_path_factory.mktemp("released")
     subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
+    compileall.compile_dir(folder, quiet=2)
     return folder / "run.py"
 
 
