@@ -96,6 +96,11 @@ def workers(database: Database) -> list[WorkerRecord]:
     return [WorkerRecord(*row) for row in database.rows(_WORKERS)]
 
 
+def living(database: Database, lease: float) -> list[WorkerRecord]:
+    now = database.now()
+    return [worker for worker in workers(database) if worker.is_alive(now, lease)]
+
+
 def reap_worker(database: Database, worker_id: str, crash: Crash | None = None) -> list[str]:
     """Forget a dead worker and put its targets back in the queue. Returns their paths."""
     with database.write():

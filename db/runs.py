@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scrape_yp.db import counters
+from scrape_yp.db import counters, targets
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import BackupMark, Run, Target
@@ -126,10 +126,10 @@ def unended(database: Database) -> list[RunRecord]:
     return [RunRecord(*row) for row in database.rows(_UNENDED)]
 
 
-def named_paths(database: Database, run_id: int) -> list[str] | None:
-    """The searches that the last run named, or None if it was about all."""
-    paths: list[str] | None = json.loads(database.value(_SEARCHES, id=run_id) or "null")
-    return paths
+def named_searches(database: Database, run_id: int) -> list[int] | None:
+    """The ids of those that the last run named, or None if it was about all."""
+    paths = database.value(_SEARCHES, id=run_id)
+    return None if paths is None else targets.find(database, json.loads(paths))
 
 
 def _pages_before(database: Database, searches: str | None) -> int:

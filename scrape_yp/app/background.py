@@ -61,10 +61,9 @@ def running_runs(workspace: Workspace) -> list[RunRecord]:
     if not workspace.exists():
         return []
     with workspace.open() as database:
-        now, lease = database.now(), workspace.settings.lease_timeout
-        has_workers = any(worker.is_alive(now, lease) for worker in leases.workers(database))
+        workers = leases.living(database, workspace.settings.lease_timeout)
         unended = runs.unended(database)
-    return [run for run in unended if run.is_alive] or (unended[-1:] if has_workers else [])
+    return [run for run in unended if run.is_alive] or (unended[-1:] if workers else [])
 
 
 def _spawn(choices: Choices, order: Order) -> list[str]:

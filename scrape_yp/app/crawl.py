@@ -13,7 +13,7 @@ from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.queueing import job_for
 from scrape_yp.app.run import CrawlResult, Run, Watch
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import hosts, runs, targets
+from scrape_yp.db import hosts, runs
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Ids
 from scrape_yp.errors import InputError
@@ -99,7 +99,7 @@ def last_run(
                 f"No crawl is recorded in {database.name}. Start one, with its settings: "
                 f"{workspace.spell('crawl')}"
             )
-        paths, earlier = runs.named_paths(database, run.id), Recipe.decode(run.recipe)
+        named, earlier = runs.named_searches(database, run.id), Recipe.decode(run.recipe)
         stored = (_from_folder(workspace, name) for name in earlier.outputs)
         kept = replace(earlier.only, limit=None, seen_since=None) if everything else earlier.only
         recipe = structs.replace(
@@ -122,7 +122,7 @@ def last_run(
                 "The contacts to leave out have changed, which changes only the export. For "
                 "the follow-ups to go by them too, give the crawl's own command again."
             )
-        return LastRun(recipe, None if paths is None else targets.find(database, paths))
+        return LastRun(recipe, named)
 
 
 def resume(workspace: Workspace, last: LastRun, watch: Watch) -> CrawlResult:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scrape_yp.app.export import Row
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import companies, lead_queries, overview, runs, targets
+from scrape_yp.db import companies, lead_queries, overview, runs
 from scrape_yp.db.choice import Choice, choose
 from scrape_yp.db.connection import Database
 from scrape_yp.db.lead_queries import ORDERS
@@ -93,7 +93,5 @@ def write(
 def _of_last_job(database: Database, only: Filter) -> tuple[Ids, Filter]:
     if (run := runs.last(database)) is None:
         return None, only
-    paths, theirs = runs.named_paths(database, run.id), Recipe.decode(run.recipe).only
-    return None if paths is None else targets.find(database, paths), with_lists_read(
-        only.over(theirs)
-    )
+    theirs = Recipe.decode(run.recipe).only
+    return runs.named_searches(database, run.id), with_lists_read(only.over(theirs))

@@ -84,9 +84,7 @@ class Snapshot:
             everything, run = census.take(database), runs.last(database)
             usual = census.usual_pages(database, everything) or GUESSED_PAGES
             left = census.pages_left(database, everything, None, directory.PAGE_SIZE, usual)
-            workers = [
-                w for w in leases.workers(database) if w.is_alive(now, settings.lease_timeout)
-            ]
+            workers = leases.living(database, settings.lease_timeout)
             theirs = Recipe.decode(run.recipe).choices.settings() if run else settings
             ours, last = directory_host(theirs), timeline.last(database)
             rest, is_running = Job.of(everything, left), bool(workers or (run and run.is_alive))
