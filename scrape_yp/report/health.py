@@ -80,7 +80,7 @@ def _while_running(snapshot: Snapshot) -> Health:
     if run and run.is_asked_to_stop:
         return Health("idle", "Stopping", "It is saving the pages in flight.", quiet_for=quiet)
     if site and site.paused_for:
-        asked = site.pause_reason == Reason.COOLDOWN.value
+        asked = site.pause_reason is Reason.COOLDOWN
         why = f"This is {site.pause_reason}." if asked else trouble
         verb = "carries on" if asked else "tries again"
         return warning(
@@ -134,7 +134,7 @@ def _why_stopped(snapshot: Snapshot) -> tuple[str, str]:
     run, site = snapshot.run, snapshot.site
     assert run is not None
     trouble, cure = _trouble(site)
-    if site and site.paused_for and site.pause_reason == Reason.COOLDOWN.value:
+    if site and site.paused_for and site.pause_reason is Reason.COOLDOWN:
         then = time.strftime("%A at %H:%M", time.localtime(snapshot.now + site.paused_for + 59))
         wait = f"The site asked for a pause, which has {duration(site.paused_for)} to go."
         return "Stopped", f"{wait} Come back on {then}, and resume."

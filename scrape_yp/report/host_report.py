@@ -6,7 +6,7 @@ from typing import Self
 
 from scrape_yp.db import counters
 from scrape_yp.resilience import FailureType, metrics
-from scrape_yp.resilience.gate_state import GateState
+from scrape_yp.resilience.gate_state import GateState, Reason
 from scrape_yp.sources import directory
 from scrape_yp.words import counted, duration
 
@@ -61,7 +61,7 @@ class HostReport:
     metrics: Metrics
     breaker: str
     paused_for: float  # seconds
-    pause_reason: str | None
+    pause_reason: Reason | None
     slowdown: float
     delay: float  # seconds between requests
     last_failure: str | None
@@ -82,7 +82,7 @@ class HostReport:
             Metrics.of(totals),
             gate.breaker.state,
             round(max(gate.cooldown, gate.breaker.rest), 1),
-            pause.reason.value if pause else None,
+            pause.reason if pause else None,
             round(gate.slowdown, 2),
             round(max(60 / rate, gate.crawl_delay) * gate.slowdown, 2),
             gate.cause or None,

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from scrape_yp.db import dead_letters, overview, runs
+from scrape_yp.db import dead_letters, overview
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, TargetRecord
 from scrape_yp.report import health, outcomes, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Host
-from scrape_yp.settings.recipe import Recipe
 from scrape_yp.words import counted, printable
 
 _DEAD_LETTERS_SHOWN = 100
@@ -27,10 +26,8 @@ def lines(host: Host, database: Database, snapshot: Snapshot, *, everything: boo
         yield summary.outcome_line(snapshot.census.outcomes)
     yield from summary.websites_line(snapshot.visited)
     if (job := snapshot.job).has_work:
-        rate, left = (
-            snapshot.rate or host.rate,
-            {"page": job.pages_left, "website": job.visits_left},
-        )
+        rate = snapshot.rate or host.rate
+        left = {"page": job.pages_left, "website": job.visits_left}
         pace = f" at {rate:g} requests a minute" if job.pages_left else ""
         work = " and ".join(counted(count, name) for name, count in left.items() if count)
         yield f"About {work} to go: {snapshot.time_left(rate)}{pace}."
@@ -71,7 +68,7 @@ def as_json(
         "metrics": asdict(snapshot.metrics),
         "hosts": [asdict(host) for host in snapshot.hosts],
         "dead_letters": listed(Group.GIVEN_UP, None if everything else _DEAD_LETTERS_SHOWN),
-        "last_run": _run_json(snapshot.run),
+        "last_run": _run_json(snapshot),
         "health": asdict(health.of(snapshot)),
         "job": asdict(snapshot.job) | {"share_done": snapshot.job.share_done},
     }
@@ -80,10 +77,10 @@ def as_json(
     return document
 
 
-def _run_json(run: runs.RunRecord | None) -> dict[str, object] | None:
-    if run is None:
+def _run_json(snapshot: Snapshot) -> dict[str, object] | None:
+    run, recipe = snapshot.run, snapshot.recipe
+    if not (run and recipe):
         return None
-    recipe = Recipe.decode(run.recipe)
     facts = {key: getattr(run, key) for key in ("started_at", "ended_at", "exit_code", "reason")}
     outputs = list(map(printable, recipe.outputs))
     return {**facts, "settings": recipe.choices.values, "outputs": outputs}

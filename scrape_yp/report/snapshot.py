@@ -24,7 +24,7 @@ _SECONDS_A_VISIT = 6  # a guess, with the silent ones
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class JobProgress:
     """The work of the last run, with those that it carried on; or what is queued since it ended."""
 
     pages: int = 0
@@ -66,8 +66,9 @@ class Snapshot:
     now: float = 0
     saved_at: float | None = None  # at the latest
     run: runs.RunRecord | None = None
+    recipe: Recipe | None = None  # of `run`
     is_running: bool = False
-    job: Job = Job()
+    job: JobProgress = JobProgress()
     site: HostReport | None = None  # the last run's directory, if there was a run
     settings: Settings = field(default_factory=Settings)  # the last run's
 
@@ -85,27 +86,30 @@ class Snapshot:
             usual = census.usual_pages(database, everything) or GUESSED_PAGES
             left = census.pages_left(database, everything, None, directory.PAGE_SIZE, usual)
             workers = leases.living(database, settings.lease_timeout)
-            theirs = Recipe.decode(run.recipe).choices.settings() if run else settings
+            recipe = Recipe.decode(run.recipe) if run else None
+            theirs = recipe.choices.settings() if recipe else settings
             ours, last = directory_host(theirs), timeline.last(database)
-            rest, is_running = Job.of(everything, left), bool(workers or (run and run.is_alive))
-            job = _job(database, run, rest, totals[counters.PAGES], usual) if run else rest
+            job = JobProgress.of(everything, left)
+            if run and recipe and not (workers and run.ended_at):  # or an earlier run goes on
+                job = _job(database, run, recipe, job, totals[counters.PAGES], usual)
             return cls(
-                everything,
-                totals[counters.PAGES],
-                companies.count(database),
-                left,
-                tuple(workers),
-                tuple(report(replace(ours, name=host)) for host in by_host),
-                Metrics.of(totals),
-                rates.get(ours.name) or max(rates.values(), default=None),
-                websites.totals(database),
-                now,
-                last and min(last + timeline.STEP, now),
-                run,
-                is_running,
-                rest if workers and run and run.ended_at else job,  # an earlier run goes on
-                report(ours) if run else None,
-                theirs,
+                census=everything,
+                pages=totals[counters.PAGES],
+                companies=companies.count(database),
+                pages_left=left,
+                workers=tuple(workers),
+                hosts=tuple(report(replace(ours, name=host)) for host in by_host),
+                metrics=Metrics.of(totals),
+                rate=rates.get(ours.name) or max(rates.values(), default=None),
+                visited=websites.totals(database),
+                now=now,
+                saved_at=last and min(last + timeline.STEP, now),
+                run=run,
+                recipe=recipe,
+                is_running=bool(workers or (run and run.is_alive)),
+                job=job,
+                site=report(ours) if run else None,
+                settings=theirs,
             )
 
     def headline(self) -> str:
@@ -124,12 +128,18 @@ class Snapshot:
         return f"{businesses} saved from {counted(self.pages, 'page')}"
 
 
-def _job(database: Database, run: runs.RunRecord, queue: Job, pages: int, usual: int) -> Job:
-    """`queue` is all that is left, whoever's it is."""
-    recipe, job = Recipe.decode(run.recipe), queue
+def _job(
+    database: Database,
+    run: runs.RunRecord,
+    recipe: Recipe,
+    job: JobProgress,
+    pages: int,
+    usual: int,
+) -> JobProgress:
+    """The run's own part of `job`, which is all that is left, whoever's it is."""
     if recipe.scope:
         marked = census.of_marked(database, recipe.scope)
-        job = Job.of(
+        job = JobProgress.of(
             marked, census.pages_left(database, marked, recipe.scope, directory.PAGE_SIZE, usual)
         )
     if not run.was_cut_short and job.has_work:
@@ -141,7 +151,7 @@ def _job(database: Database, run: runs.RunRecord, queue: Job, pages: int, usual:
     elif goal:  # at the pace so far, or at first one lead a request
         pace = max(pages, 1) / run.reached if run.reached else 1
         left = min(left, max(math.ceil((goal - run.reached) * pace), 1))
-    return Job(pages, left, visits, job.failed, job.cut, goal, run.reached)
+    return JobProgress(pages, left, visits, job.failed, job.cut, goal, run.reached)
 
 
 def seconds_to_visit(count: int, at_once: int) -> float:
