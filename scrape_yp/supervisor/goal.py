@@ -43,24 +43,16 @@ class Steering:
         self._next_look = 0.0
         self._headway = self._noted = -1
         self._rows: list[int] = []  # the ids of the businesses that pass
-        self._hopefuls: list[int] = []  # and of those that may, once their pages are read
+        self._hopefuls: list[int] | None = None  # of those that may, once their pages are read
 
     def is_reached(self) -> bool:
         """Whether enough businesses pass, and each has had its follow-ups. If not, steer."""
-        if (start := time.monotonic()) < self._next_look:
+        if time.monotonic() < self._next_look:
             return False
         under_way = self._tickets.under_way()  # before the count, which may overtake it
         if (headway := counters.headway(self._database)) != self._headway:
-            choice = choose(self._database, self._goal.searches, self._goal.only)
-            hopefuls = choose(
-                self._database, self._goal.searches, self._goal.only.known_from_cards()
-            )
-            self._headway, self._rows, self._hopefuls = (
-                headway,
-                list(choice.ids),
-                list(hopefuls.ids),
-            )
-            self._next_look = start + (time.monotonic() - start) / _BUSIEST_SHARE
+            self._rows, self._hopefuls = self._passing(self._goal.only), None
+            self._headway = headway
         is_full = len(self._rows) == self._limit
         if is_full and not self._tickets.has_follow_ups(self._rows):
             return True
@@ -92,8 +84,20 @@ class Steering:
             return  # the visits will tell
         ways: list[Callable[[], int]] = [
             lambda: self._tickets.give(Kind.SEARCH, most[Kind.SEARCH]) or under_way.lists,
-            lambda: self._tickets.give_for(self._hopefuls, most[Kind.DETAIL]),
+            lambda: self._give_to_hopefuls(most[Kind.DETAIL]),
         ]
         if not any(give() for give in (ways if for_free >= lists else ways[::-1])):
             # Pages that an earlier command queued, and this one's filters have no use for.
             self._tickets.give(Kind.DETAIL, 0 if at_best else 1)
+
+    def _give_to_hopefuls(self, most: int) -> int:
+        if self._hopefuls is None:
+            self._hopefuls = self._passing(self._goal.only.known_from_cards())
+        return self._tickets.give_for(self._hopefuls, most)
+
+    def _passing(self, only: Filter) -> list[int]:
+        """Each count puts the next look off, in proportion to what it cost."""
+        start = time.monotonic()
+        ids = list(choose(self._database, self._goal.searches, only).ids)
+        self._next_look = max(self._next_look, start) + (time.monotonic() - start) / _BUSIEST_SHARE
+        return ids
