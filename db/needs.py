@@ -70,10 +70,8 @@ def _of_searches(
 ) -> Iterator[Need]:
     query = _query(wish, only)
     query = query if search_ids is None else query.where(conditions.IN_SEARCHES)
-    rows, sieve = (
-        database.stream(Statement(query), ids=list(search_ids or ()), **values),
-        Sieve(only),
-    )
+    rows = database.stream(Statement(query), ids=list(search_ids or ()), **values)
+    sieve = Sieve(only)
     while some := list(itertools.islice(rows, _AT_ONCE)):
         yield from _sifted(database, sieve, some)
 

@@ -64,8 +64,9 @@ class Project:
         if data_dir is not None:
             settings["data_dir"] = keywords.text("data_dir", data_dir)
         found = self._with({}).settings
-        for name in ("data_dir", "budget_dir", *([] if found.on_server else ["db"])):
-            settings |= {name: keywords.anchored(path)} if (path := getattr(found, name)) else {}
+        for name in layers.PATHS:
+            if (path := getattr(found, name)) and not (name == "db" and found.on_server):
+                settings[name] = keywords.anchored(path)
         self._workspace = self._with({})
         self._running: set[Stop] = set()
 

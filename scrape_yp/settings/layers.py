@@ -26,9 +26,9 @@ PRESETS: dict[str, dict[str, object]] = {
     },
 }
 FIELDS = {field.name: field for field in msgspec.structs.fields(Settings)}
+PATHS = ("data_dir", "db", "budget_dir")  # they say where things are on one machine
 
 _MAY_HOLD_PASSWORDS = ("proxies", "db", "base_url", "notify")
-_PATHS = ("data_dir", "db", "budget_dir")
 _WEB = ("http", "https")
 _PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
 _MAX_CONFIG_BYTES = 1_000_000
@@ -117,7 +117,7 @@ def _read_config(path: Path) -> dict[str, Any]:
 def _convert(name: str, value: object, source: str) -> Any:
     if name not in FIELDS:
         raise InputError(f"{source} is not a setting.{_suggestion(name, FIELDS)}")
-    if name in _PATHS and isinstance(value, str) and value:
+    if name in PATHS and isinstance(value, str) and value:
         if re.search("[\b\t\n\f\r]", value):  # as TOML reads the \t of "C:\temp"
             raise InputError(f"{source} has a tab or a line break in it. {_SINGLE_QUOTES}")
         return value  # its bytes need not be UTF-8, which msgspec would insist on

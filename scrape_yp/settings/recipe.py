@@ -8,10 +8,7 @@ from msgspec import Struct, field
 
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
-from scrape_yp.settings.layers import PREFIX, Choices, flag_of
-
-# These say where things are on one machine, and the command that resumes has to give them anyway.
-_LOCATIONS = ("data_dir", "db", "budget_dir")
+from scrape_yp.settings.layers import PATHS, PREFIX, Choices, flag_of
 
 
 class Recipe(Struct, frozen=True, kw_only=True):
@@ -29,9 +26,9 @@ class Recipe(Struct, frozen=True, kw_only=True):
         return msgspec.convert(json.loads(stored), cls)
 
     def encode(self) -> str:
-        """Without secrets."""
+        """Without secrets, or the paths that the command which resumes has to give anyway."""
         secret = [name for name, value in self.choices.values.items() if _is_secret(name, value)]
-        left_out = {*_LOCATIONS, *secret}
+        left_out = {*PATHS, *secret}
         filed, given = (
             {n: v for n, v in layer.items() if n not in left_out and not _is_secret(n, v)}
             for layer in (self.choices.filed, self.choices.given)

@@ -37,10 +37,8 @@ class Child:
         self._settings = settings
         self._overran = False
         self._last_words = ""
-        values = msgspec.structs.asdict(settings)
-        orders = json.dumps(
-            [values, share.scope, share.ticket, is_visitor]
-        )  # paths may not be UTF-8
+        values = msgspec.structs.asdict(settings)  # for json, as paths may not be UTF-8
+        orders = json.dumps([values, share.scope, share.ticket, is_visitor])
         self._child = ChildProcess("scrape_yp.worker.launch", self.id, orders.encode())
         self._process = self._child.process
 

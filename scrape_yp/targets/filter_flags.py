@@ -13,6 +13,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.leads.filters import NO_WEBSITE, Filter
 from scrape_yp.leads.websites import WebsiteKind
+from scrape_yp.settings.layers import flag_of
 from scrape_yp.targets import areas, exclusion_file
 
 UNIQUE_BY = ("phone", "domain", "email")
@@ -97,10 +98,6 @@ def age_of(text: str) -> float:
     return age
 
 
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 def _texts(given: object) -> list[str]:
     """One value stands for a list of one. A ZIP may come as a number."""
     if isinstance(given, Iterable) and not isinstance(given, str):
@@ -110,7 +107,7 @@ def _texts(given: object) -> list[str]:
 
 def _either(flags: FilterFlags, yes: str, no: str) -> bool | None:
     if flags.get(yes) and flags.get(no):
-        raise InputError(f"No business fits both {_flag(yes)} and {_flag(no)}. Give one.")
+        raise InputError(f"No business fits both {flag_of(yes)} and {flag_of(no)}. Give one.")
     return bool(flags.get(yes)) if flags.get(yes) or flags.get(no) else None
 
 
@@ -120,14 +117,14 @@ def _choices(flags: FilterFlags, name: str, known: tuple[str, ...]) -> tuple[str
     ]
     for word in given:
         if word.lower() not in known:
-            raise InputError(f"{_flag(name)} cannot be {word!r}. Give {', '.join(known)}.")
+            raise InputError(f"{flag_of(name)} cannot be {word!r}. Give {', '.join(known)}.")
     return tuple(dict.fromkeys(map(str.lower, given)))
 
 
 def _number(flags: FilterFlags, name: str, least: int, most: int) -> Any:
     value = flags.get(name)
     if value is not None and not (isinstance(value, int | float) and least <= value <= most):
-        raise InputError(f"{_flag(name)} cannot be {value!r}. Give {least} to {most:,}.")
+        raise InputError(f"{flag_of(name)} cannot be {value!r}. Give {least} to {most:,}.")
     return value
 
 
@@ -145,7 +142,7 @@ def _moment(flags: FilterFlags, name: str) -> float | None:
         moment = datetime.fromisoformat(text)
     except ValueError:
         raise InputError(
-            f"{_flag(name)} cannot be {text!r}. Give a date as 2026-12-01, a time as "
+            f"{flag_of(name)} cannot be {text!r}. Give a date as 2026-12-01, a time as "
             f'"2026-12-01 14:30", or an age as {_AGES}.'
         ) from None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -2,6 +2,7 @@
 
 export const $ = (id) => document.getElementById(id);
 export const number = (value) => Math.round(value).toLocaleString("en-US");
+export const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
 export const soft = (text) => h("p", { className: "soft" }, text);
 
 export function h(tag, properties = {}, ...children) {

@@ -1,7 +1,6 @@
 // The part of the overview that is for whoever looks after the machine.
-import { $, draw, facts, h, meter, number, soft, table } from "./dom.js";
+import { $, draw, facts, h, meter, number, soft, sum, table } from "./dom.js";
 
-const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
 const seconds = (value) => (value < 120 ? `${number(value)} s` : `${number(value / 60)} min`);
 const BREAKER = {
   closed: ["ok", "Closed: requests flow"],

@@ -1,11 +1,10 @@
 import { barChart } from "./chart.js";
-import { $, button, counted, draw, h, meter, number, soft } from "./dom.js";
+import { $, button, counted, draw, h, meter, number, soft, sum } from "./dom.js";
 import { retry } from "./health.js";
 import { drawOperators } from "./operators.js";
 import { remove } from "./searches.js";
 
 const FAILURES_SHOWN = 3;
-const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
 
 export function drawOverview(status) {
   const { chart, rate, targets, dead_letters, checkup } = status;
