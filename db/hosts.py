@@ -95,6 +95,12 @@ def rates(database: Database) -> dict[str, float]:
     return dict(database.rows(_RATES))
 
 
+def last_rate(database: Database, name: str) -> float | None:
+    """For estimates: this host's or, if it was never crawled, the highest of any."""
+    known = rates(database)
+    return known.get(name) or max(known.values(), default=None)
+
+
 def note_rate(database: Database, name: str, rate: float) -> None:
     database.change(_ENSURE, name=name)
     database.change(_NOTE_RATE, name=name, rate=rate, rate_since=database.now())

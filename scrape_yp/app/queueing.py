@@ -178,7 +178,7 @@ def _as_last_crawled(workspace: Workspace, database: Database) -> Host:
     host = workspace.host
     if workspace.choices.values.keys() & {"rate", "host_rates"}:
         return host
-    return structs.replace(host, rate=max(hosts.rates(database).values(), default=host.rate))
+    return structs.replace(host, rate=hosts.last_rate(database, host.name) or host.rate)
 
 
 def _check(outcomes: Collection[str]) -> None:

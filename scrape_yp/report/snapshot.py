@@ -100,7 +100,7 @@ class Snapshot:
                 workers=tuple(workers),
                 hosts=tuple(report(replace(ours, name=host)) for host in by_host),
                 metrics=Metrics.of(totals),
-                rate=rates.get(ours.name) or max(rates.values(), default=None),
+                rate=hosts.last_rate(database, ours.name),
                 visited=websites.totals(database),
                 now=now,
                 saved_at=last and min(last + timeline.STEP, now),

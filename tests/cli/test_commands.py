@@ -7,6 +7,8 @@ from contextlib import suppress
 
 import pytest
 
+from scrape_yp.db import hosts
+from scrape_yp.db.schema import open_file
 from scrape_yp.practice import faults, pages
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, closed_port, page, until
 from tests.misbehaviours import rewrite, serve
@@ -60,6 +62,14 @@ def test_add_is_harmless_twice_and_knows_a_search_however_it_is_spelled(program)
     assert program.site.requests == []
     program.run()
     program.assert_has_truth()
+
+
+def test_add_estimates_at_the_rate_that_its_own_site_was_last_crawled_at(program):
+    program.run(*PLUMBERS, "--max-pages", 1, rate=6000)
+    with open_file(program.database, None) as database, database.write():
+        hosts.note_rate(database, "another.test", 9000)
+    del program.settings["rate"]
+    assert "At 6000 requests a minute" in program.run("add", "-c", "a", "-l", "Waco, TX").text
 
 
 def test_a_dry_run_prints_one_url_a_line_and_adds_nothing(program):
