@@ -70,7 +70,7 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
     jobs, leads = Jobs(workspace, uploads), Leads(workspace, uploads, downloads)
 
     def worded(text: str) -> str:
-        return wording.for_the_page(uploads.by_name(redacted(text)))
+        return uploads.by_name(redacted(text), wording.for_the_page)
 
     def refusal(error: ScrapeError) -> Response:
         code = 400 if isinstance(error, InputError) else 503

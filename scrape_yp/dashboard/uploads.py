@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from scrape_yp.errors import InputError
@@ -35,8 +36,10 @@ class Uploads:
             raise InputError(f"{name} is no longer here. Remove it, and choose it again.")
         return str(self._paths[id_])
 
-    def by_name(self, text: str) -> str:
-        """A message, with each file's name in place of its path."""
+    def by_name(self, text: str, reword: Callable[[str], str]) -> str:
+        """A message, with each file's name in place of its path, and only the rest reworded."""
         for path in list(self._paths.values()):
-            text = text.replace(str(path), path.name.partition("-")[2])
-        return text
+            if len(parts := text.split(str(path))) > 1:
+                name = path.name.partition("-")[2]
+                return name.join(self.by_name(part, reword) for part in parts)
+        return reword(text)

@@ -32,14 +32,21 @@ _FLAG = re.compile(r"(?<![\w-])(--[a-z][a-z-]*|-[cl]\b)")
 
 
 def for_the_page(text: str) -> str:
-    for phrase, plain in _PHRASES.items():
-        text = re.sub(rf"{re.escape(phrase)}(?!\w)", plain, text)
-    return _FLAG.sub(lambda flag: f"\u201c{_name(flag[0])}\u201d", _EXAMPLE.sub(".", text))
+    """What is in quotation marks is the user's own, and stays as it is."""
+    parts = re.split(r'("[^"\n]*")', _EXAMPLE.sub(".", text))
+    parts[::2] = map(_reworded, parts[::2])
+    return "".join(parts)
 
 
 def how_to_look(_: bool, flag: str) -> str:
     where = "Look thoroughly" if flag == "--emails" else "Look on businesses' own websites"
     return f"make the same job again, with \u201c{where}\u201d"
+
+
+def _reworded(text: str) -> str:
+    for phrase, plain in _PHRASES.items():
+        text = re.sub(rf"{re.escape(phrase)}(?!\w)", plain, text)
+    return _FLAG.sub(lambda flag: f"\u201c{_name(flag[0])}\u201d", text)
 
 
 def _name(flag: str) -> str:

@@ -103,6 +103,15 @@ def test_bad_requests_get_a_clear_error(program, dashboard, http):
     assert not program.data.exists()
 
 
+def test_the_user_s_own_words_are_not_reworded(dashboard, http):
+    def error_of(**job):
+        return http.post(f"{dashboard}/api/plan", json=job).json()["error"]
+
+    sent = http.post(f"{dashboard}/api/upload?name=my targets.csv", data=b"category,city\n")
+    assert error_of(upload=sent.json()["id"]).startswith("my targets.csv lists no searches.")
+    assert '"no target"' in error_of(categories=["plumbers"], places=["no target"])
+
+
 def test_a_database_that_cannot_be_read_is_reported_until_it_can(program, dashboard, http):
     program.data.mkdir()
     program.database.write_bytes(b"junk" * 999)
