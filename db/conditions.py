@@ -1,10 +1,10 @@
 """A `Filter` in SQL, as far as one row can answer it, with the words for those that it stops."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from msgspec import Struct
 from peewee import fn
 
 from scrape_yp.db import mentions, whereabouts
@@ -38,16 +38,14 @@ class Judge(Enum):
     WEBSITE = auto()  # the one whose website its row shows
 
 
-@dataclass(frozen=True, slots=True)
-class Doubt:
+class Doubt(Struct, frozen=True):
     """Businesses that might pass after a crawl with `flag`."""
 
     condition: Any
     flag: str
 
 
-@dataclass(frozen=True, slots=True)
-class Condition:
+class Condition(Struct, frozen=True):
     reason: str  # follows a number, and starts with "are" or "have"
     sql: Any = None  # None where Python decides
     judge: Judge = Judge.ANY

@@ -6,8 +6,8 @@ called for it, so no kill can come between them.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from peewee import SQL, Case, fn
 
 from scrape_yp.db.connection import Database, batches
@@ -76,8 +76,7 @@ IF_TRUSTED = fn.NULLIF(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Savings:
+class Savings(Struct, frozen=True):
     stopped: int
     requests: int  # by the site's own counts
     checks_passed: int

@@ -3,9 +3,10 @@
 import os
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
+
+from msgspec import Struct
 
 from scrape_yp.db import stamps
 from scrape_yp.db.stamps import Stamp
@@ -28,8 +29,7 @@ class Finding(Enum):
     UNPROVEN_LOG = auto()  # written without stamps, by an earlier release or another program
 
 
-@dataclass(frozen=True, slots=True)
-class Files:
+class Files(Struct, frozen=True):
     path: Path  # as the user knows it
     main: Path
     log: Path

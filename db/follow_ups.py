@@ -5,9 +5,9 @@ to be needed.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from msgspec import Struct
 from peewee import Case, Select, fn
 
 from scrape_yp.db import exclusions, needs, targets
@@ -31,8 +31,7 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.websites import site_of
 
 
-@dataclass(frozen=True, slots=True)
-class Queued:
+class Queued(Struct, frozen=True):
     details: int = 0
     websites: int = 0
 

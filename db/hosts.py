@@ -3,9 +3,9 @@
 The writes here run inside the caller's transaction.
 """
 
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from msgspec import Struct
 from peewee import EXCLUDED, fn
 
 from scrape_yp.db.connection import Database
@@ -14,8 +14,7 @@ from scrape_yp.db.records import Status
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 
 
-@dataclass(frozen=True, slots=True)
-class HostRecord:
+class HostRecord(Struct, frozen=True):
     good_pages: int = 0
     last_good_url: str | None = None
     robots_at: float | None = None

@@ -2,9 +2,10 @@
 
 import socket
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
 from typing import Self
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from peewee import fn
 
 from scrape_yp.db import dead_letters
@@ -16,8 +17,7 @@ from scrape_yp.db.transitions import BACK_IN_QUEUE, FINISHED
 from scrape_yp.system import liveness
 
 
-@dataclass(frozen=True, slots=True)
-class WorkerRecord:
+class WorkerRecord(Struct, frozen=True):
     id: str
     machine: str
     pid_space: str
@@ -36,8 +36,7 @@ class WorkerRecord:
         return abs(now - self.heartbeat_at) <= lease if is_running is None else is_running
 
 
-@dataclass(frozen=True, slots=True)
-class Crash:
+class Crash(Struct, frozen=True):
     """A worker died or hung after it sent the request for this page."""
 
     target_id: int

@@ -4,8 +4,8 @@ import collections
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 
+from msgspec.structs import asdict
 from peewee import Case, fn
 
 from scrape_yp.db import counters, dead_letters, edges, hosts

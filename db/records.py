@@ -1,7 +1,8 @@
 """The values that go into the database and come out of it."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 
 class Status(StrEnum):
@@ -55,8 +56,7 @@ class Outcome(StrEnum):
         return Status.STUCK if self is Outcome.KILLS_WORKERS else Status.FAILED
 
 
-@dataclass(frozen=True, slots=True)
-class Search:
+class Search(Struct, frozen=True):
     """A category in a place. `path`, such as /austin-tx/plumbers, is its identity."""
 
     path: str
@@ -65,8 +65,7 @@ class Search:
     edge: str | None = None  # the category's slug, if it may stop at the town's edge
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Struct, frozen=True):
     """A target as its worker holds it. The fields are columns of `yp_targets`."""
 
     id: int
@@ -103,8 +102,7 @@ class Claim:
         return Deferral(delay, self.attempts, self.unknown_pages)
 
 
-@dataclass(frozen=True, slots=True)
-class Cursor:
+class Cursor(Struct, frozen=True):
     """Where a page leaves its target. None leaves a column as it is."""
 
     page_current: int
@@ -123,8 +121,7 @@ class Cursor:
     error: str | None = None  # with an outcome that gives the target up
 
 
-@dataclass(frozen=True, slots=True)
-class Deferral:
+class Deferral(Struct, frozen=True):
     """When to try a failed page again, and what the failure did to the target's counts."""
 
     delay: float

@@ -7,8 +7,8 @@ what it read is no longer fresh, and asking again starts anew.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from peewee import fn
 
 from scrape_yp.db import dead_letters, timeline
@@ -40,8 +40,7 @@ _REWIND = Statement(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Refresh:
+class Refresh(Struct, frozen=True):
     rewound: int = 0
     carried_on: bool = False
     began: float = 0

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from scrape_yp.db import counters, targets
 from scrape_yp.db.connection import Database
@@ -14,8 +15,7 @@ from scrape_yp.system import liveness
 KEPT = 100
 
 
-@dataclass(frozen=True, slots=True)
-class RunRecord:
+class RunRecord(Struct, frozen=True):
     """With no `ended_at`, it is running or was killed."""
 
     id: int

@@ -12,11 +12,12 @@ import struct
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
+
+from msgspec import Struct
 
 # See "Database File Format" in SQLite's documentation.
 _LOG_HEADER = struct.Struct(">8xI4x8s8x")  # page size, salt
@@ -24,8 +25,7 @@ _FRAME_HEADER_SIZE = 24
 _FRAME = struct.Struct(">I4x8s8x60xi4xi")  # page number, salt; on page 1, the stamp
 
 
-@dataclass(frozen=True, slots=True)
-class Stamp:
+class Stamp(Struct, frozen=True):
     token: int  # 0 in a file that was never stamped
     previous: int
 

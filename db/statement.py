@@ -5,11 +5,11 @@ under the write lock.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
 import peewee
+from msgspec import Struct
 
 
 class Parameter(peewee.ColumnBase):
@@ -23,8 +23,7 @@ class Parameter(peewee.ColumnBase):
         return ctx.value(_Named(self.name), converter=False)
 
 
-@dataclass(frozen=True, slots=True)
-class _Named:
+class _Named(Struct, frozen=True):
     name: str
 
 

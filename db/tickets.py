@@ -1,9 +1,9 @@
 """Leave for a worker to make one request, in a crawl that must spend no more than it needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from peewee import SQL, fn
 
 from scrape_yp.db.connection import Database
@@ -23,8 +23,7 @@ _GIVE = Statement(Target.update(**parameters("ticket")).where(among(Target.id, "
 _WITHOUT_PAGE = Statement(_THESE.select(_COUNT).where(CompanyRow.detailed_at.is_null()))
 
 
-@dataclass(frozen=True, slots=True)
-class UnderWay:
+class UnderWay(Struct, frozen=True):
     """Requests that have leave or are in flight, and visits that have yet to have a first try."""
 
     lists: int

@@ -1,9 +1,9 @@
 """What visits have found, by URL, and when each website may be asked again."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
 import msgspec
+from msgspec import Struct
 from peewee import SQL, fn
 
 from scrape_yp.db.connection import Database
@@ -45,8 +45,7 @@ _LATEST_REST = Statement(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Totals:
+class Totals(Struct, frozen=True):
     statuses: dict[str, int]
     with_email: int
 

@@ -1,5 +1,6 @@
 """The command line: one small module a command."""
 
+import gc
 import os
 import signal
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ __all__ = ["main"]
 
 def main(args: Sequence[str] | None = None) -> None:
     exit_on_signals()  # before the slow imports, where an exception would show as a traceback
+    gc.disable()  # until the command is imported: modules are never garbage
     from scrape_yp.cli.program import run
 
     run(args)

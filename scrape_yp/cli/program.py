@@ -1,6 +1,7 @@
 """The top of the command line: choosing the command, and turning errors into exit codes."""
 
 import errno
+import gc
 import importlib
 import io
 import os
@@ -72,7 +73,9 @@ def program() -> None:
       scrape-yp demo
       scrape-yp -c roofers --near "Dallas, TX" --miles 30 --emails -o leads.xlsx
     """
-    for number in (signal.SIGINT, signal.SIGTERM):  # the command is imported, and about to run
+    gc.freeze()  # the command is imported, and about to run
+    gc.enable()
+    for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _raise_signalled)
 
 
@@ -96,6 +99,7 @@ def run(args: Sequence[str] | None) -> NoReturn:
             stream.flush()
         except OSError:  # Python would try again as it exits, and then change the exit code
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # or Python would look through every object as it exits
     sys.exit(code)
 
 

@@ -3,9 +3,11 @@
 import collections
 import time
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
 from typing import Generic, Protocol, TypeVar
 from urllib.parse import urljoin
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from scrape_yp.fetch import proxies, redirects, robots
 from scrape_yp.fetch.transport import Response, Transport
@@ -49,8 +51,7 @@ class Listener(Protocol):
     def breaker_opened(self, error: errors.FetchError) -> None: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Fetched(Generic[P_co]):
+class Fetched(Struct, Generic[P_co], frozen=True):
     page: P_co
     body: bytes
 

@@ -3,10 +3,11 @@
 import os
 import ssl
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Protocol
+
+from msgspec import Struct
 
 from scrape_yp import __version__
 from scrape_yp.errors import InputError
@@ -17,8 +18,7 @@ USER_AGENT = f"scrape-yp/{__version__}"
 _BUNDLE_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 
 
-@dataclass(frozen=True, slots=True)
-class Response:
+class Response(Struct, frozen=True):
     status: int
     headers: Mapping[str, str]  # names in lower case; values as Latin-1, so no byte is lost
     body: bytes  # decompressed

@@ -10,7 +10,8 @@ GENERAL = frozenset(
     }
 )  # fmt: skip
 
-_WEBMAIL = re.compile(
+# Compiled when first used, which in most processes is never.
+_WEBMAIL = (
     r"(gmail|googlemail|yahoo|ymail|rocketmail|hotmail|outlook|live|msn|aol|aim|icloud|me|mac|gmx"
     r"|mail|proton|protonmail|pm|zoho|zohomail|fastmail|comcast|xfinity|att|sbcglobal|bellsouth"
     r"|pacbell|swbell|ameritech|prodigy|verizon|cox|charter|spectrum|earthlink|mindspring|juno"
@@ -18,26 +19,26 @@ _WEBMAIL = re.compile(
     r"|optimum|roadrunner|(\w+\.)?rr|twc|suddenlink|mchsi|tds|rcn|cableone|shaw|rogers|telus"
     r"|sympatico|bigpond|btinternet)\.(com|net|me|ca|co\.uk|(com|net)\.au)"
 )
-_ROLE = re.compile(
+_ROLE = (
     r"(jobs?|careers?|hr|resumes?|recruit\w*|employment|hiring|apply|humanresources|privacy\w*"
     r"|legal|compliance|dpo|gdpr|ccpa|dmca|copyright|security|abuse|billing|accounting|accounts\w*"
     r"|ap|ar|invoices?|payments?|payroll|webmaster|webadmin|web|postmaster|hostmaster|press|media"
     r"|pr|marketing|investors?|ir|accessibility|ada|unsubscribe|newsletter|returns|donations?"
     r"|franchis\w+|affiliates?)([._-].*)?"
 )
-_UNREAD = re.compile(r"no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon|^[0-9a-f]{24,}$")
-_SAMPLE_NAME = re.compile(
+_UNREAD = r"no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon|^[0-9a-f]{24,}$"
+_SAMPLE_NAME = (
     r"(your|my)[._-]?(e?-?mail|name|address)(here)?|you|your|name|user(name)?|someone|somebody"
     r"|first(name)?[._-]?last(name)?|firstname|(john|jane|j)[._-]?doe|example|sample"
     r"|test|filler|x{3,}|e?mail[._-]?address|instagram|ig|facebook|tiktok|venmo|follow(us)?"
 )
-_SAMPLE_DOMAIN = re.compile(
+_SAMPLE_DOMAIN = (
     r"(.*\.)?(example\d?|domain(name)?|company(name)?|website|site(name)?|sample|test|demo|address"
     r"|(your|my)-?(own|web)?-?(domain|site|company|business|e?mail|store|shop|url|brand|name)"
     r"(name|here)?|some(where|domain|site)|abc|xyz|x{3,}|loremipsum|demolink|mailservice"
     r"|business|\w+-?themes?|thememove|themerex)\.[a-z]+(\.[a-z]{2})?"
 )
-_VENDOR = re.compile(
+_VENDOR = (
     r"(.*\.)?(wix|wixpress|godaddy|secureserver|squarespace|shopify|weebly|squareup|duda|webflow"
     r"|wordpress|automattic|elementor|elegantthemes|qodeinteractive"
     r"|envato|wpengine|bluehost|hostgator|hostinger"
@@ -49,22 +50,22 @@ _VENDOR = re.compile(
     r"|iubenda|termsfeed|onetrust|trustarc|truste|verasafe|cookiebot|adr|jamsadr|bbb|finra|sipc"
     r"|ico|europa)\.(com|net|org|io|co|eu|org\.uk)"
 )
-_GOVERNMENT = re.compile(r"\.(gov|mil|gov\.[a-z]{2}|gc\.ca|state\.[a-z]{2}\.us)$")
+_GOVERNMENT = r"\.(gov|mil|gov\.[a-z]{2}|gc\.ca|state\.[a-z]{2}\.us)$"
 
 
 def is_webmail(domain: str) -> bool:
     """Or an internet provider's mail."""
-    return _WEBMAIL.fullmatch(domain) is not None
+    return re.fullmatch(_WEBMAIL, domain) is not None
 
 
 def is_role(name: str) -> bool:
     """Whether the mailbox is meant for something other than a customer's questions."""
-    return _ROLE.fullmatch(name) is not None
+    return re.fullmatch(_ROLE, name) is not None
 
 
 def is_unread(name: str) -> bool:
     """Whether nobody is behind it: a machine's mailbox, or an example of a name."""
-    return bool(_UNREAD.search(name) or _SAMPLE_NAME.fullmatch(name))
+    return bool(re.search(_UNREAD, name) or re.fullmatch(_SAMPLE_NAME, name))
 
 
 def is_a_strangers(name: str, domain: str) -> bool:
@@ -74,5 +75,7 @@ def is_a_strangers(name: str, domain: str) -> bool:
     if domain in ("email.com", "mail.com"):  # real providers, and every template's favourites
         return name in GENERAL or (domain == "email.com" and name.isalpha())
     return bool(
-        _SAMPLE_DOMAIN.fullmatch(domain) or _VENDOR.fullmatch(domain) or _GOVERNMENT.search(domain)
+        re.fullmatch(_SAMPLE_DOMAIN, domain)
+        or re.fullmatch(_VENDOR, domain)
+        or re.search(_GOVERNMENT, domain)
     )

@@ -7,9 +7,10 @@ crawl has fared, perhaps through its own proxy, so they are not shared.
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from scrape_yp.errors import StorageError
 from scrape_yp.resilience.gate_state import GatePolicy, GateState, Reason, Turn, Wait

@@ -4,7 +4,6 @@ Every timer is a countdown from `at`, not a deadline. So when the clock steps ba
 seen to pass, and the step causes neither a burst nor a stall.
 """
 
-from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Annotated, Self
 
@@ -20,8 +19,7 @@ _PROBE_MARGIN = 5.0
 _MAX_CAUSE = 200
 
 
-@dataclass(frozen=True, slots=True)
-class GatePolicy:
+class GatePolicy(Struct, frozen=True):
     gap: float  # seconds a token
     burst: int
     max_slowdown: float
@@ -41,8 +39,7 @@ class GatePolicy:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(Struct, frozen=True):
     """Leave to send one request, now."""
 
     probe: int = 0  # if it is one, its number since the breaker opened
@@ -57,8 +54,7 @@ class Reason(StrEnum):
     PROBE = "a test of whether the site is back"
 
 
-@dataclass(frozen=True, slots=True)
-class Wait:
+class Wait(Struct, frozen=True):
     """A refusal. Ask again within `seconds`: other workers' results may change the answer."""
 
     seconds: float

@@ -1,8 +1,9 @@
 """What a worker asks of a source."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
+
+from msgspec import Struct, field
 
 from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome
 from scrape_yp.leads.company import Listing
@@ -20,8 +21,7 @@ class Reading(Protocol):
     def listings(self) -> tuple[Listing, ...]: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     """What follows from a page. All of it commits together, or none."""
 
     cursor: Cursor

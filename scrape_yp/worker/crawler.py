@@ -1,10 +1,10 @@
 """A page's way from claim to checkpoint: robots.txt, the gate, fetch, read, save."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from loguru import logger
+from msgspec.structs import replace
 
 from scrape_yp.db import absences, companies, edges, findings, hosts
 from scrape_yp.db.queue import ClaimLost, Queue

@@ -2,9 +2,9 @@
 
 import threading
 import time
-from dataclasses import replace
 
 from loguru import logger
+from msgspec.structs import replace
 
 from scrape_yp import storage
 from scrape_yp.db import leases

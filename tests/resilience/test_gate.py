@@ -1,11 +1,11 @@
 import itertools
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from scrape_yp.resilience import Blocked, NotFound, RateLimited, ServerError
 from scrape_yp.resilience.common_budget import CommonBudget

@@ -1,9 +1,8 @@
 """The paging rules, against a site that gives any mixture of odd answers."""
 
-from dataclasses import fields, replace
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import fields, replace
 
 from scrape_yp.db.records import Claim, Kind, Outcome
 from scrape_yp.leads.company import Company, Listing

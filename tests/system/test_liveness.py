@@ -1,11 +1,11 @@
 """Telling live workers from dead ones, on Linux and on a simulated Mac."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from scrape_yp.db.leases import WorkerRecord
 from tests.harness import FIRST_PAGE, PLUMBERS

@@ -1,9 +1,10 @@
 """Yellow Pages, as a `Source`, and what else the program may know of it."""
 
 import codecs
-from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.sources.yellowpages.blame import after_failure

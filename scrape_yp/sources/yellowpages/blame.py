@@ -1,6 +1,6 @@
 """What a failure does to the target that met it. The directory's bad hour fails none."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.resilience.errors import Blocked, Disallowed, Disposition, FetchError, UnknownPage

@@ -3,7 +3,7 @@
 The site lists the searched town's first. That is only observed, so `db/edges.py` checks it.
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from scrape_yp.db.records import Claim
 from scrape_yp.leads import zips
@@ -13,8 +13,7 @@ from scrape_yp.sources.yellowpages.page import Page
 PATIENCE = 30  # cards in a row from other towns. On real lists, half of this lost businesses
 
 
-@dataclass(frozen=True, slots=True)
-class Reckoning:
+class Reckoning(Struct, frozen=True):
     own: int = 0  # on this page
     from_elsewhere: int = 0  # in a row. Once it reaches `PATIENCE`, it stays there
     own_past_the_edge: tuple[Listing, ...] = ()

@@ -6,9 +6,9 @@ never empty.
 """
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 
+from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser
 
 from scrape_yp.leads.company import Company, Listing
@@ -30,8 +30,7 @@ class PageKind(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Struct, frozen=True):
     kind: PageKind
     listings: tuple[Listing, ...] = ()
     unreadable_cards: int = 0

@@ -3,7 +3,7 @@
 A search is complete only when the site's count and pager agree with what was read.
 """
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from scrape_yp.db.records import Claim, Cursor, Kind, Outcome
 from scrape_yp.sources.protocol import Step
