@@ -35,6 +35,13 @@ def own_state_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "state"))
 
 
+@pytest.fixture(autouse=True)
+def no_named_certificates(monkeypatch):
+    """Each crawl would read them all."""
+    for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"):
+        monkeypatch.delenv(name, raising=False)
+
+
 @pytest.fixture
 def site():
     """Four searches of five pages each."""

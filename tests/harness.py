@@ -9,14 +9,15 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import chdir, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 import psycopg
+from click.testing import CliRunner
 
-from scrape_yp import Project
+from scrape_yp.cli import export, progress
 from scrape_yp.db import findings, lead_queries
 from scrape_yp.db.choice import choose
 from scrape_yp.db.records import Cursor
@@ -135,6 +136,10 @@ class Run:
         return result
 
 
+def _variables(settings):
+    return {f"SCRAPE_YP_{name.upper()}": str(value) for name, value in settings.items()}
+
+
 class Program:
     def __init__(self, folder, site):
         self.folder = folder
@@ -146,15 +151,9 @@ class Program:
         self._runs = []
 
     def start(self, *arguments, script="run.py", popen=None, **settings):
-        variables = {
-            f"SCRAPE_YP_{name.upper()}": str(value)
-            for name, value in (self.settings | settings).items()
-        }
         command = [sys.executable, str(ROOT / script), *map(str, arguments)]
-        env = self.env | variables
-        if not re.search(
-            "postgres|private", f"{arguments} {variables} {self.env.get('SCRAPE_YP_DB')}"
-        ):
+        env = self.env | _variables(self.settings | settings)
+        if not re.search("postgres|private|dbname", f"{arguments} {env.get('SCRAPE_YP_DB')}"):
             env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), NO_EXTRAS]))
         self._runs.append(
             Run(command, self.folder, f"run{len(self._runs)}", env=env, **popen or {})
@@ -193,20 +192,21 @@ class Program:
         return until(lambda: self.sql(query, path))[0][0]
 
     def progress(self):
-        return json.loads(json.dumps(self._project().progress()))
+        return json.loads(self._look(progress, "--json"))
 
     def exported(self, *arguments):
-        if not arguments:
-            return json.loads(json.dumps(list(self._project().leads())))
-        lines = self.run("export", "-", "--format", "jsonl", *arguments).out.splitlines()
+        lines = self._look(export, "-", "--format", "jsonl", *arguments).splitlines()
         return [json.loads(line) for line in lines]
 
-    def _project(self):
-        """For looking at the result, which in this process costs a tenth of a command."""
-        settings = {"data_dir": "data", **self.settings}
-        paths = {name: settings[name] for name in ("data_dir", "db") if name in settings}
-        here = {n: p if "postgres" in str(p)[:8] else self.folder / p for n, p in paths.items()}
-        return Project(**settings | here)
+    def _look(self, module, *arguments):
+        """A command that only reads the result. In this process, it costs a tenth as much."""
+        env = dict.fromkeys(os.environ) | self.env | _variables(self.settings)
+        with chdir(self.folder):
+            result = CliRunner().invoke(
+                module.command, list(map(str, arguments)), env=env, catch_exceptions=False
+            )
+        assert result.exit_code == 0, result.output
+        return result.stdout_bytes
 
     def asked(self):
         """The pages that the site was asked for, without robots.txt and tests of the host."""

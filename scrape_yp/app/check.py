@@ -14,6 +14,7 @@ from scrape_yp.errors import ExitCode, InputError, RunStopped
 from scrape_yp.export.rows import company_json
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import Robots
+from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.resilience import FetchError, advice
@@ -46,6 +47,7 @@ def check(workspace: Workspace, category: str, place: str, say: Tell, limit: Lim
 
     It speaks as it goes, since it may have to wait for the budget.
     """
+    check_ca_bundle()
     search, host = search_for(category_of(category), place_of(place)), workspace.host
     with ExitStack() as stack:
         on_server = workspace.settings.on_server  # where the gate then is

@@ -21,7 +21,7 @@ from scrape_yp.errors import ExitCode, ScrapeError, StorageError, exit_code_of
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.fetch.client import open_transport
-from scrape_yp.fetch.transport import ca_bundle
+from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account, hints, summary
 from scrape_yp.report.snapshot import Snapshot
@@ -76,7 +76,7 @@ class Run:
         self._recipe = replace(recipe, outputs=tuple(map(self._as_recorded, names)))
         export.take_lists(workspace, recipe.only, self._outputs)
         settings = workspace.settings
-        ca_bundle()
+        check_ca_bundle()
         if settings.proxies or settings.impersonate != Settings().impersonate:
             open_transport(settings)  # only the library can judge these, and it is slow to import
 

@@ -1,16 +1,17 @@
 """The command line: one small module a command."""
 
-import gc
 import os
 import signal
 from collections.abc import Sequence
+
+from scrape_yp.system import garbage
 
 __all__ = ["main"]
 
 
 def main(args: Sequence[str] | None = None) -> None:
     exit_on_signals()  # before the slow imports, where an exception would show as a traceback
-    gc.disable()  # until the command is imported: modules are never garbage
+    garbage.pause()
     from scrape_yp.cli.program import run
 
     run(args)

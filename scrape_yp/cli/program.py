@@ -1,7 +1,6 @@
 """The top of the command line: choosing the command, and turning errors into exit codes."""
 
 import errno
-import gc
 import importlib
 import io
 import os
@@ -18,7 +17,7 @@ from scrape_yp.cli import exit_on_signals
 from scrape_yp.cli.help import FIRST, Grouped
 from scrape_yp.cli.invocation import program_name
 from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
-from scrape_yp.system import native
+from scrape_yp.system import garbage, native
 from scrape_yp.words import redacted
 
 COMMANDS = (
@@ -73,8 +72,7 @@ def program() -> None:
       scrape-yp demo
       scrape-yp -c roofers --near "Dallas, TX" --miles 30 --emails -o leads.xlsx
     """
-    gc.freeze()  # the command is imported, and about to run
-    gc.enable()
+    garbage.resume()  # the command is imported, and about to run
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _raise_signalled)
 
@@ -99,7 +97,7 @@ def run(args: Sequence[str] | None) -> NoReturn:
             stream.flush()
         except OSError:  # Python would try again as it exits, and then change the exit code
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    gc.freeze()  # or Python would look through every object as it exits
+    garbage.resume()
     sys.exit(code)
 
 

@@ -3,7 +3,6 @@
 import os
 import ssl
 from collections.abc import Iterable, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Protocol
 
@@ -48,22 +47,24 @@ def header_table(lines: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def ca_bundle() -> str | None:
-    """The file of trusted certificates that the environment names, if it names one.
+    """The file of trusted certificates that the environment names, if it names one."""
+    variable = _bundle_variable()
+    return os.environ[variable] if variable else None
 
-    A variable that names no file is passed over, as OpenSSL does: other programs leave them behind.
-    """
+
+def check_ca_bundle() -> None:
+    """For the start of a command, and not of each worker: it reads every certificate."""
+    if variable := _bundle_variable():
+        try:
+            ssl.create_default_context(cafile=os.environ[variable])
+        except OSError:
+            raise InputError(
+                f"{variable} names {os.environ[variable]}, which is not a file of PEM "
+                "certificates. Correct it, or unset it."
+            ) from None
+
+
+def _bundle_variable() -> str | None:
+    """One that names no file is passed over, as OpenSSL does: other programs leave them behind."""
     named = (name for name in _BUNDLE_VARIABLES if Path(os.environ.get(name, "")).is_file())
-    variable = next(named, None)
-    return _checked(variable, os.environ[variable]) if variable else None
-
-
-@cache
-def _checked(variable: str, path: str) -> str:
-    try:
-        ssl.create_default_context(cafile=path)
-    except OSError:
-        raise InputError(
-            f"{variable} names {path}, which is not a file of PEM certificates. "
-            "Correct it, or unset it."
-        ) from None
-    return path
+    return next(named, None)

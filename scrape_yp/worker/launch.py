@@ -1,9 +1,9 @@
 """The entry point of a worker process: `python -m scrape_yp.worker.launch WORKER_ID`."""
 
-import gc
 import signal
 import sys
 
+from scrape_yp.system import garbage
 from scrape_yp.system.children import Lifeline
 from scrape_yp.system.signals import Signals
 
@@ -14,12 +14,10 @@ def main() -> None:
         return
     with Signals() as stop:
         lifeline.hold(lambda: stop.request(signal.SIGTERM))
-        gc.disable()  # modules are never garbage, so keep the collector from looking through them
+        garbage.pause()
         from scrape_yp.worker import loop  # once the lifeline is held, as this takes a while
 
-        gc.freeze()
-        gc.set_threshold(10_000)  # a page makes thousands of objects, and few cycles
-        gc.enable()
+        garbage.resume()
         loop.main(sys.argv[1], lifeline.orders, stop)
 
 

@@ -28,7 +28,7 @@ class SharedRobots:
     def rules(self, claim: Claim) -> Robots:
         """Today's rules. Raises `FetchError` if it falls to this worker to fetch them, in vain."""
         database, host = self._queue.database, self._queue.host
-        if self._parsed and abs(database.now() - self._parsed[0]) < MAX_AGE:
+        if self._parsed and self._is_fresh(self._parsed[0]):
             return self._parsed[1]
         while (fetched_at := self._fresh_since()) is None:
             if self._elected(claim):
@@ -44,8 +44,10 @@ class SharedRobots:
 
     def _fresh_since(self) -> float | None:
         fetched_at = self._queue.host_record().robots_at
-        fresh = fetched_at is not None and abs(self._queue.database.now() - fetched_at) < MAX_AGE
-        return fetched_at if fresh else None
+        return fetched_at if fetched_at is not None and self._is_fresh(fetched_at) else None
+
+    def _is_fresh(self, fetched_at: float) -> bool:
+        return abs(self._queue.database.now() - fetched_at) < MAX_AGE
 
     def _elected(self, claim: Claim) -> bool:
         database, host = self._queue.database, self._queue.host

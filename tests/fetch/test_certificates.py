@@ -4,7 +4,6 @@ import ssl
 
 import pytest
 
-from scrape_yp.errors import InputError
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.resilience import NetworkError
 from tests.harness import PLUMBERS, closed_port
@@ -41,20 +40,18 @@ def test_a_bundle_in_the_environment_is_trusted_and_a_proxy_there_is_not_used(
     assert len(visit(base_url=secure_url).page().listings) == 30
 
 
-@pytest.mark.parametrize("variable", VARIABLES)
-def test_a_bundle_that_cannot_be_used_is_named(visit, certificate, monkeypatch, variable):
-    monkeypatch.setenv(variable, str(certificate.with_suffix(".key")))
-    with pytest.raises(InputError, match=f"{variable} names {certificate.parent}"):
-        visit()
-
-
 def test_a_variable_that_names_no_file_is_passed_over(visit, secure_url, certificate, monkeypatch):
     for variable, value in zip(VARIABLES, ("missing.pem", ".", str(certificate)), strict=True):
         monkeypatch.setenv(variable, value)
     assert len(visit(base_url=secure_url).page().listings) == 30
 
 
-def test_a_crawl_with_a_bad_bundle_does_not_start(program, certificate):
-    program.env["REQUESTS_CA_BUNDLE"] = str(certificate.with_suffix(".key"))
-    assert "REQUESTS_CA_BUNDLE names" in program.run(*PLUMBERS, expect=2).err
+@pytest.mark.parametrize(
+    ("variable", "command"), [*zip(VARIABLES, ["crawl", "check", "crawl"], strict=True)]
+)
+def test_nothing_is_asked_with_a_bundle_that_cannot_be_used(
+    program, certificate, variable, command
+):
+    program.env[variable] = str(certificate.with_suffix(".key"))
+    assert f"{variable} names {certificate.parent}" in program.run(command, *PLUMBERS, expect=2).err
     assert program.site.requests == []

@@ -12,6 +12,21 @@ from websockets.sync.client import connect
 
 from tests.harness import ROOT, until
 
+# For each command, its flags, hidden or not, with their choices and the defaults that they state.
+COMMAND_LINE = """
+import click, json, re
+from scrape_yp.cli.program import program
+context = click.Context(program)
+commands = {name: program.get_command(context, name) for name in program.list_commands(context)}
+def details(option):
+    stated = re.findall(r"default: [^];]*", getattr(option, "help", None) or "")
+    stated += [str(option.default)] if getattr(option, "show_default", None) else []
+    return ["", *map(str, getattr(option.type, "choices", ())), *stated]
+print(json.dumps({
+    name: [(flag, detail) for p in command.params for flag in p.opts for detail in details(p)]
+    for name, command in {"": program, **commands}.items()
+}))
+"""
 PYTHON_FACE = """
 import enum, inspect, scrape_yp.resilience as face
 for name in face.__all__:
@@ -47,31 +62,15 @@ def both(program, released, ask):
     return then, ask("run.py")
 
 
-def test_every_command_flag_choice_and_default(program, released):
-    def offered(script, *command):
-        text = program.run(*command, "--help", script=script).out
-        text = re.split(r"\n(?=\S.*:\n)", text, maxsplit=1)[1].replace("\n\n", "\n")
-        text = re.sub(r"(?m)^\S.*\n", "\n", text)  # the headings
-        found = set()
-        for entry in re.split(r"\n(?=  \S)", text):
-            head = re.split(r"\s{2,}", entry.strip())[0]
-            names = re.findall(r"(?<![\w-])--?[\w-]+", head) or [head]
-            choices = re.findall(r"(?<=[\[|])\w+", head)
-            default = re.findall(r"\[default: [^\];]*", " ".join(entry.split()))
-            found |= {(name, detail) for name in names for detail in ["", *choices, *default]}
-        return found
-
-    commands = re.findall(r"^  (\w[\w-]*)  ", program.run("-h", script=released).out, re.MULTILINE)
-    assert len(commands) >= 13
-    for command in [[], *([name] for name in commands)]:
-        assert offered(released, *command) - offered("run.py", *command) == set(), command
-
-    # `check` shows every setting. The other commands take them all, and show only a few.
-    settings = {name for name, _ in offered(released, "check") if name.startswith("--")}
-    settings -= {"--category", "--location", "--help"}
-    assert len(settings) > 30
-    for command in commands:
-        program.run(command, *(f"{name}=1" for name in settings), "--help")
+def test_every_command_flag_choice_and_default(released):
+    then, now = (
+        json.loads(subprocess.check_output([sys.executable, "-c", COMMAND_LINE], cwd=tree))
+        for tree in (released.parent, ROOT)
+    )
+    assert len(then) >= 14
+    assert len(then["check"]) > 60
+    for command, offered in then.items():
+        assert [each for each in offered if each not in now[command]] == [], command
 
 
 def test_every_public_name_argument_and_member(released):

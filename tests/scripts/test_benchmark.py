@@ -15,6 +15,7 @@ def test_a_crawl_of_the_corpus_gives_the_rows_that_contenders_are_checked_agains
 
 
 def test_a_crowd_of_workers_shares_one_file_with_no_lock_error(tmp_path, monkeypatch):
-    monkeypatch.setattr(crowd, "PAGES", 640)
+    monkeypatch.setattr(crowd, "WORKERS", 16)
+    monkeypatch.setattr(crowd, "PAGES", 320)
     _, again, warnings, _ = crowd.measure(tmp_path)
     assert (again, warnings) == ("pages fetched again: 0", "warnings and errors in the logs: 0")
