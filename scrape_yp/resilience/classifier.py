@@ -51,7 +51,7 @@ _REQUESTS_CODES = {
 _TUNNEL_STATUS = re.compile(r"Tunnel connection failed: (\d{3})")  # given nowhere but in the text
 
 _REFUSALS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS)
-_ORIGIN_DOWN = range(520, 531)  # Cloudflare's own error pages carry the marks of its denials
+ORIGIN_DOWN = range(520, 531)  # Cloudflare's own error pages carry the marks of its denials
 
 
 class Content(Enum):
@@ -127,7 +127,7 @@ class Classifier:
 
     def _judge(self, status: int, content: Content) -> tuple[type[errors.FetchError], str] | None:
         answer = _status_text(status)
-        if content is Content.CHALLENGE and status not in _ORIGIN_DOWN:
+        if content is Content.CHALLENGE and status not in ORIGIN_DOWN:
             return errors.Blocked, f"the site sent a challenge or denial page ({answer})"
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             return errors.Blocked, f"the site refused us ({answer})"

@@ -98,6 +98,7 @@ class Chaos:
         self._site = site
         self._database = database
         self._odd_pages = OddPages(site, self.record)
+        self._odd_pages.serve_one_of_each()  # now, as a job reads its lists first
         self._deck: list[Callable[[], None]] = []
 
     def strike(self) -> None:

@@ -9,13 +9,13 @@ from urllib.parse import urljoin
 from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import Address, Finding, WebsiteStatus
 from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, platform_of, site_of
+from scrape_yp.resilience.classifier import ORIGIN_DOWN
 from scrape_yp.sources.website.page import WebPage
 from scrape_yp.words import duration
 
 MORE_PAGES = 3  # after the listed one
 
 _REFUSALS = (401, 403, 406, 451, 999)
-_ORIGIN_DOWN = range(520, 531)  # Cloudflare's own error pages carry the marks of its denials
 
 
 class Trouble(Enum):
@@ -71,7 +71,7 @@ def check_answer(status: int, page: WebPage | None, *, proxied: bool) -> WebPage
     seems, answer = page and page.status, f"HTTP {status}"
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         raise Setback(Trouble.SLOW_DOWN, WebsiteStatus.REFUSED, "the site asked us to slow down")
-    if seems == WebsiteStatus.REFUSED and status not in _ORIGIN_DOWN:
+    if seems == WebsiteStatus.REFUSED and status not in ORIGIN_DOWN:
         note = f"the site sent a challenge or denial page ({answer})"
         raise Setback(Trouble.BLOCK, WebsiteStatus.REFUSED, note)
     is_down = status // 100 == 5 or status == HTTPStatus.REQUEST_TIMEOUT
@@ -92,7 +92,7 @@ def check_answer(status: int, page: WebPage | None, *, proxied: bool) -> WebPage
 
 def without_rules(setback: Setback, status: int) -> Setback:
     """What it means that robots.txt gave a server error: the site may well work for people."""
-    if setback.finding.status != WebsiteStatus.DEAD or status in _ORIGIN_DOWN:
+    if setback.finding.status != WebsiteStatus.DEAD or status in ORIGIN_DOWN:
         return setback
     note = f"its robots.txt gave HTTP {status}, so no page may be asked for"
     return Setback(setback.trouble, WebsiteStatus.REFUSED, note)

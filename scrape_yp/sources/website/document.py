@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from urllib.parse import SplitResult, urljoin, urlsplit
 
+from msgspec import Struct
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from scrape_yp.leads.cleaning import canonical_url
@@ -35,8 +35,7 @@ _NESTING_TAG = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     """What stands between two breaks or block boundaries."""
 
     text: str
@@ -44,8 +43,7 @@ class Line:
     node: LexborNode  # where it ends
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(Struct, frozen=True):
     href: str
     text: str
     lead: str  # the words just before it in its line
@@ -53,8 +51,7 @@ class Link:
     node: LexborNode
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(Struct, frozen=True):
     tree: LexborHTMLParser
     url: SplitResult
     base: str
@@ -155,9 +152,9 @@ class _Reader:
                     self._end_link()
                 elif self._pieces and tag not in _INLINE:
                     self._end_line()
-            elif (tag := node.tag) == "-text":
+            elif node.is_text_node:
                 self._add_text(node)
-            elif tag not in _UNSEEN:
+            elif (tag := node.tag) not in _UNSEEN:
                 if tag == "a" or tag == "area":
                     self._start_link(node)
                 elif self._pieces and tag not in _INLINE:
@@ -177,7 +174,7 @@ class _Reader:
 
     def _end_line(self) -> None:
         seamed = _plain(SEAM.join(self._pieces))
-        text = " ".join(seamed.replace(SEAM, "").split())
+        text = " ".join(seamed.replace(SEAM, "").split()) if SEAM in seamed else seamed
         if text and self._last_text:
             self.lines.append(Line(text, seamed, self._last_text))
         self._pieces.clear()
