@@ -9,7 +9,6 @@ from scrape_yp.db.connection import Database
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.db.statement import Parameter, Statement
 
-_NEWEST = Statement(CompanyRow.select(fn.MAX(CompanyRow.id)))
 _LISTS = Statement(
     CompanyRow.select(CompanyRow.categories, fn.COUNT(SQL("*")))
     .where(CompanyRow.categories.is_null(False), CompanyRow.id > Parameter("after"))
@@ -19,7 +18,7 @@ _LISTS = Statement(
 
 def seen(database: Database, newest: int | None = None) -> collections.Counter[str]:
     """How many businesses, of all or of the `newest`, have each."""
-    after = 0 if newest is None else (database.value(_NEWEST) or 0) - newest
+    after = 0 if newest is None else newest(database) - newest
     counts: collections.Counter[str] = collections.Counter()
     for names, count in database.stream(_LISTS, after=after):
         counts.update(dict.fromkeys(read_list(names), count))

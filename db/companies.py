@@ -75,6 +75,7 @@ _SIGHTED = Statement(
         among(Sighting.ypid, "ypids"),
     )
 )
+_NEWEST = Statement(CompanyRow.select(fn.MAX(CompanyRow.id)))
 _COUNT = Statement(CompanyRow.select(fn.COUNT(SQL("*"))))
 
 
@@ -169,6 +170,11 @@ def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int
 
 def count(database: Database) -> int:
     return int(database.value(_COUNT))
+
+
+def newest(database: Database) -> int:
+    """The highest id, or 0."""
+    return int(database.value(_NEWEST) or 0)
 
 
 def from_row(row: Sequence[Any]) -> Company:

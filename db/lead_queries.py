@@ -45,7 +45,6 @@ ORDERS: dict[str, list[Any]] = {
     "reviews": [fn.COALESCE(CompanyRow.review_count, 0).desc()],
     "years": [fn.COALESCE(CompanyRow.years_in_business, 0).desc()],
 }
-_NEWEST = Statement(CompanyRow.select(fn.MAX(CompanyRow.id)))
 
 
 def stream(database: Database, choice: Choice) -> Iterator[Lead]:
@@ -83,7 +82,7 @@ def browse(
     Where the filter allows, only so many rows are looked at. So a rare match may give few leads,
     or none, before the end.
     """
-    before = before or (database.value(_NEWEST) or 0) + 1
+    before = before or companies.newest(database) + 1
     floor = 0 if only.compares_businesses else before - _ROWS_A_LOOK
     window = [] if only.compares_businesses else [CompanyRow.id.between(floor, before - 1)]
     choice = choose(database, None, only, *window)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from peewee import fn
 
-from scrape_yp.db import dead_letters
+from scrape_yp.db import dead_letters, edges
 from scrape_yp.db.connection import Database
 from scrape_yp.db.models import Target, Worker
 from scrape_yp.db.records import Claim, Outcome, Status
@@ -76,7 +76,7 @@ _BLAME = Statement(
     .where(_THIS, Target.outcome.is_null(), Target.page_current + 1 == Parameter("page"))
     .returning(Target.crashes)
 )
-_STICK = Statement(Target.update(**FINISHED).where(_THIS))
+_STICK = Statement(Target.update(**FINISHED).where(_THIS).returning(*columns(Target, Claim)))
 _PULL_IN = Statement(Target.update(not_before=Parameter("due")).where(_TOO_FAR_OFF))
 
 
@@ -136,6 +136,8 @@ def _blame(database: Database, crash: Crash) -> None:
     if crashes >= crash.allowed:
         outcome = Outcome.KILLS_WORKERS
         dead_letters.post(database, crash.target_id, outcome, None)
-        database.change(
+        (row,) = database.rows(
             _STICK, id=crash.target_id, status=outcome.status, outcome=outcome, now=database.now()
         )
+        if (stuck := Claim(*row)).edge:  # it may be the last that the category's check waited for
+            edges.after_end(database, stuck)

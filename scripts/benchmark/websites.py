@@ -22,6 +22,7 @@ from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.ports import Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import Style, Websites
+from scrape_yp.settings import Settings
 from scrape_yp.targets.request import Request
 from scripts.benchmark.contenders import children_cpu, environment, peer
 from scripts.benchmark.crawl import LONGEST_RUN, UNLIMITED, settings_for
@@ -47,7 +48,9 @@ def measure(scratch: Path) -> Iterator[str]:
         owners = [business for business in truth.values() if business.website]
         with PracticeSite(directory) as site:
             yield from _ours(scratch, site, owners)
-        yield _scrapy(scratch, owners)
+        # Scrapy counts a page that waits for its robots.txt as two requests.
+        for at_once in (Settings().website_concurrency, 2 * Settings().website_concurrency):
+            yield _scrapy(scratch, owners, at_once)
 
 
 def _ours(scratch: Path, site: PracticeSite, owners: Sequence[Company]) -> Iterator[str]:
@@ -78,20 +81,19 @@ def _ours(scratch: Path, site: PracticeSite, owners: Sequence[Company]) -> Itera
     yield f"  the directory got {used:.1%} of its budget; at most {peak / 1e6:.0f} MB in all"
 
 
-def _scrapy(scratch: Path, owners: Sequence[Company]) -> str:
+def _scrapy(scratch: Path, owners: Sequence[Company], at_once: int) -> str:
     folder, urls = Path(tempfile.mkdtemp(dir=scratch)), " ".join(str(c.website) for c in owners)
     start, before = time.monotonic(), children_cpu()
     subprocess.run(
-        peer("broad_scrapy"), input=urls.encode(), cwd=folder, env=environment(),
-        capture_output=True, check=True, timeout=LONGEST_RUN,
+        [*peer("broad_scrapy"), str(at_once)], input=urls.encode(), cwd=folder,
+        env=environment(), capture_output=True, check=True, timeout=LONGEST_RUN,
     )  # fmt: skip
     rates = _rates(len(owners), time.monotonic() - start, children_cpu() - before)
     rows = map(json.loads, (folder / "rows.jsonl").read_bytes().splitlines())
     found = {(row["website"], row["email"]) for row in rows}
     true = {(business.website, business.email) for business in owners if business.email}
-    if true - found:
-        sys.exit("Scrapy missed addresses, so its speed means nothing.")
-    return f"Scrapy: {rates}; {len(found - true)} addresses that are not the business's"
+    errors = f"{len(true - found)} addresses missed, {len(found - true)} wrong"
+    return f"Scrapy, {at_once} at once: {rates}; {errors}"
 
 
 def _rates(visits: int, seconds: float, cpu: float) -> str:

@@ -245,3 +245,13 @@ def test_sixty_thousand_targets_added_twice_are_sixty_thousand(database):
     names = list(map(str, range(60_000)))
     assert [add(database, *names).new for _ in range(2)] == [60_000, 0]
     assert census.take(database).targets[Status.PLANNED] == 60_000
+
+
+def test_a_stopped_search_is_checked_even_if_its_categorys_last_one_gets_stuck(database, queue):
+    enqueue(database, Job([Search(f"/{t}-tx/a", "a", f"{t}, TX", edge="a") for t in ("x", "y")]))
+    stopped, last = queue.claim(), queue.claim()
+    queue.finish(stopped, Outcome.TOWN_COMPLETE)
+    assert queue.claim() is None
+    leases.reap_worker(database, "me", leases.Crash(last.id, 1, "a worker died", allowed=1))
+    check = queue.claim()
+    assert (check.id, check.is_a_check) == (stopped.id, True)

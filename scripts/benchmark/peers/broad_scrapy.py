@@ -1,7 +1,8 @@
 """Scrapy, set up as its page on broad crawls advises, looking for an address on each website.
 
-It reads URLs from stdin. As scrape-yp does, it obeys robots.txt, has 32 requests under way, leaves
-a second between two to one website, and goes to the contact page only if it has no address yet.
+Its argument is how many requests may be under way, and its stdin holds the URLs. As scrape-yp
+does, it obeys robots.txt, leaves a second between two requests to one website, and goes to the
+contact page only if it has no address yet.
 """
 
 import re
@@ -57,10 +58,10 @@ if __name__ == "__main__":
             "COOKIES_ENABLED": False,
             "RETRY_ENABLED": False,
             "DOWNLOAD_TIMEOUT": 15,
-            "CONCURRENT_REQUESTS": 32,
+            "CONCURRENT_REQUESTS": int(sys.argv[1]),
             "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
             "DOWNLOAD_DELAY": 1,
-            "RANDOMIZE_DOWNLOAD_DELAY": False,
+            "DOWNLOAD_DELAY_JITTER": 0,
             "ROBOTSTXT_OBEY": True,
             "DOWNLOADER_MIDDLEWARES": {SlotForRobots: 1},
             "FEEDS": {"rows.jsonl": {"format": "jsonlines"}},
