@@ -18,7 +18,7 @@ _LISTS = Statement(
 
 def seen(database: Database, newest: int | None = None) -> collections.Counter[str]:
     """How many businesses, of all or of the `newest`, have each."""
-    after = 0 if newest is None else newest(database) - newest
+    after = 0 if newest is None else newest_id(database) - newest
     counts: collections.Counter[str] = collections.Counter()
     for names, count in database.stream(_LISTS, after=after):
         counts.update(dict.fromkeys(read_list(names), count))

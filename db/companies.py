@@ -172,8 +172,7 @@ def count(database: Database) -> int:
     return int(database.value(_COUNT))
 
 
-def newest(database: Database) -> int:
-    """The highest id, or 0."""
+def newest_id(database: Database) -> int:
     return int(database.value(_NEWEST) or 0)
 
 

@@ -82,7 +82,7 @@ def browse(
     Where the filter allows, only so many rows are looked at. So a rare match may give few leads,
     or none, before the end.
     """
-    before = before or companies.newest(database) + 1
+    before = before or companies.newest_id(database) + 1
     floor = 0 if only.compares_businesses else before - _ROWS_A_LOOK
     window = [] if only.compares_businesses else [CompanyRow.id.between(floor, before - 1)]
     choice = choose(database, None, only, *window)
