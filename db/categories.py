@@ -4,7 +4,7 @@ import collections
 
 from peewee import SQL, fn
 
-from scrape_yp.db.companies import read_list
+from scrape_yp.db.companies import newest_id, read_list
 from scrape_yp.db.connection import Database
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.db.statement import Parameter, Statement

@@ -51,8 +51,10 @@ def site():
 
 
 @pytest.fixture
-def program(tmp_path, site):
+def program(request, tmp_path, site):
     program = Program(tmp_path, site)
+    if request.node.get_closest_marker("two_workers"):
+        program.settings["workers"] = 2
     yield program
     program.close()
 

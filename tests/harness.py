@@ -34,7 +34,7 @@ FIRST_PAGE = "/austin-tx/plumbers"
 ALL_FOUR = ("-c", "plumbers", "-c", "Bar & Grills", "-l", "Austin, TX", "-l", "Round Rock, TX")
 
 QUICK = {
-    "workers": 2,
+    "workers": 1,
     "rate": 60_000,
     "retry_base_delay": 0.01,
     "retry_max_delay": 0.05,
@@ -200,6 +200,8 @@ class Program:
 
     def _look(self, module, *arguments):
         """A command that only reads the result. In this process, it costs a tenth as much."""
+        if (self.folder / "hooks").exists():  # which only a new process would run
+            return self.run(module.command.name, *arguments).out
         env = dict.fromkeys(os.environ) | self.env | _variables(self.settings)
         with chdir(self.folder):
             result = CliRunner().invoke(

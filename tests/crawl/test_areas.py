@@ -12,6 +12,8 @@ from scrape_yp.practice.region import Region
 from tests.harness import until
 from tests.misbehaviours import Stall, rewrite
 
+pytestmark = pytest.mark.two_workers
+
 DALLAS = ("--near", "75201", "--miles", 30)
 SMALL = ("--near", "75201", "--miles", 14)
 ROOFERS, REVERSED = ("-c", "roofers"), ("-c", "all")

@@ -13,6 +13,8 @@ from scrape_yp.practice.drill.audit import over_budget
 from tests import misbehaviours
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port, page, until
 
+pytestmark = pytest.mark.two_workers
+
 
 def quiet_after_the_fault(site):
     position = next(n for n, request in enumerate(site.requests) if request.faulted)

@@ -1,9 +1,13 @@
 """All of a user's crawls of a host share one budget and one Retry-After, whatever their folders."""
 
+import pytest
+
 from scrape_yp.practice import faults
 from scrape_yp.practice.drill.audit import over_budget
 from tests.harness import ALL_FOUR, PLUMBERS, page, until
 from tests.misbehaviours import Stall
+
+pytestmark = pytest.mark.two_workers
 
 HERE, THERE = ("--data-dir", "here"), ("--data-dir", "there")
 

@@ -6,6 +6,8 @@ from scrape_yp.practice import pages
 from tests.harness import FIRST_PAGE, PLUMBERS, page
 from tests.misbehaviours import drip, rewrite
 
+pytestmark = pytest.mark.two_workers
+
 REOPENED_TAGS = b"<p>%s</p>%s" % (
     b"".join(b"<b a%d>" % n for n in range(2000)),
     b"<p>x</p>" * 30_000,

@@ -10,6 +10,8 @@ from scrape_yp.sources.yellowpages.urls import ypid_of
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, page, until
 from tests.misbehaviours import Stall, rewrite, serve
 
+pytestmark = pytest.mark.two_workers
+
 BOTH_PLACES = (*PLUMBERS, "-l", "Round Rock, TX")
 BOTH_PATHS = (FIRST_PAGE, "/round-rock-tx/plumbers")
 

@@ -11,6 +11,8 @@ from scrape_yp.practice.drill.audit import fetched_again, over_budget
 from scrape_yp.practice.drill.subject import is_running, kill
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, page, until
 
+pytestmark = pytest.mark.two_workers
+
 PAGE_THREE_TWICE = [page(n) for n in (1, 2, 3, 3, 4, 5)]
 # So long that a test which passes cannot have waited for either.
 NO_TIMEOUTS = {"lease_timeout": 3600, "hang_timeout": 3600, "request_timeout": 3600}

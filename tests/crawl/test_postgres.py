@@ -19,6 +19,8 @@ from scrape_yp.practice.relay import Relay
 from scrape_yp.settings import Settings
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port, page, until
 
+pytestmark = pytest.mark.two_workers
+
 # A process with ELSEWHERE in its environment seems to be on a machine whose clock is an hour off.
 OTHER_MACHINE = """
 import os, pathlib, socket, time

@@ -6,6 +6,8 @@ from scrape_yp.practice.directory import Directory
 from scrape_yp.supervisor.scaling import Scaler
 from tests.harness import until
 
+pytestmark = pytest.mark.two_workers
+
 
 def sizes(scaler, latency, gap, ready=99, windows=12):
     """By Little's law the budget can keep `latency / gap` workers busy."""

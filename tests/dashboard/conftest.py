@@ -33,9 +33,8 @@ def dashboard(start_dashboard):
     return start_dashboard()[1]
 
 
-@pytest.fixture
-def tab():
-    """A page in headless Chromium. A script error or a blocked resource on it fails the test."""
+@pytest.fixture(scope="module")
+def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
@@ -43,10 +42,17 @@ def tab():
         loopback_only = (
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
         )
-        browser = playwright.chromium.launch(executable_path=chromium, args=[loopback_only])
-        page, errors = browser.new_page(), []
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("console", lambda log: "Security Policy" in log.text and errors.append(log.text))
-        yield page
-        browser.close()
+        launched = playwright.chromium.launch(executable_path=chromium, args=[loopback_only])
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def tab(browser):
+    """A page in headless Chromium. A script error or a blocked resource on it fails the test."""
+    page, errors = browser.new_page(), []
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("console", lambda log: "Security Policy" in log.text and errors.append(log.text))
+    yield page
+    page.context.close()
     assert errors == []

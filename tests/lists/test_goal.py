@@ -10,6 +10,8 @@ from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.websites import Style, Websites
 from tests.harness import FIRST_PAGE, PLUMBERS, until
 
+pytestmark = pytest.mark.two_workers
+
 GOAL = ("--has-email", "--limit", 20, "-o", "a.jsonl")
 TOWNS = ["Austin, TX", "Waco, TX", "Tyler, TX", "Plano, TX"]
 EVERYWHERE = ("-c", "plumbers", *(word for town in TOWNS for word in ("-l", town)))

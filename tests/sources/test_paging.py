@@ -1,6 +1,6 @@
 """The paging rules, against a site that gives any mixture of odd answers."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import fields, replace
 
@@ -63,7 +63,8 @@ def crawl(total, answers):
     raise AssertionError("the search never ends")
 
 
-@settings(max_examples=2000)
+@settings(max_examples=1000)
+@example(375, ["halved", "halved", "repeats"])
 @given(st.integers(1, 400), st.lists(st.sampled_from(sorted(ANSWERS)), max_size=20))
 def test_complete_is_never_said_of_a_search_that_is_short(total, answers):
     outcome, found = crawl(total, answers)

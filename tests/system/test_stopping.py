@@ -16,6 +16,8 @@ from scrape_yp.worker import files
 from tests.harness import FIRST_PAGE, PLUMBERS, ROOT, until
 from tests.misbehaviours import drip
 
+pytestmark = pytest.mark.two_workers
+
 # Acts in the supervisor once the file `now` exists. Windows lets no outsider send it a signal.
 ON_CUE = """
 import os, signal, sys, threading, time

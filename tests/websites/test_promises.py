@@ -12,6 +12,8 @@ from scrape_yp.resilience.website_pace import WebsitePace
 from tests.harness import PLUMBERS, until
 from tests.websites.conftest import html, mailto
 
+pytestmark = pytest.mark.two_workers
+
 JOE = "joe@joes.example"
 
 

@@ -69,7 +69,7 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
         last_listing_id=page.listings[-1].company.ypid,
         newly_found=unseen,
         stale_pages=0 if unseen else claim.stale_pages + 1,
-        listed=claim.listed + (len(page.listings) if counts else 0),
+        listed=claim.listed + (_cards_that_count(claim, page, unseen) if counts else 0),
         salvaged=page.from_json_ld,
         site_total=page.total,
         resolved_place=page.place,
@@ -104,6 +104,12 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     if (more and gave_up) or (not unseen and _is_another_page(claim, page)):
         return Step(_back_to_last_new_page(claim), doubt=doubt)
     return Step(saved, page.listings, doubt=doubt, past_the_edge=town.own_past_the_edge)
+
+
+def _cards_that_count(claim: Claim, page: Page, unseen: int) -> int:
+    """Real lists repeat businesses. But after a short page, repeats must not hide another gap."""
+    is_behind = page.showing and page.showing[0] - 1 - claim.listed > pager.FEW
+    return unseen if is_behind else len(page.listings)
 
 
 def _oddity(claim: Claim, page: Page, unseen: int, total: int | None) -> str | None:
