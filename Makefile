@@ -10,7 +10,7 @@ install: .venv/.requirements
 
 test: .venv/.requirements-dev
 	@$(BIN)/python -m compileall -qq scrape_yp db || true
-	$(BIN)/python -m pytest -n 5 --dist worksteal
+	$(BIN)/python -m pytest -n 4 --dist worksteal
 
 lint: .venv/.requirements-dev
 	$(BIN)/ruff check .

@@ -51,10 +51,12 @@ def page(number, search=FIRST_PAGE):
 def until(condition, timeout=40):
     """Wait for a true value and return it, or fail."""
     deadline = time.monotonic() + timeout
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.01)
-    return value
+    while True:
+        before = time.monotonic()
+        if value := condition():
+            return value
+        assert before < deadline, "gave up waiting"
+        time.sleep(min(0.01 + 4 * (time.monotonic() - before), 0.1))  # leave the cores to others
 
 
 def closed_port():

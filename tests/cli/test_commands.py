@@ -13,6 +13,8 @@ from scrape_yp.practice import faults, pages
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, closed_port, page, until
 from tests.misbehaviours import rewrite, serve
 
+pytestmark = pytest.mark.two_workers
+
 
 def test_with_nothing_queued_it_says_how_to_start_and_makes_no_files(program):
     result = program.run("--workers", 4, expect=2)

@@ -1,7 +1,11 @@
+import pytest
+
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, page, until
 from tests.misbehaviours import Stall
+
+pytestmark = pytest.mark.two_workers
 
 BARS = ("-c", "Bar & Grills", "-l", "Austin, TX")
 

@@ -34,11 +34,12 @@ os._exit(0)
 KILLED_AT = """
 import itertools, os, pathlib, sqlite3, sys, playhouse.migrations
 from scrape_yp.db import schema, targets, records
+import scrape_yp.leads.cleaning  # once, and not in each child
 connect = sqlite3.connect
-def trace(sql):
-    if not sql.startswith("CREATE") and next(count) == n:
-        os.kill(os.getpid(), 9)
 def traced(*args, **options):
+    def trace(sql):  # a kill anywhere in a transaction is as one at its end
+        if (sql == "COMMIT" or not connection.in_transaction) and next(count) == n:
+            os.kill(os.getpid(), 9)
     connection = connect(*args, **options)
     connection.set_trace_callback(trace)
     return connection

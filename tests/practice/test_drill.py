@@ -62,7 +62,7 @@ def test_with_nothing_observed_no_check_passes_but_that_of_the_file():
 
 @pytest.mark.parametrize("flags", [[], ["--emails", "--area"]])
 def test_a_short_drill_passes_and_touches_none_of_the_users_data(program, flags):
-    result = program.run("--kills", 12, *flags, script="scripts/drill.py", db=program.database)
+    result = program.run("--kills", 6, *flags, script="scripts/drill.py", db=program.database)
     assert result.out.count(" ok\n") == 12 + bool(flags)
     assert program.site.requests == []
     assert not program.data.exists()

@@ -36,7 +36,7 @@ def half_way(program, released):
         site.break_(faults.status(404), r"round-rock-tx/bar-grills\?page=2", times=1)
         site.break_(stall, r"austin-tx/bar-grills\?page=2", times=1)
         program.run(*PLUMBERS, "--details", script=released)
-        run = program.start(*ALL_FOUR, "--details", script=released, request_timeout=99)
+        run = program.start(*ALL_FOUR, "--details", script=released, request_timeout=99, workers=2)
         stall.wait()
         searches = "SELECT status FROM yp_targets WHERE kind = 'search' ORDER BY 1"
         until(

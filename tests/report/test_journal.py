@@ -1,8 +1,12 @@
 import json
 
+import pytest
+
 from scrape_yp.practice import faults
 from scrape_yp.report.journal_reader import JournalReader
 from tests.harness import ALL_FOUR, PLUMBERS, until
+
+pytestmark = pytest.mark.two_workers
 
 
 def events(program, *filters):

@@ -44,7 +44,7 @@ def _round(
             record.first_start = record.first_start or time.monotonic() - started
             chaos.strike()
         else:
-            time.sleep(0.02)
+            time.sleep(0.1)
     record.count_exit(subject)
 
 
