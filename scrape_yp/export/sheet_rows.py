@@ -1,6 +1,6 @@
 """A worksheet's rows as XML, and putting them into a workbook that XlsxWriter has made.
 
-XlsxWriter makes everything else, but takes ten times as long over a row. The compiled writers that
+XlsxWriter makes everything else, but takes several times as long over a row. The compiled writers that
 were tried panic on a full disk, or write XML that is not well formed.
 """
 
@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from enum import IntEnum
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 
 from xlsxwriter.utility import xl_col_to_name
@@ -24,7 +24,7 @@ _DAY_ZERO, _DAY = datetime(1899, 12, 30), timedelta(days=1)
 _UNFIT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _ROWS = re.compile(b"<sheetData>.*</sheetData>", re.DOTALL)
 _EXTENT = re.compile(b'(?<=<dimension ref=")[^"]*')
-_COMPRESSION = 2  # the usual 6 takes far longer, for a file that is little smaller
+_COMPRESSION = 2  # the usual 6 takes far longer, for a file that is a quarter smaller
 
 
 class Style(IntEnum):
@@ -70,7 +70,7 @@ class SheetRows(NamedTuple):
     extent: str  # as in A1:C9
 
 
-def assemble(frame: BinaryIO, sheets: Sequence[SheetRows], path: Path) -> None:
+def assemble(frame: Path, sheets: Sequence[SheetRows], path: Path) -> None:
     """Copy the workbook `frame`, with these in place of each of its sheets' rows."""
     by_name = {f"xl/worksheets/sheet{number}.xml": rows for number, rows in enumerate(sheets, 1)}
     with (

@@ -1,6 +1,5 @@
 """XLSX: a sheet of leads and a sheet of searches, streamed a row at a time."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -73,8 +72,9 @@ class _Book:
     def __init__(self, path: Path) -> None:
         self.written = Written()
         self._path = path
-        self._frame = io.BytesIO()
-        self._book = xlsxwriter.Workbook(self._frame, {"in_memory": True})
+        self._frame = path.with_name(f"{path.name}.frame")
+        options = {"constant_memory": True, "tmpdir": str(path.parent)}
+        self._book = xlsxwriter.Workbook(str(self._frame), options)
         self._looks = {style: self._book.add_format(look) for style, look in _LOOKS.items()}
         self._rows: list[SheetRows] = []
 
@@ -97,6 +97,8 @@ class _Book:
         self, name: str, columns: Sequence[str], headings: Sequence[str], table: Rows
     ) -> int:
         sheet = self._book.add_worksheet(name)
+        for column, look in enumerate(self._looks.values()):  # styles are numbered by first use
+            sheet.write_blank(0, column, None, look)
         scratch = self._path.with_name(f"{self._path.name}.{len(self._rows)}")
         with scratch.open("w", encoding="utf-8", newline="") as file:
             file.write(RowFormat([Style.HEADING] * len(headings)).xml(0, headings, self.written))
@@ -109,8 +111,6 @@ class _Book:
         sheet.autofilter(0, 0, last, len(columns) - 1)
         sheet.freeze_panes(1, 0)
         sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{excel_limits.ROWS}"})
-        for column, look in enumerate(self._looks.values()):  # styles are numbered by first use
-            sheet.write_blank(0, column, None, look)
         return last
 
     def _write_rows(self, sheet: Any, columns: Sequence[str], table: Rows, file: TextIO) -> int:
