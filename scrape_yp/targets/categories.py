@@ -45,6 +45,7 @@ def _score(wanted: list[str], stems: list[str]) -> float:
 def _likeness(word: str, stem: str) -> float:
     if word == stem or (len(word) > 3 and word in stem):
         return 1 if word == stem else 0.9
-    matcher = difflib.SequenceMatcher(None, word, stem)
-    is_near = word[0] == stem[0] and matcher.quick_ratio() >= _LEAST_LIKENESS <= matcher.ratio()
-    return matcher.ratio() * 0.9 if is_near else 0
+    if word[0] != stem[0]:
+        return 0
+    likeness = difflib.SequenceMatcher(None, word, stem).ratio()
+    return likeness * 0.9 if likeness >= _LEAST_LIKENESS else 0
