@@ -42,4 +42,4 @@ def command(
     """
     destination = Destination.parse(file, format_, plain=plain, layout=Layout.parse(columns, crm))
     exported = export.export(workspace, destination, Selection.of(category, location, state), only)
-    terminal.echo(exported.lines, err=destination.path is None)
+    terminal.say(exported.lines, err=destination.path is None)

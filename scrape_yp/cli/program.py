@@ -119,7 +119,7 @@ def _outcome(args: Sequence[str] | None) -> tuple[int, str]:
             raise
         return ExitCode.STOPPED, f"Error: Cannot write the output: {error.strerror}.\n"
     except _Signalled as stop:
-        return 128 + stop.number, ""
+        return 128 + stop.number, "".join(f"{note}\n" for note in getattr(stop, "__notes__", ()))
 
 
 def _prepare_streams() -> None:

@@ -96,8 +96,12 @@ def track(rows: Iterable[T], total: int) -> Iterator[Iterable[T]]:
         return
     from scrape_yp.cli.panel import row_bar  # rich is slow to import
 
-    with row_bar(rows, total) as tracked:
-        yield tracked
+    try:
+        with row_bar(rows, total) as tracked:
+            yield tracked
+    except BaseException as stop:
+        stop.add_note("Stopped before the file was whole. Any old one is unchanged.")
+        raise
 
 
 def note(line: str) -> None:

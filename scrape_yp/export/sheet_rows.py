@@ -1,7 +1,7 @@
 """A worksheet's rows as XML, and putting them into a workbook that XlsxWriter has made.
 
-XlsxWriter makes everything else, but takes several times as long over a row. The compiled writers that
-were tried panic on a full disk, or write XML that is not well formed.
+XlsxWriter makes everything else, but takes several times as long over a row. The compiled writers
+that were tried panic on a full disk, or write XML that is not well formed.
 """
 
 import html
@@ -21,7 +21,7 @@ from scrape_yp.export.rows import Cell
 
 _DAY_ZERO, _DAY = datetime(1899, 12, 30), timedelta(days=1)
 # What XML cannot hold, and text that Excel would take for the escape of such a character.
-_UNFIT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_UNFIT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _ROWS = re.compile(b"<sheetData>.*</sheetData>", re.DOTALL)
 _EXTENT = re.compile(b'(?<=<dimension ref=")[^"]*')
 _COMPRESSION = 2  # the usual 6 takes far longer, for a file that is a quarter smaller
@@ -60,7 +60,7 @@ class RowFormat:
             elif is_time:
                 content = f"><v>{(datetime.fromisoformat(cell) - _DAY_ZERO) / _DAY}</v>"
             else:
-                content = f' t="inlineStr"><is><t>{_escaped(written.fitted(cell))}</t></is>'
+                content = f' t="inlineStr"><is>{_text(written.fitted(cell))}</is>'
             parts.append(f'<c r="{letter}{number}"{style}{content}</c>')
         return "".join(parts) + "</row>"
 
@@ -89,7 +89,8 @@ def assemble(frame: Path, sheets: Sequence[SheetRows], path: Path) -> None:
                 sheet.write(b"</sheetData>" + tail)
 
 
-def _escaped(text: str) -> str:
+def _text(text: str) -> str:
     if "_x" in text or not text.isprintable():
         text = _UNFIT.sub(lambda unfit: f"_x{ord(unfit[0]):04X}_", text)
-    return html.escape(text, quote=False)
+    spaces = "" if text == text.strip() else ' xml:space="preserve"'
+    return f"<t{spaces}>{html.escape(text, quote=False)}</t>"

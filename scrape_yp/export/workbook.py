@@ -122,8 +122,8 @@ class _Book:
         for row, cells in enumerate(table, 1):
             format_ = linked
             if websites and (url := str(cells[websites[0]] or "")):
-                # Escaping can treble a character, and the limit is on the escaped form.
-                fits = len(url) * 3 <= excel_limits.LINK_LENGTH
+                # Escaping can treble a byte, and the limit is on the escaped form.
+                fits = url.isprintable() and len(url.encode()) * 3 <= excel_limits.LINK_LENGTH
                 if fits and (links := links + len(websites)) <= excel_limits.LINKS:
                     for column in websites:
                         sheet.write_url(row, column, url, self._looks[Style.LINK], string="link")

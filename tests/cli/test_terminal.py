@@ -3,6 +3,7 @@
 import fcntl
 import os
 import pty
+import re
 import signal
 import sqlite3
 import subprocess
@@ -21,6 +22,13 @@ from scrape_yp.practice import faults
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, save_page, until
 
 CRAWL = (*PLUMBERS, "-o", "leads.jsonl")
+HELD_BACK = """
+import os, sys, time
+def hold(event, arguments):
+    if event == "open" and str(arguments[0]).endswith(".part/a.csv"):
+        any(os.path.exists("go") or time.sleep(0.02) for _ in range(3000))
+sys.addaudithook(hold)
+"""
 
 
 def rows_in_file(program):
@@ -95,24 +103,51 @@ def test_an_export_that_waits_for_its_reader_does_not_hold_the_log(program):
     assert export.wait().code == 0
 
 
-def test_a_long_export_shows_a_bar_on_a_terminal_and_nowhere_else(program):
+@pytest.fixture
+def long_export(program):
+    """On a terminal, with its bar drawn. It is held back until the file `go` is made."""
     with open_file(program.database, None) as database:
         targets.add(database, [Search(FIRST_PAGE, "plumbers", "Austin, TX")], 100)
         queue = Queue(database, "w", "127.0.0.1")
-        save_page(queue, queue.claim(), *(Company(str(n), "A") for n in range(6000)))
+        save_page(queue, queue.claim(), *(Company(str(n), "A") for n in range(5000)))
+    program.inject(HELD_BACK)
     terminal, its_end = pty.openpty()
     program.env["TERM"] = "xterm"
-    run = program.start("export", "a.xlsx", popen={"stderr": its_end})
+    run = program.start("export", "a.csv", popen={"stdout": its_end, "stderr": its_end})
     os.close(its_end)
     drawn = b""
-    with suppress(OSError):  # which is how a terminal ends
-        while chunk := os.read(terminal, 4096):
+    while b"Writing 5,000 businesses" not in drawn:
+        drawn += os.read(terminal, 4096)
+    return run, terminal
+
+
+def the_rest_on(terminal):
+    drawn = b""
+    with suppress(OSError), os.fdopen(terminal, "rb", 0) as screen:  # which is how one ends
+        while chunk := screen.read(4096):
             drawn += chunk
-    os.close(terminal)
-    assert b"Writing 6,000 businesses" in drawn
-    assert b"100%" in drawn
-    assert "Wrote 6,000 businesses" in run.wait().out
+    return drawn.decode()
+
+
+def test_a_long_export_shows_a_bar_on_a_terminal_and_nowhere_else(program, long_export):
+    (program.folder / "go").touch()
+    assert re.search("100%.*Wrote 5,000", the_rest_on(long_export[1]), re.DOTALL)
     assert program.run("export", "a.csv").err == ""
+
+
+def test_a_long_export_outlives_its_terminal(program, long_export):
+    run, terminal = long_export
+    os.close(terminal)
+    (program.folder / "go").touch()
+    assert run.wait().code == 0
+    assert len((program.folder / "a.csv").read_bytes().splitlines()) == 5001
+
+
+def test_ctrl_c_during_the_bar_says_that_no_file_was_written(program, long_export):
+    run, terminal = long_export
+    run.process.send_signal(signal.SIGINT)
+    assert "Stopped before the file was whole" in the_rest_on(terminal)
+    assert (run.wait().code, list(program.folder.glob("*a.csv*"))) == (130, [])
 
 
 def test_ctrl_c_while_the_program_loads_shows_no_traceback(program):

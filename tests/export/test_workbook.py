@@ -3,7 +3,7 @@ from datetime import datetime
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 from openpyxl.utils.escape import unescape
@@ -62,11 +62,14 @@ def test_a_sheet_states_its_true_size(tmp_path, count):
 
 
 @settings(max_examples=25)
+@example([" _x0041\x01\uffff"])
 @given(st.lists(st.text() | st.from_regex(r"_x[0-9a-f]{4}_|&\w+;|</?\w+>|]]>"), max_size=9))
 def test_any_text_comes_back_as_it_went_in(tmp_path_factory, pieces):
-    name = f"[{''.join(pieces)}]"
-    sheet = exported(tmp_path_factory.mktemp("book"), leads([name]), "name")[0]["Leads"]
-    assert unescape(sheet["A2"].value) == name
+    name, folder = "".join(pieces) or " ", tmp_path_factory.mktemp("book")
+    found = [with_fields(leads([name])[0], website=f"http://a.example/{name}")]
+    assert unescape(exported(folder, found, "name,website")[0]["Leads"]["A2"].value) == name
+    xml = zipfile.ZipFile(folder / "a.xlsx").read("xl/worksheets/sheet1.xml")
+    assert b'xml:space="preserve"' in xml or name.strip(" \t\n") == name
 
 
 def test_rows_beyond_a_sheet_go_on_in_another(tmp_path, monkeypatch):
