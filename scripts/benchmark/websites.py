@@ -41,7 +41,8 @@ _TRADES = [f"trade {n}" for n in range(16)]
 def measure(scratch: Path) -> Iterator[str]:
     hosts = 3 * BUSINESSES
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hosts + 1000, most_files), most_files))
+    # A file for each port, and for each connection that Scrapy keeps open.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(2 * hosts, most_files), most_files))
     with Ports() as server:
         directory = Directory(_TRADES, [_PLACE], BUSINESSES, Websites(server, hosts, MIX, DELAY))
         truth = directory.truth(directory.searches(_TRADES[:1]), Request(websites=True).wishes)
