@@ -11,7 +11,7 @@ from scrape_yp.db.schema import open_file
 from scripts.benchmark.corpus import served
 from scripts.benchmark.crawl import LONGEST_RUN, UNLIMITED, crawling
 
-WORKERS, PAGES = 32, 8000
+WORKERS, PAGES = 32, 3000
 
 
 def measure(scratch: Path) -> Iterator[str]:
