@@ -15,12 +15,11 @@ from scrape_yp.db.records import Claim, Kind
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 from scrape_yp.leads import changes
 from scrape_yp.leads.changes import Change, Entry, Shown
-from scrape_yp.leads.company import COMPANY_FIELDS, Company, Listing
+from scrape_yp.leads.company import COMPANY_FIELDS, LIST_FIELDS, Company, Listing
 from scrape_yp.leads.merging import with_finding
 from scrape_yp.leads.websites import own_domain
 
-_LISTS = [field.name for field in msgspec.structs.fields(Company) if field.default == ()]
-_LIST_POSITIONS = list(map(COMPANY_FIELDS.index, _LISTS))
+_LIST_POSITIONS = list(map(COMPANY_FIELDS.index, LIST_FIELDS))
 _FLAG_POSITIONS = list(map(COMPANY_FIELDS.index, ("claimed", "advertiser")))
 read_list = msgspec.json.Decoder(tuple[str, ...]).decode
 read_changes = msgspec.json.Decoder(tuple[Change, ...]).decode
@@ -213,7 +212,7 @@ def _entry(row: Sequence[Any]) -> Entry:
 
 def _to_row(company: Company) -> dict[str, object]:
     row = msgspec.structs.asdict(company)
-    for name in _LISTS:
+    for name in LIST_FIELDS:
         row[name] = msgspec.json.encode(row[name]).decode() if row[name] else None
     row["email"] = company.email
     return row

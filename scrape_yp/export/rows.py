@@ -4,11 +4,11 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from msgspec.structs import astuple, fields
+from msgspec.structs import astuple
 
 from scrape_yp.leads import zips
 from scrape_yp.leads.changes import Change, Value
-from scrape_yp.leads.company import COMPANY_FIELDS, Company
+from scrape_yp.leads.company import COMPANY_FIELDS, LIST_FIELDS, Company
 from scrape_yp.leads.lead import Lead
 
 # Scripts go by position, so a new field goes at the end.
@@ -25,9 +25,8 @@ TIMES = ("first_seen", "last_seen", "changed_at", "gone_at")
 Cell = str | int | float | bool | None
 
 _PHONE_FIELDS = ("phone", "fax", "extra_phones")
-_LIST_FIELDS = (*(f.name for f in fields(Company) if f.default == ()), "found_by", "merged_ypids")
 _PHONES = tuple(map(COLUMNS.index, _PHONE_FIELDS))
-_LISTS = tuple(map(COLUMNS.index, _LIST_FIELDS))
+_LISTS = tuple(map(COLUMNS.index, (*LIST_FIELDS, "found_by", "merged_ypids")))
 _TIMES = tuple(map(COLUMNS.index, TIMES))
 _CHANGES = COLUMNS.index("changes")
 

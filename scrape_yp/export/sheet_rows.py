@@ -55,7 +55,7 @@ class RowFormat:
                 continue
             if type(cell) is bool:
                 content = f' t="b"><v>{cell:d}</v>'
-            elif type(cell) is not str:
+            elif not isinstance(cell, str):
                 content = f"><v>{cell}</v>"
             elif is_time:
                 content = f"><v>{(datetime.fromisoformat(cell) - _DAY_ZERO) / _DAY}</v>"

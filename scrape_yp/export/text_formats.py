@@ -22,7 +22,7 @@ def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool)
     writer.writerow(headings)
     for row in rows:
         for column, cell in enumerate(row):
-            if type(cell) is str:
+            if isinstance(cell, str):
                 if cell[:1] in _FORMULA_STARTS:
                     row[column] = written.fitted(f"'{cell}")
                 elif len(cell) > excel_limits.ALWAYS_FITS:

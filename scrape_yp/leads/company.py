@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import fields
 
 from scrape_yp.leads.websites import WebsiteKind
 
@@ -63,6 +64,7 @@ class Company(Struct, frozen=True, omit_defaults=True):
 
 
 COMPANY_FIELDS = Company.__struct_fields__
+LIST_FIELDS = tuple(field.name for field in fields(Company) if field.default == ())
 
 
 class Listing(Struct, frozen=True):
