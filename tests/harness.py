@@ -9,15 +9,13 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import chdir, closing, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 import psycopg
-from click.testing import CliRunner
 
-from scrape_yp.cli import export, progress
 from scrape_yp.db import findings, lead_queries
 from scrape_yp.db.choice import choose
 from scrape_yp.db.records import Cursor
@@ -26,6 +24,7 @@ from scrape_yp.leads.company import COMPANY_FIELDS, Listing
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice.drill.subject import is_running
 from scrape_yp.targets.request import Request
+from tests import forking
 
 ROOT = Path(__file__).parents[1]
 NO_EXTRAS = str(ROOT / "tests/no_extras")
@@ -107,11 +106,17 @@ class Result:
 class Run:
     """The program in the background, as the leader of its own process group."""
 
-    def __init__(self, command, folder, name, **options):
+    def __init__(self, command, folder, name, env, *, forked, **options):
         self._out, self._err = folder / f"{name}.out", folder / f"{name}.err"
         with self._out.open("wb") as out, self._err.open("wb") as err:
             options = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": err, **options}
-            self.process = subprocess.Popen(command, cwd=folder, start_new_session=True, **options)
+            self.process = (
+                forking.Forked(command, folder, env, self._out, self._err)
+                if forked
+                else subprocess.Popen(
+                    command, cwd=folder, env=env, start_new_session=True, **options
+                )
+            )
         self.pid = self.process.pid
 
     @property
@@ -152,18 +157,19 @@ class Program:
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("SCRAPE_YP_")}
         self._runs = []
 
-    def start(self, *arguments, script="run.py", popen=None, **settings):
+    def start(self, *arguments, script="run.py", popen=None, forked=False, **settings):
         command = [sys.executable, str(ROOT / script), *map(str, arguments)]
         env = self.env | _variables(self.settings | settings)
         if not re.search("postgres|private|dbname", f"{arguments} {env.get('SCRAPE_YP_DB')}"):
             env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), NO_EXTRAS]))
-        self._runs.append(
-            Run(command, self.folder, f"run{len(self._runs)}", env=env, **popen or {})
-        )
+        name = f"run{len(self._runs)}"
+        self._runs.append(Run(command, self.folder, name, env, forked=forked, **popen or {}))
         return self._runs[-1]
 
     def run(self, *arguments, expect=0, **options):
-        result = self.start(*arguments, **options).wait()
+        """To its end. It is forked, unless the test has a say in how its interpreter starts."""
+        is_usual = not (options.keys() & {"script", "popen"} or (self.folder / "hooks").exists())
+        result = self.start(*arguments, forked=is_usual and forking.IS_POSSIBLE, **options).wait()
         assert result.code == expect, result.text
         return result
 
@@ -194,23 +200,11 @@ class Program:
         return until(lambda: self.sql(query, path))[0][0]
 
     def progress(self):
-        return json.loads(self._look(progress, "--json"))
+        return json.loads(self.run("progress", "--json").out)
 
     def exported(self, *arguments):
-        lines = self._look(export, "-", "--format", "jsonl", *arguments).splitlines()
-        return [json.loads(line) for line in lines]
-
-    def _look(self, module, *arguments):
-        """A command that only reads the result. In this process, it costs a tenth as much."""
-        if (self.folder / "hooks").exists():  # which only a new process would run
-            return self.run(module.command.name, *arguments).out
-        env = dict.fromkeys(os.environ) | self.env | _variables(self.settings)
-        with chdir(self.folder):
-            result = CliRunner().invoke(
-                module.command, list(map(str, arguments)), env=env, catch_exceptions=False
-            )
-        assert result.exit_code == 0, result.output
-        return result.stdout_bytes
+        lines = self.run("export", "-", "--format", "jsonl", *arguments).out.split("\n")
+        return [json.loads(line) for line in lines if line]
 
     def asked(self):
         """The pages that the site was asked for, without robots.txt and tests of the host."""

@@ -1,0 +1,58 @@
+"""Running a command in a process that is forked from one that has done the imports.
+
+Those are most of what a short command costs. Its workers are still new interpreters.
+"""
+
+import multiprocessing
+import os
+import runpy
+import subprocess
+import sys
+
+from scrape_yp.cli.program import COMMANDS
+
+IS_POSSIBLE = "forkserver" in multiprocessing.get_all_start_methods()
+
+if IS_POSSIBLE:
+    _SERVER = multiprocessing.get_context("forkserver")
+    _SERVER.set_forkserver_preload(
+        [
+            __name__,
+            *(f"scrape_yp.cli.{name.replace('-', '_')}" for name in COMMANDS),
+            "scrape_yp.db.postgres",
+            "scrape_yp.export.workbook",
+            "playhouse.migrations",
+        ]
+    )
+
+
+class Forked:
+    """Like a `subprocess.Popen` of `[python, script, *arguments]` in a session of its own."""
+
+    def __init__(self, command, folder, env, out, err):
+        self._process = _SERVER.Process(target=_become, args=(command[1:], folder, env, out, err))
+        self._process.start()
+        self.args, self.pid = command, self._process.pid
+
+    def poll(self):
+        return self._process.exitcode
+
+    def wait(self, timeout=None):
+        self._process.join(timeout)
+        if self.poll() is None:
+            raise subprocess.TimeoutExpired(self.args, timeout)
+        return self.poll()
+
+
+def _become(argv, folder, env, out, err):
+    os.setsid()
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(env)
+    sys.path[:0] = filter(None, env.get("PYTHONPATH", "").split(os.pathsep))
+    for number, file in enumerate((os.devnull, out, err)):
+        os.dup2(opened := os.open(file, os.O_RDWR), number)
+        os.close(opened)
+    sys.stdout, sys.stderr = os.fdopen(1, "w"), os.fdopen(2, "w", buffering=1)
+    sys.argv = argv
+    runpy.run_path(argv[0], run_name="__main__")
