@@ -30,9 +30,19 @@ class Forked:
     """Like a `subprocess.Popen` of `[python, script, *arguments]` in a session of its own."""
 
     def __init__(self, command, folder, env, out, err):
-        self._process = _SERVER.Process(target=_become, args=(command[1:], folder, env, out, err))
-        self._process.start()
+        ours, theirs = _SERVER.Pipe(duplex=False)
+        self._process = _SERVER.Process(
+            target=_become, args=(command[1:], folder, env, out, err, theirs)
+        )
+        with ours, theirs:
+            self._process.start()
+            assert ours.poll(60), "the forked process did not start"
         self.args, self.pid = command, self._process.pid
+        self.kill, self.terminate = self._process.kill, self._process.terminate
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
 
     def poll(self):
         return self._process.exitcode
@@ -44,8 +54,10 @@ class Forked:
         return self.poll()
 
 
-def _become(argv, folder, env, out, err):
+def _become(argv, folder, env, out, err, ready):
     os.setsid()
+    with ready:
+        ready.send("its process group can be signalled")
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)

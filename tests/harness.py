@@ -157,7 +157,10 @@ class Program:
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("SCRAPE_YP_")}
         self._runs = []
 
-    def start(self, *arguments, script="run.py", popen=None, forked=False, **settings):
+    def start(self, *arguments, script="run.py", popen=None, cold=False, **settings):
+        """It is forked, unless it is to be `cold` or the test has a say in how Python starts."""
+        is_special = cold or popen or script != "run.py" or (self.folder / "hooks").exists()
+        forked = forking.IS_POSSIBLE and not is_special
         command = [sys.executable, str(ROOT / script), *map(str, arguments)]
         env = self.env | _variables(self.settings | settings)
         if not re.search("postgres|private|dbname", f"{arguments} {env.get('SCRAPE_YP_DB')}"):
@@ -167,9 +170,7 @@ class Program:
         return self._runs[-1]
 
     def run(self, *arguments, expect=0, **options):
-        """To its end. It is forked, unless the test has a say in how its interpreter starts."""
-        is_usual = not (options.keys() & {"script", "popen"} or (self.folder / "hooks").exists())
-        result = self.start(*arguments, forked=is_usual and forking.IS_POSSIBLE, **options).wait()
+        result = self.start(*arguments, **options).wait()
         assert result.code == expect, result.text
         return result
 

@@ -7,13 +7,17 @@ from contextlib import suppress
 
 import pytest
 
+from scrape_yp.cli.program import COMMANDS
 from scrape_yp.db import hosts
 from scrape_yp.db.schema import open_file
 from scrape_yp.practice import faults, pages
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, closed_port, page, until
 from tests.misbehaviours import rewrite, serve
 
-pytestmark = pytest.mark.two_workers
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_loads_by_itself(program, name):
+    assert f"run.py {name} [OPTIONS]" in program.run(name, "--help", cold=True).out
 
 
 def test_with_nothing_queued_it_says_how_to_start_and_makes_no_files(program):
@@ -120,6 +124,7 @@ def test_parse_prints_what_the_parser_sees(program):
     assert "--max-page-bytes" in program.run("parse", "a.html", max_page_bytes=99, expect=2).err
 
 
+@pytest.mark.two_workers
 def test_on_a_terminal_a_live_panel_shows_each_worker_and_scraped_text_stays_text(
     program, page_three
 ):
@@ -200,6 +205,7 @@ def test_one_bad_row_adds_nothing(program):
     assert not program.data.exists()
 
 
+@pytest.mark.two_workers
 def test_export_works_during_a_crawl_and_filters_by_search(program, page_three):
     program.start(*ALL_FOUR)
     until(lambda: program.targets("status").count(("DONE",)) == 3)

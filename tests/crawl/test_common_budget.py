@@ -3,6 +3,7 @@
 import pytest
 
 from scrape_yp.practice import faults
+from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import over_budget
 from tests.harness import ALL_FOUR, PLUMBERS, page, until
 from tests.misbehaviours import Stall
@@ -51,7 +52,8 @@ def test_a_retry_after_holds_for_another_folder(program):
 
 
 def test_a_retry_after_stops_a_crawl_that_is_running_in_another_folder(program):
-    running = program.start(*ALL_FOUR, *HERE, rate=120)
+    program.site.directory = Directory(["plumbers"], ["Austin, TX"], 3000)  # so that it lasts
+    running = program.start(*PLUMBERS, *HERE, rate=120)
     until(program.asked)
     program.site.break_(faults.status(429, "9999"), "roofers")
     program.run("-croofers", "-lAustin, TX", *THERE, expect=3)

@@ -73,7 +73,7 @@ def test_workers_exit_in_mid_request_when_their_supervisor_is_killed(
 
 def test_killing_the_supervisor_at_any_stage_never_doubles_the_rate(program):
     for ready in (lambda run: run.workers(), lambda run: program.asked()):
-        run = program.start(*ALL_FOUR, rate=240)
+        run = program.start(*ALL_FOUR, rate=240, cold=True)
         until(lambda: ready(run))  # noqa: B023
         workers = run.workers()
         run.process.kill()

@@ -10,6 +10,8 @@ from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.ports import Hit
 from scrape_yp.practice.site import Request
 
+pytestmark = pytest.mark.two_workers
+
 TRUTH = Directory(["plumbers"], ["Austin, TX"], 3).truth()
 ROWS = json.loads(json.dumps([company_json(company) for company in TRUTH.values()]))
 
