@@ -41,7 +41,8 @@ def searches(count: int) -> list[Search]:
 def listings(seed: int) -> Iterator[Listing]:
     """Without end. The indexed values are random, but that a page's phones share an area code.
 
-    As in real crawls, one in 11 repeats a phone, and half of those a street too.
+    As in real crawls, one in 11 repeats a phone, and half of those a street too. One website
+    in six has a path, and is checked for being a page on a shared host.
     """
     dice = random.Random(seed)
     models = Directory(["plumbers"], ["Austin, TX"], 1000).truth().values()
@@ -50,7 +51,8 @@ def listings(seed: int) -> Iterator[Listing]:
             area_code = dice.randrange(200, 1000)
         domain = model.domain and f"{dice.getrandbits(48):x}.example"
         ypid, phone = str(dice.getrandbits(52)), f"+1{area_code}{dice.randrange(10**7):07}"
-        company = replace(model, ypid=ypid, phone=phone, domain=domain)
+        website = domain and f"https://www.{domain}{'' if number % 6 else '/austin'}"
+        company = replace(model, ypid=ypid, phone=phone, website=website, domain=domain)
         if number % 11 == 0:
             first = company
         elif number % 11 == 1:
