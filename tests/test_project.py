@@ -183,3 +183,9 @@ def test_another_thread_can_stop_a_crawl_and_two_can_export_to_one_file(project,
         project.stop()
         assert running.result(60).exit_code == 130
         assert len(set(threads.map(project.export, [program.folder / "a.xlsx"] * 8))) == 1
+
+
+def test_a_hint_names_the_projects_settings_file(tmp_path):
+    (config := tmp_path / "mine.toml").write_text('base_url = "http://127.0.0.1:9"')
+    with pytest.raises(ScrapeError, match=r"--config \S*mine.toml\S* --data-dir"):
+        Project(tmp_path / "new", config=config).crawl()

@@ -1,8 +1,8 @@
 """A list that stands still: counted once, and then paged through and downloaded as it was."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from scrape_yp.app import export
 from scrape_yp.app.export import Row
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db import companies, lead_queries, overview, runs
@@ -14,7 +14,6 @@ from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination, Exported
 from scrape_yp.leads.filters import Filter
-from scrape_yp.leads.lead import Lead
 from scrape_yp.report import account, summary
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.targets.filter_flags import with_lists_read
@@ -77,17 +76,9 @@ def business(workspace: Workspace, ypid: str) -> Row:
     return rows.lead_json(lead)
 
 
-def write(
-    workspace: Workspace, fixed: FixedList, destination: Destination, on_row: Callable[[], None]
-) -> Exported:
-    def watched(leads: Iterator[Lead]) -> Iterator[Lead]:
-        for lead in leads:
-            on_row()
-            yield lead
-
+def write(workspace: Workspace, fixed: FixedList, destination: Destination) -> Exported:
     with workspace.open_to_read(destination.path) as database:
-        searches = overview.members(database, Group.SEARCHES, fixed.searches)
-        return destination.write(watched(lead_queries.stream(database, fixed.choice)), searches)
+        return export.write(workspace, database, destination, fixed.searches, fixed.choice)
 
 
 def _of_last_job(database: Database, only: Filter) -> tuple[Ids, Filter]:

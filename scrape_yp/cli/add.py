@@ -7,7 +7,10 @@ from scrape_yp.cli.help import Grouped
 from scrape_yp.cli.job_options import with_filter, with_targets
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.leads.filters import Filter
+from scrape_yp.report.hints import as_flags
 from scrape_yp.targets.request import Request
+
+_OF_THE_ESTIMATE = ("base_url", "rate", "website_concurrency")
 
 
 @click.command("add", cls=Grouped)
@@ -33,4 +36,5 @@ def command(workspace: Workspace, request: Request, only: Filter, dry_run: bool)
     added = queueing.add(workspace, request, only)
     terminal.echo(added.lines)
     if added.has_work:
-        click.echo(f"To start: {workspace.spell('crawl')}")
+        pace = as_flags(click.get_current_context().params, _OF_THE_ESTIMATE)
+        click.echo(f"To start: {workspace.spell(' '.join(['crawl', *pace]))}")

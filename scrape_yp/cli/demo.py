@@ -6,10 +6,11 @@ import click
 from scrape_yp.app import crawl, export
 from scrape_yp.app.workspace import Workspace, ignore
 from scrape_yp.cli import display, terminal
-from scrape_yp.cli.invocation import program_name, speller
+from scrape_yp.cli.invocation import program_name
 from scrape_yp.cli.options import port_option, with_settings
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import demo
+from scrape_yp.report.hints import speller_for
 from scrape_yp.system import signals
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.selection import Selection
@@ -41,7 +42,7 @@ def command(workspace: Workspace, dashboard: bool, port: int) -> int:
         settings = choices.settings()
         # The user's own db may be set in the environment, where it would win over the folder.
         db = str(settings.database) if workspace.settings.db else ""
-        spell = speller(data_dir=settings.data_dir, db=db)
+        spell = speller_for(program_name(), {"data_dir": settings.data_dir, "db": db})
         practice = replace(workspace, choices=choices, spell=spell)
         if not dashboard:
             return _crawl(practice, request)

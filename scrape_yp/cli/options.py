@@ -10,9 +10,10 @@ import click
 from scrape_yp.app.queueing import FAILURES
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
-from scrape_yp.cli.invocation import speller
+from scrape_yp.cli.invocation import program_name
 from scrape_yp.cli.terminal import Command
 from scrape_yp.export.layouts import CRMS
+from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import Settings, layers
 from scrape_yp.sources import directory
 
@@ -61,8 +62,9 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
                 name: _joined(value) for name, value in given.items() if value not in (None, ())
             }
             choices = layers.load(flags, os.environ, config, preset)
+            spell = speller_for(program_name(), {**given, "config": config})
             workspace = Workspace(
-                choices, speller(), terminal.note, terminal.warn, track=terminal.track
+                choices, spell, terminal.note, terminal.warn, track=terminal.track
             )
             return function(workspace, **options)
 

@@ -100,7 +100,7 @@ def track(rows: Iterable[T], total: int) -> Iterator[Iterable[T]]:
         with row_bar(rows, total) as tracked:
             yield tracked
     except BaseException as stop:
-        stop.add_note("Stopped before the file was whole. Any old one is unchanged.")
+        stop.add_note("Stopped before a file was whole. Any old one of its name is unchanged.")
         raise
 
 

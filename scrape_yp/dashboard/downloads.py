@@ -3,15 +3,17 @@
 import secrets
 import shutil
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.export.destination import Destination, Exported
 from scrape_yp.export.layouts import Layout
+from scrape_yp.leads.lead import Lead
 from scrape_yp.report.status import Document
 
-Write = Callable[[Destination, Callable[[], None]], Exported]  # it is given a tick for each row
+Write = Callable[[Destination], Exported]
 
 
 class Downloads:
@@ -34,6 +36,17 @@ class Downloads:
         thread.start()
         return thread
 
+    @contextmanager
+    def track(self, leads: Iterable[Lead], total: int) -> Iterator[Iterable[Lead]]:
+        """For the `Workspace` that writes the file."""
+
+        def counted() -> Iterator[Lead]:
+            for lead in leads:
+                self._state["rows"] += 1
+                yield lead
+
+        yield counted()
+
     def _make(self, format_: str, layout: Layout, write: Write) -> None:
         folder = self._folder / secrets.token_hex(8)
         result: Document = {"failure": "The file could not be made."}
@@ -41,7 +54,7 @@ class Downloads:
             for earlier in self._folder.iterdir():
                 shutil.rmtree(earlier)
             folder.mkdir()
-            done = write(Destination.parse(f"{folder}/leads.{format_}", layout=layout), self._tick)
+            done = write(Destination.parse(f"{folder}/leads.{format_}", layout=layout))
             names = sorted((file.name for file in folder.iterdir()), key=lambda n: (len(n), n))
             result = {
                 "urls": [f"/downloads/{folder.name}/{name}" for name in names],
@@ -52,6 +65,3 @@ class Downloads:
         finally:
             self._state = self._state | result | {"done": True}
             self._busy.release()
-
-    def _tick(self) -> None:
-        self._state["rows"] += 1

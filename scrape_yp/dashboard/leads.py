@@ -25,7 +25,7 @@ _LISTS_KEPT = 12
 
 class Leads:
     def __init__(self, workspace: Workspace, uploads: Uploads, downloads: Downloads) -> None:
-        self._workspace = workspace
+        self._workspace = replace(workspace, track=downloads.track)
         self._uploads = uploads
         self._downloads = downloads
         self._lists: dict[str, lists.FixedList] = {}
@@ -60,7 +60,7 @@ class Leads:
             request.format,
             layout,
             len(fixed.choice.ids),
-            lambda destination, tick: lists.write(self._workspace, fixed, destination, tick),
+            lambda destination: lists.write(self._workspace, fixed, destination),
         )
         return self._downloads.state
 
@@ -72,7 +72,7 @@ class Leads:
             request.format,
             Layout(),
             None,
-            lambda destination, _: export.export(self._workspace, destination, selection, only),
+            lambda destination: export.export(self._workspace, destination, selection, only),
         ).join()
         if failure := (state := self._downloads.state).get("failure"):
             raise StorageError(failure)

@@ -75,11 +75,16 @@ class Destination:
         """Only a workbook has room for the `searches`."""
         is_json = self.plain or self.format == "jsonl"
         table = Table(self.layout, rows.json_values if is_json else rows.cells)
-        count, lines, detours = 0, list[str](), list[Path]()
+        count, parts, lines, detours = 0, 0, list[str](), list[Path]()
         for path, part in self._parts(table.rows(leads)):
             had_rows, before = path is not None and path.exists(), len(detours)
-            written = self._write_part(path, part, searches, detours.append)
-            count += written.rows
+            try:
+                written = self._write_part(path, part, searches, detours.append)
+            except BaseException as stop:
+                for line in lines:  # the earlier parts are in place
+                    stop.add_note(line)
+                raise
+            count, parts = count + written.rows, parts + 1
             name: object = path or "stdout"
             if path and len(detours) > before:
                 name, had_rows = path.with_name(detours[-1].name), False
@@ -92,6 +97,8 @@ class Destination:
                 lines += ["Nothing matches, so the file was emptied of what it had."]
         if (crm := self.layout.crm) and count > crm.most_rows:
             lines += [f"{crm.name} imports at most {crm.most_rows:,} rows from one file."]
+        if crm and self.path and (stale := _part(self.path, parts + 1)).exists():
+            lines += [f"{stale} is no part of this export. It was left as it is."]
         return Exported(count, [*lines, *table.notes], bool(detours))
 
     def _parts(self, table: Iterator[Any]) -> Iterator[tuple[Path | None, Iterable[Any]]]:
@@ -102,7 +109,7 @@ class Destination:
             assert path is not None
             assert crm is not None
             rest = itertools.islice(table, crm.most_rows - 1)
-            yield path.with_stem(f"{path.stem}-{number}"), itertools.chain([first], rest)
+            yield _part(path, number), itertools.chain([first], rest)
 
     def _write_part(
         self,
@@ -131,6 +138,10 @@ class Destination:
         if self.plain:
             return text_formats.write_plain_csv(headings, part, file)
         return text_formats.write_csv(headings, part, file, bom=self.path is not None)
+
+
+def _part(first: Path, number: int) -> Path:
+    return first.with_stem(f"{first.stem}-{number}")
 
 
 def _check_writable(path: Path) -> None:

@@ -69,13 +69,12 @@ def utc(timestamp: float) -> str:
 
 
 def _values(lead: Lead) -> list[Any]:
-    company, changes = lead.company, lead.changes
-    stored, place = astuple(company), zips.of_code(company.zip)
+    company, changes, stored = lead.company, lead.changes, astuple(lead.company)
     return [
         *stored[:_AFTER_LAST_SEEN],
         lead.found_by, lead.first_seen, lead.last_seen, company.email,
         *stored[_AFTER_LAST_SEEN:],
-        (place and place.county) or None, lead.chain, changes, changes[-1].at if changes else None,
+        zips.county_of(company.zip), lead.chain, changes, changes[-1].at if changes else None,
         lead.gone_at, lead.merged_ypids,
     ]  # fmt: skip
 

@@ -6,6 +6,7 @@ process that needs it 60 MB.
 
 import gzip
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -56,11 +57,15 @@ def everywhere() -> list[Zip]:
     return [entry for state in _lines_by_state() for entry in in_state(state)]
 
 
-@lru_cache(maxsize=50_000)
 def of_code(code: str | None) -> Zip | None:
     """A ZIP+4 will do."""
     state = _states_by_code().get((code or "")[:5])
     return _by_code(state)[(code or "")[:5]] if state else None
+
+
+def county_of(code: str | None) -> str | None:
+    """As `of_code` gives it, without keeping the rest: all of that takes 35 MB."""
+    return _counties().get((code or "")[:5]) or None
 
 
 @cache
@@ -95,6 +100,13 @@ def _lines_by_state() -> dict[str, str]:
 def _states_by_code() -> dict[str, str]:
     parts = _lines_by_state().items()
     return {line[:5]: state for state, lines in parts for line in lines.splitlines()}
+
+
+@cache
+def _counties() -> dict[str, str]:
+    lines = (line for part in _lines_by_state().values() for line in part.splitlines())
+    fields = (line.split("\t", 5) for line in lines)
+    return {code: sys.intern(county) for code, _, _, _, county, _ in fields}
 
 
 @cache

@@ -21,11 +21,10 @@ from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.project import keywords
 from scrape_yp.project.keywords import JobFlags, LeadFlags, TargetFlags
+from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import layers
-from scrape_yp.system import native
 from scrape_yp.system.signals import Stop
 from scrape_yp.targets.filter_flags import File, Files, FilterFlags, Texts
-from scrape_yp.words import redacted
 
 __all__ = ["CrawlResult", "Project", "ScrapeError"]
 
@@ -181,14 +180,8 @@ class Project:
         given = {name: keywords.plain(v) for name, v in {**self._settings, **settings}.items()}
         keywords.refuse_unknown(given, layers.FIELDS)
         choices = layers.load(given, os.environ, self._config, self._preset)
-        where = "".join(
-            f" {layers.flag_of(name)} {native.quote(redacted(given[name]))}"
-            for name in ("data_dir", "db")
-            if given.get(name)
-        )
-        return Workspace(
-            choices, lambda words: f"scrape-yp {words}{where}", _log.info, _log.warning
-        )
+        spell = speller_for("scrape-yp", {**given, "config": self._config})
+        return Workspace(choices, spell, _log.info, _log.warning)
 
     def _run(self, crawl_with: Callable[[run.Watch], run.CrawlResult]) -> CrawlResult:
         """On a thread, which no signal interrupts, so the caller's handlers stay as they are."""

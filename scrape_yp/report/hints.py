@@ -1,16 +1,29 @@
 """What a command tells the user to do next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
 from scrape_yp.db import overview, runs
 from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import GIVEN_UP, Outcome
+from scrape_yp.settings.layers import PATHS, flag_of
 from scrape_yp.settings.recipe import Recipe
+from scrape_yp.system import native
+from scrape_yp.words import redacted
 
 Speller = Callable[[str], str]  # from a command's arguments to the line that the user can paste
 
 _LASTING = (Outcome.INVALID_LOCATION, Outcome.NOT_FOUND, Outcome.DISALLOWED)
+
+
+def speller_for(program: str, given: Mapping[str, object]) -> Speller:
+    """Each command gets those of the `given` settings that say where the data is."""
+    where = as_flags(given, ("config", *PATHS))
+    return lambda arguments: " ".join([program, arguments, *where])
+
+
+def as_flags(given: Mapping[str, object], names: Iterable[str]) -> list[str]:
+    return [f"{flag_of(n)} {native.quote(redacted(str(given[n])))}" for n in names if given.get(n)]
 
 
 def next_steps(

@@ -20,6 +20,12 @@ def test_each_command_loads_by_itself(program, name):
     assert f"run.py {name} [OPTIONS]" in program.run(name, "--help", cold=True).out
 
 
+def test_adds_hint_starts_the_crawl_that_it_estimated(program):
+    flags = ("--base-url", f"http://127.0.0.1:{closed_port()}", "--rate", "6000")
+    told = program.run("add", *PLUMBERS, *flags, "--data-dir", "mine").out
+    assert told.endswith(f"run.py crawl {' '.join(flags)} --data-dir mine\n")
+
+
 def test_with_nothing_queued_it_says_how_to_start_and_makes_no_files(program):
     result = program.run("--workers", 4, expect=2)
     assert '-c plumbers -l "Austin, TX"' in result.err

@@ -176,17 +176,40 @@ def test_hubspot_gets_one_sheet_and_each_domain_once(database, store, tmp_path):
     assert "blank in 1 later row" in said[-1]
 
 
-@pytest.mark.parametrize("count", [2, 4, 5])
-def test_salesforce_gets_last_names_and_files_that_it_can_take(tmp_path, count):
+def two_to_a_file(path):
     layout = Layout.parse(None, "salesforce")
     layout = replace(layout, crm=replace(layout.crm, most_rows=2))
+    return Destination.parse(str(path), layout=layout)
+
+
+@pytest.mark.parametrize("count", [2, 4, 5])
+def test_salesforce_gets_last_names_and_files_that_it_can_take(tmp_path, count):
     names = list("ABCDE")[:count]
-    done = Destination.parse(str(tmp_path / "a.csv"), layout=layout).write(leads(names))
+    done = two_to_a_file(tmp_path / "a.csv").write(leads(names))
     files = [table(tmp_path / name) for name in ("a.csv", "a-2.csv", "a-3.csv")[: -(-count // 2)]]
     rows = [dict(zip(file[0], row, strict=True)) for file in files for row in file[1:]]
     assert [row["Company"] for row in rows] == names
     assert all(row["Last Name"] and row["Postal Code"] for row in rows)
     assert (done.rows, len(list(tmp_path.glob("*.csv")))) == (count, len(files))
+
+
+def test_a_part_that_a_longer_export_left_is_named_and_kept(tmp_path):
+    destination = two_to_a_file(tmp_path / "a.csv")
+    assert "no part" not in str(destination.write(leads(list("ABCDE"))).lines)
+    told = destination.write(leads(list("ABC"))).lines
+    assert f"{tmp_path / 'a-3.csv'} is no part of this export. It was left as it is." in told
+    assert len(table(tmp_path / "a-3.csv")) == 2
+
+
+def test_an_interrupted_export_names_the_parts_that_it_has_replaced(tmp_path):
+    def interrupted():
+        yield from leads(list("ABC"))
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        two_to_a_file(tmp_path / "a.csv").write(interrupted())
+    assert stop.value.__notes__ == [f"Wrote 2 businesses to {tmp_path / 'a.csv'}."]
+    assert [file.name for file in tmp_path.glob("*.csv")] == ["a.csv"]
 
 
 def test_an_export_says_which_of_its_areas_towns_had_no_search(program, town):
