@@ -130,7 +130,10 @@ class Run:
         os.killpg(self.pid, number)
 
     def kill_all(self):
-        if self.process.poll() is None:
+        if self.process.poll() is not None:
+            return
+        # A forked process is gone a moment before we are told so.
+        with suppress(psutil.NoSuchProcess, ProcessLookupError):
             workers = self.workers()
             self.process.kill() if os.name == "nt" else self.signal_group(signal.SIGKILL)
             self.process.wait()
