@@ -10,21 +10,11 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from scrape_yp.cli.program import COMMANDS
-
 IS_POSSIBLE = "forkserver" in multiprocessing.get_all_start_methods()
 
 if IS_POSSIBLE:
     _SERVER = multiprocessing.get_context("forkserver")
-    _SERVER.set_forkserver_preload(
-        [
-            __name__,
-            *(f"scrape_yp.cli.{name.replace('-', '_')}" for name in COMMANDS),
-            "scrape_yp.db.postgres",
-            "scrape_yp.export.workbook",
-            "playhouse.migrations",
-        ]
-    )
+    _SERVER.set_forkserver_preload([__name__, "tests.preloaded"])
 
 
 class Forked:

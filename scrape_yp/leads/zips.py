@@ -59,8 +59,9 @@ def everywhere() -> list[Zip]:
 
 def of_code(code: str | None) -> Zip | None:
     """A ZIP+4 will do."""
-    state = _states_by_code().get((code or "")[:5])
-    return _by_code(state)[(code or "")[:5]] if state else None
+    if code and (state := _states_by_code().get(code[:5])):
+        return _by_code(state)[code[:5]]
+    return None
 
 
 def county_of(code: str | None) -> str | None:
