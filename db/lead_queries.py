@@ -35,6 +35,9 @@ _THESE = Statement(
     ).where(among(CompanyRow.id, "ids"))
 )  # fmt: skip
 _ID = Statement(CompanyRow.select(CompanyRow.id).where(CompanyRow.ypid == Parameter("ypid")))
+_WITH_NO_ZIP = Statement(
+    CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"), CompanyRow.zip.is_null())
+)
 _NAME = fn.LOWER(CompanyRow.name)
 ORDERS: dict[str, list[Any]] = {
     "newest": [],
@@ -61,6 +64,13 @@ def some(database: Database, choice: Choice, start: int, count: int) -> list[Lea
 def one(database: Database, ypid: str) -> Lead | None:
     ids = [id_ for (id_,) in database.rows(_ID, ypid=ypid)]
     return next(_leads(database, Choice(), ids, None), None)
+
+
+def count_with_no_zip(database: Database, choice: Choice) -> int:
+    """A merged row has a ZIP if any of its listings does."""
+    ids = [*choice.ids, *(id_ for several in choice.listings.values() for id_ in several[1:])]
+    lacking = {id_ for (id_,) in database.rows(_WITH_NO_ZIP, ids=ids)}
+    return sum(lacking.issuperset(choice.listings.get(id_, [id_])) for id_ in choice.ids)
 
 
 def in_order(database: Database, choice: Choice, order: str) -> Choice:

@@ -19,6 +19,8 @@ _USES = {"STANDARD": "streets", "PO BOX": "boxes"}
 _COUNTIES = {  # that the package has under two names
     "Municipality of Anchorage": "Anchorage Municipality",
     "City and Borough of Juneau": "Juneau City and Borough",
+    "James City": "James City County",
+    **{n: f"{n} Municipio" for n in ("Bayamon", "Carolina", "Catano", "San Juan", "Toa Alta")},
 }
 
 

@@ -16,9 +16,9 @@ from scrape_yp.app.workspace import Workspace
 from scrape_yp.db import hosts, runs
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Ids
-from scrape_yp.errors import InputError
+from scrape_yp.errors import ExitCode, InputError
 from scrape_yp.leads.filters import Filter
-from scrape_yp.report import estimate
+from scrape_yp.report import estimate, hints
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sources import directory
@@ -78,6 +78,7 @@ def crawl(
         with workspace.open(create=bool(job.searches)) as database:
             if not is_demo:
                 _warn_of_changes(workspace, database)
+                _warn_of_files_left(workspace, database, output.files)
             added = enqueue(database, job)
             for line in estimate.added_lines(workspace.settings, workspace.host, job, added):
                 workspace.note(line)
@@ -140,8 +141,7 @@ def last_recipe(workspace: Workspace) -> Recipe | None:
     if not workspace.exists():
         return None
     with workspace.open() as database:
-        run = runs.last(database)
-    return Recipe.decode(run.recipe) if run else None
+        return hints.last_job(database)
 
 
 def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
@@ -162,6 +162,20 @@ def _from_folder(workspace: Workspace, output: str) -> str:
     if output == "-" or Path(output).is_absolute():
         return output
     return os.path.normpath(workspace.settings.folder / output)
+
+
+def _warn_of_files_left(workspace: Workspace, database: Database, files: Sequence[str]) -> None:
+    """This crawl is about to take the last one's place for `resume`."""
+    run = runs.last(database)
+    if run is None or run.is_alive or run.exit_code == ExitCode.OK or not run.was_cut_short:
+        return
+    ours = {user_path(name).resolve() for name in files}
+    theirs = (_from_folder(workspace, name) for name in Recipe.decode(run.recipe).outputs)
+    if left := [name for name in theirs if name != "-" and Path(name).resolve() not in ours]:
+        workspace.warn(
+            f"Warning: the last crawl stopped before it had finished {', '.join(left)}, and "
+            "`resume` now means this one. To finish that list, give that crawl's command again."
+        )
 
 
 def _warn_of_changes(workspace: Workspace, database: Database) -> None:

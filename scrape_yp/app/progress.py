@@ -36,6 +36,7 @@ def lines(workspace: Workspace, *, everything: bool) -> list[str]:
         steps = hints.next_steps(
             workspace.spell,
             snapshot.census,
+            hints.last_job(database),
             carry_on=None if snapshot.is_running else hints.command_that_carries_on(database),
             offer_export=snapshot.companies > 0,
         )

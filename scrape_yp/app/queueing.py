@@ -31,6 +31,7 @@ class AddResult:
     new: int  # searches
     has_work: bool  # whether it left anything for a crawl to do
     lines: list[str]
+    rate: float  # that its estimate goes by
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ def add(workspace: Workspace, request: Request, only: Filter) -> AddResult:
         host = _as_last_crawled(workspace, database)
     has_work = bool(added.new or added.reopened) or added.queued + added.to_read_again != Queued()
     lines = list(estimate.added_lines(workspace.settings, host, job, added))
-    return AddResult(added.new, has_work, lines)
+    return AddResult(added.new, has_work, lines, host.rate)
 
 
 def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:

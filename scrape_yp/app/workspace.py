@@ -50,8 +50,9 @@ class Workspace:
         self.host = directory_host(self.settings)
 
     def how_to_look(self, is_narrowed: bool, flag: str) -> str:
-        same = ", with the same searches and filters" if is_narrowed else ""
-        return f"run {self.spell(f'crawl {flag}')}{same}"
+        if is_narrowed:  # a bare command would look into every stored business
+            return f"crawl the same searches, with the same filters and {flag}"
+        return f"run {self.spell(f'crawl {flag}')}"
 
     def exists(self) -> bool:
         return storage.may_exist(self.settings)

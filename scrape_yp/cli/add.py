@@ -10,8 +10,6 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.report.hints import as_flags
 from scrape_yp.targets.request import Request
 
-_OF_THE_ESTIMATE = ("base_url", "rate", "website_concurrency")
-
 
 @click.command("add", cls=Grouped)
 @with_settings(*WHERE, "rate", "website_concurrency")
@@ -36,5 +34,8 @@ def command(workspace: Workspace, request: Request, only: Filter, dry_run: bool)
     added = queueing.add(workspace, request, only)
     terminal.echo(added.lines)
     if added.has_work:
-        pace = as_flags(click.get_current_context().params, _OF_THE_ESTIMATE)
+        given = click.get_current_context().params
+        if added.rate != workspace.host.rate:
+            given = given | {"rate": f"{added.rate:g}"}
+        pace = as_flags(given, ("rate", "website_concurrency"))
         click.echo(f"To start: {workspace.spell(' '.join(['crawl', *pace]))}")

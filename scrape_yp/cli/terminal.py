@@ -96,12 +96,8 @@ def track(rows: Iterable[T], total: int) -> Iterator[Iterable[T]]:
         return
     from scrape_yp.cli.panel import row_bar  # rich is slow to import
 
-    try:
-        with row_bar(rows, total) as tracked:
-            yield tracked
-    except BaseException as stop:
-        stop.add_note("Stopped before a file was whole. Any old one of its name is unchanged.")
-        raise
+    with row_bar(rows, total) as tracked:
+        yield tracked
 
 
 def note(line: str) -> None:

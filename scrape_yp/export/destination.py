@@ -24,6 +24,7 @@ from scrape_yp.words import counted
 FORMATS = ("xlsx", "csv", "jsonl")
 
 _SQLITE_MARK = b"SQLite format 3"
+_STOPPED = "Stopped before the export was whole. No other file was changed."
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,28 +77,19 @@ class Destination:
         is_json = self.plain or self.format == "jsonl"
         table = Table(self.layout, rows.json_values if is_json else rows.cells)
         count, parts, lines, detours = 0, 0, list[str](), list[Path]()
-        for path, part in self._parts(table.rows(leads)):
-            had_rows, before = path is not None and path.exists(), len(detours)
-            try:
+        try:
+            for path, part in self._parts(table.rows(leads)):
+                had_rows, before = path is not None and path.exists(), len(detours)
                 written = self._write_part(path, part, searches, detours.append)
-            except BaseException as stop:
-                for line in lines:  # the earlier parts are in place
-                    stop.add_note(line)
-                raise
-            count, parts = count + written.rows, parts + 1
-            name: object = path or "stdout"
-            if path and len(detours) > before:
-                name, had_rows = path.with_name(detours[-1].name), False
-                lines += [
-                    f"{path} cannot be replaced, as when it is open in Excel, so it is unchanged."
-                ]
-            lines += [f"Wrote {counted(written.rows, 'business', 'businesses')} to {name}."]
-            lines += written.notes
-            if had_rows and not written.rows:
-                lines += ["Nothing matches, so the file was emptied of what it had."]
+                count, parts = count + written.rows, parts + 1
+                lines += _told(path, written, had_rows, detours[before:])
+        except BaseException as stop:
+            for line in [*lines, _STOPPED] if self.path else ():  # the earlier parts are in place
+                stop.add_note(line)
+            raise
         if (crm := self.layout.crm) and count > crm.most_rows:
             lines += [f"{crm.name} imports at most {crm.most_rows:,} rows from one file."]
-        if crm and self.path and (stale := _part(self.path, parts + 1)).exists():
+        for stale in _parts_after(self.path, parts) if crm and self.path else ():
             lines += [f"{stale} is no part of this export. It was left as it is."]
         return Exported(count, [*lines, *table.notes], bool(detours))
 
@@ -138,6 +130,23 @@ class Destination:
         if self.plain:
             return text_formats.write_plain_csv(headings, part, file)
         return text_formats.write_csv(headings, part, file, bom=self.path is not None)
+
+
+def _told(path: Path | None, written: Written, had_rows: bool, detours: list[Path]) -> list[str]:
+    name, lines = path or "stdout", list[str]()
+    if path and detours:
+        name, had_rows = path.with_name(detours[0].name), False
+        lines += [f"{path} cannot be replaced, as when it is open in Excel, so it is unchanged."]
+    lines += [f"Wrote {counted(written.rows, 'business', 'businesses')} to {name}.", *written.notes]
+    if had_rows and not written.rows:
+        lines += ["Nothing matches, so the file was emptied of what it had."]
+    return lines
+
+
+def _parts_after(first: Path, last: int) -> list[Path]:
+    """The files beside `first` that are named as later parts would be. 2026 is a year."""
+    later = (_part(first, number) for number in range(last + 1, 1000))
+    return [path for path in later if os.path.lexists(path)]
 
 
 def _part(first: Path, number: int) -> Path:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from scrape_yp.db import census, overview, websites
+from scrape_yp.db import census, lead_queries, overview, websites
 from scrape_yp.db.choice import Choice, LeftOut
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids
@@ -36,6 +36,9 @@ def lines(
     if choice.gone and only.gone is None:
         verb = "is" if choice.gone == 1 else "are"
         yield f"{choice.gone:,} in the list {verb} gone from the site. --not-gone leaves those out."
+    if only.area and (unplaced := lead_queries.count_with_no_zip(database, choice)):
+        verb = "has" if unplaced == 1 else "have"
+        yield f"{unplaced:,} in the list {verb} no ZIP code, and so may be outside the area."
     if only.area and (towns := _unsearched(database, ids, only.area)):
         yield (
             f"{counted(len(towns), 'town')} {only.area.name} had no search, such as {towns[0]}. "

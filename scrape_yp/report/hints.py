@@ -1,11 +1,14 @@
 """What a command tells the user to do next."""
 
+import itertools
 from collections.abc import Callable, Iterable, Mapping
+from os.path import lexists
 
 from scrape_yp.db import overview, runs
 from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import GIVEN_UP, Outcome
+from scrape_yp.leads.filters import Filter
 from scrape_yp.settings.layers import PATHS, flag_of
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.system import native
@@ -17,8 +20,8 @@ _LASTING = (Outcome.INVALID_LOCATION, Outcome.NOT_FOUND, Outcome.DISALLOWED)
 
 
 def speller_for(program: str, given: Mapping[str, object]) -> Speller:
-    """Each command gets those of the `given` settings that say where the data is."""
-    where = as_flags(given, ("config", *PATHS))
+    """Each command gets those of the `given` settings that say where the site and the data are."""
+    where = as_flags(given, ("base_url", "config", *PATHS))
     return lambda arguments: " ".join([program, arguments, *where])
 
 
@@ -27,9 +30,9 @@ def as_flags(given: Mapping[str, object], names: Iterable[str]) -> list[str]:
 
 
 def next_steps(
-    spell: Speller, census: Census, *, carry_on: str | None, offer_export: bool
+    spell: Speller, census: Census, job: Recipe | None, *, carry_on: str | None, offer_export: bool
 ) -> list[str]:
-    """The closing lines of a report. `carry_on` is what to do if there is work left."""
+    """The closing lines of a report. `carry_on` is what to do if the last `job` has work left."""
     failed = [outcome for outcome in census.outcomes if outcome.status in GIVEN_UP]
     steps = {}
     if carry_on and census.targets.unfinished:
@@ -39,7 +42,12 @@ def next_steps(
     if flags := " ".join(f"--outcome {outcome}" for outcome in failed if outcome in _LASTING):
         steps["To drop those that cannot work:"] = spell(f"remove {flags}")
     if offer_export:
-        steps["To get the list:"] = spell("export leads.xlsx")
+        file = _unused_name()
+        # Only `resume` knows the job's filters, but it would first fetch whatever is left.
+        if job and job.only != Filter() and not (job.outputs or census.targets.unfinished):
+            steps["To get this crawl's list:"] = spell(f"resume -o {file}")
+        else:
+            steps["To export every business:"] = spell(f"export {file}")
     width = max(map(len, steps), default=0)
     return ["", *(f"{purpose:{width}}  {step}" for purpose, step in steps.items())] if steps else []
 
@@ -51,8 +59,19 @@ def how_to_start(spell: Speller) -> str:
 
 def command_that_carries_on(database: Database) -> str:
     """One that keeps the last crawl's settings, if there was one."""
-    run = runs.last(database)
-    if run is None:
+    job = last_job(database)
+    if job is None:
         return "crawl"
-    scope = Recipe.decode(run.recipe).scope
-    return "resume --all" if scope and not overview.has_unfinished(database, scope) else "resume"
+    is_done = job.scope and not overview.has_unfinished(database, job.scope)
+    return "resume --all" if is_done else "resume"
+
+
+def last_job(database: Database) -> Recipe | None:
+    run = runs.last(database)
+    return Recipe.decode(run.recipe) if run else None
+
+
+def _unused_name() -> str:
+    """So that a hint, if pasted, replaces no list."""
+    names = (f"leads{number if number > 1 else ''}.xlsx" for number in itertools.count(1))
+    return next(name for name in names if not lexists(name))

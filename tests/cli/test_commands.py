@@ -21,7 +21,7 @@ def test_each_command_loads_by_itself(program, name):
 
 
 def test_adds_hint_starts_the_crawl_that_it_estimated(program):
-    flags = ("--base-url", f"http://127.0.0.1:{closed_port()}", "--rate", "6000")
+    flags = ("--rate", "6000", "--base-url", f"http://127.0.0.1:{closed_port()}")
     told = program.run("add", *PLUMBERS, *flags, "--data-dir", "mine").out
     assert told.endswith(f"run.py crawl {' '.join(flags)} --data-dir mine\n")
 
@@ -81,7 +81,9 @@ def test_add_estimates_at_the_rate_that_its_own_site_was_last_crawled_at(program
     with open_file(program.database, None) as database, database.write():
         hosts.note_rate(database, "another.test", 9000)
     del program.settings["rate"]
-    assert "At 6000 requests a minute" in program.run("add", "-c", "a", "-l", "Waco, TX").text
+    told = program.run("add", "-c", "a", "-l", "Waco, TX").out
+    assert "At 6000 requests a minute" in told
+    assert told.endswith("crawl --rate 6000\n")
 
 
 def test_a_dry_run_prints_one_url_a_line_and_adds_nothing(program):

@@ -146,7 +146,7 @@ def test_a_long_export_outlives_its_terminal(program, long_export):
 def test_ctrl_c_during_the_bar_says_that_no_file_was_written(program, long_export):
     run, terminal = long_export
     run.process.send_signal(signal.SIGINT)
-    assert "Stopped before a file was whole" in the_rest_on(terminal)
+    assert "Stopped before the export was whole" in the_rest_on(terminal)
     assert (run.wait().code, list(program.folder.glob("*a.csv*"))) == (130, [])
 
 

@@ -11,10 +11,12 @@ import pytest
 
 from scrape_yp import Project
 from scrape_yp.dashboard.messages import LeadFilter
+from scrape_yp.db.choice import choose
 from scrape_yp.errors import InputError
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.chains import is_chain
+from scrape_yp.report import account
 from scrape_yp.targets.filter_flags import FilterFlags, filter_of
 from tests.export.test_export import leads
 from tests.harness import PLUMBERS, stored_leads
@@ -119,7 +121,7 @@ def test_the_command_that_the_account_names_looks_into_the_rest(program, town):
     with_site = sum(bool(row["website"]) for row in program.exported())
     said = program.run("export", "a.csv", "--has-email", "--no-website").out
     assert f"{with_site} have a website, {45 - with_site} have no e-mail address" in said
-    assert re.search(rf"\({45 - with_site} never looked into: run .* crawl --emails, with", said)
+    assert f"({45 - with_site} never looked into: crawl the same searches, with the same" in said
     program.run("crawl", "--emails", "--no-website")
     assert "never" not in program.run("export", "a.csv", "--has-email", "--no-website").out
 
@@ -193,12 +195,16 @@ def test_salesforce_gets_last_names_and_files_that_it_can_take(tmp_path, count):
     assert (done.rows, len(list(tmp_path.glob("*.csv")))) == (count, len(files))
 
 
-def test_a_part_that_a_longer_export_left_is_named_and_kept(tmp_path):
+def test_the_parts_that_a_longer_export_left_are_named_and_kept(tmp_path):
     destination = two_to_a_file(tmp_path / "a.csv")
-    assert "no part" not in str(destination.write(leads(list("ABCDE"))).lines)
-    told = destination.write(leads(list("ABC"))).lines
-    assert f"{tmp_path / 'a-3.csv'} is no part of this export. It was left as it is." in told
-    assert len(table(tmp_path / "a-3.csv")) == 2
+    assert "no part" not in str(destination.write(leads(list("ABCDEFG"))).lines)
+    (tmp_path / "a-2.csv").unlink()
+    told = destination.write(leads(list("A"))).lines
+    assert [line for line in told if "no part" in line] == [
+        f"{tmp_path / name} is no part of this export. It was left as it is."
+        for name in ("a-3.csv", "a-4.csv")
+    ]
+    assert len(table(tmp_path / "a-4.csv")) == 2
 
 
 def test_an_interrupted_export_names_the_parts_that_it_has_replaced(tmp_path):
@@ -208,7 +214,9 @@ def test_an_interrupted_export_names_the_parts_that_it_has_replaced(tmp_path):
 
     with pytest.raises(KeyboardInterrupt) as stop:
         two_to_a_file(tmp_path / "a.csv").write(interrupted())
-    assert stop.value.__notes__ == [f"Wrote 2 businesses to {tmp_path / 'a.csv'}."]
+    wrote, stopped = stop.value.__notes__
+    assert wrote == f"Wrote 2 businesses to {tmp_path / 'a.csv'}."
+    assert stopped.startswith("Stopped before the export was whole.")
     assert [file.name for file in tmp_path.glob("*.csv")] == ["a.csv"]
 
 
@@ -217,6 +225,19 @@ def test_an_export_says_which_of_its_areas_towns_had_no_search(program, town):
     area = ("--near", "Austin, TX", "--miles", 20)
     assert "had no search, such as Round Rock, TX" in program.run("export", "a.csv", *area).out
     assert "takes one place" in program.run("export", "a.csv", *area, *area, expect=2).err
+
+
+def test_an_areas_export_counts_the_rows_that_no_zip_places_in_it(database, store):
+    twin = {"phone": "(512) 555-0142"}
+    store({"zip": "78701"}, {"name": "Ace"}, twin, twin | {"zip": "78701"})
+
+    def said(**flags):
+        only = filter_of(flags)
+        return str(list(account.lines(database, None, only, choose(database, None, only), str)))
+
+    assert "2 in the list have no ZIP code" in said(county="Travis, TX")
+    assert "1 in the list has no ZIP code" in said(county="Travis, TX", merge=True)
+    assert "ZIP" not in said()
 
 
 def test_the_estimate_for_details_includes_what_queued_searches_will_find(program):

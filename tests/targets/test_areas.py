@@ -134,3 +134,9 @@ def test_a_place_beside_an_area_is_warned_of_only_if_it_lies_outside():
     county = {"county": "Rockwall, TX"}
     assert "keep to the area" in job(county, places=["Waco, TX"]).warnings[0]
     assert job(county, places=["Fate, TX"]).warnings == []
+
+
+def test_no_county_is_split_between_two_spellings():
+    named = {(entry.state, entry.county) for entry in zips.everywhere()}
+    longer = {(state, f"{name} {end}") for state, name in named for end in ("County", "Municipio")}
+    assert not named & longer
