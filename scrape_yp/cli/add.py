@@ -7,7 +7,7 @@ from scrape_yp.cli.help import Grouped
 from scrape_yp.cli.job_options import with_filter, with_targets
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.leads.filters import Filter
-from scrape_yp.report.hints import as_flags
+from scrape_yp.report.hints import crawl_with
 from scrape_yp.targets.request import Request
 
 
@@ -37,5 +37,4 @@ def command(workspace: Workspace, request: Request, only: Filter, dry_run: bool)
         given = click.get_current_context().params
         if added.rate != workspace.host.rate:
             given = given | {"rate": f"{added.rate:g}"}
-        pace = as_flags(given, ("rate", "website_concurrency"))
-        click.echo(f"To start: {workspace.spell(' '.join(['crawl', *pace]))}")
+        terminal.echo(crawl_with(workspace.spell, given))

@@ -9,24 +9,32 @@ from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import GIVEN_UP, Outcome
 from scrape_yp.leads.filters import Filter
-from scrape_yp.settings.layers import PATHS, flag_of
-from scrape_yp.settings.recipe import Recipe
+from scrape_yp.settings.layers import FIELDS, PATHS, flag_of
+from scrape_yp.settings.recipe import Recipe, is_secret
 from scrape_yp.system import native
 from scrape_yp.words import redacted
 
 Speller = Callable[[str], str]  # from a command's arguments to the line that the user can paste
 
+_WHERE = ("base_url", "config", *PATHS)
 _LASTING = (Outcome.INVALID_LOCATION, Outcome.NOT_FOUND, Outcome.DISALLOWED)
 
 
 def speller_for(program: str, given: Mapping[str, object]) -> Speller:
     """Each command gets those of the `given` settings that say where the site and the data are."""
-    where = as_flags(given, ("base_url", "config", *PATHS))
+    where = _as_flags(given, _WHERE)
     return lambda arguments: " ".join([program, arguments, *where])
 
 
-def as_flags(given: Mapping[str, object], names: Iterable[str]) -> list[str]:
-    return [f"{flag_of(n)} {native.quote(redacted(str(given[n])))}" for n in names if given.get(n)]
+def crawl_with(spell: Speller, given: Mapping[str, object]) -> list[str]:
+    """The lines that end `add`. It stores no settings, so the crawl needs the `given` again."""
+    names = [name for name in ("preset", *FIELDS) if given.get(name) and name not in _WHERE]
+    secret = [name for name in names if is_secret(name, given[name])]
+    flags = _as_flags(given, (name for name in names if name not in secret))
+    return [
+        f"To start: {spell(' '.join(['crawl', *flags]))}",
+        *(f"Give it {flag_of(name)} too, which is secret and so is not shown." for name in secret),
+    ]
 
 
 def next_steps(
@@ -69,6 +77,15 @@ def command_that_carries_on(database: Database) -> str:
 def last_job(database: Database) -> Recipe | None:
     run = runs.last(database)
     return Recipe.decode(run.recipe) if run else None
+
+
+def _as_flags(given: Mapping[str, object], names: Iterable[str]) -> list[str]:
+    return [
+        f"{flag_of(name)} {native.quote(redacted(str(each)))}"
+        for name in names
+        if (value := given.get(name))
+        for each in (value if isinstance(value, tuple) else [value])
+    ]
 
 
 def _unused_name() -> str:

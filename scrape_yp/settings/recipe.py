@@ -27,10 +27,10 @@ class Recipe(Struct, frozen=True, kw_only=True):
 
     def encode(self) -> str:
         """Without secrets, or the paths that the command which resumes has to give anyway."""
-        secret = [name for name, value in self.choices.values.items() if _is_secret(name, value)]
+        secret = [name for name, value in self.choices.values.items() if is_secret(name, value)]
         left_out = {*PATHS, *secret}
         filed, given = (
-            {n: v for n, v in layer.items() if n not in left_out and not _is_secret(n, v)}
+            {n: v for n, v in layer.items() if n not in left_out and not is_secret(n, v)}
             for layer in (self.choices.filed, self.choices.given)
         )
         stored = msgspec.structs.replace(
@@ -50,7 +50,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
         return Choices(self.choices.filed | now.filed, self.choices.given | now.given)
 
 
-def _is_secret(name: str, value: Any) -> bool:
+def is_secret(name: str, value: Any) -> bool:
     if name == "proxies":
         return any("@" in proxy for proxy in value)
-    return name == "notify" and bool(value)  # the address is often itself the key
+    return name == "notify" and any(value)  # the address is often itself the key

@@ -34,6 +34,24 @@ def test_a_hint_keeps_to_the_site_that_was_named(program):
     assert hint("To carry on:", program.run("progress", *site)) == ["crawl", *site]
 
 
+def test_the_hint_after_add_has_the_settings_that_add_was_given(program):
+    networks = ["--allowed-networks", "127.0.0.1/32", "--allowed-networks", "127.0.0.2/32"]
+    given = ["--preset", "conservative", *networks]
+    command = hint("To start:", program.run("add", *PLUMBERS, *given))
+    assert command == ["crawl", *given]
+    assert "1 of 1 search" in program.run(*command).out
+
+
+def test_the_hint_after_add_names_a_secret_setting_and_does_not_show_it(program):
+    place = f"127.0.0.1:{closed_port()}"
+    secrets = ("--proxies", f"http://me:hunter2@{place}", "--notify", f"http://{place}/hunter2")
+    added = program.run("add", *PLUMBERS, *secrets)
+    assert hint("To start:", added) == ["crawl"]
+    assert "Give it --proxies too" in added.out
+    assert "Give it --notify too" in added.out
+    assert "hunter2" not in added.out + added.err
+
+
 def test_a_crawl_that_takes_an_unfinished_ones_place_names_its_file(program, page_three):
     run = program.start(*PLUMBERS, "-o", "a.csv", "-o", "b.csv")
     page_three.wait()
