@@ -54,8 +54,10 @@ class Condition(Struct, frozen=True):
 
 def of_cards(only: Filter) -> Iterator[Condition]:
     row = CompanyRow
-    for area in filter(None, (only.area, only.located_in)):
+    if area := only.area:
         yield Condition(f"are not {area.name}", whereabouts.is_in(area))
+    if area := only.located_in:
+        yield Condition(f"are not {area.name}", whereabouts.is_located_in(area))
     if words := only.words:
         yield Condition(f'have no "{words}"', mentions.all_of(words))
     if only.gone:

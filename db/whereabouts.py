@@ -16,16 +16,21 @@ _PUNCTUATION = dict.fromkeys(" .'-", "")
 _ACCENTS = {"ñ": "n", "ā": "a", "ī": "i", "\u2018": ""}  # those in the names of searched towns
 
 
-def is_in(area: Area) -> Any:
-    """By its ZIP, or else by its town. With no address, if a search there has found it."""
+def is_located_in(area: Area) -> Any:
+    """By its ZIP, or else by its town."""
     drawn = outline(area)
     code, town = fn.COALESCE(fn.SUBSTR(CompanyRow.zip, 1, 5), ""), _bare(_own_town())
-    by_address = (
+    return (
         one_of(code, drawn.codes)
         | (one_of(town, _spellings(drawn.names)) & ~one_of(code, drawn.codes_outside))
         | one_of(town, _spellings(area.towns))
         | one_of(fn.COALESCE(CompanyRow.state, ""), area.states)
     )
+
+
+def is_in(area: Area) -> Any:
+    """By its street address or, if it has none, by whether a search there has found it."""
+    drawn = outline(area)
     state_searched = fn.SUBSTR(Target.place, fn.LENGTH(Target.place) - SQL("1"))
     found_there = (
         Sighting.select(Sighting.ypid)
@@ -40,7 +45,7 @@ def is_in(area: Area) -> Any:
         )
     )
     has_no_address = CompanyRow.city.is_null() & CompanyRow.zip.is_null()
-    return by_address | (has_no_address & fn.EXISTS(found_there))
+    return is_located_in(area) | (has_no_address & fn.EXISTS(found_there))
 
 
 def _own_town() -> Any:

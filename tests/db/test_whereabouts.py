@@ -32,10 +32,9 @@ ADDRESSES = {
             "plano|no zip|plus four|new zip|murphy|murphy, no zip|north dallas|travels in Plano",
         ),
         ({"near": "75201", "miles": 1}, "downtown"),
-        ({"located_in": "Plano, TX"}, "plano|no zip|plus four|new zip|travels in Plano"),
+        ({"located_in": "Plano, TX"}, "plano|no zip|plus four|new zip"),
         ({"located_in": ["75252", "IL"]}, "north dallas|illinois"),
-        ({"located_in": ["Saint Louis, MO", "Canon City, CO"]}, "st louis|travels in Cañon City"),
-        ({"located_in": "Colorado"}, "travels in Cañon City"),
+        ({"located_in": ["Saint Louis, MO", "Canon City, CO"]}, "st louis"),
         ({"county": "Collin, TX", "located_in": "Dallas, TX"}, "north dallas"),
     ],
 )  # fmt: skip
