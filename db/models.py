@@ -129,6 +129,8 @@ class CompanyRow(Model):
     changed_at = DoubleField(null=True)
     gone_at = DoubleField(null=True)
     shown = TextField(null=True)  # JSON: see `leads/changes.py`
+    # JSON: the phones, e-mail addresses and links that it has shown, and that no other column has.
+    other_contacts = TextField(null=True)
 
     class Meta:
         table_name = "companies"
