@@ -11,7 +11,7 @@ from typing import Any
 
 from peewee import SQL, fn
 
-from scrape_yp.db.conditions import IN_SEARCHES, Condition, Judge
+from scrape_yp.db.conditions import IN_SEARCHES, Condition, Judge, Reason
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow
@@ -23,13 +23,14 @@ from scrape_yp.leads.likeness import Businesses, Candidate
 
 _Marked = tuple[int, Glance]
 
-_BEYOND = "are beyond the limit"
+_BEYOND = Reason.being("beyond the limit")
+_MERGED = Reason("is merged into another row", "are merged into other rows")
 _NAMES = {"phone": "a phone", "domain": "a domain", "email": "an e-mail address"}
 
 
 @dataclass(slots=True)
 class LeftOut:
-    reason: str
+    reason: Reason
     count: int = 0
     in_doubt: int = 0  # of those, how many might pass after a crawl with `flag`
     flag: str | None = None
@@ -105,8 +106,10 @@ def _in_full(scope: _Scope, sieve: Sieve, only: Filter) -> tuple[Choice, Counter
     """The same, at several times the cost."""
     choice, failures, failing = Choice(), Counter[int](), sieve.failing
     unique = {name: scope.repeated(name) for name in only.unique_by or ()}
-    repeats = {name: LeftOut(f"have {_NAMES[name]} that an earlier row has") for name in unique}
-    merged, beyond = LeftOut("are merged into other rows"), LeftOut(_BEYOND)
+    repeats = {
+        name: LeftOut(Reason.having(f"{_NAMES[name]} that an earlier row has")) for name in unique
+    }
+    merged, beyond = LeftOut(_MERGED), LeftOut(_BEYOND)
     taken: set[tuple[str, str]] = set()
     for marks, listings in _businesses(scope, sieve, only):
         if marks & failing:

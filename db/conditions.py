@@ -45,8 +45,23 @@ class Doubt(Struct, frozen=True):
     flag: str
 
 
+class Reason(Struct, frozen=True):
+    """Why businesses are left out, in the words that follow their number."""
+
+    singular: str
+    plural: str
+
+    @classmethod
+    def being(cls, what: str) -> "Reason":
+        return cls(f"is {what}", f"are {what}")
+
+    @classmethod
+    def having(cls, what: str) -> "Reason":
+        return cls(f"has {what}", f"have {what}")
+
+
 class Condition(Struct, frozen=True):
-    reason: str  # follows a number, and starts with "are" or "have"
+    reason: Reason
     sql: Any = None  # None where Python decides
     judge: Judge = Judge.ANY
     doubt: Doubt | None = None
@@ -55,34 +70,40 @@ class Condition(Struct, frozen=True):
 def of_cards(only: Filter) -> Iterator[Condition]:
     row = CompanyRow
     if area := only.area:
-        yield Condition(f"are not {area.name}", whereabouts.is_in(area))
+        yield Condition(Reason.being(f"not {area.name}"), whereabouts.is_in(area))
     if area := only.located_in:
-        yield Condition(f"are not {area.name}", whereabouts.is_located_in(area))
+        yield Condition(Reason.being(f"not {area.name}"), whereabouts.is_located_in(area))
     if words := only.words:
-        yield Condition(f'have no "{words}"', mentions.all_of(words))
+        yield Condition(Reason.having(f'no "{words}"'), mentions.all_of(words))
     if only.gone:
-        yield Condition("are not known to be gone", row.gone_at.is_null(False), Judge.ALL)
+        yield Condition(Reason.being("not known to be gone"), row.gone_at.is_null(False), Judge.ALL)
     if only.gone is False:
-        yield Condition("are gone", row.gone_at.is_null())
+        yield Condition(Reason.being("gone"), row.gone_at.is_null())
     if (since := only.new_since) is not None:
-        yield Condition(f"are not new since {moment(since)}", row.first_seen >= since, Judge.ALL)
+        yield Condition(
+            Reason.being(f"not new since {moment(since)}"), row.first_seen >= since, Judge.ALL
+        )
     if (since := only.changed_since) is not None:
-        yield Condition(f"have not changed since {moment(since)}", row.changed_at >= since)
+        yield Condition(
+            Reason.having(f"not changed since {moment(since)}"), row.changed_at >= since
+        )
     if (since := only.seen_since) is not None:
-        yield Condition("have not been seen in this refresh", row.last_seen >= since)
+        yield Condition(Reason.having("not been seen in this refresh"), row.last_seen >= since)
     if only.has_phone:
-        yield Condition("have no phone", _HAS_PHONE)
+        yield Condition(Reason.having("no phone"), _HAS_PHONE)
     if years := only.min_years:
-        reason = f"are not known to have {counted(years, 'year')} in business"
+        reason = Reason.being(f"not known to have {counted(years, 'year')} in business")
         yield Condition(reason, row.years_in_business >= years)
     if rating := only.min_rating:
-        yield Condition(f"have no rating of {rating:g} or more", row.rating >= rating)
+        yield Condition(Reason.having(f"no rating of {rating:g} or more"), row.rating >= rating)
     if reviews := only.min_reviews:
-        yield Condition(f"have under {counted(reviews, 'review')}", row.review_count >= reviews)
+        yield Condition(
+            Reason.having(f"under {counted(reviews, 'review')}"), row.review_count >= reviews
+        )
     if only.has_website:
-        yield Condition("have no website", _HAS_WEBSITE)
+        yield Condition(Reason.having("no website"), _HAS_WEBSITE)
     if only.has_website is False:
-        yield Condition("have a website", ~_HAS_WEBSITE, Judge.ALL)
+        yield Condition(Reason.having("a website"), ~_HAS_WEBSITE, Judge.ALL)
 
 
 def of_follow_ups(only: Filter) -> Iterator[Condition]:
@@ -91,12 +112,14 @@ def of_follow_ups(only: Filter) -> Iterator[Condition]:
         kind = fn.COALESCE(CompanyRow.website_kind, NO_WEBSITE)
         fits = kind.in_(wanted) | fn.COALESCE(CompanyRow.website_status, "").in_(wanted)
         doubt = Doubt(UNVISITED, "--websites") if goes_by_visits(only) else None
-        yield Condition("have another kind of website", fits, Judge.WEBSITE, doubt)
+        yield Condition(Reason.having("another kind of website"), fits, Judge.WEBSITE, doubt)
     looking = Doubt(_UNEXPLORED, "--emails")
     if only.has_contact:
-        yield Condition("have no phone or e-mail address", _HAS_PHONE | _HAS_EMAIL, doubt=looking)
+        yield Condition(
+            Reason.having("no phone or e-mail address"), _HAS_PHONE | _HAS_EMAIL, doubt=looking
+        )
     if only.has_email:
-        yield Condition("have no e-mail address", _HAS_EMAIL, doubt=looking)
+        yield Condition(Reason.having("no e-mail address"), _HAS_EMAIL, doubt=looking)
 
 
 def goes_by_visits(only: Filter) -> bool:

@@ -9,7 +9,7 @@ from peewee import SQL, Case, fn
 
 from scrape_yp.db import conditions, exclusions
 from scrape_yp.db.companies import read_changes, read_list
-from scrape_yp.db.conditions import Condition, Judge
+from scrape_yp.db.conditions import Condition, Judge, Reason
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow
@@ -71,8 +71,8 @@ class Sieve:
     def __init__(self, only: Filter) -> None:
         self._only = only
         cards = list(conditions.of_cards(only))
-        reasons = [f"are in {each.name}" for each in only.exclude]
-        reasons += ["are chains"] if only.no_chains else []
+        reasons = [Reason.being(f"in {each.name}") for each in only.exclude]
+        reasons += [Reason("is a chain", "are chains")] if only.no_chains else []
         in_python = [Condition(reason, judge=Judge.ALL) for reason in reasons]
         self.conditions = [*cards, *in_python, *conditions.of_follow_ups(only)]
         self.failing = (1 << len(self.conditions)) - 1  # the bits that are not doubts

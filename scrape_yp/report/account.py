@@ -55,10 +55,7 @@ def lines(
 
 
 def _reason(left_out: LeftOut, how_far: str, cure: Callable[[str], str]) -> str:
-    verb, _, rest = left_out.reason.partition(" ")
-    if left_out.count == 1:
-        verb, rest = {"are": "is", "have": "has"}[verb], rest.replace("chains", "a chain")
-    text = f"{left_out.count:,} {verb} {rest}"
+    text = counted(left_out.count, left_out.reason.singular, left_out.reason.plural)
     if left_out.in_doubt and left_out.flag:
         text += f" ({left_out.in_doubt:,} {how_far} looked into: {cure(left_out.flag)})"
     return text

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scrape_yp.db.choice import choose
 from scrape_yp.errors import InputError
 from scrape_yp.leads.contacts import Contacts
+from scrape_yp.report import account
 from scrape_yp.targets import exclusion_file
 from scrape_yp.targets.filter_flags import filter_of
 from tests.harness import PLUMBERS, stored_leads
@@ -152,3 +154,11 @@ def test_resume_reads_the_file_as_it_is_now(program, town):
     assert "2 are in crm.csv" in (again := program.run("resume")).out
     assert "changes only the export" in again.err
     assert first[2:] not in program.sql("SELECT recipe FROM runs")[-1][0]
+
+
+def test_a_file_is_named_as_it_was_given_however_many_are_in_it(database, store, tmp_path):
+    store(*BUSINESSES, {"name": "Mr. Rooter of Austin"})
+    (path := tmp_path / "chains.csv").write_text("512 555 0142\n")
+    only = filter_of({"exclude": str(path), "no_chains": True})
+    [said] = account.lines(database, None, only, choose(database, None, only), lambda *_: "")
+    assert said == f"2 of 4: 1 is in {path}, 1 is a chain."
