@@ -102,7 +102,7 @@ class CurlTransport:
         self, error: CurlError, code: int, reply: Reply | None, *, proxied: bool
     ) -> FetchError:
         """curl's own message is left out: it can quote the proxy's address."""
-        tunnel_status = _info(reply, CurlInfo.HTTP_CONNECTCODE) if reply else 0
+        tunnel_status = info(reply, CurlInfo.HTTP_CONNECTCODE) if reply else 0
         if refusal := self._classifier.proxy_refusal(tunnel_status, proxied=proxied):
             return refusal
         connected = bool(reply and reply.primary_ip) and "CONNECT" not in str(error)
@@ -110,10 +110,10 @@ class CurlTransport:
 
     def _keep_cookies(self, reply: Reply) -> None:
         """One at a time: curl_cffi raises at a cookie that is not UTF-8, and only that is lost."""
-        for change in _info(reply, CurlInfo.COOKIECHANGES):
+        for change in info(reply, CurlInfo.COOKIECHANGES):
             with suppress(ValueError):
                 self._session.cookies.update_cookies_from_curl_changes([change])
 
 
-def _info(reply: Reply, name: CurlInfo) -> Any:
+def info(reply: Reply, name: CurlInfo) -> Any:
     return reply.infos[cast(str, name)]  # the keys are wrongly declared as strings

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import quote, urlsplit, urlunsplit
 
+from scrape_yp.leads.urls import ascii_host
 from scrape_yp.resilience.errors import NetworkError
 
 Address = IPv4Address | IPv6Address
 
-_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
+_NAME = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
 _LONGEST_URL = 4000
 _UNICAST_V6, _NAT64 = ip_network("2000::/3"), ip_network("64:ff9b::/96")
 # Ranges that `is_global` passes, in some versions of Python.
@@ -20,6 +21,10 @@ _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23",
 
 class OffLimits(Exception):
     """The URL is not one that we ask for. The message says why."""
+
+
+class UnknownHost(NetworkError):
+    """DNS gave no address for the name."""
 
 
 def spelled_out(url: str) -> str:
@@ -33,7 +38,7 @@ def spelled_out(url: str) -> str:
     if parts.scheme not in ("http", "https") or parts.username is not None:
         raise OffLimits("it leads to something that is not a public web page")
     if len(url) > _LONGEST_URL:
-        raise OffLimits(f"the address is over {_LONGEST_URL:,} characters long")
+        raise OffLimits(f"the link is over {_LONGEST_URL:,} characters long")
     is_usual = port in (None, 443 if parts.scheme == "https" else 80)
     return urlunsplit(
         (parts.scheme, host if is_usual else f"{host}:{port}", path or "/", query, "")
@@ -73,7 +78,7 @@ def is_public(address: Address) -> bool:
 
 
 def _plain_host(host: str) -> str:
-    name = host if ":" in host else host.encode("idna").decode().removesuffix(".")
+    name = host if ":" in host else ascii_host(host).removesuffix(".")
     if number := _as_number(name):
         return f"[{number}]" if number.version == 6 else str(number)
     if not _NAME.fullmatch(name):
@@ -97,5 +102,5 @@ def _look_up(host: str) -> list[Address]:
     try:
         answers = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except OSError:
-        raise NetworkError("the site's name could not be looked up") from None
+        raise UnknownHost("the site's name could not be looked up") from None
     return list(dict.fromkeys(ip_address(answer[4][0]) for answer in answers))

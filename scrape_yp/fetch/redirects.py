@@ -1,25 +1,31 @@
 """Where a redirect leads, and whether we may go there."""
 
 import string
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import quote, urlsplit
 
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.transport import Response
+from scrape_yp.leads.urls import absolute
 from scrape_yp.resilience import errors
 from scrape_yp.words import tidy
 
 MOST = 5
-STATUSES = (301, 302, 303, 307, 308)
+_STATUSES = (301, 302, 303, 307, 308)
+
+
+def leads_on(response: Response) -> bool:
+    """Whether its head sends a browser elsewhere, whatever became of its body."""
+    return response.status in _STATUSES and "location" in response.headers
 
 
 def is_redirect(response: Response) -> bool:
-    return response.status in STATUSES and "location" in response.headers and not response.failure
+    return leads_on(response) and not response.failure
 
 
 def destination(url: str, response: Response) -> str:
     """Raises `ValueError` if it is malformed."""
     # Byte for byte, so that the site gets back what it sent, in whatever encoding.
-    return urljoin(url, quote(response.headers["location"], string.punctuation, "latin-1"))
+    return absolute(url, quote(response.headers["location"], string.punctuation, "latin-1"))
 
 
 def next_hop(url: str, response: Response, rules: Robots | None) -> str:

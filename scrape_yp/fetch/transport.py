@@ -35,13 +35,13 @@ class Transport(Protocol):
 
 
 def header_table(lines: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Of a repeated header the first is kept, but every Retry-After is, with commas between."""
+    """Of a repeated header the first is kept, or all with commas between if each one counts."""
     table: dict[str, str] = {}
     for name, padded in lines:
         key, value = name.lower(), padded.strip(" \t\r")  # a bare strip would take \xa0 from à
         if key not in table:
             table[key] = value
-        elif key == "retry-after":
+        elif key in ("retry-after", "content-encoding"):
             table[key] += f", {value}"
     return table
 

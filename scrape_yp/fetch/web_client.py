@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import Self
 from urllib.parse import urlsplit
 
-from scrape_yp.fetch.curl_transport import CurlTransport
+from scrape_yp.fetch import redirects
 from scrape_yp.fetch.guard import Address, Guard, is_public
 from scrape_yp.fetch.transport import Response
+from scrape_yp.fetch.web_transport import Undecodable, WebTransport
 from scrape_yp.leads.websites import platform_of, site_of
 from scrape_yp.resilience.classifier import Classifier
 from scrape_yp.resilience.website_pace import WebsitePace
@@ -16,6 +17,8 @@ from scrape_yp.settings import Settings
 
 LONGEST_WAIT = 120.0  # seconds: a website that wants more would hold up the run
 PLATFORM_SHARE = 5  # the sites on one domain, or at one address, get this many sites' rate
+
+_COMPRESSED = re.compile(r"\b(?:gzip|deflate|br|zstd)\b", re.IGNORECASE)
 
 
 class AskedToWait(Exception):
@@ -36,7 +39,7 @@ class WebClient:
         )
         self._guard = Guard(settings.allowed_networks)
         self._classifier = Classifier(settings)
-        self._transport = CurlTransport(settings)
+        self._transport = WebTransport(settings)
         self._usual_gap = 60 / settings.website_rate
         self._crawl_delays: dict[str, float] = {}
         self._quiet_until: dict[str, float] = {}
@@ -50,7 +53,21 @@ class WebClient:
     def get(
         self, url: str, limit: int, *, only_html: bool = False, patience: float = LONGEST_WAIT
     ) -> Response:
-        """`url` must be `spelled_out`. Raises `OffLimits`, `AskedToWait` or `FetchError`."""
+        """`url` must be `spelled_out`. Raises `OffLimits`, `AskedToWait` or `FetchError`.
+
+        Browsers ignore a Content-Encoding that is no compression, such as UTF-8. curl can only
+        be told so before the request, so such a page costs a second one.
+        """
+        response = self._send(url, limit, only_html, patience, compressed=True)
+        if isinstance(response.failure, Undecodable) and not redirects.leads_on(response):
+            plain = self._send(url, limit, only_html, patience, compressed=False)
+            if not _COMPRESSED.search(plain.headers.get("content-encoding", "")):
+                return plain
+        return response
+
+    def _send(
+        self, url: str, limit: int, only_html: bool, patience: float, *, compressed: bool
+    ) -> Response:
         addresses = self._guard.addresses(url, proxied=bool(self._proxy))
         gaps = self.gaps(url, addresses)
         while wait := self._pace.take(gaps):
@@ -60,7 +77,9 @@ class WebClient:
         site = site_of(url)
         self._quiet_until[site] = time.monotonic() + gaps[site]
         pins, wanted = _pins(url, addresses), is_html if only_html else None
-        response = self._transport.get(url, self._proxy, {}, limit, pins=pins, wanted=wanted)
+        headers = {} if compressed else {"Accept-Encoding": "identity"}
+        self._transport.set_decompression(on=compressed)
+        response = self._transport.get(url, self._proxy, headers, limit, pins=pins, wanted=wanted)
         if asked := self._classifier.wait(response.status, response.headers, time.time()):
             self.hold(url, asked)
         return response

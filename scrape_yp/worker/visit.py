@@ -1,15 +1,16 @@
 """One try at one website: robots.txt, the listed page, and a few more. It runs on a thread."""
 
-import re
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from urllib.parse import urljoin, urlsplit
 
 from scrape_yp.fetch import redirects, robots
-from scrape_yp.fetch.guard import OffLimits, spelled_out
+from scrape_yp.fetch.guard import OffLimits, UnknownHost, spelled_out
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.transport import Response
 from scrape_yp.fetch.web_client import LONGEST_WAIT, AskedToWait, WebClient, is_html
+from scrape_yp.fetch.web_transport import HungUp, OnlyBrowsersCope
 from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.leads.websites import WebsiteKind, kind_of, site_of
 from scrape_yp.resilience import FetchError
@@ -17,7 +18,6 @@ from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
 from scrape_yp.sources.website import course
 from scrape_yp.sources.website.course import Result, Setback, Trouble
-from scrape_yp.sources.website.document import resolve
 from scrape_yp.sources.website.page import WebPage
 from scrape_yp.words import duration
 from scrape_yp.worker.recent import Recent
@@ -25,7 +25,7 @@ from scrape_yp.worker.recent import Recent
 MAX_BYTES = 3_000_000  # of a larger page, the beginning is read
 _LONGEST_CRAWL_DELAY = 30.0
 _LAST_PAGE_BY = 120.0  # seconds into the visit
-_MOST_HOPS = 10
+_MOST_RETURNS = 3  # to one page: a site may redirect to itself to set a cookie
 _MOST_REQUESTS = 20
 
 
@@ -36,7 +36,7 @@ class Visit:
         self,
         settings: Settings,
         client: WebClient,
-        read: Callable[[bytes, str], WebPage],
+        read: Callable[[bytes, str, Mapping[str, str]], WebPage],
         heard: Callable[[str], None],
         rules: Recent[Robots],
     ) -> None:
@@ -68,35 +68,47 @@ class Visit:
 
     def _try_page(self, url: str, home: str | None) -> None:
         try:
-            self._pages.append(self._page(url, home))
+            self._pages.append(self._page(url, home) if home else self._first_page(url))
         except Setback as setback:
             self._setbacks.append(setback)
         except OffLimits as refusal:
             self._setbacks.append(course.declined(str(refusal)))
         except AskedToWait as wait:
             self._setbacks.append(course.asked_to_wait(wait.seconds))
+        except OnlyBrowsersCope as error:
+            self._setbacks.append(course.unreadable(str(error)))
         except FetchError as error:
-            why = str(error).replace("took longer than request_timeout", "timed out")
-            self._setbacks.append(course.unanswered(why))
+            self._setbacks.append(course.unanswered(_in_words(error)))
+
+    def _first_page(self, url: str) -> WebPage:
+        try:
+            return self._page(url, None)
+        except FetchError as error:
+            is_unknown_host = isinstance(error, UnknownHost)
+            if other := course.other_spelling(url, is_unknown_host=is_unknown_host):
+                try:
+                    return self._page(other, None)
+                except OnlyBrowsersCope:
+                    raise
+                except FetchError:
+                    pass  # the note is to name the failure of the link that is listed
+            raise
 
     def _page(self, url: str, home: str | None) -> WebPage:
-        seen = set()
-        for _ in range(_MOST_HOPS):
-            seen.add(url := spelled_out(url))
+        seen: Counter[str] = Counter()
+        while seen[url := spelled_out(url)] < _MOST_RETURNS:  # `_get` ends an endless chain
+            seen[url] += 1
             course.check_move(url, home)
             if not self._rules_for(url).allows(url):
                 raise course.declined("its robots.txt disallows the page")
             response = self._get(url, self._limit, only_html=True)
             if not (onward := _redirect(url, response)):
                 page = self._checked(url, response)
-                if (
-                    not (onward := page.forwards_to or _refresh(url, response, page))
-                    or onward in seen
-                ):
+                if not (onward := page.forwards_to) or onward in seen:
                     self._note_damage(response)
                     return page
             url = onward
-        raise course.leads_nowhere("it redirects too many times")
+        raise course.leads_nowhere("it redirects in a loop")
 
     def _note_damage(self, response: Response) -> None:
         if len(response.body) > self._limit:
@@ -109,7 +121,7 @@ class Visit:
         body = response.body
         if response.failure:  # half an address would be another address
             body = body[: body.rfind(b">") + 1]
-        page = self._read(body, url) if is_html(response.headers) else None
+        page = self._read(body, url, response.headers) if is_html(response.headers) else None
         return course.check_answer(response.status, page, proxied=self._proxied)
 
     def _rules_for(self, url: str) -> Robots:
@@ -126,15 +138,22 @@ class Visit:
         return rules
 
     def _robots_text(self, url: str, hops: list[str]) -> str:
-        """As RFC 9309 says: a 4xx or endless redirects mean no rules, and a 5xx means no pages."""
+        """By RFC 9309, a 4xx or endless redirects mean no rules; a 5xx or silence, no pages."""
         while len(hops) <= redirects.MOST and kind_of(url) is WebsiteKind.OWN:
             hops.append(url)
-            response = self._get(url, robots.MAX_BYTES)
+            try:
+                response = self._get(url, robots.MAX_BYTES)
+            except FetchError as error:
+                if urlsplit(url).path != robots.PATH:
+                    break  # the site sends every unknown path there, so it has no such file
+                if isinstance(error, HungUp) or site_of(url) != site_of(hops[0]):
+                    raise _without_robots_txt(error) from None
+                raise
             if onward := _redirect(url, response):
                 url = spelled_out(onward)
             elif response.status // 100 == 2:
                 if response.failure and len(response.body) <= robots.MAX_BYTES:
-                    raise response.failure
+                    raise _without_robots_txt(response.failure)
                 return robots.decode(response.body)
             else:
                 if response.status >= 500 or response.status in (407, 408, 429):
@@ -149,7 +168,7 @@ class Visit:
         if site_of(url) == self._directory:  # it has a budget of its own
             raise course.declined("it leads back to the directory")
         if self._requests >= _MOST_REQUESTS:
-            raise course.leads_nowhere("it redirects too often")
+            raise course.declined("it redirects too often")
         self._requests += 1
         response = self._client.get(url, limit, only_html=only_html)
         if not self._proxied or response.status < 400:  # an error page may be the proxy's own
@@ -160,15 +179,19 @@ class Visit:
 
 
 def _redirect(url: str, response: Response) -> str | None:
-    if response.status not in redirects.STATUSES or "location" not in response.headers:
+    if not redirects.leads_on(response):
         return None
     try:
         return redirects.destination(url, response)
     except ValueError:
-        raise OffLimits("it redirects to a malformed address") from None
+        raise OffLimits("it redirects to a malformed link") from None
 
 
-def _refresh(url: str, response: Response, page: WebPage) -> str | None:
-    """Where the header of that name sends a browser, from a page with nothing on it."""
-    onward = re.search(r"(?i)url ?= ?(\S+)", response.headers.get("refresh", ""))
-    return resolve(url, onward[1]) if onward and not (page.emails or page.next_pages) else None
+def _without_robots_txt(error: FetchError) -> Setback:
+    """A server is there, so the site may well work for people."""
+    why = _in_words(error)
+    return course.unreadable(f"its robots.txt was not read, so no page may be asked for: {why}")
+
+
+def _in_words(error: FetchError) -> str:
+    return str(error).replace("took longer than request_timeout", "timed out")

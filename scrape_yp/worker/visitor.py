@@ -5,6 +5,7 @@ the directory a page. Only the main thread uses the database.
 """
 
 import time
+from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from scrape_yp.errors import LockBusy, RunStopped, StorageError
 from scrape_yp.fetch import robots
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.web_client import WebClient
+from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.resilience import RetryPolicy
 from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
@@ -109,12 +111,12 @@ class Visitor:
             visit = Visit(settings, client, read, self._uplink.heard, self._rules)
             return _Tried(claim, visit.make(claim.path), client.rest(claim.path))
 
-    def _read(self, claim: Claim, body: bytes, url: str) -> WebPage:
+    def _read(self, claim: Claim, body: bytes, url: str, headers: Mapping[str, str]) -> WebPage:
         def read() -> WebPage:
             link = self._link
             with link.answering_for(claim), link.reading():
                 link.say(link.doing, State.FETCHING)
-                page = read_page(body, url)
+                page = read_page(body, url, headers)
             link.say(link.doing, State.FETCHING)
             return page
 
@@ -167,7 +169,8 @@ class Visitor:
             delay = max(self._policy.delay(claim.failures), tried.rest)
             self._defer(claim, found.note or found.status, Deferral(delay, attempts, 0))
         else:
-            if tried.result.was_silent and not self._rules.get(_robots_url(claim)):
+            gave_nothing = tried.result.was_silent and found.status != WebsiteStatus.LIVE
+            if gave_nothing and not self._rules.get(_robots_url(claim)):
                 self._dead_hosts.put(_robots_url(claim), tried.result)
             self._save(tried)
 

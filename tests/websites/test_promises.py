@@ -80,13 +80,13 @@ if "-P" in sys.orig_argv:
     import time
     from scrape_yp.sources.website import page
     real = page.read_page
-    def read_page(body, url):
+    def read_page(body, *rest):
         if b"hang here" in body:
             ballast = b"x" * 500_000_000
             time.sleep(60)
         if b"raise here" in body:
             raise KeyError
-        return real(body, url)
+        return real(body, *rest)
     page.read_page = read_page
 """
 

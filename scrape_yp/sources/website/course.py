@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from http import HTTPStatus
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import Address, Finding, WebsiteStatus
@@ -15,7 +15,8 @@ from scrape_yp.words import duration
 
 MORE_PAGES = 3  # after the listed one
 
-_REFUSALS = (401, 403, 406, 451, 999)
+# Below 500, only these mean the same for every visitor. Firewalls use the rest to keep robots out.
+_NO_SUCH_PAGE = (402, 404, 409, 410, 421)
 
 
 class Trouble(Enum):
@@ -52,6 +53,11 @@ def unanswered(why: str) -> Setback:
     return Setback(Trouble.SILENCE, WebsiteStatus.DEAD, why)
 
 
+def unreadable(why: str) -> Setback:
+    """To us, though browsers may show the site. Our own network could cause that too."""
+    return Setback(Trouble.SILENCE, WebsiteStatus.REFUSED, why)
+
+
 def declined(why: str) -> Setback:
     """By us: for robots.txt, or for our own guard."""
     return Setback(Trouble.NOT_FOR_US, WebsiteStatus.REFUSED, why)
@@ -77,17 +83,24 @@ def check_answer(status: int, page: WebPage | None, *, proxied: bool) -> WebPage
     is_down = status // 100 == 5 or status == HTTPStatus.REQUEST_TIMEOUT
     if seems == WebsiteStatus.PARKED:
         raise Setback(Trouble.FAULT if is_down else Trouble.NOT_FOR_US, WebsiteStatus.PARKED, None)
-    if status in _REFUSALS:
-        raise Setback(Trouble.BLOCK, WebsiteStatus.REFUSED, f"the site refused us ({answer})")
     if proxied and (is_down or status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED):
         raise unanswered(f"the site or the proxy gave {answer}")
-    if is_down:
-        raise Setback(Trouble.FAULT, WebsiteStatus.DEAD, f"the site gave {answer}")
-    if status // 100 != 2:
-        raise leads_nowhere(f"the site gave {answer}")
+    if status >= 400 and not is_down and status not in _NO_SUCH_PAGE:
+        raise Setback(Trouble.BLOCK, WebsiteStatus.REFUSED, f"the site refused us ({answer})")
+    if status // 100 != 2 and not (status // 100 == 3 and page and page.forwards_to):
+        trouble = Trouble.FAULT if is_down else Trouble.MISSING
+        if page and _looks_like_a_working_home_page(page):
+            note = f"the site gave {answer}, but with a page that browsers may show as usual"
+            raise Setback(trouble, WebsiteStatus.REFUSED, note)
+        raise Setback(trouble, WebsiteStatus.DEAD, f"the site gave {answer}")
     if page is None:
         raise Setback(Trouble.NOT_FOR_US, WebsiteStatus.LIVE, "the page is not HTML")
     return page
+
+
+def _looks_like_a_working_home_page(page: WebPage) -> bool:
+    """Visitors do not see the status, so a site can send a wrong one for years."""
+    return urlsplit(page.url).path == "/" and bool(page.next_pages and (page.emails or page.phones))
 
 
 def without_rules(setback: Setback, status: int) -> Setback:
@@ -106,6 +119,15 @@ def check_move(url: str, home: str | None) -> None:
         profiles = filter(None, [canonical_url(url)] if kind is WebsiteKind.SOCIAL else [])
         note = f"it forwards to {platform_of(url)}"
         raise Setback(Trouble.NOT_FOR_US, WebsiteStatus.LIVE, note, *profiles)
+
+
+def other_spelling(listed: str, *, is_unknown_host: bool) -> str | None:
+    """What browsers try by themselves: www. before a name that DNS lacks, and https for http."""
+    url = urlsplit(listed)
+    if is_unknown_host:
+        is_bare_domain = url.hostname == own_domain(listed)
+        return url._replace(netloc=f"www.{url.netloc}").geturl() if is_bare_domain else None
+    return url._replace(scheme="https").geturl() if url.scheme == "http" and not url.port else None
 
 
 def stand_in_for(listed: str, setback: Setback) -> str | None:

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from urllib.parse import SplitResult, urljoin, urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from msgspec import Struct
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
 
 from scrape_yp.leads.cleaning import canonical_url
+from scrape_yp.leads.urls import absolute
 from scrape_yp.leads.websites import own_domain
 from scrape_yp.sources.website import cloaks, linked_data
 from scrape_yp.sources.website.addresses import SEAM
@@ -65,9 +67,10 @@ class Document(Struct, frozen=True):
         return self.lines[line].text if 0 <= line < len(self.lines) else ""
 
 
-def parse(body: bytes, url: str) -> Document:
+def parse(body: bytes, url: str, content_type: str | None) -> Document:
+    _, markup = html_to_unicode(content_type, body)
     # With events, the parser is quadratic in the options of a <select>.
-    tree = LexborHTMLParser(_shallow(body), encoding=True, options=LexborDocumentOptions.WO_EVENTS)
+    tree = LexborHTMLParser(_shallow(markup.encode()), options=LexborDocumentOptions.WO_EVENTS)
     cloaks.uncover(tree)
     reader = _Reader()
     reader.read(tree.root)
@@ -100,7 +103,7 @@ def split(url: str) -> SplitResult:
 
 def resolve(base: str, href: str) -> str:
     try:
-        return urljoin(base, href.strip())
+        return absolute(base, href)
     except ValueError:
         return ""
 

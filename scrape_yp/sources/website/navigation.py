@@ -1,6 +1,7 @@
 """The other pages of a site that are most likely to show an address."""
 
 import re
+import string
 from urllib.parse import SplitResult, quote, unquote
 
 from scrape_yp.sources.website.document import Document, Link, attribute, resolve, split
@@ -50,10 +51,15 @@ _NO_ADDRESS = re.compile(
     r"|products?|collections|blogs?|news|post|20\d\d)/(?!contact).|wp-login|com_mailto|[?&](?:share|replytocom)="
 )
 _INDEX = re.compile(r"/(?:index|default)\.\w+$")
-_REFRESH = re.compile(r"""url ?= ?["']?([^"']+)""", re.IGNORECASE)
+_REFRESH = re.compile(
+    r"""\s*(?P<seconds>\d{0,9})[\d.]*+[\s;,]*+(?:url\s*=\s*)?+"""
+    r"""(?:"(?P<double>[^"]*)|'(?P<single>[^']*)|(?P<bare>.*))""",
+    re.IGNORECASE,
+)
 _SCRIPTED = re.compile(
     r"""[\s<!-]*(?:\w+\.)*location(?:\.href)? ?(?:= ?|\.replace\()["']([^"']+)["']\)?[;\s/>-]*$"""
 )
+_AT_ONCE = 1  # seconds
 _LONGEST_NOTICE = 300  # characters
 _LONGEST_LABEL = 40
 
@@ -73,20 +79,28 @@ def next_pages(page: Document) -> tuple[str, ...]:
     return tuple(url for _, url in sorted(best.values(), key=lambda pair: -pair[0]))[:MAX_PAGES]
 
 
-def forward(page: Document) -> str | None:
-    """Where a page that has next to nothing else sends a browser."""
-    if len(page.links) > 2 or sum(len(line.text) for line in page.lines) > _LONGEST_NOTICE:
-        return None
-    refreshes = (attribute(meta, "content") for meta in page.tree.css("meta[http-equiv=refresh i]"))
-    scripts = (script.text()[:2000] for script in page.tree.css("script:not([src])")[:5])
-    frames = page.tree.css("frame[src]") or ([] if page.lines else page.tree.css("iframe[src]"))
-    onward = [
-        *(match[1] for match in map(_REFRESH.search, refreshes) if match),
-        *(match[1] for match in map(_SCRIPTED.match, scripts) if match),
-        *(attribute(frame, "src") for frame in frames if len(frames) == 1),
-    ]
+def forward(page: Document, refresh_header: str) -> str | None:
+    """Where a page sends a browser, if it does so at once or has next to nothing else."""
+    is_bare = len(page.links) <= 2 and sum(len(line.text) for line in page.lines) <= _LONGEST_NOTICE
+    # Browsers run scripts, so they ignore a refresh that is meant for those that do not.
+    metas = page.tree.css(f"{'' if is_bare else ':not(noscript) > '}meta[http-equiv=refresh i]")
+    header = quote(refresh_header, f"{string.punctuation} \t", "latin-1")  # byte for byte
+    refreshes = map(_refresh, [header, *(attribute(meta, "content") for meta in metas)])
+    onward = [link for seconds, link in refreshes if link and (is_bare or seconds <= _AT_ONCE)]
+    if is_bare:
+        scripts = (script.text()[:2000] for script in page.tree.css("script:not([src])")[:5])
+        frames = page.tree.css("frame[src]") or ([] if page.lines else page.tree.css("iframe[src]"))
+        onward += [match[1] for match in map(_SCRIPTED.match, scripts) if match]
+        onward += [attribute(frame, "src") for frame in frames if len(frames) == 1]
     url = split(resolve(page.base, onward[0])) if onward else page.url
     return _spelled(url) if url.scheme in ("http", "https") and url != page.url else None
+
+
+def _refresh(value: str) -> tuple[int, str]:
+    """The wait in seconds and the link, which is empty if the page only reloads itself."""
+    match = _REFRESH.match(value)
+    assert match  # every part of the pattern is optional
+    return int(match["seconds"] or 0), match["double"] or match["single"] or match["bare"] or ""
 
 
 def _labelled(page: Document) -> list[tuple[Link, str]]:

@@ -1,5 +1,6 @@
 """Reading one page of a business's own website."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scrape_yp.leads.company import WebsiteStatus
@@ -32,12 +33,10 @@ class WebPage:
         return tuple(mailbox.address for mailbox in self.mailboxes)
 
 
-def read_page(body: bytes, url: str) -> WebPage:
-    """What the page at `url` says. Any bytes will do: unreadable ones make an empty, live page."""
-    try:
-        page = parse(body, url)
-    except UnicodeError:  # the parser obeys any charset that Python knows, such as punycode
-        return WebPage(url, WebsiteStatus.LIVE)
+def read_page(body: bytes, url: str, headers: Mapping[str, str] | None = None) -> WebPage:
+    """What the page at `url` says. Any bytes will do. A saved page has no `headers`."""
+    headers = headers or {}
+    page = parse(body, url, headers.get("content-type"))
     if is_refusal(page):
         return WebPage(url, WebsiteStatus.REFUSED)
     if is_parked(page):
@@ -54,5 +53,5 @@ def read_page(body: bytes, url: str) -> WebPage:
         contact_form=url if has_contact_form(page) else None,
         builder=builder_of(page),
         next_pages=onward,
-        forwards_to=None if emails else forward(page),
+        forwards_to=None if emails else forward(page, headers.get("refresh", "")),
     )

@@ -1,5 +1,7 @@
 """Everything but addresses that is read from a page of a business's website."""
 
+from html import escape
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -190,8 +192,49 @@ def test_the_parser_decodes_the_page(charset):
     assert read_page(body, HOME).emails == ("info@joes.test",)
 
 
-def test_a_charset_that_cannot_be_read_makes_an_empty_page():
-    assert read_page(b'<meta charset="punycode">\xff', HOME) == WebPage(HOME, "live")
+@pytest.mark.parametrize(
+    ("content_type", "meta", "charset"),
+    [
+        ("text/html; charset=windows-1252", "", "cp1252"),
+        ('text/html;Charset="ISO-8859-1"', '<meta charset="utf-8">', "cp1252"),
+        ("text/html; charset=utf-16le", "", "utf-16-le"),
+        ("text/html; charset=macintosh", "", "mac-roman"),
+        ("text/html; charset=utf-8", '<meta charset="utf-16">', "utf-8"),
+        ("text/html; charset=windows-1252", "", "utf-8-sig"),
+        ("text/html; charset=none", '<meta charset="punycode">', "cp1252"),
+        ("text/html", "", "cp1252"),
+    ],
+)
+def test_the_charset_is_settled_as_a_browser_settles_it(content_type, meta, charset):
+    body = f"{meta}<p>Email:\xa0joe@joes.test".encode(charset)
+    assert read_page(body, HOME, {"content-type": content_type}).emails == ("joe@joes.test",)
+
+
+@pytest.mark.parametrize(
+    ("refresh", "path"),
+    [
+        ("0; URL='/home'", "home"),
+        ('0;url="/home" and more', "home"),
+        ("5 , url = /our home", "our%20home"),
+        ("0.5;/home", "home"),
+        ("0; url=/joe's", "joe's"),
+        ("0; url=\\a\\home?b=\\", "a/home?b=%5C"),
+        ("30", None),
+        ("0; url=''", None),
+        ("0; url=javascript:go()", None),
+    ],
+)
+def test_a_refresh_is_read_alike_in_a_header_and_in_the_page(refresh, path):
+    in_the_page = read(f'<meta http-equiv="refresh" content="{escape(refresh)}">')
+    in_a_header = read_page(b"", HOME, {"refresh": refresh})
+    assert in_the_page.forwards_to == in_a_header.forwards_to == (path and HOME + path)
+
+
+def test_a_full_page_is_left_only_by_a_refresh_that_a_browser_obeys_at_once():
+    menu, refresh = links("/a", "/b", "/c"), '<meta http-equiv="refresh" content="{};url=/new">'
+    assert read(refresh.format(0) + menu).forwards_to == HOME + "new"
+    assert read(refresh.format(900) + menu).forwards_to is None
+    assert read(f"<noscript>{refresh.format(0)}</noscript>{menu}").forwards_to is None
 
 
 def test_depth_hides_no_address():
