@@ -1,5 +1,8 @@
 import os
+import socketserver
 import subprocess
+import sys
+import threading
 from pathlib import Path
 
 import hypothesis
@@ -40,6 +43,20 @@ def no_named_certificates(monkeypatch):
     """Each crawl would read them all."""
     for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def no_error_in_a_server(monkeypatch):
+    """Its thread would only print it, and the crawl would put the broken reply down to chance."""
+    errors = []
+    monkeypatch.setattr(threading, "excepthook", lambda raised: errors.append(raised.exc_value))
+    monkeypatch.setattr(
+        socketserver.BaseServer, "handle_error", lambda *_: errors.append(sys.exception())
+    )
+    yield
+    for error in errors:
+        if not isinstance(error, OSError):  # clients hang up, and refuse certificates
+            raise error
 
 
 @pytest.fixture

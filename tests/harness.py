@@ -121,7 +121,7 @@ class Run:
 
     @property
     def text(self):
-        return self._out.read_text("utf-8") + self._err.read_text("utf-8")
+        return "".join(file.read_text("utf-8", "replace") for file in (self._out, self._err))
 
     def workers(self):
         return [child for child in psutil.Process(self.pid).children() if is_running(child)]
@@ -130,6 +130,11 @@ class Run:
         os.killpg(self.pid, number)
 
     def kill_all(self):
+        """Fails if it has ended by itself, since the test would then have killed nothing."""
+        assert self.process.poll() is None, self.text
+        self.stop()
+
+    def stop(self):
         if self.process.poll() is not None:
             return
         # A forked process is gone a moment before we are told so.
@@ -159,6 +164,7 @@ class Program:
         self.settings = {**QUICK, "base_url": site.url}
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("SCRAPE_YP_")}
         self._runs = []
+        self._last_migration = None  # that the latest command knows
 
     def start(self, *arguments, script="run.py", popen=None, cold=False, **settings):
         """It is forked, unless it is to be `cold` or the test has a say in how Python starts."""
@@ -168,6 +174,8 @@ class Program:
         env = self.env | _variables(self.settings | settings)
         if not re.search("postgres|private|dbname", f"{arguments} {env.get('SCRAPE_YP_DB')}"):
             env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), NO_EXTRAS]))
+        tree = Path(script).parent if Path(script).is_absolute() else ROOT
+        self._last_migration = max(tree.glob("db/migrations/0*.py")).stem
         name = f"run{len(self._runs)}"
         self._runs.append(Run(command, self.folder, name, env, forked=forked, **popen or {}))
         return self._runs[-1]
@@ -185,16 +193,31 @@ class Program:
         self.env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
     def sql(self, query, *values):
-        """Rows, or none while the database is still being made."""
-        if (url := self.settings.get("db", "")).startswith("postgres"):
-            with suppress(psycopg.errors.UndefinedTable), psycopg.connect(url) as connection:
+        """The rows. Any error is raised, after waiting for a command that is making the tables."""
+        until(lambda: not self._is_being_made())
+        return self._rows(query, values)
+
+    def _is_being_made(self):
+        """Whether the latest command is running, and has yet to apply its last migration."""
+        if not self._runs or self._runs[-1].process.poll() is not None:
+            return False
+        query = "SELECT 1 FROM schema_migration WHERE name = ?"
+        try:
+            return not self._rows(query, [self._last_migration])
+        except (sqlite3.OperationalError, psycopg.errors.UndefinedTable):
+            return True
+
+    def _rows(self, query, values):
+        if self._is_on_a_server():
+            with psycopg.connect(self.settings["db"]) as connection:
                 return connection.execute(query.replace("?", "%s"), values).fetchall()
-            return []
-        with suppress(sqlite3.OperationalError):
-            uri = f"{Path(url or self.database).as_uri()}?mode=ro"
-            with closing(sqlite3.connect(uri, uri=True)) as connection:
-                return connection.execute(query, values).fetchall()
-        return []
+        usual = Path(self.settings.get("data_dir", self.data), self.database.name)
+        uri = f"{(self.folder / self.settings.get('db', usual)).as_uri()}?mode=ro"
+        with closing(sqlite3.connect(uri, uri=True)) as connection:
+            return connection.execute(query, values).fetchall()
+
+    def _is_on_a_server(self):
+        return str(self.settings.get("db")).startswith("postgres")
 
     def targets(self, columns):
         return self.sql(f"SELECT {columns} FROM yp_targets ORDER BY id")
@@ -219,6 +242,7 @@ class Program:
         """The check that every crawl ends on: the site's own truth, each row once."""
         directory = self.site.directory
         searches = [s for s in directory.searches() if not paths or s.path in paths]
+        assert {search.path for search in searches} >= set(paths)
         wishes = Request(**asked).wishes
         truth = [company_json(c) for _, c in sorted(directory.truth(searches, wishes).items())]
         rows = [{name: row[name] for name in COMPANY_FIELDS} for row in self.exported()]
@@ -226,8 +250,17 @@ class Program:
         pages = sum(-(-len(directory.results(search.path)) // 30) for search in searches)
         pages += sum(directory.needs_its_page(row["ypid"], wishes) for row in truth)
         assert self.sql("SELECT SUM(value) FROM counters WHERE name = 'pages'") == [(pages,)]
-        assert "db" in self.settings or self.sql("PRAGMA integrity_check") == [("ok",)]
+        self.assert_is_sound()
+
+    def assert_is_sound(self):
+        """PostgreSQL writes its own files, so only SQLite's can be harmed by what we do."""
+        if not self._is_on_a_server():
+            assert self.sql("PRAGMA integrity_check") == [("ok",)]
+            assert self.sql("PRAGMA foreign_key_check") == []
 
     def close(self):
+        """A command that was killed, or never waited for, must not have crashed either."""
         for run in self._runs:
-            run.kill_all()
+            run.stop()
+        for run in self._runs:
+            assert "Traceback" not in run.text, run.text

@@ -207,7 +207,7 @@ def test_a_killed_crawl_moved_with_its_log_carries_on(killed):
     (killed.folder / "new").mkdir()
     for file in (killed.database, log_of(killed.database)):
         file.rename(killed.folder / "new" / file.name)
-    killed.settings["data_dir"], killed.database = "new", killed.folder / "new/scrape-yp.db"
+    killed.settings["data_dir"] = "new"
     assert "Warning" not in killed.run().err
     killed.assert_has_truth(FIRST_PAGE)
 

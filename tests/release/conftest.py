@@ -1,4 +1,4 @@
-"""The released program, taken from git history, and a crawl that it left half done."""
+"""The released programs, taken from git history, and a crawl that one left half done."""
 
 import compileall
 import os
@@ -11,7 +11,12 @@ from scrape_yp.practice.directory import Directory
 from tests.harness import ALL_FOUR, PLUMBERS, ROOT, until
 from tests.misbehaviours import Stall
 
-RELEASES = ["0dae620"]
+RELEASES = ["0dae620", "685ce19"]
+
+
+def only(release):
+    """Marks a test that is for one release alone."""
+    return pytest.mark.parametrize("released", [release], indirect=True)
 
 
 @pytest.fixture(scope="session", params=RELEASES)

@@ -1,5 +1,7 @@
 """All that a script could use in a release is still there. Each test asks both programs."""
 
+import csv
+import io
 import json
 import re
 import shutil
@@ -7,10 +9,14 @@ import subprocess
 import sys
 
 import openpyxl
+import pytest
 import requests
 from websockets.sync.client import connect
 
 from tests.harness import ROOT, until
+from tests.release.conftest import RELEASES, only
+
+pytestmark = only(RELEASES[-1])  # which passed these tests against the release before it
 
 # For each command, its flags, hidden or not, with their choices and the defaults that they state.
 COMMAND_LINE = """
@@ -41,6 +47,15 @@ for name in face.__all__:
         for member in (member for member in dir(thing) if not member.startswith("_")):
             value = getattr(thing, member, None)
             print(name, member, value if isinstance(value, str | bool) else "")
+"""
+PROJECT = """
+import inspect, scrape_yp
+from scrape_yp.targets.filter_flags import FilterFlags
+print(*scrape_yp.__all__, *FilterFlags.__annotations__, sep="\\n")
+for name, method in inspect.getmembers(scrape_yp.Project, inspect.isfunction):
+    if name == "__init__" or not name.startswith("_"):
+        for position, parameter in enumerate(inspect.signature(method).parameters.values()):
+            print(name, parameter.name, parameter.kind < parameter.VAR_POSITIONAL and position)
 """
 
 
@@ -73,16 +88,17 @@ def test_every_command_flag_choice_and_default(released):
         assert [each for each in offered if each not in now[command]] == [], command
 
 
-def test_every_public_name_argument_and_member(released):
+@pytest.mark.parametrize("names", [PYTHON_FACE, PROJECT], ids=["resilience", "Project"])
+def test_every_public_name_argument_and_member(released, names):
     then, now = (
-        set(subprocess.check_output([sys.executable, "-c", PYTHON_FACE], cwd=tree).splitlines())
+        set(subprocess.check_output([sys.executable, "-c", names], cwd=tree).splitlines())
         for tree in (released.parent, ROOT)
     )
-    assert len(then) > 100
+    assert len(then) > 40
     assert then - now == set()
 
 
-def test_every_key_of_json_and_every_column_of_a_table(program, released, half_way):
+def test_every_key_of_json_and_every_query_in_the_manual(program, released, half_way):
     half_way()
     (program.folder / "a.html").write_bytes(
         requests.get(f"{program.site.url}/austin-tx/plumbers", proxies={"http": ""}).content
@@ -103,14 +119,12 @@ def test_every_key_of_json_and_every_column_of_a_table(program, released, half_w
     assert len(then) > 200
     assert then - now == set()
 
-    columns = "SELECT t.name, c.name, c.cid FROM sqlite_master t, pragma_table_info(t.name) c"
-    then = set(program.sql(columns))
-    program.database = program.folder / "copy/scrape-yp.db"
-    assert len(then) > 100
-    assert then - set(program.sql(columns)) == set()
+    manual = (released.parent / "docs/architecture.md").read_text("utf-8")
+    queries = re.findall(r"^SELECT [^;]+", manual, re.MULTILINE)
+    assert [bool(program.sql(query)) for query in queries] == [True, True, False, True]
 
 
-def test_every_column_of_an_export_keeps_its_position(program, released, half_way):
+def test_every_column_of_an_export_keeps_its_name_and_its_values(program, released, half_way):
     half_way()
 
     def ask(script):
@@ -118,11 +132,13 @@ def test_every_column_of_an_export_keeps_its_position(program, released, half_wa
         book = openpyxl.load_workbook(program.folder / "a.xlsx")
         tables = [list(book[name].values) for name in ("Leads", "Searches")]
         for flags in ([], ["--plain"]):
-            tables.append(program.run("export", "-", *flags, script=script).out.splitlines())
-        return tables
+            text = program.run("export", "-", *flags, script=script).out.removeprefix("\ufeff")
+            tables.append(list(csv.reader(io.StringIO(text))))
+        return [{name: values for name, *values in zip(*rows, strict=True)} for rows in tables]
 
     for then, now in zip(*both(program, released, ask), strict=True):
-        assert [row[: len(old)] for old, row in zip(then, now, strict=True)] == then
+        assert len(then) > 5
+        assert {name: now[name] for name in then} == then
 
 
 def test_every_route_and_metric(program, released, half_way):

@@ -8,6 +8,7 @@ from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import fetched_again
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, page, until
+from tests.release.conftest import RELEASES, only
 from tests.websites.conftest import Listed
 
 
@@ -45,6 +46,7 @@ def test_a_wait_that_the_site_asked_for_is_kept(program, released):
     assert program.asked() == [page(1), page(2)]
 
 
+@only(RELEASES[0])
 def test_a_search_that_was_wrongly_called_complete_can_be_carried_on(program, released):
     program.site.break_(faults.lists_nothing, r"austin-tx/plumbers\?page=3", times=1)
     program.site.break_(faults.without_pager, r"austin-tx/bar-grills\?page=2", times=1)
@@ -69,6 +71,7 @@ peewee.Database.execute_sql = execute_sql
 """
 
 
+@only(RELEASES[0])
 def test_a_slow_upgrade_says_so_and_a_kill_during_it_loses_nothing(program, released):
     program.run(*PLUMBERS, "--max-pages", 2, script=released)
     program.inject(FROZEN_IN_A_MIGRATION)
@@ -83,6 +86,7 @@ def test_a_slow_upgrade_says_so_and_a_kill_during_it_loses_nothing(program, rele
     program.assert_has_truth(FIRST_PAGE)
 
 
+@only(RELEASES[0])
 def test_stored_websites_are_sorted_as_new_ones_are(program, released):
     links = [
         "http://joe.localsearch.com", "https://www.yellowpages.com/x", "http://joes.example",
@@ -103,6 +107,7 @@ def test_stored_websites_are_sorted_as_new_ones_are(program, released):
     ]  # fmt: skip
 
 
+@only(RELEASES[0])
 def test_a_search_under_an_older_spelling_stays_the_same_search(program, released):
     program.site.directory = directory = Directory(["bars"], ["O'Fallon, MO", "McLean, VA"], 70)
     old_spelling = directory._place_numbers
