@@ -194,18 +194,16 @@ class Program:
 
     def sql(self, query, *values):
         """The rows. Any error is raised, after waiting for a command that is making the tables."""
-        until(lambda: not self._is_being_made())
+        until(lambda: all(run.process.poll() is not None for run in self._runs) or self.is_made())
         return self._rows(query, values)
 
-    def _is_being_made(self):
-        """Whether the latest command is running, and has yet to apply its last migration."""
-        if not self._runs or self._runs[-1].process.poll() is not None:
-            return False
+    def is_made(self):
+        """Whether there is a database with every migration that the latest command knows."""
         query = "SELECT 1 FROM schema_migration WHERE name = ?"
         try:
-            return not self._rows(query, [self._last_migration])
+            return bool(self._rows(query, [self._last_migration]))
         except (sqlite3.OperationalError, psycopg.errors.UndefinedTable):
-            return True
+            return False
 
     def _rows(self, query, values):
         if self._is_on_a_server():

@@ -22,7 +22,8 @@ def start_dashboard(program):
 
     yield start
     # A crawl that the page has started is no child of the test's.
-    for (process,) in program.sql("SELECT process FROM runs WHERE ended_at IS NULL"):
+    unended = "SELECT process FROM runs WHERE ended_at IS NULL"
+    for (process,) in program.sql(unended) if program.is_made() else ():
         if process and liveness.is_running(*json.loads(process)):
             with suppress(psutil.Error):
                 psutil.Process(json.loads(process)[1]).kill()
