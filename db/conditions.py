@@ -75,9 +75,9 @@ def of_cards(only: Filter) -> Iterator[Condition]:
         yield Condition(Reason.being(f"not {area.name}"), whereabouts.is_located_in(area))
     if words := only.words:
         yield Condition(Reason.having(f'no "{words}"'), mentions.all_of(words))
-    if only.gone:
+    if only.gone is True:
         yield Condition(Reason.being("not known to be gone"), row.gone_at.is_null(False), Judge.ALL)
-    if only.gone is False:
+    if not only.gone:
         yield Condition(Reason.being("gone"), row.gone_at.is_null())
     if (since := only.new_since) is not None:
         yield Condition(

@@ -1,5 +1,6 @@
 """Lists of contacts that narrow follow-ups. They are stored, since any machine may queue one."""
 
+import itertools
 from collections.abc import Sequence
 
 from scrape_yp.db.connection import Database, batches
@@ -9,6 +10,8 @@ from scrape_yp.db.records import FollowUp, Kind
 from scrape_yp.db.statement import Parameter, Statement, parameters
 from scrape_yp.leads.contacts import ContactList
 from scrape_yp.leads.filters import Filter
+
+_SORTED_AT_ONCE = 500_000  # keys. An index takes them faster in order
 
 _OF_LIST = Excluded.digest == Parameter("digest")
 _INSERT = Statement(Excluded.insert(**parameters("digest", "key")).on_conflict_ignore())
@@ -34,9 +37,13 @@ def store(database: Database, lists: Sequence[ContactList]) -> None:
         with database.write():
             database.change(_DROP, digest=digest)
     for each in lists:
-        for batch in batches(sorted(each.keys)):
-            with database.write():
-                database.change_many(_INSERT, ({"digest": each.digest, "key": k} for k in batch))
+        keys = iter(each.keys)
+        while some := sorted(itertools.islice(keys, _SORTED_AT_ONCE)):
+            for batch in batches(some):
+                with database.write():
+                    database.change_many(
+                        _INSERT, ({"digest": each.digest, "key": k} for k in batch)
+                    )
 
 
 def among_stored(database: Database, listed: ContactList, keys: list[str]) -> frozenset[str]:

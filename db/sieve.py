@@ -1,22 +1,24 @@
 """Holding businesses against a `Filter`, one at a time. Exports and follow-ups both use this."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence, Set
 from functools import partial, reduce
+from itertools import chain
 from operator import add
 from typing import Any, NamedTuple
 
 from peewee import SQL, Case, fn
 
 from scrape_yp.db import conditions, exclusions
-from scrape_yp.db.companies import read_changes, read_list
+from scrape_yp.db.companies import read_list
 from scrape_yp.db.conditions import Condition, Judge, Reason
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.db.statement import Statement, columns
-from scrape_yp.leads import chains, contacts
+from scrape_yp.leads import chains, contact_keys
 from scrape_yp.leads.contacts import ContactList
 from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.websites import own_domain
 
 _TOWN = CompanyRow.city.concat(CompanyRow.state)
 _REPEATED = CompanyRow.select(CompanyRow.domain).group_by(CompanyRow.domain)
@@ -46,17 +48,21 @@ class Glance(NamedTuple):
     website_status: str | None
     gone_at: float | None
     fax: str | None
-    changes: str | None
+    other_contacts: str | None
+    yp_url: str | None
 
     @property
     def keys(self) -> Iterator[str]:
-        phones = read_list(self.extra_phones) if self.extra_phones else ()
-        emails = read_list(self.emails) if self.emails else ()
-        yield from contacts.keys_of(
-            (self.phone, self.fax, *phones), emails, self.domain, self.website
-        )
-        for change in read_changes(self.changes) if self.changes else ():
-            yield from contacts.former_keys(change.field, change.old)
+        """Of every contact that it has ever shown: whoever asked not to be called still has."""
+        lists = filter(None, (self.extra_phones, self.emails, self.other_contacts))
+        shared_domain = None if self.domain else own_domain(self.website)
+        for contact in filter(
+            None, chain((self.phone, self.fax, self.website), *map(read_list, lists))
+        ):
+            yield from contact_keys.shown_by(contact, shared_domain)
+        # An earlier export may have nothing else by which to know it.
+        if not self.phone and self.yp_url and (page := contact_keys.key_of(self.yp_url)):
+            yield page
 
 
 GLANCE = columns(CompanyRow, Glance)
@@ -108,14 +114,14 @@ def widespread(database: Database, domains: Sequence[str | None] | None) -> set[
     return {domain for (domain,) in rows}
 
 
-def _keys(database: Database, listed: ContactList, few: Sequence[Glance] | None) -> frozenset[str]:
+def _keys(database: Database, listed: ContactList, few: Sequence[Glance] | None) -> Set[str]:
     """A worker has the list only as it is stored."""
     if listed.keys or few is None:
         return listed.keys
     return exclusions.among_stored(database, listed, [key for each in few for key in each.keys])
 
 
-def _is_in(keys: frozenset[str], glance: Glance) -> bool:
+def _is_in(keys: Set[str], glance: Glance) -> bool:
     return not keys.isdisjoint(glance.keys)
 
 

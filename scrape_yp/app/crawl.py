@@ -82,7 +82,7 @@ def crawl(
             added = enqueue(database, job)
             for line in estimate.added_lines(workspace.settings, workspace.host, job, added):
                 workspace.note(line)
-            if job.refresh and only.limit and not only.gone:
+            if job.refresh and only.limit and only.gone is not True:
                 run.keep_to(replace(only, seen_since=added.refresh.began))
             if only.limit and only.has_email and job.searches and not job.wishes:
                 workspace.warn("Warning: listings have no e-mail addresses. Add --emails to look.")

@@ -13,8 +13,10 @@ from scrape_yp.db.overview import Group, Ids
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination, Exported
+from scrape_yp.leads.contacts import ContactList
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account
+from scrape_yp.targets import exclusion_file
 from scrape_yp.targets.selection import Selection
 
 Row = dict[str, Any]
@@ -73,6 +75,20 @@ def take_lists(workspace: Workspace, only: Filter, outputs: Sequence[Destination
             raise InputError(
                 f"That would replace {each.name}, the --exclude file. Give the export another name."
             )
-        workspace.note(each.account[0])
-        for warning in each.account[1:]:
-            workspace.warn(warning)
+        _tell_of(workspace, each)
+
+
+def with_lists_as_they_are_now(workspace: Workspace, only: Filter) -> Filter:
+    """At the end of a crawl, for any contact that was added to a file of --exclude meanwhile."""
+    lists = list(only.exclude)
+    for number, each in enumerate(lists):
+        if exclusion_file.has_changed(each):
+            lists[number] = exclusion_file.read(each.name, Path(each.path), each.keys)
+            _tell_of(workspace, lists[number])
+    return replace(only, exclude=tuple(lists))
+
+
+def _tell_of(workspace: Workspace, listed: ContactList) -> None:
+    workspace.note(listed.account[0])
+    for warning in listed.account[1:]:
+        workspace.warn(warning)

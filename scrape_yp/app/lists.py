@@ -13,9 +13,11 @@ from scrape_yp.db.overview import Group, Ids
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination, Exported
+from scrape_yp.leads.contacts import ContactList
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account, summary
 from scrape_yp.settings.recipe import Recipe
+from scrape_yp.targets import exclusion_file
 from scrape_yp.targets.filter_flags import with_lists_read
 from scrape_yp.targets.selection import Selection
 
@@ -36,6 +38,7 @@ class FixedList:
     stored: int = 0  # how many businesses there were in all
     search_name: str | None = None
     account: tuple[str, ...] = ()
+    exclude: tuple[ContactList, ...] = ()  # as they were when it was counted, without their keys
 
 
 def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -> FixedList:
@@ -59,7 +62,7 @@ def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -
         choice = choice.cut_to(most) if most else choice
         lines = [line for each in only.exclude for line in each.account]
         lines += account.lines(database, ids, only, choice, how_to_look)
-    return FixedList(choice, ids, stored, name, tuple(lines))
+    return FixedList(choice, ids, stored, name, tuple(lines), only.as_stored().exclude)
 
 
 def page(workspace: Workspace, fixed: FixedList, start: int, count: int) -> list[Row]:
@@ -74,6 +77,15 @@ def business(workspace: Workspace, ypid: str) -> Row:
         if (lead := lead_queries.one(database, ypid)) is None:
             raise InputError("There is no such business.")
     return rows.lead_json(lead)
+
+
+def refuse_outdated(fixed: FixedList) -> None:
+    """Before a download, so that a contact which a file has gained since does not go out."""
+    for each in fixed.exclude:
+        if exclusion_file.has_changed(each):
+            raise InputError(
+                f"{each.name} has changed since this list was counted. Count it again."
+            )
 
 
 def write(workspace: Workspace, fixed: FixedList, destination: Destination) -> Exported:

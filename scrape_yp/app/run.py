@@ -17,7 +17,7 @@ from scrape_yp.db.census import Statuses
 from scrape_yp.db.choice import choose
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Ids
-from scrape_yp.errors import ExitCode, ScrapeError, StorageError, exit_code_of
+from scrape_yp.errors import ExitCode, InputError, ScrapeError, StorageError, exit_code_of
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.fetch.client import open_transport
@@ -56,7 +56,7 @@ class CrawlResult:
 class _Exports:
     lines: list[str]
     rows: int = 0
-    failure: StorageError | None = None
+    failure: ScrapeError | None = None
     kept_old_file: bool = False
 
 
@@ -175,6 +175,16 @@ class Run:
         only = self._recipe.only
         if not (self._outputs or only.limit):
             return _Exports([])
+        try:
+            if self._outputs:
+                only = export.with_lists_as_they_are_now(self._workspace, only)
+        except InputError as error:
+            failure = InputError(
+                f"{error} No list was written, as it could hold contacts that are to be left out. "
+                f"Once that file is whole again, run: {self._workspace.spell('resume')}"
+            )
+            self._workspace.warn(f"Error: {failure}")
+            return _Exports([], failure=failure)
         choice = choose(database, named, only)
         done, is_empty = _Exports([""], len(choice.ids)), not choice.ids
         for output in self._outputs:

@@ -13,7 +13,7 @@ _HEADINGS = {
     "Which businesses": """
         limit has-email has-phone has-contact has-website no-website website-is located-in
         min-years min-rating min-reviews no-chains exclude new-since changed-since gone not-gone
-        merge unique-by
+        include-gone merge unique-by
     """,
     "The file": "for columns format plain",
     "The run": "workers rate only all dry-run quiet notify data-dir db config preset help",

@@ -120,7 +120,8 @@ _FILTERS = [
     ),
     click.Option(["--changed-since"], metavar="WHEN", help="Only those that have changed since."),
     _switch("--gone", "Only those that a refresh no longer found."),
-    _switch("--not-gone", "Leave those out."),
+    _switch("--not-gone", "Leave those out, as is the default."),
+    _switch("--include-gone", "Keep those in the list, with all the others."),
     _switch("--merge", "One row for each business, with the contacts of all its listings."),
     click.Option(
         ["--unique-by"], type=click.Choice(UNIQUE_BY), multiple=True,

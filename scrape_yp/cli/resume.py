@@ -36,7 +36,8 @@ def command(
 ) -> int:  # fmt: skip
     """Run the last crawl again, with its settings, filters and output files.
 
-    Flags and the environment override them. Passwords are not stored: give them again.
+    Flags and the environment override them, but --exclude adds to the crawl's files. Passwords
+    are not stored: give them again.
 
     \b
     Example:

@@ -56,6 +56,7 @@ class Leads:
     def download(self, request: messages.DownloadRequest) -> Document:
         fixed, layout = self._list(request.list), Layout.parse(request.columns, request.crm)
         self._refuse_nothing()
+        lists.refuse_outdated(fixed)
         self._downloads.start(
             request.format,
             layout,

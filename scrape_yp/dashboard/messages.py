@@ -38,6 +38,7 @@ class LeadFilter(Message):
     changed_since: Words | None = None
     gone: bool = False
     not_gone: bool = False
+    include_gone: bool = False
     merge: bool = False
     unique_by: Words | None = None
     limit: int | None = None

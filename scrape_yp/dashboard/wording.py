@@ -5,7 +5,7 @@ import re
 _FIELDS = {
     "-c": "Kinds of business", "-l": "Towns", "--county": "Counties",
     "--state": "A state", "--all-towns": "Small towns too", "--targets": "A file",
-    "--limit": "At most", "--not-gone": "Still listed", "--min-years": "Years in business",
+    "--limit": "At most", "--min-years": "Years in business",
     "--min-rating": "Stars", "--min-reviews": "Reviews", "--exclude": "Leave out",
     "--unique-by": "One row for each", "--refresh": "Read again",
 }  # fmt: skip

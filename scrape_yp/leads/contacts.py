@@ -1,33 +1,75 @@
-"""The contacts in any text, and those of a business, as keys that are equal where they match."""
+"""Finding the phones, e-mail addresses and links in any text, and those that cannot be used."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Set
 from dataclasses import dataclass, field
-from functools import lru_cache
+from enum import Enum, auto
+from urllib.parse import unquote
 
+from scrape_yp.leads.contact_keys import as_seen, key_of, named_by, plain_host, site_of_key
 from scrape_yp.leads.mailboxes import is_webmail
-from scrape_yp.leads.websites import has_known_suffix, own_domain
+from scrape_yp.leads.packed_set import PackedSet
+from scrape_yp.leads.websites import has_known_suffix
 
-_GAP = r"[ \t./_\u00ad\u2010-\u2015\u2212-]{0,3}"
+_ESCAPED = re.compile(r"(?:mailto|tel|sms|callto):[^\s,;]*%[^\s,;]*", re.IGNORECASE)
+_AT_IN_WORDS = re.compile(r" ?[\[(]at[\])] ?", re.IGNORECASE)
+_LABELS = r"(?:[\w-]{1,63}\.){1,8}"
+_MAILBOX = (
+    rf"(?<![\w.%+'-])(?P<name>[\w.%+'-]{{0,64}})@"
+    rf"(?P<domain>{_LABELS}(?:xn--[a-z\d-]+|[a-z]{{2,24}}|[^\W\d_]{{2,24}}))"
+)
+_EMAIL = re.compile(_MAILBOX, re.IGNORECASE)
+_EMAIL_OR_LINK = re.compile(
+    rf"{_MAILBOX}|(?<![\w.-])(?P<scheme>https?://)?"
+    rf"(?P<host>{_LABELS}(?:xn--[a-z\d-]+|[a-z]{{2,24}}(?![a-z\d])|[\w-]{{1,24}}))"
+    r"(?P<rest>(?::\d{1,5})?(?:[/?#][^\s\",;|<>]*)?)",
+    re.IGNORECASE,
+)
+_HAS_A_LINK = re.compile(r"\.[^\W\d]|//")
+_IMAGE = r"\.(?:jpe?g|png|gif|webp|svg)\b"
+_IMAGE_NAME = re.compile(rf"(?<![\w./@-])[\w./@-]+{_IMAGE}", re.IGNORECASE)
+# The links whose digits are a phone: WhatsApp's, and "joes.example/512-555-0142" in a note.
+_LINK_WITH_PHONE = re.compile(
+    r"(?:https?://)?(?:wa\.me|\w+\.whatsapp\.com)/.*|[\w.-]+/\(?\d{3}(?:\)|[.-]\d{3}[.-]\d{4})?"
+)
+
+# Any character beyond ASCII may be a dash or a space, in whichever code page the file has.
+_GAP = r"[ \t./_\x80-\U0010ffff-]{0,4}"
 # The parts may be in cells of their own, as in the files of the national Do Not Call registry.
-_NEXT_CELL = r'"?[,;|] ?"?'
+_NEXT_CELL = r'(?:\.0+)?"?(?:[,;|] ?|\t)"?'
 _PHONE = re.compile(
-    rf"(?<!\d)(?<!\d\d\.)(?:(?:001|0111|1){_GAP}\(?)?"
-    rf"([2-9]\d\d)(?:{_NEXT_CELL}| ?\)?{_GAP})"
-    rf"(\d{{3}})(?:{_NEXT_CELL}(?=\d{{4}}(?!\.\d))|{_GAP})(\d\d)[ .-]?(\d\d)(?!\d)",
+    rf"(?<![\d$])(?<!\d\d\.)(?:(?:001|0111|1){_GAP}\(?)?"
+    rf"([2-9]\d\d)(?:\)?{_NEXT_CELL}| ?\)?{_GAP})"
+    rf"(?!000)(\d{{3}})(?:{_NEXT_CELL}(?=\d{{4}}(?!\.0*[1-9]))|{_GAP})(\d\d)[ .-]?(\d\d)(?!\d)",
     re.ASCII,
 )
-_AS_A_NUMBER = re.compile(r"(?<![\d,])1?[2-9](?:,\d{3}){3}(?!\d)|\b[1-9]\.\d{9,10}E\+?(?:0?9|10)\b")
-_SPELT = re.compile(r"(?<!\w)\(?(8(?:00|33|44|55|66|77|88))[) .-]{1,2}((?:[A-Z\d]-?){7})")
-_KEYPAD = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "22233344455566677778889999", "-")
-_NO_AREA_CODE = re.compile(r"(?<![\w.-])[2-9]\d\d[ .-]\d{4}(?![\w.-])")
-_SEVEN_DIGITS = re.compile(r"(?<![\w./-])[2-9]\d{6}(?![\w./-])")
-_ROUNDED = re.compile(r"\b[1-9][.,]\d+E\+?(?:0?9|10)\b", re.IGNORECASE)
-_EMAIL = re.compile(r"(?<![\w.%+'-])([\w.%+'-]{0,64})@((?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24})")
-_WEB_ADDRESS = re.compile(
-    r"(?<![\w.-])(https?://)?((?:[\w-]{1,63}\.){1,8}[\w-]{1,24})(:\d+)?(/[^\s\"',;|<>]{0,600})?"
+_IN_THREE_CELLS = re.compile(
+    rf"(?<![\d.])([2-9]\d\d){_NEXT_CELL}([2-9]\d\d){_NEXT_CELL}(\d{{1,4}})(?:\.0+)?(?![\w.])"
 )
+_FOREIGN = re.compile(
+    r"(?<![\w.:-])(?:\+ ?|011[ .-]|00(?=[2-9]\d[ .-]))\(?([2-9](?:[ ().-]{0,3}\d){7,14})"
+)
+_AS_A_NUMBER = re.compile(
+    r"(?<![\d,$])1?[2-9](?:,\d{3}){3}(?!\d)|\b[1-9]\.(?:\d{9,10}[Ee]\+?|\d{7,8}E)(?:0?9|10)\b"
+)
+# Excel writes E+09 where it has rounded. Other programs write a round sum in full as 8.48E9.
+_ROUNDED = re.compile(
+    r"\b(?:[2-9][.,](?:\d+E\+|\d{5,}E)0?9|1[.,][2-9](?:\d*E\+|\d{4,}E)10)\b", re.IGNORECASE
+)
+_SPELT = re.compile(
+    r"(?<![\w-])(?:1[ .-]?)?"
+    r"(?:\((?=\d{3}\))|(?=\d{3}[.-]|8(?:00|33|44|55|66|77|88) (?-i:[A-Z]{2})))"
+    r"([2-9]\d\d)[) .-]{1,2}([A-Z\d](?:[.-]?[A-Z\d]| [A-Z](?=[A-Z]{2})){6})[A-Z]{0,4}\b",
+    re.IGNORECASE | re.ASCII,
+)
+_KEYPAD = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "22233344455566677778889999", ". -")
+_WRONG_LENGTH = re.compile(
+    r"(?<![\w-])(?:1-)?(?:\([2-9]\d\d\) ?|[2-9]\d\d-)\d{3}-(?:\d{1,3}|\d{5,}|[Xx*]{4})(?![\w-])"
+)
+_NO_AREA_CODE = re.compile(r"(?<![\w.-])[2-9]\d\d[ .-]\d{4}(?![\w.-])")
+_SEVEN_DIGITS = re.compile(r"(?<![\w./-])[2-9]\d{6}(?:\.0)?(?![\w./-])")
+_HALF_AN_EMAIL = re.compile(r"[^\W_]@[ \w]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,93 +80,101 @@ class ContactList:
     path: str
     digest: str  # of the keys
     account: tuple[str, ...] = field(default=(), compare=False)  # what was recognised in it
-    keys: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    keys: Set[str] = field(default=frozenset(), compare=False, repr=False)
+    checksum: str = field(default="", compare=False)  # of the file
 
 
-@dataclass(slots=True)
+class Found(Enum):
+    PHONE = auto()
+    FOREIGN_PHONE = auto()
+    EMAIL = auto()
+    DOMAIN = auto()
+    # These cannot be used.
+    ROUNDED = auto()
+    NO_AREA_CODE = auto()
+    SEVEN_DIGITS = auto()  # as may be an id
+    WRONG_LENGTH = auto()
+    HALF_AN_EMAIL = auto()
+
+
 class Contacts:
-    """Those found so far in some texts."""
+    """The keys of those found so far in some texts, and how many there were of each kind."""
 
-    phones: set[str] = field(default_factory=set)
-    emails: set[str] = field(default_factory=set)
-    websites: set[str] = field(default_factory=set)
-    without_area_code: int = 0
-    seven_digits: int = 0  # as may be an id
-    rounded: int = 0  # by a spreadsheet, as in 5.12556E+09
+    def __init__(self) -> None:
+        self.keys = PackedSet()
+        self.counts = Counter[Found]()
+        self._domains = PackedSet()
 
     def read(self, text: str) -> None:
-        text = unicodedata.normalize("NFKC", text)
+        """Each step takes what it finds out of the text, so that no later one misreads it."""
+        text = _ESCAPED.sub(lambda link: unquote(link[0]), as_seen(text))
+        if _HAS_A_LINK.search(text):
+            text = _EMAIL_OR_LINK.sub(self._take_email_or_link, _AT_IN_WORDS.sub("@", text))
+            text = _IMAGE_NAME.sub("\n", text)
         text = _AS_A_NUMBER.sub(lambda number: f"{float(number[0].replace(',', '')):.0f}", text)
-        self.rounded += len(_ROUNDED.findall(text))
-        text = _EMAIL.sub(self._take_email, text)
-        text = _SPELT.sub(lambda spelt: f"{spelt[1]} {spelt[2].translate(_KEYPAD)}", text)
-        text = _PHONE.sub(self._take_phone, text)
-        self.without_area_code += len(_NO_AREA_CODE.findall(text))
-        self.seven_digits += len(_SEVEN_DIGITS.findall(text))
-        for scheme, host, port, path in _WEB_ADDRESS.findall(text.lower()):
-            if scheme or host.startswith("www.") or has_known_suffix(host):
-                self._take_website(host, port + path)
+        text = self._count(Found.ROUNDED, _ROUNDED, text)
+        text = _FOREIGN.sub(self._take_foreign_phone, text)
+        if any(len(last) == 4 for *_, last in _IN_THREE_CELLS.findall(text)):
+            # In a cell of its own, 0142 has become 142.
+            text = _IN_THREE_CELLS.sub(lambda cells: f"{cells[1]}{cells[2]}{cells[3]:0>4}", text)
+        text = _PHONE.sub(lambda phone: self._take_phone("".join(phone.groups())), text)
+        text = self._count(Found.WRONG_LENGTH, _WRONG_LENGTH, text)
+        text = _SPELT.sub(lambda s: self._take_phone(s[1] + s[2].upper().translate(_KEYPAD)), text)
+        self._count(Found.NO_AREA_CODE, _NO_AREA_CODE, text)
+        self._count(Found.SEVEN_DIGITS, _SEVEN_DIGITS, text)
+        self._count(Found.HALF_AN_EMAIL, _HALF_AN_EMAIL, text)
 
-    def keys(self) -> frozenset[str]:
-        at_domains = {f"@{domain}" for email in self.emails if (domain := _mail_domain(email))}
-        return frozenset().union(self.phones, self.emails, self.websites, at_domains)
+    def _count(self, kind: Found, pattern: re.Pattern[str], text: str) -> str:
+        rest, count = pattern.subn("\n", text)
+        self.counts[kind] += count
+        return rest
+
+    def _take(self, kind: Found, contact: str) -> bool:
+        """Returns whether it is a contact."""
+        if (key := key_of(contact)) is None:
+            return False
+        if kind is Found.DOMAIN:
+            self.counts[kind] += self._domains.add(site_of_key(key) or key.partition("/")[0])
+        elif self.keys.add(key):
+            self.counts[kind] += 1
+        if kind in (Found.EMAIL, Found.DOMAIN):
+            for each in named_by(key):
+                self.keys.add(each)
+        return True
+
+    def _take_phone(self, digits: str) -> str:
+        self._take(Found.PHONE, f"+1{digits}")
+        return "\n"
+
+    def _take_foreign_phone(self, found: re.Match[str]) -> str:
+        if _PHONE.match(found[1]):  # +512 555 0142 has only lost its 1
+            return found[0]
+        # Another number may follow it in the cell, so the shorter readings are tried too.
+        for group in reversed(list(re.finditer(r"\d+", found[1]))):
+            if self._take(Found.FOREIGN_PHONE, f"+ {found[1][: group.end()]}"):
+                return f"\n{found[1][group.end() :]}"
+        return found[0]
+
+    def _take_email_or_link(self, found: re.Match[str]) -> str:
+        if found["domain"]:
+            return self._take_email(found)
+        host = plain_host(found["host"].lower())
+        if not (found["scheme"] or host.startswith("www.") or has_known_suffix(host)):
+            return found[0]
+        if found[0] != found["host"] or not is_webmail(host):  # as in a column of mail domains
+            self._take(Found.DOMAIN, f"{found['scheme'] or 'http://'}{host}{found['rest']}")
+        for email in _EMAIL.finditer(unquote(found["rest"])):
+            if email["name"]:  # and so is no page such as tiktok.com/@joes.plumbing
+                self._take_email(email)
+        return f"\n{found['rest']}" if _LINK_WITH_PHONE.fullmatch(found[0]) else "\n"
 
     def _take_email(self, found: re.Match[str]) -> str:
-        if name := found[1].strip(".'"):
-            self.emails.add(f"{name}@{found[2]}".lower())
+        if re.search(f"{_IMAGE}$", found["domain"]):  # logo@2x.png
+            return found[0]
+        if found["name"].strip(".'-"):
+            self._take(Found.EMAIL, found[0])
+        elif is_webmail(found["domain"].lower()):  # joe @gmail.com
+            self.counts[Found.HALF_AN_EMAIL] += 1
         else:  # @joes.example
-            self._take_website(found[2].lower(), "")
+            self._take(Found.DOMAIN, found["domain"])
         return "\n"
-
-    def _take_phone(self, found: re.Match[str]) -> str:
-        self.phones.add("+1" + "".join(found.groups()))
-        return "\n"
-
-    def _take_website(self, host: str, rest: str) -> None:
-        domain, folder = own_domain(f"//{host}"), re.match(r"(:\d+)?(/[\w-]+(?![\w.]))?", rest)
-        if domain and is_webmail(domain):
-            return
-        assert folder is not None
-        # Pages too, as the stored data may have shown that the domain is shared.
-        self.websites |= {domain or _page(host + rest), _page(host + rest)}
-        if folder[2]:
-            self.websites.add(_page(host + folder[0]))
-        elif domain and not rest.strip("/"):
-            self.websites.add(f"{domain}/")
-
-
-def keys_of(
-    phones: Iterable[str | None], emails: Sequence[str], domain: str | None, website: str | None
-) -> Iterator[str]:
-    """A business's. Two addresses at one domain are no match, as it may be any provider's."""
-    yield from filter(None, phones)
-    yield from emails
-    yield from filter(None, map(_mail_domain, emails))
-    if domain:
-        yield from (domain, f"@{domain}")
-    elif website:
-        yield from (_page(website.partition("//")[2].lower()), f"{own_domain(website)}/")
-
-
-def former_keys(name: str, value: object) -> Iterator[str]:
-    """Of a value that a field no longer has. Whoever asked not to be called still has."""
-    texts = [
-        each for each in (value if isinstance(value, tuple) else [value]) if isinstance(each, str)
-    ]
-    if name == "website" and texts:
-        return keys_of((), (), own_domain(texts[0]), texts[0])
-    phones = texts if name in ("phone", "fax", "extra_phones") else ()
-    return keys_of(phones, texts if name == "emails" else (), None, None)
-
-
-def _page(address: str) -> str:
-    return address.removeprefix("www.").removeprefix("m.").rstrip("/.)")
-
-
-def _mail_domain(email: str) -> str | None:
-    return _unless_webmail(email.partition("@")[2])
-
-
-@lru_cache(maxsize=1000)
-def _unless_webmail(host: str) -> str | None:
-    return None if is_webmail(host) else own_domain(f"//{host}")

@@ -1,7 +1,7 @@
 """Which businesses are wanted. `targets/filter_flags.py` makes this from what a user gives."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Self
+from typing import Literal, Self
 
 import msgspec
 
@@ -31,7 +31,7 @@ class Filter:
     no_chains: bool = False
     exclude: tuple[ContactList, ...] = ()
     changed_since: float | None = None
-    gone: bool | None = None
+    gone: bool | Literal["too"] | None = None  # None, for not given, leaves them out as False does
     merge: bool = False
     limit: int | None = None
     seen_since: float | None = None  # the start of a refresh, in which only fresh rows meet a goal
@@ -62,6 +62,8 @@ class Filter:
         )  # fmt: skip
 
     def over(self, earlier: "Filter") -> "Filter":
-        """`earlier`, with whatever this one sets."""
+        """`earlier`, with whatever this one sets. The files of both apply."""
         given = (field for field in fields(self) if getattr(self, field.name) != field.default)
-        return replace(earlier, **{field.name: getattr(self, field.name) for field in given})
+        both = replace(earlier, **{field.name: getattr(self, field.name) for field in given})
+        lists = {each.path: each for each in (*earlier.exclude, *self.exclude)}
+        return replace(both, exclude=tuple(lists.values()))

@@ -33,9 +33,9 @@ def lines(
         waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}
         if to_fetch := [counted(count, name) for name, count in waiting.items() if count]:
             yield f"There may be more: {' and '.join(to_fetch)} to fetch."
-    if choice.gone and only.gone is None:
+    if choice.gone and only.gone is not True:
         verb = "is" if choice.gone == 1 else "are"
-        yield f"{choice.gone:,} in the list {verb} gone from the site. --not-gone leaves those out."
+        yield f"{choice.gone:,} in the list {verb} gone from the site."
     if only.area and (unplaced := lead_queries.count_with_no_zip(database, choice)):
         verb = "has" if unplaced == 1 else "have"
         yield f"{unplaced:,} in the list {verb} no ZIP code, and so may be outside the area."

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from scrape_yp.errors import InputError
 from scrape_yp.leads.company import WebsiteStatus
@@ -51,6 +51,7 @@ class FilterFlags(AreaFlags, total=False):
     changed_since: str | date | None
     gone: bool
     not_gone: bool
+    include_gone: bool
     merge: bool
     unique_by: Texts | None
     limit: int
@@ -59,8 +60,7 @@ class FilterFlags(AreaFlags, total=False):
 def filter_of(flags: FilterFlags) -> Filter:
     """Reads any files."""
     near, lists = flags.get("near"), list(dict.fromkeys(_texts(flags.get("exclude"))))
-    if len(lists) > MOST_LISTS:
-        raise InputError(f"--exclude takes at most {MOST_LISTS} files. Paste some into one.")
+    _refuse_too_many(len(lists))
     return Filter(
         area=areas.area_of(
             None if near is None else str(near), flags.get("miles"), _texts(flags.get("county"))
@@ -77,7 +77,7 @@ def filter_of(flags: FilterFlags) -> Filter:
         no_chains=bool(flags.get("no_chains")),
         new_since=_moment(flags, "new_since"),
         changed_since=_moment(flags, "changed_since"),
-        gone=_either(flags, "gone", "not_gone"),
+        gone=_gone(flags),
         merge=bool(flags.get("merge")),
         unique_by=_choices(flags, "unique_by", UNIQUE_BY) or None,
         limit=_number(flags, "limit", 1, 10**9),
@@ -87,7 +87,14 @@ def filter_of(flags: FilterFlags) -> Filter:
 
 def with_lists_read(only: Filter) -> Filter:
     """A stored filter, with its files as they are now."""
-    lists = (x if x.keys else exclusion_file.read(x.name, Path(x.path)) for x in only.exclude)
+    _refuse_too_many(len(only.exclude))
+    try:
+        lists = [x if x.keys else exclusion_file.read(x.name, Path(x.path)) for x in only.exclude]
+    except InputError as error:
+        raise InputError(
+            f"{error} The last crawl leaves out the contacts in that file. To do without it, give "
+            "the crawl's own command again."
+        ) from error
     return replace(only, exclude=tuple(lists))
 
 
@@ -96,6 +103,11 @@ def age_of(text: str) -> float:
     if (age := _age(text)) is None:
         raise InputError(f"--older-than cannot be {text!r}. Give an age as {_AGES}.")
     return age
+
+
+def _refuse_too_many(lists: int) -> None:
+    if lists > MOST_LISTS:
+        raise InputError(f"--exclude takes at most {MOST_LISTS} files in all. Paste some into one.")
 
 
 def _texts(given: object) -> list[str]:
@@ -109,6 +121,13 @@ def _either(flags: FilterFlags, yes: str, no: str) -> bool | None:
     if flags.get(yes) and flags.get(no):
         raise InputError(f"No business fits both {flag_of(yes)} and {flag_of(no)}. Give one.")
     return bool(flags.get(yes)) if flags.get(yes) or flags.get(no) else None
+
+
+def _gone(flags: FilterFlags) -> bool | Literal["too"] | None:
+    if flags.get("include_gone") and flags.get("not_gone"):
+        raise InputError("--include-gone and --not-gone ask for opposite things. Give one.")
+    gone = _either(flags, "gone", "not_gone")
+    return "too" if flags.get("include_gone") and not gone else gone
 
 
 def _choices(flags: FilterFlags, name: str, known: tuple[str, ...]) -> tuple[str, ...]:

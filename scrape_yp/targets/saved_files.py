@@ -1,5 +1,6 @@
 """Opening a file that a user has saved, as text or as a workbook."""
 
+import html
 import io
 import itertools
 import re
@@ -18,6 +19,8 @@ MAX_BYTES = 100_000_000  # also for a workbook, once unpacked
 
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row [^>]*hidden="(?:1|true)"')
+_FORMULA = re.compile(rb"<(?:\w+:)?f(?: [^>]*)?>([^<]+)")
+_LINK = re.compile(rb'Target="([^"]+)"')
 # Strict Open XML differs, for our purpose, only in these names.
 _STRICT = {
     b"purl.oclc.org/ooxml/spreadsheetml/": b"schemas.openxmlformats.org/spreadsheetml/2006/",
@@ -86,6 +89,28 @@ def rows_of(path: Path, sheet: Any) -> Iterator[list[str]]:
             yield [cell.replace("_x000D_", "") for cell in cells]  # Excel's line break
 
 
+def behind_cells(path: Path, content: bytes) -> Iterator[str]:
+    """The formulas and links of a workbook that `open_workbook` has accepted.
+
+    openpyxl gives links only with every cell in memory, and formulas only in place of values.
+    """
+    with _unreadable_as_input_error(path), zipfile.ZipFile(io.BytesIO(content)) as book:
+        for name in (name for name in book.namelist() if "worksheets/" in name):
+            for found in (_LINK if name.endswith(".rels") else _FORMULA).finditer(book.read(name)):
+                yield html.unescape(found[1].decode())
+
+
+@contextmanager
+def within_memory(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise InputError(
+            f"There is not enough memory to read {path}. Save only the columns that are needed, "
+            "as .csv, or allow the program more memory."
+        ) from None
+
+
 def _refuse_too_large(path: Path, size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"{path} holds over {MAX_BYTES // 10**6} MB, the limit. Split it up.")
@@ -96,7 +121,7 @@ def _unreadable_as_input_error(path: Path) -> Iterator[None]:
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it does not know
     try:
         yield
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise InputError(f"{path} is damaged, or is not an Excel workbook. {_SAVE_AS}") from error

@@ -55,6 +55,7 @@ def test_each_filter(database, store):
         ({"min_rating": float("nan")}, "Give 0 to 5"),
         ({"limit": 0}, "--limit cannot be 0"),
         ({"gone": True, "not_gone": True}, "both --gone and --not-gone"),
+        ({"include_gone": True, "not_gone": True}, "ask for opposite things"),
         ({"changed_since": "last month"}, "--changed-since cannot be"),
     ],
 )

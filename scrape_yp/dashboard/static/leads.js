@@ -118,7 +118,8 @@ function row(lead) {
 
 $("exclude-file").onchange = async ({ target }) => {
   try {
-    const ids = new Set([...(state().exclude?.split("\n") ?? []), await upload(target.files[0])]);
+    const id = await upload(target.files[0]); // first, as another file may arrive meanwhile
+    const ids = new Set([...(state().exclude?.split("\n") ?? []), id]);
     go("leads", { ...read(form), exclude: [...ids].join("\n") });
   } catch (error) {
     $("export-result").replaceChildren(problem(error));

@@ -1,0 +1,28 @@
+"""The files of contacts to leave out: the page's own, and the latest job's."""
+
+import requests
+
+from tests.harness import PLUMBERS
+
+
+def test_each_file_adds_to_the_others_and_none_is_out_of_date(program, start_dashboard):
+    site = program.site.directory
+    phones = [site.listed(ypid).phone for ypid in site.results("/austin-tx/plumbers")]
+    (crm := program.folder / "crm.csv").write_text(phones[0])
+    program.run(*PLUMBERS, "--exclude", "crm.csv", "-o", "out.csv")
+    api = f"{start_dashboard()[1]}/api"
+    with requests.Session() as http:
+        http.trust_env = False
+        uploads = [
+            http.post(f"{api}/upload?name=dnc.csv", data=p).json()["id"] for p in phones[1:3]
+        ]
+        wanted = {"job": "true", "exclude": uploads}
+        counted = http.get(f"{api}/list", params=wanted).json()
+        assert counted["count"] == len(phones) - 3
+
+        crm.write_text(f"{phones[0]}\n{phones[3]}")
+        refused = http.post(f"{api}/download", json={"list": counted["list"]})
+        assert "crm.csv has changed" in refused.json()["error"]
+        counted = http.get(f"{api}/list", params=wanted).json()
+        assert counted["count"] == len(phones) - 4
+        assert http.post(f"{api}/download", json={"list": counted["list"]}).ok
