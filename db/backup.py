@@ -8,9 +8,10 @@ from pathlib import Path
 from scrape_yp.db import transfer
 from scrape_yp.db.connection import Database
 from scrape_yp.db.files import SIDE_ENDINGS, Files
-from scrape_yp.db.models import BackupMark
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.models import BackupMark, Migration, Target
+from scrape_yp.db.schema import of_another_program, open_file
 from scrape_yp.db.sqlite import Sqlite
+from scrape_yp.db.stamps import Stamp
 from scrape_yp.db.statement import Parameter, Statement
 from scrape_yp.errors import StorageError
 from scrape_yp.system.atomic_file import check_name
@@ -18,6 +19,7 @@ from scrape_yp.system.storage_errors import disk_full, explained
 
 _MARK = Statement(BackupMark.insert(made_at=Parameter("now")))
 _UNMARK = Statement(BackupMark.delete())
+_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
 _TRIES = 5
 
 
@@ -73,6 +75,7 @@ def write(source: Database, draft: Path, *, is_backup: bool) -> None:
 def private_copy(path: Path, folder: Path) -> Sqlite:
     """Open a copy, made in `folder`, of a database that cannot or must not be written to."""
     original, copy = Files.of(path), Files.of(folder / "copy.db")
+    _refuse_if_not_ours(original)
     _copy_files(original, copy)
     try:
         database = open_file(copy.path, None)
@@ -81,6 +84,19 @@ def private_copy(path: Path, folder: Path) -> Sqlite:
     database.name = str(path)
     database.warning = database.warning and _renamed(database.warning, copy, original)
     return database
+
+
+def _refuse_if_not_ours(files: Files) -> None:
+    """Reads only the header and the list of tables, since the file may be far too big to copy."""
+    # A file that cannot be opened is left for the copying to report, which can tell why.
+    with explained(files.path), suppress(sqlite3.OperationalError):
+        Stamp.in_file(files.main)  # raises if the header is not SQLite's
+        if files.has_log:
+            return  # the list of tables may be whole only with the log
+        with closing(files.connect("immutable=1")) as driver:
+            tables = {name for (name,) in driver.execute(_TABLES)} - {Migration._meta.table_name}
+        if tables and Target._meta.table_name not in tables:
+            raise of_another_program(str(files.path), tables)
 
 
 def _copy_files(original: Files, copy: Files) -> None:

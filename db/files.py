@@ -11,7 +11,8 @@ from msgspec import Struct
 from scrape_yp.db import stamps
 from scrape_yp.db.stamps import Stamp
 from scrape_yp.errors import StorageError, StorageInterrupted
-from scrape_yp.system.locks import read_note
+from scrape_yp.system import private
+from scrape_yp.system.locks import FileLock, read_note
 from scrape_yp.system.storage_errors import explained
 
 SIDE_ENDINGS = ("-wal", "-shm", "-journal", ".lock")
@@ -47,6 +48,12 @@ class Files(Struct, frozen=True):
 
     def connect(self, access: str) -> sqlite3.Connection:
         return sqlite3.connect(stamps.uri_of(self.main, access), uri=True)
+
+    def open_lock(self, patience: float | None) -> FileLock:
+        """A new lock takes the database's mode, as the files that SQLite keeps beside it do."""
+        mode = self.main.stat().st_mode & 0o066 if self.main.exists() else 0
+        private.make_file(self.lock, mode | private.FILE)
+        return FileLock(self.lock, patience)
 
     def vet(self) -> str | None:
         """Refuse files that opening would harm or misrepresent. Returns a warning, if one is due.

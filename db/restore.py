@@ -10,8 +10,7 @@ from pathlib import Path
 from scrape_yp.db.files import Files
 from scrape_yp.db.sqlite import Sqlite
 from scrape_yp.errors import StorageError
-from scrape_yp.system import native
-from scrape_yp.system.locks import FileLock
+from scrape_yp.system import native, private
 from scrape_yp.system.storage_errors import explained
 
 _TRIES, _PAUSE = 40, 0.05  # enough to outlast a report, such as the dashboard's
@@ -30,7 +29,7 @@ def set_aside(path: Path, patience: float) -> Iterator[Path | None]:
     with explained(path), ExitStack() as held:
         if files.main.exists():
             _exclude_connections(held, files)
-        held.enter_context(held.enter_context(closing(FileLock(files.lock, patience))).held())
+        held.enter_context(held.enter_context(closing(files.open_lock(patience))).held())
         yield _keep(files)
 
 
@@ -59,6 +58,9 @@ def _keep(files: Files) -> Path | None:
         except OSError:  # this file system has no links
             files.main.rename(kept.main)
         result = kept.main
+    for file in (kept.main, kept.log, Path(f"{kept.main}-journal")):
+        with suppress(OSError):  # it is not there, or this file system has no modes
+            file.chmod(private.FILE)
     files.log.unlink(missing_ok=True)
     files.index.unlink(missing_ok=True)
     return result

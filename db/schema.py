@@ -73,11 +73,15 @@ def _applied(database: Database) -> set[str]:
     if not isinstance(database, Sqlite):
         tables &= {history, *(model._meta.table_name for model in TABLES)}
     if tables:
-        raise StorageError(
-            f"{database.name} is the database of another program: its table {min(tables)} is not "
-            "ours. It was left as it is. Choose another with --db."
-        )
+        raise of_another_program(database.name, tables)
     return set()
+
+
+def of_another_program(name: str, tables: set[str]) -> StorageError:
+    return StorageError(
+        f"{name} is the database of another program: its table {min(tables)} is not ours. It was "
+        "left as it is. Choose another file or database."
+    )
 
 
 def _migrate(database: Database, name: str) -> None:

@@ -15,6 +15,7 @@ from scrape_yp.db.files import Files, Watch, disturbed
 from scrape_yp.db.stamps import Stamp
 from scrape_yp.db.statement import Statement
 from scrape_yp.errors import StorageError, StorageInterrupted
+from scrape_yp.system import private
 from scrape_yp.system.locks import FileLock
 from scrape_yp.system.storage_errors import explained
 
@@ -57,11 +58,13 @@ class Sqlite(Database):
         with explained(path), ExitStack() as on_error:
             self._watch.add(files.main)  # before it is opened, in case it is being replaced
             if create:
-                path.parent.mkdir(parents=True, exist_ok=True)
+                private.make_folder(path.parent)
             elif not path.exists():
                 raise disturbed(f"{path} was deleted or moved")
             self.warning = files.vet()
-            self.lock = on_error.enter_context(closing(FileLock(files.lock, patience)))
+            if create:  # SQLite would let all read it. The files beside it take its mode.
+                private.make_file(files.main)
+            self.lock = on_error.enter_context(closing(files.open_lock(patience)))
             self._driver: sqlite3.Connection = self.engine.connection()
             on_error.callback(self.engine.close)
             self._check_files()

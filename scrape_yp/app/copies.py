@@ -16,6 +16,7 @@ from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.stores import encode
 from scrape_yp.settings import user_path
+from scrape_yp.system import private
 from scrape_yp.system.atomic_file import replacing
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.words import counted
@@ -27,7 +28,7 @@ def backup(workspace: Workspace, file: str) -> list[str]:
     path, settings = user_path(file), workspace.settings
     local = structs.replace(settings, db="") if settings.on_server else settings
     backups.check_destination(path, local.database)
-    with workspace.open_to_read(path) as source, replacing(path) as draft:
+    with workspace.open_to_read(path) as source, replacing(path, is_private=True) as draft:
         backups.write(source, draft, is_backup=True)
         contents = _contents_of(draft)
     return [f"Backed up {source.name} to {path}: {contents}."]
@@ -47,9 +48,9 @@ def restore(workspace: Workspace, file: str) -> list[str]:
         if live.exists() and path.samefile(live):
             raise InputError(f"{path} is the crawl's own database. Name a file that backup made.")
     with explained(live):
-        live.parent.mkdir(parents=True, exist_ok=True)
+        private.make_folder(live.parent)
     # In this order, so that nobody can open the database until the draft has taken its place.
-    with ExitStack() as until_replaced, replacing(live) as draft:
+    with ExitStack() as until_replaced, replacing(live, is_private=True) as draft:
         (scratch := draft.with_name(f"{draft.name}.source")).mkdir()
         with workspace.warned(backups.private_copy(path, scratch)) as source:
             backups.write(source, draft, is_backup=False)

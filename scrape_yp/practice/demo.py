@@ -13,6 +13,7 @@ from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import NETWORKS, Websites
 from scrape_yp.settings import Settings
 from scrape_yp.settings.layers import Choices
+from scrape_yp.system import private
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.targets.request import Request
 
@@ -99,5 +100,5 @@ def _clear(folder: Path) -> None:
                 f"{folder} holds files that the demo did not make. Move them, or choose another "
                 "--data-dir."
             )
-        folder.mkdir(parents=True, exist_ok=True)
+        private.make_folder(folder)
         (folder / _MARKER).write_text("All data here is made up. Each demo empties this folder.\n")

@@ -12,6 +12,7 @@ import msgspec
 from scrape_yp.db import gates
 from scrape_yp.db.connection import Database
 from scrape_yp.resilience.gate_state import GatePolicy, GateState
+from scrape_yp.system import private
 from scrape_yp.system.locks import FileLock
 from scrape_yp.system.records import open_record
 from scrape_yp.system.storage_errors import explained
@@ -64,7 +65,7 @@ class TokenStore:
     @cached_property
     def lock(self) -> FileLock:
         with explained(self._folder):
-            self._folder.mkdir(parents=True, exist_ok=True)
+            private.make_folder(self._folder)
         return FileLock(self._folder / "store.lock", self._patience)
 
     def update(self, host: str, change: Change[T]) -> T:

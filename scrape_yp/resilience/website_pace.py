@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from scrape_yp.system import private
 from scrape_yp.system.locks import FileLock
 from scrape_yp.system.records import open_record, write_at
 from scrape_yp.system.storage_errors import explained
@@ -30,7 +31,7 @@ class WebsitePace:
         self._file = folder / "websites.waits"
         self._one_thread = threading.Lock()
         with explained(folder):
-            folder.mkdir(parents=True, exist_ok=True)
+            private.make_folder(folder)
         self._lock = FileLock(self._file.with_suffix(".lock"), _PATIENCE)
 
     def take(self, gaps: Mapping[str, float]) -> float:

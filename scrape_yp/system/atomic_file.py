@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from scrape_yp.errors import InputError
-from scrape_yp.system import native
+from scrape_yp.system import native, private
 from scrape_yp.system.storage_errors import explained
 
 
@@ -22,8 +22,12 @@ def check_name(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, on_detour: Callable[[Path], None] | None = None) -> Iterator[Path]:
+def replacing(
+    path: Path, on_detour: Callable[[Path], None] | None = None, *, is_private: bool = False
+) -> Iterator[Path]:
     """Yield where to write the new file. Its folder is private, and may take scratch files too.
+
+    The new file takes the old one's mode, unless it `is_private`: then only its owner can read it.
 
     With `on_detour`, a file that may not be replaced is left, and that is told the new one's name.
     Windows replaces no file that is open, as in Excel.
@@ -31,10 +35,13 @@ def replacing(path: Path, on_detour: Callable[[Path], None] | None = None) -> It
     path = path.resolve()  # keep a symbolic link, and replace what it points to
     with scratch_beside(path) as scratch, explained(path):
         draft = scratch / path.name
+        if is_private:
+            private.make_file(draft)
         yield draft
         _sync(draft, os.O_RDWR)
-        with suppress(FileNotFoundError):
-            shutil.copymode(path, draft)
+        if not is_private:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
         try:
             draft.replace(path)
         except PermissionError:
@@ -53,7 +60,7 @@ def scratch_beside(path: Path) -> Iterator[Path]:
     try:
         with explained(path):
             _sweep(path)
-            scratch.mkdir(mode=0o700)
+            scratch.mkdir(private.FOLDER)
         yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

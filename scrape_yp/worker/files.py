@@ -3,10 +3,12 @@
 import logging
 from contextlib import suppress
 from dataclasses import dataclass
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from scrape_yp.settings import Settings
+from scrape_yp.system import private
 
 _MB = 1_000_000
 _FILE_BYTES = 2 * _MB
@@ -59,11 +61,20 @@ class LineFile(RotatingFileHandler):
         path = Path(self.baseFilename)
         with suppress(OSError):
             if not path.exists():  # the first line, or the file was pruned
-                path.parent.mkdir(parents=True, exist_ok=True)
+                private.make_folder(path.parent)
                 stream, self.stream = self.stream, None
                 if stream:
                     stream.close()
             super().emit(record)
+
+    def _open(self) -> TextIOWrapper:
+        return open(
+            self.baseFilename,
+            "a",
+            encoding=self.encoding,
+            errors=self.errors,
+            opener=private.opener,
+        )
 
     def doRollover(self) -> None:
         """Windows renames no file that is being read. It then grows, until a later line's try."""
@@ -83,8 +94,10 @@ def keep_evidence(settings: Settings, path: str, body: bytes) -> Path | None:
     name = "".join(c if c.isalnum() or c == "-" else "_" for c in path.strip("/"))[-150:]
     file = EVIDENCE.path(settings) / f"{name}.html"
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(body[:_MB])
+        private.make_folder(file.parent)
+        file.unlink(missing_ok=True)  # an earlier one may not be private
+        with open(file, "wb", opener=private.opener) as saved:
+            saved.write(body[:_MB])
     except OSError:
         return None
     EVIDENCE.prune(settings)

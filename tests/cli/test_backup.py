@@ -1,11 +1,14 @@
 """The commands backup and restore."""
 
+import os
 import shutil
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS
+from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port
 
 ROUND_ROCK = "/round-rock-tx/plumbers"
 
@@ -137,6 +140,32 @@ def test_restore_changes_nothing_unless_the_file_is_a_sound_backup(backed_up):
     assert "copy FILE" in on_server.err
     assert backed_up.database.read_bytes() == before
     assert names_in(backed_up.data, "*restore*") == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a file's size cannot be limited")
+def test_a_huge_file_that_is_not_ours_is_refused_without_a_copy(program):
+    import resource
+
+    def no_room_for_a_copy():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
+
+    with closing(sqlite3.connect(program.folder / "other.db")) as other:
+        other.executescript("CREATE TABLE songs (title); PRAGMA user_version = 1")
+    whole = (program.folder / "other.db").read_bytes()
+    for start, command, says in [
+        (b"", ["restore"], "is not a database"),
+        (whole[:100], ["restore"], "is not a database"),
+        (whole, ["restore"], "another program"),
+        (b"", ["export", "a.csv", "--db"], "is not a database"),
+        (b"", ["copy", f"--db=postgresql://127.0.0.1:{closed_port()}/a"], "is not a database"),
+    ]:
+        (program.folder / "huge.db").write_bytes(start)
+        os.truncate(program.folder / "huge.db", 5_000_000_000)  # sparse, so it takes no room
+        result = program.run(
+            *command, "huge.db", popen={"preexec_fn": no_room_for_a_copy}, expect=2
+        )
+        assert says in result.err
+    assert (names_in(program.folder, "huge*"), names_in(program.data, "*")) == (["huge.db"], [])
 
 
 def test_a_restore_killed_at_any_step_leaves_the_old_crawl_or_the_new(backed_up, page_three):
