@@ -138,7 +138,7 @@ class _Checkup:
         except FetchError as error:
             kept = error.body and keep_evidence(self._settings, "check", error.body)
             saved = f" What came back is saved as {kept}." if kept else ""
-            failure, cure = error.summary, advice.cure(error.type)
+            failure, cure = error.summary, advice.cure(error.type, from_the_start=True)
             raise RunStopped(f"No usable answer for {asking}. {failure}.{saved} {cure}") from None
         return ExitCode.OK if self._describe(page) and later_pages else ExitCode.SOME_FAILED
 

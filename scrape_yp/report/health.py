@@ -9,7 +9,7 @@ from typing import Literal
 from scrape_yp.errors import ExitCode
 from scrape_yp.report.host_report import HostReport
 from scrape_yp.report.snapshot import Snapshot
-from scrape_yp.resilience import FailureType
+from scrape_yp.resilience import FailureType, advice
 from scrape_yp.resilience.gate_state import Reason
 from scrape_yp.words import counted, duration
 
@@ -84,7 +84,11 @@ def _while_running(snapshot: Snapshot) -> Health:
         why = f"This is {site.pause_reason}." if asked else trouble
         verb = "carries on" if asked else "tries again"
         return warning(
-            "Paused", why, f"It {verb} by itself in {duration(site.paused_for)}.", nothing
+            "Paused",
+            why,
+            f"It {verb} by itself in {duration(site.paused_for)}.",
+            nothing,
+            _other_cause(snapshot),
         )
     if trouble and snapshot.job.pages_left:
         is_ours = site and site.last_failure_type in (FailureType.NETWORK, FailureType.PROXY)
@@ -94,6 +98,7 @@ def _while_running(snapshot: Snapshot) -> Health:
             nothing,
             "It keeps trying by itself.",
             cure if is_ours else "",
+            _other_cause(snapshot),
         )
     if not snapshot.workers:
         text = "It is getting ready." if snapshot.job.has_work else "It is writing its files."
@@ -143,8 +148,13 @@ def _why_stopped(snapshot: Snapshot) -> tuple[str, str]:
     if run.exit_code in (128 + signal.SIGINT, 128 + signal.SIGTERM):
         return "Stopped", "It was asked to stop. Resume it whenever you like."
     if trouble and run.exit_code == ExitCode.STOPPED:
-        return "Stopped", f"{trouble} {cure}"
+        return "Stopped", f"{trouble} {cure} {_other_cause(snapshot)}".strip()
     return "Stopped", run.reason or ""
+
+
+def _other_cause(snapshot: Snapshot) -> str:
+    site = snapshot.site
+    return advice.at_the_start(site.last_failure_type) if site and not snapshot.job.pages else ""
 
 
 def _trouble(site: HostReport | None) -> tuple[str, str]:

@@ -18,14 +18,26 @@ _CURES = {
     FailureType.PROXY: "Check the proxies setting.",
     FailureType.UNKNOWN: "Check base_url. If it is right, the site may have changed.",
 }
+_ABROAD = (
+    "The site is also reported to refuse IP addresses outside the US. If you connect from another "
+    "country, waiting may not help."
+)
 
 
-def cure(failure: FailureType | None) -> str:
-    return _CURES.get(failure, "") if failure else ""
+def cure(failure: FailureType | None, *, from_the_start: bool = False) -> str:
+    """`from_the_start` says that the site has not served this crawl or check a single page."""
+    usual = _CURES.get(failure, "") if failure else ""
+    return f"{usual} {at_the_start(failure)}".strip() if from_the_start else usual
+
+
+def at_the_start(failure: FailureType | None) -> str:
+    """What else may explain a failure that came before any page, and so not from our pace."""
+    return _ABROAD if failure is FailureType.BLOCKED else ""
 
 
 def never_reached(host: Host, error: FetchError) -> str:
-    return f"{host.name} has not given us one good page. {error.summary}. {cure(error.type)}"
+    what_to_do = cure(error.type, from_the_start=True)
+    return f"{host.name} has not given us one good page. {error.summary}. {what_to_do}"
 
 
 def no_headway(settings: Settings, summary: str | None, failure: FailureType | None) -> str:
