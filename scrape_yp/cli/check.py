@@ -19,4 +19,4 @@ def command(workspace: Workspace, category: str, location: str) -> int:
       scrape-yp check -c dentists -l "Boise, ID"
     """
     limit = terminal.page_limit(workspace.settings.max_page_bytes, ExitCode.STOPPED)
-    return check(workspace, category, location, click.echo, limit)
+    return check(workspace, category, location, lambda line: terminal.echo([line]), limit)

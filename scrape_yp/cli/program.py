@@ -16,6 +16,7 @@ from scrape_yp import __version__
 from scrape_yp.cli import exit_on_signals
 from scrape_yp.cli.help import FIRST, Grouped
 from scrape_yp.cli.invocation import program_name
+from scrape_yp.cli.terminal import without_controls
 from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
 from scrape_yp.system import garbage, native
 from scrape_yp.words import redacted
@@ -91,7 +92,7 @@ def run(args: Sequence[str] | None) -> NoReturn:
     code, complaint = _outcome(args)
     exit_on_signals()
     with suppress(OSError):
-        click.echo(redacted(complaint), err=True, nl=False)
+        click.echo(without_controls(redacted(complaint)), err=True, nl=False)
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

@@ -4,6 +4,7 @@ import functools
 import io
 import os
 import queue
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -20,6 +21,7 @@ Command = Callable[..., Any]
 
 _BACKLOG = 2000  # writes
 _ROWS_FOR_A_BAR = 5000
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 quiet_option = click.option(
     "--quiet", "-q", is_flag=True, help="Print nothing unless something needs attention."
@@ -100,25 +102,30 @@ def track(rows: Iterable[T], total: int) -> Iterator[Iterable[T]]:
         yield tracked
 
 
+def without_controls(text: str) -> str:
+    """A message may quote a site or a file, and neither may drive the terminal."""
+    return _CONTROLS.sub("", text)
+
+
 def note(line: str) -> None:
     if not is_quiet():
         warn(line)
 
 
 def warn(line: str) -> None:
-    click.echo(line, err=True)
+    echo([line], err=True)
 
 
 def echo(lines: Iterable[str], *, err: bool = False) -> None:
     for line in lines:
-        click.echo(line, err=err)
+        click.echo(without_controls(line), err=err)
 
 
 def say(lines: Iterable[str], *, err: bool = False) -> None:
     """Waits for the reader, so it is for when the work is done."""
     _catch_up()
     with suppress(OSError):
-        click.echo("".join(f"{line}\n" for line in lines), err=err, nl=False)
+        click.echo(without_controls("".join(f"{line}\n" for line in lines)), err=err, nl=False)
     _catch_up()
 
 

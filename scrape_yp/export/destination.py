@@ -83,6 +83,9 @@ class Destination:
                 written = self._write_part(path, part, searches, detours.append)
                 count, parts = count + written.rows, parts + 1
                 lines += _told(path, written, had_rows, detours[before:])
+                if path and (crm := self.layout.crm):
+                    with explained(path):
+                        lines += crm.size_notes([path, *detours[before:]][-1].stat().st_size)
         except BaseException as stop:
             for line in [*lines, _STOPPED] if self.path else ():  # the earlier parts are in place
                 stop.add_note(line)

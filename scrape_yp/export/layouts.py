@@ -2,46 +2,15 @@
 
 import difflib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 from scrape_yp.errors import InputError
+from scrape_yp.export.crms import CRMS as CRMS
+from scrape_yp.export.crms import Crm
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.lead import Lead
-from scrape_yp.words import counted, tidy
-
-
-@dataclass(frozen=True, slots=True)
-class Crm:
-    """From the vendors' help pages. No real import was tried."""
-
-    name: str
-    columns: str  # as for --columns
-    formats: tuple[str, ...]
-    most_rows: int  # a file
-    stand_ins: dict[str, str] = field(default_factory=dict)  # for headings that it insists on
-    key: str | None = None  # the column by which it takes two rows for one business
-
-
-CRMS = {
-    "hubspot": Crm(
-        "HubSpot",
-        "name=Company name,domain=Company domain name,phone=Phone number,email=Email,"
-        "street=Street address,city=City,state=State/Region,zip=Postal code,website=Website URL,"
-        "description=Description",
-        ("xlsx", "csv"),
-        most_rows=249_999,
-        key="domain",
-    ),
-    "salesforce": Crm(
-        "Salesforce",
-        "name=Company,phone=Phone,email=Email,street=Street,city=City,state=State/Province,"
-        "zip=Postal Code,website=Website,description=Description",
-        ("csv",),
-        most_rows=50_000,
-        stand_ins={"Last Name": "[not provided]"},
-    ),
-}
+from scrape_yp.words import tidy
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +31,7 @@ class Layout:
 
     @property
     def headings(self) -> tuple[str, ...]:
-        return (*self.titles, *(self.crm.stand_ins if self.crm else ()))
+        return (*self.titles, *(self.crm.constants if self.crm else ()))
 
 
 class Table:
@@ -71,32 +40,22 @@ class Table:
     def __init__(self, layout: Layout, values_of: Callable[[Lead], list[Any]]) -> None:
         self._layout = layout
         self._values_of = values_of
-        self._keys: set[str] = set()
-        self._repeats = 0
+        self.notes: list[str] = []  # complete once every row has been taken
 
     def rows(self, leads: Iterable[Lead]) -> Iterator[list[Any]]:
-        whole, fields, crm = map(self._values_of, leads), self._layout.fields, self._layout.crm
+        fields, crm = self._layout.fields, self._layout.crm
+        whole = map(self._values_of, crm.adapt(leads, self.notes.append) if crm else leads)
         if fields == COLUMNS:
             return whole
         positions = list(map(COLUMNS.index, fields))
         rows = ([values[position] for position in positions] for values in whole)
         return (self._for_crm(row, crm) for row in rows) if crm else rows
 
-    @property
-    def notes(self) -> list[str]:
-        if not (self._repeats and (crm := self._layout.crm)):
-            return []
-        return [
-            f"{crm.name} would take rows with one {crm.key} for one company, so that column is "
-            f"blank in {counted(self._repeats, 'later row')}. --unique-by {crm.key} drops those."
-        ]
-
     def _for_crm(self, row: list[Any], crm: Crm) -> list[Any]:
-        if crm.key and (key := row[position := self._layout.fields.index(crm.key)]):
-            if key in self._keys:
-                row[position], self._repeats = None, self._repeats + 1
-            self._keys.add(key)
-        return [*row, *crm.stand_ins.values()]
+        for heading, most in crm.longest.items():
+            position = self._layout.titles.index(heading)
+            row[position] = row[position] and row[position][:most]
+        return [*row, *crm.constants.values()]
 
 
 def _columns(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

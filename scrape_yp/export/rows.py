@@ -2,23 +2,28 @@
 
 from datetime import UTC, datetime
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
-from msgspec.structs import astuple
+import msgspec
+from msgspec.structs import astuple, replace
 
 from scrape_yp.leads import zips
 from scrape_yp.leads.changes import Change, Value
 from scrape_yp.leads.company import COMPANY_FIELDS, LIST_FIELDS, Company
 from scrape_yp.leads.lead import Lead
+from scrape_yp.words import tidy
 
-# Scripts go by position, so a new field goes at the end.
+_FIRST = ("name", "phone", "email", "website", "street", "city", "state", "zip")
 _AFTER_LAST_SEEN = COMPANY_FIELDS.index("yp_url") + 1
-COLUMNS = (
+_AS_STORED = (
     *COMPANY_FIELDS[:_AFTER_LAST_SEEN],
     "found_by", "first_seen", "last_seen", "email",
     *COMPANY_FIELDS[_AFTER_LAST_SEEN:],
     "county", "chain", "changes", "changed_at", "gone_at", "merged_ypids",
 )  # fmt: skip
+COLUMNS = (*_FIRST, *(name for name in _AS_STORED if name not in _FIRST))
+_in_column_order = itemgetter(*map(_AS_STORED.index, COLUMNS))
 
 TIMES = ("first_seen", "last_seen", "changed_at", "gone_at")
 
@@ -45,7 +50,7 @@ def json_values(lead: Lead) -> list[Any]:
         values[index] = None if values[index] is None else _iso(values[index])
     values[_CHANGES] = [
         {"field": each.field, "old": each.old, "new": each.new, "at": _iso(each.at)}
-        for each in lead.changes
+        for each in values[_CHANGES]
     ]
     return values
 
@@ -59,7 +64,7 @@ def cells(lead: Lead) -> list[Cell]:
         values[index] = "; ".join(values[index]) if values[index] else None
     for index in _TIMES:
         values[index] = None if values[index] is None else utc(values[index])
-    values[_CHANGES] = "; ".join(map(_in_words, lead.changes)) if lead.changes else None
+    values[_CHANGES] = "; ".join(map(_in_words, values[_CHANGES])) or None
     return values
 
 
@@ -70,13 +75,28 @@ def utc(timestamp: float) -> str:
 
 def _values(lead: Lead) -> list[Any]:
     company, changes, stored = lead.company, lead.changes, astuple(lead.company)
-    return [
+    values = (
         *stored[:_AFTER_LAST_SEEN],
         lead.found_by, lead.first_seen, lead.last_seen, company.email,
         *stored[_AFTER_LAST_SEEN:],
         zips.county_of(company.zip), lead.chain, changes, changes[-1].at if changes else None,
         lead.gone_at, lead.merged_ypids,
-    ]  # fmt: skip
+    )  # fmt: skip
+    row = list(_in_column_order(values))
+    text = msgspec.json.encode(row)  # a quick way to see that most rows need no cleaning
+    is_plain = text.isascii() and b"\\" not in text and b"\x7f" not in text
+    return row if is_plain else list(map(_printable, row))
+
+
+def _printable(value: Any) -> Any:
+    """A database may hold links with terminal escapes in them, which earlier releases stored."""
+    if type(value) is str:
+        return value if value.isprintable() else tidy(value)
+    if type(value) is tuple:
+        return tuple(filter(None, map(_printable, value)))
+    if type(value) is Change:
+        return replace(value, old=_printable(value.old), new=_printable(value.new))
+    return value
 
 
 def _iso(timestamp: float) -> str:

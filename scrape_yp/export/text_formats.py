@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
@@ -9,22 +10,33 @@ import msgspec
 
 from scrape_yp.export import excel_limits
 from scrape_yp.export.excel_limits import Written
+from scrape_yp.words import counted
 
 Rows = Iterable[list[Any]]
 
-_FORMULA_STARTS = frozenset("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
+# A spreadsheet that is set to another separator, as most in Europe are to the semicolon, does not
+# see our quotation marks, and may begin a cell after any of these characters. It may also drop
+# spaces and quotation marks from the start of that cell.
+_BEFORE_A_FORMULA = re.compile(
+    r"[;|\t\r\n]"
+    r"(?!(?<=;) \+[0-9]+(?:;|\Z))"  # a foreign phone in a list is harmless
+    r'[\s"]*+(?=[=+@\uff1d\uff0b\uff0d\uff20-])'
+)
 
 
 def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool) -> Written:
     """For spreadsheets. Without the byte-order mark, Excel reads UTF-8 as the local code page."""
-    written = Written()
+    written, guarded = Written(), 0
     writer = csv.writer(codecs.getwriter("utf-8-sig" if bom else "utf-8")(file))
     writer.writerow(headings)
     for row in rows:
+        # One search of the whole row is quicker than one of each cell.
+        is_risky = _BEFORE_A_FORMULA.search("".join([f"\n{c}" for c in row if type(c) is str]))
         for column, cell in enumerate(row):
             if isinstance(cell, str):
-                if cell[:1] in _FORMULA_STARTS:
-                    row[column] = written.fitted(f"'{cell}")
+                if is_risky and (text := _as_text(cell)) != cell:
+                    row[column] = written.fitted(text)
+                    guarded += 1
                 elif len(cell) > excel_limits.ALWAYS_FITS:
                     row[column] = written.fitted(cell)
             elif type(cell) is bool:
@@ -35,6 +47,12 @@ def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool)
         written.other_notes.append(
             f"Excel shows only the first {excel_limits.ROWS - 1:,} rows of a CSV file. An .xlsx "
             "export goes on in further sheets."
+        )
+    if guarded:
+        written.other_notes.append(
+            f"{counted(guarded, 'cell has', 'cells have')} an apostrophe added before =, +, - or "
+            "@, so that no spreadsheet runs the text as a formula. For a file that you will only "
+            "import, export with --plain, which leaves it off."
         )
     return written
 
@@ -56,6 +74,11 @@ def write_jsonl(headings: Sequence[str], rows: Rows, file: BinaryIO) -> Written:
         file.write(msgspec.json.encode(dict(zip(headings, row, strict=True))) + b"\n")
         written.rows += 1
     return written
+
+
+def _as_text(cell: str) -> str:
+    """With an apostrophe wherever a formula could begin. The line break stands for its start."""
+    return _BEFORE_A_FORMULA.sub(r"\g<0>'", f"\n{cell}")[1:]
 
 
 def _plain(value: object) -> object:

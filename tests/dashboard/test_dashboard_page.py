@@ -95,7 +95,7 @@ def test_leads_are_paged_searched_and_downloaded_and_markup_in_a_name_is_text(
         tab.get_by_role("button", name="Download XLSX").click()
     download.value.save_as(tmp_path / download.value.suggested_filename)
     _, row = openpyxl.load_workbook(tmp_path / "leads.xlsx")["Leads"].values
-    assert row[1].endswith(ATTACK)
+    assert row[0].endswith(ATTACK)
     expect(tab.locator("#export-result")).to_contain_text("Wrote 1 business to leads.xlsx.")
 
 

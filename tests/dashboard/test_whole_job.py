@@ -79,8 +79,9 @@ def test_from_an_empty_folder_to_a_workbook(web, start_dashboard, tab):  # noqa:
     tab.get_by_label("Has e-mail").check()
     expected = program.exported("--near", "Waco, TX", "--miles", 8, "--has-email")
     expect(tab.locator("#lead-count h2")).to_have_text(f"{len(expected)} businesses")
-    _, *rows = downloaded(tab, program.folder)
-    assert [row[0] for row in reversed(rows)] == [row["ypid"] for row in expected] != []
+    headings, *rows = downloaded(tab, program.folder)
+    ypids = [row[headings.index("ypid")] for row in reversed(rows)]
+    assert ypids == [row["ypid"] for row in expected] != []
 
 
 def test_a_job_is_stopped_killed_and_resumed_and_outlives_the_dashboard(

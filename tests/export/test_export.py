@@ -39,7 +39,7 @@ def test_csv_opens_in_excel_as_text(tmp_path):
     path = tmp_path / "leads.csv"
     Destination.parse(str(path)).write(leads())
     rows = read_csv(path)
-    assert path.read_bytes().startswith(b"\xef\xbb\xbfypid,")
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfname,")
     assert [row["name"] for row in rows] == [*("'" + name for name in NAMES[:4]), *NAMES[4:]]
     assert {name: value for name, value in rows[4].items() if value} == {
         "ypid": "4",
@@ -66,6 +66,17 @@ def test_jsonl_holds_the_values_unchanged(tmp_path):
     assert tuple(rows[0]) == COLUMNS
     assert (rows[0]["phone"], rows[0]["street"], rows[0]["emails"]) == ("+15125550142", None, [])
     assert rows[0]["last_seen"] == "1970-01-02T00:00:00Z"
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.xlsx"])
+def test_the_useful_columns_come_first(tmp_path, name):
+    Destination.parse(str(path := tmp_path / name)).write(leads(["Joe"]))
+    if name == "a.xlsx":
+        row = dict(zip(*openpyxl.load_workbook(path)["Leads"].values, strict=True))
+    else:
+        row = read_csv(path)[0] if name == "a.csv" else json.loads(path.read_bytes())
+    assert ",".join(row).startswith("name,phone,email,website,street,city,state,zip,ypid,")
+    assert (row["name"], row["zip"], row["ypid"]) == ("Joe", "02138", "0")
 
 
 def test_a_killed_export_leaves_the_old_file_and_the_next_one_replaces_it(tmp_path):
@@ -105,7 +116,7 @@ def test_plain_csv_changes_no_value(tmp_path):
     path = tmp_path / "leads.csv"
     Destination.parse(str(path), plain=True).write(leads())
     rows = read_csv(path)
-    assert path.read_bytes().startswith(b"ypid,")
+    assert path.read_bytes().startswith(b"name,")
     assert [row["name"] for row in rows] == NAMES
     assert (rows[0]["phone"], rows[0]["first_seen"]) == ("+15125550142", "1970-01-01T00:00:00Z")
 

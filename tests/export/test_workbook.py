@@ -12,6 +12,7 @@ from scrape_yp.export import excel_limits
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.export.rows import COLUMNS
+from scrape_yp.words import tidy
 from tests.export.test_export import NAMES, leads
 from tests.harness import PLUMBERS
 
@@ -31,14 +32,14 @@ def test_cells_are_typed_and_text_stays_text(tmp_path):
     sheet = exported(tmp_path, leads(names))[0]["Leads"]
     heading, *rows = sheet.values
     assert heading == COLUMNS
-    assert [(cell.value, cell.data_type) for cell in sheet["B"][1:]] == [(n, "s") for n in names]
+    assert [(cell.value, cell.data_type) for cell in sheet["A"][1:]] == [(n, "s") for n in names]
     row = dict(zip(heading, rows[0], strict=True))
     assert (row["zip"], row["phone"], row["street"]) == ("02138", "(512) 555-0142", None)
     assert (row["longitude"], row["last_seen"]) == (-97.5, datetime(1970, 1, 2))
     assert row["claimed"] is False
     corner = sheet.cell(len(names) + 1, len(COLUMNS)).coordinate
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", f"A1:{corner}")
-    assert sheet.column_dimensions["B"].width > 30
+    assert sheet.column_dimensions["A"].width > 30
     assert b"<f>" not in zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml")
 
 
@@ -64,10 +65,11 @@ def test_a_sheet_states_its_true_size(tmp_path, count):
 @settings(max_examples=25)
 @example([" _x0041\x01\uffff"])
 @given(st.lists(st.text() | st.from_regex(r"_x[0-9a-f]{4}_|&\w+;|</?\w+>|]]>"), max_size=9))
-def test_any_text_comes_back_as_it_went_in(tmp_path_factory, pieces):
+def test_any_printable_text_comes_back_as_it_went_in(tmp_path_factory, pieces):
     name, folder = "".join(pieces) or " ", tmp_path_factory.mktemp("book")
     found = [with_fields(leads([name])[0], website=f"http://a.example/{name}")]
-    assert unescape(exported(folder, found, "name,website")[0]["Leads"]["A2"].value) == name
+    name = name if name.isprintable() else tidy(name) or ""
+    assert unescape(exported(folder, found, "name,website")[0]["Leads"]["A2"].value or "") == name
     xml = zipfile.ZipFile(folder / "a.xlsx").read("xl/worksheets/sheet1.xml")
     assert b'xml:space="preserve"' in xml or name.strip(" \t\n") == name
 
@@ -76,7 +78,7 @@ def test_rows_beyond_a_sheet_go_on_in_another(tmp_path, monkeypatch):
     monkeypatch.setattr(excel_limits, "ROWS", 5)
     book, told = exported(tmp_path, leads())
     assert book.sheetnames == ["Leads", "Searches", "Leads 2"]
-    assert [row[1] for name in ("Leads", "Leads 2") for row in book[name].values] == [
+    assert [row[0] for name in ("Leads", "Leads 2") for row in book[name].values] == [
         "name", *NAMES[:4], "name", *NAMES[4:],
     ]  # fmt: skip
     assert '"Leads 2"' in told
@@ -88,7 +90,7 @@ def test_links_beyond_the_limits_stay_as_whole_text(tmp_path, monkeypatch):
     monkeypatch.setattr(excel_limits, "LINKS", 2)
     sites = ["http://a.example/" + "x" * 3000, *(f"http://a.example/?a={n}&b" for n in range(3))]
     book, told = exported(tmp_path, [with_fields(leads()[0], website=site) for site in sites])
-    cells = book["Leads"]["I"][1:]
+    cells = book["Leads"]["D"][1:]
     assert [cell.value for cell in cells] == sites
     assert [cell.hyperlink and cell.hyperlink.target for cell in cells] == [None, *sites[1:3], None]
     assert "2 websites cannot be clicked" in told
@@ -96,7 +98,7 @@ def test_links_beyond_the_limits_stay_as_whole_text(tmp_path, monkeypatch):
 
 def test_a_cell_beyond_the_limit_is_cut_and_reported(tmp_path):
     book, told = exported(tmp_path, [with_fields(leads()[0], name="\U0001f355" * 20_000)])
-    assert book["Leads"]["B2"].value == "\U0001f355" * 16_382 + "\u2026"
+    assert book["Leads"]["A2"].value == "\U0001f355" * 16_382 + "\u2026"
     assert "1 cell had to be cut" in told
 
 

@@ -176,7 +176,7 @@ def test_hubspot_gets_one_sheet_and_each_domain_once(database, store, tmp_path):
         ["Company name", "Company domain name"], ["Joe's Plumbing", "a.example"],
         ["Joe's Plumbing", None],
     ]  # fmt: skip
-    assert "blank in 1 later row" in said[-1]
+    assert "blank in 1 row" in said[-1]
 
 
 def two_to_a_file(path):

@@ -89,7 +89,8 @@ def test_the_readme_s_command_takes_the_2025_pages_to_a_workbook(saved_pages, pr
     expected = expected_in(saved_pages)
     ypids = {c["ypid"] for file in (first, second) for c in expected[file.name]["companies"]}
     sheet = openpyxl.load_workbook(program.folder / "leads.xlsx")["Leads"]
-    assert sorted(cell.value for cell in sheet["A"][1:]) == sorted(ypids)
+    headings, *rows = sheet.values
+    assert sorted(row[headings.index("ypid")] for row in rows) == sorted(ypids)
     assert program.targets("outcome") == [("short",)] * 4
 
 

@@ -1,0 +1,102 @@
+"""What each CRM imports. This is from the vendors' help pages, and no real import was tried."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from scrape_yp.export import excel_limits
+from scrape_yp.leads.lead import Lead
+from scrape_yp.leads.state_names import NAMES
+from scrape_yp.words import counted
+
+Note = Callable[[str], None]
+
+_MB = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Crm:
+    name: str
+    columns: str  # as for --columns
+    formats: tuple[str, ...]
+    most_rows: int  # a file
+    adapt: Callable[[Iterable[Lead], Note], Iterator[Lead]]  # makes its notes after the last lead
+    constants: dict[str, str] = field(default_factory=dict)  # columns that are alike in every row
+    longest: dict[str, int] = field(default_factory=dict)  # characters, by heading
+    most_megabytes: dict[str, int] = field(default_factory=dict)  # a file, by kind of account
+
+    def size_notes(self, size: int) -> list[str]:
+        """For a file of `size` bytes."""
+        return [
+            f"That file has {size / _MB:,.1f} MB, and a {account} {self.name} account imports at "
+            f"most {most} MB a file. If yours is one, export one trade or area at a time."
+            for account, most in self.most_megabytes.items()
+            if size > most * _MB
+        ]
+
+
+def _for_hubspot(leads: Iterable[Lead], note: Note) -> Iterator[Lead]:
+    """HubSpot takes rows with one domain for one company, and fills a blank one from the website.
+
+    So a row keeps the two only if the domain is its own and no earlier row has it.
+    """
+    domains, repeated, shared = set[str](), 0, 0
+    for lead in leads:
+        company = lead.company
+        if company.domain and company.domain not in domains:
+            domains.add(company.domain)
+        elif company.website:
+            repeated += bool(company.domain)
+            shared += not company.domain
+            links = tuple(dict.fromkeys((company.website, *company.social_links)))
+            company = replace(company, domain=None, website=None, social_links=links)
+        yield replace(lead, company=company)
+    if repeated or shared:
+        note(
+            "HubSpot would take rows with one domain for one company. So the domain and the "
+            f"website are blank in {counted(repeated + shared, 'row')} whose domain is an earlier "
+            "row's or is shared, as Facebook's is. Their links are under \"Other links\"."
+            + (" --unique-by domain drops the later rows." if repeated else "")
+        )
+
+
+def _for_salesforce(leads: Iterable[Lead], note: Note) -> Iterator[Lead]:
+    """Where its picklists are on, Salesforce takes only a state's full name, with a country."""
+    names, repeated = set[str](), 0
+    for lead in leads:
+        company = lead.company
+        repeated += company.name.casefold() in names
+        names.add(company.name.casefold())
+        state = NAMES.get(company.state or "", company.state)
+        yield replace(lead, company=replace(company, state=state))
+    if repeated:
+        note(
+            f"{counted(repeated, 'row has', 'rows have')} the name of an earlier row, and "
+            "Salesforce's Import from File takes such rows for duplicates. To keep them all, use "
+            "its Data Import Wizard."
+        )
+
+
+CRMS = {
+    "hubspot": Crm(
+        "HubSpot",
+        "name=Company name,domain=Company domain name,phone=Phone number,email=Email,"
+        "street=Street address,city=City,state=State/Region,zip=Postal code,website=Website URL,"
+        "description=Description,categories=Trade,social_links=Other links",
+        ("xlsx", "csv"),
+        most_rows=excel_limits.ROWS - 1,
+        adapt=_for_hubspot,
+        most_megabytes={"free": 20, "paid": 512},
+    ),
+    "salesforce": Crm(
+        "Salesforce",
+        "name=Company,phone=Phone,email=Email,street=Street,city=City,state=State/Province,"
+        "zip=Postal Code,website=Website,description=Description,name=Last Name",
+        ("csv",),
+        most_rows=50_000,
+        adapt=_for_salesforce,
+        constants={"Country": "United States"},
+        longest={"Last Name": 80},
+    ),
+}
