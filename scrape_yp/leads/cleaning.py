@@ -7,7 +7,10 @@ from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 from msgspec.structs import replace
 
 from scrape_yp.leads.company import Listing
+from scrape_yp.leads.mailboxes import with_plain_marks
+from scrape_yp.leads.urls import ascii_host, with_forward_slashes
 from scrape_yp.leads.websites import kind_of, own_domain
+from scrape_yp.words import tidy
 
 # Links that count a click and pass it on, or that lead back to the directory.
 _DETOUR = re.compile(
@@ -24,6 +27,7 @@ _PLAIN_URL = re.compile(r"(https?://[a-z0-9-]+(?:\.[a-z0-9-]+)+)/?")
 _HAS_SCHEME_OR_NO_HOST = re.compile(r"[a-z][a-z0-9+-]*:(?!\d)|/", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)+")
 _EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]+(\.[\w-]+)+")
+_LINE_BREAKS = re.compile(r"[\t\n\r]")  # browsers drop these, and tabs, from anywhere in a link
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -76,17 +80,20 @@ def _any_phone(text: str) -> tuple[str | None, str | None]:
 
 
 def canonical_url(text: str | None) -> str | None:
-    """A web address without its tracking parameters. The rest of the query is left as written."""
+    """A link without tracking parameters or control characters, and with its host in ASCII.
+
+    The rest of the query is left as written.
+    """
     if not text:
         return None
     if plain := _PLAIN_URL.fullmatch(text):  # as most are
         return plain[1]
-    text = text.strip()
+    text = with_forward_slashes(tidy(_LINE_BREAKS.sub("", text)) or "")
     if not _HAS_SCHEME_OR_NO_HOST.match(text):
         text = f"http://{text}"
     try:
         url = urlsplit(text)
-        host, port = (url.hostname or "").rstrip("."), url.port
+        host, port = ascii_host(url.hostname or "").rstrip("."), url.port
     except ValueError:
         return None
     if url.scheme not in _DEFAULT_PORTS or not _HOST.fullmatch(host):
@@ -111,7 +118,7 @@ def real_website(link: str | None) -> str | None:
 
 def _addresses(entry: str) -> list[str]:
     plain = unquote(re.sub("(?i)mailto:", "", entry).partition("?")[0])
-    return re.split(r"[,;\s]+", plain)
+    return re.split(r"[,;\s]+", with_plain_marks(tidy(plain) or ""))
 
 
 def _email(text: str) -> str | None:

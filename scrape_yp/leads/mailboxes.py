@@ -51,6 +51,13 @@ _VENDOR = (
     r"|ico|europa)\.(com|net|org|io|co|eu|org\.uk)"
 )
 _GOVERNMENT = r"\.(gov|mil|gov\.[a-z]{2}|gc\.ca|state\.[a-z]{2}\.us)$"
+# The last is a curly apostrophe that was once decoded with the wrong charset.
+_APOSTROPHE = r"(?<=[\w\0])(?:[`\xb4\u02bc\u2018\u2019\u2032]|\xe2\u20ac\u2122)(?=[\w\0])"
+
+
+def with_plain_marks(text: str) -> str:
+    """Editors curl the apostrophe of pat.o'neil@, and make its hyphens ones that do not break."""
+    return re.sub("[\u2010\u2011]", "-", re.sub(_APOSTROPHE, "'", text))
 
 
 def is_webmail(domain: str) -> bool:
