@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 from publicsuffixlist import PublicSuffixList
 
-from scrape_yp.leads.mailboxes import GENERAL, is_webmail
+from scrape_yp.leads.mailboxes import GENERAL, is_webmail, with_plain_marks
+from scrape_yp.leads.state_names import NAMES as STATE_NAMES
 
 SEAM = "\x00"  # where a tag divided the text; the parser lets no NUL through
 
@@ -22,7 +23,8 @@ _BRACKETED = r"[\[({<]" + _GAP + "(?:%s)" + _GAP + r"[\])}>]"
 _AT = re.compile(rf"{_GAP}(?:{_BRACKETED % 'at|@'}|-at- |\*at\*|_at_ |\uff20){_GAP}", re.I)
 _DOT = re.compile(rf"{_GAP}(?:{_BRACKETED % 'dot|[.]'}|-dot- |\*dot\*|_dot_ ){_GAP}", re.I)
 _LOOSE = re.compile(
-    r"(?<![\w.+@-])(?P<name>[\w.+-]{1,64}+(?: dot [\w-]{1,30}+){0,2})(?P<at> at | @ |@ | @|@)"
+    r"(?<![\w.+@-])(?<!\w')(?P<name>[\w.+-][\w.+'-]{0,63}+(?: dot [\w'-]{1,30}+){0,2})"
+    r"(?P<at> at | @ |@ | @|@)"
     r"(?=(?P<domain>(?:[\w-]{1,63}+(?: dot | ?\. ?(?=(?:com|net|org)\b)|\.)){1,4}[a-z]{2,24}+)"
     r"(?![\w@/-]|\.\w| at \S{1,63}(?:\.\w| dot )))",
     re.IGNORECASE,
@@ -43,20 +45,28 @@ _GLUED_BEFORE = re.compile(
     r".*\.\.|(?:\d{3}[.-])?\d{3}[.-]\d{4}[.-]?(?=[A-Za-z])|(?i:e-?mail-)(?=[a-z])|[.'+-]+"
 )
 _GLUED_AFTER = re.compile(r"(com|net|org)(?:[A-Z][a-z]|\d|-)")
-_LABEL = re.compile(r"e?-?mail|contact|us|at|to|or|me|address|here|[\d.-]{4,}", re.IGNORECASE)
+_LABEL = re.compile(
+    r"e?-?mail|contact|us|at|to|or|me|address|here|[\d.-]{4,}|[\d.apm-]*\d[ap]m", re.IGNORECASE
+)
+# A letter that was not decoded, an accent, or the & of r&d@: what follows is another mailbox.
+_PART_OF_A_NAME = re.compile(r"(?:[\ufffd\u0300-\u036f]|\w&)$")
+_ASKS_FOR_MAIL = re.compile(
+    r"(?:(?:mail|write|contact|reach|send|questions).{0,30}(?:\bat|\bto|:)|mail|\be:|\bor) $", re.I
+)
+_UNIT = re.compile(r"(?:\b(?:suite|ste|unit|apt|bldg|building|room)\.? |#)$", re.IGNORECASE)
 _ENDS_A_DOMAIN = re.compile(r"\.(?:com|net|org)$")
 _HOST = re.compile(r"(?:[a-z0-9][a-z0-9-]{0,62}(?<!-)\.)+[a-z]{2,24}")
 _IMAGE_SCALE = re.compile(r"\d(?:\.\d+)?x[.-]")
 _MAILTO = re.compile(r"(?:^|/)\s?(?:mail ?to|email):/{0,2}", re.IGNORECASE)
 _SPAM_GUARD = re.compile(r"^(no-?spam|remove_?this)[._-]?|[._-]?(no-?spam|remove_?this)", re.I)
-_BARE_HREF = re.compile(r"(?:https?://)?([\w.+-]+@[\w.-]+)/?")
+_BARE_HREF = re.compile(r"(?:https?://)?([\w.+'\u2019-]+@[\w.-]+)/?")
 
 
 def in_text(text: str) -> Iterator[tuple[str, str]]:
     """Each address in one line, with the words that lead up to it."""
     if not _HINT.search(text.lower()):
         return
-    text = _DOT.sub(".", _AT.sub("@", text))
+    text = _DOT.sub(".", _AT.sub("@", with_plain_marks(text)))
     yield from _written(text)
     yield from _spelled(text.replace(SEAM, ""))
 
@@ -86,9 +96,9 @@ def _written(text: str) -> Iterator[tuple[str, str]]:
         backwards = _NAME_BACKWARDS.match(lead[::-1])
         start = len(lead) - (backwards.end() if backwards else 0)
         is_in_url = "://" in lead[:start].rpartition(" ")[2]
-        is_broken = lead[:start].endswith("\ufffd")  # a letter of its name was not decoded
+        is_broken = _PART_OF_A_NAME.search(lead[:start]) and not lead.startswith(SEAM, start)
         if not (is_in_url or is_broken) and (
-            address := _address(_name(lead[start:]), _domain(match[1]))
+            address := _address(_name(lead[:start], lead[start:]), _domain(match[1]))
         ):
             yield address, lead[:start].replace(SEAM, "")
 
@@ -119,17 +129,42 @@ def _is_meant(match: re.Match[str], domain: str, lead: str) -> bool:
     return webmail and not name.isalpha()
 
 
-def _name(seamed: str) -> str:
+def _name(before: str, seamed: str) -> str:
     """A tag may divide a name, or part it from a label that only the style sheet sets off."""
     *earlier, name = [piece for piece in seamed.split(SEAM) if piece] or [""]
+    if earlier and _ends_other_text(before.replace(SEAM, ""), earlier[0], seamed):
+        earlier.pop(0)
     for piece in reversed(earlier):
         is_word = len(piece) > 2 and not piece.islower() and not piece.endswith("_")
         stands_alone = len(name) > 2 and name[0].isalpha()
         if _ENDS_A_DOMAIN.search(piece) or (stands_alone and (is_word or _LABEL.fullmatch(piece))):
             break
+        if stands_alone and piece in STATE_NAMES and not name.isupper():
+            break
         name = piece + name
     glued = _GLUED_BEFORE.match(name)
     return name[glued.end() :] if glued else name
+
+
+def _ends_other_text(before: str, piece: str, seamed: str) -> bool:
+    """Whether the first `piece` of a name is really the end of a street address or a sentence."""
+    rest = seamed.strip(SEAM).removeprefix(piece).replace(SEAM, "")
+    if not rest[0].isalnum() or rest.isdigit() or _ASKS_FOR_MAIL.search(before):
+        return False
+    if piece.rstrip(".") in STATE_NAMES:
+        return before.rstrip().endswith(",") or _ends_in_a_word(before)
+    continues_a_phrase = _ends_in_a_word(before) or before[-2:-1].isdigit()  # as 7 does in 24/7
+    if _UNIT.search(before) or (piece[0].isdigit() and continues_a_phrase):
+        return True
+    # Somebody who divides an address in several places divides its name on purpose.
+    is_whole_without_it = seamed.removeprefix(piece).lstrip(SEAM) == rest and len(rest) > 2
+    is_a_word = len(piece) > 2 or piece in ("am", "pm", "in", "up")
+    makes_a_usual_name = (piece + rest).lower() in GENERAL
+    return is_whole_without_it and is_a_word and _ends_in_a_word(before) and not makes_a_usual_name
+
+
+def _ends_in_a_word(text: str) -> bool:
+    return text.endswith(" ") and text[-2:-1].isalnum()
 
 
 def _domain(seamed: str) -> str:

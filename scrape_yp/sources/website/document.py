@@ -18,6 +18,7 @@ from scrape_yp.words import tidy
 _LONGEST_URL = 2000
 _MANY_TAGS = 8000
 _DEEPEST = 1000
+_MOST_NODES = 50  # of one line, that are searched
 
 _UNSEEN = frozenset(
     {"-comment", "script", "style", "title", "template", "select", "textarea", "iframe", "path"}
@@ -42,7 +43,14 @@ class Line(Struct, frozen=True):
 
     text: str
     seamed: str  # the same, with a SEAM wherever an inline tag divided it
-    node: LexborNode  # where it ends
+    nodes: tuple[LexborNode, ...]  # of its text
+
+    def node_with(self, fragment: str) -> LexborNode:
+        """The first that holds `fragment`, in lower case, or else the one where the line ends."""
+        holding = (
+            n for n in self.nodes[:_MOST_NODES] if fragment in (n.text_content or "").lower()
+        )
+        return next(holding, self.nodes[-1])
 
 
 class Link(Struct, frozen=True):
@@ -142,7 +150,7 @@ class _Reader:
         self.lines: list[Line] = []
         self.links: list[Link] = []
         self._pieces: list[str] = []
-        self._last_text: LexborNode | None = None
+        self._nodes: list[LexborNode] = []
         self._anchor: tuple[LexborNode, str, int] | None = None
         self._anchor_text: list[str] = []
 
@@ -162,6 +170,8 @@ class _Reader:
                     self._start_link(node)
                 elif self._pieces and tag not in _INLINE:
                     self._end_line()
+                elif self._pieces and _is_a_picture(node, tag):
+                    self._pieces.append(" ")
                 entered.append((node, tag))
                 node = node.first_child
                 continue
@@ -171,16 +181,17 @@ class _Reader:
         text = node.text_content
         if text and (self._pieces or not text.isspace()):
             self._pieces.append(text)
-            self._last_text = node
+            self._nodes.append(node)
             if self._anchor:
                 self._anchor_text.append(text)
 
     def _end_line(self) -> None:
         seamed = _plain(SEAM.join(self._pieces))
         text = " ".join(seamed.replace(SEAM, "").split()) if SEAM in seamed else seamed
-        if text and self._last_text:
-            self.lines.append(Line(text, seamed, self._last_text))
+        if text:
+            self.lines.append(Line(text, seamed, tuple(self._nodes)))
         self._pieces.clear()
+        self._nodes.clear()
         if self._anchor:
             self._anchor_text.append(" ")
 
@@ -197,6 +208,12 @@ class _Reader:
                 self.links.append(Link(href, text[:300], lead, line, node))
             self._anchor = None
             self._anchor_text.clear()
+
+
+def _is_a_picture(node: LexborNode, tag: str | None) -> bool:
+    """An icon parts the words on its two sides, as a space does."""
+    is_an_icon = tag == "i" and node.first_child is None and "class" in node.attrs
+    return is_an_icon or tag in ("img", "svg")
 
 
 def _plain(text: str) -> str:

@@ -12,6 +12,7 @@ from scrape_yp.leads import mailboxes
 from scrape_yp.sources.website import addresses, surroundings
 from scrape_yp.sources.website.addresses import SEAM
 from scrape_yp.sources.website.document import Document, attribute, domain_of
+from scrape_yp.words import tidy
 
 MAX_EMAILS = 10
 
@@ -45,12 +46,14 @@ class _Sighting:
     node: LexborNode | None = None  # None for what no visitor sees
     lead: str = ""
     line: int | None = None
+    is_written: bool = False  # in the page's text
+    is_behind_another: bool = False  # the target of a link that shows another address
 
 
 @dataclass(frozen=True, slots=True)
 class Mailbox:
     address: str
-    is_second_best: bool  # a role's or a head office's, so another page may have a better one
+    is_second_best: bool  # hidden, a role's or a head office's: another page may have a better one
     beside: str  # the words around it, which may name its branch
 
 
@@ -69,13 +72,22 @@ def own_emails(page: Document) -> list[Mailbox]:
 
 def _mailbox(page: Document, sightings: list[_Sighting]) -> Mailbox:
     first = sightings[0]
+    if _is_hidden(sightings):
+        return Mailbox(first.address, is_second_best=True, beside="")
     is_second_best = mailboxes.is_role(first.address.partition("@")[0]) or _is_head_office(
         sightings
     )
     lines = () if first.line is None else range(first.line, max(first.line - 4, -1), -1)
     above = takewhile(lambda text: "@" not in text, map(page.text_of, lines[1:]))
     words = first.lead.rpartition("@")[2]
-    return Mailbox(first.address, is_second_best, " ".join([*reversed([*above]), words])[-200:])
+    beside = tidy(" ".join([*reversed([*above]), words])[-200:]) or ""
+    return Mailbox(first.address, is_second_best, beside)
+
+
+def _is_hidden(sightings: list[_Sighting]) -> bool:
+    """Owners often change the address that a template's link shows, and not its target."""
+    is_written = any(seen.is_written for seen in sightings)
+    return not is_written and any(seen.is_behind_another for seen in sightings)
 
 
 def _is_head_office(sightings: list[_Sighting]) -> bool:
@@ -86,14 +98,12 @@ def _is_head_office(sightings: list[_Sighting]) -> bool:
 def _in_links(page: Document) -> Iterator[_Sighting]:
     for link in page.links:
         for address in addresses.in_href(link.href):
-            if not _is_left_over(page, address, link.text):
-                yield _Sighting(address, link.node, surroundings.link_lead(page, link), link.line)
-
-
-def _is_left_over(page: Document, address: str, label: str) -> bool:
-    """Owners often change the address that a template's link shows, and not its target."""
-    shown = addresses.in_value(label)
-    return bool(shown) and address not in shown and not _is_familiar(page, address)
+            # A link that is only an icon stands for the text beside it.
+            shown = addresses.in_value(link.text or page.text_of(link.line)[:300])
+            differs = bool(shown) and address not in shown
+            if not (differs and link.text) or _is_familiar(page, address):
+                lead = surroundings.link_lead(page, link)
+                yield _Sighting(address, link.node, lead, link.line, is_behind_another=differs)
 
 
 def _in_text(page: Document, linked: list[_Sighting]) -> Iterator[_Sighting]:
@@ -103,9 +113,8 @@ def _in_text(page: Document, linked: list[_Sighting]) -> Iterator[_Sighting]:
             beside = [seen.address for seen in linked if seen.line == n]
             glued = (a for a in beside if address.endswith(a) and f"{SEAM}{a}" in line.seamed)
             lead = surroundings.lead_of(page, n, words)
-            yield _Sighting(
-                address if address in beside else next(glued, address), line.node, lead, n
-            )
+            address = address if address in beside else next(glued, address)
+            yield _Sighting(address, line.node_with(address), lead, n, is_written=True)
 
 
 def _in_markup(page: Document) -> Iterator[_Sighting]:
@@ -130,6 +139,7 @@ def _credited_domains(page: Document) -> set[str | None]:
         domain_of(link.href)
         for link in outward
         if surroundings.is_credit(f"{link.lead} {link.text}".strip())
+        or surroundings.leads_to_the_maker(page, link)
     }
 
 
@@ -147,7 +157,7 @@ def _is_own(page: Document, sightings: list[_Sighting], credited: set[str | None
         sightings = [seen for seen in sightings if not _is_a_third_partys(page, seen)]
     elif len(person := _letters(name)) > 5 and person in _letters(page.domain):
         return True  # "Photos by Sue Hill", on Sue Hill's site
-    return _is_vouched_for(sightings)
+    return _is_vouched_for(page, sightings)
 
 
 def _is_a_third_partys(page: Document, seen: _Sighting) -> bool:
@@ -155,12 +165,12 @@ def _is_a_third_partys(page: Document, seen: _Sighting) -> bool:
     return bool(_THIRD_PARTY.search(seen.lead) or _ABOUT_THE_SITE.search(line))
 
 
-def _is_vouched_for(sightings: list[_Sighting]) -> bool:
+def _is_vouched_for(page: Document, sightings: list[_Sighting]) -> bool:
     """A link is seen twice, and only one sighting may show the credit for what it is."""
     if 2 * sum(surroundings.is_credit(seen.lead) for seen in sightings) >= len(sightings):
         return False
     return any(
-        seen.node is None or not surroundings.is_an_outsiders(seen.node, seen.lead)
+        seen.node is None or not surroundings.is_an_outsiders(page, seen.node, seen.lead)
         for seen in sightings
     )
 
@@ -190,6 +200,7 @@ def _rank(page: Document, sightings: list[_Sighting]) -> tuple[int, ...]:
     name = address.partition("@")[0]
     shown = [seen.node for seen in sightings if seen.node]
     return (
+        _is_hidden(sightings),
         mailboxes.is_role(name),
         not _is_named_by(path, address.removesuffix(page.domain)),
         _is_head_office(sightings),

@@ -29,6 +29,16 @@ _FORM_HOSTS = re.compile(
     r"|hsforms\.(?:net|com)|/widget/form/|forms\.office\.com|forms\.zohopublic|tally\.so/(?:embed|r)/"
     r"|emailmeform\.com|formsite\.com|clienthub\.getjobber\.com"
 )
+_SOURCES = ("src", "data-src", "data-lazy-src")
+# Vendors are too many to list, but nearly all name the frame, or its link, for what it is.
+_FORM_WORDS = re.compile(
+    r"(?<!plat)(?<!per)(?<!uni)(?<!trans)(?<!in)forms?(?![a-z])|contact|[ie]nquir"
+    r"|(?:request|get|free)[\W_]*(?:an?[\W_]+)?(?:quote|estimate)|(?:quote|service)[\W_]*request"
+)
+_OTHER_EMBED = re.compile(
+    r"(?<![a-z])maps?(?![a-z])|mapquest|youtu|vimeo|video|facebook|captcha|chat|calendar|payment"
+    r"|donat|survey|\.pdf"
+)
 
 
 def has_contact_form(page: Document) -> bool:
@@ -37,11 +47,24 @@ def has_contact_form(page: Document) -> bool:
         _DRAWN_BY_SCRIPT
     ):
         return True
-    embedded = tree.css("iframe, script[src]")
-    if any(_FORM_HOSTS.search(attribute(node, "src", "data-src")) for node in embedded):
+    if any(map(holds_a_form, tree.css("iframe"))):
+        return True
+    if any(_FORM_HOSTS.search(attribute(script, *_SOURCES)) for script in tree.css("script[src]")):
         return True
     boxes = tree.css("textarea")[:_MOST_FORMS]
     return any(_takes_a_message(box) and _is_in_a_bare_form(box) for box in boxes)
+
+
+def holds_a_form(frame: LexborNode) -> bool:
+    """Whether a frame shows a contact form. What it shows is not fetched."""
+    # A query often holds the link of the page that the frame is in, such as /contact.
+    sources = [attribute(frame, name).partition("?")[0] for name in _SOURCES]
+    names = " ".join([*sources, attribute(frame, "title", "name", "id", "aria-label")]).lower()
+    if _FORM_HOSTS.search(attribute(frame, *_SOURCES, "srcdoc")):
+        return True
+    is_something_else = _OTHER_PURPOSE.search(names) or _OTHER_EMBED.search(names)
+    is_filled = any("/" in source or "." in source for source in sources)
+    return is_filled and not is_something_else and bool(_FORM_WORDS.search(names))
 
 
 def _is_for_contact(form: LexborNode) -> bool:

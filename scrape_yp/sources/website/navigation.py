@@ -4,7 +4,10 @@ import re
 import string
 from urllib.parse import SplitResult, quote, unquote
 
+from selectolax.lexbor import LexborNode
+
 from scrape_yp.sources.website.document import Document, Link, attribute, resolve, split
+from scrape_yp.sources.website.forms import holds_a_form
 
 MAX_PAGES = 6
 
@@ -32,19 +35,13 @@ _ANY_TOPIC = re.compile(
     "|doctors|agents|quote|estimate|appointment|support|customer|info|help|faq|catering|priva"
     "|reservation|careers|employment|jobs|terms|enter|home|main"
 )
-_PAGE_ENDINGS = (
-    "html",
-    "htm",
-    "shtml",
-    "xhtml",
-    "php",
-    "asp",
-    "aspx",
-    "jsp",
-    "cfm",
-    "cgi",
-    "pl",
-    "do",
+# Pages end in anything, such as .iml or .php5, so it is the other files that are listed. The last
+# three end a link to another site whose author forgot "https://".
+_NOT_A_PAGE = re.compile(
+    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|csv|vcf|vcard|ics|xml|rss|json|css|js|kml|zip|exe"
+    r"|jpe?g|png|gif|svg|webp|avif|heic|tiff?|bmp|eps|mp[34g]|m4[av]|mov|avi|wmv|wav|webm|swf|flv"
+    r"|com|net|org)$",
+    re.IGNORECASE,
 )
 _NO_ADDRESS = re.compile(
     r"/(?:cdn-cgi|wp-admin|wp-content|wp-json|cart|checkout|account|login|feed|tags?|category"
@@ -91,9 +88,15 @@ def forward(page: Document, refresh_header: str) -> str | None:
         scripts = (script.text()[:2000] for script in page.tree.css("script:not([src])")[:5])
         frames = page.tree.css("frame[src]") or ([] if page.lines else page.tree.css("iframe[src]"))
         onward += [match[1] for match in map(_SCRIPTED.match, scripts) if match]
-        onward += [attribute(frame, "src") for frame in frames if len(frames) == 1]
+        if len(frames) == 1 and not _is_a_vendors_form(page, frames[0]):
+            onward.append(attribute(frames[0], "src"))
     url = split(resolve(page.base, onward[0])) if onward else page.url
     return _spelled(url) if url.scheme in ("http", "https") and url != page.url else None
+
+
+def _is_a_vendors_form(page: Document, frame: LexborNode) -> bool:
+    source = split(resolve(page.base, attribute(frame, "src")))
+    return _identity(source)[0] != _identity(page.url)[0] and holds_a_form(frame)
 
 
 def _refresh(value: str) -> tuple[int, str]:
@@ -130,9 +133,7 @@ def _identity(url: SplitResult) -> tuple[str, ...]:
 
 
 def _is_a_page(url: SplitResult) -> bool:
-    _, dot, ending = url.path.rpartition("/")[2].lower().rpartition(".")
-    is_a_file = dot and len(ending) <= 5 and ending not in _PAGE_ENDINGS
-    if url.scheme not in ("http", "https") or is_a_file or "@" in url.path:
+    if url.scheme not in ("http", "https") or _NOT_A_PAGE.search(url.path) or "@" in url.path:
         return False
     return not _NO_ADDRESS.search(f"{url.path}?{url.query}".lower().removesuffix("?"))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from scrape_yp.leads.cleaning import e164
@@ -23,6 +24,7 @@ _WRITTEN = re.compile(
     rf"|\+[2-9]\d{{0,2}}(?:[ .()-]{{1,2}}\d{{1,8}}+){{1,6}}|\+1 ?\d{{10}})(?!-?\d)",
     re.ASCII,
 )
+_BARE_DIGITS = re.compile(r"\b1?\d{10}\b")
 _DIGITS = re.compile(r"\d\d\d")
 _NORTH_AMERICAN = re.compile(r"(?:\+?1|\+(?=\d{10}$)(?!))?([2-9]\d\d[2-9]\d{6})")
 _EXTENSION = re.compile(r"[,;?#]|ext|x\s?\d", re.IGNORECASE)
@@ -43,36 +45,48 @@ _NOT_ITS_NUMBER = re.compile(
 _SAMPLE = re.compile(r"\+1(?:555\d{7}|\d{3}5{7}|(\d)\1{9}|2345678\d{3}|\d{3}4567890)")
 
 
+class _Sighting(NamedTuple):
+    text: str
+    is_fax: bool = False
+    is_shown: bool = False
+
+
 def own_phones(page: Document) -> tuple[str, ...]:
-    """Those that can be tapped come first."""
+    """Those that visitors see come first, and among them those that can be tapped."""
     sightings = [
         *islice(_in_links(page), _MOST_SIGHTINGS),
-        *[(text, False) for text in page.described.phones[:_MOST_SIGHTINGS]],
+        *[_Sighting(text) for text in page.described.phones[:_MOST_SIGHTINGS]],
         *islice(_in_text(page), _MOST_SIGHTINGS),
     ]
     # Phones turn any number into a link, so one label "fax" outweighs a bare link.
-    texts = dict.fromkeys([text for text, _ in sightings] + page.described.faxes[:MAX_PHONES])
+    texts = dict.fromkeys([seen.text for seen in sightings] + page.described.faxes[:MAX_PHONES])
     numbers = _in_e164(list(texts))
-    faxes = {numbers.get(text) for text, is_fax in sightings if is_fax}
+    faxes = {numbers.get(seen.text) for seen in sightings if seen.is_fax}
     faxes |= {numbers.get(text) for text in page.described.faxes}
     faxes -= {numbers.get(text) for text in page.described.phones}
-    found = dict.fromkeys(numbers[text] for text, _ in sightings if text in numbers)
+    shown = {numbers.get(seen.text) for seen in sightings if seen.is_shown}
+    in_order = dict.fromkeys(numbers[seen.text] for seen in sightings if seen.text in numbers)
+    found = sorted(in_order, key=lambda number: number not in shown)
     return tuple([n for n in found if n not in faxes and not _SAMPLE.fullmatch(n)][:MAX_PHONES])
 
 
-def _in_links(page: Document) -> Iterator[tuple[str, bool]]:
+def _in_links(page: Document) -> Iterator[_Sighting]:
     for link in page.links:
         scheme, _, number = link.href.partition(":")
         if scheme.lower() in ("tel", "callto"):
             lead = surroundings.link_lead(page, link)
-            if not surroundings.is_an_outsiders(link.node, lead):
+            if not surroundings.is_an_outsiders(page, link.node, lead):
                 label = surroundings.lead_of(page, link.line, link.lead)
-                yield unquote(number), link.text[:3].lower() == "fax" or _is_fax(label, "")
+                is_fax = link.text[:3].lower() == "fax" or _is_fax(label, "")
+                # Owners often change the number that a template's link shows, and not its target.
+                if shown := _WRITTEN.search(link.text) or _BARE_DIGITS.search(link.text):
+                    yield _Sighting(shown[0], is_fax, is_shown=True)
+                yield _Sighting(unquote(number), is_fax)
     for node in page.tree.css('[itemprop="telephone"][content]'):
-        yield attribute(node, "content"), False
+        yield _Sighting(attribute(node, "content"))
 
 
-def _in_text(page: Document) -> Iterator[tuple[str, bool]]:
+def _in_text(page: Document) -> Iterator[_Sighting]:
     for n, line in enumerate(page.lines):
         if not _DIGITS.search(line.text):
             continue
@@ -81,10 +95,11 @@ def _in_text(page: Document) -> Iterator[tuple[str, bool]]:
             for match in _WRITTEN.finditer(text):
                 words = text[max(match.start() - 120, 0) : match.start()]
                 lead = surroundings.lead_of(page, n, words)
-                if not (
-                    _NOT_ITS_NUMBER.search(lead) or surroundings.is_an_outsiders(line.node, lead)
-                ):
-                    yield match[0], _is_fax(lead, text[match.end() : match.end() + 15])
+                node = line.node_with(match[0][-8:])
+                if _NOT_ITS_NUMBER.search(lead) or surroundings.is_an_outsiders(page, node, lead):
+                    continue
+                is_fax = _is_fax(lead, text[match.end() : match.end() + 15])
+                yield _Sighting(match[0], is_fax, is_shown=True)
 
 
 def _is_fax(before: str, after: str) -> bool:

@@ -64,7 +64,7 @@ def _candidates(page: Document) -> Iterator[str]:
     for link in page.links:
         if _NETWORK.match(link.href):
             lead = f"{link.lead} {link.text}".strip()
-            if "yelp." in link.href or not surroundings.is_an_outsiders(link.node, lead):
+            if "yelp." in link.href or not surroundings.is_an_outsiders(page, link.node, lead):
                 yield link.href
     yield from (href.strip() for href in page.described.profiles)
 

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from scrape_yp.sources.website.document import Document, Link, attribute
+from scrape_yp.sources.website.document import Document, Link, attribute, domain_of
 
 _MADE = r"(?:design(?:ed)?|develop(?:ed|ment)|built|created|made|hosted|hosting|maintained|managed)"
 _CREDIT = re.compile(
-    rf"\b(?:(?:web ?)?site|web|theme|template|page)(?: is| was)?(?: {_MADE},?| and| &){{0,4}} by\b"
+    rf"\b(?:(?:web ?)?site|web|theme|template|page)(?: is| was)?"
+    rf"(?: proudly| provided| crafted| {_MADE},?| and| &){{0,4}} by\b"
     rf"|(?:^|[|.\u2022\u00b7(\u2013\u2014-] ?|\d{{4}} |reserved )(?!made by|managed by)"
-    rf"(?:{_MADE},? |and |& ){{1,4}}by\b"
+    rf"(?:proudly )?(?:{_MADE},? |and |& ){{1,4}}by\b|\bwebsites [\w &]{{0,30}}\bby\b"
     r"|\b(?:powered|seo|marketing|photos?|photography) by\b|\bweb ?master\b|\bphoto credit"
     r"|\bweb(?: ?site)? ?(?:design|development|hosting) ?:|\bweb ?(?:designer|developer)\b"
     r"|\b(?:problems?|issues?|errors?) (?:with|on|regarding) (?:this|the|our) (?:web ?)?site\b",
@@ -24,6 +26,16 @@ _CREDIT_ENDS = re.compile(
 )
 _CREDIT_HINT = re.compile(r"\bby\b|web|credit|site", re.IGNORECASE)
 _CREDIT_BOX = re.compile(r"(?:site|design|designer|developer|agency)[-_]?credit|designed[-_]?by")
+# Themes put the business's own copyright line in a box of this name too.
+_SMALL_PRINT_BOX = re.compile(
+    r" (?:(?:footer|site|theme|web|left|right)[-_]*)?(?:credits?|attribution|powered[-_]?by)"
+    r"(?:[-_]+(?:wrap(?:per)?|text|line|links?))?(?: |$)"
+)
+_AGENCY = re.compile(
+    r"\bweb ?(?:sites?|design|develop|solutions|services|hosting|studio|works)|\bseo\b"
+    r"|\b(?:marketing|digital|interactive|creative|media|design studio)\b",
+    re.IGNORECASE,
+)
 _GUEST_BOX = re.compile(
     r"(?<![a-z])(?<!has-)(?<!no-)(?:reviews?|reviewer|testimonials?|comments?|guestbook)"
     r"(?![a-z])(?![-_]form)"
@@ -32,6 +44,8 @@ _SIGNED_QUOTE = re.compile(r"[\"\u201d] ?[-~\u2013\u2014] ?[A-Z][^:]{0,40}$")
 _INVITATION = re.compile(r"\b(?:contact|e-?mail|write to|reach|call|tell) us\b|\bsend\b", re.I)
 _FRAME_BOX = re.compile(r"footer|site-header|masthead|top-?bar")
 _OUTERMOST = ("body", "html", "main")
+_LONGEST_CREDIT = 300  # characters
+_LAST_LINKS = 40  # credits stand at the foot of a page
 
 
 def lead_of(page: Document, line: int, words: str) -> str:
@@ -51,13 +65,24 @@ def is_credit(lead: str) -> bool:
     return bool(credit and not _CREDIT_ENDS.search(lead, credit.end()))
 
 
-def is_an_outsiders(node: LexborNode, lead: str) -> bool:
+def leads_to_the_maker(page: Document, link: Link) -> bool:
+    """Whether it is a web designer's link to their own site, even without a "designed by"."""
+    if not link.href.startswith(("http", "//")) or _CREDIT_ENDS.search(link.text):
+        return False
+    in_small_print = any(_SMALL_PRINT_BOX.search(box) for _, box in _boxes(link.node, 4))
+    is_a_credit = in_small_print or _AGENCY.search(link.text)
+    return bool(is_a_credit) and domain_of(link.href.lstrip("/")) not in (None, page.domain)
+
+
+def is_an_outsiders(page: Document, node: LexborNode, lead: str) -> bool:
     """Whether it stands in a credit, a review or a visitor's comment."""
-    if is_credit(lead) or _SIGNED_QUOTE.search(lead):
+    if is_credit(lead) or _SIGNED_QUOTE.search(lead) or _follows_the_maker(page, lead):
         return True
-    for box in _boxes(node, 6):
+    for element, box in _boxes(node, 6):
         if _CREDIT_BOX.search(box):
             return True
+        if _SMALL_PRINT_BOX.search(box):
+            return _is_only_a_credit(page, element)
         if _FRAME_BOX.search(box) and "comment" not in box:
             break
         if _GUEST_BOX.search(box):
@@ -65,16 +90,34 @@ def is_an_outsiders(node: LexborNode, lead: str) -> bool:
     return False
 
 
+def _follows_the_maker(page: Document, lead: str) -> bool:
+    for link in page.links[-_LAST_LINKS:]:
+        _, name, since = lead.rpartition(link.text) if link.text else ("", "", "")
+        is_near = name and len(since) < 60 and not _CREDIT_ENDS.search(since)
+        if is_near and leads_to_the_maker(page, link):
+            return True
+    return False
+
+
+def _is_only_a_credit(page: Document, box: LexborNode) -> bool:
+    """Whether it is short, and nothing in it speaks for the business itself."""
+    nodes = islice(box.traverse(include_text=True), _LONGEST_CREDIT)
+    text = " ".join(" ".join(node.text_content or "" for node in nodes).lower().split())
+    name = " ".join(page.title.lower().split()[:2])
+    is_named = bool(name) and name in text
+    return len(text) <= _LONGEST_CREDIT and not (is_named or _CREDIT_ENDS.search(text))
+
+
 def is_in_frame(node: LexborNode) -> bool:
     """Whether it is in the header or footer that every page of the site shares."""
-    return any(_FRAME_BOX.search(box) or box.startswith("header ") for box in _boxes(node, 20))
+    return any(_FRAME_BOX.search(box) or box.startswith("header ") for _, box in _boxes(node, 20))
 
 
-def _boxes(start: LexborNode, most: int) -> Iterator[str]:
-    """The tag and the names of each element around it, from the inside out."""
+def _boxes(start: LexborNode, most: int) -> Iterator[tuple[LexborNode, str]]:
+    """Each element around it, from the inside out, with its tag and its names."""
     node = start if start.is_element_node else start.parent
     for _ in range(most):
         if node is None or node.tag in _OUTERMOST:
             return
-        yield f"{node.tag} {attribute(node, 'class', 'id', 'itemprop', 'itemtype')}".lower()
+        yield node, f"{node.tag} {attribute(node, 'class', 'id', 'itemprop', 'itemtype')}".lower()
         node = node.parent

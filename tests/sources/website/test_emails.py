@@ -192,3 +192,58 @@ def test_somebody_else_who_is_named_in_passing_is_left_out(html):
 )
 def test_the_owner_is_not_taken_for_somebody_else(html, address):
     assert emails(html) == (address,)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "Weston, CT", "Weston CT", "WESTON,CT", "Weston, CT 06883", "Weston</span><span>CT",
+        "Weston, </span><span>CT", "12 Main St, Suite B", "12 Main St #4", "Route 7", "Open 24/7",
+        "9:00-5:00", "CT", "Hours: 9am-5pm",
+        "9am to 5 pm", "Open daily", "We are open daily.", "Email us today",
+        'questions<i class="fa fa-envelope"></i>', 'hi<img src="at.png">',
+    ],
+)  # fmt: skip
+def test_the_end_of_the_text_before_an_address_is_no_part_of_it(before):
+    assert emails(f"<span>{before}</span><span>eva7@gmail.com</span>") == ("eva7@gmail.com",)
+
+
+@pytest.mark.parametrize("lead", ["", "Email: ", "Write to ", "Weston, CT | ", "Eva Smith: "])
+@pytest.mark.parametrize("address", ["eva.smith7@gmail.com", "24hourjoe@gmail.com"])
+def test_an_address_is_joined_wherever_a_tag_divides_it(lead, address):
+    for at in range(1, len(address)):
+        divided = f"<span>{lead}{address[:at]}</span><b>{address[at:]}</b>"
+        assert emails(divided) == (address,), divided
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "pat.o&#8217;neil@gmail.com",
+        "&lsquo;pat.o&lsquo;neil@gmail.com&rsquo;",
+        "pat.o&acute;neil@gmail.com",
+        "pat.o\xe2\u20ac\u2122neil@gmail.com",
+        "pat.o<span>&rsquo;</span>neil@gmail.com",
+        "pat.o&rsquo;neil at gmail dot com",
+        '<a href="mailto:pat.o%E2%80%99neil@gmail.com">Write</a>',
+    ],
+)
+def test_any_apostrophe_is_part_of_the_name(html):
+    assert emails(html) == ("pat.o'neil@gmail.com",)
+
+
+def test_the_end_of_a_name_is_never_taken_for_the_whole():
+    assert emails("pat&#8209;neil@joes&#8209;drains.test") == ("pat-neil@joes-drains.test",)
+    assert emails("r&amp;d@joes.test, jose\u0301.perez@gmail.com") == ()
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'<a href="mailto:{INFO}">joe@gmail.com</a>',
+        f'<a href="mailto:{INFO}">Write</a> <a href="mailto:{INFO}">joe@gmail.com</a>',
+        f'<p><a href="mailto:{INFO}"><i class="icon"></i></a> joe@gmail.com</p>',
+    ],
+)
+def test_the_address_that_visitors_see_comes_first(html):
+    assert emails(html) == ("joe@gmail.com", INFO)

@@ -90,6 +90,58 @@ def test_only_the_businesss_voice_number_is_a_phone(html):
     assert read(html).phones == ("+15125550142",)
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<a href="tel:3035550136">(346) 555-0144</a>',
+        '<a href="tel:3035550136"><b>Call</b> 3465550144</a>',
+        '<a href="tel:3035550136"><i class="icon"></i></a> 346.555.0144',
+        '<a href="tel:3035550136">346-555-0144</a><p>Nights: 303-555-0136',
+        '<script type="application/ld+json">{"telephone": "3035550136"}</script>346-555-0144',
+    ],
+)
+def test_the_number_that_visitors_see_comes_first(html):
+    assert read(html).phones == ("+13465550144", "+13035550136")
+
+
+WEBCO = '<a href="https://webco.example/">WebCo</a>'
+WEB_SOLUTIONS = '<a href="https://webco.example/">WebCo Web Solutions</a>'
+
+
+@pytest.mark.parametrize(
+    "credit",
+    [
+        f'<p class="credits">{WEB_SOLUTIONS}. (888) 555-0171</p>',
+        f'<div id="credit">{WEBCO}<br>Tel: <a href="tel:8885550171">888-555-0171</a></div>',
+        '<p><span class="footer-credits">WebCo 888-555-0171</span> | <a href="/map">Map</a></p>',
+        f'<p class="credits">&copy; 2024 Joe\'s. {WEBCO} (888) 555-0171, pat@webco.example</p>',
+        f'<div class="powered-by">(888) 555-0171 {WEBCO}</div>',
+        f"<footer>{WEB_SOLUTIONS} | (888) 555-0171 | webco@gmail.com</footer>",
+        "<p>Proudly designed by WebCo, (888) 555-0171</p>",
+        "<p>Plumbing websites and videos by WebCo (888) 555-0171</p>",
+    ],
+)
+def test_the_designers_contacts_are_left_out(credit):
+    page = read(f"<p>512-555-0142</p>{credit}")
+    assert (page.phones, page.emails) == (("+15125550142",), ())
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'<footer>512-555-0142 <span class="credits">{WEBCO}</span></footer>',
+        f'<div class="footer-credits"><p>&copy; Joe\'s</p><p>512-555-0142</p>{WEBCO}</div>',
+        "<title>Joe's Plumbing</title><p class=\"credits\">Joe's Plumbing, 512-555-0142</p>",
+        '<p class="credits"><a href="https://wordpress.org/">WordPress</a> 512-555-0142</p>',
+        '<div class="credit-application tax-credits">Financing: 512-555-0142</div>',
+        '<a href="https://joes.test/web">Web design</a> 512-555-0142',
+        f"{WEB_SOLUTIONS} | Call us: 512-555-0142",
+    ],
+)
+def test_the_businesss_number_is_kept_beside_a_credit(html):
+    assert read(html).phones == ("+15125550142",)
+
+
 def test_a_foreign_number_needs_its_country_code():
     assert read('+44 20 7946 0123 <a href="tel:0755500100">Call</a>').phones == ("+442079460123",)
 
@@ -129,10 +181,14 @@ def test_shares_posts_and_other_peoples_profiles_are_not_kept():
         '<div><input placeholder="Email"><textarea></textarea></div>',
         '<div class="sqs-block sqs-block-form"></div>',
         '<iframe src="https://form.jotform.com/1234"></iframe>',
+        '<iframe src="https://forms.vendor.test/f/9a"></iframe>',
+        '<iframe src="https://vendor.test/e/9a" title="Contact Form"></iframe>',
+        '<iframe src="about:blank" data-src="//vendor.test/ContactUs.aspx?id=7"></iframe>',
+        '<iframe src="https://vendor.test/joes/request-a-quote"></iframe>',
     ],
 )
 def test_a_contact_form_is_found(html):
-    assert read(html).contact_form == HOME
+    assert (read(html).contact_form, read(html).forwards_to) == (HOME, None)
 
 
 @pytest.mark.parametrize(
@@ -142,6 +198,10 @@ def test_a_contact_form_is_found(html):
         '<form><input type="email"><input type="tel"><button>Subscribe</button></form>',
         '<form><input type="email"><textarea name="g-recaptcha-response"></textarea></form>',
         '<form role="search"><input name="q"></form>',
+        '<iframe src="https://vendor.test/forms/9a" title="Newsletter"></iframe>',
+        '<iframe src="https://www.google.com/maps/embed?pb=1" id="contact-map"></iframe>',
+        '<iframe src="https://platform.vendor.test/like?href=joes.test/contact"></iframe>',
+        '<iframe name="gform_ajax_frame_1" id="contact" src="about:blank"></iframe>',
         '<form><input name="phone"><input type="password"></form>',
         '<form id="commentform"><input type="email"><textarea></textarea></form>',
     ],
@@ -174,8 +234,32 @@ def test_next_pages_are_chosen_by_text_and_path():
     assert read(html).next_pages == expected
 
 
+@pytest.mark.parametrize("href", ["contact.iml", "contact.php5", "c.phtml", "a.cfml?p=2", "dr.lee"])
+def test_a_page_may_have_any_ending(href):
+    assert read(f'<a href="{href}">Contact Us</a>').next_pages == (HOME + href,)
+
+
+def test_a_backslash_in_a_link_is_a_slash():
+    assert read('<a href="pages\\contact.htm">Us</a>').next_pages == (HOME + "pages/contact.htm",)
+
+
+def test_no_link_from_a_page_holds_a_control_character():
+    page = read(links("https://www.facebook.com/jo\x1b\x9b\u202ees", "/contact\x1b[2J\x07"))
+    assert page.social_links == ("https://www.facebook.com/joes",)
+    assert page.next_pages == (HOME + "contact%1B[2J%07",)
+
+
 def test_next_pages_are_other_pages_of_the_same_site():
-    hrefs = ("#contact", "/index.html", "/contact.pdf", "//other.test/contact", "mailto:", "//[")
+    hrefs = (
+        "#contact",
+        "/index.html",
+        "/contact.pdf",
+        "/contact.VCF",
+        "www.other.com",
+        "//other.test/contact",
+        "mailto:",
+        "//[",
+    )
     assert read("".join(f'<a href="{href}">Contact</a>' for href in hrefs)).next_pages == ()
 
 
