@@ -1,25 +1,22 @@
 """Which businesses make a list, and what became of each of the others."""
 
-import itertools
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from operator import and_, itemgetter, or_
+from operator import and_, or_
 from typing import Any
 
-from peewee import SQL, fn
-
+from scrape_yp.db import merges
 from scrape_yp.db.conditions import IN_SEARCHES, Condition, Judge, Reason
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.db.sieve import GLANCE, Glance, Sieve
-from scrape_yp.db.statement import Statement, columns
+from scrape_yp.db.statement import Statement
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.lead import website_rank
-from scrape_yp.leads.likeness import Businesses, Candidate
 
 _Marked = tuple[int, Glance]
 
@@ -84,9 +81,7 @@ class _Scope:
         return self.database.stream(statement, ids=self._ids, **values)
 
     def repeated(self, name: str) -> set[str]:
-        column = getattr(CompanyRow, name)
-        query = CompanyRow.select(column).where(column.is_null(False)).group_by(column)
-        return {value for (value,) in self.stream(query.having(fn.COUNT(SQL("*")) > 1))}
+        return {value for (value,) in self.stream(merges.repeated(getattr(CompanyRow, name)))}
 
 
 def _by_sql_alone(scope: _Scope, sieve: Sieve) -> tuple[Choice, Counter[int]]:
@@ -135,14 +130,15 @@ def _in_full(scope: _Scope, sieve: Sieve, only: Filter) -> tuple[Choice, Counter
 def _businesses(scope: _Scope, sieve: Sieve, only: Filter) -> Iterator[tuple[int, list[Glance]]]:
     """The marks and the listings of each, by the age of its oldest."""
     marker = sieve.marker(scope.database, None)
+    of_twins = _marks_of_excluded_twins(scope, only) if only.merge and only.exclude else {}
     query = CompanyRow.select(sieve.marks_in_sql, *GLANCE).order_by(CompanyRow.id)
 
     def marked(rows: Iterator[Any]) -> Iterator[_Marked]:
         for row in rows:
             glance = Glance._make(row[1:])
-            yield row[0] | marker(glance), glance
+            yield row[0] | marker(glance) | of_twins.get(glance.id, 0), glance
 
-    several = {ids[0]: ids for ids in _with_several_listings(scope)} if only.merge else {}
+    several = {ids[0]: ids for ids in merges.groups(scope.stream)} if only.merge else {}
     later = [id_ for ids in several.values() for id_ in ids[1:]]
     rows = scope.stream(query.where(among(CompanyRow.id, "later")), later=later)
     waiting = {glance.id: (marks, glance) for marks, glance in marked(rows)}
@@ -154,17 +150,22 @@ def _businesses(scope: _Scope, sieve: Sieve, only: Filter) -> Iterator[tuple[int
             yield marks, [glance]
 
 
-def _with_several_listings(scope: _Scope) -> Iterator[list[int]]:
-    businesses = Businesses()
-    for name in ("phone", "domain"):
-        column = getattr(CompanyRow, name)
-        query = CompanyRow.select(column, *columns(CompanyRow, Candidate))
-        query = query.where(among(column, "shared")).order_by(column, CompanyRow.id)
-        rows = scope.stream(query, shared=sorted(scope.repeated(name)))
-        for value, sharing in itertools.groupby(rows, itemgetter(0)):
-            listings = [Candidate._make(row[1:]) for row in sharing]
-            businesses.compare(listings, phone=value if name == "phone" else None)
-    return businesses.with_several_listings()
+def _marks_of_excluded_twins(scope: _Scope, only: Filter) -> dict[int, int]:
+    """For each listing that directly matches an excluded one, the marks of that exclusion.
+
+    The excluded one may be anywhere in the database: gone, or found only by other searches.
+    """
+    database, ids = scope.database, merges.sharing_a_contact(scope.database, scope.stream)
+    exclusions_of = Sieve(replace(only, no_chains=False)).marker(database, None)
+    query = CompanyRow.select(*GLANCE).where(among(CompanyRow.id, "ids"))
+    by_marks = defaultdict(list)
+    for glance in map(Glance._make, database.stream(Statement(query), ids=ids)):
+        by_marks[exclusions_of(glance)].append(glance.id)
+    others, found = by_marks.pop(0, []), defaultdict[int, int](int)
+    for marks, excluded in by_marks.items():
+        for id_ in merges.matching_any(database, others, excluded):
+            found[id_] |= marks
+    return found
 
 
 def _marks_of(listings: Sequence[_Marked], conditions: Sequence[Condition]) -> int:

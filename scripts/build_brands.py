@@ -21,6 +21,7 @@ _NOT_BUSINESSES = re.compile(
     r"/(advertising|highway|landuse|man_made|club)/|/(atm|vending_machine|bicycle_rental|library"
     r"|charging_station|payment_terminal|parcel_locker|recycling|government|university|school)$"
 )
+_COMMON_NAMES = Path(__file__).with_name("common_names.txt")
 _NAMES = ("name", "brand", "official_name", "short_name")
 # The index is of places on a map, and so has few of the trades that come to the customer.
 _TRADES = {
@@ -57,11 +58,20 @@ def table(package: Path) -> str:
             for domain in map(own_domain, websites)
             if domain and domain.endswith((".com", ".net", ".org", ".us"))
         }
+    common = set(_common_names())
     names = (
         f"name\t{key}\t{'' if '' in codes else ' '.join(sorted(codes))}"
         for key, codes in sorted(states.items())
+        if key not in common
     )
     return "\n".join([*names, *(f"domain\t{domain}" for domain in sorted(domains))])
+
+
+def _common_names() -> Iterator[str]:
+    """A business with one of these is a brand's branch only if it also has the brand's domain."""
+    for line in _COMMON_NAMES.read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            yield from map(chains.key_of, line.split(","))
 
 
 def _brands(package: Path) -> Iterator[tuple[dict[str, Any], set[str]]]:

@@ -1,15 +1,19 @@
 """--merge: one row for each real business."""
 
+import random
+from itertools import combinations
+
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from scrape_yp.db.choice import choose
+from scrape_yp.leads import matching
 from scrape_yp.leads.filters import Filter
-from scrape_yp.leads.likeness import Businesses, Candidate
-from tests.harness import stored_leads
+from scrape_yp.leads.grouping import Businesses
+from scrape_yp.leads.matching import Candidate, Index, are_alike, match
+from tests.harness import PLUMBERS, stored_leads
 
 PHONE, FREE = {"phone": "(512) 555-0142"}, {"phone": "(800) 555-0100"}
+OTHER_PHONE = {"phone": "(512) 555-0143"}
 SITE = {"website": "https://joes.example"}
 MAIN, OAK = {"street": "100 Main St"}, {"street": "7 Oak Ave"}
 
@@ -22,9 +26,34 @@ SAME = {
     "a street spelt out": (PHONE | MAIN, PHONE | named("Other") | {"street": "100 Main Street"}),
     "suites": (SITE | {"street": "1 N Elm Dr Ste 4"}, SITE | {"street": "1 North Elm Dr. #9"}),
     "a clinic's doctors": (
-        named("Amy Lee") | {"street": "1 Elm Dr Ste 1", "website": "clinic.example/a"},
-        named("Bob Ray") | {"street": "1 Elm Dr Ste 2", "website": "clinic.example/b"},
+        PHONE | named("Amy Lee") | {"street": "1 Elm Dr Ste 1", "website": "clinic.example/a"},
+        PHONE | named("Bob Ray") | {"street": "1 Elm Dr Ste 2", "website": "clinic.example/b"},
     ),
+    "a doctor with a website of her own": (
+        PHONE | MAIN | named("Amy Lee, M.D.") | {"website": "amy.example"},
+        PHONE | MAIN | named("Elm Clinic") | {"website": "clinic.example"},
+    ),
+    "a dentist at a chain": (
+        PHONE | MAIN | named("Aspen Dental"), PHONE | MAIN | named("Amy Lee DDS"),
+    ),
+    "a brand's agent": (
+        PHONE | MAIN | named("State Farm"), PHONE | MAIN | named("Bob Ray State Farm Agent"),
+    ),
+    "a new name and website": (
+        PHONE | MAIN | SITE, PHONE | MAIN | named("Joe's Drains") | {"website": "drains.example"},
+    ),
+    "a second phone": (SITE | MAIN | PHONE, SITE | MAIN | OTHER_PHONE | named("Joes Plumbing Co")),
+    "a numbered street": (
+        PHONE | {"street": "30 W 26th St"}, PHONE | {"street": "30 West 26 Street"},
+    ),
+    "an ordinal": (PHONE | {"street": "9 Fifth Ave"}, PHONE | {"street": "9 5th Avenue"}),
+    "no kind of street": (
+        PHONE | {"street": "2041 Broadway"}, PHONE | {"street": "2041 Broadway St"},
+    ),
+    "a misspelt street": (
+        PHONE | {"street": "9 Arapahoe Ave"}, PHONE | {"street": "9 Araphoe Rd"},
+    ),
+    "a highway's name": (PHONE | MAIN, PHONE | {"street": "100 State Highway 6"}),
     "a legal form": (PHONE | MAIN, PHONE | named("Joes Plumbing, L.L.C.")),
     "a longer name": (SITE, SITE | MAIN | named("Joe's Plumbing & Heating")),
     "a post box": (PHONE | MAIN, PHONE | {"street": "PO Box 5"}),
@@ -40,7 +69,24 @@ APART = {
     "branches with one phone": (PHONE | MAIN, PHONE | OAK),
     "branches with a free number": (FREE | MAIN, FREE | OAK | named("Joes Plumbing Inc")),
     "two towns' Main Streets": (PHONE | MAIN, PHONE | MAIN | {"city": "Waco"}),
-    "neighbours": (PHONE | MAIN, MAIN | {"phone": "(512) 555-0143"}),
+    "neighbours": (PHONE | MAIN, MAIN | OTHER_PHONE),
+    "two agencies on one domain in one building": (
+        SITE | MAIN | PHONE | named("Alder Realty"),
+        SITE | MAIN | OTHER_PHONE | named("Birch Homes"),
+    ),
+    "a shop that is named after its mall": (
+        MAIN | PHONE | named("Oak Mall") | {"website": "oakmall.example"},
+        MAIN | OTHER_PHONE | named("Oak Mall Barber") | {"website": "oakmall.example/barber"},
+    ),
+    "a shop and its parcel counter": (
+        PHONE | MAIN | named("Alder Hardware") | {"website": "alder.example"},
+        PHONE | MAIN | named("Parcel Point") | {"website": "parcels.example/alder"},
+    ),
+    "a shop with no website and a brand's counter": (
+        PHONE | MAIN | named("Alder Hardware"), PHONE | MAIN | named("Western Union"),
+    ),
+    "two numbered streets": (PHONE | {"street": "9 5th St"}, PHONE | {"street": "9 5th Ave"}),
+    "one number in two streets": (PHONE | MAIN, PHONE | {"street": "100 Oak Ave"}),
     "one platform": (
         MAIN | {"website": "https://facebook.com/a"}, MAIN | {"website": "https://facebook.com/b"},
     ),
@@ -76,6 +122,57 @@ def test_others_stay_apart(database, store, case):
 def test_a_listing_with_no_street_never_joins_two_branches(database, store):
     store(PHONE | MAIN, SITE | OAK, PHONE | SITE)
     assert rows(database) == ["13", "2"]
+
+
+def test_four_shops_in_a_mall_are_four_rows(database, store):
+    store(*(
+        named(name) | {"phone": f"(512) 555-010{n}", "street": f"100 Main St Ste {n}"}
+        | {"website": f"https://oakmall.example/shops/{n}"}
+        for n, name in enumerate(("Alder Shoes", "Birch Books", "Cedar Toys", "Dogwood Deli"))
+    ))  # fmt: skip
+    assert rows(database) == ["1", "2", "3", "4"]
+
+
+CHAINS = {
+    "through a second phone": (
+        [
+            PHONE | MAIN | named("Alder Realty"),
+            PHONE | MAIN | SITE | named("Amy Lee"),
+            OTHER_PHONE | MAIN | SITE | named("Amy Lee"),
+            OTHER_PHONE | MAIN | named("Birch Homes"),
+        ],
+        ["12", "34"],
+    ),
+    "through a listing with no website": (
+        [
+            PHONE | MAIN | named("Alder Hardware") | {"website": "alder.example"},
+            PHONE | MAIN | named("Alder Hardware"),
+            PHONE | MAIN | named("Parcel Point") | {"website": "parcels.example"},
+        ],
+        ["12", "3"],
+    ),
+    "through a street with no side": (
+        [PHONE | {"street": f"1 {side} Elm St"} for side in ("N", "", "S")], ["12", "3"],
+    ),
+    "through a listing that fits either branch": (
+        [PHONE | MAIN, PHONE | OAK, PHONE], ["1", "2", "3"],
+    ),
+    "through three spellings at three street addresses": (
+        [
+            PHONE | MAIN,
+            PHONE | OAK | named("Joes Plumbing Inc"),
+            PHONE | named("Joes Plumbing LLC") | {"street": "5 Elm St"},
+        ],
+        ["1", "2", "3"],
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", CHAINS)
+def test_likeness_does_not_chain(database, store, case):
+    listings, expected = CHAINS[case]
+    store(*listings)
+    assert rows(database) == expected
 
 
 def test_a_short_name_never_joins_two_longer_ones(database, store):
@@ -114,23 +211,105 @@ def test_filters_judge_the_merged_business(database, store, flags, kept):
     assert choose(database, None, Filter(merge=True, **flags)).total == 2
 
 
-@given(
-    st.lists(
-        st.tuples(
-            st.sampled_from(["Joe's Plumbing", "Joe's Plumbing Co", "Ann's"]),
-            st.sampled_from([None, "1 Elm St", "2 Elm St", "3 Elm St"]),
-            st.sampled_from([None, "Austin", "Waco"]),
-            st.sampled_from("ab"),
-            st.sampled_from("cd"),
-        ),
-        max_size=8,
-    )
-)
-def test_no_business_gets_two_streets_or_a_listing_twice(drawn):
-    listings = [Candidate(n, *each[:3], "TX", None) for n, each in enumerate(drawn)]
+def test_a_twin_of_an_excluded_listing_is_left_out_wherever_that_was_found(program, town):
+    austin, waco = (town.results(f"/{place}/plumbers") for place in ("austin-tx", "waco-tx"))
+    ours = [ypid for ypid in austin if ypid not in waco][:3]
+    theirs = [ypid for ypid in waco if ypid not in austin][:2]
+    at_main = {"street": "100 Main St", "city": "Austin", "state": "TX", "service_area": None}
+
+    def listed(name, phone, website):
+        return at_main | {"name": name, "phone": f"+1512777{phone}", "website": website}
+
+    town.edits = {
+        theirs[0]: listed("Alder Drains", "0001", "https://alder.example"),
+        ours[0]: listed("Alder Drains LLC", "0002", "https://alder.example"),
+        ours[1]: listed("Birch Books", "0003", "https://alder.example/birch"),
+        theirs[1]: listed("Cedar Pipes", "0004", "https://cedar.example"),
+        ours[2]: listed("Cedar Pipes", "0004", None),
+    }
+    (program.folder / "a.csv").write_text("phone\n(512) 777-0001\n")
+    (program.folder / "b.csv").write_text("website\ncedar.example\n")
+    program.run("crawl", "-c", "plumbers", "-l", "Waco, TX")
+    program.run(*PLUMBERS)
+    flags = ("-c", "plumbers", "-l", "Austin, TX", "--exclude", "a.csv", "--exclude", "b.csv")
+    kept = {row["ypid"] for row in program.exported(*flags, "--merge", "--no-chains")}
+    assert kept == set(austin) - {ours[0], ours[2]}
+    said = program.run("export", "list.csv", *flags, "--merge").out
+    assert "1 is in a.csv, 1 is in b.csv" in said
+
+
+def candidate(id_, name, phone=None, domain=None, street=None, city="Austin"):
+    return Candidate(id_, name, phone, domain, domain and f"//{domain}", street, city, "TX", None)
+
+
+def groups_of(listings):
     businesses = Businesses()
-    for key in "abcd":
-        businesses.compare([x for x in listings if key in drawn[x.id][3:]], phone=None)
-    groups = list(businesses.with_several_listings())
-    assert all(len({listings[n].street for n in ids} - {None}) < 2 for ids in groups)
-    assert len({n for ids in groups for n in ids}) == sum(map(len, groups))
+    for contact in ("phone", "domain"):
+        for value in sorted({getattr(each, contact) for each in listings} - {None}):
+            businesses.compare([each for each in listings if getattr(each, contact) == value])
+    return list(businesses.with_several_listings())
+
+
+def drawn_listings(dice):
+    choices = (
+        ["A Plus", "A Plus Roofing", "A Plus Roofing Co", "A Plus Pipes", "Ann's", "Bo Ray MD"],
+        [None, "+15125550101", "+15125550102", "+18005550100"],
+        [None, "a.example", "b.example"],
+        [None, "1 Elm St", "1 Elm", "1 N Elm St", "1 S Elm St", "2 Elm St"],
+        [None, "Austin", "Austin", "Waco"],
+    )
+    return [tuple(map(dice.choice, choices)) for _ in range(dice.randrange(2, 14))]
+
+
+def test_any_two_listings_of_a_row_share_a_name_or_a_phone_whatever_their_order():
+    dice, joined = random.Random(1), 0
+    for _ in range(400):
+        drawn, results = drawn_listings(dice), []
+        for _ in range(2):
+            dice.shuffle(drawn)
+            listings = [candidate(n, *values) for n, values in enumerate(drawn)]
+            groups = groups_of(listings)
+            results.append(sorted(sorted(repr(drawn[n]) for n in ids) for ids in groups))
+        assert results[0] == results[1]
+        assert len({n for ids in groups for n in ids}) == sum(map(len, groups))
+        for group in ([listings[n] for n in ids] for ids in groups):
+            joined += 1
+            for one, other in combinations(group, 2):
+                assert are_alike(one.words, other.words) or one.phone == other.phone is not None
+            if len({each.name for each in group}) == 1:  # so it cannot have moved
+                assert not any(a.place.differs_from(b.place) for a, b in combinations(group, 2))
+    assert joined > 200
+
+
+def test_the_index_finds_a_match_whenever_there_is_one():
+    dice = random.Random(2)
+    for _ in range(300):
+        one, *others = (candidate(n, *values) for n, values in enumerate(drawn_listings(dice)))
+        assert all(match(one, other) == match(other, one) for other in others)
+        assert bool(Index(others).matches(one)) == any(match(one, other) for other in others)
+
+
+LOCAL = "+15125550101"
+CROWDS = {  # the Nth listing, and how many of 500 are merged into one row
+    "names that begin alike": (lambda n: (f"Austin Home Care {n}", LOCAL), 0),
+    "one domain": (lambda n: (f"Oak Mall {n}", None, "a.example", "1 Elm St"), 0),
+    "one street": (lambda n: (f"Doctor{n}", LOCAL, "a.example", f"1 Elm St Ste {n}"), 500),
+    "one street and many websites": (lambda n: (f"Shop{n}", LOCAL, f"{n}.example", "1 Elm St"), 0),
+    "a call centre": (lambda n: ("A1 Locksmith", LOCAL, None, f"{n} Elm St"), 0),
+    "many towns": (lambda n: ("A1 Locksmith", "+18005550100", None, None, f"Town{n}"), 0),
+    "branches and listings with no street": (
+        lambda n: ("A1 Locksmith", LOCAL, None, f"{n} Elm St" if n % 2 else None),
+        250,
+    ),
+    "one listing many times": (lambda n: ("A1 Locksmith", LOCAL, None, "1 Elm St"), 500),
+}
+
+
+@pytest.mark.parametrize("case", CROWDS)
+def test_the_comparisons_grow_no_faster_than_the_listings(case, monkeypatch):
+    values, expected = CROWDS[case]
+    compared, real = [], matching.match
+    monkeypatch.setattr(matching, "match", lambda *pair: compared.append(pair) or real(*pair))
+    groups = groups_of([candidate(n, *values(n)) for n in range(500)])
+    assert [len(ids) for ids in groups] == ([expected] if expected else [])
+    assert len(compared) < 500 * 40

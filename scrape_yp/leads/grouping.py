@@ -1,0 +1,115 @@
+"""Gathering the listings that match into businesses, so that likeness does not chain.
+
+That A matches B, and B matches C, does not make A and C one business. So two groups are joined only
+if all their listings can be of one business: they have alike names, or all have one phone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice, product
+
+from scrape_yp.leads.matching import (
+    Candidate,
+    Index,
+    Match,
+    Place,
+    Words,
+    are_alike,
+    by_content,
+    match,
+)
+
+_ELSEWHERE = (Match.RESPELT_STREET, Match.MOVED)
+
+
+@dataclass(slots=True, eq=False)
+class _Group:
+    ids: list[int]
+    names: set[Words] | None  # None if some are not alike
+    places: set[Place]
+    phones: set[str | None]
+    pages: set[str]
+    own_sites: set[str]
+
+    @classmethod
+    def of(cls, only: Candidate) -> "_Group":
+        own_sites = {only.own_site} if only.own_site else set()
+        return cls([only.id], {only.words}, {only.place}, {only.phone}, {only.page}, own_sites)
+
+    def can_take(self, other: "_Group", why: Match) -> bool:
+        places = product(self.places, other.places)
+        if why not in _ELSEWHERE and any(here.differs_from(there) for here, there in places):
+            return False
+        has_one_phone = len(self.phones) == 1 and self.phones == other.phones != {None}
+        if names := self._alike_names(other):
+            has_one_page = len(self.pages) == 1 and self.pages == other.pages
+            return has_one_phone or has_one_page or len(set(map("".join, names))) == 1
+        sites_differ = self.own_sites and other.own_sites and self.own_sites != other.own_sites
+        if why == Match.PHONE_AND_STREET:
+            return has_one_phone and not sites_differ
+        return has_one_phone and why == Match.RELATED_NAMES
+
+    def take(self, other: "_Group") -> None:
+        self.names = self._alike_names(other)
+        self.ids += other.ids
+        self.places |= other.places
+        self.phones |= other.phones
+        self.pages |= other.pages
+        self.own_sites |= other.own_sites
+
+    def _alike_names(self, other: "_Group") -> set[Words] | None:
+        if self.names is None or other.names is None:
+            return None
+        pairs = product(self.names, other.names)
+        return self.names | other.names if all(are_alike(*pair) for pair in pairs) else None
+
+
+class Businesses:
+    """Give it the listings of each phone, and then those of each domain: a phone says more."""
+
+    def __init__(self) -> None:
+        self._groups: dict[int, _Group] = {}
+
+    def compare(self, listings: Sequence[Candidate]) -> None:
+        for why, one, other in _pairs(listings):
+            groups = (self._groups.get(each.id) or _Group.of(each) for each in (one, other))
+            small, large = sorted(groups, key=lambda group: len(group.ids))
+            if small is not large and large.can_take(small, why):
+                large.take(small)
+                self._groups.update(dict.fromkeys((one.id, other.id, *small.ids), large))
+
+    def with_several_listings(self) -> Iterator[list[int]]:
+        """The ids of each, in order."""
+        return (sorted(group.ids) for id_, group in self._groups.items() if id_ == group.ids[0])
+
+
+def _pairs(listings: Sequence[Candidate]) -> Iterator[tuple[Match, Candidate, Candidate]]:
+    """Those that match: the surest first, and of those the ones whose names are closest."""
+    ordered, index = sorted(listings, key=by_content), Index(listings)
+    position = {each: n for n, each in enumerate(ordered)}
+    found = {each: index.matches(each) for each in ordered}
+    unsure = {each for each in ordered if _fits_several_branches(each, list(found[each]))}
+    pairs = (
+        (why, abs(len(one.letters) - len(other.letters)), position[one], position[other])
+        for one in ordered
+        for other, why in found[one].items()
+        if not (one in unsure or other in unsure) or _say_the_same(one.place, other.place)
+    )
+    return ((why, ordered[one], ordered[other]) for why, _, one, other in sorted(pairs))
+
+
+def _fits_several_branches(listing: Candidate, matches: Sequence[Candidate]) -> bool:
+    """Then nothing says which it is of. An old and a new street address are not two branches."""
+    at_each_place = {each.place: each for each in (listing, *matches)}.values()
+    apart = (pair for pair in combinations(at_each_place, 2) if _are_apart(*pair))
+    first_two = list(islice(apart, 2))
+    return len(first_two) > 1 or any(match(*pair) is None for pair in first_two)
+
+
+def _are_apart(one: Candidate, other: Candidate) -> bool:
+    return one.place.differs_from(other.place) and match(one, other) != Match.RESPELT_STREET
+
+
+def _say_the_same(one: Place, other: Place) -> bool:
+    """Neither leaves blank what the other gives, and they do not differ."""
+    return one.parts_given == other.parts_given and not one.differs_from(other)

@@ -1,0 +1,203 @@
+"""Whether two listings are of one business, judged by those two alone."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from scrape_yp.leads import chains, streets, zips
+from scrape_yp.leads.likeness import words_of
+from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, site_of
+
+Words = tuple[str, ...]
+
+_KEPT_PER_KEY = 8  # so that a call centre's thousandth listing costs no more than its tenth
+_WORDS_COMPARED = 12
+
+_TOLL_FREE = re.compile(r"\+18(00|33|44|55|66|77|88)")
+_PRACTITIONER = re.compile(r"(?i)^dr |\b(md|dds|dmd|dvm|dpm|phd|esq|cpa|lcsw|aprn)\b| (do|dc|od)$")
+
+
+class Match(IntEnum):
+    """Why two listings are of one business, from the surest reason to the least sure."""
+
+    NAME_AND_STREET = auto()
+    RESPELT_STREET = auto()
+    MOVED = auto()
+    NAME_AND_TOWN = auto()
+    RELATED_NAMES = auto()  # with one phone at one street address
+    PHONE_AND_STREET = auto()
+
+
+class Place(NamedTuple):
+    street: streets.Street | None
+    town: str
+    zip: str
+
+    @property
+    def parts_given(self) -> tuple[bool, bool]:
+        return bool(self.street), bool(self.town)
+
+    def differs_from(self, other: "Place") -> bool:
+        """What either of them leaves blank is no difference."""
+        if self.street and other.street and not self.street.is_same(other.street):
+            return True
+        return self.is_in_another_town_than(other)
+
+    def is_in_another_town_than(self, other: "Place") -> bool:
+        """One ZIP code may go by a suburb's name as well as the city's."""
+        are_named = self.town and other.town
+        return bool(are_named and self.town != other.town and (self.zip or None) != other.zip)
+
+
+@dataclass(eq=False)
+class Candidate:
+    """As much of a stored listing as tells it from another."""
+
+    id: int
+    name: str
+    phone: str | None
+    domain: str | None
+    website: str | None
+    street: str | None
+    city: str | None
+    state: str | None
+    zip: str | None
+
+    def __post_init__(self) -> None:
+        words = words_of(self.name)[:_WORDS_COMPARED] or self.name.casefold().split()
+        self.words = tuple(word.removesuffix("s") if len(word) > 3 else word for word in words)
+        self.letters = "".join(self.words)
+        town = zips.letters(f"{self.city}, {self.state or ''}") if self.city else ""
+        self.place = Place(streets.parse(self.street), town, (self.zip or "")[:5])
+        self.has_local_phone = bool(self.phone and not _TOLL_FREE.match(self.phone))
+        self.page = (self.website or "").lower().partition("//")[2].removeprefix("www.").rstrip("/")
+
+    @cached_property
+    def own_site(self) -> str | None:
+        """None for a doctor or a lawyer, who may have a website beside that of the practice."""
+        if not self.website or kind_of(self.website) != WebsiteKind.OWN or self.is_practitioner:
+            return None
+        return own_domain(self.website) or site_of(self.website)
+
+    @cached_property
+    def is_practitioner(self) -> bool:
+        return bool(_PRACTITIONER.search(self.name.replace(".", "")))
+
+    @cached_property
+    def is_brand(self) -> bool:
+        return chains.is_chain(self.name, self.state, self.domain, ())
+
+    @cached_property
+    def first_word(self) -> str:
+        """Of its name, apart from its town's."""
+        of_town = words_of(self.city or "")
+        return next((word for word in self.words if word not in of_town), self.letters)
+
+
+def are_alike(one: Words, other: Words) -> bool:
+    """The same name, or one goes on where the other ends, as with Joe's Plumbing & Heating."""
+    shared = min(len(one), len(other))
+    return (shared > 1 and one[:shared] == other[:shared]) or "".join(one) == "".join(other)
+
+
+def match(one: Candidate, other: Candidate) -> Match | None:
+    """The same whichever comes first."""
+    share_a_phone = one.phone is not None and one.phone == other.phone
+    share_a_domain = one.domain is not None and one.domain == other.domain
+    if not (share_a_phone or share_a_domain) or one.place.is_in_another_town_than(other.place):
+        return None
+    if are_alike(one.words, other.words):
+        # On a mall's domain, Oak Mall Barber has a phone and a page that are not Oak Mall's.
+        is_one_page = share_a_domain and one.page == other.page
+        if share_a_phone or is_one_page or one.letters == other.letters:
+            return _by_place(one, other, share_a_phone)
+    elif share_a_phone and _are_at_one_address(one.place, other.place):
+        return _by_phone_and_street(one, other)
+    return None
+
+
+def _by_place(one: Candidate, other: Candidate, share_a_phone: bool) -> Match | None:
+    """For listings with alike names, that are not known to be in different towns."""
+    here, there = one.place, other.place
+    is_local = share_a_phone and one.has_local_phone
+    if not (here.street and there.street):  # a business that travels may not even show a town
+        return Match.NAME_AND_TOWN if is_local or (here.town and there.town) else None
+    if here.street.is_same(there.street):
+        return Match.NAME_AND_STREET
+    if share_a_phone and here.street.may_be_mistaken_for(there.street):
+        return Match.RESPELT_STREET
+    # Branches have one name to the letter, or add a word to it. An old listing and a new one have
+    # the same words, written differently.
+    is_respelt = one.letters == other.letters and one.name.lower() != other.name.lower()
+    return Match.MOVED if is_local and is_respelt else None
+
+
+def _by_phone_and_street(one: Candidate, other: Candidate) -> Match | None:
+    """A clinic's doctors are one business. A shop and a parcel counter in it are two."""
+    if one.first_word == other.first_word and not (one.is_practitioner or other.is_practitioner):
+        return Match.RELATED_NAMES
+    if one.own_site and other.own_site:
+        are_two = one.own_site != other.own_site
+    else:
+        are_two = _is_a_counter_in(one, other) or _is_a_counter_in(other, one)
+    return None if are_two else Match.PHONE_AND_STREET
+
+
+def _is_a_counter_in(counter: Candidate, shop: Candidate) -> bool:
+    """Unless the shop is the brand's own: Bob Ray, State Farm Agent, or a dentist at a chain."""
+    names_the_brand = "".join(counter.words[:2]) in shop.letters
+    return counter.is_brand and not (names_the_brand or shop.is_practitioner)
+
+
+def _are_at_one_address(one: Place, other: Place) -> bool:
+    return bool(one.street and other.street and one.street.is_same(other.street))
+
+
+class Index:
+    """Finds the listings that match one, without comparing it with them all."""
+
+    def __init__(self, listings: Iterable[Candidate]) -> None:
+        self._listings: dict[Hashable, list[Candidate]] = defaultdict(list)
+        for each in sorted(listings, key=by_content):
+            names = [("is", each.letters), *(("begins", start) for start in _beginnings(each))]
+            for key in _keys(each, names):
+                # Those with no street are counted apart, or they could crowd out those with one.
+                last = self._listings[key][-_KEPT_PER_KEY:]
+                if len(last) < _KEPT_PER_KEY or last[0].place.parts_given != each.place.parts_given:
+                    self._listings[key].append(each)
+
+    def matches(self, listing: Candidate) -> dict[Candidate, Match]:
+        """Where very many match for one reason, only the first few of those."""
+        names = [("is", start) for start in (listing.letters, *_beginnings(listing))]
+        keys = _keys(listing, [*names, ("begins", listing.letters)])
+        near = dict.fromkeys(each for key in keys for each in self._listings.get(key, ()))
+        near.pop(listing, None)
+        return {each: found for each in near if (found := match(listing, each))}
+
+
+def by_content(each: Candidate) -> tuple[object, ...]:
+    """An order that is not that of arrival, with those that have no street together."""
+    values = (each.name, each.street, each.city, each.state, each.zip, each.phone, each.website)
+    return (each.place.parts_given, *(value or "" for value in values), each.id)
+
+
+def _beginnings(listing: Candidate) -> list[str]:
+    return ["".join(listing.words[:count]) for count in range(2, len(listing.words))]
+
+
+def _keys(listing: Candidate, names: list[tuple[str, str]]) -> Iterator[Hashable]:
+    """Listings that match share one of these. The narrow ones serve where a wide one is full."""
+    street, town, code = listing.place
+    areas: list[Hashable] = [town, code or town]
+    if street:
+        areas += [street.number, (street.number, street.name, town)]
+    for contact in filter(None, (listing.phone, listing.domain)):
+        anywhere = [None] if contact == listing.phone else []
+        yield from ((contact, area, name) for area in {*areas, *anywhere} for name in names)
+    if listing.phone and street:
+        address = (listing.phone, street.number, street.name)
+        yield from (address, (address, town, listing.own_site), (address, listing.first_word))
