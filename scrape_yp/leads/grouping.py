@@ -4,7 +4,7 @@ That A matches B, and B matches C, does not make A and C one business. So two gr
 if all their listings can be of one business: they have alike names, or all have one phone.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, product
 
@@ -26,7 +26,7 @@ _ELSEWHERE = (Match.RESPELT_STREET, Match.MOVED)
 class _Group:
     ids: list[int]
     names: set[Words] | None  # None if some are not alike
-    places: set[Place]
+    places: dict[Hashable, Place]  # one for each street and town, whatever the ZIP codes
     phones: set[str | None]
     pages: set[str]
     own_sites: set[str]
@@ -34,10 +34,11 @@ class _Group:
     @classmethod
     def of(cls, only: Candidate) -> "_Group":
         own_sites = {only.own_site} if only.own_site else set()
-        return cls([only.id], {only.words}, {only.place}, {only.phone}, {only.page}, own_sites)
+        places: dict[Hashable, Place] = {_street_and_town(only): only.place}
+        return cls([only.id], {only.words}, places, {only.phone}, {only.page}, own_sites)
 
     def can_take(self, other: "_Group", why: Match) -> bool:
-        places = product(self.places, other.places)
+        places = product(self.places.values(), other.places.values())
         if why not in _ELSEWHERE and any(here.differs_from(there) for here, there in places):
             return False
         has_one_phone = len(self.phones) == 1 and self.phones == other.phones != {None}
@@ -52,7 +53,7 @@ class _Group:
     def take(self, other: "_Group") -> None:
         self.names = self._alike_names(other)
         self.ids += other.ids
-        self.places |= other.places
+        self.places = other.places | self.places
         self.phones |= other.phones
         self.pages |= other.pages
         self.own_sites |= other.own_sites
@@ -100,10 +101,14 @@ def _pairs(listings: Sequence[Candidate]) -> Iterator[tuple[Match, Candidate, Ca
 
 def _fits_several_branches(listing: Candidate, matches: Sequence[Candidate]) -> bool:
     """Then nothing says which it is of. An old and a new street address are not two branches."""
-    at_each_place = {each.place: each for each in (listing, *matches)}.values()
+    at_each_place = {_street_and_town(each): each for each in (listing, *matches)}.values()
     apart = (pair for pair in combinations(at_each_place, 2) if _are_apart(*pair))
     first_two = list(islice(apart, 2))
     return len(first_two) > 1 or any(match(*pair) is None for pair in first_two)
+
+
+def _street_and_town(listing: Candidate) -> Hashable:
+    return listing.place.street, listing.place.town
 
 
 def _are_apart(one: Candidate, other: Candidate) -> bool:

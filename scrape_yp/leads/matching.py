@@ -71,7 +71,8 @@ class Candidate:
         words = words_of(self.name)[:_WORDS_COMPARED] or self.name.casefold().split()
         self.words = tuple(word.removesuffix("s") if len(word) > 3 else word for word in words)
         self.letters = "".join(self.words)
-        town = zips.letters(f"{self.city}, {self.state or ''}") if self.city else ""
+        city = (self.city or "").partition(",")[0]
+        town = zips.letters(f"{city}, {self.state or ''}") if city else ""
         self.place = Place(streets.parse(self.street), town, (self.zip or "")[:5])
         self.has_local_phone = bool(self.phone and not _TOLL_FREE.match(self.phone))
         self.page = (self.website or "").lower().partition("//")[2].removeprefix("www.").rstrip("/")

@@ -59,6 +59,7 @@ SAME = {
     "a post box": (PHONE | MAIN, PHONE | {"street": "PO Box 5"}),
     "an old address": (PHONE | MAIN, PHONE | OAK | named("Joes Plumbing Inc")),
     "one that travels": (PHONE | MAIN, PHONE | {"city": None, "state": None}),
+    "a state in the town's name": (PHONE | MAIN, PHONE | MAIN | {"city": "Austin, TX"}),
     "a suburb's name": (
         PHONE | MAIN | {"zip": "78746"}, PHONE | MAIN | {"zip": "78746", "city": "Rollingwood"},
     ),
