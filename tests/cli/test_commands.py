@@ -162,7 +162,7 @@ def test_off_a_terminal_the_output_is_plain_lines(program):
 def test_a_reader_that_leaves_early_causes_no_traceback(program):
     program.run(*ALL_FOUR)
     run = program.start("export", "-", popen={"stdout": subprocess.PIPE})
-    assert run.process.stdout.read(4) == b"ypid"
+    assert run.process.stdout.read(4) == b"name"
     run.process.stdout.close()
     assert run.wait().err == ""
 
