@@ -20,7 +20,14 @@ _COUNTIES = {  # that the package has under two names
     "Municipality of Anchorage": "Anchorage Municipality",
     "City and Borough of Juneau": "Juneau City and Borough",
     "James City": "James City County",
+    "Prince of Wales-Outer Ketchikan Borough": "Prince of Wales-Hyder Census Area",
     **{n: f"{n} Municipio" for n in ("Bayamon", "Carolina", "Catano", "San Juan", "Toa Alta")},
+}
+_ISLANDS = {  # which the census counts as counties, by the first four digits of their ZIPs
+    "0080": "St. Thomas Island",
+    "0083": "St. John Island",
+    **dict.fromkeys(("0082", "0084", "0085"), "St. Croix Island"),
+    **dict.fromkeys(("9691", "9692", "9693"), "Guam"),
 }
 
 
@@ -28,6 +35,7 @@ def table() -> str:
     by_state = defaultdict(list)
     for entry in sorted(zipcodes.list_all(), key=lambda entry: entry["zip_code"]):
         county = _COUNTIES.get(entry["county"], entry["county"])
+        county = _ISLANDS.get(entry["zip_code"][:4], county)
         by_state[entry["state"]].append(entry | {"county": county})
     parts = (f"@{state}\n" + "\n".join(_lines(by_state[state])) for state in sorted(states.NAMES))
     return "\n".join([_CREDIT, *parts])

@@ -1,13 +1,15 @@
 """A part of the map, and the ZIPs and towns that it comes to."""
 
 import math
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import lru_cache
 
-from scrape_yp.leads import zips
+from scrape_yp.leads import counties, zips
 from scrape_yp.leads.zips import Zip
 
 _EARTH = 3958.8  # its radius, in miles
+_LARGE = 4  # ZIPs with streets
 
 Point = tuple[float, float]  # latitude, longitude
 Named = tuple[str, str]  # a name and its state
@@ -24,6 +26,7 @@ class Area:
     codes: tuple[str, ...] = ()
     towns: tuple[Named, ...] = ()  # by the name in an address, whatever its ZIP
     states: tuple[str, ...] = ()
+    notes: tuple[str, ...] = field(default=(), compare=False)  # on how its names were understood
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +43,7 @@ class Outline:
 def zips_in(area: Area) -> list[Zip]:
     named = [entry for code in area.codes if (entry := zips.of_code(code))]
     for county, state in area.counties:
-        named += [entry for entry in zips.in_state(state) if entry.county == county]
+        named += counties.in_state(state).get(county, [])
     if centre := area.centre:
         named += [entry for entry in zips.everywhere() if miles_to(entry, centre) <= area.miles]
     return list(dict.fromkeys(named))
@@ -55,6 +58,29 @@ def outline(area: Area) -> Outline:
         names |= {(name, entry.state) for name in entry.other_names if zips.letters(name) in others}
     theirs = {entry.code for name, state in names for entry in zips.gazetteer(state).zips_of(name)}
     return Outline(sorted(codes), sorted(names), sorted(theirs - codes))
+
+
+def places_around(area: Area) -> list[Named]:
+    """The places that a business found in the area may mean, when it names one with no state.
+
+    They are the towns and counties of its states, the towns across a border nearby, and large
+    towns anywhere. Small ones far away are left out: the "Bay Area" is not Bay, Arkansas.
+    """
+    inside = [entry for entry in zips_in(area) if entry.latitude]
+    states = {entry.state for entry in inside}
+    squares = {  # of one degree, or some 60 miles
+        (entry.latitude // 1 + north, entry.longitude // 1 + east)
+        for entry in inside
+        for north in (-1, 0, 1)
+        for east in (-1, 0, 1)
+    }
+    found, sizes = set[Named](), Counter[Named]()
+    for entry in zips.one_by_one():
+        if entry.state in states or (entry.latitude // 1, entry.longitude // 1) in squares:
+            others = entry.other_names if entry.use == "streets" else ()
+            found |= {(name, entry.state) for name in (entry.town, entry.county, *others) if name}
+        sizes[entry.town, entry.state] += entry.use == "streets"
+    return sorted(found | {town for town, size in sizes.items() if size >= _LARGE})
 
 
 def miles_to(entry: Zip, point: Point) -> float:

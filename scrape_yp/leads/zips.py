@@ -7,7 +7,7 @@ process that needs it 60 MB.
 import gzip
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -55,6 +55,11 @@ def in_state(state: str) -> list[Zip]:
 
 def everywhere() -> list[Zip]:
     return [entry for state in _lines_by_state() for entry in in_state(state)]
+
+
+def one_by_one() -> Iterator[Zip]:
+    """As `everywhere`, but without keeping them in memory."""
+    return (_parsed(line) for part in _lines_by_state().values() for line in part.splitlines())
 
 
 def of_code(code: str | None) -> Zip | None:

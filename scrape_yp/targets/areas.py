@@ -1,6 +1,5 @@
 """Radii, counties and states as people name them, and the towns to search in each."""
 
-import difflib
 import re
 from collections.abc import Iterable, Sequence
 from numbers import Real
@@ -10,7 +9,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.leads import zips
 from scrape_yp.leads.areas import Area, Named, Point, miles_to, zips_in
 from scrape_yp.leads.zips import Zip
-from scrape_yp.targets import cities, states
+from scrape_yp.targets import cities, counties, states
 from scrape_yp.targets.places import COUNTY, Place, split_off_state, town, zip_in
 from scrape_yp.targets.searches import place_of
 from scrape_yp.words import tidy
@@ -22,13 +21,18 @@ _HALF_AS_USEFUL_AT = 10  # miles
 _BUILT_UP = 3  # miles from the middle of a ZIP
 
 
-def area_of(near: str | None, miles: object, counties: Sequence[str]) -> Area | None:
+def area_of(near: str | None, miles: object, county_names: Sequence[str]) -> Area | None:
     if (near is None) != (miles is None):
         raise InputError('--near and --miles go together, as in: --near "Dallas, TX" --miles 30')
-    found = tuple(dict.fromkeys(map(county_of, counties)))
+    found = tuple(dict.fromkeys(map(counties.county_of, county_names)))
     names = [f"in {county}, {state}" for county, state in found]
+    notes = tuple(
+        counties.note_on_namesake(text)
+        for text in dict.fromkeys(county_names)
+        if (city := counties.namesake_of(text)) and city not in found
+    )
     if near is None:
-        return Area(" or ".join(names), counties=found) if found else None
+        return Area(" or ".join(names), counties=found, notes=notes) if found else None
     if not (isinstance(miles, Real) and 0 < (radius := float(miles)) <= MAX_MILES):
         raise InputError(f"--miles must be a number above 0, up to {MAX_MILES:,}.")
     middle, own = _zips_at(near)
@@ -36,49 +40,26 @@ def area_of(near: str | None, miles: object, counties: Sequence[str]) -> Area | 
     within = f"within {radius:g} {'mile' if radius == 1 else 'miles'} of {middle}"
     # However small the radius, the town itself is in it.
     nearest = min(_with_streets(own), key=lambda entry: miles_to(entry, centre))
-    return Area(" or ".join([within, *names]), centre, radius, found, (nearest.code,))
+    return Area(" or ".join([within, *names]), centre, radius, found, (nearest.code,), notes=notes)
 
 
 def location_of(texts: Sequence[str]) -> Area | None:
     """For `--located-in`: each is a state, a ZIP, a county or a town."""
-    codes, whole, counties, towns = list[str](), list[str](), list[Named](), list[Named]()
+    codes, whole, parts, towns = list[str](), list[str](), list[Named](), list[Named]()
     for text in texts:
         if state := states.code_of(text):
             whole.append(state)
         elif entry := _zip_named(text):
             codes.append(entry.code)
-        elif COUNTY.search((place := place_of(text)).city) and place.warning:
-            counties.append(county_of(text))
-        elif place.is_known:
+        elif _means_a_county(text):
+            parts.append(counties.county_of(text))
+        elif (place := place_of(text)).is_known:
             towns.append((place.city, place.state))
-        elif _is_county(place):
-            counties.append(county_of(text))
         else:  # it would keep nothing
             raise InputError(f"{place.warning} For --located-in, name one that it has, or a ZIP.")
-    name = "in " + " or ".join([*map(", ".join, [*towns, *counties]), *codes, *whole])
-    parts = tuple(counties), tuple(codes), tuple(towns), tuple(whole)
-    return Area(name, None, 0, *parts) if texts else None
-
-
-def county_of(text: str) -> Named:
-    """Where a county and a city have one name, the bare name is the county."""
-    name, state = split_off_state(tidy(text) or "") or ("", "")
-    if not state:
-        raise InputError(f'The county "{tidy(text)}" needs its state, as in "Collin, TX".')
-    known = sorted({entry.county for entry in zips.in_state(state)} - {""})
-    by_letters = {zips.letters(re.sub("(?i) city$", "", county)): county for county in known}
-    by_letters |= {zips.letters(COUNTY.sub("", county)): county for county in known}
-    by_letters |= {zips.letters(county): county for county in known}
-    for key in (zips.letters(name), zips.letters(COUNTY.sub("", name))):
-        if key in by_letters:
-            return by_letters[key], state
-    if around := zips.gazetteer(state).zips_of(name):
-        cure = f'That is a town, in "{around[0].county}, {state}".'
-    elif close := difflib.get_close_matches(key, by_letters, n=1):
-        cure = f'Did you mean "{by_letters[close[0]]}, {state}"?'
-    else:
-        cure = "Check its spelling and its state."
-    raise InputError(f'{states.NAMES[state]} has no county called "{name}". {cure}')
+    name = "in " + " or ".join([*map(", ".join, [*towns, *parts]), *codes, *whole])
+    area = Area(name, None, 0, tuple(parts), tuple(codes), tuple(towns), tuple(whole))
+    return area if texts else None
 
 
 def towns_in(area: Area) -> list[Place]:
@@ -121,9 +102,17 @@ def _zip_named(text: str) -> Zip | None:
     return zip_in(code[1])
 
 
-def _is_county(place: Place) -> bool:
-    counties = {COUNTY.sub("", entry.county) for entry in zips.in_state(place.state)}
-    return zips.letters(place.city) in map(zips.letters, counties)
+def _means_a_county(text: str) -> bool:
+    """Where a county and a town have one name, the bare name is the town."""
+    if not (parts := split_off_state(tidy(text) or "")):
+        return False
+    name, state = parts
+    if counties.is_other_name(name, state):  # no street address says Queens or Manhattan
+        return True
+    if counties.is_full_name(name, state):
+        return not zips.gazetteer(state).zips_of(name)  # as Carson City is
+    may_be_one = counties.called(name, state) or COUNTY.search(name)
+    return bool(may_be_one) and not place_of(text).is_known
 
 
 def _zips_at(text: str) -> tuple[str, list[Zip]]:

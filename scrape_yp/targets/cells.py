@@ -3,12 +3,13 @@
 import re
 
 from scrape_yp.errors import InputError
-from scrape_yp.targets import areas, states
+from scrape_yp.targets import states
 from scrape_yp.targets.places import Place, checked_against, split_off_state, state_code, zip_in
 from scrape_yp.targets.searches import place_of
 from scrape_yp.words import tidy
 
 _NO_VALUE = re.compile(r"#[A-Z/0]+[!?]?|n/a|null|none|nan|-+", re.IGNORECASE)
+_FOOTNOTE_MARKS = re.compile(r"\[[^][]{1,12}\]|[*\u2020\u2021]")
 _SITE_PATH = re.compile(r"/?([a-z0-9-]+-[a-z]{2})/([a-z0-9-]+)/?")
 
 
@@ -20,12 +21,18 @@ def value(cells: list[str], n: int) -> str:
     return "" if _NO_VALUE.fullmatch(cell) else cell
 
 
+def place_name(cell: str) -> str:
+    """Without the marks of footnotes, a comment, or the dot by which the census indents a row."""
+    return _FOOTNOTE_MARKS.sub("", tidy(cell) or "").partition(" # ")[0].lstrip(".").strip()
+
+
 def agreed(cells: list[str], columns: list[int]) -> str:
-    """A column's value, or that of several for the state, whose census number is passed over."""
+    """A column's value, or the one state that several columns name."""
     if len(columns) == 1:
         return value(cells, columns[0])
-    given = [text for n in columns if (text := tidy(value(cells, n))) and not text.isdigit()]
-    if len(set(map(state_code, given))) > 1:
+    texts = [text for n in columns if (text := tidy(value(cells, n)))]
+    given = [text for text in texts if not text.isdigit()] or texts[:1]  # a number, failing a name
+    if given[1:] and len({states.uncovered(text) or state_code(text) for text in given}) > 1:
         raise InputError(f"{' and '.join(given)} are different states. Correct one of the two.")
     return given[0] if given else ""
 
@@ -35,10 +42,10 @@ def query(text: str) -> dict[str, str] | None:
     if path := _SITE_PATH.fullmatch(text):
         return {"category": path[2].replace("-", " "), "location": path[1]}
     words = list(re.finditer(r"(?i),? (?:in|near) ", text[:500]))
-    if not words or ((whole := _place_if_any(text)) and whole.is_known):  # Lake in the Hills, IL
+    if not words or ((whole := place_if_any(text)) and whole.is_known):  # Lake in the Hills, IL
         return None
     splits = [(text[: word.start()], text[word.end() :]) for word in words]
-    places = {split: place for split in splits if (place := _place_if_any(split[1]))}
+    places = {split: place for split in splits if (place := place_if_any(split[1]))}
     best = max(places, key=lambda split: (places[split].is_known, -len(split[0])), default=None)
     return {"category": best[0], "location": best[1]} if best else None
 
@@ -47,27 +54,18 @@ def bare_query(text: str) -> dict[str, str] | None:
     """The same for "roofers Boise ID", where the text cannot be meant as a place alone."""
     words = text[:500].split()
     for start in range(1, len(words) - 1) if split_off_state(text) else ():
-        if (place := _place_if_any(rest := " ".join(words[start:]))) and place.is_known:
-            whole = _place_if_any(text)
+        if (place := place_if_any(rest := " ".join(words[start:]))) and place.is_known:
+            whole = place_if_any(text)
             found = {"category": " ".join(words[:start]).rstrip(","), "location": rest}
             return None if whole and whole.is_known else found
     return None
-
-
-def towns_of_county(row: dict[str, str]) -> list[Place]:
-    if not row["county"]:
-        raise InputError("The place is missing.")
-    name, state = row["county"].lstrip("."), row.get("state")
-    area = areas.area_of(None, None, [f"{name}, {state}" if state and "," not in name else name])
-    assert area is not None
-    return areas.towns_in(area)
 
 
 def place_in(row: dict[str, str], *, may_guess: bool) -> Place:
     """The place that all of the row's cells agree on."""
     location, zip_code = row.get("location", ""), row.get("zip")
     name = location if "," in location else row.get("city") or location
-    state = state_code(tidy(row["state"]) or "") if row.get("state") else None
+    state = state_in(row["state"]) if row.get("state") else None
     by_zip = place_of(zip_code) if zip_code else None
     if name and "," not in name and not name[0].isdigit():
         city, _, last_word = name.replace("-", " ").rpartition(" ")
@@ -89,7 +87,11 @@ def place_in(row: dict[str, str], *, may_guess: bool) -> Place:
     return checked_against(place, zip_in(zip_code)) if zip_code and name else place
 
 
-def _place_if_any(text: str) -> Place | None:
+def state_in(cell: str) -> str:
+    return states.code_in_table(text := place_name(cell)) or state_code(text)
+
+
+def place_if_any(text: str) -> Place | None:
     try:
         return place_of(text)
     except InputError:

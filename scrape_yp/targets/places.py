@@ -11,7 +11,9 @@ from scrape_yp.leads.zips import Zip
 from scrape_yp.targets import cities, states
 from scrape_yp.words import slug
 
-COUNTY = re.compile(r" (county|co\.?|parish|(city and )?borough|census area|municip\w+)$", re.I)
+COUNTY = re.compile(
+    r" (county|co\.?|parish|(city and )?borough|census area|municip\w+|planning region)$", re.I
+)
 
 _LONGEST_STATE_NAME = 3  # words
 # A spreadsheet drops leading zeros, and may add ".0".

@@ -24,6 +24,7 @@ class SearchList:
         self._inferred: dict[str, Place] = {}
         self._doubtful: dict[Place, None] = {}
         self._notes: dict[str, None] = {}
+        self._skipped: dict[str, None] = {}
 
     @property
     def searches(self) -> list[Search]:
@@ -41,12 +42,15 @@ class SearchList:
 
     @property
     def warnings(self) -> list[str]:
-        """On places that are searched as given, since the site knows neighbourhoods too."""
+        """On skipped rows, and on unknown places, which may be neighbourhoods."""
         shown = list(self._doubtful)[:_INFERENCES_SHOWN]
         lines = [f"Warning: {place.warning} It is searched as given." for place in shown]
         if more := len(self._doubtful) - len(shown):
             lines.append(f"Warning: so with {counted(more, 'more place')}.")
-        return lines
+        return [*self._skipped, *lines]
+
+    def skip(self, reason: str) -> None:
+        self._skipped[f"Warning: {reason}"] = None
 
     def note(self, text: str) -> None:
         self._notes[text] = None

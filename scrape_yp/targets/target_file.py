@@ -8,15 +8,30 @@ from pathlib import Path
 from urllib.parse import unquote_plus
 
 from scrape_yp.errors import InputError
-from scrape_yp.targets import states
-from scrape_yp.targets.cells import agreed, bare_query, place_in, query, towns_of_county, value
-from scrape_yp.targets.headings import header_score, is_comment, role_of, roles_of
+from scrape_yp.targets import county_rows, states
+from scrape_yp.targets.cells import agreed, bare_query, place_in, query, value
+from scrape_yp.targets.columns import (
+    SAMPLE,
+    has_full_names,
+    layout_of,
+    name_and_state,
+    roles_by_content,
+    state_of_counties,
+)
+from scrape_yp.targets.headings import (
+    CENSUS_HEADING,
+    PLACE_ROLES,
+    header_score,
+    is_comment,
+    role_of,
+    roles_of,
+    without_remarks,
+)
 from scrape_yp.targets.places import Place, split_off_state
 from scrape_yp.targets.searches import SearchList, category_of, refuse_too_many
-from scrape_yp.targets.sheets import HEADER_WITHIN, Row, Sheet, read_sheets
+from scrape_yp.targets.sheets import HEADER_WITHIN, MAX_COLUMNS, Row, Sheet, read_sheets
 from scrape_yp.words import counted, tidy
 
-_PLACE_ROLES = {"location", "city", "zip", "county"}
 _LOOKS_LIKE_URL = re.compile(r"https?://|[\w.]+\.com/", re.IGNORECASE)
 _ERRORS_SHOWN = 10
 _CANNOT_TELL = (
@@ -45,6 +60,7 @@ class TargetFile:
         self._places = places
         self._errors: list[str] = []
         self._rows = 0
+        self._has_full_names = False  # of counties, in the table that is being read
         self._may_guess = not places  # at a city's state, where nothing else could be giving it
 
     def read(self, path: Path, encoding: str | None = None) -> None:
@@ -71,34 +87,44 @@ class TargetFile:
         self._raise_errors()
         if not self._rows:
             raise InputError(f"{path} lists no targets. Put one on each row.")
+        if not (self._found or self.categories):
+            why = self._found.warnings or self._found.notes[-1:]
+            raise InputError("\n  ".join([f"Every row of {path} was skipped.", *why]))
 
     def _table(self, name: str, header: Row, rows: Iterable[Row]) -> None:
-        columns = self._columns(name, header)
+        sample, rows = _sampled(without_remarks(header, rows, self._found.note))
+        roles = roles_by_content(roles_of(header.cells), sample)
+        columns = self._columns(name, header, roles)
+        unsaid: dict[str, str] = {}
+        if "county" in columns:
+            self._has_full_names = has_full_names(sample, columns["county"][0], roles)
+            if "state" not in columns and (state := state_of_counties(sample, *columns["county"])):
+                self._found.note(f"{name} names no state. Only {state} has those counties.")
+                unsaid["state"] = state
         last = max(n for numbers in columns.values() for n in numbers)
         width = max(n for n, cell in enumerate(header.cells, 1) if cell.strip())
+        if CENSUS_HEADING in header.cells:  # its last heading spans a column for each year
+            width = MAX_COLUMNS
         # "plumbers,Austin, TX" under two headings: the place's own comma was not quoted.
         may_hold_a_state = ("location", "city", "county") if len(columns) > 1 else tuple(columns)
-        spills = last == len(header.cells) - 1 and role_of(header.cells[last]) in may_hold_a_state
+        spills = last == len(header.cells) - 1 and roles[last] in may_hold_a_state
         for row in rows:
-            if row.cells == header.cells or is_comment(row.cells):
-                continue  # the first, if two files were joined
             cells = row.cells
             if spills:
                 cells = [*cells[:last], ", ".join(map(str.strip, filter(str.strip, cells[last:])))]
             with self._noting_errors(name, row):
                 if any(map(str.strip, cells[width:])):
                     raise InputError("It has more cells than there are headings. Quote any commas.")
-                self._row({role: agreed(cells, numbers) for role, numbers in columns.items()})
+                self._row(unsaid | {role: agreed(cells, each) for role, each in columns.items()})
 
-    def _columns(self, name: str, header: Row) -> dict[str, list[int]]:
+    def _columns(self, name: str, header: Row, roles: list[str | None]) -> dict[str, list[int]]:
         """Only the state may have several, such as its code and its name."""
         columns: dict[str, list[int]] = {}
-        roles = roles_of(header.cells)
         for n, role in enumerate(roles):
             if role:
                 columns.setdefault(role, []).append(n)
         self._may_guess &= "state" not in columns
-        if len(columns.keys() & _PLACE_ROLES) > 1:
+        if len(columns.keys() & PLACE_ROLES) > 1:
             columns.pop("county", None)
         for role, (first, *more) in columns.items():
             if more and role != "state":
@@ -116,22 +142,34 @@ class TargetFile:
         if "url" not in columns:
             if "category" not in columns and not self._categories:
                 raise InputError(f'{name} has no column headed "category". Add one, or give -c.')
-            if not columns.keys() & _PLACE_ROLES and "state" in columns:
+            has_no_place = not columns.keys() & PLACE_ROLES
+            if has_no_place and "county" in map(role_of, header.cells):
                 raise InputError(
-                    f'{name} has no column headed "city", "location" or "zip". Give the column of '
-                    "towns one of those headings. For whole states, use --state."
+                    f'{name} gives its counties as numbers. Add their names, headed "county name".'
+                )
+            if has_no_place and "state" in columns:
+                raise InputError(
+                    f'{name} has no column headed "city", "location", "county" or "zip". Give the '
+                    "column of places one of those headings. For whole states, use --state."
                 )
         return columns
 
     def _list(self, name: str, rows: Iterable[Row]) -> None:
         """With no headings, a line is whichever of a place and a category the flags lack."""
-        for row in (row for row in rows if not is_comment(row.cells)):
+        sample, rows = _sampled(row for row in rows if not is_comment(row.cells))
+        layout = layout_of(name, sample) if self._categories else None
+        if layout and layout.role == "county":
+            self._found.note(f"{name} has no headings. Its names are taken as those of counties.")
+            self._has_full_names = layout.has_full_names
+        for row in rows:
             with self._noting_errors(name, row):
                 cells = list(filter(None, (value(row.cells, n) for n in range(len(row.cells)))))
                 text = re.sub(r"\s+# .*", "", ", ".join(cells))
                 if not cells:
                     continue
-                if _LOOKS_LIKE_URL.match(text):
+                if layout and (pair := name_and_state(cells, state_first=layout.state_first)):
+                    self._row({layout.role: pair[0], "state": pair[1]})
+                elif _LOOKS_LIKE_URL.match(text):
                     if any(map(_LOOKS_LIKE_URL.match, cells[1:])) or re.search(r"\shttp", cells[0]):
                         raise InputError("Put each address on a line of its own.")
                     self._row({"url": self._address(name, cells)})
@@ -180,12 +218,12 @@ class TargetFile:
         return url
 
     def _row(self, row: dict[str, str]) -> None:
-        if row.get("url") and not (row.get("category") and any(map(row.get, _PLACE_ROLES))):
+        if row.get("url") and not (row.get("category") and any(map(row.get, PLACE_ROLES))):
             self._found.add_url(row["url"])
             return
         if row.keys() == {"category"}:
             row = query(row["category"]) or bare_query(row["category"]) or row
-        own_category, own_place = "category" in row, bool(row.keys() & _PLACE_ROLES)
+        own_category, own_place = "category" in row, bool(row.keys() & PLACE_ROLES)
         if not (row.get("category") if own_category else self._categories):
             raise InputError("The category is missing.")
         if not (own_place or self._has_places):
@@ -201,8 +239,8 @@ class TargetFile:
             self.categories += categories
             self._found.cross(categories, self._places)
         elif "county" in row:
-            self._found.cross(categories, towns_of_county(row))
-            self._found.note("Each county is searched town by town. --county does that for less.")
+            towns = county_rows.towns_of(row, self._found, has_full_names=self._has_full_names)
+            self._found.cross(categories, towns)
         else:
             self._found.cross(categories, [place_in(row, may_guess=self._may_guess)])
 
@@ -211,3 +249,9 @@ class TargetFile:
             more = ["... and more."] if len(self._errors) > _ERRORS_SHOWN else []
             lines = [*self._errors[:_ERRORS_SHOWN], *more]
             raise InputError("\n  ".join(["Nothing was added. Mend these rows:", *lines]))
+
+
+def _sampled(rows: Iterator[Row]) -> tuple[list[list[str]], Iterator[Row]]:
+    """The cells of the first rows, and all the rows."""
+    first = list(itertools.islice(rows, SAMPLE))
+    return [row.cells for row in first], itertools.chain(first, rows)

@@ -179,3 +179,15 @@ def test_categories_are_listed_and_offered_to_an_empty_search(program):
     result = program.run("-croofers", "-croofres", "-lFate, TX", "--max-pages", 1)
     assert 'roofres in Fate, TX: no results. Did you mean "Roofers"' in result.out
     assert program.run("categories", "roof").out.startswith("Roofers\t")
+
+
+def test_a_business_that_serves_another_county_costs_no_request_and_is_left_out(program, region):
+    program.run(*ROOFERS, "--county", "Rockwall, TX", "--details", "-o", "a.jsonl")
+    written = list(map(json.loads, (program.folder / "a.jsonl").read_text().splitlines()))
+    served = {row["service_area"] for row in written} - {None}
+    assert set() < served <= {"Rockwall Area", "Royse City Area", "Fate Area"}
+    assert served < {row["service_area"] for row in program.exported()} - {None}
+    read = {path.rpartition("-")[2] for path in program.asked() if "/mip/" in path}
+    assert read == {row["ypid"] for row in written}
+    located = {row["ypid"] for row in written if row["street"]}
+    assert ypids(program, "--located-in", "Rockwall County, TX") == located

@@ -1,0 +1,52 @@
+"""The rows of a target file that name counties."""
+
+from scrape_yp.errors import InputError
+from scrape_yp.targets import areas, counties, states
+from scrape_yp.targets.cells import place_name, state_in
+from scrape_yp.targets.places import Place, split_off_state
+from scrape_yp.targets.searches import SearchList
+
+
+def towns_of(row: dict[str, str], found: SearchList, *, has_full_names: bool) -> list[Place]:
+    """Published tables also have rows with no county to search. `found` is told of those.
+
+    `has_full_names` is whether the other rows say "County", which a state's own row would not.
+    """
+    if not (name := place_name(row["county"])):
+        raise InputError("The place is missing.")
+    if territory := states.uncovered(place_name(row.get("state", ""))):
+        found.skip(f"the site does not cover {territory}, so its rows are skipped.")
+        return []
+    if name.lower() in ("united states", "total") or _is_a_state(name, row, has_full_names):
+        found.note("Among the counties, the rows for a whole state or for a total are skipped.")
+        return []
+    try:
+        area = areas.area_of(None, None, [_with_state(name, row)])
+    except counties.FormerCounty as former:
+        found.skip(f"{former} Its row is skipped.")
+        return []
+    assert area is not None
+    for note in (*area.notes, "Each county is searched town by town. --county does that for less."):
+        found.note(note)
+    return areas.towns_in(area)
+
+
+def _is_a_state(name: str, row: dict[str, str], has_full_names: bool) -> bool:
+    """Utah has a county called Utah, and Oregon one called Washington."""
+    state = states.code_of(name)
+    if not state or (row.get("state") and state_in(row["state"]) != state):
+        return False
+    if has_full_names:
+        return not counties.is_full_name(name, state)
+    return bool(row.get("state")) and not counties.called(name, state)
+
+
+def _with_state(name: str, row: dict[str, str]) -> str:
+    if not row.get("state"):
+        return name
+    state, own = state_in(row["state"]), split_off_state(name)
+    if not own or counties.called(name, state):  # Collin Co. is not in Colorado
+        return f"{name}, {state}"
+    if own[1] != state:
+        raise InputError(f"{name} is not in {state}. Correct one of the two.")
+    return name
