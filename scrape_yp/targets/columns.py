@@ -65,6 +65,11 @@ def layout_of(name: str, rows: Table) -> Layout | None:
         pairs = filter(None, (name_and_state(cells, state_first=state_first) for cells in rows))
         return sum(bool(is_known(*pair)) for pair in pairs)
 
+    if rows and all(len(_texts(cells)) > 2 and cells[0] in states.NAMES for cells in rows):
+        raise InputError(
+            f"Cannot tell which column of {name} holds the places. Give it a first row of "
+            'headings, such as "state,county,notes" or "state,city,notes".'
+        )
     first = count(_is_known, state_first=True) > count(_is_known, state_first=False)
     as_counties, as_towns, as_either = (
         count(test, state_first=first) for test in (counties.called, _is_town, _is_known)
@@ -82,8 +87,7 @@ def layout_of(name: str, rows: Table) -> Layout | None:
 
 
 def name_and_state(cells: list[str], *, state_first: bool) -> tuple[str, str] | None:
-    """Numbers and codes beside them are passed over, as in: AL,01,001,Autauga County,H1."""
-    texts = [text for text in map(place_name, cells) if sum(map(str.isalpha, text)) > 1]
+    texts = _texts(cells)
     if len(texts) == 1:
         texts = texts[0].split(",") if state_first else list(split_off_state(texts[0]) or ())
     if len(texts) != 2:
@@ -91,6 +95,11 @@ def name_and_state(cells: list[str], *, state_first: bool) -> tuple[str, str] | 
     name, state = reversed(texts) if state_first else texts
     code = states.code_of(state) or states.uncovered(state)
     return (name.strip(), code) if code else None
+
+
+def _texts(cells: list[str]) -> list[str]:
+    """Without numbers and codes, as in: AL,01,001,Autauga County,H1."""
+    return [text for text in map(place_name, cells) if sum(map(str.isalpha, text)) > 1]
 
 
 def _is_town(name: str, state: str) -> bool:

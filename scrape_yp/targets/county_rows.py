@@ -12,14 +12,15 @@ def towns_of(row: dict[str, str], found: SearchList, *, has_full_names: bool) ->
 
     `has_full_names` is whether the other rows say "County", which a state's own row would not.
     """
-    if not (name := place_name(row["county"])):
-        raise InputError("The place is missing.")
+    name, labels = place_name(row["county"]), {place_name(cell).lower() for cell in row.values()}
     if territory := states.uncovered(place_name(row.get("state", ""))):
         found.skip(f"the site does not cover {territory}, so its rows are skipped.")
         return []
-    if name.lower() in ("united states", "total") or _is_a_state(name, row, has_full_names):
+    if labels & {"united states", "total"} or _is_a_state(name, row, has_full_names):
         found.note("Among the counties, the rows for a whole state or for a total are skipped.")
         return []
+    if not name:
+        raise InputError("The place is missing.")
     try:
         area = areas.area_of(None, None, [_with_state(name, row)])
     except counties.FormerCounty as former:

@@ -41,7 +41,7 @@ TWO_COUNTIES = [
     "Mecklenburg County, NC  # Charlotte\nCabarrus Co. NC",
     "NC,37,119,Mecklenburg County,H1\nNC,37,025,Cabarrus County,H1\nAS,60,010,Eastern District,H1",
     "37119;Mecklenburg;NC\n37025;Cabarrus;NC",
-    "state,county,county_name\nNC,119,Mecklenburg\nNC,25,Cabarrus",
+    "state,county,county_name\nNC,119,Mecklenburg\nNC,25,Cabarrus\nTotal,,",
     "state,county,county_name\n37,119,Mecklenburg County\n37,025,Cabarrus County",
     "county_name,state_name,state,county\nMecklenburg,North Carolina,37,119.0\n"
     "Cabarrus,North Carolina,37,25.0",
@@ -88,6 +88,7 @@ def test_towns_stay_towns_though_counties_have_their_names(content, places):
     [
         ("TX,Dallas\nTX,Austin", '"state,county" or "state,city"'),
         ("NC,Mecklenburg\nNC,Cabarus\nNC,Wake", 'line 2: .* Did you mean "Cabarrus County, NC"'),
+        ("NC,Wake,done\nNC,Ashe,Jefferson", "which column .* holds the places"),
         ("state,county\n37,119", "gives its counties as numbers"),
         ('county,state\n"Wake County, NC",SC', "is not in SC"),
         ("county\nWashington\nFranklin", "needs its state"),
