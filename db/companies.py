@@ -60,9 +60,12 @@ _SEEN_AGAIN = Statement(
     ).where(_THESE)
 )
 _SIGHT = Statement(
-    Sighting.insert(**parameters("target_id", "ypid", "rank", "reading_number")).on_conflict(
+    Sighting.insert(
+        first_reading=Parameter("reading_number"),
+        **parameters("target_id", "ypid", "rank", "reading_number", "listed_under"),
+    ).on_conflict(
         conflict_target=[Sighting.target_id, Sighting.ypid],
-        preserve=[Sighting.rank, Sighting.reading_number],
+        preserve=[Sighting.rank, Sighting.reading_number, Sighting.listed_under],
         update={Sighting.missed: 0},
         where=Sighting.reading_number != EXCLUDED.lap,
     )
@@ -109,7 +112,11 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
         update(database, revised)
         database.change(_SEEN_AGAIN, ypids=list(stored), is_card=is_card, **times)
     if is_card:
-        search = {"target_id": claim.id, "reading_number": claim.reading_number}
+        search = {
+            "target_id": claim.id,
+            "reading_number": claim.reading_number,
+            "listed_under": claim.listed_under,
+        }
         database.change_many(
             _SIGHT, ({"ypid": seen.company.ypid, "rank": seen.rank, **search} for seen in listings)
         )

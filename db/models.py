@@ -73,6 +73,8 @@ class Target(Model):
     site_total = IntegerField(null=True)
     resolved_place = TextField(null=True)
     misplaced = BooleanField()  # whether that is another town than `place`
+    doubt = TextField(null=True)  # the first `Doubt` of this reading
+    unproven = IntegerField()  # businesses that this reading missed, and cannot show to be gone
 
     class Meta:
         table_name = "yp_targets"
@@ -173,7 +175,9 @@ class Sighting(Model):
     ypid = TextField()
     rank = IntegerField(null=True)
     reading_number = IntegerField(column_name="lap")  # the latest that listed the business
-    missed = IntegerField()  # by a later one: see `db/absences.py`
+    first_reading = IntegerField()
+    missed = IntegerField()  # by a later one: see `db/gone.py`
+    listed_under = TextField(null=True)  # see `Claim.listed_under`
 
     class Meta:
         table_name = "sightings"

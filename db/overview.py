@@ -45,6 +45,8 @@ class TargetRecord:
     next_page_url: str
     salvaged: int
     misplaced: bool
+    doubt: str | None
+    unproven: int
     business: str | None  # for a detail: the name
     business_place: str | None
 
@@ -64,6 +66,7 @@ class Group(Enum):
     UNDER_TOTAL = auto()
     ELSEWHERE = auto()
     SALVAGED = auto()
+    UNPROVEN = auto()
 
 
 def _of_business(value: Any) -> Any:
@@ -87,6 +90,7 @@ _CONDITIONS = {
     Group.UNDER_TOTAL: (Target.outcome == Outcome.COMPLETE) & (Target.found < Target.site_total),
     Group.ELSEWHERE: Target.misplaced,
     Group.SALVAGED: Target.salvaged > SQL("0"),
+    Group.UNPROVEN: Target.unproven > SQL("0"),
 }
 # These two spare a long list, where there is nothing that it could match.
 _Other = Target.alias()

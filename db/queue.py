@@ -39,6 +39,7 @@ _ADVANCE = Statement(
         site_total=fn.COALESCE(Parameter("site_total"), Target.site_total),
         resolved_place=fn.COALESCE(Parameter("resolved_place"), Target.resolved_place),
         misplaced=fn.COALESCE(Parameter("misplaced"), Target.misplaced),
+        doubt=fn.COALESCE(Target.doubt, Parameter("doubt")),
         own_listed=Target.own_listed + Parameter("own_listed"),
         from_elsewhere=fn.COALESCE(Parameter("from_elsewhere"), Target.from_elsewhere),
         heartbeat_at=Parameter("now"),

@@ -56,6 +56,14 @@ class Outcome(StrEnum):
         return Status.STUCK if self is Outcome.KILLS_WORKERS else Status.FAILED
 
 
+class Doubt(StrEnum):
+    """Why a reading of a search may have passed over businesses that the site still lists."""
+
+    REPEATS = "repeats"  # a page repeated a business of an earlier page, so the list was reordered
+    GAPS = "gaps"  # the site counted more than it listed
+    OTHER_PLACE = "other_place"
+
+
 class Search(Struct, frozen=True):
     """A category in a place. `path`, such as /austin-tx/plumbers, is its identity."""
 
@@ -90,12 +98,19 @@ class Claim(Struct, frozen=True):
     listed: int
     site_total: int | None
     resolved_place: str | None
+    misplaced: bool
+    doubt: str | None
     failures: int
     attempts: int
     unknown_pages: int
     odd_answers: int
     crashes: int
     good_pages_at_failure: int | None
+
+    @property
+    def listed_under(self) -> str | None:
+        """The town that the site gives results for, if that is not the one that was asked for."""
+        return self.resolved_place if self.misplaced else None
 
     def deferred(self, delay: float) -> "Deferral":
         """A wait that costs no attempt."""
@@ -115,6 +130,7 @@ class Cursor(Struct, frozen=True):
     site_total: int | None = None
     resolved_place: str | None = None
     misplaced: bool | None = None
+    doubt: Doubt | None = None
     own_listed: int = 0  # of this page's listings
     from_elsewhere: int | None = None
     outcome: Outcome | None = None  # None while there are pages to go

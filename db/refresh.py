@@ -9,13 +9,14 @@ what it read is no longer fresh, and asking again starts anew.
 from collections.abc import Sequence
 
 from msgspec import Struct
-from peewee import fn
+from peewee import Case, fn
 
 from scrape_yp.db import dead_letters, timeline
+from scrape_yp.db.conditions import IN_SEARCHES
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among
-from scrape_yp.db.models import Target
-from scrape_yp.db.records import Outcome, Status
+from scrape_yp.db.models import CompanyRow, Target
+from scrape_yp.db.records import Kind, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement
 from scrape_yp.db.transitions import CLEAN_SLATE, FROM_THE_START, REOPENED
 
@@ -38,6 +39,25 @@ _REWIND = Statement(
     .where(_NOT_YET, Target.outcome.in_(_READ_TO_AN_END) | _LEFT_HALF_WAY)
     .returning(Target.id)
 )
+_LATEST_OF_ALL = Statement(
+    Target.select(fn.MAX(Target.refreshed_at)).where(Target.kind == Kind.SEARCH)
+)
+_IS_NEW = CompanyRow.first_seen >= Parameter("began")
+_HAS_CHANGED = (
+    (CompanyRow.changed_at >= Parameter("began")) & ~_IS_NEW & CompanyRow.gone_at.is_null()
+)
+_HAS_GONE = CompanyRow.gone_at >= Parameter("began")
+_NEWS = CompanyRow.select(
+    *(fn.COUNT(Case(None, [(each, 1)])) for each in (_IS_NEW, _HAS_CHANGED, _HAS_GONE))
+)
+
+
+class News(Struct, frozen=True):
+    """How many businesses a refresh has found to be so. None is counted twice."""
+
+    new: int
+    changed: int
+    gone: int
 
 
 class Refresh(Struct, frozen=True):
@@ -58,6 +78,16 @@ def refresh(database: Database, search_ids: Sequence[int]) -> Refresh:
             database.change(_STAMP, ids=list(batch), stamp=stamp)
         count += len(rewound)
     return Refresh(count, carried_on, stamp)
+
+
+def news(database: Database, search_ids: Sequence[int] | None) -> News | None:
+    """Among the businesses of these searches, or of all. None unless they are being refreshed."""
+    ids = list(search_ids or ())
+    began = database.value(_LATEST_OF_ALL if search_ids is None else _LATEST, ids=ids)
+    if began is None:
+        return None
+    query = _NEWS if search_ids is None else _NEWS.where(IN_SEARCHES)
+    return News(*database.rows(Statement(query), ids=ids, began=began)[0])
 
 
 def close(database: Database, search_ids: Sequence[int] | None) -> None:

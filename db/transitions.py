@@ -55,6 +55,8 @@ FROM_THE_START = {
     "found": 0,
     "listed": 0,
     "salvaged": 0,
+    "doubt": None,
+    "unproven": 0,
     "is_a_check": False,
     "own_listed": 0,
     "from_elsewhere": 0,

@@ -94,7 +94,7 @@ def test_an_interrupt_saves_the_work_and_the_file_and_is_then_raised(program):
 
 
 def test_failures_can_be_reset_resumed_removed_and_backed_up(project, program):
-    program.site.break_(faults.status(404), "page=3", times=1)
+    program.site.break_(faults.status(404), "page=3", times=2)
     assert project.crawl(categories="plumbers", places=["Austin, TX", "Oz, TX"]).exit_code == 1
     project.backup("before.db")
     assert project.remove(outcomes="invalid_location") == project.reset_failed() == 1

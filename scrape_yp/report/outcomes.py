@@ -42,4 +42,6 @@ def label(target: TargetRecord) -> str:
 def advice(target: TargetRecord) -> str:
     if target.outcome == Outcome.CAPPED and target.page_current >= directory.LAST_PAGE:
         return "The site shows no more for one search. Search smaller places for the rest."
+    if target.outcome == Outcome.NOT_FOUND and target.site_total:
+        return "The site has given this list before. Try again later."
     return _WORDS[Outcome(target.outcome)][1] if target.outcome else ""

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 
-from scrape_yp.db import categories, edges, overview, websites
+from scrape_yp.db import categories, edges, overview, refresh, websites
 from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group, Ids, TargetRecord
-from scrape_yp.db.records import Kind, Outcome
+from scrape_yp.db.records import Doubt, Kind, Outcome
 from scrape_yp.report import outcomes
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.sources import directory
@@ -22,12 +22,19 @@ _HEADINGS = {
     Group.CAPPED: "Capped: the site has more than was fetched.",
     Group.REMOVED: "Removed before the end. Name one again to carry on with it.",
     Group.UNDER_TOTAL: "Complete, yet under the site's total, which drifts and counts repeats.",
-    Group.ELSEWHERE: "Placed in another town by the site. Check these rows before you use them.",
+    Group.ELSEWHERE: "Placed in another town by the site, so these rows are that town's.",
+    Group.UNPROVEN: "Warning: businesses are missing from these lists, but are not marked gone.",
     Group.SALVAGED: (
         f"Read from JSON-LD, as the cards could not be. These rows lack {directory.ONLY_ON_CARDS}. "
         "Once a newer scrape-yp can read the cards, --refresh fills them in."
     ),
     Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
+}
+_DOUBTS = {
+    Doubt.REPEATS: "the site reordered the list while it was being read",
+    Doubt.GAPS: "the site counted more businesses than it listed",
+    Doubt.OTHER_PLACE: "the site answered for another place than before",
+    None: "that is over half of the list, so the next refresh has to agree first",
 }
 _SHRUNK = " If the list has really shrunk, --refresh reads it anew."
 
@@ -42,6 +49,8 @@ def of_run(
         yield outcome_line(named.outcomes)
     if named.websites.total:
         yield from websites_line(websites.totals(database, ids))
+    if news := refresh.news(database, ids):
+        yield f"This refresh found {news.new:,} new, {news.changed:,} changed, {news.gone:,} gone."
     yield f"In all, {snapshot.saved()}."
     yield from findings(database, ids)
     yield from host_lines(snapshot)
@@ -49,7 +58,7 @@ def of_run(
 
 def is_noteworthy(database: Database, snapshot: Snapshot, ids: Ids) -> bool:
     """Whether a crawl in which nothing failed still needs a look."""
-    groups = (Group.EMPTY, Group.ELSEWHERE, Group.SALVAGED)
+    groups = (Group.EMPTY, Group.ELSEWHERE, Group.SALVAGED, Group.UNPROVEN)
     has_warning = any(host.warnings() for host in snapshot.hosts)
     return has_warning or any(overview.size(database, group, ids) for group in groups)
 
@@ -154,10 +163,14 @@ def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -
             return counted(target.salvaged, "business", "businesses")
         case Group.ELSEWHERE:
             return f"the results are for {target.resolved_place}"
+        case Group.UNPROVEN:
+            why = _DOUBTS[Doubt(target.doubt) if target.doubt else None]
+            return f"{target.unproven:,} missing, but {why}"
         case Group.GIVEN_UP if target.kind == Kind.DETAIL:
             return f"{target.outcome}: {target.last_error}. What its listing showed is kept."
         case Group.GIVEN_UP:
             cure = outcomes.advice(target) + (_SHRUNK if target.outcome == Outcome.SHORT else "")
             page = target.page_current + 1
-            return f"{target.outcome} at page {page}: {target.last_error}. {cure}"
+            so_far = f" {_yield(target)}." if target.found else ""
+            return f"{target.outcome} at page {page}: {target.last_error}.{so_far} {cure}"
     return _yield(target)

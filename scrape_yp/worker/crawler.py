@@ -6,7 +6,7 @@ from typing import Any
 from loguru import logger
 from msgspec.structs import replace
 
-from scrape_yp.db import absences, companies, edges, findings, hosts
+from scrape_yp.db import companies, edges, findings, gone, hosts
 from scrape_yp.db.queue import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
@@ -93,7 +93,7 @@ class Crawler:
         try:
             fetched = self._fetch(claim, url, turn, rules)
         except errors.FetchError as error:
-            self._failed(claim, error)
+            self._failed(claim, error, rules)
             return None
         return self._save(claim, url, fetched, rules)
 
@@ -120,7 +120,7 @@ class Crawler:
                 edges.distrust(database, advanced)
             findings.save(database, host, advanced, url, step.listings, step.lacking)
             if step.cursor.outcome:
-                absences.after_end(database, advanced, step.cursor.outcome)
+                gone.after_end(database, advanced, step.cursor.outcome)
         self._link.pages_saved += 1
 
         outcome, error = step.cursor.outcome, step.cursor.error
@@ -173,13 +173,16 @@ class Crawler:
         with self._queue.fenced(claim):
             hosts.forget_good_url(self._queue.database, self._queue.host, url)
 
-    def _failed(self, claim: Claim, error: errors.FetchError) -> None:
+    def _failed(self, claim: Claim, error: errors.FetchError, rules: Robots) -> None:
         reason = error.summary
         if error.body and isinstance(error, errors.UnknownError | errors.Blocked):
             kept = keep_evidence(self._settings, claim.next_page_url, error.body)
             reason += printable(f", saved as {kept}") if kept else ""
         good_pages = self._queue.host_record().good_pages
         match self._source.after_failure(claim, error, good_pages, self._policy):
+            case Outcome.NOT_FOUND if claim.site_total and not self._tests.confirms(claim, rules):
+                # The site has given this list before, so one 404 is only an odd answer.
+                self._defer(claim, reason, replace(self._blameless(claim), odd_answer=True))
             case Deferral() as deferral:
                 self._defer(claim, reason, deferral, error.retry_after or 0)
             case outcome:

@@ -40,7 +40,7 @@ def test_a_new_search_never_takes_the_place_of_a_removed_one(program, db):
 
 
 def test_what_a_failed_search_found_stays_in_every_export_and_it_can_go_on(program):
-    program.site.break_(faults.status(404), "page=3", times=1)
+    program.site.break_(faults.status(404), "page=3", times=2)
     program.run(*PLUMBERS, expect=1)
     program.run("remove", "--outcome", "not_found")
     assert len(program.exported("-l", "Austin, TX")) == 60

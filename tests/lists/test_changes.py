@@ -1,12 +1,9 @@
-"""What a refresh records, removes and calls gone, and what it leaves alone."""
+"""What a refresh records and removes, and what it leaves alone."""
 
 import pytest
 
-from scrape_yp.practice import faults
 from scrape_yp.practice.pages import Reply
-from scrape_yp.practice.region import Region
 from tests.harness import FIRST_PAGE, PLUMBERS, until
-from tests.lists.conftest import edited
 from tests.misbehaviours import Stall
 from tests.websites.conftest import html, mailto
 
@@ -18,10 +15,6 @@ NEW_PHONE = "+15125550000"
 def changes(program):
     rows = program.exported("--changed-since", "1h")
     return {r["ypid"]: [(c["field"], c["old"], c["new"]) for c in r["changes"]] for r in rows}
-
-
-def gone(program):
-    return {row["ypid"] for row in program.exported("--gone")}
 
 
 def having(town, name):
@@ -154,58 +147,3 @@ def test_a_website_that_is_read_again_and_one_that_fails(web):
     ]
     web.program.run("--refresh")
     assert [row["email"] for row in web.program.exported()] == [None, "b@joes.example", *old]
-
-
-def test_gone_takes_every_search_that_listed_it_and_it_can_come_back(program, town, db):
-    program.settings["db"] = db
-    program.run(*BOTH)
-    waco = set(town.results("/waco-tx/plumbers"))
-    alone = next(ypid for ypid in town.results(FIRST_PAGE) if ypid not in waco)
-    town.closed = {alone, shared := min(waco & set(town.results(FIRST_PAGE)))}
-    program.run(*PLUMBERS, "--refresh")
-    assert gone(program) == {alone}
-    (first_missed,) = program.sql("SELECT gone_at FROM companies WHERE gone_at > 0")
-    assert "2 in the list are gone" in program.run("--refresh", "-o", "a.csv").out
-    assert gone(program) == {alone, shared}
-    assert first_missed in program.sql("SELECT gone_at FROM companies")
-    assert len(program.exported("--not-gone")) == len(program.exported()) - 2
-    town.closed = set()
-    program.run(*PLUMBERS, "--refresh")
-    assert gone(program) == set()
-    town.closed_in = {"/waco-tx/plumbers": {shared}}
-    program.run("-c", "plumbers", "-l", "Waco, TX", "--refresh")
-    assert gone(program) == set()
-
-
-@pytest.mark.parametrize("trouble", ["capped", "failed", "short", "empty"])
-def test_a_search_that_was_not_read_through_proves_nothing(program, town, trouble):
-    program.run(*PLUMBERS)
-    town.closed = set(town.results(FIRST_PAGE)[: 45 if trouble == "empty" else 1])
-    if trouble == "failed":
-        program.site.break_(faults.status(404), "page=2")
-    if trouble == "short":
-        program.site.break_(rewritten(b" of 44", b" of 60"), "plumbers")
-    flags = ("--max-pages", 1) if trouble == "capped" else ()
-    program.run(*PLUMBERS, "--refresh", *flags, expect=int(trouble in ("failed", "short")))
-    assert gone(program) == set()
-
-
-def test_in_an_area_only_its_own_town_can_show_a_business_gone(program):
-    region = program.site.directory = edited(Region)(["roofers"], "TX")
-    area = ("-c", "roofers", "--county", "Collin, TX")
-    program.run(*area)
-    listers = "SELECT ypid FROM sightings GROUP BY ypid HAVING COUNT(*) = 1"
-    stopped = (
-        "SELECT c.ypid, place = city || ', TX' FROM sightings "
-        "JOIN yp_targets t ON t.id = target_id "
-        "JOIN companies c ON c.ypid = sightings.ypid WHERE outcome = 'town_complete' AND zip > '' "
-        f"AND rank < 20 AND c.ypid IN ({listers})"
-    )
-    found = {bool(is_own): ypid for ypid, is_own in program.sql(stopped)}
-    outside = {row["ypid"] for row in program.exported()} - {
-        row["ypid"] for row in program.exported("--county", "Collin, TX")
-    }
-    stranger = next(ypid for ypid, _ in program.sql(stopped) if ypid in outside)
-    region.closed = {found[True], stranger}
-    program.run(*area, "--refresh")
-    assert gone(program) == {found[True]}

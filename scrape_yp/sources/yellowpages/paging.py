@@ -5,7 +5,7 @@ A search is complete only when the site's count and pager agree with what was re
 
 from msgspec.structs import replace
 
-from scrape_yp.db.records import Claim, Cursor, Kind, Outcome
+from scrape_yp.db.records import Claim, Cursor, Doubt, Kind, Outcome
 from scrape_yp.sources.protocol import Step
 from scrape_yp.sources.yellowpages import edge, layout, pager
 from scrape_yp.sources.yellowpages.page import Page, PageKind
@@ -50,7 +50,8 @@ def _after_early_end(claim: Claim) -> Step:
     """The last page said that there is more, and this one lists nothing."""
     doubt = "the site lists nothing here, though the page before said that there is more"
     ending = _judge(claim.listed, claim.site_total)
-    return Step(_in_place(claim, *ending or (Outcome.COMPLETE, None)), doubt=doubt)
+    cursor = _in_place(claim, *ending or (Outcome.COMPLETE, None))
+    return Step(replace(cursor, doubt=Doubt.GAPS), doubt=doubt)
 
 
 def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
@@ -78,6 +79,7 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
         from_elsewhere=town.from_elsewhere,
         outcome=early_end if more else Outcome.COMPLETE,
     )
+    saved = replace(saved, doubt=_doubt_of_reading(claim, page, saved, total))
     doubt = _oddity(claim, page, unseen, total)
 
     failure = None
@@ -97,6 +99,7 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
             site_total=page.total,
             resolved_place=page.place,
             misplaced=saved.misplaced,
+            doubt=saved.doubt,
         )
         return Step(stays, page.listings, doubt=failure[1])
 
@@ -112,11 +115,28 @@ def _cards_that_count(claim: Claim, page: Page, unseen: int) -> int:
     return unseen if is_behind else len(page.listings)
 
 
+def _doubt_of_reading(claim: Claim, page: Page, saved: Cursor, total: int | None) -> Doubt | None:
+    """A search may end as complete with a few businesses lost. Those must not be called gone."""
+    if claim.page_current and _is_for_another_place(claim, page):
+        return Doubt.OTHER_PLACE
+    if saved.newly_found < len({listing.company.ypid for listing in page.listings}):
+        return Doubt.REPEATS
+    # When the list shrinks between two requests, a business moves up to the page that was read.
+    has_shrunk = claim.page_current and (total or 0) < (claim.site_total or 0)
+    is_last = saved.outcome is Outcome.COMPLETE
+    due = total if is_last else pager.last_rank(page, saved.page_current)
+    return Doubt.GAPS if has_shrunk or saved.listed < (due or 0) else None
+
+
+def _is_for_another_place(claim: Claim, page: Page) -> bool:
+    return bool(page.place) and claim.resolved_place not in (None, page.place)
+
+
 def _oddity(claim: Claim, page: Page, unseen: int, total: int | None) -> str | None:
     cards, due = len(page.listings), pager.cards_due(page, claim.page_current + 1, total)
     if page.showing and _is_another_page(claim, page):
         return f"the site sent results {page.showing[0]:,} to {page.showing[-1]:,} instead"
-    if claim.page_current and page.place and claim.resolved_place not in (None, page.place):
+    if claim.page_current and _is_for_another_place(claim, page):
         return f"the site sent results for {page.place}, not {claim.resolved_place}"
     if due - cards > pager.FEW:
         return f"the page lists only {cards} businesses of {due}"
