@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 from peewee import EXCLUDED, SQL, Case, fn
 
 from scrape_yp.db import websites
@@ -16,7 +15,6 @@ from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 from scrape_yp.leads import changes
 from scrape_yp.leads.changes import Change, Entry, Shown
 from scrape_yp.leads.company import COMPANY_FIELDS, LIST_FIELDS, Company, Listing
-from scrape_yp.leads.merging import with_finding
 from scrape_yp.leads.websites import own_domain
 
 _LIST_POSITIONS = list(map(COMPANY_FIELDS.index, LIST_FIELDS))
@@ -27,7 +25,11 @@ _read_shown = msgspec.json.Decoder(Shown).decode
 
 _THESE = among(CompanyRow.ypid, "ypids")
 _SELECT = CompanyRow.select(
-    CompanyRow.detailed_at, CompanyRow.shown, CompanyRow.changes, *columns(CompanyRow, Company)
+    CompanyRow.shown,
+    CompanyRow.changes,
+    CompanyRow.finding,
+    CompanyRow.other_contacts,
+    *columns(CompanyRow, Company),
 )
 _STORED = Statement(_SELECT.where(_THESE))
 _NOT_SEEN_SINCE = Statement(
@@ -42,14 +44,22 @@ _OWNERS_WITHOUT_DOMAIN = Statement(_OWNERS.where(CompanyRow.domain.is_null()))
 _ON_DOMAIN = Statement(_SELECT.where(CompanyRow.domain == Parameter("domain")))
 _INSERT = Statement(
     CompanyRow.insert(
-        **parameters(*COMPANY_FIELDS, "email", "detailed_at"),
+        **parameters(*COMPANY_FIELDS, "email", "finding", "other_contacts", "detailed_at"),
         first_seen=Parameter("now"),
         last_seen=Parameter("now"),
     )
 )
 _UPDATE = Statement(
     CompanyRow.update(
-        **parameters(*COMPANY_FIELDS[1:], "email", "shown", "changes", "changed_at")
+        **parameters(
+            *COMPANY_FIELDS[1:],
+            "email",
+            "finding",
+            "other_contacts",
+            "shown",
+            "changes",
+            "changed_at",
+        )
     ).where(CompanyRow.ypid == Parameter("ypid"))
 )
 _SEEN_AGAIN = Statement(
@@ -98,7 +108,7 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     current = with_findings(database, current)
 
     times = {"now": now, "detailed_at": None if is_card else now}
-    new = [_to_row(entry.company) | times for y, entry in current.items() if y not in stored]
+    new = [_to_row(entry) | times for y, entry in current.items() if y not in stored]
     database.change_many(_INSERT, new)
     if stored:
         watched = changes.ON_CARDS if is_card else changes.ON_PAGES
@@ -129,12 +139,16 @@ def entries(database: Database, ypids: Collection[str]) -> dict[str, Entry]:
 
 
 def with_findings(database: Database, by_ypid: dict[str, Entry]) -> dict[str, Entry]:
-    """Each with what its own website gave, if that has been visited."""
-    own = {y: e.company.website or "" for y, e in by_ypid.items() if e.company.has_own_website}
-    visited = websites.findings(database, own.values())
+    """Those whose link is new to them, but was visited for another business, get that visit."""
+    unvisited = {
+        ypid: entry.company.website or ""
+        for ypid, entry in by_ypid.items()
+        if entry.company.has_own_website and not entry.company.website_status
+    }
+    visited = websites.findings(database, unvisited.values())
     return by_ypid | {
-        ypid: replace(by_ypid[ypid], company=with_finding(by_ypid[ypid].company, visited[url]))
-        for ypid, url in own.items()
+        ypid: changes.after_visit(by_ypid[ypid], visited[url])
+        for ypid, url in unvisited.items()
         if url in visited
     }
 
@@ -142,7 +156,7 @@ def with_findings(database: Database, by_ypid: dict[str, Entry]) -> dict[str, En
 def update(database: Database, changed: Iterable[Entry]) -> None:
     """Inside a write."""
     rows = (
-        _to_row(entry.company)
+        _to_row(entry)
         | {
             "shown": _json(entry.shown),
             "changes": _json(entry.changes),
@@ -209,19 +223,22 @@ def _erasable(
 
 
 def _entry(row: Sequence[Any]) -> Entry:
-    detailed_at, shown, changed = row[:3]
+    shown, changed, finding, other_contacts = row[:4]
     return Entry(
-        from_row(row[3:]),
-        _read_shown(shown) if shown else Shown() if detailed_at else None,
+        from_row(row[4:]),
+        _read_shown(shown) if shown else None,
         read_changes(changed) if changed else (),
+        websites.read_finding(finding) if finding else None,
+        read_list(other_contacts) if other_contacts else (),
     )
 
 
-def _to_row(company: Company) -> dict[str, object]:
-    row = msgspec.structs.asdict(company)
+def _to_row(entry: Entry) -> dict[str, object]:
+    row = msgspec.structs.asdict(entry.company)
     for name in LIST_FIELDS:
         row[name] = msgspec.json.encode(row[name]).decode() if row[name] else None
-    row["email"] = company.email
+    row["email"] = entry.company.email
+    row["finding"], row["other_contacts"] = _json(entry.finding), _json(entry.other_contacts)
     return row
 
 

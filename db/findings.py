@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from scrape_yp.db import (
     companies,
     counters,
@@ -14,7 +16,7 @@ from scrape_yp.db import (
 )
 from scrape_yp.db.connection import Database
 from scrape_yp.db.records import Claim, Kind
-from scrape_yp.leads import changes
+from scrape_yp.leads import changes, ownership
 from scrape_yp.leads.company import Finding, Listing
 
 
@@ -45,17 +47,22 @@ def save(
 
 def save_visit(database: Database, claim: Claim, found: Finding, rest: float) -> None:
     """Inside `Queue.checkpoint`. The host is to be left alone for `rest` seconds."""
-    earlier = websites.findings(database, [claim.path]).get(claim.path)
-    found, now = changes.standing(earlier, found), database.now()
-    websites.save(database, claim, found, rest)
+    found, now = replace(found, link=claim.path), database.now()
+    owners = companies.owners_of(database, claim.path)
+    # First they lose whatever they still have from another link.
+    current = {was.company.ypid: changes.relisted(was, was.listed) for was in owners}
+    before = companies.with_findings(database, current).values()
+    visited = [changes.after_visit(entry, found) for entry in before]
+    taken = [entry.finding for entry in visited if entry.finding] or [found]
+    best = max(taken, key=lambda each: bool(each.emails))
+    kept = ownership.for_later_listings(found, best)
+    websites.save(database, claim, kept, best, rest)
     timeline.note(database, 0, 0)
-    owners, watched = companies.owners_of(database, claim.path), changes.ON_WEBSITES
-    revised = (
-        changes.recorded(
-            was, changes.after_visit(was, earlier, found), watched if earlier else (), now,
-            claim.refreshed_at,
-        )
-        for was in owners
-    )  # fmt: skip
-    companies.update(database, revised)
+    companies.update(
+        database,
+        (
+            changes.visit_recorded(was, entry, now, claim.refreshed_at)
+            for was, entry in zip(owners, visited, strict=True)
+        ),
+    )
     follow_ups.after_page(database, claim, [entry.company.ypid for entry in owners])

@@ -80,9 +80,8 @@ def after_end(database: Database, claim: Claim, outcome: Outcome) -> None:
     if not claim.reading_number or outcome not in _READ_THROUGH:
         return
     reading = {"id": claim.id, "reading": claim.reading_number}
-    unlisted = [
-        _Unlisted(*row[:4], Location(*row[4:])) for row in database.rows(_UNLISTED, **reading)
-    ]
+    rows = database.rows(_UNLISTED, **reading)
+    unlisted = [_Unlisted._make((*row[:4], Location(*row[4:]))) for row in rows]
     # The list of one town says nothing of businesses that were seen in another town's.
     comparable = [each for each in unlisted if each.listed_under == claim.listed_under]
     at_edge = outcome is Outcome.TOWN_COMPLETE

@@ -131,6 +131,7 @@ class CompanyRow(Model):
     changed_at = DoubleField(null=True)
     gone_at = DoubleField(null=True)
     shown = TextField(null=True)  # JSON: see `leads/changes.py`
+    finding = TextField(null=True)  # JSON: what it has taken from its website
     # JSON: the phones, e-mail addresses and links that it has shown, and that no other column has.
     other_contacts = TextField(null=True)
 

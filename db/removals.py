@@ -29,7 +29,7 @@ _BELIEVE = Statement(
 
 def after_page(database: Database, seen: Company, refresh: float) -> None:
     """Part of the checkpoint of a page that was read again, once its business is saved."""
-    before = changes.last_page(companies.entries(database, [seen.ypid])[seen.ypid])
+    before = companies.entries(database, [seen.ypid])[seen.ypid].page
     lost = changes.vanished(before, seen, changes.ON_PAGES)
     shown = (name for name in changes.ON_PAGES if not changes.is_blank(getattr(seen, name)))
     database.change(_FORGET, ypid=seen.ypid)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from scrape_yp.db import companies, websites
+from scrape_yp.db import companies
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, SharedDomain
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
+from scrape_yp.leads.changes import relisted
 from scrape_yp.leads.company import Company, Listing
-from scrape_yp.leads.merging import without_finding
 from scrape_yp.leads.websites import Tenant
 
 _COMPARED = 20  # so that a chain's thousandth branch costs no more than its twentieth
@@ -54,12 +54,7 @@ def settle(database: Database, listings: Sequence[Listing]) -> tuple[Sequence[Li
 def _learn(database: Database, domain: str) -> list[str]:
     database.change(_LEARN, domain=domain)
     guests = [entry for entry in companies.on_domain(database, domain) if _as_guest(entry.company)]
-    visited = websites.findings(database, [entry.company.website or "" for entry in guests])
-    for entry in guests:
-        guest = _evicted(entry.company)
-        found = None if guest.has_own_website else visited.get(guest.website or "")
-        guest = without_finding(guest, found) if found else guest
-        companies.update(database, [replace(entry, company=guest)])
+    companies.update(database, (relisted(entry, _evicted(entry.listed)) for entry in guests))
     return [entry.company.ypid for entry in guests]
 
 

@@ -19,7 +19,7 @@ WEBSITES_OF_SEARCHES = (
     .where(among(Sighting.target_id, "ids"))
 )
 
-_read_finding = msgspec.json.Decoder(Finding).decode
+read_finding = msgspec.json.Decoder(Finding).decode
 
 _FINDINGS = Statement(
     Website.select(Website.url, Website.finding).where(among(Website.url, "urls"))
@@ -52,17 +52,20 @@ class Totals(Struct, frozen=True):
 
 def findings(database: Database, urls: Collection[str]) -> dict[str, Finding]:
     rows = database.rows(_FINDINGS, urls=list(urls)) if urls else []
-    return {url: _read_finding(finding) for url, finding in rows}
+    return {url: read_finding(finding) for url, finding in rows}
 
 
-def save(database: Database, claim: Claim, found: Finding, rest: float) -> None:
-    """Part of a checkpoint. The host is to be left alone for `rest` seconds."""
+def save(database: Database, claim: Claim, found: Finding, taken: Finding, rest: float) -> None:
+    """Part of a checkpoint. The totals count what a business has `taken` from the website.
+
+    The host is to be left alone for `rest` seconds.
+    """
     now = database.now()
     database.change(
         _SAVE,
         url=claim.path,
-        status=found.status,
-        email=found.emails[0] if found.emails else None,
+        status=taken.status,
+        email=next(iter(taken.emails), None),
         finding=msgspec.json.encode(found).decode(),
         visited_at=now,
     )

@@ -4,14 +4,17 @@ A business's card and its own page may disagree for ever, as when one shows a tr
 a page is held against what the same kind of page showed last, and never against the stored row.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scrape_yp.leads.company import COMPANY_FIELDS, Company, Finding
+from scrape_yp.leads import ownership
+from scrape_yp.leads.company import COMPANY_FIELDS, Company, Finding, WebsiteStatus
+from scrape_yp.leads.identity import Identity
 from scrape_yp.leads.merging import ADDRESS, UNVISITED, merge, with_finding, without_finding
+from scrape_yp.leads.websites import link_key
 
 KEPT = 50  # changes a business
 
@@ -25,7 +28,8 @@ _ONLY_ON_PAGES = (
 # A card's categories and description depend on the search, and so tell nothing.
 ON_CARDS = (*_ON_BOTH, "bbb", "price_range", *_COUNTS)
 ON_PAGES = (*_ON_BOTH, "categories", "description", *_ONLY_ON_PAGES)
-ON_WEBSITES = ("website_status", "emails", "extra_phones", "social_links", "contact_form")
+_FROM_WEBSITES = ("emails", "extra_phones", "social_links", "contact_form")
+_ON_WEBSITES = ("website_status", *_FROM_WEBSITES)
 
 _BLANKS = Company("", "")
 _WITH = {
@@ -56,11 +60,33 @@ class Shown(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """A stored business. Until its own page has been read, it is its card, and `shown` is None."""
+    """A stored business: what the directory shows, with what its website gave laid over that.
+
+    Until its own page has been read, the directory's part is its card, and `shown` is None.
+    """
 
     company: Company
     shown: Shown | None = None
     changes: tuple[Change, ...] = ()
+    finding: Finding | None = None  # what it has from its website
+    other_contacts: tuple[str, ...] = ()  # that it has ever shown, and `company` lacks
+
+    @property
+    def page(self) -> Company | None:
+        return self.shown.page if self.shown else None
+
+    @property
+    def email_sources(self) -> dict[str, str | None]:
+        """For each e-mail address, the page that showed it."""
+        found = {each.email: each.source for each in self.finding.addresses} if self.finding else {}
+        found_too = found | dict.fromkeys(self.listed.emails, self.company.yp_url)
+        return {email: found_too[email] for email in self.company.emails}
+
+    @property
+    def listed(self) -> Company:
+        """The directory's part."""
+        found = self.finding
+        return without_finding(self.company, found, self.page or _BLANKS) if found else self.company
 
 
 def is_blank(value: object) -> bool:
@@ -69,67 +95,61 @@ def is_blank(value: object) -> bool:
 
 def after_card(entry: Entry, seen: Company, erasable: Collection[str]) -> Entry:
     """A value among the `erasable` goes, if the card has shown it and no longer does."""
-    stored, shown = entry.company, entry.shown
+    stored, shown = entry.listed, entry.shown
     before = stored if shown is None else shown.card
+    if seen == before == stored and not entry.finding:  # as most are
+        return entry
     lost = vanished(before, seen, erasable)
     if shown is None:
         now = merge(stored, seen, card_after_details=False)
-        return replace(entry, company=_without(now, lost, None))
+        return relisted(entry, _without(now, lost, None), contacts_of(seen))
     card = _without(merge(before or seen, seen, card_after_details=False), lost, None)
     now = merge(stored, _only_news(seen, before, stored), card_after_details=True)
-    return replace(entry, company=_without(now, lost, shown.page), shown=Shown(card, shown.page))
+    entry = replace(entry, shown=Shown(card, shown.page))
+    return relisted(entry, _without(now, lost, shown.page), contacts_of(seen))
 
 
 def after_page(entry: Entry, seen: Company) -> Entry:
     """Its own page on the directory. One page cannot tell a removal from a change of markup."""
-    stored, before = entry.company, last_page(entry)
+    stored, before = entry.listed, entry.page
     shown = entry.shown or Shown(card=_only(stored, set(COMPANY_FIELDS) - set(_ONLY_ON_PAGES)))
     page = merge(before or seen, seen, card_after_details=False)
     now = merge(stored, _only_news(seen, before, stored), card_after_details=False)
-    return replace(entry, company=now, shown=Shown(shown.card, page))
+    return relisted(replace(entry, shown=Shown(shown.card, page)), now, contacts_of(seen))
 
 
 def after_removal(entry: Entry, name: str) -> Entry:
     """Its own page is now believed to have dropped this value."""
-    card, page = (entry.shown or Shown()).card, last_page(entry)
+    card, page = (entry.shown or Shown()).card, entry.page
     shown = Shown(card, page and _without(page, [name], None))
-    return replace(entry, company=_without(entry.company, [name], card), shown=shown)
+    return relisted(replace(entry, shown=shown), _without(entry.listed, [name], card))
 
 
-def after_visit(entry: Entry, earlier: Finding | None, found: Finding) -> Entry:
-    """What the website gave before and `found` lacks goes, unless the directory shows it too."""
-    company, page = entry.company, (entry.shown or Shown()).page
-    if earlier and page:
-        earlier = replace(
-            earlier,
-            addresses=tuple(each for each in earlier.addresses if each.email not in page.emails),
-            phones=tuple(set(earlier.phones) - set(page.extra_phones)),
-            social_links=tuple(set(earlier.social_links) - set(page.social_links)),
-        )
-    rest = without_finding(company, earlier) if earlier else company
-    return replace(entry, company=with_finding(rest, found))
+def after_visit(entry: Entry, found: Finding) -> Entry:
+    listed, card = entry.listed, (entry.shown or Shown()).card or _BLANKS
+    listing = Identity(listed, (listed.phone, listed.fax, card.phone, *listed.extra_phones))
+    taken = ownership.judged(listing, entry.finding, found)
+    return relisted(replace(entry, finding=taken), listed, found.forwards)
 
 
-def standing(earlier: Finding | None, found: Finding) -> Finding:
-    """A visit that failed, or missed a page, takes nothing away."""
-    if earlier is None or found.is_whole:
-        return found
-    dropped = (each for each in earlier.addresses if each.email not in found.emails)
-    return replace(
-        found,
-        addresses=(*found.addresses, *dropped),
-        phones=tuple(dict.fromkeys((*found.phones, *earlier.phones))),
-        social_links=tuple(dict.fromkeys((*found.social_links, *earlier.social_links))),
-        contact_form=found.contact_form or earlier.contact_form,
-        builder=found.builder or earlier.builder,
-    )
+def relisted(entry: Entry, listed: Company, also_shown: Iterable[str] = ()) -> Entry:
+    """With this as the directory's part. What a website gave goes with its link."""
+    found, link = entry.finding, listed.website if listed.has_own_website else None
+    if not (found and link and link_key(link) == link_key(found.link)):
+        company, found = listed, None
+    elif link == found.link or found.status == WebsiteStatus.LIVE:
+        company = replace(with_finding(listed, found), website=found.link)
+    else:  # the new spelling may work where the old one did not, so it is yet to be visited
+        company = replace(with_finding(listed, found), **UNVISITED)
+    ever = dict.fromkeys((*entry.other_contacts, *contacts_of(entry.company), *also_shown))
+    now = set(contacts_of(company))
+    others = tuple(contact for contact in ever if contact not in now)
+    return replace(entry, company=company, finding=found, other_contacts=others)
 
 
-def last_page(entry: Entry) -> Company | None:
-    """If that was not kept, as by an earlier release: the values that no card can have given."""
-    if entry.shown is None or entry.shown.page:
-        return (entry.shown or Shown()).page
-    return _only(entry.company, (*_ONLY_ON_PAGES, "email_source", "yp_url"))
+def contacts_of(company: Company) -> Iterator[str]:
+    single = (company.phone, company.fax, company.website)
+    return filter(None, (*single, *company.extra_phones, *company.emails))
 
 
 def vanished(before: Company | None, seen: Company, names: Iterable[str]) -> list[str]:
@@ -148,19 +168,32 @@ def recorded(
     if after.company == before.company:
         return after
     changes = list(before.changes)
+    if before.finding and before.finding.link != after.company.website:  # they went with the link
+        names = dict.fromkeys((*names, *_FROM_WEBSITES))
     for name in names:
         old, new = getattr(before.company, name), getattr(after.company, name)
-        if _is_same(old, new) or (is_blank(old) and refresh is None):
+        if _is_same(name, old, new) or (is_blank(old) and refresh is None):
             continue
         for again in [c for c in changes if c.field == name and c.at >= (refresh or now)]:
             changes.remove(again)
             old = again.old
-        if not _is_same(old, new) and (name not in _COUNTS or is_blank(new)):
+        if not _is_same(name, old, new) and (name not in _COUNTS or is_blank(new)):
             changes.append(Change(name, old, new, now))
     return replace(after, changes=tuple(changes[-KEPT:]))
 
 
-def _is_same(old: Value, new: Value) -> bool:
+def visit_recorded(before: Entry, after: Entry, now: float, refresh: float | None) -> Entry:
+    """A first visit is no change. But that of a new link completes the change of the link."""
+    if before.company.website_status:
+        return recorded(before, after, _ON_WEBSITES, now, refresh)
+    relinked = max((each.at for each in before.changes if each.field == "website"), default=None)
+    went = [each.field for each in before.changes if each.at == relinked]
+    return recorded(before, after, [n for n in _FROM_WEBSITES if n in went], now, relinked)
+
+
+def _is_same(name: str, old: Value, new: Value) -> bool:
+    if name == "website" and isinstance(old, str) and isinstance(new, str):
+        return link_key(old) == link_key(new)
     return set(old) == set(new) if isinstance(old, tuple) and isinstance(new, tuple) else old == new
 
 
@@ -175,8 +208,7 @@ def _without(company: Company, lost: Sequence[str], other: Company | None) -> Co
     if not lost:
         return company
     names = [each for name in lost for each in (name, *_WITH.get(name, ()))]
-    rest = replace(company, **_of(other or _BLANKS, names))
-    return rest if rest.website == company.website else replace(rest, **UNVISITED)
+    return replace(company, **_of(other or _BLANKS, names))
 
 
 def _only(company: Company, names: Iterable[str]) -> Company:

@@ -88,8 +88,22 @@ class Address(Struct, frozen=True):
     beside: str = ""  # the words around it, which may name its branch
 
 
-class Finding(Struct, frozen=True):
-    """What a visit to a website found. Lists are best first."""
+class PageText(Struct, frozen=True, omit_defaults=True):
+    """As much of a page that a visit asked for as tells whose it is."""
+
+    url: str
+    title: str = ""  # each name that it gives itself, on a line of its own
+    text: str = ""
+    phones: tuple[str, ...] = ()
+    has_contacts: bool = False  # of any kind, a form included
+    is_real: bool = True  # not if it is missing or empty, or shows an error message
+
+
+class Finding(Struct, frozen=True, omit_defaults=True):
+    """What a visit to a website found, or what a business has taken from all its visits.
+
+    Lists are best first. `leads/ownership.py` makes the second kind from the first.
+    """
 
     status: str
     note: str | None = None  # why it gave no more than it did
@@ -98,7 +112,13 @@ class Finding(Struct, frozen=True):
     social_links: tuple[str, ...] = ()
     contact_form: str | None = None
     builder: str | None = None
-    is_whole: bool = False  # every page that the visit wanted was read
+    is_whole: bool = False  # every page that the visit wanted was read, or does not exist
+    link: str = ""  # the listed one, with which the visit began
+    forwards: tuple[str, ...] = ()  # the pages on other sites that the link led to
+    why_missing: str | None = None  # the listed page's fault, if the home page was read instead
+    pages: tuple[PageText, ...] = ()
+    needs_agreement: bool = False  # the next visit is not trusted as a first one is
+    is_doubted: bool = False  # it came from another site, and was never held against the listing
 
     @property
     def emails(self) -> tuple[str, ...]:

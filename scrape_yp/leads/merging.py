@@ -14,6 +14,7 @@ def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Compan
     """A new value replaces the old, and a blank does not.
 
     But values that belong together change together, or a row would mix the old with the new.
+    Neither business may hold anything from its website.
     """
     if seen == stored:
         return stored
@@ -22,7 +23,7 @@ def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Compan
     if _has_moved(stored, seen):
         merged = replace(merged, **{name: getattr(seen, name) for name in ADDRESS})
     merged = _with_website(merged, stored, seen)
-    if stored.emails and _has_own_address(stored):
+    if merged.emails:
         merged = replace(merged, email_source=merged.yp_url)
     if seen.phone and seen.phone != stored.phone:
         merged = replace(merged, phone_extension=seen.phone_extension)
@@ -36,19 +37,14 @@ def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Compan
 
 
 def with_finding(company: Company, found: Finding) -> Company:
-    """Harmless to repeat.
-
-    The directory's address stays first: it is this listing's own, where a website may be a chain's.
-    """
+    """The directory's address stays first: it is the listing's own, and a site may be a chain's."""
     addresses = sorted(found.addresses, key=lambda address: -_nearness(address, company))
-    theirs = [address.email for address in addresses]
-    website_first = bool(theirs) and not _has_own_address(company)
-    emails = (*theirs, *company.emails) if website_first else (*company.emails, *theirs)
     phones = (phone for phone in found.phones if phone not in (company.phone, company.fax))
+    is_first = bool(addresses) and not company.emails
     return replace(
         company,
-        emails=tuple(dict.fromkeys(emails)),
-        email_source=addresses[0].source if website_first else company.email_source,
+        emails=tuple(dict.fromkeys((*company.emails, *(each.email for each in addresses)))),
+        email_source=addresses[0].source if is_first else company.email_source,
         extra_phones=tuple(dict.fromkeys((*company.extra_phones, *phones))),
         social_links=tuple(dict.fromkeys((*company.social_links, *found.social_links))),
         website_status=found.status,
@@ -58,16 +54,21 @@ def with_finding(company: Company, found: Finding) -> Company:
     )
 
 
-def without_finding(company: Company, found: Finding) -> Company:
-    """For a website that has turned out to be somebody else's."""
-    own = company.emails[: _has_own_address(company)]
-    emails = tuple(email for email in company.emails if email in own or email not in found.emails)
+def without_finding(company: Company, found: Finding, page: Company) -> Company:
+    """Undoes `with_finding`. What the business's `page` on the directory shows too stays."""
+
+    def rest(name: str) -> tuple[str, ...]:
+        theirs = getattr(found, "phones" if name == "extra_phones" else name)
+        shown = getattr(page, name)
+        return tuple(each for each in getattr(company, name) if each in shown or each not in theirs)
+
+    emails = rest("emails")
     return replace(
         company,
         emails=emails,
-        email_source=company.email_source if emails else None,
-        extra_phones=tuple(phone for phone in company.extra_phones if phone not in found.phones),
-        social_links=tuple(link for link in company.social_links if link not in found.social_links),
+        email_source=company.yp_url if emails else None,
+        extra_phones=rest("extra_phones"),
+        social_links=rest("social_links"),
         **UNVISITED,
     )
 
@@ -79,19 +80,11 @@ def _nearness(address: Address, company: Company) -> int:
     return sum(slug(mark).replace("-", "") in words for mark in marks if mark)
 
 
-def _has_own_address(company: Company) -> bool:
-    """Whether its first address is from the directory."""
-    return bool(company.emails) and company.email_source == company.yp_url
-
-
 def _with_website(merged: Company, stored: Company, seen: Company) -> Company:
     """A page that the directory made does not replace a real website."""
     is_a_stand_in = seen.website_kind == WebsiteKind.DIRECTORY != stored.website_kind
     kept = stored if not seen.website or (is_a_stand_in and stored.website) else seen
-    unknown = UNVISITED if kept.website != stored.website else {}
-    return replace(
-        merged, website=kept.website, domain=kept.domain, website_kind=kept.website_kind, **unknown
-    )
+    return replace(merged, website=kept.website, domain=kept.domain, website_kind=kept.website_kind)
 
 
 def _has_moved(old: Company, new: Company) -> bool:

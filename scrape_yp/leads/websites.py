@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import StrEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit, urlunsplit
 
 from publicsuffixlist import PublicSuffixList
 
 from scrape_yp.leads.likeness import street_of
+from scrape_yp.leads.urls import ascii_host
 from scrape_yp.words import slug
 
 
@@ -54,6 +56,7 @@ _BUILDERS = frozenset(
         "webnode.page", "webs.com", "weebly.com", "wix.com", "wordpress.com", "yolasite.com",
     }
 )  # fmt: skip
+_INDEX_PAGE = re.compile(r"/(?:index|default)\.\w+$")
 _SMALL_WORDS = frozenset({"the", "dr", "mr"})
 
 
@@ -82,6 +85,17 @@ def has_known_suffix(host: str) -> bool:
 def site_of(url: str) -> str:
     """The server, as one budget covers it: the host without www., and any unusual port."""
     return re.sub(r"^www\.|:(?:80|443)$", "", urlsplit(url).netloc.lower())
+
+
+def link_key(url: str) -> str:
+    """What all spellings of one link share: no scheme, www., index page or slash at the end."""
+    parts = urlsplit(url)
+    path = _INDEX_PAGE.sub("", unquote(parts.path).lower()).rstrip("/")
+    rest = urlunsplit(("", "", "", "&".join(sorted(parts.query.split("&"))), parts.fragment))
+    site = site_of(url)
+    with suppress(ValueError):
+        site = site if site.isascii() else ascii_host(site)
+    return site + path + rest
 
 
 def platform_of(url: str) -> str | None:

@@ -3,7 +3,10 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from urllib.parse import urljoin, urlsplit
+
+from msgspec import structs
 
 from scrape_yp.fetch import redirects, robots
 from scrape_yp.fetch.guard import OffLimits, UnknownHost, spelled_out
@@ -11,6 +14,7 @@ from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.transport import Response
 from scrape_yp.fetch.web_client import LONGEST_WAIT, AskedToWait, WebClient, is_html
 from scrape_yp.fetch.web_transport import HungUp, OnlyBrowsersCope
+from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.leads.websites import WebsiteKind, kind_of, site_of
 from scrape_yp.resilience import FetchError
@@ -50,11 +54,14 @@ class Visit:
         self._requests = 0
         self._pages: list[WebPage] = []
         self._setbacks: list[Setback] = []
+        self._on_the_way: list[str] = []  # to the first page, whether or not that was reached
 
     def make(self, listed: str) -> Result:
         deadline, tried, asked = time.monotonic() + _LAST_PAGE_BY, {listed}, 0
+        why_missing = None
         self._try_page(listed, home=None)
         if not self._pages and (home_page := course.stand_in_for(listed, self._setbacks[0])):
+            why_missing = self._setbacks[0].finding.note
             self._try_page(home_page, home=None)
         while self._pages and asked < course.MORE_PAGES and time.monotonic() < deadline:
             url = course.next_page(self._pages, tried)
@@ -64,7 +71,9 @@ class Visit:
             before = self._requests
             self._try_page(url, home=self._pages[0].url)
             asked += self._requests > before
-        return course.result_of(listed, self._pages, self._setbacks)
+        result = course.result_of(listed, self._pages, self._setbacks, why_missing)
+        forwards = tuple(url for url in self._on_the_way if site_of(url) != site_of(listed))
+        return replace(result, finding=structs.replace(result.finding, forwards=forwards))
 
     def _try_page(self, url: str, home: str | None) -> None:
         try:
@@ -98,6 +107,8 @@ class Visit:
         seen: Counter[str] = Counter()
         while seen[url := spelled_out(url)] < _MOST_RETURNS:  # `_get` ends an endless chain
             seen[url] += 1
+            if not home and (link := canonical_url(url)):
+                self._on_the_way.append(link)
             course.check_move(url, home)
             if not self._rules_for(url).allows(url):
                 raise course.declined("its robots.txt disallows the page")
@@ -105,16 +116,15 @@ class Visit:
             if not (onward := _redirect(url, response)):
                 page = self._checked(url, response)
                 if not (onward := page.forwards_to) or onward in seen:
-                    self._note_damage(response)
+                    self._note_damage(response, page)
                     return page
             url = onward
         raise course.leads_nowhere("it redirects in a loop")
 
-    def _note_damage(self, response: Response) -> None:
+    def _note_damage(self, response: Response, page: WebPage) -> None:
         if len(response.body) > self._limit:
             self._setbacks.append(course.declined("the page is too large to be read whole"))
-        elif response.failure or not response.body:
-            note = "the page broke off" if response.failure else "the page is empty"
+        elif note := "the page broke off" if response.failure else course.fault_of(page):
             self._setbacks.append(Setback(Trouble.FAULT, WebsiteStatus.LIVE, note))
 
     def _checked(self, url: str, response: Response) -> WebPage:

@@ -188,8 +188,11 @@ def test_a_neighbours_business_that_a_search_no_longer_reaches_is_not_gone(progr
     outside = [y for (y,) in seen if f"{zips.of_code(y[-6:-1]).town}, TX" not in searched]
     region.closed = set(outside[::5])
     program.run(*area, "--refresh")
-    assert region.closed
-    assert exported_as_gone(program) == set()
+    still = program.sql(f"SELECT ypid FROM sightings WHERE missed = 1 AND target_id IN ({stopped})")
+    by_whole_lists = program.sql("SELECT ypid FROM sightings WHERE missed = 2")
+    unproven = {ypid for (ypid,) in {*still} & {*by_whole_lists}}
+    assert unproven
+    assert exported_as_gone(program).isdisjoint(unproven)
 
 
 def test_one_bare_404_in_a_list_is_asked_again_and_a_lasting_one_says_how_far_it_got(program):

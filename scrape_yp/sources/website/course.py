@@ -7,7 +7,7 @@ from http import HTTPStatus
 from urllib.parse import urljoin, urlsplit
 
 from scrape_yp.leads.cleaning import canonical_url
-from scrape_yp.leads.company import Address, Finding, WebsiteStatus
+from scrape_yp.leads.company import Address, Finding, PageText, WebsiteStatus
 from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, platform_of, site_of
 from scrape_yp.resilience.classifier import ORIGIN_DOWN
 from scrape_yp.sources.website.page import WebPage
@@ -17,6 +17,7 @@ MORE_PAGES = 3  # after the listed one
 
 # Below 500, only these mean the same for every visitor. Firewalls use the rest to keep robots out.
 _NO_SUCH_PAGE = (402, 404, 409, 410, 421)
+_MISSING_PAGE = PageText("", is_real=False)
 
 
 class Trouble(Enum):
@@ -95,7 +96,17 @@ def check_answer(status: int, page: WebPage | None, *, proxied: bool) -> WebPage
         raise Setback(trouble, WebsiteStatus.DEAD, f"the site gave {answer}")
     if page is None:
         raise Setback(Trouble.NOT_FOR_US, WebsiteStatus.LIVE, "the page is not HTML")
+    if page.is_error and not (page.phones or page.next_pages or page.forwards_to):
+        raise Setback(Trouble.FAULT, WebsiteStatus.DEAD, "the site shows only an error message")
     return page
+
+
+def fault_of(page: WebPage) -> str | None:
+    """Why a page that has arrived whole may still not be the one that the site usually shows."""
+    if page.is_error:
+        return "the page shows an error message"
+    is_bare = not (page.phones or page.next_pages or page.contact_form)
+    return "the page is empty, or needs a script" if page.is_not_ready and is_bare else None
 
 
 def _looks_like_a_working_home_page(page: WebPage) -> bool:
@@ -131,7 +142,7 @@ def other_spelling(listed: str, *, is_unknown_host: bool) -> str | None:
 
 
 def stand_in_for(listed: str, setback: Setback) -> str | None:
-    """Listings outlive their pages. On a domain of the business's own, its home page will do."""
+    """Listings outlive their pages. The home page will do, if it proves to be the business's."""
     home = urljoin(listed, "/")
     is_gone = setback.trouble is Trouble.MISSING and home.rstrip("/") != listed
     return home if is_gone and own_domain(listed) else None
@@ -155,7 +166,10 @@ def _has_contact(page: WebPage) -> bool:
     return any("contact" in url.lower() for url in page.next_pages)
 
 
-def result_of(listed: str, pages: Sequence[WebPage], setbacks: Sequence[Setback]) -> Result:
+def result_of(
+    listed: str, pages: Sequence[WebPage], setbacks: Sequence[Setback], why_missing: str | None
+) -> Result:
+    """`why_missing` is the listed page's fault, if the home page was asked for instead."""
     troubles = {setback.trouble for setback in setbacks}
     was_silent = Trouble.SILENCE in troubles
     may_pass = was_silent or bool(troubles & {Trouble.FAULT, Trouble.SLOW_DOWN})
@@ -180,8 +194,18 @@ def result_of(listed: str, pages: Sequence[WebPage], setbacks: Sequence[Setback]
         contact_form=next((page.contact_form for page in pages if page.contact_form), None),
         builder=next((page.builder for page in pages if page.builder), None),
         is_whole=troubles <= {Trouble.MISSING},
+        why_missing=why_missing,
+        pages=(*map(_text_of, pages), *([_MISSING_PAGE] if Trouble.MISSING in troubles else [])),
     )
+    if why_missing:  # the listed page gets its second try too
+        return Result(finding, may_pass=True)
     return Result(finding) if shown else Result(finding, may_pass, was_silent)
+
+
+def _text_of(page: WebPage) -> PageText:
+    has_contacts = bool(page.mailboxes or page.phones or page.contact_form)
+    is_real = not (page.is_error or page.is_not_ready)
+    return PageText(page.url, page.title, page.text, page.phones, has_contacts, is_real)
 
 
 def _all(lists: Iterable[tuple[str, ...]]) -> tuple[str, ...]:

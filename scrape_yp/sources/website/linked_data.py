@@ -26,6 +26,8 @@ class Description:
     phones: list[str] = field(default_factory=list)
     faxes: list[str] = field(default_factory=list)
     profiles: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    streets: list[str] = field(default_factory=list)
 
 
 def describe(tree: LexborHTMLParser) -> Description:
@@ -42,6 +44,8 @@ def describe(tree: LexborHTMLParser) -> Description:
             (found.faxes if is_fax else found.phones).extend(_texts(value, "telephone"))
             found.faxes.extend(_texts(value, "faxNumber"))
             found.profiles.extend(_texts(value, "sameAs"))
+            found.names.extend(_texts(value, "name"))
+            found.streets.extend(_texts(value, "streetAddress"))
             pending += [value[key] for key in reversed(value) if key not in _OTHER_PARTIES]
     return found
 

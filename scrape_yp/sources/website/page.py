@@ -8,10 +8,17 @@ from scrape_yp.sources.website.builders import builder_of
 from scrape_yp.sources.website.document import parse
 from scrape_yp.sources.website.emails import Mailbox, own_emails
 from scrape_yp.sources.website.forms import has_contact_form
+from scrape_yp.sources.website.identity import text_of, title_of
 from scrape_yp.sources.website.navigation import forward, next_pages
 from scrape_yp.sources.website.phones import own_phones
 from scrape_yp.sources.website.profiles import own_profiles
-from scrape_yp.sources.website.status import is_parked, is_refusal, is_unfinished
+from scrape_yp.sources.website.status import (
+    is_error,
+    is_not_ready,
+    is_parked,
+    is_refusal,
+    is_unfinished,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +34,10 @@ class WebPage:
     builder: str | None = None
     next_pages: tuple[str, ...] = ()
     forwards_to: str | None = None
+    title: str = ""  # see `PageText`
+    text: str = ""
+    is_error: bool = False
+    is_not_ready: bool = False
 
     @property
     def emails(self) -> tuple[str, ...]:
@@ -54,4 +65,8 @@ def read_page(body: bytes, url: str, headers: Mapping[str, str] | None = None) -
         builder=builder_of(page),
         next_pages=onward,
         forwards_to=None if emails else forward(page, headers.get("refresh", "")),
+        title=title_of(page),
+        text=text_of(page),
+        is_error=not emails and is_error(page),
+        is_not_ready=not emails and is_not_ready(page),
     )

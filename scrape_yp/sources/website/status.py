@@ -1,4 +1,4 @@
-"""Recognising pages that are not the business's: refusals, parked domains and placeholders.
+"""Recognising pages that are not the business's: refusals, parked domains and error messages.
 
 A live page may say "access denied" or "for sale" in passing, and may load a bot shield's script.
 So marks and sentences count only on a page with little else to say.
@@ -86,6 +86,22 @@ _UNFINISHED = re.compile(
     r"|(?:under|undergoing|down for) (?:scheduled )?maintenance)(?! to\b| ?:)"
     r"|future home of|welcome to wordpress\. this is your first post|^related (?:searches|links)$"
 )
+# What a server or its software prints in place of a page, often with status 200.
+_ERROR = re.compile(
+    r"error establishing an? \w+ connection|\b(?:database|db|mysql|sql|server|application) "
+    r"(?:connection |query )?(?:error|failed|failure)|(?:could not|couldn.t|cannot|can.t|unable to"
+    r"|failed to) connect to|too many connections|sqlstate\[|\b(?:fatal|parse|critical|internal"
+    r"|unexpected|runtime) error\b|\bwarning: \w+\(|uncaught \w*(?:exception|error)"
+    r"|traceback \(most recent|an error (?:has )?occurred|something went wrong|bad gateway"
+    r"|service (?:temporarily )?unavailable|(?:bandwidth|resource) limit"
+    r"|(?:page|file) (?:was )?(?:not|can.?t be|cannot be|could not be) found|\b404\b.{0,3}not found"
+    r"|\berror 404\b"
+)
+_NOT_READY = re.compile(
+    r"^loading\b|\b(?:enable|requires?|turn on|without) javascript|javascript (?:is |must be )"
+    r"|(?:for|under|undergoing|performing|scheduled|in) (?:\w+ )?maintenance\b|maintenance mode"
+    r"|temporarily (?:unavailable|down|offline)|be (?:right )?back (?:soon|shortly)|try again later"
+)
 
 
 def is_refusal(page: Document) -> bool:
@@ -119,6 +135,24 @@ def is_unfinished(page: Document) -> bool:
         return False
     texts = (page.title, *(line.text for line in page.lines))
     return any(_UNFINISHED.search(text.lower()) for text in texts)
+
+
+def is_error(page: Document) -> bool:
+    """Whether it is an error message, perhaps inside the site's usual frame."""
+    return _says(page, _ERROR)
+
+
+def is_not_ready(page: Document) -> bool:
+    """Whether it is empty, is waiting for a script, or asks the visitor to come back."""
+    return not (page.lines or page.links) or _says(page, _NOT_READY)
+
+
+def _says(page: Document, message: re.Pattern[str]) -> bool:
+    """On a long page, only its title and its first heading count."""
+    heading = page.tree.css_first("h1")
+    texts = [page.title, heading.text()[:_SHORT] if heading else ""]
+    texts += [line.text for line in page.lines] if _length(page) <= _SHORT else []
+    return any(message.search(text.lower()) for text in texts)
 
 
 def _says_parked(text: str) -> bool:

@@ -1,10 +1,9 @@
-"""The evidence on which a contact is a business's, and on which a business is gone."""
+"""The evidence on which a business is gone."""
 
 from peewee import Database
 from playhouse.migrate import SchemaMigrator
 
 STEPS = [
-    "ALTER TABLE companies ADD other_contacts TEXT",
     "ALTER TABLE sightings ADD first_reading INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE sightings ADD listed_under TEXT",
     "ALTER TABLE yp_targets ADD doubt TEXT",

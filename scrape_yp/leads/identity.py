@@ -1,0 +1,174 @@
+"""Whether a web page is about a listed business: whether it shows its name, phone or street."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import dropwhile, takewhile
+from urllib.parse import urlsplit
+
+from scrape_yp.leads.company import Company, PageText
+from scrape_yp.leads.likeness import street_of, words_of
+from scrape_yp.leads.websites import own_domain
+
+# Any business may have these in its name, so they neither make a name nor change one.
+_FILLERS = """
+    of for at by in on to your our my all best top quality pro professional expert master local
+    affordable reliable emergency premier advanced american usa national general complete total
+    hour services solutions systems group associates partners enterprises center shop store studio
+    office firm agency home house family sons brothers mr dr md dds dmd cpa esq welcome official
+    website site logo copyright contact about us
+"""
+# These make no name either, but do change one: Smith Plumbing is not Smith Bakery. The words of
+# the listing's own categories count too.
+_TRADES = """
+    plumbing drain sewer rooter septic heating cooling air conditioning hvac electric roofing gutter
+    siding window door garage glass flooring carpet painting construction contractor builder
+    remodeling restoration repair installation maintenance cleaning landscaping lawn tree pest
+    control pool fence concrete paving moving storage locksmith towing auto automotive tire body
+    motor dental dentist dentistry medical health care clinic chiropractic therapy pharmacy vision
+    animal veterinary pet law legal attorney lawyer insurance realty real estate tax accounting
+    financial restaurant cafe coffee bar grill kitchen pizza pizzeria bakery catering salon hair
+    nail spa barber beauty fitness florist flower photography printing design supply market water
+"""
+_USUAL_PAGE = re.compile(
+    r"(?i)/(?:(?:index|default|home|main|old|welcome|contact|about|en)\b[^/]*)?/?"
+)
+_LINK_OR_MAILBOX = re.compile(
+    r"(?i)(?<!\S)(?=\S*(?:@|\w\.(?:com|net|org|biz|info|us|co|example)\b))\S+"
+)
+_PARTS_OF_A_TITLE = re.compile(r"[|:,\n\u2013\u2014\u2022\u00b7]| - ")
+_BETWEEN_INITIALS = re.compile(r"(?<=\b\w) (?=\w\b)")
+_MOST_STREETS = 20  # on one page, with the same house number
+_STEM = 5  # letters that two forms of a trade's word share: plumbers and plumbing
+
+
+class Identity:
+    """What a page has to show of a listing. `phones` are all that the directory gives for it."""
+
+    def __init__(self, company: Company, phones: Iterable[str | None]) -> None:
+        self._company = company
+        self._phones = set(filter(None, phones))
+
+    @property
+    def can_be_compared(self) -> bool:
+        return bool(self._phones or self._street or self._proper_name)
+
+    def is_on(self, page: PageText) -> bool:
+        return (
+            not self._phones.isdisjoint(page.phones)
+            or self._is_in_title(page)
+            or self._has_street(page)
+            or any(self._is_named_in(line) for line in _lines(page.text))
+        )
+
+    def is_subject_of(self, page: PageText) -> bool:
+        """A page that merely lists it among others, as a chamber of commerce does, is not."""
+        return (
+            not self._phones.isdisjoint(page.phones[:1])
+            or self._is_in_title(page)
+            or (not page.phones and self._has_street(page))
+        )
+
+    def names_the_domain(self, url: str) -> bool:
+        label = (own_domain(url) or "").partition(".")[0].replace("-", "")
+        if not (name := self._proper_name):
+            return len(self._words) > 1 and bool(re.search("s?".join(self._words), label))
+        follows = "|".join(["$", *(word[:3] for word in self._other_words)])
+        starts = "" if len(name) > 4 else "^(?:the)?"
+        return bool(re.search(f"{starts}{name}s?(?:and)?(?:{follows})", label))
+
+    def is_a_guest_at(self, link: str) -> bool:
+        """Whether its link is to one part of a site that may well be somebody else's."""
+        url, domain = urlsplit(link), own_domain(link)
+        is_subdomain = domain is not None and (url.hostname or "").removeprefix("www.") != domain
+        is_a_part = is_subdomain or url.query or not _USUAL_PAGE.fullmatch(url.path or "/")
+        return bool(is_a_part) and not self.names_the_domain(link)
+
+    def _is_in_title(self, page: PageText) -> bool:
+        """There, and only there, the proper name will do without the trade."""
+        name = self._proper_name
+        parts = (self._without_town(_words(part)) for part in _PARTS_OF_A_TITLE.split(page.title))
+        return bool(name) and any("".join(w) == name or self._is_named_in(w) for w in parts)
+
+    def _is_named_in(self, words: Sequence[str]) -> bool:
+        """The proper name, beside another word of the listing's name or of its trade."""
+        name = self._proper_name
+        for start, word in enumerate(words):
+            if not name.startswith(word):
+                continue
+            for end in range(start + 1, start + 4):
+                if "".join(words[start:end]) == name:
+                    beside = [*words[max(start - 1, 0) : start], *words[end : end + 1]]
+                    is_whole = len(self._words) > 1 and "".join(self._words) == name
+                    if is_whole or any(each[:_STEM] in self._other_words for each in beside):
+                        return True
+        return len(self._words) > 1 and bool(name) and "".join(self._words) in words
+
+    def _has_street(self, page: PageText) -> bool:
+        if not self._street:
+            return False
+        house = (self._company.street or "").split()[0]
+        after_house = rf"(?<![\w-]){re.escape(house)}\s(?=([^\n]{{1,80}}))"
+        beginnings = (
+            " ".join([house, *rest.split()[:length]]).rstrip(".,")
+            for rest in re.findall(after_house, page.text)[:_MOST_STREETS]
+            for length in range(1, 7)
+        )
+        return self._street in map(street_of, beginnings)
+
+    @cached_property
+    def _street(self) -> str:
+        return street_of(self._company.street)
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return _words(self._company.name)
+
+    @cached_property
+    def _proper_name(self) -> str:
+        """Its first one or two words that are no trade, town or number, run together."""
+        trades = _trades() | self._categories
+
+        def is_common(word: str) -> bool:
+            return word[:_STEM] in trades or word.isdigit()
+
+        words = dropwhile(is_common, self._without_town(self._words))
+        return "".join(list(takewhile(lambda word: not is_common(word), words))[:2])
+
+    @cached_property
+    def _other_words(self) -> set[str]:
+        """The stems of the rest of its name, and of its categories."""
+        rest = (word for word in self._words if word not in self._proper_name)
+        return {word[:_STEM] for word in self._without_town(rest)} | self._categories
+
+    @cached_property
+    def _categories(self) -> set[str]:
+        return {word[:_STEM] for each in self._company.categories for word in _words(each)}
+
+    def _without_town(self, words: Iterable[str]) -> list[str]:
+        company = self._company
+        place = _words(f"{company.city or company.service_area or ''} {company.state or ''}")
+        return [word for word in words if word not in place]
+
+
+def _words(text: str) -> list[str]:
+    """Without fillers and plurals. Initials are run together, and a lone one is dropped."""
+    words = _BETWEEN_INITIALS.sub("", " ".join(words_of(_LINK_OR_MAILBOX.sub(" ", text)))).split()
+    kept = (word for word in words if len(word) > 1 and word not in _fillers())
+    return [word.removesuffix("s") if len(word) > 3 else word for word in kept]
+
+
+@lru_cache(maxsize=8)  # a chain's page is held against each of its branches
+def _lines(text: str) -> list[list[str]]:
+    return [_words(line) for line in text.splitlines()]
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    words = words_of(_FILLERS)
+    return frozenset([*words, *(f"{word}s" for word in words)])
+
+
+@cache
+def _trades() -> frozenset[str]:
+    return frozenset(word[:_STEM] for word in _words(_TRADES))
