@@ -6,8 +6,9 @@ from functools import cache, cached_property, lru_cache
 from itertools import dropwhile, takewhile
 from urllib.parse import urlsplit
 
+from scrape_yp.leads import streets
 from scrape_yp.leads.company import Company, PageText
-from scrape_yp.leads.likeness import street_of, words_of
+from scrape_yp.leads.likeness import words_of
 from scrape_yp.leads.websites import own_domain
 
 # Any business may have these in its name, so they neither make a name nor change one.
@@ -105,20 +106,15 @@ class Identity:
         return len(self._words) > 1 and bool(name) and "".join(self._words) in words
 
     def _has_street(self, page: PageText) -> bool:
-        if not self._street:
+        if not (street := self._street):
             return False
-        house = (self._company.street or "").split()[0]
-        after_house = rf"(?<![\w-]){re.escape(house)}\s(?=([^\n]{{1,80}}))"
-        beginnings = (
-            " ".join([house, *rest.split()[:length]]).rstrip(".,")
-            for rest in re.findall(after_house, page.text)[:_MOST_STREETS]
-            for length in range(1, 7)
-        )
-        return self._street in map(street_of, beginnings)
+        from_the_number = rf"(?<![\w-])(?=({re.escape(street.number)}\D[^\n]{{1,80}}))"
+        shown = map(streets.parse, re.findall(from_the_number, page.text)[:_MOST_STREETS])
+        return any(each and street.is_same(each) for each in shown)
 
     @cached_property
-    def _street(self) -> str:
-        return street_of(self._company.street)
+    def _street(self) -> streets.Street | None:
+        return streets.parse(self._company.street)
 
     @cached_property
     def _words(self) -> list[str]:

@@ -32,7 +32,7 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
         site.break_(faults.cut_short, r"austin-tx/bar-grills\?page=3", times=1)
         site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=2", times=1)
         if to_watch:  # a dead letter, which Retry then mends
-            site.break_(faults.status(404), r"rock-tx/bar-grills\?page=3", times=1)
+            site.break_(faults.status(404), r"rock-tx/bar-grills\?page=3", times=2)
         slowly = {"rate": 120, "retry_base_delay": 5} if to_watch else {}
         places = list(map(str, site.directory.places))
         unlisted = f"{site.url}/austin-tx/dragon-tamers"

@@ -109,7 +109,7 @@ def test_settings_may_come_before_the_command_and_are_repeated_in_the_advice(pro
 
 @pytest.mark.two_workers
 def test_reset_failed_can_preview_and_choose_and_is_safe_during_a_crawl(program, page_three):
-    program.site.break_(faults.status(404), r"bar-grills\?page=2", times=1)
+    program.site.break_(faults.status(404), r"bar-grills\?page=2", times=2)
     program.run("add", "-cplumbers", "-lAtlantis, TX")
     program.run("add", "-cBar & Grills", "-lAustin, TX")
     run = program.start(*PLUMBERS)

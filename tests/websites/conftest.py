@@ -43,7 +43,7 @@ def robots(rules):
 
 
 class Listed(Directory):
-    """Its businesses have these websites, in order."""
+    """Its businesses have these websites, in order, and the name that `html` shows."""
 
     def __init__(self, urls):
         super().__init__(["plumbers"], ["Austin, TX"], len(urls))
@@ -51,7 +51,9 @@ class Listed(Directory):
 
     def business(self, ypid):
         business = super().business(ypid)
-        return business and replace(business, website=self.urls[int(ypid) % 10**7])
+        number = int(ypid) % 10**7
+        name = f"Joe's Plumbing {number + 1}"
+        return business and replace(business, name=name, website=self.urls[number])
 
 
 class Web:

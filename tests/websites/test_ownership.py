@@ -236,7 +236,6 @@ def test_real_websites_agree_with_their_own_names_and_with_no_others():
         takers = {other for other, each in listings.items() if visited(each, *pages).company.email}
         assert takers <= {name}
         agreed |= takers
-    print(len(agreed), len(sites), set(sites) - agreed)
     assert len(agreed) >= 0.75 * len(sites) > 0  # a folder's name is not always the business's
 
 

@@ -117,13 +117,10 @@ def test_a_website_that_only_the_detail_page_names_is_visited(web):
     assert "joe@joes.example" in web.program.exported()[0]["emails"]
 
 
-def test_a_new_website_is_visited_on_refresh_and_its_address_comes_first(web):
+def test_a_new_website_is_visited_on_refresh_and_its_address_replaces_the_old_ones(web):
     web.crawl(web.site({"/": mailto("old@joes.example")}))
     (row,) = web.crawl(new := web.site({"/": mailto()}), flag="--refresh")
-    assert (row["emails"], row["email_source"]) == (
-        ["joe@joes.example", "old@joes.example"],
-        f"{new}/",
-    )
+    assert (row["emails"], row["email_source"]) == (["joe@joes.example"], f"{new}/")
 
 
 def test_a_project_can_ask_for_addresses(program):
