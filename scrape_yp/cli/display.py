@@ -40,7 +40,7 @@ class Display:
         self._line, self._line_at = "", float("-inf")
 
     def notice(self, message: str) -> None:
-        line = f"{time.strftime('%H:%M:%S')} {message}"
+        line = f"{time.strftime('%H:%M:%S')} {terminal.without_controls(message)}"
         if self._panel:
             self._panel.print_above(line)
         elif not self._quiet:

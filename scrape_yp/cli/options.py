@@ -12,7 +12,7 @@ from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
 from scrape_yp.cli.invocation import program_name
 from scrape_yp.cli.terminal import Command
-from scrape_yp.export.layouts import CRMS
+from scrape_yp.export.crms import CRMS
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import Settings, layers
 from scrape_yp.sources import directory

@@ -29,5 +29,6 @@ def command(workspace: Workspace, file: BinaryIO, origin: str | None) -> None:
         parsed = parse(workspace, file, limit)
     else:
         parsed = parse_website(workspace, file, origin, limit)
-    click.echo(json.dumps(parsed.document, indent=2, ensure_ascii=False).encode())
+    document = json.dumps(parsed.document, indent=2, ensure_ascii=False)
+    click.echo(terminal.without_controls(document).encode())
     terminal.echo(parsed.remarks, err=True)

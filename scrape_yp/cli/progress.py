@@ -5,6 +5,7 @@ import click
 
 from scrape_yp.app import progress
 from scrape_yp.app.workspace import Workspace
+from scrape_yp.cli import terminal
 from scrape_yp.cli.options import WHERE, with_settings
 
 _WATCH_EVERY = 2.0
@@ -29,7 +30,7 @@ def command(workspace: Workspace, as_json: bool, watch: bool, everything: bool) 
             report = "\n".join(progress.lines(workspace, everything=everything))
         if watch and not as_json:
             click.clear()
-        click.echo(report)
+        terminal.echo([report])
         if not watch:
             return
         time.sleep(_WATCH_EVERY)

@@ -24,6 +24,7 @@ _PHRASES = {
     "; `add --dry-run` lists every search": "",
     "; `progress --all` lists them all": "; Searches has them all",
     "`progress` names the searches": "See Searches",
+    " For a file that you will only import, export with --plain, which leaves it off.": "",
     " targets": " searches",
     " target": " search",
 }

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from scrape_yp.errors import InputError
-from scrape_yp.export.crms import CRMS as CRMS
-from scrape_yp.export.crms import Crm
+from scrape_yp.export.crms import CRMS, Crm
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.lead import Lead
 from scrape_yp.words import tidy

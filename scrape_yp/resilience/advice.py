@@ -40,10 +40,13 @@ def never_reached(host: Host, error: FetchError) -> str:
     return f"{host.name} has not given us one good page. {error.summary}. {what_to_do}"
 
 
-def no_headway(settings: Settings, summary: str | None, failure: FailureType | None) -> str:
+def no_headway(
+    settings: Settings, summary: str | None, failure: FailureType | None, *, from_the_start: bool
+) -> str:
     stalled = f"No page was saved for {duration(settings.give_up_after)} (give_up_after)."
     if summary:
-        return f"{stalled} The last failure was {summary}. {cure(failure)}".strip()
+        what_to_do = cure(failure, from_the_start=from_the_start)
+        return f"{stalled} The last failure was {summary}. {what_to_do}".strip()
     return f"{stalled} Raise give_up_after, or --rate."
 
 

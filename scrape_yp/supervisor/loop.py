@@ -107,6 +107,7 @@ class _Supervisor:
         # A slow crawl needs little tending, and may run on a laptop's battery for days.
         self._tick = min(max(min(tolerance / 4, host.gap / 4), _QUICK_TICK), _SLOW_TICK)
         self._headway, self._headway_at = -1, 0.0
+        self._has_saved_nothing = True
         self._told_of_pause_at: float | None = None
         self._pruned_at = -_PRUNE_EVERY
         self._away_since: float | None = None  # the last try at a database that is out of reach
@@ -203,13 +204,21 @@ class _Supervisor:
 
     def _check_headway(self) -> None:
         if (headway := counters.headway(self._database)) != self._headway:
+            self._has_saved_nothing = self._headway < 0  # the first look finds what was there
             self._headway, self._headway_at = headway, self._clock.now
         stalled_for = self._clock.now - self._headway_at
         if stalled_for > min(self._settings.give_up_after, self._settings.notify_after):
             gate = self._gate.look()
             cause = gate.cause or overview.latest_error(self._database)
             if stalled_for > self._settings.give_up_after:
-                raise RunStopped(advice.no_headway(self._settings, cause, gate.cause_type))
+                raise RunStopped(
+                    advice.no_headway(
+                        self._settings,
+                        cause,
+                        gate.cause_type,
+                        from_the_start=self._has_saved_nothing,
+                    )
+                )
             self._tell_of_pause(f"The last failure was {cause}." if cause else "")
 
     def _tell_of_pause(self, cause: str) -> None:

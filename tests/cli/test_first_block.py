@@ -19,6 +19,13 @@ def test_a_block_from_the_start_may_be_for_the_country(program, fault, path):
     assert ABROAD in program.progress()["health"]["text"]
 
 
+def test_so_may_one_at_the_first_request_in_a_used_folder(program):
+    program.run(*PLUMBERS, "--max-pages", 1)
+    program.site.break_(faults.status(403))
+    said = program.run("-cplumbers", "-lRound Rock, TX", give_up_after=3, expect=3).err
+    assert ABROAD in said.partition("No page was saved")[2]
+
+
 def test_a_block_after_good_pages_is_not_put_down_to_the_country(program):
     program.site.break_(faults.status(403), "page=2")
     said = program.run(*PLUMBERS, give_up_after=2, expect=3).text
