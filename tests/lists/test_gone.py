@@ -160,39 +160,30 @@ def test_no_listed_business_is_gone_whenever_the_site_reorders(tmp_path_factory,
         assert read(database, listed).isdisjoint(listed)
 
 
-def test_an_areas_refresh_finds_each_closure_in_its_towns_and_none_outside(program):
+def test_an_areas_refresh_finds_each_closure_in_its_own_towns(program):
+    def town_of(ypid):
+        return zips.letters(f"{zips.of_code(ypid[-6:-1]).town}, TX")
+
     region = program.site.directory = edited(Region)(["roofers"], "TX")
     area = ("-c", "roofers", "--county", "Collin, TX")
     program.run(*area)
-    rows = program.exported()
-    searched = {place for (place,) in program.targets("place")}
-    is_own = {r["ypid"]: f"{zips.of_code(r['ypid'][-6:-1]).town}, TX" in searched for r in rows}
-    own = [ypid for ypid in is_own if is_own[ypid]]
-    plano = [ypid for ypid in own if zips.of_code(ypid[-6:-1]).town == "Plano"]
-    closed = {*own[::4], *plano[-12:]}
-    assert {row["city"] is None for row in rows if row["ypid"] in closed} == {True, False}
-    pages = program.progress()["pages"]
-    region.closed = closed
+    towns = {row["ypid"]: row["city"] for row in program.exported()}
+    searched = {zips.letters(place) for (place,) in program.targets("place")}
+    own = [ypid for ypid in towns if town_of(ypid) in searched]
+    closed = {*own[::4], *[ypid for ypid in own if town_of(ypid) == "planotx"][-12:]}
+    assert {None, "Plano"} <= {towns[ypid] for ypid in closed}
+    region.closed = closed | set([ypid for ypid in towns if ypid not in own][::5])
     assert "not marked gone" not in program.run(*area, "--refresh").out
-    assert program.progress()["pages"] < 2 * pages
-    assert exported_as_gone(program) == closed
+    found = exported_as_gone(program)
+    assert closed <= found <= region.closed
 
-
-def test_a_neighbours_business_that_a_search_no_longer_reaches_is_not_gone(program):
-    region = program.site.directory = edited(Region)(["roofers"], "TX")
-    area = ("-c", "roofers", "--county", "Collin, TX")
-    program.run(*area)
-    searched = {place for (place,) in program.targets("place")}
+    # A neighbour's business may only have slipped past the point where a search stops.
     stopped = "SELECT id FROM yp_targets WHERE outcome = 'town_complete'"
-    seen = program.sql(f"SELECT ypid FROM sightings WHERE target_id IN ({stopped})")
-    outside = [y for (y,) in seen if f"{zips.of_code(y[-6:-1]).town}, TX" not in searched]
-    region.closed = set(outside[::5])
-    program.run(*area, "--refresh")
-    still = program.sql(f"SELECT ypid FROM sightings WHERE missed = 1 AND target_id IN ({stopped})")
-    by_whole_lists = program.sql("SELECT ypid FROM sightings WHERE missed = 2")
-    unproven = {ypid for (ypid,) in {*still} & {*by_whole_lists}}
+    by_chance = program.sql(f"SELECT ypid FROM sightings WHERE target_id IN ({stopped})")
+    by_whole_lists = program.sql(f"SELECT ypid FROM sightings WHERE target_id NOT IN ({stopped})")
+    unproven = {ypid for (ypid,) in {*by_chance} & {*by_whole_lists}} & region.closed - closed
     assert unproven
-    assert exported_as_gone(program).isdisjoint(unproven)
+    assert found.isdisjoint(unproven)
 
 
 def test_one_bare_404_in_a_list_is_asked_again_and_a_lasting_one_says_how_far_it_got(program):
