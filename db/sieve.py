@@ -18,7 +18,6 @@ from scrape_yp.db.statement import Statement, columns
 from scrape_yp.leads import chains, contact_keys
 from scrape_yp.leads.contacts import ContactList
 from scrape_yp.leads.filters import Filter
-from scrape_yp.leads.websites import own_domain
 
 _TOWN = CompanyRow.city.concat(CompanyRow.state)
 _REPEATED = CompanyRow.select(CompanyRow.domain).group_by(CompanyRow.domain)
@@ -55,11 +54,8 @@ class Glance(NamedTuple):
     def keys(self) -> Iterator[str]:
         """Of every contact that it has ever shown: whoever asked not to be called still has."""
         lists = filter(None, (self.extra_phones, self.emails, self.other_contacts))
-        shared_domain = None if self.domain else own_domain(self.website)
-        for contact in filter(
-            None, chain((self.phone, self.fax, self.website), *map(read_list, lists))
-        ):
-            yield from contact_keys.shown_by(contact, shared_domain)
+        contacts = filter(None, chain((self.phone, self.fax), *map(read_list, lists)))
+        yield from contact_keys.of_business(contacts, self.website, self.domain)
         # An earlier export may have nothing else by which to know it.
         if not self.phone and self.yp_url and (page := contact_keys.key_of(self.yp_url)):
             yield page

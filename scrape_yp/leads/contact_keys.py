@@ -15,7 +15,7 @@ Keys are stored, so a change to them needs a migration.
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
@@ -86,15 +86,26 @@ def named_by(key: str) -> Iterator[str]:
         yield f"{key}/"
 
 
-def shown_by(contact: str, shared_domain: str | None = None) -> Iterator[str]:
-    """A business's keys for one of its contacts. It has only a part of any `shared_domain`."""
+def of_business(contacts: Iterable[str], website: str | None, domain: str | None) -> Iterator[str]:
+    """All by which a file can leave it out. It has no `domain` if it shares its website's."""
+    shared = None
+    if domain and not is_webmail(domain):  # as most have, and this is far quicker than by its link
+        yield from (site := plain_host(domain), f"@{site}")
+    elif website:
+        shared = own_domain(website)
+        yield from _shown_by(website, shared)
+    for contact in contacts:
+        yield from _shown_by(contact, shared)
+
+
+def _shown_by(contact: str, shared_domain: str | None) -> Iterator[str]:
     if (key := key_of(contact)) is None:
         return
     yield key
     if "//" not in contact:
         if site := _mail_site(key):
             yield site
-    elif (site := site_of_key(key)) and not (shared_domain and site == key_of(shared_domain)):
+    elif (site := site_of_key(key)) and site != plain_host(shared_domain or ""):
         yield from (site, f"@{site}")
     else:
         yield from (f"{above}/" for above in (site, *_folders(key), key) if above)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from urllib.parse import unquote
 
 from scrape_yp.leads.contact_keys import as_seen, key_of, named_by, plain_host, site_of_key
@@ -23,15 +23,16 @@ _EMAIL = re.compile(_MAILBOX, re.IGNORECASE)
 _EMAIL_OR_LINK = re.compile(
     rf"{_MAILBOX}|(?<![\w.-])(?P<scheme>https?://)?"
     rf"(?P<host>{_LABELS}(?:xn--[a-z\d-]+|[a-z]{{2,24}}(?![a-z\d])|[\w-]{{1,24}}))"
-    r"(?P<rest>(?::\d{1,5})?(?:[/?#][^\s\",;|<>]*)?)",
+    r"(?P<rest>(?::\d{1,5}(?![ .-]?\d))?(?:[/?#][^\s\",;|<>]*)?)",
     re.IGNORECASE,
 )
 _HAS_A_LINK = re.compile(r"\.[^\W\d]|//")
-_IMAGE = r"\.(?:jpe?g|png|gif|webp|svg)\b"
-_IMAGE_NAME = re.compile(rf"(?<![\w./@-])[\w./@-]+{_IMAGE}", re.IGNORECASE)
-# The links whose digits are a phone: WhatsApp's, and "joes.example/512-555-0142" in a note.
+_IMAGE_NAME = re.compile(r"(?<![\w./@-])[\w./@-]+\.(?:jpe?g|png|gif|webp|svg)\b", re.IGNORECASE)
+# The links whose digits are a phone: WhatsApp's, and those that only seem to be one link, as in a
+# note that says "joes.example/512-555-0142" or "512-555-0142.Call first".
 _LINK_WITH_PHONE = re.compile(
     r"(?:https?://)?(?:wa\.me|\w+\.whatsapp\.com)/.*|[\w.-]+/\(?\d{3}(?:\)|[.-]\d{3}[.-]\d{4})?"
+    r"|[\w.-]*\d{4}\.[A-Za-z]+"
 )
 
 # Any character beyond ASCII may be a dash or a space, in whichever code page the file has.
@@ -51,7 +52,8 @@ _FOREIGN = re.compile(
     r"(?<![\w.:-])(?:\+ ?|011[ .-]|00(?=[2-9]\d[ .-]))\(?([2-9](?:[ ().-]{0,3}\d){7,14})"
 )
 _AS_A_NUMBER = re.compile(
-    r"(?<![\d,$])1?[2-9](?:,\d{3}){3}(?!\d)|\b[1-9]\.(?:\d{9,10}[Ee]\+?|\d{7,8}E)(?:0?9|10)\b"
+    r"(?<![\d,$])1?[2-9](?:,\d{3}){3}(?!\d|[ .-]\d{3})"
+    r"|\b[1-9]\.(?:\d{9,10}[Ee]\+?|\d{7,8}E)(?:0?9|10)\b"
 )
 # Excel writes E+09 where it has rounded. Other programs write a round sum in full as 8.48E9.
 _ROUNDED = re.compile(
@@ -69,6 +71,7 @@ _WRONG_LENGTH = re.compile(
 )
 _NO_AREA_CODE = re.compile(r"(?<![\w.-])[2-9]\d\d[ .-]\d{4}(?![\w.-])")
 _SEVEN_DIGITS = re.compile(r"(?<![\w./-])[2-9]\d{6}(?:\.0)?(?![\w./-])")
+_SEVEN_DIGITS_ALONE = re.compile(r"(?m)^[^\d@\n]{0,12}(?<![\w./=-])[2-9]\d{6}(?:\.0)?[^\w\n]*$")
 _HALF_AN_EMAIL = re.compile(r"[^\W_]@[ \w]")
 
 
@@ -84,7 +87,7 @@ class ContactList:
     checksum: str = field(default="", compare=False)  # of the file
 
 
-class Found(Enum):
+class Found(IntEnum):
     PHONE = auto()
     FOREIGN_PHONE = auto()
     EMAIL = auto()
@@ -108,16 +111,17 @@ class Contacts:
     def read(self, text: str) -> None:
         """Each step takes what it finds out of the text, so that no later one misreads it."""
         text = _ESCAPED.sub(lambda link: unquote(link[0]), as_seen(text))
+        text = self._count(Found.NO_AREA_CODE, _SEVEN_DIGITS_ALONE, text)
         if _HAS_A_LINK.search(text):
             text = _EMAIL_OR_LINK.sub(self._take_email_or_link, _AT_IN_WORDS.sub("@", text))
             text = _IMAGE_NAME.sub("\n", text)
         text = _AS_A_NUMBER.sub(lambda number: f"{float(number[0].replace(',', '')):.0f}", text)
         text = self._count(Found.ROUNDED, _ROUNDED, text)
         text = _FOREIGN.sub(self._take_foreign_phone, text)
-        if any(len(last) == 4 for *_, last in _IN_THREE_CELLS.findall(text)):
-            # In a cell of its own, 0142 has become 142.
-            text = _IN_THREE_CELLS.sub(lambda cells: f"{cells[1]}{cells[2]}{cells[3]:0>4}", text)
+        in_three_cells = any(len(last) == 4 for *_, last in _IN_THREE_CELLS.findall(text))
         text = _PHONE.sub(lambda phone: self._take_phone("".join(phone.groups())), text)
+        if in_three_cells:  # where a spreadsheet turns 0142 into 142
+            text = _IN_THREE_CELLS.sub(lambda c: self._take_phone(f"{c[1]}{c[2]}{c[3]:0>4}"), text)
         text = self._count(Found.WRONG_LENGTH, _WRONG_LENGTH, text)
         text = _SPELT.sub(lambda s: self._take_phone(s[1] + s[2].upper().translate(_KEYPAD)), text)
         self._count(Found.NO_AREA_CODE, _NO_AREA_CODE, text)
@@ -129,29 +133,26 @@ class Contacts:
         self.counts[kind] += count
         return rest
 
-    def _take(self, kind: Found, contact: str) -> bool:
-        """Returns whether it is a contact."""
-        if (key := key_of(contact)) is None:
-            return False
-        if kind is Found.DOMAIN:
-            self.counts[kind] += self._domains.add(site_of_key(key) or key.partition("/")[0])
-        elif self.keys.add(key):
-            self.counts[kind] += 1
-        if kind in (Found.EMAIL, Found.DOMAIN):
-            for each in named_by(key):
-                self.keys.add(each)
-        return True
-
     def _take_phone(self, digits: str) -> str:
-        self._take(Found.PHONE, f"+1{digits}")
+        self.counts[Found.PHONE] += self.keys.add(f"+1{digits}")  # E.164 is its key
         return "\n"
+
+    def _take(self, key: str) -> None:
+        for each in named_by(key):
+            self.keys.add(each)
+
+    def _take_link(self, link: str) -> None:
+        if key := key_of(link):
+            self.counts[Found.DOMAIN] += self._domains.add(site_of_key(key) or key.split("/")[0])
+            self._take(key)
 
     def _take_foreign_phone(self, found: re.Match[str]) -> str:
         if _PHONE.match(found[1]):  # +512 555 0142 has only lost its 1
             return found[0]
         # Another number may follow it in the cell, so the shorter readings are tried too.
         for group in reversed(list(re.finditer(r"\d+", found[1]))):
-            if self._take(Found.FOREIGN_PHONE, f"+ {found[1][: group.end()]}"):
+            if key := key_of(f"+ {found[1][: group.end()]}"):
+                self.counts[Found.FOREIGN_PHONE] += self.keys.add(key)
                 return f"\n{found[1][group.end() :]}"
         return found[0]
 
@@ -162,19 +163,20 @@ class Contacts:
         if not (found["scheme"] or host.startswith("www.") or has_known_suffix(host)):
             return found[0]
         if found[0] != found["host"] or not is_webmail(host):  # as in a column of mail domains
-            self._take(Found.DOMAIN, f"{found['scheme'] or 'http://'}{host}{found['rest']}")
+            self._take_link(f"{found['scheme'] or 'http://'}{host}{found['rest']}")
         for email in _EMAIL.finditer(unquote(found["rest"])):
             if email["name"]:  # and so is no page such as tiktok.com/@joes.plumbing
                 self._take_email(email)
-        return f"\n{found['rest']}" if _LINK_WITH_PHONE.fullmatch(found[0]) else "\n"
+        return f"\n{found[0]}" if _LINK_WITH_PHONE.fullmatch(found[0]) else "\n"
 
     def _take_email(self, found: re.Match[str]) -> str:
-        if re.search(f"{_IMAGE}$", found["domain"]):  # logo@2x.png
+        if _IMAGE_NAME.fullmatch(found[0]):  # logo@2x.png
             return found[0]
-        if found["name"].strip(".'-"):
-            self._take(Found.EMAIL, found[0])
+        if found["name"].strip(".'-") and (key := key_of(found[0])):
+            self.counts[Found.EMAIL] += key not in self.keys
+            self._take(key)
         elif is_webmail(found["domain"].lower()):  # joe @gmail.com
             self.counts[Found.HALF_AN_EMAIL] += 1
         else:  # @joes.example
-            self._take(Found.DOMAIN, found["domain"])
+            self._take_link(found["domain"])
         return "\n"

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.db.statement import Statement
 from scrape_yp.leads.cleaning import real_website
-from scrape_yp.leads.contact_keys import key_of, shown_by
+from scrape_yp.leads.contact_keys import key_of, of_business
 from scrape_yp.leads.packed_set import PackedSet
+from scrape_yp.leads.websites import own_domain
 from tests.lists.test_excluding import left_out, read
 
 SPELLINGS = [
@@ -35,7 +36,11 @@ SPELLINGS = [
 
 
 def matches(text, link):
-    return not read(text).keys.isdisjoint(shown_by(real_website(link)))
+    """Whether it is the business's website now, or was once."""
+    keys, website = read(text).keys, real_website(link)
+    now = not keys.isdisjoint(of_business([], website, own_domain(website)))
+    assert now is not keys.isdisjoint(of_business([website], None, None))
+    return now
 
 
 @pytest.mark.parametrize("spellings", SPELLINGS)
@@ -51,6 +56,14 @@ def test_every_spelling_has_one_key_and_is_found_in_a_file(spellings):
     [
         ("oak.business.site/contact", "https://oak.business.site/menu", True),
         ("elm.business.site,business.site", "https://oak.business.site", False),
+        ("xn--strae-oqa.example", "https://www.stra\u00dfe.example", True),
+        ("strasse.example", "https://xn--strae-oqa.example", True),
+        ("owner@stra\u00dfe.example", "https://strasse.example", True),
+        (
+            "https://oak.business.site/?utm_source=gmb",
+            "https://oak.business.site/?utm_source=gmb",
+            True,
+        ),
         ("owner@oak.example", "https://shop.oak.example/a", True),
         ("facebook.com/oak", "https://facebook.com/oak/about", True),
         ("facebook.com/oak,facebook.com", "https://facebook.com/oakley", False),

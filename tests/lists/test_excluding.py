@@ -74,6 +74,8 @@ def test_a_phone_that_is_spelt(text):
         ("cdn.example/fill/w_300,h_200/5125550142.jpg,IMG_5125550143.PNG,logo@2x.png", set()),
         ("https://wa.me/15125550142, joes.example/512-555-0143", {"+15125550142", "+15125550143"}),
         ("https://joes.example/a,5125550142", {"+15125550142"}),
+        ("joes.example:512-555-0142,512-555-0143.Call", {"+15125550142", "+15125550143"}),
+        ("2,300,400,512-555-0142\n512,555,1234", {"+15125550142", "+15125551234"}),
         ("512,555,1234\n512,555,142", {"+15125551234", "+15125550142"}),
     ],
 )
@@ -167,6 +169,14 @@ def test_a_file_with_nothing_to_go_by_is_refused(tmp_path, text, says):
     (path := tmp_path / "crm.csv").write_text(text)
     with pytest.raises(InputError, match=says):
         exclusion_file.read(str(path))
+
+
+def test_a_row_that_lacks_its_area_code_is_counted_and_an_id_is_not(tmp_path):
+    (path := tmp_path / "dnc.csv").write_text("512,4721234\n,5550142\n2345678,512,5550143\n")
+    assert exclusion_file.read("dnc.csv", path).account == (
+        "dnc.csv has 2 phones, 0 e-mail addresses and 0 domains to leave out.",
+        "Warning: 1 number in dnc.csv cannot be matched: no area code. Add it.",
+    )
 
 
 def test_it_says_what_it_read_and_never_replaces_the_file(program, town):
