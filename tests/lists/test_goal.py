@@ -93,8 +93,8 @@ def test_a_refresh_starts_half_read_searches_again_and_counts_only_what_it_has_s
     assert program.asked() == [FIRST_PAGE] * 2
     assert written(program)[0]["phone"] == "+15125550000"
     assert second not in [row["ypid"] for row in written(program)]
-    program.run("resume", "--all")
-    assert len(written(program)) == 45
+    assert "44 of 45: 1 is gone." in program.run("resume", "--all").out
+    assert len(written(program)) == 44
 
 
 def test_pages_that_an_earlier_command_queued_wait_if_they_cannot_count(program):
