@@ -14,7 +14,7 @@ from scrape_yp.leads import ownership
 from scrape_yp.leads.company import COMPANY_FIELDS, Company, Finding, WebsiteStatus
 from scrape_yp.leads.identity import Identity
 from scrape_yp.leads.merging import ADDRESS, UNVISITED, merge, with_finding, without_finding
-from scrape_yp.leads.websites import link_key
+from scrape_yp.leads.websites import WebsiteKind, link_key
 
 KEPT = 50  # changes a business
 
@@ -100,13 +100,12 @@ def after_card(entry: Entry, seen: Company, erasable: Collection[str]) -> Entry:
     if seen == before == stored and not entry.finding:  # as most are
         return entry
     lost = vanished(before, seen, erasable)
+    card = merge(_without(before or seen, lost, None), seen, card_after_details=False)
     if shown is None:
-        now = merge(stored, seen, card_after_details=False)
-        return relisted(entry, _without(now, lost, None), contacts_of(seen))
-    card = _without(merge(before or seen, seen, card_after_details=False), lost, None)
+        return relisted(entry, card, contacts_of(seen))
+    stored = _without(stored, lost, shown.page)
     now = merge(stored, _only_news(seen, before, stored), card_after_details=True)
-    entry = replace(entry, shown=Shown(card, shown.page))
-    return relisted(entry, _without(now, lost, shown.page), contacts_of(seen))
+    return relisted(replace(entry, shown=Shown(card, shown.page)), now, contacts_of(seen))
 
 
 def after_page(entry: Entry, seen: Company) -> Entry:
@@ -153,6 +152,9 @@ def contacts_of(company: Company) -> Iterator[str]:
 
 
 def vanished(before: Company | None, seen: Company, names: Iterable[str]) -> list[str]:
+    """The directory may fill the place of a link that is removed with a page of its own making."""
+    if before and before.website_kind != seen.website_kind == WebsiteKind.DIRECTORY:
+        seen = replace(seen, website=None)
     had = (name for name in names if before and not is_blank(getattr(before, name)))
     return [name for name in had if is_blank(getattr(seen, name))]
 

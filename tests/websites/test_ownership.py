@@ -198,6 +198,14 @@ def test_what_the_directory_shows_too_stays_when_the_website_drops_it():
         assert (later.company.emails, later.company.email_source) == ((OURS,), "/mip/1")
 
 
+@pytest.mark.parametrize(
+    "link", [None, "http://alder.localsearch.com", "http://facebook.com/alder"]
+)
+def test_a_link_that_a_refresh_takes_away_takes_its_contacts_with_it(link):
+    entry = changes.after_card(visited(Entry(card()), BIRCH), card(website=link), changes.ON_CARDS)
+    assert entry.company == card(website=link)
+
+
 STEPS = {
     "alder": lambda entry: visited(entry, alder()),
     "no address": lambda entry: visited(entry, alder("")),
