@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from scrape_yp.project import CrawlResult, Project, ScrapeError
 
 __all__ = ["CrawlResult", "Project", "ScrapeError"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # In a checkout made without symbolic links, `db` is a file that holds the link's text.
 if os.path.isfile(f"{__path__[0]}/db"):  # noqa: PTH113
