@@ -60,6 +60,7 @@ class Group(Enum):
 
     SEARCHES = auto()
     GIVEN_UP = auto()
+    BROKEN_OFF = auto()  # by a 404, though the site has given the list before
     EMPTY = auto()
     CAPPED = auto()
     REMOVED = auto()
@@ -84,6 +85,9 @@ _UNFINISHED = Target.status.in_(UNFINISHED)
 _CONDITIONS = {
     Group.SEARCHES: _SEARCH,
     Group.GIVEN_UP: Target.status.in_(GIVEN_UP),
+    Group.BROKEN_OFF: (Target.status == Status.FAILED)
+    & (Target.outcome == Outcome.NOT_FOUND)
+    & (Target.site_total > 0),
     Group.EMPTY: _DONE & (Target.outcome == Outcome.EMPTY),
     Group.CAPPED: _DONE & (Target.outcome == Outcome.CAPPED),
     Group.REMOVED: _DONE & (Target.outcome == Outcome.REMOVED),

@@ -76,7 +76,8 @@ def business(workspace: Workspace, ypid: str) -> Row:
     with workspace.open() as database:
         if (lead := lead_queries.one(database, ypid)) is None:
             raise InputError("There is no such business.")
-    return rows.lead_json(lead)
+        sources = companies.entries(database, [ypid])[ypid].email_sources
+    return rows.lead_json(lead) | {"email_sources": sources}
 
 
 def refuse_outdated(fixed: FixedList) -> None:

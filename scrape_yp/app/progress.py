@@ -34,6 +34,7 @@ def lines(workspace: Workspace, *, everything: bool) -> list[str]:
     with workspace.open() as database:
         snapshot = Snapshot.take(workspace.settings, database)
         steps = hints.next_steps(
+            database,
             workspace.spell,
             snapshot.census,
             hints.last_job(database),

@@ -119,7 +119,7 @@ class Run:
             *summary.of_run(database, snapshot, named, ours, stopped_early=stop is not None),
             *exports.lines,
             *hints.next_steps(
-                spell, ours, self._recipe, carry_on=carry_on, offer_export=offer_export
+                database, spell, ours, self._recipe, carry_on=carry_on, offer_export=offer_export
             ),
         ]
         is_odd = exports.kept_old_file or summary.is_noteworthy(database, snapshot, named)

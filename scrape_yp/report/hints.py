@@ -38,16 +38,25 @@ def crawl_with(spell: Speller, given: Mapping[str, object]) -> list[str]:
 
 
 def next_steps(
-    spell: Speller, census: Census, job: Recipe | None, *, carry_on: str | None, offer_export: bool
+    database: Database,
+    spell: Speller,
+    census: Census,
+    job: Recipe | None,
+    *,
+    carry_on: str | None,
+    offer_export: bool,
 ) -> list[str]:
     """The closing lines of a report. `carry_on` is what to do if the last `job` has work left."""
     failed = [outcome for outcome in census.outcomes if outcome.status in GIVEN_UP]
+    lasting = [outcome for outcome in failed if outcome in _LASTING]
+    if Outcome.NOT_FOUND in lasting and overview.size(database, overview.Group.BROKEN_OFF):
+        lasting.remove(Outcome.NOT_FOUND)
     steps = {}
     if carry_on and census.targets.unfinished:
         steps["To carry on:"] = spell(carry_on)
-    if any(outcome not in _LASTING for outcome in failed):
+    if failed != lasting:
         steps["To try the failed ones again:"] = spell("reset-failed")
-    if flags := " ".join(f"--outcome {outcome}" for outcome in failed if outcome in _LASTING):
+    if flags := " ".join(f"--outcome {outcome}" for outcome in lasting):
         steps["To drop those that cannot work:"] = spell(f"remove {flags}")
     if offer_export:
         file = _unused_name()

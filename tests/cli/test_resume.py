@@ -137,7 +137,7 @@ def test_the_demo_s_hint_keeps_its_folder(program):
 
 
 def test_the_hint_after_only_keeps_the_settings_and_works_the_rest(program):
-    program.site.break_(faults.status(404), r"bar-grills\?page=2", times=1)
+    program.site.break_(faults.status(404), r"bar-grills\?page=2", times=2)
     program.run(*BARS, expect=1)
     del program.settings["workers"]
     program.run(*PLUMBERS, "--only", "--workers", 3)

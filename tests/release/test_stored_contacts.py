@@ -4,7 +4,7 @@ from scrape_yp.practice.pages import Reply
 from tests.harness import PLUMBERS
 from tests.lists.conftest import edited
 from tests.release.conftest import only
-from tests.release.test_used_database import assert_keeps, everyone
+from tests.release.test_used_database import assert_keeps, everyone, pages_read
 from tests.websites.conftest import Listed, moved, server, web  # noqa: F401
 from tests.websites.test_ownership import BIRCH, OURS, THEIRS, page_of
 
@@ -41,3 +41,15 @@ def test_a_moved_website_is_visited_again_and_a_former_links_contacts_go(web, re
     program.run("--refresh")
     assert [row["emails"] for row in program.exported()[3:]] == [[], [OURS], [THEIRS]]
     program.assert_is_sound()
+
+
+@only("685ce19")
+def test_a_stored_exclusion_whose_key_is_now_spelt_otherwise_still_spares_a_request(
+    program, released, db
+):
+    program.settings["db"] = db
+    program.site.directory = Listed(["https://twitter.com/elm", "https://twitter.com/oak"])
+    (program.folder / "dnc.csv").write_text("twitter.com/elm")
+    program.run("add", *PLUMBERS, "--details", "--exclude", "dnc.csv", script=released)
+    program.run()
+    assert pages_read(program) == {"10000001"}

@@ -32,7 +32,7 @@ function listing(lead) {
       ["Kind", lead.categories.join("; ") + (lead.chain ? " (a chain's branch)" : "")],
       ["Phone", each([lead.phone, ...lead.extra_phones].filter(Boolean), dialled)],
       ["Fax", dialled(lead.fax)],
-      ["E-mail", each(lead.emails)],
+      ["E-mail", each(Object.entries(lead.email_sources), emailWithSource)],
       ["Address", each([lead.street, town, lead.county].filter(Boolean))],
       ["Serves", lead.service_area],
       ["Website", [link(lead.website, lead.website), site && h("small", {}, site)]],
@@ -46,13 +46,16 @@ function listing(lead) {
     h("h3", {}, "Sources"),
     facts([
       ["Listing", link(lead.yp_url, "On Yellow Pages")],
-      ["E-mail found on", link(lead.email_source, lead.email_source)],
       ["Found by", each(lead.found_by)],
       ["Seen", `First on ${day(lead.first_seen)}, last on ${day(lead.last_seen)}`],
     ]),
     h("h3", {}, "Changes"),
     lead.changes.length ? table(["When", "What", "Was", "Became"], lead.changes.toReversed().map(change)) : soft("None has been seen."),
   ];
+}
+
+function emailWithSource([email, source]) {
+  return [email, source && h("small", {}, "Found on ", link(source, source))];
 }
 
 function change({ field, old, new: now, at }) {
