@@ -95,7 +95,8 @@ _FILTERS = [
     *_AREA,
     _many(
         "--located-in", metavar="PLACE",
-        help="Only businesses whose own address is in this town, ZIP, county or state.",
+        help="Only businesses whose own street address or town is in this town, ZIP, county or "
+        "state.",
     ),
     _switch("--has-email", "Only businesses with an e-mail address."),
     _switch("--has-phone", "Only those with a phone."),

@@ -36,6 +36,8 @@ def lines(
     if choice.gone and only.gone is not True:
         verb = "is" if choice.gone == 1 else "are"
         yield f"{choice.gone:,} in the list {verb} gone from the site."
+    if only.area:
+        yield from only.area.notes
     if only.area and (unplaced := lead_queries.count_with_no_zip(database, choice)):
         verb = "has" if unplaced == 1 else "have"
         yield f"{unplaced:,} in the list {verb} no ZIP code, and so may be outside the area."

@@ -62,6 +62,7 @@ class Request:
             refresh=self.refresh,
             older_than=None if self.older_than is None else age_of(self.older_than),
             to_the_end=self.to_the_end,
+            notes=list(only.area.notes) if only.area else [],
         )
         if self._names_new_work(only):
             towns += areas.towns_of(named.states) if self.all_towns else []
@@ -77,7 +78,7 @@ class Request:
             searches=found.searches,
             only=replace(job.only, area=only.area if towns else None),
             towns=len(towns),
-            notes=found.notes,
+            notes=[*job.notes, *found.notes],
             warnings=[*found.warnings, *([_BEYOND] if only.area and beyond else [])],
         )
 

@@ -191,3 +191,10 @@ def test_a_business_that_serves_another_county_costs_no_request_and_is_left_out(
     assert read == {row["ypid"] for row in written}
     located = {row["ypid"] for row in written if row["street"]}
     assert ypids(program, "--located-in", "Rockwall County, TX") == located
+
+
+def test_a_county_that_shares_its_name_with_a_city_is_pointed_out(program):
+    program.run(*ROOFERS, "-l", "Fate, TX")
+    for command in (["add", *ROOFERS, "--dry-run"], ["export", "a.csv"]):
+        assert "is separate" in program.run(*command, "--county", "Richmond, VA").text
+        assert "is separate" not in program.run(*command, "--county", "Richmond County, VA").text
