@@ -93,8 +93,13 @@ def after_end(database: Database, claim: Claim, outcome: Outcome) -> None:
         misses = dict.fromkeys((each.ypid for each in comparable), _BY_CHANCE)
         misses |= dict.fromkeys((each.ypid for each in expected), _FOR_CERTAIN)
         # The neighbours that come before the edge may be other ones each time.
-        if len(vanished) > database.value(_LISTED_NOW if at_edge else _LISTED_AGAIN, **reading):
-            misses |= dict.fromkeys((each.ypid for each in vanished), -claim.reading_number)
+        listed = database.value(_LISTED_NOW if at_edge else _LISTED_AGAIN, **reading)
+        # A reading that loses many others, instead, does not agree with the one before it.
+        waiting = [each for each in expected if -claim.reading_number < each.missed < 0]
+        if len(vanished) > (listed / 2 if waiting else listed):
+            unproven += len(waiting)
+            doubted = (each.ypid for each in (*vanished, *waiting))
+            misses |= dict.fromkeys(doubted, -claim.reading_number)
         else:
             unproven = 0
         _record(database, claim, misses)

@@ -30,13 +30,14 @@ _THESE = among(Target.id, "ids")
 _NOT_YET = _THESE & (fn.COALESCE(Target.refreshed_at, 0) != Parameter("stamp"))
 
 _LEFT_HALF_WAY = (Target.status == Status.PLANNED) & (Target.page_current > 0)
+_BROKEN_OFF = (Target.outcome == Outcome.NOT_FOUND) & (Target.site_total > 0)
 _LATEST = Statement(Target.select(fn.MAX(Target.refreshed_at)).where(_THESE))
 _STAMP = Statement(Target.update(refreshed_at=Parameter("stamp")).where(_NOT_YET))
 _ALL_STAMPED = Statement(Target.select(Target.id).where(Target.refreshed_at.is_null(False)))
 _UNSTAMP = Statement(Target.update(refreshed_at=None).where(_THESE, Target.outcome.is_null(False)))
 _REWIND = Statement(
     Target.update(**FROM_THE_START, **REOPENED, **CLEAN_SLATE)
-    .where(_NOT_YET, Target.outcome.in_(_READ_TO_AN_END) | _LEFT_HALF_WAY)
+    .where(_NOT_YET, Target.outcome.in_(_READ_TO_AN_END) | _LEFT_HALF_WAY | _BROKEN_OFF)
     .returning(Target.id)
 )
 _LATEST_OF_ALL = Statement(

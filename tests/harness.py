@@ -174,7 +174,7 @@ class Program:
         env = self.env | _variables(self.settings | settings)
         if not re.search("postgres|private|dbname", f"{arguments} {env.get('SCRAPE_YP_DB')}"):
             env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), NO_EXTRAS]))
-        tree = Path(script).parent if Path(script).is_absolute() else ROOT
+        tree = (ROOT / script).parent if Path(script).name == "run.py" else ROOT
         self._last_migration = max(tree.glob("db/migrations/0*.py")).stem
         name = f"run{len(self._runs)}"
         self._runs.append(Run(command, self.folder, name, env, forked=forked, **popen or {}))

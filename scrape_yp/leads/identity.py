@@ -39,7 +39,11 @@ _LINK_OR_MAILBOX = re.compile(
 )
 _PARTS_OF_A_TITLE = re.compile(r"[|:,\n\u2013\u2014\u2022\u00b7]| - ")
 _BETWEEN_INITIALS = re.compile(r"(?<=\b\w) (?=\w\b)")
+_SUITE = re.compile(r"(?i)(?:#|\b(?:ste|suite|unit)\b)[ .#]*([a-z]?\d+|[a-z]\b)")
+_STATE = re.compile(r", ?(?!NE|NW|SE|SW|ST)([A-Z]{2})\b")
+_ZIP = re.compile(r"[a-zA-Z],? (\d{5})(?:-\d{4})?\b(?! [A-Z])")
 _MOST_STREETS = 20  # on one page, with the same house number
+_LONG_SURNAME = 7  # letters. Shorter ones, such as Smith, are also the commonest
 _STEM = 5  # letters that two forms of a trade's word share: plumbers and plumbing
 
 
@@ -87,30 +91,49 @@ class Identity:
 
     def _is_in_title(self, page: PageText) -> bool:
         """There, and only there, the proper name will do without the trade."""
-        name = self._proper_name
         parts = (self._without_town(_words(part)) for part in _PARTS_OF_A_TITLE.split(page.title))
-        return bool(name) and any("".join(w) == name or self._is_named_in(w) for w in parts)
+        return any("".join(w) in self._proper_names[:2] or self._is_named_in(w) for w in parts)
 
     def _is_named_in(self, words: Sequence[str]) -> bool:
-        """The proper name, beside another word of the listing's name or of its trade."""
-        name = self._proper_name
+        """The whole name, or the proper name beside another word of the name or of its trade."""
+        whole = "".join(self._words) if len(self._words) > 1 else None
         for start, word in enumerate(words):
-            if not name.startswith(word):
+            if not any(name.startswith(word) or word == whole for name in self._proper_names):
                 continue
             for end in range(start + 1, start + 4):
-                if "".join(words[start:end]) == name:
-                    beside = [*words[max(start - 1, 0) : start], *words[end : end + 1]]
-                    is_whole = len(self._words) > 1 and "".join(self._words) == name
-                    if is_whole or any(each[:_STEM] in self._other_words for each in beside):
-                        return True
-        return len(self._words) > 1 and bool(name) and "".join(self._words) in words
+                run = "".join(words[start:end])
+                beside = [*words[max(start - 1, 0) : start], *words[end : end + 1]]
+                has_trade = any(each[:_STEM] in self._other_words for each in beside)
+                if run == whole or (
+                    run in self._proper_names and (has_trade or len(run) == len(whole or ""))
+                ):
+                    return True
+        return False
 
     def _has_street(self, page: PageText) -> bool:
         if not (street := self._street):
             return False
-        from_the_number = rf"(?<![\w-])(?=({re.escape(street.number)}\D[^\n]{{1,80}}))"
-        shown = map(streets.parse, re.findall(from_the_number, page.text)[:_MOST_STREETS])
-        return any(each and street.is_same(each) for each in shown)
+        from_the_number = (
+            rf"(?<![\w-])(?=({re.escape(street.number)}\D[^\n]{{1,80}})(\n.{{0,60}})?)"
+        )
+        for line, next_line in re.findall(from_the_number, page.text)[:_MOST_STREETS]:
+            shown = streets.parse(line)
+            if shown and street.is_same(shown) and not self._is_elsewhere(line + next_line):
+                return True
+        return False
+
+    def _is_elsewhere(self, address: str) -> bool:
+        """Every town has a 100 Main St, and one building has many suites."""
+        company = self._company
+        pairs = [
+            (_SUITE.search(address), _SUITE.findall(company.street or "")),
+            (_STATE.search(address), [company.state]),
+            (_ZIP.search(address), [(company.zip or "")[:5]]),
+        ]
+        return any(
+            shown and listed and listed[0] and shown[1].upper() != listed[0].upper()
+            for shown, listed in pairs
+        )
 
     @cached_property
     def _street(self) -> streets.Street | None:
@@ -121,15 +144,24 @@ class Identity:
         return _words(self._company.name)
 
     @cached_property
-    def _proper_name(self) -> str:
-        """Its first one or two words that are no trade, town or number, run together."""
+    def _proper_names(self) -> list[str]:
+        """Its first one or two words that are no trade, town or number, run together.
+
+        Those may be a person's, so they count in either order, and so does a long surname alone.
+        """
         trades = _trades() | self._categories
 
         def is_common(word: str) -> bool:
             return word[:_STEM] in trades or word.isdigit()
 
         words = dropwhile(is_common, self._without_town(self._words))
-        return "".join(list(takewhile(lambda word: not is_common(word), words))[:2])
+        name = list(takewhile(lambda word: not is_common(word), words))[:2]
+        surname = [last for last in name[1:] if len(last) >= _LONG_SURNAME]
+        return ["".join(name), "".join(name[::-1]), *surname] if name else []
+
+    @property
+    def _proper_name(self) -> str:
+        return next(iter(self._proper_names), "")
 
     @cached_property
     def _other_words(self) -> set[str]:

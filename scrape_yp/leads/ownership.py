@@ -18,6 +18,7 @@ from scrape_yp.leads.identity import Identity
 from scrape_yp.leads.websites import link_key, own_domain, site_of
 
 _LACKS = "does not show this business's name, phone or street address, so nothing was taken from it"
+_FIRST_PAGES = ("/home/", "/home.html/", "/main/", "/welcome/")
 
 
 def judged(listing: Identity, earlier: Finding | None, found: Finding) -> Finding:
@@ -59,9 +60,8 @@ def _has_left(found: Finding, landed: str, *, is_guest: bool) -> bool:
     if site_of(landed) != site_of(link):
         return is_guest or not own_domain(link) or own_domain(landed) != own_domain(link)
     listed, now = (_folder(url) for url in (link, landed))
-    parent = listed[: listed.rstrip("/").rfind("/") + 1]
     went_up = link_key(landed) != link_key(link) and listed.startswith(now)
-    return is_guest and (went_up or not now.startswith(parent))
+    return is_guest and (went_up or not now.startswith(_parent(listed)))
 
 
 def _agreeing(
@@ -76,6 +76,8 @@ def _agreeing(
 def _without_the_hosts(found: Finding, agreeing: Sequence[PageText]) -> Finding:
     """A member's page may link to the Contact page of the site that it is on."""
     own_part, agreed = _folder(found.pages[0].url), {page.url for page in agreeing}
+    if own_part.count("/") > 3 or own_part.endswith(_FIRST_PAGES):  # as in /view/alder/home
+        own_part = _parent(own_part)
     theirs = [
         page
         for page in found.pages
@@ -149,3 +151,7 @@ def _stored(found: Finding, earlier: Finding | None) -> Finding:
 
 def _folder(url: str) -> str:
     return urlsplit(f"//{link_key(url)}").path + "/"
+
+
+def _parent(folder: str) -> str:
+    return folder[: folder.rstrip("/").rfind("/") + 1]

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from urllib.parse import urljoin, urlsplit
 
@@ -16,7 +16,7 @@ from scrape_yp.fetch.web_client import LONGEST_WAIT, AskedToWait, WebClient, is_
 from scrape_yp.fetch.web_transport import HungUp, OnlyBrowsersCope
 from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import WebsiteStatus
-from scrape_yp.leads.websites import WebsiteKind, kind_of, site_of
+from scrape_yp.leads.websites import WebsiteKind, kind_of, link_key, site_of
 from scrape_yp.resilience import FetchError
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
@@ -31,6 +31,7 @@ _LONGEST_CRAWL_DELAY = 30.0
 _LAST_PAGE_BY = 120.0  # seconds into the visit
 _MOST_RETURNS = 3  # to one page: a site may redirect to itself to set a cookie
 _MOST_REQUESTS = 20
+_MOST_SOURCES = 3
 
 
 class Visit:
@@ -56,7 +57,8 @@ class Visit:
         self._setbacks: list[Setback] = []
         self._on_the_way: list[str] = []  # to the first page, whether or not that was reached
 
-    def make(self, listed: str) -> Result:
+    def make(self, listed: str, sources: Collection[str]) -> Result:
+        """`sources` are the pages that have given e-mail addresses before."""
         deadline, tried, asked = time.monotonic() + _LAST_PAGE_BY, {listed}, 0
         why_missing = None
         self._try_page(listed, home=None)
@@ -71,9 +73,25 @@ class Visit:
             before = self._requests
             self._try_page(url, home=self._pages[0].url)
             asked += self._requests > before
+        for url in sorted(sources)[:_MOST_SOURCES]:
+            self._read_again(url, tried)
         result = course.result_of(listed, self._pages, self._setbacks, why_missing)
         forwards = tuple(url for url in self._on_the_way if site_of(url) != site_of(listed))
         return replace(result, finding=structs.replace(result.finding, forwards=forwards))
+
+    def _read_again(self, url: str, tried: Collection[str]) -> None:
+        """Only the page that gave an e-mail address can show that it has been taken down."""
+        known = {link_key(each) for each in (*tried, *(page.url for page in self._pages))}
+        is_over = any(setback.ends_the_visit for setback in self._setbacks)
+        if not self._pages or is_over or link_key(url) in known:
+            return
+        if site_of(url) == site_of(home := self._pages[0].url):
+            before = len(self._setbacks)
+            self._try_page(url, home)
+            # Nothing that was read has led there, so if it is missing, it has been deleted.
+            self._setbacks[before:] = [
+                each for each in self._setbacks[before:] if each.trouble is not Trouble.MISSING
+            ]
 
     def _try_page(self, url: str, home: str | None) -> None:
         try:

@@ -88,7 +88,7 @@ class Visitor:
 
     def _begin(self, claim: Claim) -> None:
         database = self._queue.database
-        if not companies.owners_of(database, claim.path):
+        if not (owners := companies.owners_of(database, claim.path)):
             self._queue.discard(claim)
         elif claim.crashes >= _CRASHES_ALLOWED:
             self._save(_refused(claim, "reading it takes too much time or memory"))
@@ -97,9 +97,10 @@ class Visitor:
         else:
             self._note(Event.TARGET_START, claim)
             rest = websites.rest_left(database, claim)
-            self._under_way[self._threads.submit(self._visit, claim, rest)] = claim
+            sources = {a.source for each in owners if each.finding for a in each.finding.addresses}
+            self._under_way[self._threads.submit(self._visit, claim, rest, sources)] = claim
 
-    def _visit(self, claim: Claim, rest: float) -> _Tried:
+    def _visit(self, claim: Claim, rest: float, sources: set[str]) -> _Tried:
         """On a thread."""
         most = self._settings.request_timeout
         timeout = min(max(_FIRST_TIMEOUT, most / 3) * (claim.attempts + 1), most)
@@ -109,7 +110,7 @@ class Visitor:
                 client.hold(claim.path, rest)
             read = partial(self._read, claim)
             visit = Visit(settings, client, read, self._uplink.heard, self._rules)
-            return _Tried(claim, visit.make(claim.path), client.rest(claim.path))
+            return _Tried(claim, visit.make(claim.path, sources), client.rest(claim.path))
 
     def _read(self, claim: Claim, body: bytes, url: str, headers: Mapping[str, str]) -> WebPage:
         def read() -> WebPage:

@@ -46,7 +46,7 @@ def test_what_a_failed_search_found_stays_in_every_export_and_it_can_go_on(progr
     assert len(program.exported("-l", "Austin, TX")) == 60
     assert "Removed before the end" in program.run().out
     program.run(*PLUMBERS)
-    assert program.asked() == [page(n) for n in (1, 2, 3, 3, 4, 5)]
+    assert program.asked() == [page(n) for n in (1, 2, 3, 3, 3, 4, 5)]
     program.assert_has_truth(FIRST_PAGE)
 
 

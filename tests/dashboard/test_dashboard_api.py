@@ -42,7 +42,7 @@ def test_the_api_and_the_metrics_on_either_database(program, db, start_dashboard
     assert (
         samples["scrape_yp_pages_total",],
         samples["scrape_yp_failures_total", "NOT_FOUND"],
-    ) == (19, 1)
+    ) == (19, 2)
 
     (failed,) = http.get(f"{url}/api/searches?status=FAILED&q=AUSTIN+bar").json()["searches"]
     assert http.get(f"{url}/api/kept-page?id={failed['id']}").text == "Please try again later."

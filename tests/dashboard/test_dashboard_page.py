@@ -54,7 +54,7 @@ def test_a_pause_is_explained_and_the_page_reconnects_by_itself(program, start_d
 def test_a_dead_letter_is_retried_from_the_keyboard_and_its_page_is_only_text(
     program, dashboard, tab
 ):
-    program.site.break_(serve(ATTACK.encode(), 404), "page=2", times=1)
+    program.site.break_(serve(ATTACK.encode(), 404), "page=2", times=2)
     program.run(*PLUMBERS, expect=1)
     tab.goto(dashboard)
     tab.get_by_text("History").press("Enter")

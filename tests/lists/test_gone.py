@@ -137,6 +137,12 @@ def test_when_over_half_of_a_list_vanishes_the_next_reading_must_agree(database,
     assert read(database, left) == set(ALL) - set(left)
 
 
+def test_two_bad_readings_that_differ_do_not_confirm_each_other(database):
+    read(database, ALL)
+    assert read(database, ALL[:5]) == read(database, ALL[-5:]) == set()
+    assert read(database, ALL[-5:]) == set(ALL[:-5])
+
+
 def test_a_search_that_is_always_placed_in_one_other_town_can_show_a_business_gone(database):
     read(database, ALL, place="Wilton, CT")
     assert read(database, ALL[45:], place="Wilton, CT") == set(ALL[:45])
@@ -194,3 +200,5 @@ def test_one_bare_404_in_a_list_is_asked_again_and_a_lasting_one_says_how_far_it
     said = program.run(*PLUMBERS, "--refresh", expect=1).out
     assert "60 of 140 found in 2 pages. The site has given this list before. Try again" in said
     assert ("reset-failed" in said, "remove" in said) == (True, False)
+    program.site.mend()
+    program.run(*PLUMBERS, "--refresh")

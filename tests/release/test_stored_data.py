@@ -8,6 +8,7 @@ from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import fetched_again
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, page, until
+from tests.lists.conftest import edited
 from tests.release.conftest import RELEASES, only
 from tests.websites.conftest import Listed
 
@@ -31,7 +32,8 @@ def test_a_killed_crawl_opens_exports_and_finishes(program, released, half_way):
     today = program.progress()
     for key in ("targets", "details", "outcomes", "pages", "companies", "metrics"):
         assert today[key] == progress[key]
-    assert today["dead_letters"][0].items() >= progress["dead_letters"][0].items()
+    then, now = (each["dead_letters"][0] | {"advice": ""} for each in (progress, today))
+    assert {key: now[key] for key in then} == then
 
     program.run("reset-failed")
     program.run()
@@ -93,7 +95,8 @@ def test_stored_websites_are_sorted_as_new_ones_are(program, released):
         "http://c.ypcdn.com/r?dest=http://bobs.example", "http://bookme.example/a",
         "http://bookme.example/b", "http://vagaro.com/a", "http://a.example/" + "é%x" * 1200,
     ]  # fmt: skip
-    program.site.directory = Listed(links)
+    directory = program.site.directory = edited(Listed)(links)
+    directory.edits = {"10000004": {"name": "Ace Barbers"}, "10000005": {"name": "Bella Nails"}}
     program.run(*PLUMBERS, "--details", script=released)
     upgraded = program.exported()
     program.settings |= {"db": "fresh.db"}

@@ -72,6 +72,9 @@ def visited(entry, *pages, why_missing=None):
         ("<h1>Birch</h1><p>Find us at 30 W. 26 St. Weston, CT</p>", True),
         ("<h1>Weston Plumbing &amp; Heating Services, LLC</h1>", False),
         ("<h1>Alder Bakery</h1>", False),
+        ("<h1>Birch</h1><p>30 W 26th St, Ste. 4</p><p>Weston, CT 06883</p>", True),
+        ("<h1>Birch</h1><p>30 W 26th St</p><p>Dayton, OH 45402</p>", False),
+        ("<h1>Birch</h1><p>30 W 26th St #210, Weston, CT</p>", False),
         ("<h1>Birch Plumbing</h1><p>12 Alder Street</p><p>Great work! - Alder</p>", False),
         ("<h1>Birch</h1><p>130 West 26th Street</p><p>30 East 26th Street</p>", False),
         ("<title>alder-plumbing.com</title>", False),
@@ -93,6 +96,10 @@ def test_after_a_move_contacts_are_taken_only_if_the_site_agrees(content, agrees
         ("Cedar Bend Plumbing", "CedarBend Plumbing", True),
         ("Jane Q. Doe, DDS", "Meet Dr. Jane Doe, who", True),
         ("Plumbing by Alder", "Plumbing by Alder", True),
+        ("Nguyen, Linda DDS", "Dr. Linda Nguyen", True),
+        ("Mike Dombrowski Plumbing", "Dombrowski Plumbing", True),
+        ("Clear Water Plumbing", "ClearWater Plumbing", True),
+        ("Mike Smith Plumbing", "Smith Plumbing", False),
         ("Cedar Bend Plumbing", "Cedar Bend Dental", False),
         ("Weston Emergency Drain Cleaning", "Weston Emergency Drain Cleaning", False),
     ],
@@ -157,6 +164,10 @@ def test_a_members_page_does_not_take_the_contacts_of_its_hosts_other_pages():
     company = visited(entry, alder(""), (contact, CHAMBER)).company
     assert (company.email, company.extra_phones) == (None, ())
     assert visited(entry, alder(""), (contact, alder())).company.email == OURS
+    builder = Entry(card(website="http://sites.google.com/view/alder/home"))
+    own_page = ("http://sites.google.com/view/alder/contact", f"<title>Contact</title>{OURS}")
+    assert visited(builder, alder(""), own_page).company.email == OURS
+    assert visited(entry, f"<h1>Member not found</h1>{CHAMBER}").company.email is None
 
 
 FRAME = '<h1>Alder Plumbing</h1><a href="/contact">Contact</a>'
@@ -169,6 +180,8 @@ BAD_DAYS = [
     f"{FRAME}<p>(203) 555-0142</p><b>Fatal error</b>: Uncaught PDOException: SQLSTATE[HY000]",
     f"{FRAME}<p>Briefly unavailable for scheduled maintenance.</p>",
     f"<title>Page not found - Alder Plumbing</title>{FRAME}",
+    "<h1>Alder Plumbing</h1><p>Our new website is coming soon! Call (203) 555-0142.</p>",
+    f"{FRAME}<p>This content is password protected.</p>",
     "<p>Oops.</p>",
 ]
 
@@ -301,6 +314,21 @@ def test_a_refresh_meets_strangers_and_bad_days(web, listed):
     listed(*urls, urls[0], urls[0])
     program.run("--refresh")
     assert THEIRS not in program.run("export", "-").out
+
+
+def test_the_page_that_gave_an_address_is_read_again_before_the_address_goes(web, listed):
+    sites = [{} for _ in range(3)]
+    directory = listed(*map(web.site, sites))
+    for number, site in enumerate(sites):
+        site["/"] = page_of(directory, number, '<a href="/contact">Contact</a>')
+        site["/contact"] = page_of(directory, number, OURS)
+    web.program.run(*PLUMBERS, "--websites")
+    for number, content in enumerate(["bill@alder.example", "", ""]):
+        sites[number]["/"] = page_of(directory, number, content)
+    del sites[2]["/contact"]
+    web.program.run(*AGAIN)
+    emails = [row["emails"] for row in web.program.exported()]
+    assert emails == [["bill@alder.example", OURS], [OURS], []]
 
 
 def test_a_missing_page_gives_way_only_to_the_businesss_own_home_page(web, listed):

@@ -8,6 +8,7 @@ from scrape_yp.db import overview
 from scrape_yp.db.connection import Database
 from scrape_yp.db.overview import Group
 from scrape_yp.db.records import FollowUp, Outcome
+from scrape_yp.leads import zips
 from scrape_yp.leads.areas import zips_in
 from scrape_yp.leads.company import Company
 from scrape_yp.practice.directory import Directory
@@ -85,7 +86,8 @@ class RadiusJob:
             card = region.listed(ypid)
             if card.zip:
                 return self._wishes if card.zip in {entry.code for entry in inside} else ()
-            return self._wishes if card.city in {None, *(entry.town for entry in inside)} else ()
+            town = zips.letters(card.city or (card.service_area or "").removesuffix(" Area"))
+            return self._wishes if town in {zips.letters(entry.town) for entry in inside} else ()
 
         return Due(
             {ypid: region.crawled(ypid, wishes_for(ypid)) for ypid in ypids},

@@ -96,6 +96,8 @@ def check_answer(status: int, page: WebPage | None, *, proxied: bool) -> WebPage
         raise Setback(trouble, WebsiteStatus.DEAD, f"the site gave {answer}")
     if page is None:
         raise Setback(Trouble.NOT_FOR_US, WebsiteStatus.LIVE, "the page is not HTML")
+    if page.is_not_found and not (page.forwards_to or _looks_like_a_working_home_page(page)):
+        raise leads_nowhere("the site says that the page is not found")
     if page.is_error and not (page.phones or page.next_pages or page.forwards_to):
         raise Setback(Trouble.FAULT, WebsiteStatus.DEAD, "the site shows only an error message")
     return page

@@ -14,6 +14,7 @@ from scrape_yp.sources.website.phones import own_phones
 from scrape_yp.sources.website.profiles import own_profiles
 from scrape_yp.sources.website.status import (
     is_error,
+    is_not_found,
     is_not_ready,
     is_parked,
     is_refusal,
@@ -36,6 +37,7 @@ class WebPage:
     forwards_to: str | None = None
     title: str = ""  # see `PageText`
     text: str = ""
+    is_not_found: bool = False
     is_error: bool = False
     is_not_ready: bool = False
 
@@ -67,6 +69,7 @@ def read_page(body: bytes, url: str, headers: Mapping[str, str] | None = None) -
         forwards_to=None if emails else forward(page, headers.get("refresh", "")),
         title=title_of(page),
         text=text_of(page),
+        is_not_found=is_not_found(page),
         is_error=not emails and is_error(page),
         is_not_ready=not emails and is_not_ready(page),
     )

@@ -101,6 +101,11 @@ _NOT_READY = re.compile(
     r"^loading\b|\b(?:enable|requires?|turn on|without) javascript|javascript (?:is |must be )"
     r"|(?:for|under|undergoing|performing|scheduled|in) (?:\w+ )?maintenance\b|maintenance mode"
     r"|temporarily (?:unavailable|down|offline)|be (?:right )?back (?:soon|shortly)|try again later"
+    r"|under construction|(?:site|page) (?:is )?(?:coming|launching) soon|password.protected"
+    r"|en (?:mantenimiento|construcci.n)"
+)
+_NOT_FOUND = re.compile(
+    r"\b(?:page|member|listing|business|profile|location|store) (?:was )?not found|^(?:error 404|404\W*$)"
 )
 
 
@@ -142,6 +147,11 @@ def is_error(page: Document) -> bool:
     return _says(page, _ERROR)
 
 
+def is_not_found(page: Document) -> bool:
+    """Whether its title says so, as sites do that answer every link with status 200."""
+    return bool(_NOT_FOUND.search(page.title.lower()) or _NOT_FOUND.search(_heading(page).lower()))
+
+
 def is_not_ready(page: Document) -> bool:
     """Whether it is empty, is waiting for a script, or asks the visitor to come back."""
     return not (page.lines or page.links) or _says(page, _NOT_READY)
@@ -149,10 +159,14 @@ def is_not_ready(page: Document) -> bool:
 
 def _says(page: Document, message: re.Pattern[str]) -> bool:
     """On a long page, only its title and its first heading count."""
-    heading = page.tree.css_first("h1")
-    texts = [page.title, heading.text()[:_SHORT] if heading else ""]
+    texts = [page.title, _heading(page)]
     texts += [line.text for line in page.lines] if _length(page) <= _SHORT else []
     return any(message.search(text.lower()) for text in texts)
+
+
+def _heading(page: Document) -> str:
+    heading = page.tree.css_first("h1")
+    return heading.text()[:_SHORT].strip() if heading else ""
 
 
 def _says_parked(text: str) -> bool:
