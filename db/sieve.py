@@ -49,6 +49,7 @@ class Glance(NamedTuple):
     fax: str | None
     other_contacts: str | None
     yp_url: str | None
+    social_links: str | None
 
     @property
     def keys(self) -> Iterator[str]:
@@ -56,6 +57,8 @@ class Glance(NamedTuple):
         lists = filter(None, (self.extra_phones, self.emails, self.other_contacts))
         contacts = filter(None, chain((self.phone, self.fax), *map(read_list, lists)))
         yield from contact_keys.of_business(contacts, self.website, self.domain)
+        for link in read_list(self.social_links) if self.social_links else ():
+            yield from contact_keys.of_profile(link)
         # An earlier export may have nothing else by which to know it.
         if not self.phone and self.yp_url and (page := contact_keys.key_of(self.yp_url)):
             yield page

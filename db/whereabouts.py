@@ -6,12 +6,13 @@ from typing import Any
 
 from peewee import SQL, fn
 
-from scrape_yp.db.dialect import one_of
+from scrape_yp.db.dialect import has_letters, one_of
 from scrape_yp.db.models import CompanyRow, Sighting, Target
 from scrape_yp.leads import zips
 from scrape_yp.leads.areas import Area, Named, outline, places_around, zips_in
 from scrape_yp.words import slug
 
+_AFTER_A_NAME = (" areas", " and surrounding", " & surrounding")
 _PUNCTUATION = dict.fromkeys(" .'-\u2018\u2019", "")
 _ACCENTS = {"ñ": "n", "ā": "a", "ī": "i"}  # those in the names of searched towns
 _AROUND_A_NAME = dict.fromkeys((" area", "greater ", " metropolitan", " metro"), "")
@@ -41,9 +42,12 @@ def is_in(area: Area) -> Any:
     names no known place, the business is in the area if one of the area's searches found it.
     """
     ours = [*outline(area).names, *{(z.county, z.state) for z in zips_in(area) if z.county}]
-    served = _bare(fn.COALESCE(CompanyRow.service_area, ""), _AROUND_A_NAME)
+    around = dict.fromkeys(_AFTER_A_NAME, "") | _AROUND_A_NAME
+    served = _bare(fn.COALESCE(CompanyRow.service_area, ""), around)
+    code = fn.SUBSTR(fn.COALESCE(CompanyRow.service_area, ""), 1, 5)  # as in "77002 Area"
     state_searched = fn.LOWER(fn.SUBSTR(Target.place, fn.LENGTH(Target.place) - SQL("1")))
     elsewhere = _with_or_without_state(places_around(area)) - _with_or_without_state(ours)
+    is_elsewhere = one_of(served, sorted(elsewhere)) | has_letters(code, "[0-9]" * 5)
     placed_there = (
         Sighting.select(Sighting.ypid)
         .join(Target, on=Target.id == Sighting.target_id)
@@ -51,7 +55,8 @@ def is_in(area: Area) -> Any:
             Sighting.ypid == CompanyRow.ypid,
             one_of(served.concat(",").concat(state_searched), spellings := _spellings(ours))
             | one_of(served, spellings)
-            | (one_of(_bare(Target.place), spellings) & ~one_of(served, sorted(elsewhere))),
+            | one_of(code, [entry.code for entry in zips_in(area)])
+            | (one_of(_bare(Target.place), spellings) & ~is_elsewhere),
         )
     )
     has_no_town = CompanyRow.city.is_null() & CompanyRow.zip.is_null()

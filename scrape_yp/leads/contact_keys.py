@@ -98,6 +98,13 @@ def of_business(contacts: Iterable[str], website: str | None, domain: str | None
         yield from _shown_by(contact, shared)
 
 
+def of_profile(link: str) -> Iterator[str]:
+    """Those of a business's page on somebody else's site, and never of that site."""
+    key = key_of(link)
+    if key and "/" in key and not _FOLDER_OF_MANY.fullmatch(key):
+        yield from (key, *(f"{above}/" for above in _folders(key)[1:]))
+
+
 def _shown_by(contact: str, shared_domain: str | None) -> Iterator[str]:
     if (key := key_of(contact)) is None:
         return

@@ -13,7 +13,15 @@ from scrape_yp.leads.packed_set import PackedSet
 from scrape_yp.leads.websites import has_known_suffix
 
 _ESCAPED = re.compile(r"(?:mailto|tel|sms|callto):[^\s,;]*%[^\s,;]*", re.IGNORECASE)
-_AT_IN_WORDS = re.compile(r" ?[\[(]at[\])] ?", re.IGNORECASE)
+_AT_IN_WORDS = re.compile(r" ?[\[({]at[\])}] ?|%40", re.IGNORECASE)
+_DOT_IN_WORDS = re.compile(r" ?[\[({]dot[\])}] ?| dot (?=(?:com|net|org)\b)", re.IGNORECASE)
+_AT_A_HOST = re.compile(r" at (?=([\w.-]*\w))", re.IGNORECASE)
+_PAUSE = re.compile(r"\.\.|--")
+_WRAPPED_LINK = re.compile(
+    r"(?<![\w.-])(?:https?://)?"
+    r"(?:\w+\.safelinks\.protection\.outlook\.com/[\w/-]*|(?:www\.)?google\.com/url)\?"
+    r"(?:[^\s&]*&){0,12}?(?:url|q)=((?:http|www\.)[^\s&\",;|<>]+)[^\s\",;|<>]*"
+)
 _LABELS = r"(?:[\w-]{1,63}\.){1,8}"
 _MAILBOX = (
     rf"(?<![\w.%+'-])(?P<name>[\w.%+'-]{{0,64}})@"
@@ -26,7 +34,7 @@ _EMAIL_OR_LINK = re.compile(
     r"(?P<rest>(?::\d{1,5}(?![ .-]?\d))?(?:[/?#][^\s\",;|<>]*)?)",
     re.IGNORECASE,
 )
-_HAS_A_LINK = re.compile(r"\.[^\W\d]|//")
+_HAS_A_LINK = re.compile(r"\.[^\W\d]|//|dot|Dot|DOT")
 _IMAGE_NAME = re.compile(r"(?<![\w./@-])[\w./@-]+\.(?:jpe?g|png|gif|webp|svg)\b", re.IGNORECASE)
 # The links whose digits are a phone: WhatsApp's, and those that only seem to be one link, as in a
 # note that says "joes.example/512-555-0142" or "512-555-0142.Call first".
@@ -36,7 +44,8 @@ _LINK_WITH_PHONE = re.compile(
 )
 
 # Any character beyond ASCII may be a dash or a space, in whichever code page the file has.
-_GAP = r"[ \t./_\x80-\U0010ffff-]{0,4}"
+# One that the code page lacks is saved as a question mark.
+_GAP = r"[ \t./?_\x80-\U0010ffff-]{0,4}"
 # The parts may be in cells of their own, as in the files of the national Do Not Call registry.
 _NEXT_CELL = r'(?:\.0+)?"?(?:[,;|] ?|\t)"?'
 _PHONE = re.compile(
@@ -113,7 +122,7 @@ class Contacts:
         text = _ESCAPED.sub(lambda link: unquote(link[0]), as_seen(text))
         text = self._count(Found.NO_AREA_CODE, _SEVEN_DIGITS_ALONE, text)
         if _HAS_A_LINK.search(text):
-            text = _EMAIL_OR_LINK.sub(self._take_email_or_link, _AT_IN_WORDS.sub("@", text))
+            text = _EMAIL_OR_LINK.sub(self._take_email_or_link, _undisguised(text))
             text = _IMAGE_NAME.sub("\n", text)
         text = _AS_A_NUMBER.sub(lambda number: f"{float(number[0].replace(',', '')):.0f}", text)
         text = self._count(Found.ROUNDED, _ROUNDED, text)
@@ -175,8 +184,20 @@ class Contacts:
         if found["name"].strip(".'-") and (key := key_of(found[0])):
             self.counts[Found.EMAIL] += key not in self.keys
             self._take(key)
+            # Words may run into it, as in "Please remove...joe@gmail.com".
+            *words, name = _PAUSE.split(found["name"])
+            if words and name and (shorter := key_of(f"{name}@{found['domain']}")):
+                self._take(shorter)
         elif is_webmail(found["domain"].lower()):  # joe @gmail.com
             self.counts[Found.HALF_AN_EMAIL] += 1
         else:  # @joes.example
             self._take_link(found["domain"])
         return "\n"
+
+
+def _undisguised(text: str) -> str:
+    for _ in range(2):  # Outlook may wrap a link that Google has wrapped
+        text = _WRAPPED_LINK.sub(lambda link: unquote(link[1]), text)
+    text = _DOT_IN_WORDS.sub(".", _AT_IN_WORDS.sub("@", text))
+    # "Joe at joes.example" is left as it is, since that names the whole domain.
+    return _AT_A_HOST.sub(lambda at: "@" if is_webmail(at[1].lower()) else at[0], text)

@@ -1,7 +1,8 @@
 """Gathering the listings that match into businesses, so that likeness does not chain.
 
 That A matches B, and B matches C, does not make A and C one business. So two groups are joined only
-if all their listings can be of one business: they have alike names, or all have one phone.
+if all their listings can be of one business: they have alike names, or all have one phone, or
+all name one person.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -30,20 +31,26 @@ class _Group:
     phones: set[str | None]
     pages: set[str]
     own_sites: set[str]
+    people: set[Words]
 
     @classmethod
     def of(cls, only: Candidate) -> "_Group":
         own_sites = {only.own_site} if only.own_site else set()
         places: dict[Hashable, Place] = {_street_and_town(only): only.place}
-        return cls([only.id], {only.words}, places, {only.phone}, {only.page}, own_sites)
+        phones, pages = {only.phone}, {only.page}
+        return cls([only.id], {only.words}, places, phones, pages, own_sites, {only.person})
 
     def can_take(self, other: "_Group", why: Match) -> bool:
         places = product(self.places.values(), other.places.values())
         if why not in _ELSEWHERE and any(here.differs_from(there) for here, there in places):
             return False
         has_one_phone = len(self.phones) == 1 and self.phones == other.phones != {None}
+        if why == Match.ONE_PERSON:
+            return has_one_phone or (len(self.people) == 1 and self.people == other.people)
         if names := self._alike_names(other):
-            has_one_page = len(self.pages) == 1 and self.pages == other.pages
+            phones_differ = len((self.phones | other.phones) - {None}) > 1
+            are_two = phones_differ and self.people.isdisjoint(other.people)
+            has_one_page = len(self.pages) == 1 and self.pages == other.pages and not are_two
             return has_one_phone or has_one_page or len(set(map("".join, names))) == 1
         sites_differ = self.own_sites and other.own_sites and self.own_sites != other.own_sites
         if why == Match.PHONE_AND_STREET:
@@ -57,6 +64,7 @@ class _Group:
         self.phones |= other.phones
         self.pages |= other.pages
         self.own_sites |= other.own_sites
+        self.people |= other.people
 
     def _alike_names(self, other: "_Group") -> set[Words] | None:
         if self.names is None or other.names is None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from scrape_yp.leads import chains, streets, zips
 from scrape_yp.leads.likeness import words_of
+from scrape_yp.leads.mailboxes import is_webmail
 from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, site_of
 
 Words = tuple[str, ...]
@@ -18,7 +19,9 @@ _KEPT_PER_KEY = 8  # so that a call centre's thousandth listing costs no more th
 _WORDS_COMPARED = 12
 
 _TOLL_FREE = re.compile(r"\+18(00|33|44|55|66|77|88)")
-_PRACTITIONER = re.compile(r"(?i)^dr |\b(md|dds|dmd|dvm|dpm|phd|esq|cpa|lcsw|aprn)\b| (do|dc|od)$")
+_DEGREES = "md|dds|dmd|dvm|dpm|phd|esq|cpa|lcsw|aprn"
+_PRACTITIONER = re.compile(rf"(?i)^dr |\b({_DEGREES})\b| (do|dc|od)$")
+_TITLES = frozenset({"dr", "do", "dc", "od", *_DEGREES.split("|")})
 
 
 class Match(IntEnum):
@@ -28,6 +31,7 @@ class Match(IntEnum):
     RESPELT_STREET = auto()
     MOVED = auto()
     NAME_AND_TOWN = auto()
+    ONE_PERSON = auto()  # at one street address
     RELATED_NAMES = auto()  # with one phone at one street address
     PHONE_AND_STREET = auto()
 
@@ -66,11 +70,15 @@ class Candidate:
     city: str | None
     state: str | None
     zip: str | None
+    email: str | None = None
+    gone_at: float | None = None
 
     def __post_init__(self) -> None:
         words = words_of(self.name)[:_WORDS_COMPARED] or self.name.casefold().split()
         self.words = tuple(word.removesuffix("s") if len(word) > 3 else word for word in words)
         self.letters = "".join(self.words)
+        # The same for Smith, John DDS as for Dr. John Smith.
+        self.person = tuple(sorted(word for word in self.words if word not in _TITLES))
         city = (self.city or "").partition(",")[0]
         town = zips.letters(f"{city}, {self.state or ''}") if city else ""
         self.place = Place(streets.parse(self.street), town, (self.zip or "")[:5])
@@ -79,10 +87,16 @@ class Candidate:
 
     @cached_property
     def own_site(self) -> str | None:
-        """None for a doctor or a lawyer, who may have a website beside that of the practice."""
-        if not self.website or kind_of(self.website) != WebsiteKind.OWN or self.is_practitioner:
+        """That of its website, or else that of its e-mail address.
+
+        None for a doctor or a lawyer, who may have a website beside that of the practice.
+        """
+        if self.is_practitioner:
             return None
-        return own_domain(self.website) or site_of(self.website)
+        if self.website and kind_of(self.website) == WebsiteKind.OWN:
+            return own_domain(self.website) or site_of(self.website)
+        host = (self.email or "").rpartition("@")[2]
+        return None if is_webmail(host) else own_domain(f"//{host}")
 
     @cached_property
     def is_practitioner(self) -> bool:
@@ -112,13 +126,17 @@ def match(one: Candidate, other: Candidate) -> Match | None:
     if not (share_a_phone or share_a_domain) or one.place.is_in_another_town_than(other.place):
         return None
     if are_alike(one.words, other.words):
-        # On a mall's domain, Oak Mall Barber has a phone and a page that are not Oak Mall's.
-        is_one_page = share_a_domain and one.page == other.page
+        # On a mall's domain, Oak Mall Barber has a phone or a page that is not Oak Mall's.
+        is_one_page = share_a_domain and one.page == other.page and not (one.phone and other.phone)
         if share_a_phone or is_one_page or one.letters == other.letters:
             return _by_place(one, other, share_a_phone)
-    elif share_a_phone and _are_at_one_address(one.place, other.place):
-        return _by_phone_and_street(one, other)
-    return None
+    if not _are_at_one_address(one.place, other.place):
+        return None
+    if one.person == other.person and (one.is_practitioner or other.is_practitioner):
+        return Match.ONE_PERSON
+    # When a business closes, a stranger may take over its phone along with its premises.
+    is_either_gone = one.gone_at or other.gone_at
+    return _by_phone_and_street(one, other) if share_a_phone and not is_either_gone else None
 
 
 def _by_place(one: Candidate, other: Candidate, share_a_phone: bool) -> Match | None:
@@ -132,9 +150,9 @@ def _by_place(one: Candidate, other: Candidate, share_a_phone: bool) -> Match | 
     if share_a_phone and here.street.may_be_mistaken_for(there.street):
         return Match.RESPELT_STREET
     # Branches have one name to the letter, or add a word to it. An old listing and a new one have
-    # the same words, written differently.
-    is_respelt = one.letters == other.letters and one.name.lower() != other.name.lower()
-    return Match.MOVED if is_local and is_respelt else None
+    # the same words, and are written differently or else the old one is gone.
+    is_one_old = one.name.lower() != other.name.lower() or bool(one.gone_at) != bool(other.gone_at)
+    return Match.MOVED if is_local and one.letters == other.letters and is_one_old else None
 
 
 def _by_phone_and_street(one: Candidate, other: Candidate) -> Match | None:
@@ -199,6 +217,8 @@ def _keys(listing: Candidate, names: list[tuple[str, str]]) -> Iterator[Hashable
     for contact in filter(None, (listing.phone, listing.domain)):
         anywhere = [None] if contact == listing.phone else []
         yield from ((contact, area, name) for area in {*areas, *anywhere} for name in names)
+        if street:
+            yield contact, street.number, street.name, listing.person
     if listing.phone and street:
         address = (listing.phone, street.number, street.name)
         yield from (address, (address, town, listing.own_site), (address, listing.first_word))

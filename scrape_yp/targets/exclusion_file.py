@@ -88,7 +88,7 @@ def _account(name: str, found: Contacts) -> list[str]:
 def _texts(path: Path, content: bytes) -> Iterator[str]:
     if not saved_files.is_workbook(content):
         # Contacts are ASCII in every code page, so any that can decode the bytes will do.
-        text, _ = saved_files.text_of(path, content, ["utf_8", "latin_1"])
+        text, _ = saved_files.text_of(path, content, ["utf_8", "latin_1"], json_too=True)
         yield from (some[0] for some in _SOME_LINES.finditer(text))
         return
     book, _ = saved_files.open_workbook(path, content)

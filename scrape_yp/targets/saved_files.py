@@ -3,6 +3,7 @@
 import html
 import io
 import itertools
+import json
 import re
 import warnings
 import zipfile
@@ -21,6 +22,9 @@ _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row [^>]*hidden="(?:1|true)"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f(?: [^>]*)?>([^<]+)")
 _LINK = re.compile(rb'Target="([^"]+)"')
+_COMMENT = re.compile(rb"<(?:\w+:)?text>(.*?)</(?:\w+:)?text>", re.DOTALL)
+_JSON = re.compile(r'\s*[\[{]\s*["{]')
+_JSON_ESCAPE = re.compile(r'\\(?:["\\/bfnrt]|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})')
 # Strict Open XML differs, for our purpose, only in these names.
 _STRICT = {
     b"purl.oclc.org/ooxml/spreadsheetml/": b"schemas.openxmlformats.org/spreadsheetml/2006/",
@@ -50,7 +54,9 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def text_of(path: Path, content: bytes, encodings: list[str]) -> tuple[str, str]:
+def text_of(
+    path: Path, content: bytes, encodings: list[str], *, json_too: bool = False
+) -> tuple[str, str]:
     """The text, and which encoding it was in: one of these, or UTF-16 or UTF-32."""
     from charset_normalizer import from_bytes  # slow to import
 
@@ -59,7 +65,11 @@ def text_of(path: Path, content: bytes, encodings: list[str]) -> tuple[str, str]
     if match is None:
         raise Undecodable(f"{path} is not text in a usual encoding. Save it as UTF-8.")
     text = str(match).rstrip("\0\x1a")
-    if "\0" in text or re.match(r"\s*(%PDF|\{\\rtf|<[?!a-zA-Z][^@>]*>|[\[{]\s*[\"{])", text):
+    if json_too and _JSON.match(text):
+        text = _JSON_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text)
+    elif (
+        "\0" in text or _JSON.match(text) or re.match(r"\s*(%PDF|\{\\rtf|<[?!a-zA-Z][^@>]*>)", text)
+    ):
         raise InputError(f"{path} is not a table or a list. {_SAVE_AS}")
     return text.replace("\ufeff", ""), match.encoding
 
@@ -90,7 +100,7 @@ def rows_of(path: Path, sheet: Any) -> Iterator[list[str]]:
 
 
 def behind_cells(path: Path, content: bytes) -> Iterator[str]:
-    """The formulas and links of a workbook that `open_workbook` has accepted.
+    """The formulas, links and comments of a workbook that `open_workbook` has accepted.
 
     openpyxl gives links only with every cell in memory, and formulas only in place of values.
     """
@@ -98,6 +108,9 @@ def behind_cells(path: Path, content: bytes) -> Iterator[str]:
         for name in (name for name in book.namelist() if "worksheets/" in name):
             for found in (_LINK if name.endswith(".rels") else _FORMULA).finditer(book.read(name)):
                 yield html.unescape(found[1].decode())
+        for name in (name for name in book.namelist() if "comments" in name.lower()):
+            for found in _COMMENT.finditer(book.read(name)):
+                yield html.unescape(re.sub("<[^>]*>", "", found[1].decode()))
 
 
 @contextmanager

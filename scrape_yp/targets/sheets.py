@@ -37,11 +37,12 @@ def read_sheets(
     path: Path, encoding: str | None, score: Callable[[list[str]], int], note: Callable[[str], None]
 ) -> Iterator[Sheet]:
     """`score` says how much a row looks like the header, which is what settles the separator."""
-    content = saved_files.content_of(path, "--targets")
-    if saved_files.is_workbook(content):
-        yield from _workbook(path, content, note)
-    else:
-        yield Sheet(str(path), _text_rows(path, _decode(path, content, encoding, note), score))
+    with saved_files.within_memory(path):
+        content = saved_files.content_of(path, "--targets")
+        if saved_files.is_workbook(content):
+            yield from _workbook(path, content, note)
+        else:
+            yield Sheet(str(path), _text_rows(path, _decode(path, content, encoding, note), score))
 
 
 def _decode(path: Path, content: bytes, encoding: str | None, note: Callable[[str], None]) -> str:
@@ -79,7 +80,7 @@ def _text_rows(path: Path, text: str, score: Callable[[list[str]], int]) -> Iter
     text = re.sub(r'\A"?sep=."?(?=[\r\n])', "", text, flags=re.IGNORECASE)  # Excel's own hint
 
     refuse_too_many(sum(1 for _ in re.finditer(r"\w[^\r\n]*", text)) - HEADER_WITHIN)
-    return _filled(_records(path, text, separator))
+    return _filled(path, _records(path, text, separator))
 
 
 def _split_leniently(line: str, separator: str) -> list[str]:
@@ -111,8 +112,9 @@ def _workbook(path: Path, content: bytes, note: Callable[[str], None]) -> Iterat
     for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
         numbered = enumerate(saved_files.rows_of(path, sheet), 1)
         rows = (Row(line, cells[:MAX_COLUMNS]) for line, cells in numbered)
-        yield Sheet(f'{path}, sheet "{tidy(sheet.title)}"', _filled(rows))
+        yield Sheet(f'{path}, sheet "{tidy(sheet.title)}"', _filled(path, rows))
 
 
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
-    return (row for row in rows if any(map(str.strip, row.cells)))
+def _filled(path: Path, rows: Iterable[Row]) -> Iterator[Row]:
+    with saved_files.within_memory(path):
+        yield from (row for row in rows if any(map(str.strip, row.cells)))

@@ -62,6 +62,11 @@ TRAVELLERS = [
     ("Durant Area", "Plano, TX", False),  # in Oklahoma, across the border
     ("Chicago Area", "Plano, TX", False),
     ("Plano Area", "Chicago, IL", False),  # Illinois has a Plano too
+    ("Waco & Surrounding Areas", "Plano, TX", False),
+    ("Waco and Surrounding Area", "Plano, TX", False),
+    ("77002 Area", "Plano, TX", False),
+    ("75024 Area", "Waco, TX", True),
+    ("Allen & Surrounding Areas", "Waco, TX", True),
     ("DFW Area", "Waco, TX", False),
     (None, "Waco, TX", False),
     ("Plano Area", "Plano, TX", True),

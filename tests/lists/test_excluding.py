@@ -7,15 +7,17 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.comments import Comment
 
 from scrape_yp.db.choice import choose
 from scrape_yp.errors import InputError
 from scrape_yp.leads.contacts import Contacts, Found
 from scrape_yp.report import account
-from scrape_yp.targets import exclusion_file
+from scrape_yp.targets import exclusion_file, saved_files, sheets
 from scrape_yp.targets.filter_flags import MOST_LISTS, filter_of, with_lists_read
 from tests.harness import PLUMBERS, stored_leads
 
+SAFE_LINK = "https://nam12.safelinks.protection.outlook.com/?url="
 BUSINESSES = (
     {"phone": "(512) 555-0142", "emails": ("joe@gmail.com",), "website": "http://gmail.com"},
     {"website": "https://www.anns.example/home", "extra_phones": ("(800) 356-9377",)},
@@ -46,6 +48,7 @@ def read(text):
         "51\u00ad2 555 01\u206042", "512\u00b7555\u00b70142", "512\x96555\x960142", "+512 555 0142",
         "512.0,5550142.0", "512.0\t5550142.0", "(512),555-0142", "512.0,555.0,0142.0",
         "tel:%2B1%20512%20555%200142", "10:00 512-555-0142", "Joe's Inc.512-555-0142",
+        "512?555?0142", "(512)?555?0142",
     ],
 )  # fmt: skip
 def test_a_phone_in_any_form(text):
@@ -111,6 +114,16 @@ def test_what_each_kind_of_contact_leaves_out(database, store, tmp_path):
         "512 555 0142": "1",
         "Joe <JOE@gmail.com>": "1",
         "someone@gmail.com,gmail.com": "",
+        "Please remove...joe@gmail.com": "1",
+        "Joe's Plumbing--joe@gmail.com": "1",
+        "Write to joe at gmail.com.": "1",
+        "joe [at] gmail [dot] com": "1",
+        "JOE AT GMAIL DOT COM": "1",
+        "joe%40gmail.com": "1",
+        "Robert at bobs.example": "3",
+        "https://www.google.com/url?sa=t&q=&url=https://anns.example/&usg=1": "2",
+        f"{SAFE_LINK}https%3A%2F%2Fanns.example%2F&data=05%7Cjoe%40gmail.com": "2",
+        f"{SAFE_LINK}https%3A%2F%2Fgoogle.com%2Furl%3Fq%3Dhttps%253A%252F%252Fanns.example": "2",
         "HTTPS://WWW.ANNS.EXAMPLE/contact": "2",
         "owner@anns.example": "2",
         "@anns.example": "2",
@@ -124,6 +137,36 @@ def test_what_each_kind_of_contact_leaves_out(database, store, tmp_path):
     for text, ypids in cases.items():
         (path := tmp_path / "crm.csv").write_text(f"{text}\n")
         assert left_out(database, path) == ypids, text
+
+
+def test_a_profile_leaves_out_only_the_business_that_has_it(database, store, tmp_path):
+    pages = (["joes"], ["anns/about"], ["", "pages"])
+    store(*({"social_links": tuple(f"https://facebook.com/{p}" for p in each)} for each in pages))
+    cases = {"joes/photos": "1", "anns": "2", "others": "", "pages/Bobs/7": "", "": ""}
+    for page, ypids in cases.items():
+        (path := tmp_path / "crm.csv").write_text(f"https://www.facebook.com/{page}")
+        assert left_out(database, path) == ypids, page
+
+
+def test_json_lines_are_read_without_their_escapes(database, store, tmp_path):
+    store(*BUSINESSES)
+    rows = ({"phone": "+15125550142", "rating": None}, {"description": "Write to\nbob@gmail.com"})
+    (path := tmp_path / "sent.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert left_out(database, path) == "13"
+
+
+def test_a_cell_s_comment_counts_and_its_author_does_not(database, store, tmp_path):
+    store(*BUSINESSES)
+    book = openpyxl.Workbook()
+    book.active["A1"].comment = Comment("Stop:\n<joe@gmail.com>", "bob@gmail.com")
+    book.save(path := tmp_path / "crm.xlsx")
+    assert left_out(database, path) == "1"
+
+
+def test_a_file_of_targets_that_does_not_fit_in_memory_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(saved_files, "content_of", lambda *_: bytes(2**62))
+    with pytest.raises(InputError, match="not enough memory"):
+        next(sheets.read_sheets(tmp_path / "towns.csv", None, len, print))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252", "mac_roman", "cp850"])

@@ -6,10 +6,13 @@ from itertools import combinations
 import pytest
 
 from scrape_yp.db.choice import choose
+from scrape_yp.db.models import CompanyRow
+from scrape_yp.db.statement import Statement
 from scrape_yp.leads import matching
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.grouping import Businesses
 from scrape_yp.leads.matching import Candidate, Index, are_alike, match
+from scrape_yp.targets.filter_flags import filter_of
 from tests.harness import PLUMBERS, stored_leads
 
 PHONE, FREE = {"phone": "(512) 555-0142"}, {"phone": "(800) 555-0100"}
@@ -43,6 +46,13 @@ SAME = {
         PHONE | MAIN | SITE, PHONE | MAIN | named("Joe's Drains") | {"website": "drains.example"},
     ),
     "a second phone": (SITE | MAIN | PHONE, SITE | MAIN | OTHER_PHONE | named("Joes Plumbing Co")),
+    "a surname first": (
+        SITE | MAIN | PHONE | named("Smith, John DDS"),
+        SITE | MAIN | OTHER_PHONE | named("Dr. John Smith"),
+    ),
+    "a free mailbox": (
+        PHONE | MAIN | SITE, PHONE | MAIN | named("Other") | {"emails": ("a@gmail.com",)},
+    ),
     "a numbered street": (
         PHONE | {"street": "30 W 26th St"}, PHONE | {"street": "30 West 26 Street"},
     ),
@@ -78,6 +88,18 @@ APART = {
     "a shop that is named after its mall": (
         MAIN | PHONE | named("Oak Mall") | {"website": "oakmall.example"},
         MAIN | OTHER_PHONE | named("Oak Mall Barber") | {"website": "oakmall.example/barber"},
+    ),
+    "a longer name with its own phone, on one page": (
+        SITE | MAIN | PHONE | named("Gem Salon"),
+        SITE | MAIN | OTHER_PHONE | named("Gem Salon Nails by Kim"),
+    ),
+    "two dentists of one family": (
+        SITE | MAIN | PHONE | named("Smith, John DDS"),
+        SITE | MAIN | OTHER_PHONE | named("Dr. Jane Smith"),
+    ),
+    "two firms with one receptionist": (
+        PHONE | MAIN | named("Baker Law Firm") | {"emails": ("a@bakerlaw.example",)},
+        PHONE | MAIN | named("Pixel Marketing") | {"website": "pixel.example"},
     ),
     "a shop and its parcel counter": (
         PHONE | MAIN | named("Alder Hardware") | {"website": "alder.example"},
@@ -152,6 +174,9 @@ CHAINS = {
         ],
         ["12", "3"],
     ),
+    "through a listing with no phone": (
+        [SITE | PHONE, SITE, SITE | OTHER_PHONE | named("Joe's Plumbing Supply")], ["12", "3"],
+    ),
     "through a street with no side": (
         [PHONE | {"street": f"1 {side} Elm St"} for side in ("N", "", "S")], ["12", "3"],
     ),
@@ -174,6 +199,25 @@ def test_likeness_does_not_chain(database, store, case):
     listings, expected = CHAINS[case]
     store(*listings)
     assert rows(database) == expected
+
+
+@pytest.mark.parametrize(
+    ("live", "is_the_same"),
+    [
+        (MAIN | named("Seoul Kitchen"), False),
+        (MAIN | named("Joe's Tacos"), False),
+        (OAK | {"city": "Waco"}, False),
+        (MAIN | named("Joe's Plumbing & Heating"), True),
+        (OAK, True),
+    ],
+)
+def test_a_gone_listing_matches_only_by_name(database, store, tmp_path, live, is_the_same):
+    store(PHONE | MAIN | {"emails": ("joe@gmail.com",)}, PHONE | live)
+    database.change(Statement(CompanyRow.update(gone_at=1).where(CompanyRow.ypid == "1")))
+    assert rows(database) == ["21" if is_the_same else "2"]
+    (path := tmp_path / "crm.csv").write_text("joe@gmail.com")
+    only = filter_of({"exclude": str(path)})
+    assert rows(database, exclude=only.exclude) == ([] if is_the_same else ["2"])
 
 
 def test_a_short_name_never_joins_two_longer_ones(database, store):
