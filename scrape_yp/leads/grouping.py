@@ -32,13 +32,14 @@ class _Group:
     pages: set[str]
     own_sites: set[str]
     people: set[Words]
+    trades: frozenset[str]  # those that all its listings have
 
     @classmethod
     def of(cls, only: Candidate) -> "_Group":
         own_sites = {only.own_site} if only.own_site else set()
         places: dict[Hashable, Place] = {_street_and_town(only): only.place}
-        phones, pages = {only.phone}, {only.page}
-        return cls([only.id], {only.words}, places, phones, pages, own_sites, {only.person})
+        phones, pages, people = {only.phone}, {only.page}, {only.person}
+        return cls([only.id], {only.words}, places, phones, pages, own_sites, people, only.trades)
 
     def can_take(self, other: "_Group", why: Match) -> bool:
         places = product(self.places.values(), other.places.values())
@@ -54,7 +55,7 @@ class _Group:
             return has_one_phone or has_one_page or len(set(map("".join, names))) == 1
         sites_differ = self.own_sites and other.own_sites and self.own_sites != other.own_sites
         if why == Match.PHONE_AND_STREET:
-            return has_one_phone and not sites_differ
+            return has_one_phone and not (sites_differ and self.trades.isdisjoint(other.trades))
         return has_one_phone and why == Match.RELATED_NAMES
 
     def take(self, other: "_Group") -> None:
@@ -65,6 +66,7 @@ class _Group:
         self.pages |= other.pages
         self.own_sites |= other.own_sites
         self.people |= other.people
+        self.trades &= other.trades
 
     def _alike_names(self, other: "_Group") -> set[Words] | None:
         if self.names is None or other.names is None:

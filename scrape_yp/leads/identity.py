@@ -96,16 +96,17 @@ class Identity:
 
     def _is_named_in(self, words: Sequence[str]) -> bool:
         """The whole name, or the proper name beside another word of the name or of its trade."""
-        whole = "".join(self._words) if len(self._words) > 1 else None
+        whole = "".join(self._words) if len(self._words) > 1 else ""
+        names = (*self._proper_names, whole) if self._proper_names else ()
         for start, word in enumerate(words):
-            if not any(name.startswith(word) or word == whole for name in self._proper_names):
+            if not any(name.startswith(word) for name in names):
                 continue
             for end in range(start + 1, start + 4):
                 run = "".join(words[start:end])
                 beside = [*words[max(start - 1, 0) : start], *words[end : end + 1]]
                 has_trade = any(each[:_STEM] in self._other_words for each in beside)
                 if run == whole or (
-                    run in self._proper_names and (has_trade or len(run) == len(whole or ""))
+                    run in self._proper_names and (has_trade or len(run) == len(whole))
                 ):
                     return True
         return False

@@ -1,5 +1,6 @@
 """Whether two listings are of one business, judged by those two alone."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
@@ -72,6 +73,7 @@ class Candidate:
     zip: str | None
     email: str | None = None
     gone_at: float | None = None
+    categories: str | None = None  # as JSON
 
     def __post_init__(self) -> None:
         words = words_of(self.name)[:_WORDS_COMPARED] or self.name.casefold().split()
@@ -97,6 +99,10 @@ class Candidate:
             return own_domain(self.website) or site_of(self.website)
         host = (self.email or "").rpartition("@")[2]
         return None if is_webmail(host) else own_domain(f"//{host}")
+
+    @cached_property
+    def trades(self) -> frozenset[str]:
+        return frozenset(json.loads(self.categories or "[]"))
 
     @cached_property
     def is_practitioner(self) -> bool:
@@ -156,11 +162,14 @@ def _by_place(one: Candidate, other: Candidate, share_a_phone: bool) -> Match | 
 
 
 def _by_phone_and_street(one: Candidate, other: Candidate) -> Match | None:
-    """A clinic's doctors are one business. A shop and a parcel counter in it are two."""
+    """A clinic's doctors are one business, and so is a roofer who trades under two names.
+
+    A shop and a parcel counter in it are two.
+    """
     if one.first_word == other.first_word and not (one.is_practitioner or other.is_practitioner):
         return Match.RELATED_NAMES
     if one.own_site and other.own_site:
-        are_two = one.own_site != other.own_site
+        are_two = one.own_site != other.own_site and one.trades.isdisjoint(other.trades)
     else:
         are_two = _is_a_counter_in(one, other) or _is_a_counter_in(other, one)
     return None if are_two else Match.PHONE_AND_STREET

@@ -50,6 +50,10 @@ SAME = {
         SITE | MAIN | PHONE | named("Smith, John DDS"),
         SITE | MAIN | OTHER_PHONE | named("Dr. John Smith"),
     ),
+    "two names in one trade": (
+        PHONE | MAIN | SITE | {"categories": ("Plumbers",)},
+        PHONE | MAIN | named("Drain King") | {"website": "dk.example", "categories": ("Plumbers",)},
+    ),
     "a free mailbox": (
         PHONE | MAIN | SITE, PHONE | MAIN | named("Other") | {"emails": ("a@gmail.com",)},
     ),
@@ -213,7 +217,8 @@ def test_likeness_does_not_chain(database, store, case):
 )
 def test_a_gone_listing_matches_only_by_name(database, store, tmp_path, live, is_the_same):
     store(PHONE | MAIN | {"emails": ("joe@gmail.com",)}, PHONE | live)
-    database.change(Statement(CompanyRow.update(gone_at=1).where(CompanyRow.ypid == "1")))
+    with database.write():
+        database.change(Statement(CompanyRow.update(gone_at=1).where(CompanyRow.ypid == "1")))
     assert rows(database) == ["21" if is_the_same else "2"]
     (path := tmp_path / "crm.csv").write_text("joe@gmail.com")
     only = filter_of({"exclude": str(path)})

@@ -105,7 +105,8 @@ _NOT_READY = re.compile(
     r"|en (?:mantenimiento|construcci.n)"
 )
 _NOT_FOUND = re.compile(
-    r"\b(?:page|member|listing|business|profile|location|store) (?:was )?not found|^(?:error 404|404\W*$)"
+    r"\b(?:page|member|listing|business|profile|location|store) (?:was )?not found"
+    r"|^(?:error 404|404\W*$)"
 )
 
 
