@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from peewee import fn
 
-from scrape_yp.db import mentions, whereabouts
+from scrape_yp.db import mentions, news, whereabouts
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, Sighting, Target
 from scrape_yp.db.records import GIVEN_UP, Kind
@@ -75,10 +75,18 @@ def of_cards(only: Filter) -> Iterator[Condition]:
         yield Condition(Reason.being(f"not {area.name}"), whereabouts.is_located_in(area))
     if words := only.words:
         yield Condition(Reason.having(f'no "{words}"'), mentions.all_of(words))
+    if only.also:
+        yield from of_cards(only.also)
     if only.gone is True:
-        yield Condition(Reason.being("not known to be gone"), row.gone_at.is_null(False), Judge.ALL)
+        reason = "not newly gone" if only.job else "not known to be gone"
+        yield Condition(Reason.being(reason), news.has_gone(only.job), Judge.ALL)
     if not only.gone:
-        yield Condition(Reason.being("gone"), row.gone_at.is_null())
+        yield Condition(Reason.being("gone"), ~news.is_gone(only.job))
+    if only.job and only.new:
+        yield Condition(Reason.being("not new to this job"), news.is_new(only.job), Judge.ALL)
+    if only.job and only.changed:
+        reason = "not changed since this job's previous reading"
+        yield Condition(Reason.having(reason), news.has_changed(only.job))
     if (since := only.new_since) is not None:
         yield Condition(
             Reason.being(f"not new since {moment(since)}"), row.first_seen >= since, Judge.ALL
@@ -92,8 +100,8 @@ def of_cards(only: Filter) -> Iterator[Condition]:
     if only.has_phone:
         yield Condition(Reason.having("no phone"), _HAS_PHONE)
     if years := only.min_years:
-        reason = Reason.being(f"not known to have {counted(years, 'year')} in business")
-        yield Condition(reason, row.years_in_business >= years)
+        reason = f"not known to have {counted(years, 'year')} in business"
+        yield Condition(Reason.being(reason), row.years_in_business >= years)
     if rating := only.min_rating:
         yield Condition(Reason.having(f"no rating of {rating:g} or more"), row.rating >= rating)
     if reviews := only.min_reviews:
@@ -108,6 +116,8 @@ def of_cards(only: Filter) -> Iterator[Condition]:
 
 def of_follow_ups(only: Filter) -> Iterator[Condition]:
     """They come last, so that a doubt counts no business that would be left out anyway."""
+    if only.also:
+        yield from of_follow_ups(only.also)
     if wanted := only.website_is:
         kind = fn.COALESCE(CompanyRow.website_kind, NO_WEBSITE)
         fits = kind.in_(wanted) | fn.COALESCE(CompanyRow.website_status, "").in_(wanted)

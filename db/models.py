@@ -177,12 +177,30 @@ class Sighting(Model):
     rank = IntegerField(null=True)
     reading_number = IntegerField(column_name="lap")  # the latest that listed the business
     first_reading = IntegerField()
+    first_seen = DoubleField()
+    missed_at = DoubleField(null=True)  # when `missed` first became certain
     missed = IntegerField()  # by a later one: see `db/gone.py`
     listed_under = TextField(null=True)  # see `Claim.listed_under`
 
     class Meta:
         table_name = "sightings"
         primary_key = CompositeKey("target_id", "ypid")
+
+
+class JobTarget(Model):
+    """A search, page or visit that a job waits for."""
+
+    job_id = BigIntegerField()
+    target_id = BigIntegerField()
+    is_named = BooleanField()  # whether it is one of the job's own searches, which make its list
+    # The `FollowUp`s that the job wants for the businesses of such a search.
+    details = BooleanField()
+    websites = BooleanField()
+    emails = BooleanField()
+
+    class Meta:
+        table_name = "job_targets"
+        primary_key = CompositeKey("job_id", "target_id")
 
 
 class Excluded(Model):

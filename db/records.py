@@ -1,6 +1,6 @@
 """The values that go into the database and come out of it."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
@@ -62,6 +62,14 @@ class Doubt(StrEnum):
     REPEATS = "repeats"  # a page repeated a business of an earlier page, so the list was reordered
     GAPS = "gaps"  # the site counted more than it listed
     OTHER_PLACE = "other_place"
+
+
+class Miss(IntEnum):
+    """How sure a search is that it no longer lists a business. 0 means that it does list it."""
+
+    BY_CHANCE = 1  # a search that stops at its town's edge shows a neighbour's only by chance
+    CERTAIN = 2
+    IN_ITS_OWN_TOWN = 3  # certain, and the search is of the business's own town
 
 
 class Search(Struct, frozen=True):

@@ -12,11 +12,11 @@ _HEADINGS = {
     "More about each business": "websites details refresh older-than",
     "Which businesses": """
         limit has-email has-phone has-contact has-website no-website website-is located-in
-        min-years min-rating min-reviews no-chains exclude new-since changed-since gone not-gone
-        include-gone merge unique-by
+        min-years min-rating min-reviews no-chains exclude new-since changed-since new changed
+        gone not-gone include-gone merge unique-by
     """,
     "The file": "for columns format plain",
-    "The run": "workers rate only all dry-run quiet notify data-dir db config preset help",
+    "The run": "job workers rate only all dry-run quiet notify data-dir db config preset help",
 }
 _REST = "Settings that are seldom needed"
 

@@ -120,6 +120,8 @@ _FILTERS = [
         help="Only those first seen since: 2026-12-01 (UTC), or 7d.",
     ),
     click.Option(["--changed-since"], metavar="WHEN", help="Only those that have changed since."),
+    _switch("--new", "Only those that are new since the job's previous reading."),
+    _switch("--changed", "Only those that have changed since the job's previous reading."),
     _switch("--gone", "Only those that a refresh no longer found."),
     _switch("--not-gone", "Leave those out, as is the default."),
     _switch("--include-gone", "Keep those in the list, with all the others."),

@@ -1,7 +1,7 @@
 """Which businesses are wanted. `targets/filter_flags.py` makes this from what a user gives."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import msgspec
 
@@ -9,6 +9,14 @@ from scrape_yp.leads.areas import Area
 from scrape_yp.leads.contacts import ContactList
 
 NO_WEBSITE = "none"  # among the values of `website_is`
+
+
+@dataclass(frozen=True, slots=True)
+class JobView:
+    """The job by whose searches a business is judged to be new or gone."""
+
+    id: int
+    since: float | None  # the end of its previous reading, if it has had one
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +43,11 @@ class Filter:
     merge: bool = False
     limit: int | None = None
     seen_since: float | None = None  # the start of a refresh, in which only fresh rows meet a goal
+    new: bool = False
+    changed: bool = False
+    job: JobView | None = None
+    ages: tuple[tuple[str, float], ...] = ()  # the times that were given as an age, in seconds
+    also: "Filter | None" = None  # a job's own conditions, where further filters name the same
 
     @classmethod
     def decode(cls, stored: str) -> Self:
@@ -58,7 +71,8 @@ class Filter:
         """As much of it as can be told of one business before its own pages are read."""
         return replace(
             self, has_email=False, has_contact=False, words=None, changed_since=None,
-            unique_by=None, merge=False, limit=None, seen_since=None,
+            unique_by=None, merge=False, limit=None, seen_since=None, new=False, changed=False, job=None,
+            ages=(),
         )  # fmt: skip
 
     def over(self, earlier: "Filter") -> "Filter":
@@ -66,4 +80,27 @@ class Filter:
         given = (field for field in fields(self) if getattr(self, field.name) != field.default)
         both = replace(earlier, **{field.name: getattr(self, field.name) for field in given})
         lists = {each.path: each for each in (*earlier.exclude, *self.exclude)}
-        return replace(both, exclude=tuple(lists.values()))
+        ages = {name: age for name, age in earlier.ages if getattr(self, name) is None}
+        return replace(
+            both, exclude=tuple(lists.values()), ages=tuple((ages | dict(self.ages)).items())
+        )
+
+    def narrowing(self, job: "Filter") -> "Filter":
+        """Those that pass both. Only what this one says of gone businesses replaces the job's."""
+        both = replace(
+            self.over(job),
+            limit=min(filter(None, (self.limit, job.limit)), default=None),
+            unique_by=tuple({*(job.unique_by or ()), *(self.unique_by or ())}) or None,
+        )
+        replaced = {
+            field.name: value
+            for field in fields(job)
+            if (value := getattr(job, field.name)) not in (field.default, getattr(both, field.name))
+            and field.name not in ("limit", "unique_by", "exclude", "gone", "ages")
+        }
+        return replace(both, also=Filter(gone="too", **replaced) if replaced else None)
+
+    def as_of(self, now: float) -> "Filter":
+        """With each time that was given as an age, such as 7d, counted back from `now`."""
+        times: dict[str, Any] = {name: now - age for name, age in self.ages}
+        return replace(self, **times)

@@ -45,6 +45,7 @@ class LeadFlags(FilterFlags, total=False):
     category: Texts
     location: Texts
     state: Texts
+    job: str
 
 
 _KNOWN = {**JobFlags.__annotations__, **LeadFlags.__annotations__, **layers.FIELDS}

@@ -49,6 +49,8 @@ class FilterFlags(AreaFlags, total=False):
     exclude: Files | None
     new_since: str | date | None
     changed_since: str | date | None
+    new: bool
+    changed: bool
     gone: bool
     not_gone: bool
     include_gone: bool
@@ -77,6 +79,13 @@ def filter_of(flags: FilterFlags) -> Filter:
         no_chains=bool(flags.get("no_chains")),
         new_since=_moment(flags, "new_since"),
         changed_since=_moment(flags, "changed_since"),
+        ages=tuple(
+            (name, age)
+            for name in ("new_since", "changed_since")
+            if (age := _age(str(flags.get(name)))) is not None
+        ),
+        new=bool(flags.get("new")),
+        changed=bool(flags.get("changed")),
         gone=_gone(flags),
         merge=bool(flags.get("merge")),
         unique_by=_choices(flags, "unique_by", UNIQUE_BY) or None,
