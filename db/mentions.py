@@ -10,13 +10,14 @@ from peewee import fn
 
 from scrape_yp.db.dialect import has_letters
 from scrape_yp.db.models import CompanyRow, Sighting, Target
+from scrape_yp.leads.zips import ABBREVIATIONS
 
 _SEARCHED = (
     "name", "categories", "street", "city", "state", "zip", "service_area", "phone",
     "extra_phones", "website", "emails",
 )  # fmt: skip
 _IGNORED = "'\u2019."
-_SAME = [{"st", "saint"}, {"ft", "fort"}, {"mt", "mount"}, {"and", "&"}]
+_SAME = [*ABBREVIATIONS.items(), ("&", "and")]
 _PHONE = re.compile(r"\+?[\d(). -]*\d[\d(). -]*")
 
 
@@ -39,7 +40,7 @@ def all_of(text: str) -> Any:
 
 
 def _has(word: str) -> Any:
-    spellings = next((same for same in _SAME if word.lower() in same), {word})
+    spellings = next((same for same in _SAME if word.lower() in same), [word])
     patterns = ["".join(map(_any_case, spelling)) for spelling in sorted(spellings)]
     parts: Any = (fn.COALESCE(getattr(CompanyRow, name), "") for name in _SEARCHED)
     row = _bare(reduce(lambda text, part: text.concat(" ").concat(part), parts))

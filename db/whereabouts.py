@@ -16,7 +16,7 @@ _AFTER_A_NAME = (" areas", " and surrounding", " & surrounding")
 _PUNCTUATION = dict.fromkeys(" .'-\u2018\u2019", "")
 _ACCENTS = {"ñ": "n", "ā": "a", "ī": "i"}  # those in the names of searched towns
 _AROUND_A_NAME = dict.fromkeys((" area", "greater ", " metropolitan", " metro"), "")
-_SHORT_WORDS = {"sainte ": "ste ", "saint ": "st ", "fort ": "ft ", "mount ": "mt "}
+_SHORT_WORDS = {f"{long} ": f"{short} " for short, long in zips.ABBREVIATIONS.items()}
 
 
 def is_located_in(area: Area) -> Any:

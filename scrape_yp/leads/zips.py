@@ -17,8 +17,9 @@ from scrape_yp.words import slug
 
 TABLE = Path(__file__).with_name("zips.tsv.gz")
 
-_ABBREVIATIONS = {"st": "Saint", "ste": "Sainte", "ft": "Fort", "mt": "Mount"}
-_SHORT_WORD = re.compile(rf"\b({'|'.join(_ABBREVIATIONS)})(?:\.\s*|[\s-]+)(?=\w)", re.IGNORECASE)
+# The words that the name of a place may have either short or in full.
+ABBREVIATIONS = {"st": "saint", "ste": "sainte", "ft": "fort", "mt": "mount"}
+_SHORT_WORD = re.compile(rf"\b({'|'.join(ABBREVIATIONS)})(?:\.\s*|[\s-]+)(?=\w)", re.IGNORECASE)
 
 
 class Zip(NamedTuple):
@@ -92,7 +93,7 @@ def letters(name: str) -> str:
 
 
 def spelled_out(name: str) -> str:
-    return _SHORT_WORD.sub(lambda short: f"{_ABBREVIATIONS[short[1].casefold()]} ", name)
+    return _SHORT_WORD.sub(lambda short: f"{ABBREVIATIONS[short[1].casefold()].title()} ", name)
 
 
 @cache

@@ -28,9 +28,7 @@ _KIND_OF_PLACE = re.compile(
     r"|urban county|(metro\w*|unified|consolidated) government)( \(balance\))?$| \(balance\)$"
 )
 # "Port Washington" is not a town called Port in Washington.
-_HALF_A_NAME = frozenset(
-    {"port", "fort", "ft", "mount", "mt", "lake", "new", "north", "south", "east", "west"}
-)
+_HALF_A_NAME = {"port", "fort", "mount", "lake", "new", "north", "south", "east", "west"}
 _WELL_KNOWN = 100_000  # people
 
 
@@ -117,7 +115,8 @@ def split_off_state(text: str) -> tuple[str, str] | None:
     for word in words[1:][-_LONGEST_STATE_NAME:]:
         before, state = text[: word.start()], states.code_of(text[word.start() :])
         name = before.strip(" ,")
-        if state and ("," in before or slug(name) not in _HALF_A_NAME):
+        is_half = zips.ABBREVIATIONS.get(slug(name), slug(name)) in _HALF_A_NAME
+        if state and ("," in before or not is_half):
             return name, state
     return None
 
