@@ -137,7 +137,7 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
         "list": (messages.ListQuery, leads.count),
         "page": (messages.PageQuery, leads.page),
         "business": (messages.Business, leads.business),
-        "download": (messages.Message, lambda _: downloads.state),
+        "export": (messages.Message, lambda _: downloads.state),
     }
     posted: dict[str, tuple[type[Any], Callable[[Any], Any]]] = {
         "plan": (messages.NewJob, jobs.plan),
@@ -148,7 +148,6 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
         "retry-all": (messages.Message, jobs.retry_all),
         "remove": (messages.TargetId, jobs.remove),
         "export": (messages.ExportRequest, leads.export),
-        "download": (messages.DownloadRequest, leads.download),
     }
     routes = [
         Route("/api/status", current),

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import asdict, replace
+from functools import partial
 from typing import cast
 
 from msgspec import structs
@@ -53,35 +54,27 @@ class Leads:
     def business(self, query: messages.Business) -> Document:
         return lists.business(self._workspace, tidy(query.ypid) or "")
 
-    def download(self, request: messages.DownloadRequest) -> Document:
-        fixed, layout = self._list(request.list), Layout.parse(request.columns, request.crm)
-        self._refuse_nothing()
-        lists.refuse_outdated(fixed)
-        self._downloads.start(
-            request.format,
-            layout,
-            len(fixed.choice.ids),
-            lambda destination: lists.write(self._workspace, fixed, destination),
-        )
-        return self._downloads.state
-
     def export(self, request: messages.ExportRequest) -> Document:
-        """The same in one step, of the businesses that match now."""
+        """Of a list as it was counted, or else of the businesses that match now."""
         only, selection = self._filter(request), _selection(request)
-        self._refuse_nothing()
-        self._downloads.start(
-            request.format,
-            Layout(),
-            None,
-            lambda destination: export.export(self._workspace, destination, selection, only),
-        ).join()
-        if failure := (state := self._downloads.state).get("failure"):
-            raise StorageError(failure)
-        return {"url": state["urls"][0], "told": state["told"]}
-
-    def _refuse_nothing(self) -> None:
+        layout = Layout.parse(request.columns, request.crm)
         if not self._workspace.exists():
             raise InputError("There is nothing to download yet.")
+        if request.list is None:
+            rows = None
+            write = partial(export.export, self._workspace, selection=selection, only=only)
+        elif only != Filter() or selection.narrows:
+            raise InputError("A counted list takes no further filters. Give one or the other.")
+        else:
+            lists.refuse_outdated(fixed := self._list(request.list))
+            rows, write = len(fixed.choice.ids), partial(lists.write, self._workspace, fixed)
+        making = self._downloads.start(request.format, layout, rows, write)
+        if not request.wait:
+            return self._downloads.state
+        making.join()
+        if failure := (state := self._downloads.state).get("failure"):
+            raise StorageError(failure)
+        return state | {"url": state["urls"][0]}
 
     def _list(self, id_: str) -> lists.FixedList:
         if (fixed := self._lists.get(id_)) is None:

@@ -9,7 +9,6 @@ from scrape_yp.db.records import Outcome, Status
 Id = Annotated[int, Meta(ge=0, le=2**53)]
 Words = Annotated[str, Meta(max_length=200)]
 Lines = Annotated[str, Meta(max_length=5000)]  # a value on each
-Format = Literal["xlsx", "csv"]
 
 
 class Message(Struct, forbid_unknown_fields=True):
@@ -57,7 +56,11 @@ class SearchedFilter(LeadFilter):
 
 
 class ExportRequest(SearchedFilter):
-    format: Format = "xlsx"
+    list: Words | None = None  # one that was counted, in place of filters
+    format: Literal["xlsx", "csv"] = "xlsx"
+    columns: Lines | None = None
+    crm: Words | None = None
+    wait: bool = True  # or else the answer is the progress so far, which a GET then follows
 
 
 class ListQuery(SearchedFilter):
@@ -69,13 +72,6 @@ class ListQuery(SearchedFilter):
 class PageQuery(Message):
     list: Words
     start: Id = 0
-
-
-class DownloadRequest(Message):
-    list: Words
-    format: Format = "xlsx"
-    columns: Lines | None = None
-    crm: Words | None = None
 
 
 class Business(Message):

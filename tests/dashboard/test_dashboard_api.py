@@ -70,7 +70,7 @@ def test_it_listens_on_loopback_only_and_checks_host_and_origin(program, start_d
         ({"Sec-Fetch-Site": "cross-site"}, 403),
     ]:
         assert http.get(f"{url}/api/status", headers=headers).status_code == code, headers
-    for route in ("crawl", "stop", "upload", "plan", "remove", "retry-all", "download"):
+    for route in ("crawl", "stop", "upload", "plan", "remove", "retry-all", "export"):
         refused = http.post(f"{url}/api/{route}", json={}, headers={"Origin": "http://a.example"})
         assert refused.status_code == 403
     assert "Choose another --port" in program.run("dashboard", "--port", url[17:], expect=2).err

@@ -21,8 +21,12 @@ def test_each_file_adds_to_the_others_and_none_is_out_of_date(program, start_das
         assert counted["count"] == len(phones) - 3
 
         crm.write_text(f"{phones[0]}\n{phones[3]}")
-        refused = http.post(f"{api}/download", json={"list": counted["list"]})
+        refused = http.post(f"{api}/export", json={"list": counted["list"]})
         assert "crm.csv has changed" in refused.json()["error"]
         counted = http.get(f"{api}/list", params=wanted).json()
         assert counted["count"] == len(phones) - 4
-        assert http.post(f"{api}/download", json={"list": counted["list"]}).ok
+        narrowed = http.post(f"{api}/export", json={"list": counted["list"], "has_email": True})
+        assert "no further filters" in narrowed.json()["error"]
+        made = http.post(f"{api}/export", json={"list": counted["list"]}).json()
+        assert made["rows"] == made["of"] == counted["count"]
+        assert http.get(f"{api}/export").json()["urls"] == [made["url"]]

@@ -27,12 +27,12 @@ function layout() {
 }
 
 async function download(format, { list }) {
-  let state = await post("download", { list, format, ...layout() });
+  let state = await post("export", { list, format, wait: false, ...layout() });
   while (!state.done) {
     const words = state.rows < state.of ? `Writing ${number(state.rows)} of ${number(state.of)}…` : "Packing the file…";
     $("export-result").replaceChildren(soft(words), meter(state.rows / (state.of || 1)));
     await new Promise((wake) => setTimeout(wake, POLL_MS));
-    state = await get("download");
+    state = await get("export");
   }
   if (state.failure) throw new Error(state.failure);
   const links = state.urls.map((href) => h("a", { href, download: "" }, href.split("/").at(-1)));
