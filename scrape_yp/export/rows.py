@@ -2,37 +2,25 @@
 
 from datetime import UTC, datetime
 from functools import lru_cache
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 from msgspec.structs import astuple, replace
 
-from scrape_yp.leads import zips
 from scrape_yp.leads.changes import Change, Value
-from scrape_yp.leads.company import COMPANY_FIELDS, LIST_FIELDS, Company
-from scrape_yp.leads.lead import Lead
+from scrape_yp.leads.columns import Kind
+from scrape_yp.leads.company import COMPANY_FIELDS, Company
+from scrape_yp.leads.lead import LEAD_COLUMNS, Lead
 from scrape_yp.words import tidy
-
-_FIRST = ("name", "phone", "email", "website", "street", "city", "state", "zip")
-_AFTER_LAST_SEEN = COMPANY_FIELDS.index("yp_url") + 1
-_AS_STORED = (
-    *COMPANY_FIELDS[:_AFTER_LAST_SEEN],
-    "found_by", "first_seen", "last_seen", "email",
-    *COMPANY_FIELDS[_AFTER_LAST_SEEN:],
-    "county", "chain", "changes", "changed_at", "gone_at", "merged_ypids",
-)  # fmt: skip
-COLUMNS = (*_FIRST, *(name for name in _AS_STORED if name not in _FIRST))
-_in_column_order = itemgetter(*map(_AS_STORED.index, COLUMNS))
-
-TIMES = ("first_seen", "last_seen", "changed_at", "gone_at")
 
 Cell = str | int | float | bool | None
 
-_PHONE_FIELDS = ("phone", "fax", "extra_phones")
-_PHONES = tuple(map(COLUMNS.index, _PHONE_FIELDS))
-_LISTS = tuple(map(COLUMNS.index, (*LIST_FIELDS, "found_by", "merged_ypids")))
-_TIMES = tuple(map(COLUMNS.index, TIMES))
+COLUMNS = tuple(LEAD_COLUMNS)
+_in_order = attrgetter(*(f"company.{name}" if name in COMPANY_FIELDS else name for name in COLUMNS))
+_PHONES = [n for n, column in enumerate(LEAD_COLUMNS.values()) if column.kind is Kind.PHONE]
+_TIMES = [n for n, column in enumerate(LEAD_COLUMNS.values()) if column.kind is Kind.TIME]
+_LISTS = [n for n, column in enumerate(LEAD_COLUMNS.values()) if column.holds is tuple]
 _CHANGES = COLUMNS.index("changes")
 
 
@@ -56,15 +44,15 @@ def json_values(lead: Lead) -> list[Any]:
 
 
 def cells(lead: Lead) -> list[Cell]:
-    """A spreadsheet's row: lists joined, phones as they are dialled, and `TIMES` as `utc` gives."""
+    """A spreadsheet's row: lists joined, phones as they are dialled, and times as `utc` gives."""
     values = _values(lead)
+    values[_CHANGES] = [_in_words(change) for change in values[_CHANGES]]
     for index in _PHONES:
         values[index] = values[index] and _dialled(values[index])
     for index in _LISTS:
         values[index] = "; ".join(values[index]) if values[index] else None
     for index in _TIMES:
         values[index] = None if values[index] is None else utc(values[index])
-    values[_CHANGES] = "; ".join(map(_in_words, values[_CHANGES])) or None
     return values
 
 
@@ -74,15 +62,7 @@ def utc(timestamp: float) -> str:
 
 
 def _values(lead: Lead) -> list[Any]:
-    company, changes, stored = lead.company, lead.changes, astuple(lead.company)
-    values = (
-        *stored[:_AFTER_LAST_SEEN],
-        lead.found_by, lead.first_seen, lead.last_seen, company.email,
-        *stored[_AFTER_LAST_SEEN:],
-        zips.county_of(company.zip), lead.chain, changes, changes[-1].at if changes else None,
-        lead.gone_at, lead.merged_ypids,
-    )  # fmt: skip
-    row = list(_in_column_order(values))
+    row = list(_in_order(lead))
     text = msgspec.json.encode(row)  # a quick way to see that most rows need no cleaning
     is_plain = text.isascii() and b"\\" not in text and b"\x7f" not in text
     return row if is_plain else list(map(_printable, row))
@@ -111,8 +91,10 @@ def _dialled(e164: Any) -> Any:
 
 
 def _in_words(change: Change) -> str:
+    is_a_phone = LEAD_COLUMNS[change.field].kind is Kind.PHONE
+
     def shown(value: Value) -> str:
-        value = _dialled(value) if value and change.field in _PHONE_FIELDS else value
+        value = _dialled(value) if value and is_a_phone else value
         text = ", ".join(value) if isinstance(value, tuple) else value
         return "none" if text in (None, "") else str(text)
 

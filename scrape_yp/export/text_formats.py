@@ -30,18 +30,15 @@ def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool)
     writer = csv.writer(codecs.getwriter("utf-8-sig" if bom else "utf-8")(file))
     writer.writerow(headings)
     for row in rows:
-        # One search of the whole row is quicker than one of each cell.
-        is_risky = _BEFORE_A_FORMULA.search("".join([f"\n{c}" for c in row if type(c) is str]))
-        for column, cell in enumerate(row):
-            if isinstance(cell, str):
-                if is_risky and (text := _as_text(cell)) != cell:
+        # One look at the whole row is quicker than one at each cell, and most rows need no more.
+        whole = "\n" + "\n".join([cell for cell in row if type(cell) is str])
+        if len(whole) > excel_limits.ALWAYS_FITS or _BEFORE_A_FORMULA.search(whole):
+            for column, cell in enumerate(row):
+                if type(cell) is str:
+                    text = _as_text(cell)
+                    guarded += text != cell
                     row[column] = written.fitted(text)
-                    guarded += 1
-                elif len(cell) > excel_limits.ALWAYS_FITS:
-                    row[column] = written.fitted(cell)
-            elif type(cell) is bool:
-                row[column] = "true" if cell else "false"
-        writer.writerow(row)
+        writer.writerow(["true" if c is True else "false" if c is False else c for c in row])
         written.rows += 1
     if written.rows >= excel_limits.ROWS:
         written.other_notes.append(

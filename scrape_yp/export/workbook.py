@@ -1,46 +1,37 @@
 """XLSX: a sheet of leads and a sheet of searches, streamed a row at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import xlsxwriter
-from xlsxwriter.utility import xl_range
 
 from scrape_yp.db.overview import TargetRecord
 from scrape_yp.export import excel_limits, rows
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout
-from scrape_yp.export.sheet_rows import RowFormat, SheetRows, Style, assemble
+from scrape_yp.leads.columns import Column, Kind
+from scrape_yp.leads.lead import LEAD_COLUMNS
 
-_SEARCH_COLUMNS = (
-    "category", "place", "status", "outcome", "pages", "found", "site_total", "resolved_place",
-    "finished_at", "error",
-)  # fmt: skip
-_WIDTHS = {
-    **dict.fromkeys(["name", "website", "emails", "categories", "description", "found_by"], 36),
-    **dict.fromkeys(["email", "email_source", "contact_form", "website_note"], 36),
-    **dict.fromkeys(["street", "domain", "hours", "amenities", "social_links", "services"], 26),
-    **dict.fromkeys(["category", "place", "resolved_place", "yp_url"], 26),
-    **dict.fromkeys(["city", "county", "outcome", "first_seen", "last_seen", "finished_at"], 18),
-    **dict.fromkeys(["changed_at", "gone_at"], 18),
-    **dict.fromkeys(["phone", "fax", "status"], 15),
-    "ypid": 12,
-    "error": 70,
-    "changes": 70,
+_SEARCH_COLUMNS = {
+    "category": Column(width=26),
+    "place": Column(width=26),
+    "status": Column(width=15),
+    "outcome": Column(width=18),
+    **dict.fromkeys(["pages", "found", "site_total"], Column()),
+    "resolved_place": Column(width=26),
+    "finished_at": Column(Kind.TIME, width=18),
+    "error": Column(width=70),
 }
 _FILTER_BUTTON = 4  # characters
-_STYLES = {
-    **dict.fromkeys(["ypid", "zip"], Style.TEXT),  # or editing a ZIP would drop its zero
-    **dict.fromkeys([*rows.TIMES, "finished_at"], Style.TIME),
-    "website": Style.LINK,
-}
+_HEADING = {"bold": True, "bg_color": "#FFF2B3", "bottom": 1}
 _LOOKS = {
-    Style.HEADING: {"bold": True, "bg_color": "#FFF2B3", "bottom": 1},
-    Style.TEXT: {"num_format": "@"},
-    Style.TIME: {"num_format": "yyyy-mm-dd hh:mm"},
-    Style.LINK: {"hyperlink": True},
+    Kind.CODE: {"num_format": "@"},
+    Kind.TIME: {"num_format": "yyyy-mm-dd hh:mm"},
+    Kind.LINK: {"hyperlink": True},
 }
 
 Rows = Iterable[list[rows.Cell]]
@@ -50,13 +41,21 @@ def write_workbook(
     layout: Layout, leads: Rows, searches: Iterable[TargetRecord], path: Path
 ) -> Written:
     """One for a CRM has only the sheet of leads. The folder of `path` takes scratch files."""
-    book = _Book(path)
-    sheets = book.sheets("Leads", layout.fields, layout.headings, leads)
-    book.written.rows = next(sheets)
-    if not layout.crm:  # always the second sheet
-        sum(book.sheets("Searches", _SEARCH_COLUMNS, _SEARCH_COLUMNS, map(_search_cells, searches)))
-    book.written.rows += sum(sheets)
-    book.close()
+    options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
+    workbook = xlsxwriter.Workbook(str(path), options)
+    book = _Book(workbook)
+    try:
+        columns = [LEAD_COLUMNS[name] for name in layout.fields]
+        sheets = book.sheets("Leads", dict(zip(layout.headings, columns, strict=True)), leads)
+        book.written.rows = next(sheets)
+        if not layout.crm:  # always the second sheet
+            sum(book.sheets("Searches", _SEARCH_COLUMNS, map(_search_cells, searches)))
+        book.written.rows += sum(sheets)
+        workbook.close()
+    finally:  # after a failure they are still open, and Windows deletes no open file
+        for sheet in workbook.worksheets():
+            with suppress(OSError):
+                sheet.row_data_fh.close()
     return book.written
 
 
@@ -69,66 +68,58 @@ def _search_cells(search: TargetRecord) -> list[rows.Cell]:
 
 
 class _Book:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, workbook: Any) -> None:
         self.written = Written()
-        self._path = path
-        self._frame = path.with_name(f"{path.name}.frame")
-        options = {"constant_memory": True, "tmpdir": str(path.parent)}
-        self._book = xlsxwriter.Workbook(str(self._frame), options)
-        self._looks = {style: self._book.add_format(look) for style, look in _LOOKS.items()}
-        self._rows: list[SheetRows] = []
+        self._book = workbook
+        self._heading = workbook.add_format(_HEADING)
+        self._looks = {kind: workbook.add_format(look) for kind, look in _LOOKS.items()}
 
-    def sheets(
-        self, name: str, columns: Sequence[str], headings: Sequence[str], table: Rows
-    ) -> Iterator[int]:
+    def sheets(self, name: str, columns: Mapping[str, Column], table: Rows) -> Iterator[int]:
         """Each step adds a sheet, until the table is used up, and yields its count of rows."""
         rest, room = iter(table), excel_limits.ROWS - 1
-        yield self._add_sheet(name, columns, headings, islice(rest, room))
+        yield self._add_sheet(name, columns, islice(rest, room))
         for number, first in enumerate(rest, 2):
             further, part = f"{name} {number}", chain([first], islice(rest, room - 1))
             self.written.other_notes += [f'A sheet holds {room:,} rows; more are in "{further}".']
-            yield self._add_sheet(further, columns, headings, part)
+            yield self._add_sheet(further, columns, part)
 
-    def close(self) -> None:
-        self._book.close()
-        assemble(self._frame, self._rows, self._path)
-
-    def _add_sheet(
-        self, name: str, columns: Sequence[str], headings: Sequence[str], table: Rows
-    ) -> int:
-        sheet = self._book.add_worksheet(name)
-        for column, look in enumerate(self._looks.values()):  # styles are numbered by first use
-            sheet.write_blank(0, column, None, look)
-        scratch = self._path.with_name(f"{self._path.name}.{len(self._rows)}")
-        with scratch.open("w", encoding="utf-8", newline="") as file:
-            file.write(RowFormat([Style.HEADING] * len(headings)).xml(0, headings, self.written))
-            last = self._write_rows(sheet, columns, table, file)
-        self._rows.append(SheetRows(scratch, xl_range(0, 0, last, len(columns) - 1)))
-
-        for column, (field, heading) in enumerate(zip(columns, headings, strict=True)):
-            width = max(_WIDTHS.get(field, 0), len(heading) + _FILTER_BUTTON)
-            sheet.set_column(column, column, width)
+    def _add_sheet(self, name: str, columns: Mapping[str, Column], table: Rows) -> int:
+        """The `columns` are given by their headings."""
+        sheet, last = self._book.add_worksheet(name), 0
+        for number, (heading, column) in enumerate(columns.items()):
+            sheet.set_column(number, number, max(column.width, len(heading) + _FILTER_BUTTON))
+            sheet.write_string(0, number, heading, self._heading)
+        kinds = [column.kind for column in columns.values()]
+        for last, cells in enumerate(table, 1):
+            self._write_row(sheet, last, kinds, cells)
         sheet.autofilter(0, 0, last, len(columns) - 1)
         sheet.freeze_panes(1, 0)
         sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{excel_limits.ROWS}"})
         return last
 
-    def _write_rows(self, sheet: Any, columns: Sequence[str], table: Rows, file: TextIO) -> int:
-        styles = [_STYLES.get(column, Style.PLAIN) for column in columns]
-        websites = [number for number, style in enumerate(styles) if style is Style.LINK]
-        linked = RowFormat(styles)
-        unlinked = RowFormat([Style.PLAIN if each is Style.LINK else each for each in styles])
-        row = links = 0
-        for row, cells in enumerate(table, 1):
-            format_ = linked
-            if websites and (url := str(cells[websites[0]] or "")):
-                # Escaping can treble a byte, and the limit is on the escaped form.
-                fits = url.isprintable() and len(url.encode()) * 3 <= excel_limits.LINK_LENGTH
-                if fits and (links := links + len(websites)) <= excel_limits.LINKS:
-                    for column in websites:
-                        sheet.write_url(row, column, url, self._looks[Style.LINK], string="link")
-                else:
-                    format_ = unlinked
-                    self.written.plain_links += 1
-            file.write(format_.xml(row, cells, self.written))
-        return row
+    def _write_row(
+        self, sheet: Any, row: int, kinds: Sequence[Kind], cells: Sequence[rows.Cell]
+    ) -> None:
+        """Never with `sheet.write`, which would take some text for a formula."""
+        for number, (kind, cell) in enumerate(zip(kinds, cells, strict=True)):
+            if cell is None or cell == "":
+                continue
+            if type(cell) is bool:
+                sheet.write_boolean(row, number, cell)
+            elif not isinstance(cell, str):
+                sheet.write_number(row, number, cell)
+            elif kind is Kind.TIME:
+                sheet.write_datetime(row, number, datetime.fromisoformat(cell), self._looks[kind])
+            elif kind is not Kind.LINK:
+                sheet.write_string(row, number, self.written.fitted(cell), self._looks.get(kind))
+            elif sheet.hlink_count < excel_limits.LINKS and _can_be_a_link(cell):
+                sheet.write_url(row, number, cell, self._looks[kind], string=cell)
+            else:
+                sheet.write_string(row, number, self.written.fitted(cell))
+                self.written.plain_links += 1
+
+
+def _can_be_a_link(url: str) -> bool:
+    """Escaping can treble a byte, and Excel's limit is on the escaped form."""
+    is_sound = url.startswith(("http://", "https://")) and url.isprintable()
+    return is_sound and len(url.encode()) * 3 <= excel_limits.LINK_LENGTH

@@ -11,35 +11,32 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scrape_yp.leads import ownership
-from scrape_yp.leads.company import COMPANY_FIELDS, Company, Finding, WebsiteStatus
+from scrape_yp.leads.columns import Page
+from scrape_yp.leads.company import (
+    COMPANY_FIELDS,
+    Company,
+    Finding,
+    WebsiteStatus,
+    fields_where,
+    with_companions,
+)
 from scrape_yp.leads.identity import Identity
 from scrape_yp.leads.merging import ADDRESS, UNVISITED, merge, with_finding, without_finding
 from scrape_yp.leads.websites import WebsiteKind, link_key
 
 KEPT = 50  # changes a business
 
-_ON_BOTH = ("name", "phone", "street", "city", "state", "zip", "website", "rating", "hours")
-# These move by themselves, so only their removal is news.
-_COUNTS = ("review_count", "tripadvisor_rating", "tripadvisor_count", "years_in_business")
-_ONLY_ON_PAGES = (
-    "emails", "extra_phones", "fax", "social_links", "payment_methods", "services", "latitude",
-    "longitude",
-)  # fmt: skip
-# A card's categories and description depend on the search, and so tell nothing.
-ON_CARDS = (*_ON_BOTH, "bbb", "price_range", *_COUNTS)
-ON_PAGES = (*_ON_BOTH, "categories", "description", *_ONLY_ON_PAGES)
-_FROM_WEBSITES = ("emails", "extra_phones", "social_links", "contact_form")
+ON_CARDS = fields_where(lambda column: Page.CARD in column.on)
+ON_PAGES = fields_where(lambda column: Page.DETAIL in column.on)
+_ONLY_ON_PAGES = fields_where(lambda column: column.on & ~Page.WEBSITE == Page.DETAIL)
+_FROM_WEBSITES = fields_where(lambda column: Page.WEBSITE in column.on)
 _ON_WEBSITES = ("website_status", *_FROM_WEBSITES)
+_COUNTS = fields_where(lambda column: column.drifts)
 
 _BLANKS = Company("", "")
-_WITH = {
-    "phone": ("phone_extension",),
-    "website": ("domain", "website_kind"),
-    "emails": ("email_source",),
-}
 _TOGETHER = [
     ADDRESS,
-    *((name, *_WITH.get(name, ())) for name in ("name", "phone", "website", "rating", "hours")),
+    *(with_companions(name) for name in ON_CARDS if name in ON_PAGES and name not in ADDRESS),
 ]
 
 Value = str | int | float | tuple[str, ...] | None
@@ -209,7 +206,7 @@ def _without(company: Company, lost: Sequence[str], other: Company | None) -> Co
     """What the `other` kind of page shows takes the place of a lost value."""
     if not lost:
         return company
-    names = [each for name in lost for each in (name, *_WITH.get(name, ()))]
+    names = [each for name in lost for each in with_companions(name)]
     return replace(company, **_of(other or _BLANKS, names))
 
 

@@ -1,58 +1,67 @@
 """A business, as a page shows it and as it is stored."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from typing import Annotated
 
 from msgspec import Struct
-from msgspec.structs import fields
 
+from scrape_yp.leads.columns import Column, Kind, Merged, Page, declared
 from scrape_yp.leads.websites import WebsiteKind
+
+Text = str | None
+Texts = tuple[str, ...]
+
+_CARD, _DETAIL, _SITE, _PART_OF_CARD = Page.CARD, Page.DETAIL, Page.WEBSITE, Page.PART_OF_CARD
+_ALL, _HIGHEST, _ADDRESS = Merged.ALL, Merged.HIGHEST, Merged.ADDRESS
 
 
 class Company(Struct, frozen=True, omit_defaults=True):
-    """A business. The fields are the export's.
+    """A business. Each field is a column of the database and of the export: see `columns.py`.
 
     Each card makes several, and a frozen dataclass this wide takes ten times as long to make.
     """
 
-    ypid: str
-    name: str
-    phone: str | None = None
-    street: str | None = None
-    city: str | None = None
-    state: str | None = None
-    zip: str | None = None
-    service_area: str | None = None
-    website: str | None = None
-    domain: str | None = None
-    emails: tuple[str, ...] = ()
-    categories: tuple[str, ...] = ()
-    rating: float | None = None
-    review_count: int | None = None
-    tripadvisor_rating: float | None = None
-    tripadvisor_count: int | None = None
-    bbb: str | None = None
-    years_in_business: int | None = None
+    ypid: Annotated[str, Column(Kind.CODE, width=12, after="zip")]
+    name: Annotated[str, Column(width=36, on=_CARD | _DETAIL)]
+    phone: Annotated[Text, Column(Kind.PHONE, width=15, on=_CARD | _DETAIL)] = None
+    street: Annotated[Text, Column(width=26, on=_CARD | _DETAIL, merged=_ADDRESS)] = None
+    city: Annotated[Text, Column(width=18, on=_CARD | _DETAIL, merged=_ADDRESS)] = None
+    state: Annotated[Text, Column(on=_CARD | _DETAIL, merged=_ADDRESS)] = None
+    zip: Annotated[Text, Column(Kind.CODE, on=_CARD | _DETAIL, merged=_ADDRESS)] = None
+    service_area: Text = None
+    website: Annotated[Text, Column(Kind.LINK, width=36, after="email", on=_CARD | _DETAIL)] = None
+    domain: Annotated[Text, Column(width=26, goes_with="website")] = None
+    emails: Annotated[Texts, Column(width=36, on=_DETAIL | _SITE, merged=_ALL)] = ()
+    categories: Annotated[Texts, Column(width=36, on=_PART_OF_CARD | _DETAIL, merged=_ALL)] = ()
+    rating: Annotated[float | None, Column(on=_CARD | _DETAIL, merged=_HIGHEST)] = None
+    review_count: Annotated[int | None, Column(on=_CARD, merged=_HIGHEST, drifts=True)] = None
+    tripadvisor_rating: Annotated[float | None, Column(on=_CARD, drifts=True)] = None
+    tripadvisor_count: Annotated[int | None, Column(on=_CARD, drifts=True)] = None
+    bbb: Annotated[Text, Column(on=_CARD)] = None
+    years_in_business: Annotated[int | None, Column(on=_CARD, merged=_HIGHEST, drifts=True)] = None
     claimed: bool | None = None
     advertiser: bool | None = None
-    price_range: str | None = None
-    amenities: tuple[str, ...] = ()
-    description: str | None = None
-    hours: tuple[str, ...] = ()
-    latitude: float | None = None
-    longitude: float | None = None
-    extra_phones: tuple[str, ...] = ()
-    fax: str | None = None
-    social_links: tuple[str, ...] = ()
-    payment_methods: tuple[str, ...] = ()
-    services: tuple[str, ...] = ()
-    yp_url: str | None = None
-    email_source: str | None = None  # the page that showed the first of `emails`
-    website_kind: str | None = None
-    website_status: str | None = None
-    website_builder: str | None = None
-    contact_form: str | None = None
-    website_note: str | None = None
-    phone_extension: str | None = None
+    price_range: Annotated[Text, Column(on=_CARD)] = None
+    amenities: Annotated[Texts, Column(width=26, merged=_ALL)] = ()
+    description: Annotated[Text, Column(width=36, on=_PART_OF_CARD | _DETAIL)] = None
+    hours: Annotated[Texts, Column(width=26, on=_CARD | _DETAIL)] = ()
+    latitude: Annotated[float | None, Column(on=_DETAIL, merged=_ADDRESS)] = None
+    longitude: Annotated[float | None, Column(on=_DETAIL, merged=_ADDRESS)] = None
+    extra_phones: Annotated[Texts, Column(Kind.PHONE, on=_DETAIL | _SITE)] = ()
+    fax: Annotated[Text, Column(Kind.PHONE, width=15, on=_DETAIL)] = None
+    social_links: Annotated[Texts, Column(width=26, on=_DETAIL | _SITE, merged=_ALL)] = ()
+    payment_methods: Annotated[Texts, Column(on=_DETAIL, merged=_ALL)] = ()
+    services: Annotated[Texts, Column(width=26, on=_DETAIL, merged=_ALL)] = ()
+    yp_url: Annotated[Text, Column(width=26)] = None
+    # The page that showed the first of `emails`.
+    email_source: Annotated[Text, Column(width=36, goes_with="emails")] = None
+    website_kind: Annotated[Text, Column(goes_with="website")] = None
+    website_status: Annotated[Text, Column(goes_with="website", from_visit="status")] = None
+    website_builder: Annotated[Text, Column(goes_with="website", from_visit="builder")] = None
+    contact_form: Annotated[Text, Column(width=36, on=_SITE, from_visit="contact_form")] = None
+    website_note: Annotated[Text, Column(width=36, goes_with="website", from_visit="note")] = None
+    phone_extension: Annotated[Text, Column(goes_with="phone")] = None
 
     @property
     def email(self) -> str | None:
@@ -63,8 +72,20 @@ class Company(Struct, frozen=True, omit_defaults=True):
         return self.website_kind == WebsiteKind.OWN
 
 
+COMPANY_COLUMNS = declared(Company)
 COMPANY_FIELDS = Company.__struct_fields__
-LIST_FIELDS = tuple(field.name for field in fields(Company) if field.default == ())
+
+
+def fields_where(test: Callable[[Column], object]) -> tuple[str, ...]:
+    return tuple(name for name, column in COMPANY_COLUMNS.items() if test(column))
+
+
+def with_companions(name: str) -> tuple[str, ...]:
+    """This field, and those from the directory that go with it."""
+    return (name, *fields_where(lambda column: column.goes_with == name and not column.from_visit))
+
+
+LIST_FIELDS = fields_where(lambda column: column.holds is tuple)
 
 
 class Listing(Struct, frozen=True):

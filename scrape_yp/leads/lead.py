@@ -1,34 +1,47 @@
 """A row of a list: a stored business, or several listings of one."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scrape_yp.leads.changes import Change
-from scrape_yp.leads.company import COMPANY_FIELDS, Company, WebsiteStatus
-from scrape_yp.leads.merging import ADDRESS
+from scrape_yp.leads import zips
+from scrape_yp.leads.changes import Change, is_blank
+from scrape_yp.leads.columns import Column, Kind, Merged, declared, in_order
+from scrape_yp.leads.company import COMPANY_COLUMNS, Company, Text, Texts, WebsiteStatus
 from scrape_yp.leads.websites import WebsiteKind
 
 T = TypeVar("T")
 
-_WEBSITE = (
-    "website", "domain", "website_kind", "website_status", "website_builder", "website_note",
-)  # fmt: skip
-_OF_ALL = ("emails", "categories", "social_links", "amenities", "payment_methods", "services")
-_HIGHEST = ("rating", "review_count", "years_in_business")
-
 
 class Lead(Struct, frozen=True):
+    """Each field but the first is a column of the export, and so is each property."""
+
     company: Company
-    found_by: tuple[str, ...]
-    first_seen: float
-    last_seen: float
+    found_by: Annotated[Texts, Column(width=36, after="yp_url")]
+    first_seen: Annotated[float, Column(Kind.TIME, width=18, after="found_by")]
+    last_seen: Annotated[float, Column(Kind.TIME, width=18, after="first_seen")]
     chain: bool = False
-    changes: tuple[Change, ...] = ()  # oldest first
-    gone_at: float | None = None
-    merged_ypids: tuple[str, ...] = ()
+    changes: Annotated[tuple[Change, ...], Column(width=70)] = ()  # oldest first
+    gone_at: Annotated[float | None, Column(Kind.TIME, width=18)] = None
+    merged_ypids: Texts = ()
+
+    @property
+    def email(self) -> Annotated[Text, Column(width=36, after="phone")]:
+        return self.company.email
+
+    @property
+    def county(self) -> Annotated[Text, Column(width=18, after="phone_extension")]:
+        return zips.county_of(self.company.zip)
+
+    @property
+    def changed_at(self) -> Annotated[float | None, Column(Kind.TIME, width=18, after="changes")]:
+        return self.changes[-1].at if self.changes else None
+
+
+_DECLARED = COMPANY_COLUMNS | declared(Lead)
+LEAD_COLUMNS = {name: _DECLARED[name] for name in in_order(_DECLARED) if name != "company"}
 
 
 def merged(leads: Sequence[Lead]) -> Lead:
@@ -55,19 +68,21 @@ def website_rank(kind: str | None, status: str | None) -> int:
 
 
 def _as_one(listings: Sequence[Company]) -> Company:
-    def given(name: str) -> list[Any]:
-        return [value for each in listings if (value := getattr(each, name)) not in (None, ())]
+    addressed = min(listings, key=lambda each: (not each.street, not each.city))
+    linked = min(listings, key=lambda each: website_rank(each.website_kind, each.website_status))
 
-    def taken(names: Iterable[str], listing: Company) -> dict[str, Any]:
-        return {name: getattr(listing, name) for name in names}
+    def value(name: str, column: Column) -> Any:
+        deciding = column.goes_with or name
+        if column.merged is Merged.ADDRESS or deciding == "website":
+            return getattr(linked if deciding == "website" else addressed, name)
+        given = [getattr(each, name) for each in listings if not is_blank(getattr(each, deciding))]
+        if column.merged is Merged.ALL:
+            return _distinct(item for items in given for item in items)
+        if not given:
+            return getattr(listings[0], name)
+        return max(given) if column.merged is Merged.HIGHEST else given[0]
 
-    values = {name: found[0] for name in COMPANY_FIELDS if (found := given(name))}
-    values |= {name: _distinct(v for each in given(name) for v in each) for name in _OF_ALL}
-    values |= {name: max(given(name), default=None) for name in _HIGHEST}
-    values |= taken(ADDRESS, min(listings, key=lambda each: (not each.street, not each.city)))
-    values |= taken(["phone_extension"], min(listings, key=lambda each: not each.phone))
-    best = min(listings, key=lambda each: website_rank(each.website_kind, each.website_status))
-    one = Company(**values | taken(_WEBSITE, best))
+    one = Company(*(value(name, column) for name, column in COMPANY_COLUMNS.items()))
     phones = (phone for each in listings for phone in (each.phone, *each.extra_phones, each.fax))
     other_sites = (
         each.website

@@ -1,13 +1,26 @@
 """What a stored business becomes when it is seen again, or its website is visited."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import astuple, replace
 
-from scrape_yp.leads.company import Address, Company, Finding
+from scrape_yp.leads.columns import Merged, Page
+from scrape_yp.leads.company import (
+    COMPANY_COLUMNS,
+    Address,
+    Company,
+    Finding,
+    fields_where,
+    with_companions,
+)
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.words import slug
 
-ADDRESS = ("street", "city", "state", "zip", "latitude", "longitude")
-UNVISITED = dict.fromkeys(("website_status", "website_builder", "contact_form", "website_note"))
+ADDRESS = fields_where(lambda column: column.merged is Merged.ADDRESS)
+_FROM_VISITS = {name: each.from_visit for name, each in COMPANY_COLUMNS.items() if each.from_visit}
+UNVISITED = dict.fromkeys(_FROM_VISITS)
+_PHONE, _WEBSITE = with_companions("phone"), with_companions("website")
+_PARTLY_ON_CARDS = fields_where(lambda column: Page.PART_OF_CARD in column.on)
 
 
 def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Company:
@@ -21,19 +34,20 @@ def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Compan
     pairs = zip(astuple(stored), astuple(seen), strict=True)
     merged = Company(*[old if new is None or new == () else new for old, new in pairs])
     if _has_moved(stored, seen):
-        merged = replace(merged, **{name: getattr(seen, name) for name in ADDRESS})
+        merged = taking(merged, ADDRESS, seen)
     merged = _with_website(merged, stored, seen)
     if merged.emails:
         merged = replace(merged, email_source=merged.yp_url)
     if seen.phone and seen.phone != stored.phone:
-        merged = replace(merged, phone_extension=seen.phone_extension)
+        merged = taking(merged, _PHONE, seen)
     if card_after_details:  # a card shows only some of what the business's own page does
-        merged = replace(
-            merged,
-            categories=stored.categories or seen.categories,
-            description=stored.description or seen.description,
-        )
+        merged = taking(merged, [n for n in _PARTLY_ON_CARDS if getattr(stored, n)], stored)
     return merged
+
+
+def taking(company: Company, names: Iterable[str], other: Company) -> Company:
+    """`company`, with these fields as the `other` has them."""
+    return replace(company, **{name: getattr(other, name) for name in names})
 
 
 def with_finding(company: Company, found: Finding) -> Company:
@@ -47,10 +61,7 @@ def with_finding(company: Company, found: Finding) -> Company:
         email_source=addresses[0].source if is_first else company.email_source,
         extra_phones=tuple(dict.fromkeys((*company.extra_phones, *phones))),
         social_links=tuple(dict.fromkeys((*company.social_links, *found.social_links))),
-        website_status=found.status,
-        website_builder=found.builder,
-        contact_form=found.contact_form,
-        website_note=found.note,
+        **{name: getattr(found, field) for name, field in _FROM_VISITS.items()},
     )
 
 
@@ -84,7 +95,7 @@ def _with_website(merged: Company, stored: Company, seen: Company) -> Company:
     """A page that the directory made does not replace a real website."""
     is_a_stand_in = seen.website_kind == WebsiteKind.DIRECTORY != stored.website_kind
     kept = stored if not seen.website or (is_a_stand_in and stored.website) else seen
-    return replace(merged, website=kept.website, domain=kept.domain, website_kind=kept.website_kind)
+    return taking(merged, _WEBSITE, kept)
 
 
 def _has_moved(old: Company, new: Company) -> bool:

@@ -96,6 +96,12 @@ def test_links_beyond_the_limits_stay_as_whole_text(tmp_path, monkeypatch):
     assert "2 websites cannot be clicked" in told
 
 
+@pytest.mark.parametrize("site", ["a.example", "file:///etc/hosts", "internal:Leads!A1"])
+def test_only_a_web_page_is_linked(tmp_path, site):
+    cell = exported(tmp_path, [with_fields(leads()[0], website=site)])[0]["Leads"]["D2"]
+    assert (cell.value, cell.hyperlink) == (site, None)
+
+
 def test_a_cell_beyond_the_limit_is_cut_and_reported(tmp_path):
     book, told = exported(tmp_path, [with_fields(leads()[0], name="\U0001f355" * 20_000)])
     assert book["Leads"]["A2"].value == "\U0001f355" * 16_382 + "\u2026"
