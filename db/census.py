@@ -7,18 +7,22 @@ from typing import Any, NamedTuple
 
 from peewee import SQL, Case, Select, fn
 
+from scrape_yp.db import jobs
 from scrape_yp.db.connection import Database
-from scrape_yp.db.dialect import greatest, least
-from scrape_yp.db.models import Target
-from scrape_yp.db.overview import IN_SCOPE, Ids
-from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
+from scrape_yp.db.dialect import among, greatest, least
+from scrape_yp.db.models import JobTarget, Target
+from scrape_yp.db.overview import Ids
+from scrape_yp.db.records import GIVEN_UP, UNFINISHED, FollowUp, Kind, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement
 
 CUT = (Outcome.CAPPED, Outcome.REMOVED)  # done, before the end of the list
 
-# Guesses, for estimates.
-LACK_AN_ADDRESS = 0.7  # the share of businesses that have no website, or none with an address
+# Guesses, which the plan of a job and its time left share.
+USUAL_PAGES = 5  # for a search that is not yet open, until some have finished
 PAGES_TO_THE_EDGE = 2.5  # for a search that stops at its town's edge, with its share of the checks
+OWN_BUSINESSES = 20  # that such a search is the first to find in its area
+# The share of businesses whose page is read: with `EMAILS`, those whose website gives no address.
+PAGES_A_BUSINESS = {FollowUp.DETAILS: 1.0, FollowUp.EMAILS: 0.7}
 
 # An average over a million searches is slow, so it is taken over a sample of about `_SAMPLE`. Each
 # id falls into one of `_LOTS` lots, and the sample is as many of the first lots as that takes.
@@ -115,41 +119,57 @@ _STATE = (Target.status, Target.outcome, Target.kind)
 
 # Counting each state's stretch of the index takes half as long as grouping the same rows.
 _OF_ALL = Statement(Select(columns=[_count(*state) for state in _STATES]))
-_OF_SOME = Statement(Target.select(*_STATE, fn.COUNT(SQL("*"))).where(IN_SCOPE).group_by(*_STATE))
+_OF_SOME = Statement(
+    Target.select(*_STATE, fn.COUNT(SQL("*"))).where(among(Target.id, "ids")).group_by(*_STATE)
+)
 
+_STOPS_AT_EDGE = Target.edge.is_null(False) & ~Target.is_a_check
 _PAGES = fn.COALESCE(
-    Case(None, [(Target.edge.is_null(False) & ~Target.is_a_check, PAGES_TO_THE_EDGE)]),
+    Case(None, [(_STOPS_AT_EDGE, PAGES_TO_THE_EDGE)]),
     (Target.site_total + Parameter("size") - 1) / Parameter("size"),
     Parameter("usual"),
 )
-_LEFT = greatest(least(Target.page_target, _PAGES) - Target.page_current, 1)
-_REQUESTS_A_PAGE = 1 + Parameter("size") * Case(
-    None, [(Target.details.is_null(False), 1.0), (Target.emails.is_null(False), LACK_AN_ADDRESS)], 0
+_LISTS_LEFT = greatest(least(Target.page_target, _PAGES) - Target.page_current, 1)
+_BUSINESSES_LEFT = Case(
+    None,
+    [(Target.edge.is_null(), _LISTS_LEFT * Parameter("size")), (Target.page_current == 0, OWN_BUSINESSES)],
+    0,
+)
+_SHARES = [(getattr(JobTarget, wish), share) for wish, share in PAGES_A_BUSINESS.items()]
+_PAGES_EACH = JobTarget.select(fn.COALESCE(fn.MAX(Case(None, _SHARES, 0)), 0)).where(
+    JobTarget.target_id == Target.id
 )
 _MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Parameter("outcome"))
-_MEAN_LEFT = _mean(_LEFT * _REQUESTS_A_PAGE, Target.outcome.is_null())
-_MARKED = (Target.scope == Parameter("scope")) & Target.outcome.is_null()
-_MEAN_LEFT_OF_MARKED = _mean(_LEFT * _REQUESTS_A_PAGE, _MARKED)
-_NOT_DONE = Target.select(Target.id).where(Target.status.in_((*UNFINISHED, *GIVEN_UP)))
-_CUT_SHORT = Target.select(Target.id).where(Target.status == Status.DONE, Target.outcome.in_(CUT))
-_OF_MARKED = Statement(
-    Target.select(*_STATE, fn.COUNT(SQL("*")))
-    .where(Target.scope == Parameter("scope"), Target.id.in_(_NOT_DONE + _CUT_SHORT))
-    .group_by(*_STATE)
+_MEAN_LEFT = _mean(_LISTS_LEFT + _BUSINESSES_LEFT * _PAGES_EACH, Target.outcome.is_null())
+_MEAN_LEFT_OF_JOB = _mean(
+    _LISTS_LEFT + _BUSINESSES_LEFT * _PAGES_EACH.where(JobTarget.job_id == Parameter("job")),
+    Target.outcome.is_null() & jobs.WAITED_FOR,
+)
+_OF_JOB = Statement(
+    Target.select(*_STATE, fn.COUNT(SQL("*"))).where(jobs.WAITED_FOR).group_by(*_STATE)
+)
+_PAGES_OF_JOB = Statement(
+    Target.select(fn.SUM(Target.page_current)).where(
+        jobs.WAITED_FOR, Target.kind != Kind.WEBSITE, Target.saved_at >= Parameter("since")
+    )
 )
 
 
 def take(database: Database, ids: Ids = None) -> Census:
-    """Of all targets, or of these searches and the follow-ups of what they found."""
+    """Of all targets, or of these."""
     if ids is not None:
         return Census([_Count(*row) for row in database.rows(_OF_SOME, ids=list(ids))])
     (totals,) = database.rows(_OF_ALL)
     return Census([_Count(*state, n) for state, n in zip(_STATES, totals, strict=True) if n])
 
 
-def of_marked(database: Database, scope: str) -> Census:
-    """Without those that have come to a good end."""
-    return Census([_Count(*row) for row in database.rows(_OF_MARKED, scope=scope)])
+def of_job(database: Database, job_id: int) -> Census:
+    return Census([_Count(*row) for row in database.rows(_OF_JOB, job=job_id)])
+
+
+def pages_of_job(database: Database, job_id: int, since: float) -> int:
+    """Of the directory, in the targets that have been worked since then."""
+    return int(database.value(_PAGES_OF_JOB, job=job_id, since=since) or 0)
 
 
 def usual_pages(database: Database, everything: Census) -> int | None:
@@ -159,11 +179,11 @@ def usual_pages(database: Database, everything: Census) -> int | None:
 
 
 def pages_left(
-    database: Database, census: Census, scope: str | None, page_size: int, usual: int
+    database: Database, census: Census, job_id: int | None, page_size: int, usual: int
 ) -> int:
-    """An estimate, for the census of all targets or of those that are marked with `scope`."""
-    mean = _MEAN_LEFT_OF_MARKED if scope else _MEAN_LEFT
-    lists = _total(database, census, mean, UNFINISHED, scope=scope, size=page_size, usual=usual)
+    """An estimate, for the census of all targets or of one job's."""
+    mean = _MEAN_LEFT_OF_JOB if job_id else _MEAN_LEFT
+    lists = _total(database, census, mean, UNFINISHED, job=job_id, size=page_size, usual=usual)
     return round(lists) + census.details.unfinished
 
 

@@ -72,12 +72,13 @@ _SEEN_AGAIN = Statement(
 _SIGHT = Statement(
     Sighting.insert(
         first_reading=Parameter("reading_number"),
+        first_seen=Parameter("now"),
         **parameters("target_id", "ypid", "rank", "reading_number", "listed_under"),
     ).on_conflict(
         conflict_target=[Sighting.target_id, Sighting.ypid],
         preserve=[Sighting.rank, Sighting.reading_number, Sighting.listed_under],
-        update={Sighting.missed: 0},
-        where=Sighting.reading_number != EXCLUDED.lap,
+        update={Sighting.missed: 0, Sighting.missed_at: None},
+        where=Sighting.reading_number != EXCLUDED.reading_number,
     )
 )
 _SIGHTED = Statement(
@@ -89,6 +90,9 @@ _SIGHTED = Statement(
 )
 _NEWEST = Statement(CompanyRow.select(fn.MAX(CompanyRow.id)))
 _COUNT = Statement(CompanyRow.select(fn.COUNT(SQL("*"))))
+_COUNT_FOUND = Statement(
+    Sighting.select(fn.COUNT(Sighting.ypid.distinct())).where(among(Sighting.target_id, "ids"))
+)
 
 
 def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
@@ -114,7 +118,11 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
         watched = changes.ON_CARDS if is_card else changes.ON_PAGES
         revised = (
             changes.recorded(
-                was, current[ypid], watched if is_card or was.shown else (), now, claim.refreshed_at
+                was,
+                current[ypid],
+                watched if is_card or was.shown else (),
+                now,
+                claim.reading_began,
             )
             for ypid, was in stored.items()
             if current[ypid] != was
@@ -126,6 +134,7 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
             "target_id": claim.id,
             "reading_number": claim.reading_number,
             "listed_under": claim.listed_under,
+            "now": now,
         }
         database.change_many(
             _SIGHT, ({"ypid": seen.company.ypid, "rank": seen.rank, **search} for seen in listings)
@@ -188,8 +197,10 @@ def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int
     return len(ypids) - int(seen)
 
 
-def count(database: Database) -> int:
-    return int(database.value(_COUNT))
+def count(database: Database, search_ids: Sequence[int] | None = None) -> int:
+    """Of all, or of those that these searches found."""
+    statement = _COUNT if search_ids is None else _COUNT_FOUND
+    return int(database.value(statement, ids=list(search_ids or ())))
 
 
 def newest_id(database: Database) -> int:
@@ -213,12 +224,12 @@ def _erasable(
     Not one that the whole page lacks, as the markup may have changed. And nothing of a business
     that another search has listed in this refresh, whose card may have shown more.
     """
-    if claim.kind != Kind.SEARCH or claim.refreshed_at is None:
+    if claim.kind != Kind.SEARCH or claim.reading_began is None:
         return {}
     cards = [listing.company for listing in listings if not listing.is_partial]
     shown = [name for name in changes.ON_CARDS if any(getattr(card, name) for card in cards)]
     ypids = [card.ypid for card in cards]
-    rows = database.rows(_NOT_SEEN_SINCE, ypids=ypids, since=claim.refreshed_at)
+    rows = database.rows(_NOT_SEEN_SINCE, ypids=ypids, since=claim.reading_began)
     return {ypid: shown for (ypid,) in rows}
 
 

@@ -31,7 +31,7 @@ _ALL = Statement(
     .order_by(Counter.host)
 )
 _PAGES = Statement(Counter.select(fn.SUM(Counter.value)).where(Counter.name == PAGES))
-_HEADWAY = Statement(
+_WORK_SAVED = Statement(
     Counter.select(fn.SUM(Counter.value)).where(Counter.name.in_([PAGES, FINISHED]))
 )
 
@@ -62,6 +62,6 @@ def pages(database: Database) -> int:
     return int(database.value(_PAGES) or 0)
 
 
-def headway(database: Database) -> int:
+def work_saved(database: Database) -> int:
     """A number that grows whenever any worker saves a page or ends a target."""
-    return int(database.value(_HEADWAY) or 0)
+    return int(database.value(_WORK_SAVED) or 0)

@@ -4,9 +4,8 @@ from peewee import fn
 
 from scrape_yp.db.connection import Database
 from scrape_yp.db.models import Target, Worker
-from scrape_yp.db.records import Status
+from scrape_yp.db.records import Source, Status
 from scrape_yp.db.statement import Parameter, Statement
-from scrape_yp.db.transitions import IS_WEBSITE
 
 _CLAIM_OF = Statement(
     Target.select(Target.id, Target.claim_token)
@@ -16,7 +15,8 @@ _CLAIM_OF = Statement(
 _MOVED_ON = Statement(
     Target.select(Target.id).where(
         Target.id == Parameter("id"),
-        (Target.status != Status.PLANNED) | (Parameter("frozen") & IS_WEBSITE),
+        (Target.status != Status.PLANNED)
+        | (Parameter("frozen") & (Target.source == Source.WEBSITE)),
         fn.COALESCE(Target.claim_token, "") != Parameter("token"),
     )
 )

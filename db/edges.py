@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from peewee import SQL, Case, fn
 
+from scrape_yp.db import jobs
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among, greatest, least
 from scrape_yp.db.models import Target, UnorderedCategory
@@ -45,11 +46,12 @@ _BEST_CHECK = (
     )
     .limit(1)
 )
-_AS_NAMED = parameters("priority", "scope")
 _START_CHECK = Statement(
-    Target.update(**REOPENED | _AS_NAMED, is_a_check=True).where(Target.id.in_(_BEST_CHECK))
+    Target.update(**REOPENED, is_a_check=True)
+    .where(Target.id.in_(_BEST_CHECK))
+    .returning(Target.id)
 )
-_REOPEN_CATEGORY = Statement(Target.update(**REOPENED | _AS_NAMED).where(_OF_CATEGORY, _STOPPED))
+_REOPEN_CATEGORY = Statement(Target.update(**REOPENED).where(_OF_CATEGORY, _STOPPED))
 _FREE_CATEGORY = Statement(Target.update(edge=None).where(_OF_CATEGORY))
 _DISTRUST = Statement(
     UnorderedCategory.insert(**parameters("slug", "shown_by")).on_conflict_ignore()
@@ -91,14 +93,16 @@ def after_end(database: Database, claim: Claim) -> None:
     if not stopped or True in unfinished or (unfinished and stopped < _FIRST_CHECK_AFTER):
         return
     if database.value(_CHECKS_PASSED, edge=claim.edge) < _FEWEST_CHECKS + stopped // _ANOTHER_EVERY:
-        database.change(_START_CHECK, edge=claim.edge, **_place_in_line(claim))
+        check = [id_ for (id_,) in database.rows(_START_CHECK, edge=claim.edge)]
+        for job_id in jobs.naming(database, claim.id):  # the check may be another job's search
+            jobs.FOR_THESE.begin(database, job_id, ids=check)
 
 
 def distrust(database: Database, claim: Claim) -> None:
     """Part of the checkpoint of a page that listed the town's own businesses past its edge."""
     if claim.edge:  # unless another page has just done the same
         database.change(_DISTRUST, slug=claim.edge, shown_by=claim.place)
-        database.change(_REOPEN_CATEGORY, edge=claim.edge, **_place_in_line(claim))
+        database.change(_REOPEN_CATEGORY, edge=claim.edge)
         database.change(_FREE_CATEGORY, edge=claim.edge)
 
 
@@ -121,8 +125,3 @@ def savings(database: Database, ids: Sequence[int] | None, page_size: int) -> Sa
     query = _SAVINGS if ids is None else _SAVINGS.where(_THESE)
     (totals,) = database.rows(Statement(query), ids=list(ids or ()), size=page_size)
     return Savings(*(int(total or 0) for total in totals))
-
-
-def _place_in_line(claim: Claim) -> dict[str, object]:
-    """What a search calls for is as urgent as it is."""
-    return {"priority": max(claim.priority, 0), "scope": claim.scope}

@@ -35,12 +35,11 @@ def save(
         return
     listings, changed = shared_domains.settle(database, listings)
     new = companies.save(database, claim, listings)
-    if claim.kind == Kind.DETAIL and claim.refreshed_at:
-        removals.after_page(database, listings[0].company, claim.refreshed_at)
+    if claim.kind == Kind.DETAIL and claim.reading_began:
+        removals.after_page(database, listings[0].company, claim.reading_began)
     counters.add(database, host, {counters.PAGES: 1})
     timeline.note(database, 1, new)
-    follow_ups.after_page(database, claim, [listing.company.ypid for listing in listings])
-    follow_ups.reconsider(database, changed)
+    follow_ups.queue_for(database, [*(listing.company.ypid for listing in listings), *changed])
     if claim.kind == Kind.SEARCH:
         counters.note_lacking(database, host, lacking)
 
@@ -61,8 +60,8 @@ def save_visit(database: Database, claim: Claim, found: Finding, rest: float) ->
     companies.update(
         database,
         (
-            changes.visit_recorded(was, entry, now, claim.refreshed_at)
+            changes.visit_recorded(was, entry, now, claim.reading_began)
             for was, entry in zip(owners, visited, strict=True)
         ),
     )
-    follow_ups.after_page(database, claim, [entry.company.ypid for entry in owners])
+    follow_ups.queue_for(database, [entry.company.ypid for entry in owners])

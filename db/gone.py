@@ -2,26 +2,25 @@
 
 One is gone when each search that listed it has been read again without it. A reading counts only
 if it is sound, which the source decides page by page: see `Doubt`.
+
+`Sighting.missed` is a `Miss`, or 0 while the search lists the business. A miss that waits for a
+later reading to agree is stored as minus the number of the reading that made it.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from peewee import fn
+from peewee import Case, fn
 
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, Sighting, Target
-from scrape_yp.db.records import Claim, Doubt, Outcome, Status
+from scrape_yp.db.news import PROVES_GONE
+from scrape_yp.db.records import Claim, Doubt, Miss, Outcome, Status
 from scrape_yp.db.statement import Parameter, Statement, parameters
 from scrape_yp.db.transitions import FINISHED
 from scrape_yp.leads.towns import Location, belongs_to
 
-# `Sighting.missed` is 0 while the search lists the business. A search that stops at its town's edge
-# shows a neighbour's business only by chance, so such a miss proves nothing either way. A miss that
-# waits for a later reading to agree is stored as minus the number of the reading that made it.
-_BY_CHANCE, _FOR_CERTAIN = 1, 2
 _READ_THROUGH = (Outcome.COMPLETE, Outcome.TOWN_COMPLETE, Outcome.EMPTY)
 
 
@@ -48,8 +47,12 @@ _LISTED = Sighting.select(fn.COUNT(Sighting.ypid)).where(
 )
 _LISTED_NOW = Statement(_LISTED)
 _LISTED_AGAIN = Statement(_LISTED.where(Sighting.first_reading < Parameter("reading")))
+_MISSED_AT = Case(None, [(Parameter("missed") >= int(Miss.CERTAIN), Parameter("now"))])
 _MISS = Statement(
-    Sighting.update(**parameters("missed")).where(_OF_SEARCH, among(Sighting.ypid, "ypids"))
+    Sighting.update(
+        missed_at=fn.COALESCE(Sighting.missed_at, _MISSED_AT.cast("DOUBLE PRECISION")),
+        **parameters("missed"),
+    ).where(_OF_SEARCH, among(Sighting.ypid, "ypids"))
 )
 _NOTE_UNPROVEN = Statement(
     Target.update(**parameters("doubt", "unproven")).where(Target.id == Parameter("id"))
@@ -58,15 +61,12 @@ _MISSED_BY_ALL = (
     Sighting.select(Sighting.ypid)
     .where(among(Sighting.ypid, "ypids"))
     .group_by(Sighting.ypid)
-    .having((fn.MIN(Sighting.missed) > 0) & (fn.MAX(Sighting.missed) == _FOR_CERTAIN))
-)
-_MISSES = Statement(
-    _WITH_COMPANY.select(Sighting.ypid, Sighting.missed, Target.place, *_LOCATION)
-    .join(Target, on=Target.id == Sighting.target_id)
-    .where(Sighting.ypid.in_(_MISSED_BY_ALL), CompanyRow.gone_at.is_null())
+    .having(PROVES_GONE)
 )
 _MARK = Statement(
-    CompanyRow.update(gone_at=Parameter("now")).where(among(CompanyRow.ypid, "ypids"))
+    CompanyRow.update(gone_at=Parameter("now"))
+    .where(CompanyRow.ypid.in_(_MISSED_BY_ALL), CompanyRow.gone_at.is_null())
+    .returning(CompanyRow.ypid)
 )
 _SPARE_PAGES = Statement(
     Target.update(**FINISHED).where(
@@ -90,8 +90,10 @@ def after_end(database: Database, claim: Claim, outcome: Outcome) -> None:
 
     doubt, unproven = claim.doubt, len(vanished)
     if not doubt:
-        misses = dict.fromkeys((each.ypid for each in comparable), _BY_CHANCE)
-        misses |= dict.fromkeys((each.ypid for each in expected), _FOR_CERTAIN)
+        misses: dict[str, int] = dict.fromkeys((each.ypid for each in comparable), Miss.BY_CHANCE)
+        for each in expected:
+            is_own = belongs_to(each.location, claim.place)
+            misses[each.ypid] = Miss.IN_ITS_OWN_TOWN if is_own else Miss.CERTAIN
         # The neighbours that come before the edge may be other ones each time.
         listed = database.value(_LISTED_NOW if at_edge else _LISTED_AGAIN, **reading)
         # A reading that loses many others, instead, does not agree with the one before it.
@@ -118,25 +120,13 @@ def _before_the_edge(claim: Claim, unlisted: Sequence[_Unlisted]) -> list[_Unlis
 
 def _was_missed_before(business: _Unlisted, claim: Claim) -> bool:
     """By an earlier reading. One reading ends twice if it is reopened to check the edge."""
-    return business.missed == _FOR_CERTAIN or -claim.reading_number < business.missed < 0
+    return business.missed >= Miss.CERTAIN or -claim.reading_number < business.missed < 0
 
 
 def _record(database: Database, claim: Claim, misses: dict[str, int]) -> None:
+    now, done = database.now(), {"status": Status.DONE, "outcome": Outcome.COMPLETE}
     for missed in set(misses.values()):
         ypids = [ypid for ypid, value in misses.items() if value == missed]
-        database.change(_MISS, id=claim.id, ypids=ypids, missed=missed)
-    if gone := _gone_among(database, list(misses)):
-        now, done = database.now(), {"status": Status.DONE, "outcome": Outcome.COMPLETE}
-        database.change(_MARK, ypids=gone, now=now)
+        database.change(_MISS, id=claim.id, ypids=ypids, missed=int(missed), now=now)
+    if gone := [ypid for (ypid,) in database.rows(_MARK, ypids=list(misses), now=now)]:
         database.change(_SPARE_PAGES, ypids=gone, now=now, **done)
-
-
-def _gone_among(database: Database, ypids: list[str]) -> list[str]:
-    """Every search is certain of each of these, or else the search of its own town is."""
-    by_all: dict[str, bool] = defaultdict(lambda: True)
-    by_own_town = set()
-    for ypid, missed, place, *location in database.rows(_MISSES, ypids=ypids):
-        by_all[ypid] &= missed == _FOR_CERTAIN
-        if missed == _FOR_CERTAIN and belongs_to(Location(*location), place):
-            by_own_town.add(ypid)
-    return [ypid for ypid, is_certain in by_all.items() if is_certain or ypid in by_own_town]

@@ -35,9 +35,6 @@ _THESE = Statement(
     ).where(among(CompanyRow.id, "ids"))
 )  # fmt: skip
 _ID = Statement(CompanyRow.select(CompanyRow.id).where(CompanyRow.ypid == Parameter("ypid")))
-_WITH_NO_ZIP = Statement(
-    CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"), CompanyRow.zip.is_null())
-)
 _NAME = fn.LOWER(CompanyRow.name)
 ORDERS: dict[str, list[Any]] = {
     "newest": [],
@@ -67,10 +64,28 @@ def one(database: Database, ypid: str) -> Lead | None:
 
 
 def count_with_no_zip(database: Database, choice: Choice) -> int:
-    """A merged row has a ZIP if any of its listings does."""
-    ids = [*choice.ids, *(id_ for several in choice.listings.values() for id_ in several[1:])]
-    lacking = {id_ for (id_,) in database.rows(_WITH_NO_ZIP, ids=ids)}
+    return _count_lacking(database, choice, CompanyRow.zip)
+
+
+def count_with_email(database: Database, choice: Choice) -> int:
+    return len(choice.ids) - _count_lacking(database, choice, CompanyRow.email)
+
+
+def searches_that_found(database: Database, choice: Choice) -> list[int]:
+    listed = CompanyRow.select(CompanyRow.ypid).where(among(CompanyRow.id, "ids"))
+    query = Sighting.select(Sighting.target_id).distinct().where(Sighting.ypid.in_(listed))
+    return [id_ for (id_,) in database.rows(Statement(query), ids=_listings(choice))]
+
+
+def _count_lacking(database: Database, choice: Choice, column: Any) -> int:
+    """A merged row has a value if any of its listings does."""
+    query = CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"), column.is_null())
+    lacking = {id_ for (id_,) in database.rows(Statement(query), ids=_listings(choice))}
     return sum(lacking.issuperset(choice.listings.get(id_, [id_])) for id_ in choice.ids)
+
+
+def _listings(choice: Choice) -> list[int]:
+    return [*choice.ids, *(id_ for several in choice.listings.values() for id_ in several[1:])]
 
 
 def in_order(database: Database, choice: Choice, order: str) -> Choice:

@@ -26,18 +26,13 @@ class Target(Model):
     category = TextField()  # only for a search
     place = TextField()
     ypid = TextField(null=True)  # only for a detail
-    # The `FollowUp`s that a search wants: for each a `Filter`, as JSON.
-    details = TextField(null=True)
-    websites = TextField(null=True)
-    emails = TextField(null=True)
-    reading_number = IntegerField(column_name="lap")  # goes up each time it starts from page 1
-    refreshed_at = DoubleField(null=True)
+    reading_number = IntegerField()  # goes up each time it starts from page 1
+    reading_began = DoubleField(null=True)  # when the refresh that last sent it back there began
+    saved_at = DoubleField(null=True)  # its latest page
     status = TextField()
     outcome = TextField(null=True)
     priority = IntegerField()
     not_before = DoubleField()
-    scope = TextField(null=True)  # the mark by which a `crawl --only` knows its own work
-    ticket = TextField(null=True)  # of a crawl with a goal, which may then claim it once
 
     claimed_by = TextField(null=True)
     claimed_at = DoubleField(null=True)
@@ -175,7 +170,7 @@ class Sighting(Model):
     target_id = BigIntegerField()
     ypid = TextField()
     rank = IntegerField(null=True)
-    reading_number = IntegerField(column_name="lap")  # the latest that listed the business
+    reading_number = IntegerField()  # the latest that listed the business
     first_reading = IntegerField()
     first_seen = DoubleField()
     missed_at = DoubleField(null=True)  # when `missed` first became certain
@@ -185,6 +180,36 @@ class Sighting(Model):
     class Meta:
         table_name = "sightings"
         primary_key = CompositeKey("target_id", "ypid")
+
+
+class JobRow(Model):
+    """What a user asked for."""
+
+    id = BigAutoField()
+    name = TextField()
+    key = TextField(null=True)  # by which the same command finds it again, if it has no given name
+    definition = TextField()  # JSON: see `targets/definition.py`
+    follow_up_filter = TextField()  # JSON: the `Filter` of the businesses that are looked into
+    page_limit = IntegerField(null=True)  # for each of its searches, if it has a say in that
+    rank = BigIntegerField()  # the job that was started last has the highest
+    is_queued = BooleanField()  # whether all the work of its latest reading is in the queue
+
+    class Meta:
+        table_name = "jobs"
+
+
+class Reading(Model):
+    """See `db/readings.py`."""
+
+    id = BigAutoField()
+    job_id = BigIntegerField()
+    began = DoubleField()
+    ended = DoubleField(null=True)
+    is_refresh = BooleanField()
+    older_than = DoubleField(null=True)
+
+    class Meta:
+        table_name = "readings"
 
 
 class JobTarget(Model):
@@ -309,10 +334,10 @@ class Run(Model):
     exit_code = IntegerField(null=True)
     reason = TextField(null=True)
     recipe = TextField()  # JSON: settings without their secrets, filters and output files
-    searches = TextField(null=True)  # JSON: the paths that it named
+    job_id = BigIntegerField(null=True)  # NULL if it only worked the queue
     process = TextField(null=True)  # JSON: its supervisor, as `system/liveness.py` knows one
     is_asked_to_stop = BooleanField()
-    pages_before = BigIntegerField()  # saved before its job began, which may be an earlier run
+    pages_before = BigIntegerField()  # saved before it, or before the run that it carries on
     reached = BigIntegerField()  # of its goal
     checkup = TextField(null=True)  # JSON: what `check` found, if it began with that
 
@@ -353,6 +378,9 @@ TABLES: tuple[type[Model], ...] = (
     SharedDomain,
     UnorderedCategory,
     Sighting,
+    JobRow,
+    Reading,
+    JobTarget,
     Excluded,
     DoubtedRemoval,
     ShownField,

@@ -35,8 +35,9 @@ def has_gone(job: JobView | None) -> Any:
 
 
 # Of one business's sightings: every search is certain, or else that of its own town is.
-PROVES_GONE = (fn.MIN(Sighting.missed) >= Miss.CERTAIN) | (
-    (fn.MIN(Sighting.missed) >= Miss.BY_CHANCE) & (fn.MAX(Sighting.missed) == Miss.IN_ITS_OWN_TOWN)
+PROVES_GONE = (fn.MIN(Sighting.missed) >= Miss.CERTAIN.value) | (
+    (fn.MIN(Sighting.missed) >= Miss.BY_CHANCE.value)
+    & (fn.MAX(Sighting.missed) == Miss.IN_ITS_OWN_TOWN.value)
 )
 
 

@@ -1,12 +1,11 @@
 """Questions about targets, for reports.
 
-`ids` narrows each to those searches and the follow-ups of what they found. None means all targets.
+`ids` narrows each to those targets. None means all.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from enum import Enum, auto
-from functools import cache
 from typing import Any
 
 from peewee import SQL, fn
@@ -15,9 +14,8 @@ from scrape_yp.db.conditions import FOUND_BY_SEARCHES
 from scrape_yp.db.connection import Database, Row
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, Target
-from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Status
-from scrape_yp.db.statement import Parameter, Statement
-from scrape_yp.db.transitions import IS_DIRECTORY, IS_WEBSITE
+from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Source, Status
+from scrape_yp.db.statement import Statement
 from scrape_yp.db.websites import WEBSITES_OF_SEARCHES
 
 Ids = Sequence[int] | None
@@ -81,6 +79,7 @@ _RECORD = [
 ]
 _SEARCH = Target.kind == Kind.SEARCH
 _DONE = Target.status == Status.DONE
+_OF_DIRECTORY = Target.source == Source.YELLOWPAGES
 _UNFINISHED = Target.status.in_(UNFINISHED)
 _CONDITIONS = {
     Group.SEARCHES: _SEARCH,
@@ -98,37 +97,32 @@ _CONDITIONS = {
 }
 # These two spare a long list, where there is nothing that it could match.
 _Other = Target.alias()
-ANY_DETAIL = fn.EXISTS(_Other.select(_Other.id).where(_Other.ypid > ""))
-ANY_WEBSITE = fn.EXISTS(_Other.select(_Other.id).where(_Other.host > ""))
-IN_SCOPE = (
+_ANY_DETAIL = fn.EXISTS(_Other.select(_Other.id).where(_Other.ypid > ""))
+_ANY_WEBSITE = fn.EXISTS(_Other.select(_Other.id).where(_Other.host > ""))
+WITH_FOLLOW_UPS = (  # these searches, and the pages and websites of what they found
     among(Target.id, "ids")
-    | Target.ypid.in_(FOUND_BY_SEARCHES.where(ANY_DETAIL))
-    | Target.path.in_(WEBSITES_OF_SEARCHES.where(ANY_WEBSITE))
+    | Target.ypid.in_(FOUND_BY_SEARCHES.where(_ANY_DETAIL))
+    | Target.path.in_(WEBSITES_OF_SEARCHES.where(_ANY_WEBSITE))
 )
 
 _LATEST_ERROR = Statement(
     Target.select(Target.last_error)
-    .where(_UNFINISHED, Target.last_error.is_null(False), Target.host.is_null())
+    .where(_UNFINISHED, Target.last_error.is_null(False), _OF_DIRECTORY)
     .order_by(Target.not_before.desc())
     .limit(1)
 )
 
 
-def has_unfinished(database: Database, scope: str | None = None, *, websites: bool = False) -> bool:
-    """Among all targets, or those that are marked with `scope`, or only the `websites` of these."""
-    return database.value(_any_unfinished(bool(scope), websites), scope=scope) is not None
-
-
-@cache
-def _any_unfinished(scoped: bool, websites: bool) -> Statement:
-    query = Target.select(Target.id).where(_UNFINISHED).limit(1)
-    query = query.where(Target.scope == Parameter("scope")) if scoped else query
-    return Statement(query.where(IS_WEBSITE) if websites else query)
+def with_follow_ups(database: Database, search_ids: Ids) -> Ids:
+    if search_ids is None:
+        return None
+    statement = Statement(Target.select(Target.id).where(WITH_FOLLOW_UPS))
+    return [id_ for (id_,) in database.rows(statement, ids=list(search_ids))]
 
 
 def due(database: Database, at_most: int) -> int:
     """How many of the directory's targets are waiting for a worker."""
-    ready = Target.status == Status.PLANNED, Target.not_before <= database.now(), IS_DIRECTORY
+    ready = Target.status == Status.PLANNED, Target.not_before <= database.now(), _OF_DIRECTORY
     return len(_ask(database, Target.select(Target.id).where(*ready).limit(at_most)))
 
 
@@ -151,7 +145,7 @@ def retries(database: Database, limit: int) -> list[Row]:
         Target.status == Status.PLANNED,
         Target.not_before > 0,
         Target.last_error.is_null(False),
-        Target.host.is_null(),
+        _OF_DIRECTORY,
     )
     return _ask(database, query.order_by(Target.not_before).limit(limit))
 
@@ -192,4 +186,4 @@ def _ask(database: Database, query: Any, ids: Ids = None) -> list[Row]:
 
 
 def _narrowed(query: Any, ids: Ids) -> Statement:
-    return Statement(query if ids is None else query.where(IN_SCOPE))
+    return Statement(query if ids is None else query.where(among(Target.id, "ids")))

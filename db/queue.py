@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from msgspec.structs import asdict
-from peewee import Case, fn
+from peewee import Case, Value, fn
 
 from scrape_yp.db import counters, dead_letters, edges, hosts
-from scrape_yp.db.claim_order import ClaimOrder
+from scrape_yp.db.claim_order import ClaimOrder, Line
 from scrape_yp.db.connection import Database
 from scrape_yp.db.models import Target
-from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome, Status
+from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome, Scope, Status
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
-from scrape_yp.db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, FINISHED, USUAL_PRIORITY
+from scrape_yp.db.transitions import BACK_IN_QUEUE, CLEAN_SLATE, FINISHED, LAST_PRIORITY, RANK
 
 _THIS = Target.id == Parameter("id")
 _CLAIM_COLUMNS = columns(Target, Claim)
@@ -24,7 +24,6 @@ _TAKE = Statement(
         status=Status.IN_PROGRESS,
         claimed_at=Parameter("now"),
         heartbeat_at=Parameter("now"),
-        ticket=None,
         **parameters("claimed_by", "claim_token"),
     )
     .where(_THIS)
@@ -43,6 +42,7 @@ _ADVANCE = Statement(
         own_listed=Target.own_listed + Parameter("own_listed"),
         from_elsewhere=fn.COALESCE(Parameter("from_elsewhere"), Target.from_elsewhere),
         heartbeat_at=Parameter("now"),
+        saved_at=Parameter("now"),
         last_error=None,
         **parameters("page_current", "next_page_url", "stale_pages", "listed"),
         **CLEAN_SLATE,
@@ -58,7 +58,7 @@ _DEFER = Statement(
         failures=Target.failures + 1,
         odd_answers=Target.odd_answers + Parameter("odd_answer"),
         crashes=0,  # a worker came back from this page alive
-        priority=Case(None, [(Parameter("to_back"), USUAL_PRIORITY - 1)], Target.priority),
+        priority=Case(None, [(Parameter("to_back"), Value(LAST_PRIORITY) + RANK)], Target.priority),
         **parameters("attempts", "unknown_pages", "good_pages_at_failure"),
         **BACK_IN_QUEUE,
     ).where(_THIS)
@@ -73,27 +73,25 @@ class Queue:
     """One worker's hold on the queue. Methods raise `ClaimLost` once the claim is not its own."""
 
     def __init__(
-        self,
-        database: Database,
-        worker_id: str,
-        host: str,
-        scope: str | None = None,
-        ticket: str | None = None,
+        self, database: Database, worker_id: str, host: str, scope: Scope | None = None
     ) -> None:
         self.database = database
         self.host = host
-        self.order = ClaimOrder(database, scope, ticket)
+        self.order = ClaimOrder(database, scope)
         self.tally: collections.Counter[str] = collections.Counter()  # saved with the next write
         self._worker_id = worker_id
 
-    def claim(self, *, out_of_turn: bool = False) -> Claim | None:
-        """Take the target that is first in line, or return None if none is due."""
+    def claim(self) -> Claim | None:
+        """Take the directory's target that is first in line, or return None if none is due."""
+        return self.claim_from(self.order.in_turn)
+
+    def claim_from(self, line: Line, **values: object) -> Claim | None:
         database = self.database
-        if not self.order.any_due(out_of_turn=out_of_turn):
+        if not line.has_any(database, **values):
             return None  # idle workers leave the write lock alone
         with database.write(alone=False):
-            now = database.now()
-            first = self.order.first(now, self.host_record().good_pages, out_of_turn=out_of_turn)
+            now, good_pages = database.now(), self.host_record().good_pages
+            first = line.first(database, now=now, good_pages=good_pages, **values)
             return None if first is None else self._take(first, now)
 
     def claim_visits(self, at_once: int) -> list[Claim]:

@@ -17,6 +17,13 @@ UNFINISHED = (Status.PLANNED, Status.IN_PROGRESS)
 GIVEN_UP = (Status.FAILED, Status.STUCK)
 
 
+class Source(StrEnum):
+    """Whose loop works a target."""
+
+    YELLOWPAGES = "yellowpages"
+    WEBSITE = "website"
+
+
 class Kind(StrEnum):
     SEARCH = "search"  # a category in a place: many pages
     DETAIL = "detail"  # one business's own page on the directory
@@ -24,7 +31,7 @@ class Kind(StrEnum):
 
 
 class FollowUp(StrEnum):
-    """What a search can want for each business that it finds. Each is a column of `yp_targets`."""
+    """What a job can want for each business that it finds. Each is a column of `job_targets`."""
 
     DETAILS = "details"
     WEBSITES = "websites"
@@ -96,9 +103,8 @@ class Claim(Struct, frozen=True):
     is_a_check: bool
     from_elsewhere: int
     reading_number: int
-    refreshed_at: float | None  # when the refresh that it is part of began
+    reading_began: float | None  # when the refresh that it is part of began
     priority: int
-    scope: str | None
     page_current: int
     page_target: int
     next_page_url: str
@@ -123,6 +129,13 @@ class Claim(Struct, frozen=True):
     def deferred(self, delay: float) -> "Deferral":
         """A wait that costs no attempt."""
         return Deferral(delay, self.attempts, self.unknown_pages)
+
+
+class Scope(Struct, frozen=True):
+    """The targets that one job waits for. None of them stands far below the job's `rank`."""
+
+    job_id: int
+    rank: int
 
 
 class Cursor(Struct, frozen=True):

@@ -1,14 +1,13 @@
 """The record of each crawl: what it was asked to do, and how it ended."""
 
 import json
-from collections.abc import Sequence
 
 from msgspec import Struct
+from peewee import fn
 
-from scrape_yp.db import counters, targets
+from scrape_yp.db import counters
 from scrape_yp.db.connection import Database
-from scrape_yp.db.dialect import among
-from scrape_yp.db.models import BackupMark, Run, Target
+from scrape_yp.db.models import BackupMark, Run
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
 from scrape_yp.system import liveness
 
@@ -19,6 +18,7 @@ class RunRecord(Struct, frozen=True):
     """With no `ended_at`, it is running or was killed."""
 
     id: int
+    job_id: int | None
     started_at: float
     ended_at: float | None
     exit_code: int | None
@@ -46,48 +46,43 @@ class RunRecord(Struct, frozen=True):
 
 
 _THIS = Run.id == Parameter("id")
-_PATHS = Statement(Target.select(Target.path).where(among(Target.id, "ids")))
 _BEGIN = Statement(
-    Run.insert(
-        **parameters("started_at", "recipe", "searches", "process", "pages_before")
-    ).returning(Run.id)
+    Run.insert(**parameters("started_at", "recipe", "job_id", "process", "pages_before")).returning(
+        Run.id
+    )
 )
 _ASK_TO_STOP = Statement(Run.update(is_asked_to_stop=True).where(Run.ended_at.is_null()))
 _IS_ASKED_TO_STOP = Statement(Run.select(Run.is_asked_to_stop).where(_THIS))
 _REACHED = Statement(Run.update(**parameters("reached")).where(_THIS))
 _CHECKUP = Statement(Run.update(**parameters("checkup")).where(_THIS))
 _END = Statement(Run.update(**parameters("ended_at", "exit_code", "reason")).where(_THIS))
-_FORGET = Statement(Run.delete().where(Run.id <= Parameter("id") - KEPT))
-_UNMARK = Statement(BackupMark.delete())
-_SLIM = Statement(
-    Run.update(searches=None).where(Run.id < Parameter("id"), Run.searches.is_null(False))
+_LAST_OF_JOBS = Run.select(fn.MAX(Run.id)).where(Run.job_id.is_null(False)).group_by(Run.job_id)
+_FORGET = Statement(
+    Run.delete().where(Run.id <= Parameter("id") - KEPT, Run.id.not_in(_LAST_OF_JOBS))
 )
-_LAST = Statement(Run.select(*columns(Run, RunRecord)).order_by(Run.id.desc()).limit(1))
+_UNMARK = Statement(BackupMark.delete())
+_LATEST = Run.select(*columns(Run, RunRecord)).order_by(Run.id.desc()).limit(1)
+_LAST, _LAST_OF_JOB = Statement(_LATEST), Statement(_LATEST.where(Run.job_id == Parameter("job")))
 _UNENDED = Statement(
     Run.select(*columns(Run, RunRecord)).where(Run.ended_at.is_null()).order_by(Run.id)
 )
-_SEARCHES = Statement(Run.select(Run.searches).where(_THIS))
 
 
-def begin(database: Database, recipe: str, search_ids: Sequence[int] | None) -> int:
-    """Only the last run can be resumed, so only it keeps its searches, which may be a million."""
-    searches = None
-    if search_ids is not None:
-        searches = json.dumps(
-            sorted(path for (path,) in database.rows(_PATHS, ids=list(search_ids)))
-        )
+def begin(database: Database, recipe: str, job_id: int | None) -> int:
     with database.write():
+        earlier = last(database)
         run_id = database.value(
             _BEGIN,
             started_at=database.now(),
             recipe=recipe,
-            searches=searches,
+            job_id=job_id,
             process=json.dumps(liveness.this_process()),
-            pages_before=_pages_before(database, searches),
+            pages_before=earlier.pages_before
+            if earlier and earlier.was_cut_short and job_id in (None, earlier.job_id)
+            else counters.pages(database),
         )
         database.change(_FORGET, id=run_id)
         database.change(_UNMARK)
-        database.change(_SLIM, id=run_id)
     return int(run_id)
 
 
@@ -118,23 +113,11 @@ def note_checkup(database: Database, run_id: int, checkup: object) -> None:
         database.change(_CHECKUP, id=run_id, checkup=json.dumps(checkup))
 
 
-def last(database: Database) -> RunRecord | None:
-    return next((RunRecord(*row) for row in database.rows(_LAST)), None)
+def last(database: Database, job_id: int | None = None) -> RunRecord | None:
+    """Of this job, or of any."""
+    rows = database.rows(_LAST if job_id is None else _LAST_OF_JOB, job=job_id)
+    return next((RunRecord(*row) for row in rows), None)
 
 
 def unended(database: Database) -> list[RunRecord]:
     return [RunRecord(*row) for row in database.rows(_UNENDED)]
-
-
-def named_searches(database: Database, run_id: int) -> list[int] | None:
-    """The ids of those that the last run named, or None if it was about all."""
-    paths = database.value(_SEARCHES, id=run_id)
-    return None if paths is None else targets.find(database, json.loads(paths))
-
-
-def _pages_before(database: Database, searches: str | None) -> int:
-    """A run that carries on what the last one left is the same job."""
-    run = last(database)
-    if run and run.was_cut_short and searches in (None, database.value(_SEARCHES, id=run.id)):
-        return run.pages_before
-    return counters.pages(database)

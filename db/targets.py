@@ -1,25 +1,20 @@
 """The queue as an operator changes it: adding, removing and resetting targets."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 
 from peewee import Case, fn
 
-from scrape_yp.db import dead_letters, edges
+from scrape_yp.db import dead_letters, edges, readings
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among, greatest, new_id
-from scrape_yp.db.models import RetiredId, Sighting, Target
-from scrape_yp.db.overview import IN_SCOPE
-from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Search, Status
+from scrape_yp.db.models import JobRow, JobTarget, RetiredId, Sighting, Target
+from scrape_yp.db.records import GIVEN_UP, Kind, Outcome, Search, Status
 from scrape_yp.db.statement import Parameter, Statement, parameters
 from scrape_yp.db.transitions import (
     CLEAN_SLATE,
     FINISHED,
     FROM_THE_START,
-    IS_WEBSITE,
     REOPENED,
-    SEARCH_PRIORITY,
-    WEBSITES_BELOW,
 )
 
 NEW_ID = new_id(
@@ -45,23 +40,18 @@ _INSERT = Statement(
 )
 _IDS = Statement(Target.select(Target.id).where(among(Target.path, "paths")))
 _PATHS = Statement(Target.select(Target.id, Target.path).where(_SEARCH))
-_TOP_PRIORITY = Statement(
-    Target.select(fn.MAX(Target.priority)).where(Target.status.in_(UNFINISHED))
+_NEVER_FOUND = Statement(
+    Target.select(Target.id).where(Target.status.in_(GIVEN_UP), Target.last_listing_id.is_null())
 )
-_WITH_FOLLOW_UPS = Statement(Target.select(Target.id, Target.status).where(IN_SCOPE))
-_PROMOTE = Statement(
-    Target.update(
-        priority=Parameter("above")
-        + Case(None, [(_SEARCH, 2), (IS_WEBSITE, 1 - WEBSITES_BELOW)], 1),
-        scope=fn.COALESCE(Parameter("scope"), Target.scope),
-    ).where(_THESE)
+_HIGHEST_LIMIT = (
+    JobTarget.select(fn.COALESCE(fn.MAX(JobRow.page_limit), 0))
+    .join(JobRow, on=JobRow.id == JobTarget.job_id)
+    .where(JobTarget.target_id == Target.id, JobTarget.is_named, JobRow.id.in_(readings.OPEN_JOBS))
 )
-_SET_LIMIT = Statement(
-    Target.update(**parameters("page_target")).where(
-        _THESE,
-        Target.page_target != Parameter("page_target"),
-        _NOT_DONE | Target.outcome.in_((Outcome.CAPPED, Outcome.TOWN_COMPLETE)),
-    )
+_MAY_GO_ON = _THESE & (_NOT_DONE | Target.outcome.in_((Outcome.CAPPED, Outcome.TOWN_COMPLETE)))
+_SET_LIMIT, _SET_JOBS_LIMIT = (
+    Statement(Target.update(page_target=limit).where(_MAY_GO_ON, Target.page_target != limit))
+    for limit in (Parameter("pages"), greatest(Parameter("pages"), _HIGHEST_LIMIT))
 )
 _UNCAP = Statement(
     Target.update(**REOPENED).where(
@@ -83,15 +73,6 @@ _FORGET = Statement(Target.delete().where(_THESE, Target.outcome == Outcome.EMPT
 _RESTART = Statement(
     Target.update(**FROM_THE_START).where(
         _THESE, Target.outcome == Outcome.SHORT, Target.next_page_url == Target.path
-    )
-)
-_RESPELL = Statement(
-    Target.update(
-        next_page_url=Parameter("path"), **parameters("path", "place"), **REOPENED, **CLEAN_SLATE
-    ).where(
-        Target.id == Parameter("id"),
-        Target.status.in_((Status.PLANNED, *GIVEN_UP)),
-        Target.last_listing_id.is_null(),
     )
 )
 _RESET = Statement(
@@ -122,29 +103,32 @@ def find(database: Database, paths: Sequence[str]) -> list[int]:
     return [id_ for (id_,) in database.rows(_IDS, paths=list(paths))]
 
 
-def respell(database: Database, search_id: int, search: Search) -> bool:
-    """Move a search to this path, if its old one never gave a page. Returns whether it did."""
-    with database.write():
-        moved = database.change(_RESPELL, id=search_id, path=search.path, place=search.place)
-        dead_letters.drop(database, [search_id] * moved)
-    return bool(moved)
-
-
 def search_paths(database: Database) -> Iterator[tuple[int, str]]:
     """The id and the path of every search."""
     return database.stream(_PATHS)
+
+
+def never_found(database: Database) -> set[int]:
+    """The ids of those that failed without having listed anything."""
+    return {id_ for (id_,) in database.rows(_NEVER_FOUND)}
 
 
 def all_search_ids(database: Database) -> list[int]:
     return [id_ for id_, _ in search_paths(database)]
 
 
-def limit(database: Database, search_ids: Sequence[int], page_limit: int) -> tuple[int, int]:
-    """Set the searches' page limit. Returns how many that changes, and how many now go on."""
+def limit(
+    database: Database, search_ids: Sequence[int], pages: int, *, for_all_jobs: bool = False
+) -> tuple[int, int]:
+    """Set the searches' page limit. Returns how many that changes, and how many now go on.
+
+    Unless it is `for_all_jobs`, an unfinished job that needs more pages of a search gets them.
+    """
+    statement = _SET_LIMIT if for_all_jobs else _SET_JOBS_LIMIT
     changed = reopened = 0
     for batch in batches(search_ids):
         with database.write():
-            changed += database.change(_SET_LIMIT, ids=list(batch), page_target=page_limit)
+            changed += database.change(statement, ids=list(batch), pages=pages)
             reopened += database.change(_UNCAP, ids=list(batch))
     return changed, reopened
 
@@ -156,20 +140,6 @@ def restore(database: Database, search_ids: Sequence[int]) -> int:
         with database.write():
             count += database.change(_RESTORE, ids=list(batch))
     return count
-
-
-def scope_of(search_ids: Sequence[int]) -> str:
-    """A mark for these searches. Two commands that name the same ones share their work."""
-    return hashlib.sha256(str(sorted(search_ids)).encode()).hexdigest()[:16]
-
-
-def put_first(database: Database, search_ids: Sequence[int], scope: str | None = None) -> None:
-    """Put these searches, then their follow-ups, ahead of all else, and mark them with `scope`."""
-    above = max(database.value(_TOP_PRIORITY) or 0, SEARCH_PRIORITY)
-    rows = database.rows(_WITH_FOLLOW_UPS, ids=list(search_ids))
-    for batch in batches([id_ for id_, status in rows if status != Status.DONE]):
-        with database.write():
-            database.change(_PROMOTE, ids=list(batch), above=above, scope=scope)
 
 
 def remove(database: Database, ids: Sequence[int]) -> int:

@@ -1,8 +1,8 @@
 """The sets of columns that change together when a target changes state."""
 
-from peewee import Case
+from peewee import Case, fn
 
-from scrape_yp.db.models import Target
+from scrape_yp.db.models import JobRow, JobTarget, Target
 from scrape_yp.db.records import Kind
 from scrape_yp.db.statement import Parameter
 
@@ -27,17 +27,16 @@ FINISHED = {
     **NO_LEASE,
 }
 
-# `priority`: higher goes first. Each crawl puts the searches that it names above all else, and
-# their details next. A target in its last round of attempts stands one below its usual place.
-SEARCH_PRIORITY = 0
-DETAIL_PRIORITY = -2
-USUAL_PRIORITY = Case(Target.kind, [(Kind.DETAIL, DETAIL_PRIORITY)], SEARCH_PRIORITY)
-
-# Websites draw on other budgets, and so stand in a line of their own: each this far below where
-# its business's detail page would. Neither line's claims then have to step over the other.
-WEBSITES_BELOW = 1_000_000_000
-IS_WEBSITE = Target.priority < -WEBSITES_BELOW // 2
-IS_DIRECTORY = Target.priority >= -WEBSITES_BELOW // 2
+# `priority`: higher goes first. A target takes the rank of the latest job that waits for it. Within
+# a rank, searches go first, then business pages and websites, and last any that keeps failing.
+RANK_STEP = 4
+SEARCH_PRIORITY, DETAIL_PRIORITY, LAST_PRIORITY = 0, -2, -3
+RANK = (
+    JobTarget.select(fn.COALESCE(fn.MAX(JobRow.rank), 0))
+    .join(JobRow, on=JobRow.id == JobTarget.job_id)
+    .where(JobTarget.target_id == Target.id)
+)
+USUAL_PRIORITY = Case(Target.kind, [(Kind.SEARCH, SEARCH_PRIORITY)], DETAIL_PRIORITY) + RANK
 
 REOPENED = {
     "status": "PLANNED",

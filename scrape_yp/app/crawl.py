@@ -1,4 +1,4 @@
-"""Starting a crawl, and starting the last one again."""
+"""Starting a crawl: of a new job, or of a stored one again."""
 
 import os
 import time
@@ -8,22 +8,24 @@ from pathlib import Path
 
 from msgspec import structs
 
+from scrape_yp.app import jobs as stored_jobs
 from scrape_yp.app.background import Order
 from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.queueing import job_for
 from scrape_yp.app.run import CrawlResult, Run, Watch
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import hosts, runs
+from scrape_yp.db import jobs, runs
 from scrape_yp.db.connection import Database
-from scrape_yp.db.overview import Ids
+from scrape_yp.db.jobs import JobRecord
 from scrape_yp.errors import ExitCode, InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sources import directory
-from scrape_yp.targets.filter_flags import with_lists_read
-from scrape_yp.targets.job import enqueue
+from scrape_yp.targets import enqueue
+from scrape_yp.targets.definition import Definition, checked_name
+from scrape_yp.targets.filter_flags import age_of, with_lists_read
 from scrape_yp.targets.request import Request
 
 _NEEDS_OUTPUT = (
@@ -45,9 +47,13 @@ class Output:
 
 
 @dataclass(frozen=True, slots=True)
-class LastRun:
-    recipe: Recipe  # with this command's settings, outputs and filters laid over it
-    named: Ids
+class Restart:
+    """A stored job, or the last run, with this command's settings, files and filters over it."""
+
+    job: JobRecord | None
+    recipe: Recipe
+    is_a_rerun: bool = False
+    older_than: float | None = None
 
 
 def crawl(
@@ -57,99 +63,125 @@ def crawl(
     output: Output,
     watch: Watch,
     *,
+    name: str | None = None,
     only_named: bool = False,
     is_demo: bool = False,
 ) -> CrawlResult:
-    """Add any targets, work the queue, and export what the named searches found."""
+    """Store the job, if the request is one; work the queue; and export what the job found."""
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
-        job = job_for(workspace, request, only)
-        if not output.files and (output.has_layout or (only != job.only and not only.limit)):
+        name, plan = name if name is None else checked_name(name), job_for(workspace, request, only)
+        if name and not plan.is_a_job:
+            raise InputError(hints.job_needs_searches(workspace.spell, name))
+        is_for_a_file = output.has_layout or not (plan.uses_all_of(only) or only.limit)
+        if is_for_a_file and not (output.files or name):
             raise InputError(_NEEDS_OUTPUT)
-        if only_named and not job.names_searches:
+        if only_named and not plan.names_searches:
             raise InputError('--only needs searches to work on, as in: -c plumbers -l "Austin, TX"')
         inputs = {user_path(name).resolve() for name in request.files}
         if any(user_path(name).resolve() in inputs for name in output.files):
             raise InputError("-o would replace the --targets file. Give the output another name.")
         recipe = Recipe(
             choices=workspace.choices, outputs=tuple(output.files), only=only,
-            columns=output.columns, crm=output.crm, is_demo=is_demo,
+            columns=output.columns, crm=output.crm, is_only=bool(only_named or name),
+            is_demo=is_demo,
         )  # fmt: skip
         run = Run(workspace, recipe, notifier, watch)
-        with workspace.open(create=bool(job.searches)) as database:
+        with workspace.open(create=bool(plan.searches)) as database:
+            given = Definition(filters=only, columns=output.columns, crm=output.crm)
+            added = enqueue.enqueue(database, plan, given, name)
             if not is_demo:
                 _warn_of_changes(workspace, database)
-                _warn_of_files_left(workspace, database, output.files)
-            added = enqueue(database, job)
-            for line in estimate.added_lines(workspace.settings, workspace.host, job, added):
+                _warn_of_files_left(workspace, database, added.job, output.files)
+            for line in estimate.added_lines(workspace.settings, workspace.host, plan, added):
                 workspace.note(line)
-            if job.refresh and only.limit and only.gone is not True:
-                run.keep_to(replace(only, seen_since=added.refresh.began))
-            if only.limit and only.has_email and job.searches and not job.wishes:
+            if only.limit and only.has_email and plan.searches and not plan.wishes:
                 workspace.warn("Warning: listings have no e-mail addresses. Add --emails to look.")
-            return run.carry_out(database, added.named, only_named=only_named or bool(only.limit))
+            return run.carry_out(database, added.job)
 
 
-def last_run(
-    workspace: Workspace, only: Filter, output: Output, *, everything: bool = False
-) -> LastRun:
-    """For `resume`. `everything` lifts the last crawl's `--only` and `--limit`."""
+def to_resume(
+    workspace: Workspace,
+    name: str | None,
+    only: Filter,
+    output: Output,
+    *,
+    everything: bool = False,
+) -> Restart:
+    """The job of this name, or the last run. `everything` lifts its `--only` and `--limit`."""
     with Notifier(workspace.settings.notify, workspace.warn), workspace.open() as database:
-        run = runs.last(database)
-        if run is None:
-            raise InputError(
-                f"No crawl is recorded in {database.name}. Start one, with its settings: "
-                f"{workspace.spell('crawl')}"
-            )
-        named, earlier = runs.named_searches(database, run.id), Recipe.decode(run.recipe)
+        job, earlier, started = _last_run(workspace, database, name)
         stored = (_from_folder(workspace, name) for name in earlier.outputs)
-        kept = replace(earlier.only, limit=None, seen_since=None) if everything else earlier.only
+        kept = replace(earlier.only, limit=None) if everything else earlier.only
         recipe = structs.replace(
             earlier,
-            choices=earlier.choices_under(workspace.choices),
             outputs=tuple(output.files or stored),
             only=with_lists_read(only.over(kept)),
             columns=output.columns if output.has_layout else earlier.columns,
             crm=output.crm if output.has_layout else earlier.crm,
-            scope=None if everything else earlier.scope,
+            is_only=earlier.is_only and not everything,
         )
-        needs_output = output.has_layout or (only != Filter() and not recipe.only.limit)
-        if needs_output and not recipe.outputs:
-            raise InputError(_NEEDS_OUTPUT)
-        started = time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started_at))
-        files = f", for {', '.join(recipe.outputs)}" if recipe.outputs else ""
-        workspace.note(f"Resuming the crawl of {started}{files}.")
-        if recipe.only.exclude != earlier.only.exclude:
-            workspace.warn(
-                "The contacts to leave out have changed, which changes only the export. For "
-                "the follow-ups to go by them too, give the crawl's own command again."
-            )
-        return LastRun(recipe, named)
+    needs_output = output.has_layout or (only != Filter() and not recipe.only.limit)
+    if needs_output and not (recipe.outputs or job):
+        raise InputError(_NEEDS_OUTPUT)
+    what = f'"{job.name}"' if job else f"the crawl of {started}"
+    workspace.note(f"Resuming {what}{', for ' * bool(recipe.outputs)}{', '.join(recipe.outputs)}.")
+    if recipe.only.exclude != earlier.only.exclude:
+        workspace.warn(
+            "The contacts to leave out have changed, which changes only the export. For "
+            "the follow-ups to go by them too, give the crawl's own command again."
+        )
+    return Restart(job, recipe)
 
 
-def resume(workspace: Workspace, last: LastRun, watch: Watch) -> CrawlResult:
-    workspace = replace(workspace, choices=last.recipe.choices)
+def to_rerun(
+    workspace: Workspace, name: str, older_than: str | None, files: Sequence[str]
+) -> Restart:
+    """It writes only these `files`, since those of an earlier reading may have been sent."""
+    age = None if older_than is None else age_of(older_than)
+    with Notifier(workspace.settings.notify, workspace.warn), workspace.open() as database:
+        job, earlier, _ = _last_run(workspace, database, name)
+        filters = with_lists_read(earlier.only.as_of(database.now()))
+    recipe = structs.replace(earlier, outputs=tuple(files), only=filters, is_only=True)
+    return Restart(job, recipe, is_a_rerun=True, older_than=age)
+
+
+def restart(workspace: Workspace, again: Restart, watch: Watch) -> CrawlResult:
+    job, recipe = again.job, again.recipe
+    workspace = replace(workspace, choices=recipe.choices)
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
-        run = Run(workspace, last.recipe, notifier, watch)
+        run = Run(workspace, recipe, notifier, watch)
         with workspace.open() as database:
-            if not last.recipe.is_demo:  # whose site has a new port each time
+            if not recipe.is_demo:  # whose site has a new port each time
                 _warn_of_changes(workspace, database)
-            only_named = bool(last.recipe.scope or last.recipe.only.limit)
-            return run.carry_out(database, last.named, only_named=only_named)
+            if job:
+                layout = {"filters": recipe.only, "columns": recipe.columns, "crm": recipe.crm}
+                definition = structs.replace(Definition.of(job), **layout)
+                with database.write():
+                    jobs.update(database, job.id, definition=definition.encode())
+                if again.is_a_rerun:
+                    added = enqueue.rerun(database, job.id, definition, again.older_than)
+                    for line in estimate.rerun_lines(workspace.host, added, again.older_than):
+                        workspace.note(line)
+                elif not job.is_queued:  # the command that stored it was killed
+                    enqueue.queue_reading(database, job.id)
+                job = jobs.get(database, job.id)
+            return run.carry_out(database, job)
 
 
 def last_recipe(workspace: Workspace) -> Recipe | None:
     if not workspace.exists():
         return None
     with workspace.open() as database:
-        return hints.last_job(database)
+        run = runs.last(database)
+    return Recipe.decode(run.recipe) if run else None
 
 
 def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
     """For a user who gives no settings, so the last crawl's hold, such as its rate and proxy."""
     earlier = last_recipe(workspace)
     if earlier and order.request is None:
-        last = last_run(workspace, Filter(), Output(), everything=order.everything)
-        return resume(workspace, last, watch)
+        last = to_resume(workspace, None, Filter(), Output(), everything=order.everything)
+        return restart(workspace, last, watch)
     if earlier:
         workspace = replace(workspace, choices=earlier.choices_under(workspace.choices))
     return crawl(
@@ -158,39 +190,66 @@ def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
     )  # fmt: skip
 
 
+def _last_run(
+    workspace: Workspace, database: Database, name: str | None
+) -> tuple[JobRecord | None, Recipe, str]:
+    """Its job, its recipe under this command's settings, and when it started."""
+    job = None if name is None else stored_jobs.find(workspace, database, name)
+    run = runs.last(database, job.id if job else None)
+    if not (run or job):
+        raise InputError(
+            f"No crawl is recorded in {database.name}. Start one, with its settings: "
+            f"{workspace.spell('crawl')}"
+        )
+    job = jobs.get(database, run.job_id) if run else job
+    recipe = Recipe.decode(run.recipe) if run else Recipe(choices=workspace.choices, is_only=True)
+    recipe = structs.replace(recipe, choices=recipe.choices_under(workspace.choices))
+    if job:
+        asked = Definition.of(job)
+        recipe = structs.replace(recipe, only=asked.filters, columns=asked.columns, crm=asked.crm)
+    return (
+        job,
+        recipe,
+        time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started_at if run else 0)),
+    )
+
+
 def _from_folder(workspace: Workspace, output: str) -> str:
     if output == "-" or Path(output).is_absolute():
         return output
     return os.path.normpath(workspace.settings.folder / output)
 
 
-def _warn_of_files_left(workspace: Workspace, database: Database, files: Sequence[str]) -> None:
-    """This crawl is about to take the last one's place for `resume`."""
+def _warn_of_files_left(
+    workspace: Workspace, database: Database, job: JobRecord | None, files: Sequence[str]
+) -> None:
+    """This crawl is about to take the last one's place for a bare `resume`."""
     run = runs.last(database)
     if run is None or run.is_alive or run.exit_code == ExitCode.OK or not run.was_cut_short:
         return
     ours = {user_path(name).resolve() for name in files}
     theirs = (_from_folder(workspace, name) for name in Recipe.decode(run.recipe).outputs)
     if left := [name for name in theirs if name != "-" and Path(name).resolve() not in ours]:
+        other = jobs.get(database, run.job_id) if not job or job.id != run.job_id else None
+        cure = "give that crawl's command again."
+        cure = f"run: {workspace.spell(hints.resume(other))}" if other else cure
         workspace.warn(
-            f"Warning: the last crawl stopped before it had finished {', '.join(left)}, and "
-            "`resume` now means this one. To finish that list, give that crawl's command again."
+            f"Warning: the last crawl stopped before it had finished {', '.join(left)}. To finish "
+            f"that list, {cure}"
         )
 
 
 def _warn_of_changes(workspace: Workspace, database: Database) -> None:
     """Of settings that a user may have forgotten to give again."""
-    settings, now = workspace.settings, workspace.host.name
-    if run := runs.last(database):
-        earlier = Recipe.decode(run.recipe)
-        before = {settings.host_at(earlier.choices.values.get("base_url", directory.SITE)).name}
-        had_proxy = "proxies" in earlier.withheld or earlier.choices.values.get("proxies")
-        if had_proxy and "proxies" not in workspace.choices.values:
-            workspace.warn("Warning: the last crawl went through a proxy, and this one does not.")
-    else:  # an earlier release recorded no runs
-        before = set(hosts.rates(database))
-    if before and now not in before:
+    if not (run := runs.last(database)):
+        return
+    earlier, now = Recipe.decode(run.recipe), workspace.host.name
+    before = workspace.settings.host_at(earlier.choices.values.get("base_url", directory.SITE)).name
+    had_proxy = "proxies" in earlier.withheld or earlier.choices.values.get("proxies")
+    if had_proxy and "proxies" not in workspace.choices.values:
+        workspace.warn("Warning: the last crawl went through a proxy, and this one does not.")
+    if now != before:
         workspace.warn(
-            f"Warning: the last crawl was of {min(before)}, and this one is of {now} (base_url). "
+            f"Warning: the last crawl was of {before}, and this one is of {now} (base_url). "
             "What they find goes into the same list."
         )

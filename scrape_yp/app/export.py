@@ -5,18 +5,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from scrape_yp.app import jobs
 from scrape_yp.app.workspace import Workspace, untracked
 from scrape_yp.db import lead_queries, overview
 from scrape_yp.db.choice import Choice, choose
 from scrape_yp.db.connection import Database
+from scrape_yp.db.jobs import JobRecord
 from scrape_yp.db.overview import Group, Ids
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination, Exported
+from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.contacts import ContactList
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account
 from scrape_yp.targets import exclusion_file
+from scrape_yp.targets.definition import Definition
+from scrape_yp.targets.filter_flags import with_lists_read
 from scrape_yp.targets.selection import Selection
 
 Row = dict[str, Any]
@@ -28,27 +33,68 @@ class LeadPage:
     next: int | None  # the `before` that goes on from here
 
 
+@dataclass(frozen=True, slots=True)
+class OutputFile:
+    name: str
+    format: str | None = None
+    plain: bool = False
+    columns: str | None = None
+    crm: str | None = None
+
+    def destination(self) -> Destination:
+        layout = Layout.parse(self.columns, self.crm)
+        return Destination.parse(self.name, self.format, plain=self.plain, layout=layout)
+
+
 def export(
-    workspace: Workspace, destination: Destination, selection: Selection, only: Filter
+    workspace: Workspace,
+    file: OutputFile,
+    selection: Selection,
+    only: Filter,
+    name: str | None = None,
 ) -> Exported:
-    take_lists(workspace, only, [destination])
-    with workspace.open_to_read(destination.path) as database:
-        ids = selection.ids(database)
+    """With a `name`, that job's list, in its layout unless `file` has one."""
+    with workspace.open_to_read(file.destination().path) as database:
+        job, ids, only = _wanted(workspace, database, selection, only, name)
+        if job and not (file.columns or file.crm):
+            file = replace(file, columns=Definition.of(job).columns, crm=Definition.of(job).crm)
+        take_lists(workspace, only, [destination := file.destination()])
         choice = choose(database, ids, only)
-        exported = write(workspace, database, destination, ids, choice)
+        exported = write(workspace, database, destination, ids, choice, only)
         caveats = account.lines(database, ids, only, choice, workspace.how_to_look)
         return replace(exported, lines=[*exported.lines, *caveats])
 
 
-def leads(workspace: Workspace, selection: Selection, only: Filter) -> Iterator[Row]:
+def leads(
+    workspace: Workspace, selection: Selection, only: Filter, name: str | None = None
+) -> Iterator[Row]:
     """As a JSONL export has them."""
-    take_lists(workspace, only)
     with workspace.open_to_read(None) as database:
-        ids = selection.ids(database)
+        _, ids, only = _wanted(workspace, database, selection, only, name)
+        take_lists(workspace, only)
         choice = choose(database, ids, only)
         for line in account.lines(database, ids, only, choice, workspace.how_to_look):
             workspace.warn(line)
         yield from map(rows.lead_json, lead_queries.stream(database, choice))
+
+
+def narrowed(
+    database: Database, job: JobRecord | None, selection: Selection, only: Filter
+) -> tuple[Ids, Filter]:
+    """The searches and the filters of a job's list, or of all, under these further ones."""
+    ids, selected = jobs.searches_of(database, job), selection.ids(database)
+    if selected is not None:
+        ids = selected if ids is None else sorted({*ids} & {*selected})
+    if job:
+        only = with_lists_read(only.narrowing(Definition.of(job).filters.as_of(database.now())))
+    return ids, jobs.as_seen_by(database, job, only)
+
+
+def _wanted(
+    workspace: Workspace, database: Database, selection: Selection, only: Filter, name: str | None
+) -> tuple[JobRecord | None, Ids, Filter]:
+    job = None if name is None else jobs.find(workspace, database, name)
+    return job, *narrowed(database, job, selection, only)
 
 
 def browse(workspace: Workspace, only: Filter, before: int | None, limit: int) -> LeadPage:
@@ -56,13 +102,22 @@ def browse(workspace: Workspace, only: Filter, before: int | None, limit: int) -
     if not workspace.exists():
         return LeadPage([], None)
     with workspace.open() as database:
-        found, resume = lead_queries.browse(database, only, before, limit)
+        found, resume = lead_queries.browse(
+            database, jobs.as_seen_by(database, None, only), before, limit
+        )
     return LeadPage(list(map(rows.lead_json, found)), resume)
 
 
 def write(
-    workspace: Workspace, database: Database, destination: Destination, ids: Ids, choice: Choice
+    workspace: Workspace,
+    database: Database,
+    destination: Destination,
+    ids: Ids,
+    choice: Choice,
+    only: Filter,
 ) -> Exported:
+    if ids is None and (only.area or only.located_in):  # a workbook names the searches behind it
+        ids = lead_queries.searches_that_found(database, choice)
     track = workspace.track if destination.path else untracked  # stdout may be the same screen
     with track(lead_queries.stream(database, choice), len(choice.ids)) as found:
         return destination.write(found, overview.members(database, Group.SEARCHES, ids))

@@ -1,19 +1,17 @@
 """A list that stands still: counted once, and then paged through and downloaded as it was."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from scrape_yp.app import export
 from scrape_yp.app.export import Row
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import companies, lead_queries, overview, runs
+from scrape_yp.db import companies, jobs, lead_queries, overview, runs
 from scrape_yp.db.choice import Choice, choose
-from scrape_yp.db.connection import Database
 from scrape_yp.db.lead_queries import ORDERS
 from scrape_yp.db.overview import Group, Ids
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination, Exported
-from scrape_yp.leads.contacts import ContactList
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account, summary
 from scrape_yp.settings.recipe import Recipe
@@ -38,7 +36,7 @@ class FixedList:
     stored: int = 0  # how many businesses there were in all
     search_name: str | None = None
     account: tuple[str, ...] = ()
-    exclude: tuple[ContactList, ...] = ()  # as they were when it was counted, without their keys
+    only: Filter = field(default_factory=Filter)  # its files as they were when it was counted
 
 
 def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -> FixedList:
@@ -47,11 +45,11 @@ def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -
     if not workspace.exists():
         return FixedList(Choice())
     with workspace.open() as database:
-        ids, only = (
-            _of_last_job(database, wanted.only) if wanted.of_last_job else (None, wanted.only)
-        )
-        if (selected := wanted.selection.ids(database)) is not None:
-            ids = selected if ids is None else sorted({*ids} & {*selected})
+        run = runs.last(database) if wanted.of_last_job else None
+        job, only = jobs.get(database, run.job_id if run else None), wanted.only
+        if run and not job:
+            only = with_lists_read(only.over(Recipe.decode(run.recipe).only))
+        ids, only = export.narrowed(database, job, wanted.selection, only)
         name = None
         if wanted.search_id is not None:
             ids = [wanted.search_id]
@@ -62,7 +60,7 @@ def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -
         choice = choice.cut_to(most) if most else choice
         lines = [line for each in only.exclude for line in each.account]
         lines += account.lines(database, ids, only, choice, how_to_look)
-    return FixedList(choice, ids, stored, name, tuple(lines), only.as_stored().exclude)
+    return FixedList(choice, ids, stored, name, tuple(lines), only.as_stored())
 
 
 def page(workspace: Workspace, fixed: FixedList, start: int, count: int) -> list[Row]:
@@ -82,7 +80,7 @@ def business(workspace: Workspace, ypid: str) -> Row:
 
 def refuse_outdated(fixed: FixedList) -> None:
     """Before a download, so that a contact which a file has gained since does not go out."""
-    for each in fixed.exclude:
+    for each in fixed.only.exclude:
         if exclusion_file.has_changed(each):
             raise InputError(
                 f"{each.name} has changed since this list was counted. Count it again."
@@ -91,11 +89,6 @@ def refuse_outdated(fixed: FixedList) -> None:
 
 def write(workspace: Workspace, fixed: FixedList, destination: Destination) -> Exported:
     with workspace.open_to_read(destination.path) as database:
-        return export.write(workspace, database, destination, fixed.searches, fixed.choice)
-
-
-def _of_last_job(database: Database, only: Filter) -> tuple[Ids, Filter]:
-    if (run := runs.last(database)) is None:
-        return None, only
-    theirs = Recipe.decode(run.recipe).only
-    return runs.named_searches(database, run.id), with_lists_read(only.over(theirs))
+        return export.write(
+            workspace, database, destination, fixed.searches, fixed.choice, fixed.only
+        )

@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 
+from scrape_yp.app.jobs import find
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import dead_letters, overview
+from scrape_yp.db import dead_letters, jobs, overview
+from scrape_yp.db.connection import Database
+from scrape_yp.db.jobs import JobRecord
+from scrape_yp.db.overview import Ids
 from scrape_yp.db.records import Outcome, Status
 from scrape_yp.errors import StorageError
 from scrape_yp.report import hints, progress
@@ -19,29 +23,42 @@ class SearchPage:
     next: int | None  # the `after` that goes on from here
 
 
-def as_json(workspace: Workspace, *, everything: bool) -> Document:
-    if not workspace.exists():
+def as_json(workspace: Workspace, name: str | None = None, *, everything: bool) -> Document:
+    """Of the job with this name, or of the whole database."""
+    if name is None and not workspace.exists():
         return progress.as_json(None, Snapshot(), everything=everything)
     with workspace.open() as database:
-        snapshot = Snapshot.take(workspace.settings, database)
-        return progress.as_json(database, snapshot, everything=everything)
+        job, ids = _job(workspace, database, name)
+        snapshot = Snapshot.take(workspace.settings, database, job)
+        return progress.as_json(database, snapshot, ids, everything=everything)
 
 
-def lines(workspace: Workspace, *, everything: bool) -> list[str]:
-    if not workspace.exists():
+def lines(workspace: Workspace, name: str | None = None, *, everything: bool) -> list[str]:
+    if name is None and not workspace.exists():
         where = workspace.settings.database_name
         return [f"There is no crawl in {where} yet. {hints.how_to_start(workspace.spell)}"]
     with workspace.open() as database:
-        snapshot = Snapshot.take(workspace.settings, database)
+        job, ids = _job(workspace, database, name)
+        snapshot = Snapshot.take(workspace.settings, database, job)
+        carry_on = hints.resume(job) if job else hints.command_that_carries_on(database)
         steps = hints.next_steps(
             database,
             workspace.spell,
             snapshot.census,
-            hints.last_job(database),
-            carry_on=None if snapshot.is_running else hints.command_that_carries_on(database),
+            job,
+            carry_on=None if snapshot.is_running else carry_on,
             offer_export=snapshot.companies > 0,
         )
-        return [*progress.lines(workspace.host, database, snapshot, everything=everything), *steps]
+        report = progress.lines(workspace.host, database, snapshot, ids, everything=everything)
+        return [*report, *steps]
+
+
+def _job(
+    workspace: Workspace, database: Database, name: str | None
+) -> tuple[JobRecord | None, Ids]:
+    """With the ids of its targets."""
+    job = None if name is None else find(workspace, database, name)
+    return job, jobs.target_ids(database, job.id) if job else None
 
 
 def status(workspace: Workspace) -> Document:

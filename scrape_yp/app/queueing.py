@@ -7,19 +7,22 @@ from msgspec import structs
 
 from scrape_yp.app.export import take_lists
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import follow_ups, hosts, overview, runs, targets
+from scrape_yp.db import follow_ups, hosts, jobs, overview, runs, targets
 from scrape_yp.db.categories import seen
 from scrape_yp.db.connection import Database
 from scrape_yp.db.follow_ups import Queued
+from scrape_yp.db.jobs import JobRecord
 from scrape_yp.db.overview import Group, Ids, TargetRecord
 from scrape_yp.db.records import GIVEN_UP, FollowUp, Kind, Outcome
 from scrape_yp.errors import InputError
+from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import Host
-from scrape_yp.settings.recipe import Recipe
-from scrape_yp.targets import job as jobs
+from scrape_yp.targets import job as plans
 from scrape_yp.targets.categories import matching
+from scrape_yp.targets.definition import Definition, checked_name
+from scrape_yp.targets.enqueue import enqueue
 from scrape_yp.targets.job import Job
 from scrape_yp.targets.request import Request
 
@@ -32,6 +35,7 @@ class AddResult:
     has_work: bool  # whether it left anything for a crawl to do
     lines: list[str]
     rate: float  # that its estimate goes by
+    named: JobRecord | None  # the job, if it was given a name
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,19 +62,25 @@ def job_for(workspace: Workspace, request: Request, only: Filter) -> Job:
     return job
 
 
-def add(workspace: Workspace, request: Request, only: Filter) -> AddResult:
-    job = _job_to_add(workspace, request, only)
+def add(
+    workspace: Workspace, request: Request, given: Definition, name: str | None = None
+) -> AddResult:
+    """`given` has the filters and the layout, all of which a job with a `name` may have."""
+    name = name if name is None else checked_name(name)
+    job = _job_to_add(workspace, request, given, name)
     with workspace.open(create=bool(job.searches)) as database:
-        added = jobs.enqueue(database, job)
+        added = enqueue(database, job, given, name)
         host = _as_last_crawled(workspace, database)
     has_work = bool(added.new or added.reopened) or added.queued + added.to_read_again != Queued()
     lines = list(estimate.added_lines(workspace.settings, host, job, added))
-    return AddResult(added.new, has_work, lines, host.rate)
+    return AddResult(added.new, has_work, lines, host.rate, added.job if name else None)
 
 
-def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
+def preview(
+    workspace: Workspace, request: Request, given: Definition, name: str | None = None
+) -> Preview:
     """What `add` would queue."""
-    job, host = _job_to_add(workspace, request, only), workspace.host
+    job, host = _job_to_add(workspace, request, given, name), workspace.host
     searches = [search.path for search in job.searches]
     pages, websites, lines = list[str](), list[str](), list[str]()
     stored = 0
@@ -79,7 +89,7 @@ def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
             stored, host = len(job.named(database) or ()), _as_last_crawled(workspace, database)
     if not searches:
         with workspace.open() as database:
-            searches, pages, websites = jobs.preview(database, job)
+            searches, pages, websites = plans.preview(database, job)
         queued = Queued(len(pages), len(websites))
         costs = estimate.costs(workspace.settings, host, job, queued)
         lines = [f"That is {cost}" for cost in costs]
@@ -109,7 +119,9 @@ def remove(
     with workspace.open() as database:
         named = job.named(database)
         if outcomes:
-            failed = overview.members(database, Group.GIVEN_UP, named)
+            failed = overview.members(
+                database, Group.GIVEN_UP, overview.with_follow_ups(database, named)
+            )
             kinds = [Kind.DETAIL] if job.wishes else list(Kind)
             chosen = [t.id for t in failed if t.outcome in outcomes and t.kind in kinds]
             return targets.remove(database, chosen)
@@ -143,8 +155,9 @@ def retry(workspace: Workspace, target_ids: Ids) -> int:
         if target_ids is None:
             target_ids = [target.id for target in overview.members(database, Group.GIVEN_UP)]
         count, run = targets.reset(database, target_ids), runs.last(database)
-        if count and run and (scope := Recipe.decode(run.recipe).scope):
-            targets.put_first(database, target_ids, scope)
+        if count and run and run.job_id:
+            with database.write():
+                jobs.FOR_THESE.begin(database, run.job_id, ids=list(target_ids))
     return count
 
 
@@ -158,15 +171,19 @@ def categories(
         return matching(words, seen(database, newest))
 
 
-def _job_to_add(workspace: Workspace, request: Request, only: Filter) -> Job:
-    job = job_for(workspace, request, only)
+def _job_to_add(workspace: Workspace, request: Request, given: Definition, name: str | None) -> Job:
+    only, job = given.filters, job_for(workspace, request, given.filters)
+    Layout.parse(given.columns, given.crm)
+    if name and not job.is_a_job:
+        raise InputError(hints.job_needs_searches(workspace.spell, name))
     if only.area and not job.only.area:
         raise InputError(f"Give a category to look for {only.area.name}, as in: -c plumbers")
-    if only != job.only:
+    if not (name or (job.uses_all_of(only) and not (given.columns or given.crm))):
         raise InputError(
             "Here, filters only narrow --details, --websites and --emails, and only "
             "those that a listing can answer. Give --has-email, --has-contact, --changed-since, "
-            "--merge, --unique-by and --limit to crawl or export."
+            "--merge, --unique-by, --limit and a layout to crawl or export, or save them with "
+            "--job NAME."
         )
     if not (job.searches or job.wishes or job.refresh or job.to_the_end):
         raise InputError(f"No targets were given. {hints.how_to_start(workspace.spell)}")

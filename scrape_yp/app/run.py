@@ -1,39 +1,44 @@
 """One run of a crawl: record it, supervise it, export, and sum up."""
 
+import dataclasses
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
 
 from msgspec.structs import replace
 
 from scrape_yp.app import export
+from scrape_yp.app import jobs as stored_jobs
 from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import census, hosts, overview, refresh, runs, targets
+from scrape_yp.db import census, exclusions, hosts, jobs, readings, runs
 from scrape_yp.db.census import Statuses
 from scrape_yp.db.choice import choose
+from scrape_yp.db.claim_order import ClaimOrder
 from scrape_yp.db.connection import Database
+from scrape_yp.db.jobs import JobRecord
 from scrape_yp.db.overview import Ids
+from scrape_yp.db.records import Scope
 from scrape_yp.errors import ExitCode, InputError, ScrapeError, StorageError, exit_code_of
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.fetch.transport import check_ca_bundle
-from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.filters import Filter, JobView
 from scrape_yp.report import account, hints, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings, user_path
 from scrape_yp.settings.recipe import Recipe
-from scrape_yp.supervisor.goal import Goal
-from scrape_yp.supervisor.loop import EarlyStop, Mission, Observer, supervise
+from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
 from scrape_yp.system import native
 from scrape_yp.system.signals import Stop
+from scrape_yp.targets.definition import Definition
 from scrape_yp.words import counted, printable
+from scrape_yp.worker.messages import Assignment
 
 # A door's part while workers run. It is given a way to count, and gives a screen and a switch.
 Watch = Callable[[Callable[[], Snapshot]], AbstractContextManager[tuple[Observer, Stop]]]
@@ -80,55 +85,61 @@ class Run:
         if settings.proxies or settings.impersonate != Settings().impersonate:
             open_transport(settings)  # only the library can judge these, and it is slow to import
 
-    def keep_to(self, only: Filter) -> None:
-        self._recipe = replace(self._recipe, only=only)
-
-    def carry_out(self, database: Database, named: Ids, *, only_named: bool) -> CrawlResult:
-        if not census.take(database, named).targets.total:
+    def carry_out(self, database: Database, job: JobRecord | None) -> CrawlResult:
+        if not (job or census.take(database).targets.total):
             raise self._workspace.nothing_queued()
-        scope = targets.scope_of(named) if named and only_named else None
-        if named:
-            targets.put_first(database, named, scope)
-        run_id = runs.begin(database, replace(self._recipe, scope=scope).encode(), named)
-        goal = Goal(named, self._recipe.only) if self._recipe.only.limit else None
+        filters, scope = stored_jobs.as_seen_by(database, job, self._recipe.only), None
+        if job:
+            readings.reopen_if_unfinished(database, job.id)
+            is_everything = Definition.of(job).is_everything
+            rank = job.rank if is_everything else jobs.put_first(database, job.id)
+            is_only = self._recipe.is_only or (filters.limit and not is_everything)
+            scope = Scope(job.id, rank) if is_only else None
+        if filters.limit:  # the worker counts toward the goal, and has only the stored contacts
+            exclusions.store(database, filters.exclude)
+        run_id = runs.begin(database, self._recipe.encode(), job.id if job else None)
+        assignment = Assignment(run_id, scope, filters.encode() if filters.limit else None)
         try:
-            return self._from_start_to_end(database, named, Mission(run_id, scope, goal))
-        except (
-            ScrapeError
-        ) as error:  # or in a notebook, whose process lives on, it would seem to run
-            with suppress(StorageError):
+            return self._from_start_to_end(database, job, filters, assignment)
+        except ScrapeError as error:
+            with suppress(StorageError):  # or in a notebook, which lives on, it would seem to run
                 runs.end(database, run_id, exit_code_of(error), printable(str(error)))
             raise
 
-    def _from_start_to_end(self, database: Database, named: Ids, mission: Mission) -> CrawlResult:
-        only, scope, run_id = self._recipe.only, mission.scope, mission.run_id
-        stop = self._work(database, mission) if overview.has_unfinished(database, scope) else None
+    def _from_start_to_end(
+        self, database: Database, job: JobRecord | None, filters: Filter, assignment: Assignment
+    ) -> CrawlResult:
+        has_work = ClaimOrder(database, assignment.scope).has_unfinished()
+        stop = self._work(database, job, assignment) if has_work else None
         is_at_goal = stop is not None and stop.exit_code == ExitCode.OK
         reason = stop.reason if stop else None
-        ours = census.take(database, named)
+        searches = stored_jobs.searches_of(database, job)
+        ids = jobs.target_ids(database, job.id) if job and searches is not None else None
+        ours = census.take(database, ids)
         code = _verdict(ours.targets, stop)
-        exports = self._export(database, named, code)
+        exports = self._export(database, searches, filters, code)
         if exports.failure:
             code, reason = exit_code_of(exports.failure), reason or str(exports.failure)
 
         snapshot = Snapshot.take(self._workspace.settings, database)
+        carry_on = hints.resume(job, 2 * filters.limit if is_at_goal and filters.limit else None)
         offer_export = snapshot.companies > 0 and not self._outputs
-        spell = self._workspace.spell
-        carry_on = f"resume --limit {2 * only.limit}" if is_at_goal and only.limit else "resume"
         lines = [
-            *summary.of_run(database, snapshot, named, ours, stopped_early=stop is not None),
+            *summary.of_run(database, snapshot, job, ids, ours, stopped_early=stop is not None),
             *exports.lines,
             *hints.next_steps(
-                database, spell, ours, self._recipe, carry_on=carry_on, offer_export=offer_export
+                database, self._workspace.spell, ours, job, carry_on=carry_on,
+                offer_export=offer_export,
             ),
-        ]
-        is_odd = exports.kept_old_file or summary.is_noteworthy(database, snapshot, named)
+            *_news_lines(database, job, searches, filters),
+        ]  # fmt: skip
+        is_odd = exports.kept_old_file or summary.is_noteworthy(database, snapshot, ids)
         with suppress(StorageError):  # if that is why the run stopped, it has been said
-            if not reason:
-                refresh.close(database, named if scope else None)
-            if only.limit:
-                runs.note_reached(database, run_id, exports.rows)
-            runs.end(database, run_id, code, reason and printable(reason))
+            if job and (is_at_goal or not ours.targets.unfinished) and not exports.failure:
+                readings.end(database, job.id)
+            if filters.limit:
+                runs.note_reached(database, assignment.run_id, exports.rows)
+            runs.end(database, assignment.run_id, code, reason and printable(reason))
         self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *lines])
         return CrawlResult(int(code), reason, lines, needs_attention=bool(code) or is_odd)
 
@@ -141,15 +152,22 @@ class Run:
             return str(path.absolute())
         return os.path.relpath(path, folder)
 
-    def _work(self, database: Database, mission: Mission) -> EarlyStop | None:
+    def _work(
+        self, database: Database, job: JobRecord | None, assignment: Assignment
+    ) -> EarlyStop | None:
+        def count() -> Snapshot:
+            """Of the job, until the run goes on to the rest of the queue."""
+            is_ours = job and (assignment.scope or jobs.has_unfinished(database, job.id))
+            return Snapshot.take(self._workspace.settings, database, job if is_ours else None)
+
         host, warn = self._workspace.host, self._workspace.warn
         with database.write():
             hosts.note_rate(database, host.name, host.rate)
-        count = partial(Snapshot.take, self._workspace.settings, database)
         with (
             self._watch(count) as (screen, switch),
             sharing_the_budget(self._workspace.settings, host, screen.notice, warn) as settings,
         ):
+            settings = replace(settings, workers=1) if assignment.goal else settings
             low, high = settings.worker_bounds
             pool = counted(low, "worker") if low == high else f"{low} to {high} workers"
             screen.notice(
@@ -161,7 +179,7 @@ class Run:
                 warn("The token store is damaged, so the budget starts from an empty bucket.")
             stop = supervise(
                 settings,
-                mission,
+                assignment,
                 switch,
                 screen,
                 lambda why: self._notifier.send("paused", [why]),
@@ -170,9 +188,8 @@ class Run:
             (warn if stop.exit_code else self._workspace.note)(f"\n{stop.reason}")
         return stop
 
-    def _export(self, database: Database, named: Ids, code: int) -> _Exports:
+    def _export(self, database: Database, named: Ids, only: Filter, code: int) -> _Exports:
         """One output's trouble costs no other."""
-        only = self._recipe.only
         if not (self._outputs or only.limit):
             return _Exports([])
         try:
@@ -196,7 +213,7 @@ class Run:
                 elif is_empty and code != ExitCode.OK:
                     done.lines += ["There is nothing to export yet."]
                 else:
-                    written = export.write(self._workspace, database, output, named, choice)
+                    written = export.write(self._workspace, database, output, named, choice, only)
                     done.lines += written.lines
                     done.kept_old_file |= written.is_elsewhere
             except OSError as error:
@@ -210,6 +227,18 @@ class Run:
         if only.limit and len(choice.ids) < only.limit:
             done.lines += [f"That is {only.limit - len(choice.ids):,} short of --limit."]
         return done
+
+
+def _news_lines(
+    database: Database, job: JobRecord | None, searches: Ids, filters: Filter
+) -> list[str]:
+    """For a refresh. A job that begins with one is compared with what was stored before it."""
+    reading = job and readings.latest(database, job.id)
+    if not (reading and reading.is_refresh and filters.job):
+        return []
+    view = JobView(filters.job.id, filters.job.since or reading.began)
+    news = stored_jobs.news(database, searches, dataclasses.replace(filters, job=view))
+    return ["", summary.news_line(news)]
 
 
 def _verdict(statuses: Statuses, stop: EarlyStop | None) -> int:

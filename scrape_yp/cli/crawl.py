@@ -10,6 +10,7 @@ from scrape_yp.cli.options import (
     columns_option,
     for_option,
     output_option,
+    save_option,
     with_settings,
 )
 from scrape_yp.leads.filters import Filter
@@ -24,13 +25,16 @@ from scrape_yp.targets.request import Request
 @output_option
 @columns_option
 @for_option
+@save_option
 @click.option("--only", "only_named", is_flag=True, help="Leave the rest of the queue for later.")
 @terminal.quiet_option
 def command(
     workspace: Workspace, request: Request, only: Filter, outputs: tuple[str, ...],
-    columns: str | None, crm: str | None, only_named: bool, quiet: bool,
+    columns: str | None, crm: str | None, name: str | None, only_named: bool, quiet: bool,
 ) -> int:  # fmt: skip
     """Add any targets given, then work the queue until it is empty. They go first.
+
+    The searches, filters and layout are saved as a job. With --job, only that job is worked.
 
     Stop it however you like. `resume`, or the same command, carries on where it stopped.
 
@@ -40,5 +44,7 @@ def command(
       scrape-yp --workers 4 -c plumbers -l "Austin, TX" -o leads.xlsx
     """
     output = crawl.Output(outputs, columns, crm)
-    result = crawl.crawl(workspace, request, only, output, display.watch, only_named=only_named)
+    result = crawl.crawl(
+        workspace, request, only, output, display.watch, name=name, only_named=only_named
+    )
     return display.sum_up(result, outputs)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from scrape_yp.cli.panel import Panel
 
 _RATE_WINDOW = 120.0
+_SETTLED_AFTER = 20.0  # before this, the pace mostly shows how long the workers took to start
 # The most that counting may take: of our CPU, and of the time, which includes a server's work.
 _CPU_SHARE, _TIME_SHARE = 0.002, 0.02
 _PANEL_EVERY, _LOOK_EVERY = 0.5, 5.0
@@ -81,7 +82,9 @@ class Display:
         since, pages_then = self._samples[0]
         if snapshot.job.visits_left and not snapshot.job.pages_left:
             return f"about {snapshot.time_left(1)} left"
-        if snapshot.pages == pages_then:
+        if now - since < _SETTLED_AFTER and snapshot.rate and snapshot.job.has_work:
+            return f"about {snapshot.time_left(snapshot.rate)} left"
+        if snapshot.pages <= pages_then:
             return ""
         rate = (snapshot.pages - pages_then) * 60 / (now - since)
         left = snapshot.time_left(min(rate, snapshot.rate or rate))

@@ -5,9 +5,8 @@ from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
 from scrape_yp.cli.help import Grouped
 from scrape_yp.cli.job_options import with_filter
-from scrape_yp.cli.options import WHERE, columns_option, for_option, with_settings
-from scrape_yp.export.destination import FORMATS, Destination
-from scrape_yp.export.layouts import Layout
+from scrape_yp.cli.options import WHERE, columns_option, for_option, job_option, with_settings
+from scrape_yp.export.destination import FORMATS
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.selection import Selection
 
@@ -24,6 +23,7 @@ Texts = tuple[str, ...]
 )
 @columns_option
 @for_option
+@job_option
 @click.option("--plain", is_flag=True, help="CSV for scripts: the values exactly as stored.")
 @click.option("-c", "--category", multiple=True, help="Only what searches for this found.")
 @click.option("-l", "--location", multiple=True, help="Only what searches in this place found.")
@@ -31,6 +31,7 @@ Texts = tuple[str, ...]
 def command(
     workspace: Workspace, file: str, format_: str | None, plain: bool, category: Texts,
     location: Texts, state: Texts, only: Filter, columns: str | None, crm: str | None,
+    name: str | None,
 ) -> None:  # fmt: skip
     """Write the businesses to FILE: .xlsx, .csv or .jsonl, or - for stdout.
 
@@ -40,6 +41,6 @@ def command(
     Example:
       scrape-yp export leads.xlsx -c plumbers --has-email --unique-by email
     """
-    destination = Destination.parse(file, format_, plain=plain, layout=Layout.parse(columns, crm))
-    exported = export.export(workspace, destination, Selection.of(category, location, state), only)
-    terminal.say(exported.lines, err=destination.path is None)
+    output = export.OutputFile(file, format_, plain, columns, crm)
+    exported = export.export(workspace, output, Selection.of(category, location, state), only, name)
+    terminal.say(exported.lines, err=file == "-")

@@ -42,6 +42,10 @@ columns_option = click.option(
 for_option = click.option(
     "--for", "crm", metavar="|".join(CRMS), help="The columns and limits of that CRM's import."
 )
+save_option = click.option(
+    "--job", "name", metavar="NAME", help="Save this as a job of that name, to resume or rerun."
+)
+job_option = click.option("--job", "name", metavar="NAME", help="Only this job's.")
 outcome_option = click.option(
     "--outcome",
     "outcomes",

@@ -6,7 +6,7 @@ import click
 from scrape_yp.app import progress
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
-from scrape_yp.cli.options import WHERE, with_settings
+from scrape_yp.cli.options import WHERE, job_option, with_settings
 
 _WATCH_EVERY = 2.0
 
@@ -15,8 +15,11 @@ _WATCH_EVERY = 2.0
 @click.option("--json", "as_json", is_flag=True, help="One line of JSON, for scripts.")
 @click.option("--watch", is_flag=True, help="Show it again every 2 s, until Ctrl-C.")
 @click.option("--all", "everything", is_flag=True, help="List every search and its outcome.")
+@job_option
 @with_settings(*WHERE)
-def command(workspace: Workspace, as_json: bool, watch: bool, everything: bool) -> None:
+def command(
+    workspace: Workspace, as_json: bool, watch: bool, everything: bool, name: str | None
+) -> None:
     """Show how far the crawl is, what its workers are doing, and what failed.
 
     \b
@@ -25,9 +28,9 @@ def command(workspace: Workspace, as_json: bool, watch: bool, everything: bool) 
     """
     while True:
         if as_json:
-            report = json.dumps(progress.as_json(workspace, everything=everything))
+            report = json.dumps(progress.as_json(workspace, name, everything=everything))
         else:
-            report = "\n".join(progress.lines(workspace, everything=everything))
+            report = "\n".join(progress.lines(workspace, name, everything=everything))
         if watch and not as_json:
             click.clear()
         terminal.echo([report])

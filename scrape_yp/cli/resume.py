@@ -23,6 +23,7 @@ from scrape_yp.leads.filters import Filter
 @terminal.unattended
 @with_settings(*EVERYTHING)
 @with_filter
+@click.argument("name", required=False)
 @output_option
 @columns_option
 @for_option
@@ -31,10 +32,10 @@ from scrape_yp.leads.filters import Filter
 )
 @terminal.quiet_option
 def command(
-    workspace: Workspace, only: Filter, outputs: tuple[str, ...], columns: str | None,
-    crm: str | None, everything: bool, quiet: bool,
+    workspace: Workspace, name: str | None, only: Filter, outputs: tuple[str, ...],
+    columns: str | None, crm: str | None, everything: bool, quiet: bool,
 ) -> int:  # fmt: skip
-    """Run the last crawl again, with its settings, filters and output files.
+    """Carry on the job called NAME, or else the last crawl, with its settings and files.
 
     Flags and the environment override them, but --exclude adds to the crawl's files. Passwords
     are not stored: give them again.
@@ -43,13 +44,15 @@ def command(
     Example:
       scrape-yp resume --rate 5
     """
-    last = crawl.last_run(
-        workspace, only, crawl.Output(outputs, columns, crm), everything=everything
-    )
+    output = crawl.Output(outputs, columns, crm)
+    return restart(workspace, crawl.to_resume(workspace, name, only, output, everything=everything))
+
+
+def restart(workspace: Workspace, again: crawl.Restart) -> int:
     with ExitStack() as stack:
-        if last.recipe.is_demo:
+        if again.recipe.is_demo:
             from scrape_yp.practice import demo
 
             choices = stack.enter_context(demo.staged_again(workspace.settings))
-            last = replace(last, recipe=structs.replace(last.recipe, choices=choices))
-        return display.sum_up(crawl.resume(workspace, last, display.watch), last.recipe.outputs)
+            again = replace(again, recipe=structs.replace(again.recipe, choices=choices))
+        return display.sum_up(crawl.restart(workspace, again, display.watch), again.recipe.outputs)

@@ -13,6 +13,7 @@ from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report.outcomes import LABELS
 from scrape_yp.report.status import Document
+from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.states import NAMES
@@ -41,7 +42,7 @@ class Jobs:
         """What starting it would come to. Nothing is queued."""
         request, only = self._job(job)
         told: list[str] = []
-        area = Filter(area=only.area)
+        area = Definition(filters=Filter(area=only.area))
         preview = queueing.preview(self._telling(told), request, area)
         if preview.stored:
             known = counted(preview.stored, "of these searches was", "of these searches were")
@@ -87,7 +88,7 @@ class Jobs:
             raise InputError("Give at least one category and one place.")
         request = Request(new.categories, new.places, max_pages=new.max_pages, details=new.details)
         told = [f'"{name}" is one category.' for name in self._maybe_several(new.categories)]
-        added = queueing.add(self._telling(told), request, Filter())
+        added = queueing.add(self._telling(told), request, Definition())
         return {"told": [*told, *added.lines]}
 
     def retry(self, target: messages.TargetId) -> Document:

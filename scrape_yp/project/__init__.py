@@ -9,21 +9,21 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any, Self, Unpack, cast
 
 import msgspec
 
-from scrape_yp.app import check, copies, crawl, export, progress, queueing, run
+from scrape_yp.app import check, copies, crawl, export, jobs, progress, queueing, run
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.errors import ScrapeError
-from scrape_yp.export.destination import Destination
-from scrape_yp.export.layouts import Layout
+from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.project import keywords
 from scrape_yp.project.keywords import JobFlags, LeadFlags, TargetFlags
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import layers
 from scrape_yp.system.signals import Stop
+from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import File, Files, FilterFlags, Texts
 
 __all__ = ["CrawlResult", "Project", "ScrapeError"]
@@ -75,32 +75,67 @@ class Project:
     def __exit__(self, *_: object) -> None:
         """There is nothing to release: each call opens and closes what it needs."""
 
-    def add(self, **job: Unpack[JobFlags]) -> int:
+    def add(
+        self,
+        *,
+        job: str | None = None,
+        columns: Texts | None = None,
+        for_crm: str | None = None,
+        **asked: Unpack[JobFlags],
+    ) -> int:
         """Queue each category in each place. Returns how many searches are new."""
-        given = keywords.checked(job, JobFlags)
-        added = queueing.add(self._workspace, keywords.request(given), keywords.wanted(given))
+        given = keywords.checked(asked, JobFlags)
+        definition = Definition(
+            filters=keywords.wanted(given), columns=keywords.columns(columns), crm=keywords.crm(for_crm)
+        )
+        added = queueing.add(self._workspace, keywords.request(given), definition, _name(job))
         _info(added.lines)
         return added.new
 
-    def crawl(self, *, output: Files = (), only: bool = False, **options: Any) -> CrawlResult:
+    def crawl(
+        self, *, job: str | None = None, output: Files = (), only: bool = False, **options: Any
+    ) -> CrawlResult:
         """Work the queue until it is empty. `options` are `add`'s, `export`'s and settings.
 
         A KeyboardInterrupt is raised once the pages in flight and any `output` are saved.
         """
-        job, files = keywords.taken(options, JobFlags), _output(output, options)
-        request, wanted = keywords.request(job), keywords.wanted(job)
-        workspace, only = self._with(options), keywords.switch("only", only)
+        asked, files = keywords.taken(options, JobFlags), _output(output, options)
+        request, wanted = keywords.request(asked), keywords.wanted(asked)
+        workspace, only, name = self._with(options), keywords.switch("only", only), _name(job)
         return self._run(
-            lambda watch: crawl.crawl(workspace, request, wanted, files, watch, only_named=only)
+            partial(crawl.crawl, workspace, request, wanted, files, name=name, only_named=only)
         )
 
-    def resume(self, *, output: Files = (), all: bool = False, **options: Any) -> CrawlResult:
-        """Run the last crawl again. `options` are filters and settings that override its own."""
+    def resume(
+        self, job: str | None = None, *, output: Files = (), all: bool = False, **options: Any
+    ) -> CrawlResult:
+        """Carry on a job, or else the last crawl. Filters and settings override its own."""
         wanted = keywords.wanted(keywords.taken(options, FilterFlags))
         files = _output(output, options)
         workspace, everything = self._with(options), keywords.switch("all", all)
-        last = crawl.last_run(workspace, wanted, files, everything=everything)
-        return self._run(lambda watch: crawl.resume(workspace, last, watch))
+        again = crawl.to_resume(workspace, _name(job), wanted, files, everything=everything)
+        return self._run(partial(crawl.restart, workspace, again))
+
+    def rerun(
+        self, job: str, *, older_than: str | None = None, output: Files = (), **settings: Any
+    ) -> CrawlResult:
+        """Read a job again, or carry on a reading that is unfinished."""
+        workspace, files = self._with(settings), _output(output, {}).files
+        age = None if older_than is None else keywords.text("older_than", older_than)
+        again = crawl.to_rerun(workspace, keywords.text("job", job), age, files)
+        return self._run(partial(crawl.restart, workspace, again))
+
+    def jobs(
+        self, *, rename: tuple[str, str] | None = None, delete: str | None = None
+    ) -> list[dict[str, Any]]:
+        """As `jobs --json`, after any change. `rename` is the old name and the new."""
+        if rename is not None:
+            if len(names := keywords.texts("rename", rename)) != 2:
+                raise InputError("rename must be two names: the old one and the new.")
+            jobs.rename(self._workspace, *names)
+        if delete is not None:
+            jobs.delete(self._workspace, keywords.text("delete", delete))
+        return list(map(asdict, jobs.statuses(self._workspace)))
 
     def stop(self) -> None:
         """From another thread: end this object's crawls as Ctrl-C would. Does not wait."""
@@ -128,7 +163,9 @@ class Project:
     def leads(self, **filters: Unpack[LeadFlags]) -> Iterator[dict[str, Any]]:
         """The businesses, oldest first, as a JSONL export has them."""
         given = keywords.checked(filters, LeadFlags)
-        found = export.leads(self._workspace, keywords.selection(given), keywords.wanted(given))
+        found = export.leads(
+            self._workspace, keywords.selection(given), keywords.wanted(given), given.get("job")
+        )
         rows = itertools.chain(list(itertools.islice(found, 1)), found)  # so that errors come now
         return (msgspec.json.decode(msgspec.json.encode(row)) for row in rows)
 
@@ -144,22 +181,26 @@ class Project:
     ) -> int:
         """Write an .xlsx, .csv or .jsonl file. Returns how many rows it has."""
         given, plain = keywords.checked(filters, LeadFlags), keywords.switch("plain", plain)
-        layout = Layout.parse(keywords.columns(columns), keywords.crm(for_crm))
-        destination = Destination.parse(
-            keywords.text("file", file), format, plain=plain, layout=layout
+        output = export.OutputFile(
+            keywords.text("file", file),
+            format,
+            plain,
+            keywords.columns(columns),
+            keywords.crm(for_crm),
         )
-        done = export.export(
-            self._workspace, destination, keywords.selection(given), keywords.wanted(given)
-        )
+        selection, wanted = keywords.selection(given), keywords.wanted(given)
+        done = export.export(self._workspace, output, selection, wanted, given.get("job"))
         usual = 0 if done.is_elsewhere else 1
         _info(done.lines[:usual])
         for line in done.lines[usual:]:
             _log.warning(line)
         return done.rows
 
-    def progress(self, *, all: bool = False) -> dict[str, Any]:
+    def progress(self, *, job: str | None = None, all: bool = False) -> dict[str, Any]:
         """As `progress --json`."""
-        document = progress.as_json(self._workspace, everything=keywords.switch("all", all))
+        document = progress.as_json(
+            self._workspace, _name(job), everything=keywords.switch("all", all)
+        )
         return cast(dict[str, Any], json.loads(json.dumps(document)))
 
     def backup(self, file: File) -> None:
@@ -226,6 +267,10 @@ def _output(files: Files, options: dict[str, Any]) -> crawl.Output:
         keywords.columns(options.pop("columns", None)),
         keywords.crm(options.pop("for_crm", None)),
     )
+
+
+def _name(job: object) -> str | None:
+    return None if job is None else keywords.text("job", job)
 
 
 def _info(lines: Iterable[str]) -> None:

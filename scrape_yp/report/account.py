@@ -29,7 +29,7 @@ def lines(
         reasons = (_reason(each, how_far, cure) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
     if any(each.in_doubt for each in choice.left_out):
-        queue = census.take(database, ids)
+        queue = census.take(database, overview.with_follow_ups(database, ids))
         waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}
         if to_fetch := [counted(count, name) for name, count in waiting.items() if count]:
             yield f"There may be more: {' and '.join(to_fetch)} to fetch."

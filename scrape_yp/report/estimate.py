@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 
-from scrape_yp.db.census import LACK_AN_ADDRESS, PAGES_TO_THE_EDGE
+from scrape_yp.db.census import OWN_BUSINESSES, PAGES_A_BUSINESS, PAGES_TO_THE_EDGE, USUAL_PAGES
 from scrape_yp.db.follow_ups import Queued
 from scrape_yp.db.records import FollowUp
-from scrape_yp.report.snapshot import GUESSED_PAGES, seconds_to_visit
+from scrape_yp.report.snapshot import seconds_to_visit
 from scrape_yp.settings import Host, Settings
 from scrape_yp.sources import directory
-from scrape_yp.targets.job import Added, Job
+from scrape_yp.targets.enqueue import Added
+from scrape_yp.targets.job import Job
 from scrape_yp.words import counted, duration
-
-_OWN_BUSINESSES = 20  # a guess: for one trade, in a town near a city
 
 
 def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Iterator[str]:
+    if added.job and added.replaced:
+        yield f'The job "{added.job.name}" is replaced. Changed: {", ".join(added.replaced)}.'
+    elif added.job:
+        yield f'The job is called "{added.job.name}".'
     yield from area_line(job)
     if job.searches:
         known = len(job.searches) - added.new
@@ -24,18 +27,24 @@ def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Itera
     if added.limited:
         searches = counted(added.limited, "search", "searches")
         yield f"The page limit of {searches} is now {job.page_limit}."
-    if added.refresh.carried_on:
+    if added.is_carried_on:
         yield "An earlier --refresh is unfinished, and is carried on."
-    if added.reopened or (job.refresh and not added.refresh.carried_on):
+    if added.reopened or (job.refresh and not added.is_carried_on):
         yield f"Reopened {counted(added.reopened, 'finished search', 'finished searches')}."
     if added.queued != Queued() or not job.searches:
         yield from (f"Queued {cost}" for cost in costs(settings, host, job, added.queued))
     if job.older_than is not None:
         yield reading_again(host, added.to_read_again)
-    if added.replaces_filter:
-        flag = f"--{job.wishes[-1]}"
-        yield f"For businesses not yet found, this replaces the filter of an earlier {flag}."
     yield from forecast(host, job, added.to_list)
+
+
+def rerun_lines(host: Host, added: Added, older_than: float | None) -> Iterator[str]:
+    if added.is_carried_on:
+        yield "The job's last reading is unfinished, and is carried on."
+    else:
+        yield f"Reading {counted(added.reopened, 'search', 'searches')} again."
+    if older_than is not None:
+        yield reading_again(host, added.to_read_again)
 
 
 def reading_again(host: Host, stale: Queued) -> str:
@@ -66,29 +75,27 @@ def forecast(host: Host, job: Job, searches: int) -> Iterator[str]:
     """For searches whose size is not known yet."""
     if not searches:
         return
-    pages_a_page = 0
+    pages_each = max(PAGES_A_BUSINESS.get(wish, 0) for wish in (*job.wishes, FollowUp.WEBSITES))
     if FollowUp.DETAILS in job.wishes:
-        pages_a_page = directory.PAGE_SIZE
-        times = f"about {pages_a_page} times as many"
+        times = f"about {directory.PAGE_SIZE} times as many"
         yield f"--details costs a request for each new business: {times}."
     elif FollowUp.EMAILS in job.wishes:
-        pages_a_page = round(directory.PAGE_SIZE * LACK_AN_ADDRESS)
         yield "--emails costs a request for each business whose website gives no address."
     elif job.wishes:
         yield "Websites are visited beside the directory's crawl, and use none of its budget."
-    usual = min(GUESSED_PAGES, job.page_limit)
+    usual = min(USUAL_PAGES, job.page_limit)
     at_rate = f"At {host.rate:g} requests a minute, {counted(searches, 'search', 'searches')}"
     if _stops_at_edges(job):
         pages = min(PAGES_TO_THE_EDGE, job.page_limit)
-        follow_ups = searches * _OWN_BUSINESSES * pages_a_page / directory.PAGE_SIZE
+        follow_ups = searches * OWN_BUSINESSES * pages_each
         likely = _time_for(host, searches * pages + follow_ups)
         yield (
-            f"{at_rate} may take {likely} (at {pages:g} pages and {_OWN_BUSINESSES} businesses "
+            f"{at_rate} may take {likely} (at {pages:g} pages and {OWN_BUSINESSES} businesses "
             "each). Large cities take more, and a category whose lists prove not to go town by "
             "town takes about three times as many pages."
         )
         return
-    requests_a_page = searches * (1 + pages_a_page)
+    requests_a_page = searches * (1 + directory.PAGE_SIZE * pages_each)
     likely = _time_for(host, requests_a_page * usual)
     worst = _time_for(host, requests_a_page * job.page_limit)
     most = f", and at most {worst}." if job.page_limit > usual else "."

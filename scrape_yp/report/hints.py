@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping
 from os.path import lexists
 
-from scrape_yp.db import overview, runs
+from scrape_yp.db import jobs, overview, runs
 from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
+from scrape_yp.db.jobs import JobRecord
 from scrape_yp.db.records import GIVEN_UP, Outcome
-from scrape_yp.leads.filters import Filter
 from scrape_yp.settings.layers import FIELDS, PATHS, flag_of
 from scrape_yp.settings.recipe import Recipe, is_secret
 from scrape_yp.system import native
@@ -26,13 +26,13 @@ def speller_for(program: str, given: Mapping[str, object]) -> Speller:
     return lambda arguments: " ".join([program, arguments, *where])
 
 
-def crawl_with(spell: Speller, given: Mapping[str, object]) -> list[str]:
+def crawl_with(spell: Speller, given: Mapping[str, object], job: JobRecord | None) -> list[str]:
     """The lines that end `add`. It stores no settings, so the crawl needs the `given` again."""
     names = [name for name in ("preset", *FIELDS) if given.get(name) and name not in _WHERE]
     secret = [name for name in names if is_secret(name, given[name])]
     flags = _as_flags(given, (name for name in names if name not in secret))
     return [
-        f"To start: {spell(' '.join(['crawl', *flags]))}",
+        f"To start: {spell(' '.join([resume(job) if job else 'crawl', *flags]))}",
         *(f"Give it {flag_of(name)} too, which is secret and so is not shown." for name in secret),
     ]
 
@@ -41,12 +41,12 @@ def next_steps(
     database: Database,
     spell: Speller,
     census: Census,
-    job: Recipe | None,
+    job: JobRecord | None,
     *,
     carry_on: str | None,
     offer_export: bool,
 ) -> list[str]:
-    """The closing lines of a report. `carry_on` is what to do if the last `job` has work left."""
+    """The closing lines of a report. `carry_on` is what to do if the `job` has work left."""
     failed = [outcome for outcome in census.outcomes if outcome.status in GIVEN_UP]
     lasting = [outcome for outcome in failed if outcome in _LASTING]
     if Outcome.NOT_FOUND in lasting and overview.size(database, overview.Group.BROKEN_OFF):
@@ -60,9 +60,10 @@ def next_steps(
         steps["To drop those that cannot work:"] = spell(f"remove {flags}")
     if offer_export:
         file = _unused_name()
-        # Only `resume` knows the job's filters, but it would first fetch whatever is left.
-        if job and job.only != Filter() and not (job.outputs or census.targets.unfinished):
-            steps["To get this crawl's list:"] = spell(f"resume -o {file}")
+        if job:
+            steps["To get this job's list:"] = spell(
+                f"export {file} --job {native.quote(job.name)}"
+            )
         else:
             steps["To export every business:"] = spell(f"export {file}")
     width = max(map(len, steps), default=0)
@@ -74,18 +75,27 @@ def how_to_start(spell: Speller) -> str:
     return f"Name what to look for:\n  {add}\nor try it on made-up data:\n  {spell('demo')}"
 
 
+def resume(job: JobRecord | None, limit: int | None = None) -> str:
+    """By its name, since another crawl may be the last by the time that this is typed."""
+    words = ["resume", *([f"--limit {limit}"] if limit else [])]
+    return " ".join([*words, native.quote(job.name)] if job else words)
+
+
+def job_needs_searches(spell: Speller, name: str) -> str:
+    return (
+        '--job saves a job, so say what to look for too, as in: -c plumbers -l "Austin, TX". To '
+        f"run a job that is saved already: {spell(f'resume {native.quote(name)}')}"
+    )
+
+
 def command_that_carries_on(database: Database) -> str:
     """One that keeps the last crawl's settings, if there was one."""
-    job = last_job(database)
-    if job is None:
+    if (run := runs.last(database)) is None:
         return "crawl"
-    is_done = job.scope and not overview.has_unfinished(database, job.scope)
+    recipe = Recipe.decode(run.recipe)
+    is_only = recipe.is_only or recipe.only.limit
+    is_done = is_only and run.job_id and not jobs.has_unfinished(database, run.job_id)
     return "resume --all" if is_done else "resume"
-
-
-def last_job(database: Database) -> Recipe | None:
-    run = runs.last(database)
-    return Recipe.decode(run.recipe) if run else None
 
 
 def _as_flags(given: Mapping[str, object], names: Iterable[str]) -> list[str]:

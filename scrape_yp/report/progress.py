@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from scrape_yp.db import dead_letters, overview
 from scrape_yp.db.connection import Database
-from scrape_yp.db.overview import Group, TargetRecord
+from scrape_yp.db.overview import Group, Ids, TargetRecord
 from scrape_yp.report import health, outcomes, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Host
@@ -14,8 +14,12 @@ from scrape_yp.words import counted, printable
 _DEAD_LETTERS_SHOWN = 100
 
 
-def lines(host: Host, database: Database, snapshot: Snapshot, *, everything: bool) -> Iterator[str]:
+def lines(
+    host: Host, database: Database, snapshot: Snapshot, ids: Ids, *, everything: bool
+) -> Iterator[str]:
     targets = snapshot.census.targets
+    if snapshot.job.name:
+        yield f"{'The latest job' if ids is None else 'Job'}: {snapshot.job.name}"
     yield (account := str(health.of(snapshot)))
     if not snapshot.is_running and (run := snapshot.run) and run.reason and run.exit_code:
         yield f"The last crawl stopped early, with exit code {run.exit_code}: {run.reason}"
@@ -37,17 +41,17 @@ def lines(host: Host, database: Database, snapshot: Snapshot, *, everything: boo
         yield f"On {machine}:"
         own = (worker for worker in snapshot.workers if worker.machine == machine)
         yield from (f"  {worker.id} (pid {worker.pid}): {worker.activity}" for worker in own)
-    yield from summary.findings(database, limit=None if everything else summary.SHOWN)
+    yield from summary.findings(database, ids, limit=None if everything else summary.SHOWN)
     if everything:
-        yield from summary.every_search(database)
+        yield from summary.every_search(database, ids)
     yield from summary.host_lines(snapshot)
 
 
 def as_json(
-    database: Database | None, snapshot: Snapshot, *, everything: bool
+    database: Database | None, snapshot: Snapshot, ids: Ids = None, *, everything: bool
 ) -> dict[str, object]:
     def listed(group: Group, limit: int | None) -> list[dict[str, object]]:
-        members = overview.members(database, group, limit=limit) if database else []
+        members = overview.members(database, group, ids, limit) if database else []
         return [target_json(target) for target in members]
 
     visited = snapshot.visited

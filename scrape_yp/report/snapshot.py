@@ -1,15 +1,28 @@
 """The state of a crawl at one moment."""
 
 import collections
+import dataclasses
 import math
 from dataclasses import dataclass, field
 from typing import Self
 
 from msgspec.structs import replace
 
-from scrape_yp.db import census, companies, counters, hosts, leases, runs, timeline, websites
+from scrape_yp.db import (
+    census,
+    companies,
+    counters,
+    hosts,
+    jobs,
+    leases,
+    readings,
+    runs,
+    timeline,
+    websites,
+)
 from scrape_yp.db.census import Census, Statuses
 from scrape_yp.db.connection import Database
+from scrape_yp.db.jobs import JobRecord
 from scrape_yp.db.records import Status
 from scrape_yp.errors import ExitCode
 from scrape_yp.report.host_report import HostReport, Metrics
@@ -19,13 +32,12 @@ from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sources import directory, directory_host
 from scrape_yp.words import counted, duration
 
-GUESSED_PAGES = 5  # for a search that is not yet open, until some have finished
 _SECONDS_A_VISIT = 6  # a guess, with the silent ones
 
 
 @dataclass(frozen=True, slots=True)
 class JobProgress:
-    """The work of the last run, with those that it carried on; or what is queued since it ended."""
+    """A job's latest reading. With no job, the last run's work or what is queued since it ended."""
 
     pages: int = 0
     pages_left: int = 0  # an estimate
@@ -34,6 +46,7 @@ class JobProgress:
     cut: int = 0  # searches that ended before the site's list did
     goal: int | None = None
     reached: int = 0
+    name: str | None = None
 
     @classmethod
     def of(cls, counts: Census, pages_left: int) -> Self:
@@ -73,7 +86,9 @@ class Snapshot:
     settings: Settings = field(default_factory=Settings)  # the last run's
 
     @classmethod
-    def take(cls, settings: Settings, database: Database) -> Self:
+    def take(cls, settings: Settings, database: Database, of_job: JobRecord | None = None) -> Self:
+        """Of the whole database and its last run, or else of one job."""
+
         def report(host: Host) -> HostReport:
             gate = open_gate(settings, host, database, 0).look()
             counts = by_host.get(host.name, collections.Counter())
@@ -82,31 +97,43 @@ class Snapshot:
         with database.snapshot():
             by_host, rates, now = counters.by_host(database), hosts.rates(database), database.now()
             totals = sum(by_host.values(), collections.Counter[str]())
-            everything, run = census.take(database), runs.last(database)
-            usual = census.usual_pages(database, everything) or GUESSED_PAGES
-            left = census.pages_left(database, everything, None, directory.PAGE_SIZE, usual)
+            everything, run = census.take(database), runs.last(database, of_job.id if of_job else None)
+            usual = census.usual_pages(database, everything) or census.USUAL_PAGES
             workers = leases.living(database, settings.lease_timeout)
             recipe = Recipe.decode(run.recipe) if run else None
             theirs = recipe.choices.settings() if recipe else settings
             ours, last = directory_host(theirs), timeline.last(database)
-            job = JobProgress.of(everything, left)
-            if run and recipe and not (workers and run.ended_at):  # or an earlier run goes on
-                job = _job(database, run, recipe, job, totals[counters.PAGES], usual)
+            if of_job:
+                counts, job = _of_job(database, of_job, usual)
+                searches, pages, left = (
+                    jobs.search_ids(database, of_job.id),
+                    job.pages,
+                    job.pages_left,
+                )
+                is_running = bool(run and run.is_alive)
+                job = _toward_goal(job, run, recipe) if run and recipe else job
+            else:
+                counts, searches, pages = everything, None, totals[counters.PAGES]
+                left = census.pages_left(database, counts, None, directory.PAGE_SIZE, usual)
+                job = JobProgress.of(counts, left)
+                is_running = bool(workers or (run and run.is_alive))
+                if run and recipe and not (workers and run.ended_at):  # or an earlier run goes on
+                    job = _of_run(database, run, recipe, job, pages, usual)
             return cls(
-                census=everything,
-                pages=totals[counters.PAGES],
-                companies=companies.count(database),
+                census=counts,
+                pages=pages,
+                companies=companies.count(database, searches),
                 pages_left=left,
                 workers=tuple(workers),
                 hosts=tuple(report(replace(ours, name=host)) for host in by_host),
                 metrics=Metrics.of(totals),
                 rate=hosts.last_rate(database, ours.name),
-                visited=websites.totals(database),
+                visited=websites.totals(database, searches),
                 now=now,
                 saved_at=last and min(last + timeline.STEP, now),
                 run=run,
                 recipe=recipe,
-                is_running=bool(workers or (run and run.is_alive)),
+                is_running=is_running,
                 job=job,
                 site=report(ours) if run else None,
                 settings=theirs,
@@ -128,30 +155,45 @@ class Snapshot:
         return f"{businesses} saved from {counted(self.pages, 'page')}"
 
 
-def _job(
+def _of_job(database: Database, job: JobRecord, usual: int) -> tuple[Census, JobProgress]:
+    counts, reading = census.of_job(database, job.id), readings.latest(database, job.id)
+    left = census.pages_left(database, counts, job.id, directory.PAGE_SIZE, usual)
+    pages = census.pages_of_job(
+        database, job.id, reading.began if reading and reading.is_refresh else 0
+    )
+    return counts, dataclasses.replace(JobProgress.of(counts, left), pages=pages, name=job.name)
+
+
+def _of_run(
     database: Database,
     run: runs.RunRecord,
     recipe: Recipe,
-    job: JobProgress,
+    rest: JobProgress,
     pages: int,
     usual: int,
 ) -> JobProgress:
-    """The run's own part of `job`, which is all that is left, whoever's it is."""
-    if recipe.scope:
-        marked = census.of_marked(database, recipe.scope)
-        job = JobProgress.of(
-            marked, census.pages_left(database, marked, recipe.scope, directory.PAGE_SIZE, usual)
-        )
-    if not run.was_cut_short and job.has_work:
+    """That of its job, until it goes on to the `rest`, which is all that is left in the queue."""
+    if job := jobs.get(database, run.job_id):
+        _, own = _of_job(database, job, usual)
+        if recipe.is_only or recipe.only.limit or own.has_work or not rest.has_work:
+            return _toward_goal(own, run, recipe)
+    if not run.was_cut_short and rest.has_work:
+        return rest
+    return _toward_goal(
+        dataclasses.replace(rest, pages=max(pages - run.pages_before, 0)), run, recipe
+    )
+
+
+def _toward_goal(job: JobProgress, run: runs.RunRecord, recipe: Recipe) -> JobProgress:
+    if not (goal := recipe.only.limit):
         return job
-    pages, goal = max(pages - run.pages_before, 0), recipe.only.limit
-    left, visits = job.pages_left, job.visits_left
-    if goal and run.exit_code == ExitCode.OK:
-        left = visits = 0
-    elif goal:  # at the pace so far, or at first one lead a request
-        pace = max(pages, 1) / run.reached if run.reached else 1
-        left = min(left, max(math.ceil((goal - run.reached) * pace), 1))
-    return JobProgress(pages, left, visits, job.failed, job.cut, goal, run.reached)
+    job = dataclasses.replace(job, goal=goal, reached=run.reached)
+    if run.exit_code == ExitCode.OK:
+        return dataclasses.replace(job, pages_left=0, visits_left=0)
+    # At the pace so far, or at first one lead a request.
+    pace = max(job.pages, 1) / run.reached if run.reached else 1
+    left = max(math.ceil((goal - run.reached) * pace), 1)
+    return dataclasses.replace(job, pages_left=min(job.pages_left, left))
 
 
 def seconds_to_visit(count: int, at_once: int) -> float:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
+from typing import NamedTuple
 
-from scrape_yp.db import categories, edges, overview, refresh, websites
+from scrape_yp.db import categories, edges, overview, websites
 from scrape_yp.db.census import Census
 from scrape_yp.db.connection import Database
+from scrape_yp.db.jobs import JobRecord
 from scrape_yp.db.overview import Group, Ids, TargetRecord
 from scrape_yp.db.records import Doubt, Kind, Outcome
 from scrape_yp.report import outcomes
@@ -39,21 +41,34 @@ _DOUBTS = {
 _SHRUNK = " If the list has really shrunk, --refresh reads it anew."
 
 
+class News(NamedTuple):
+    """How many businesses a job's latest reading has found to be so. None is counted twice."""
+
+    new: int
+    changed: int
+    gone: int
+
+
 def of_run(
-    database: Database, snapshot: Snapshot, ids: Ids, named: Census, *, stopped_early: bool
-) -> Iterator[str]:
-    """What a crawl says at its end, of the searches `ids`, whose census is `named`."""
+    database: Database, snapshot: Snapshot, job: JobRecord | None, ids: Ids, named: Census, *,
+    stopped_early: bool,
+) -> Iterator[str]:  # fmt: skip
+    """What a crawl says at its end, of the job's targets `ids`, whose census is `named`."""
     yield ""
+    if job:
+        yield f"Job: {job.name}"
     yield f"{'Stopped early, with the work kept' if stopped_early else 'Finished'}: {tally(named)}."
     if named.outcomes:
         yield outcome_line(named.outcomes)
     if named.websites.total:
         yield from websites_line(websites.totals(database, ids))
-    if news := refresh.news(database, ids):
-        yield f"This refresh found {news.new:,} new, {news.changed:,} changed, {news.gone:,} gone."
     yield f"In all, {snapshot.saved()}."
     yield from findings(database, ids)
     yield from host_lines(snapshot)
+
+
+def news_line(news: News) -> str:
+    return f"This reading found {news.new:,} new, {news.changed:,} changed, {news.gone:,} gone."
 
 
 def is_noteworthy(database: Database, snapshot: Snapshot, ids: Ids) -> bool:
@@ -84,10 +99,10 @@ def suggester(database: Database) -> Callable[[str], str]:
     return cache(lambda category: _nearest(category, seen()))
 
 
-def every_search(database: Database) -> Iterator[str]:
+def every_search(database: Database, ids: Ids) -> Iterator[str]:
     yield ""
     yield "All searches:"
-    for target in overview.members(database, Group.SEARCHES):
+    for target in overview.members(database, Group.SEARCHES, ids):
         yield f"  {name(target)}: {target.outcome or target.status}, {_yield(target)}"
 
 

@@ -18,7 +18,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     only: Filter = field(default_factory=Filter)
     columns: str | None = None
     crm: str | None = None
-    scope: str | None = None  # with --only
+    is_only: bool = False  # whether it works only its own job
     is_demo: bool = False
 
     @classmethod

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import msgspec
 
 from scrape_yp.db.leases import Crash
+from scrape_yp.db.records import Source
 from scrape_yp.settings import Settings
 from scrape_yp.system import native
 from scrape_yp.system.children import ChildProcess
@@ -25,10 +26,15 @@ class Child:
     """Times are on the supervisor's waking clock. The visitor works websites, and nothing else."""
 
     def __init__(
-        self, settings: Settings, share: messages.Share, slot: int, now: float, *, is_visitor: bool
+        self,
+        settings: Settings,
+        assignment: messages.Assignment,
+        source: Source,
+        slot: int,
+        now: float,
     ) -> None:
-        self.id = f"{'web' if is_visitor else f'w{slot + 1}'}-{secrets.token_hex(3)}"
-        self.is_visitor = is_visitor
+        self.source, self.is_visitor = source, source is Source.WEBSITE
+        self.id = f"{'web' if self.is_visitor else f'w{slot + 1}'}-{secrets.token_hex(3)}"
         self.slot = slot
         self.started_at = self.heard_at = now
         self.activity: messages.Activity | None = None  # None until it has started
@@ -38,7 +44,7 @@ class Child:
         self._overran = False
         self._last_words = ""
         values = msgspec.structs.asdict(settings)  # for json, as paths may not be UTF-8
-        orders = json.dumps([values, share.scope, share.ticket, is_visitor])
+        orders = json.dumps([values, msgspec.to_builtins(assignment), source])
         self._child = ChildProcess("scrape_yp.worker.launch", self.id, orders.encode())
         self._process = self._child.process
 

@@ -1,7 +1,6 @@
 """The supervisor: keeps the workers going until the queue is empty, or the run has to stop."""
 
 import os
-import secrets
 import signal
 from collections.abc import Callable, Collection
 from contextlib import closing
@@ -11,7 +10,9 @@ from typing import Protocol
 
 from scrape_yp import storage
 from scrape_yp.db import counters, overview, runs
+from scrape_yp.db.claim_order import ClaimOrder
 from scrape_yp.db.connection import Database
+from scrape_yp.db.records import Source
 from scrape_yp.errors import DatabaseAway, ExitCode, RunStopped, StorageError, exit_code_of
 from scrape_yp.resilience import advice
 from scrape_yp.resilience.gate import open_gate
@@ -20,7 +21,6 @@ from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
 from scrape_yp.supervisor.child import Child
 from scrape_yp.supervisor.clock import WakingClock, read_clocks
-from scrape_yp.supervisor.goal import Goal, Steering
 from scrape_yp.supervisor.lock_watch import LockWatch
 from scrape_yp.supervisor.reaper import Reaper
 from scrape_yp.supervisor.roster import Roster
@@ -49,16 +49,9 @@ class EarlyStop:
     exit_code: int
 
 
-@dataclass(frozen=True, slots=True)
-class Mission:
-    run_id: int
-    scope: str | None  # only the targets that are marked with this
-    goal: Goal | None
-
-
 def supervise(
     settings: Settings,
-    mission: Mission,
+    assignment: messages.Assignment,
     stop: Stop,
     observer: Observer,
     on_pause: Callable[[str], None],
@@ -69,14 +62,14 @@ def supervise(
     """
     log = files.LineFile(files.LOGS.path(settings) / f"supervisor-{os.getpid()}.log")
     with storage.attach(settings, _PATIENCE) as database, closing(log):
-        return _Supervisor(settings, mission, database, stop, observer, on_pause, log).run()
+        return _Supervisor(settings, assignment, database, stop, observer, on_pause, log).run()
 
 
 class _Supervisor:
     def __init__(
         self,
         settings: Settings,
-        mission: Mission,
+        assignment: messages.Assignment,
         database: Database,
         signals: Stop,
         observer: Observer,
@@ -85,16 +78,15 @@ class _Supervisor:
     ) -> None:
         self._host = host = directory_host(settings)
         self._settings = settings
-        self._mission = mission
+        self._run_id = assignment.run_id
         self._database = database
         self._signals = signals
         self._observer = observer
         self._on_pause = on_pause
         self._log_file = log
-        goal, workers = mission.goal, settings.worker_bounds[1]
-        share = messages.Share(mission.scope, secrets.token_hex(8) if goal else None)
-        self._roster = Roster(settings, share)
-        self._steering = goal and Steering(goal, share, database, mission.run_id, workers)
+        self._order = ClaimOrder(database, assignment.scope)
+        self._roster = Roster(settings, assignment)
+        self._halted: dict[Source, EarlyStop] = {}  # while the other sources finish
         self._scaler = Scaler(*settings.worker_bounds, host.gap)
         self._reaper = Reaper(settings, database, self._notice)
         self._gate = open_gate(settings, host, database, _PATIENCE)
@@ -106,7 +98,7 @@ class _Supervisor:
         self._clock = WakingClock(read_clocks(), tolerance)
         # A slow crawl needs little tending, and may run on a laptop's battery for days.
         self._tick = min(max(min(tolerance / 4, host.gap / 4), _QUICK_TICK), _SLOW_TICK)
-        self._headway, self._headway_at = -1, 0.0
+        self._saved, self._saved_at = -1, 0.0
         self._has_saved_nothing = True
         self._told_of_pause_at: float | None = None
         self._pruned_at = -_PRUNE_EVERY
@@ -118,7 +110,9 @@ class _Supervisor:
         while self._tend() and not self._stop:
             self._signals.sleep(self._tick)
         self._shut_down()
-        return self._stop
+        halted = next(iter(self._halted.values()), None)
+        is_by_signal = self._stop and self._stop.exit_code != ExitCode.STOPPED
+        return self._stop if is_by_signal else halted or self._stop
 
     def _tend(self) -> bool:
         """Look after the pool once. Returns whether the queue may still hold work."""
@@ -131,7 +125,8 @@ class _Supervisor:
             self._prune_files()
             has_work = self._tend_queue()
             if has_work and not (self._stop or self._closing):
-                self._roster.resize(self._scaler.size, self._clock.now)
+                size = 0 if Source.YELLOWPAGES in self._halted else self._scaler.size
+                self._roster.resize(size, self._clock.now)
         except (RunStopped, StorageError) as error:
             self._stop_early(str(error), exit_code_of(error))
             return True
@@ -144,14 +139,14 @@ class _Supervisor:
             return True
         try:
             self._reaper.reap(now, self._roster.children)
-            self._check_headway()
-            self._steer()
+            self._check_for_stall()
+            self._hear_stop_request()
             self._scale()
             self._call_visitor()
             self._observer.refresh(self._roster.children)
-            has_work = overview.has_unfinished(self._database, self._mission.scope)
+            has_work = self._has_work(*Source)
         except DatabaseAway as error:
-            if now - self._headway_at > self._settings.give_up_after:
+            if now - self._saved_at > self._settings.give_up_after:
                 raise
             self._tell_of_pause(str(error))
             if self._away_since is None:
@@ -175,7 +170,7 @@ class _Supervisor:
             exited = child.has_exited()  # asked first, so that its last words are not missed
             for message in child.listen(self._clock.now):
                 if isinstance(message, messages.Halt):
-                    self._stop_early(message.text, message.exit_code)
+                    self._halt(child, message)
                 else:
                     self._observer.notice(message.text)
             if exited:
@@ -184,6 +179,18 @@ class _Supervisor:
                 if not (child.asked_to_stop or self._stop):
                     self._roster.plan_replacement(child, self._clock.now)
                     self._notice(f"Worker {child.id} {child.cause_of_death}; starting another.")
+
+    def _halt(self, child: Child, halt: messages.Halt) -> None:
+        child.ask_to_stop()
+        if not halt.is_only_this_source:
+            self._stop_early(halt.text, halt.exit_code)
+        elif child.source not in self._halted:
+            self._log("ERROR", halt.text)
+            self._halted[child.source] = EarlyStop(halt.text, halt.exit_code)
+
+    def _has_work(self, *sources: Source) -> bool:
+        going = [source for source in sources if source not in self._halted]
+        return bool(going) and self._order.has_unfinished(*going)
 
     def _watch_locks(self) -> None:
         now = self._clock.now
@@ -202,11 +209,11 @@ class _Supervisor:
             if self._clock.now - child.heard_at > child.longest_silence:
                 child.kill(f"hung for {duration(child.longest_silence)} (hang_timeout)")
 
-    def _check_headway(self) -> None:
-        if (headway := counters.headway(self._database)) != self._headway:
-            self._has_saved_nothing = self._headway < 0  # the first look finds what was there
-            self._headway, self._headway_at = headway, self._clock.now
-        stalled_for = self._clock.now - self._headway_at
+    def _check_for_stall(self) -> None:
+        if (saved := counters.work_saved(self._database)) != self._saved:
+            self._has_saved_nothing = self._saved < 0  # the first look finds what was there
+            self._saved, self._saved_at = saved, self._clock.now
+        stalled_for = self._clock.now - self._saved_at
         if stalled_for > min(self._settings.give_up_after, self._settings.notify_after):
             gate = self._gate.look()
             cause = gate.cause or overview.latest_error(self._database)
@@ -222,19 +229,17 @@ class _Supervisor:
             self._tell_of_pause(f"The last failure was {cause}." if cause else "")
 
     def _tell_of_pause(self, cause: str) -> None:
-        is_long = self._clock.now - self._headway_at > self._settings.notify_after
-        if is_long and self._told_of_pause_at != self._headway_at:
-            self._told_of_pause_at = self._headway_at
+        is_long = self._clock.now - self._saved_at > self._settings.notify_after
+        if is_long and self._told_of_pause_at != self._saved_at:
+            self._told_of_pause_at = self._saved_at
             self._notice(message := advice.paused(self._settings, self._host, cause))
             self._on_pause(message)
 
-    def _steer(self) -> None:
-        if self._stop or self._closing:
-            return
-        if runs.is_asked_to_stop(self._database, self._mission.run_id):
+    def _hear_stop_request(self) -> None:
+        if not (self._stop or self._closing) and runs.is_asked_to_stop(
+            self._database, self._run_id
+        ):
             self._stop = EarlyStop("Stopped from the dashboard.", 128 + signal.SIGINT)
-        elif self._steering and self._steering.is_reached():
-            self._stop = EarlyStop("The goal of --limit is reached.", ExitCode.OK)
 
     def _scale(self) -> None:
         workers, size = self._roster.at_work, self._scaler.size
@@ -248,9 +253,7 @@ class _Supervisor:
     def _call_visitor(self) -> None:
         """Only once there is a website to visit. It then stays until the end."""
         is_lacking = not (self._roster.has_visitor or self._stop or self._closing)
-        if is_lacking and overview.has_unfinished(
-            self._database, self._mission.scope, websites=True
-        ):
+        if is_lacking and self._has_work(Source.WEBSITE):
             self._roster.start_visitor(self._clock.now)
 
     def _prune_files(self) -> None:
@@ -277,7 +280,7 @@ class _Supervisor:
 
     def _stop_early(self, reason: str, exit_code: int) -> None:
         if not self._stop and not self._closing:
-            self._log("ERROR", reason)
+            self._log("ERROR" if exit_code else "INFO", reason)
             self._stop = EarlyStop(reason, exit_code)
 
     def _notice(self, message: str) -> None:

@@ -4,11 +4,12 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from scrape_yp.db.records import Source
 from scrape_yp.errors import RunStopped
 from scrape_yp.settings import Settings
 from scrape_yp.supervisor.child import Child
 from scrape_yp.worker import files
-from scrape_yp.worker.messages import Share
+from scrape_yp.worker.messages import Assignment
 
 _FREE_RESTARTS = 2
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
@@ -39,9 +40,9 @@ class Slot:
 
 
 class Roster:
-    def __init__(self, settings: Settings, share: Share) -> None:
+    def __init__(self, settings: Settings, assignment: Assignment) -> None:
         self._settings = settings
-        self._share = share
+        self._assignment = assignment
         self._children: dict[int, Child] = {}
         self._visitors_slot = settings.worker_bounds[1]  # after those of the directory's workers
         self._slots = [Slot() for _ in range(self._visitors_slot + 1)]
@@ -96,9 +97,9 @@ class Roster:
         return [child for child in self.children if not (child.asked_to_stop or child.is_visitor)]
 
     def _start(self, slot: int, now: float) -> None:
-        is_visitor = slot == self._visitors_slot
+        source = Source.WEBSITE if slot == self._visitors_slot else Source.YELLOWPAGES
         try:
-            child = Child(self._settings, self._share, slot, now, is_visitor=is_visitor)
+            child = Child(self._settings, self._assignment, source, slot, now)
         except OSError as error:
             raise RunStopped(f"Cannot start a worker: {error.strerror}. Try fewer.") from error
         self._children[slot] = child

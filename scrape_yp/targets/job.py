@@ -1,17 +1,15 @@
-"""What a command asks for, and putting that in the queue."""
+"""The searches and the follow-ups that a command asks for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
-from scrape_yp.db import census, edges, follow_ups, refresh, targets
+from scrape_yp.db import follow_ups, targets
 from scrape_yp.db.connection import Database
-from scrape_yp.db.follow_ups import Queued
 from scrape_yp.db.records import FollowUp, Search
-from scrape_yp.db.refresh import Refresh
 from scrape_yp.leads.filters import Filter
 from scrape_yp.sources import directory
 from scrape_yp.targets.selection import Selection
+from scrape_yp.words import slug
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,75 +34,64 @@ class Job:
     def names_searches(self) -> bool:
         return bool(self.searches) or self.stored.narrows
 
+    @property
+    def is_a_job(self) -> bool:
+        """Otherwise it only works the queue as it is."""
+        return bool(self.names_searches or self.wishes or self.refresh)
+
+    @property
+    def identity(self) -> list[str]:
+        """Of its searches, however they were spelt and ordered."""
+        chosen = self.stored
+        kinds = (chosen.categories, chosen.places, chosen.states, chosen.towns)
+        names = [f"{n} {slug(str(each))}" for n, kind in enumerate(kinds) for each in kind]
+        return sorted([*names, *(directory.identity_of(each.path) for each in self.searches)])
+
+    @property
+    def description(self) -> str:
+        """Such as "roofers within 30 miles of Dallas, TX"."""
+        chosen = self.stored
+        trades = _some([*(each.category for each in self.searches), *chosen.categories])
+        places = [*(each.place for each in self.searches), *map(str, chosen.places), *chosen.states]
+        states = {place[-2:] for place in places}
+        if self.only.area:
+            where = self.only.area.name
+        elif len(set(places)) > 2 and len(states) == 1:
+            where = f"in {len(set(places)):,} towns of {states.pop()}"
+        else:
+            where = f"in {_some(places)}" if places else ""
+        what = trades if self.searches else f"all stored {trades or 'businesses'}"
+        return f"{what} {where}".strip()
+
+    def uses_all_of(self, filters: Filter) -> bool:
+        """Whether these do no more than narrow its follow-ups, or name its area."""
+        return replace(filters, ages=()) == self.only
+
     def named(self, database: Database) -> list[int] | None:
         """The ids of the stored searches that it is about, or None for all."""
         if self.searches:
-            stored = _stored(database, self.searches)
-            return [stored[search].id for search in self.searches if search in stored]
+            return list(self.stored_searches(database).values())
         return self.stored.ids(database)
 
-
-@dataclass(frozen=True, slots=True)
-class Added:
-    named: list[int] | None  # the ids of the searches concerned, or None for all
-    new: int
-    reopened: int  # capped or removed searches that can go on, and finished ones that start again
-    limited: int  # stored searches whose page limit it changed
-    to_list: int  # searches whose coming businesses add to its cost
-    refresh: Refresh
-    queued: Queued  # for businesses that were stored already
-    to_read_again: Queued
-    replaces_filter: bool
-
-
-def enqueue(database: Database, job: Job) -> Added:
-    """Harmless to repeat after a kill."""
-    unknown, respelled = [], 0
-    stored = _stored(database, job.searches)
-    for search in job.searches:
-        if search not in stored:
-            unknown.append(search)
-        elif stored[search].path != search.path:
-            respelled += targets.respell(database, stored[search].id, search)
-    new = targets.add(database, unknown, job.page_limit)
-    named = job.named(database)
-    ids = named or []
-    if named is None and (job.max_pages or job.refresh or job.to_the_end):
-        ids = targets.all_search_ids(database)
-
-    restored = targets.restore(database, ids) if job.searches else 0
-    whole = [known.id for search, known in stored.items() if not search.edge]
-    again = refresh.refresh(database, ids) if job.refresh else Refresh()
-    replaced = any(follow_ups.wanted_otherwise(database, named, w, job.only) for w in job.wishes)
-    queued = sum((follow_ups.want(database, named, w, job.only) for w in job.wishes), Queued())
-    stale = Queued()
-    if job.older_than is not None:
-        stale = follow_ups.read_again(database, named, job.older_than, again.began, job.only)
-    sets_limit = job.searches or job.max_pages
-    limited, uncapped = targets.limit(database, ids, job.page_limit) if sets_limit else (0, 0)
-    carried_on = edges.read_to_the_end(database, ids if job.to_the_end else whole)
-    reopened = respelled + restored + again.rewound + uncapped + carried_on
-    unlisted = census.take(database, named).searches.unfinished if job.wishes else new + reopened
-    return Added(named, new, reopened, limited, unlisted, again, queued, stale, replaced)
+    def stored_searches(self, database: Database) -> dict[Search, int]:
+        """Those that are in the database, even under another spelling of the town that worked."""
+        wanted = {directory.identity_of(search.path): search for search in self.searches}
+        categories = {directory.slugs_in(search.path)[0] for search in self.searches}
+        failed, found = targets.never_found(database), {}
+        for id_, path in targets.search_paths(database) if wanted else ():
+            if directory.slugs_in(path)[0] not in categories:
+                continue
+            search = wanted.get(directory.identity_of(path))
+            if search and (path == search.path or not (search in found or id_ in failed)):
+                found[search] = id_
+        return found
 
 
-class _Stored(NamedTuple):
-    id: int
-    path: str
-
-
-def _stored(database: Database, searches: Sequence[Search]) -> dict[Search, _Stored]:
-    """Those that are in the database, even if their town is spelled otherwise there."""
-    wanted = {directory.identity_of(search.path): search for search in searches}
-    categories = {directory.slugs_in(search.path)[0] for search in searches}
-    found: dict[Search, _Stored] = {}
-    for id_, path in targets.search_paths(database) if searches else ():
-        if directory.slugs_in(path)[0] not in categories:
-            continue
-        search = wanted.get(directory.identity_of(path))
-        if search and (search not in found or path == search.path):
-            found[search] = _Stored(id_, path)
-    return found
+def _some(names: Sequence[str]) -> str:
+    first, *others = dict.fromkeys(names) or [""]
+    return (
+        " and ".join([first, *others]) if len(others) < 2 else f"{first} and {len(others):,} more"
+    )
 
 
 def preview(database: Database, job: Job) -> tuple[list[str], list[str], list[str]]:

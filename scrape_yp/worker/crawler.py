@@ -51,7 +51,7 @@ class Crawler:
         self._tests = HostTests(host, queue)
         self._warned: set[str] = set()
 
-    def work(self, first: Claim) -> None:
+    def work(self, first: Claim, *, one_page: bool = False) -> None:
         """Returns, or raises, with the claim finished, handed back or lost."""
         self._note(Event.TARGET_START, first)
         claim: Claim | None = first
@@ -60,7 +60,8 @@ class Crawler:
                 self._link.claim = claim
                 self._link.check()
                 claim, before = self._step(claim), claim
-                if claim and claim is not before and self._queue.order.must_give_way(claim):
+                has_moved_on = claim is not before
+                if claim and has_moved_on and (one_page or self._queue.order.must_give_way(claim)):
                     return self._queue.release(claim)
         except (Interrupted, RunStopped):
             with suppress(ClaimLost):

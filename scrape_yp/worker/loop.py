@@ -4,16 +4,26 @@ import json
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
+import msgspec
 from loguru import logger
 
 from scrape_yp import storage
 from scrape_yp.db import counters, leases
 from scrape_yp.db.queue import Queue
-from scrape_yp.db.records import Claim
-from scrape_yp.errors import DatabaseAway, InputError, RunStopped, StorageError, exit_code_of
+from scrape_yp.db.records import Claim, Source
+from scrape_yp.errors import (
+    DatabaseAway,
+    ExitCode,
+    InputError,
+    RunStopped,
+    StorageError,
+    exit_code_of,
+)
+from scrape_yp.leads.filters import Filter
 from scrape_yp.resilience.gate import HostGate, open_gate
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory, directory_host
@@ -25,7 +35,7 @@ from scrape_yp.worker.files import LOGS, LineFile
 from scrape_yp.worker.heartbeat import Heartbeat
 from scrape_yp.worker.journal import Journal
 from scrape_yp.worker.link import Interrupted, SupervisorLink
-from scrape_yp.worker.messages import Share, State
+from scrape_yp.worker.messages import Assignment, State
 
 _FIRST_POLL, _USUAL_POLL, _SLOWEST_POLL = 0.02, 0.25, 1.0
 _RECONNECT_EVERY = 0.5
@@ -33,17 +43,23 @@ _UNUSED_FOR = 2.5  # longer than a worker naps while it waits for a token
 
 
 def main(worker_id: str, orders: bytes, stop_signals: Signals) -> None:
-    values, scope, ticket, is_visitor = json.loads(orders)
+    values, assignment, source = json.loads(orders)
     settings = Settings(**values)
     _log_to_file(settings, worker_id)
     logger.info("Started as process {}.", os.getpid())
     try:
-        _run(worker_id, settings, Share(scope, ticket), stop_signals, is_visitor=is_visitor)
+        _run(
+            worker_id,
+            settings,
+            msgspec.convert(assignment, Assignment),
+            Source(source),
+            stop_signals,
+        )
     except Interrupted:
         logger.info("Stopped on request.")
     except (RunStopped, InputError, StorageError) as error:
         logger.error("{}", error)
-        messages.send(messages.Halt(str(error), exit_code_of(error)))
+        messages.send(messages.Halt(str(error), exit_code_of(error), isinstance(error, RunStopped)))
     except Exception:
         logger.exception("Crashed.")
         raise
@@ -64,20 +80,19 @@ def _log_to_file(settings: Settings, name: str) -> None:
 def _run(
     worker_id: str,
     settings: Settings,
-    share: Share,
+    assignment: Assignment,
+    source: Source,
     stop_signals: Signals,
-    *,
-    is_visitor: bool,
 ) -> None:
     # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
     database = storage.attach(settings, patience=None)
     host = directory_host(settings)
-    counted_as = counters.WEBSITES if is_visitor else host.name
-    queue = Queue(database, worker_id, counted_as, share.scope, share.ticket)
+    counted_as = counters.WEBSITES if source is Source.WEBSITE else host.name
+    queue = Queue(database, worker_id, counted_as, assignment.scope)
     link = SupervisorLink(settings, queue, stop_signals)
     journal = Journal(settings, worker_id)
-    work: Callable[[], NoReturn]
-    if is_visitor:
+    work: Callable[[], None]
+    if source is Source.WEBSITE:
         from scrape_yp.worker.visitor import Visitor  # the others are spared its imports
 
         work = Visitor(settings, queue, link, journal).work
@@ -85,6 +100,8 @@ def _run(
         gate = open_gate(settings, host, database, patience=None)
         crawler = Crawler(settings, directory, host, queue, link, journal)
         work = partial(_crawl, queue, gate, crawler, link, host.gap)
+        if assignment.goal:
+            work = partial(_crawl_to_goal, queue, assignment, crawler, link)
 
     me = leases.WorkerRecord.of_this_process(worker_id)
     Heartbeat(settings, me, link, journal).start()
@@ -96,7 +113,7 @@ def _run(
             if was_away:  # whether our last commit landed is unknown, so go by the stored cursor
                 leases.reap_worker(database, worker_id)
             leases.heartbeat(database, me)  # before any claim, so each has a known process
-            work()
+            return work()
         except DatabaseAway:
             was_away = True
             link.nap(_RECONNECT_EVERY, "waiting for the database")
@@ -116,8 +133,25 @@ def _crawl(
         crawler.work(claim)
 
 
+def _crawl_to_goal(
+    queue: Queue, assignment: Assignment, crawler: Crawler, link: SupervisorLink
+) -> None:
+    from scrape_yp.db.goal import Goal, GoalReached  # the others are spared its imports
+
+    goal = Goal(queue, assignment.run_id, Filter.decode(assignment.goal or ""))
+    with suppress(GoalReached):
+        while True:
+            link.say("looking for work", State.IDLE)
+            link.check()
+            if claim := goal.claim():
+                crawler.work(claim, one_page=True)
+            else:
+                link.nap(_USUAL_POLL, "idle: waiting for websites or a retry", State.IDLE)
+    messages.send(messages.Halt("The goal of --limit is reached.", ExitCode.OK))
+
+
 def _out_of_turn(queue: Queue, gate: HostGate, idle_since: float) -> Claim | None:
-    """Named work holds the rest back only for as long as it makes use of the budget."""
+    """A later job holds the rest back only for as long as it makes use of the budget."""
     if time.monotonic() - idle_since > _UNUSED_FOR and gate.has_gone_unused(_UNUSED_FOR):
-        return queue.claim(out_of_turn=True)
+        return queue.claim_from(queue.order.out_of_turn)
     return None

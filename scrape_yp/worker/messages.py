@@ -4,17 +4,19 @@ from enum import Enum, auto
 
 import msgspec
 
+from scrape_yp.db.records import Scope
 from scrape_yp.system import children
 from scrape_yp.words import printable
 
 _MAX_TEXT = 900  # keeps a line under PIPE_BUF, so that it arrives whole or not at all
 
 
-class Share(msgspec.Struct, frozen=True):
-    """The part of the queue that a crawl's workers may claim."""
+class Assignment(msgspec.Struct, frozen=True):
+    """The part of the queue that a run's workers may claim."""
 
-    scope: str | None = None  # only the targets that are marked with this
-    ticket: str | None = None  # of the directory's, only those that have this, for one page
+    run_id: int
+    scope: Scope | None = None  # None is all of it
+    goal: str | None = None  # a `Filter` with a limit, as JSON
 
 
 class State(Enum):
@@ -39,10 +41,11 @@ class Notice(msgspec.Struct, frozen=True, tag=True):
 
 
 class Halt(msgspec.Struct, frozen=True, tag=True):
-    """The whole run should stop, with this explanation and exit code."""
+    """The run should stop, with this explanation and exit code."""
 
     text: str
     exit_code: int
+    is_only_this_source: bool = False  # the other sources may finish their work first
 
 
 class Overrun(msgspec.Struct, frozen=True, tag=True):

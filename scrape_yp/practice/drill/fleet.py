@@ -19,7 +19,8 @@ from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.relay import Relay
 from scrape_yp.practice.scratch_database import scratch_database
 from scrape_yp.practice.site import PracticeSite
-from scrape_yp.targets.job import Job, enqueue
+from scrape_yp.targets.enqueue import enqueue
+from scrape_yp.targets.job import Job
 
 PRIVATE = "private"
 

@@ -1,0 +1,131 @@
+"""Finding a stored job, choosing its list, and listing, renaming and deleting jobs."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.db import census, jobs, lead_queries, readings, runs, targets
+from scrape_yp.db.choice import choose
+from scrape_yp.db.connection import Database
+from scrape_yp.db.jobs import JobRecord
+from scrape_yp.db.overview import Ids
+from scrape_yp.errors import InputError
+from scrape_yp.leads.filters import Filter
+from scrape_yp.report.summary import News
+from scrape_yp.targets import definition as definitions
+from scrape_yp.targets.definition import Definition
+from scrape_yp.targets.filter_flags import with_lists_read
+
+State = Literal["waiting", "running", "stopped", "finished", "incomplete"]
+
+
+@dataclass(frozen=True, slots=True)
+class JobStatus:
+    """The fields are those of `jobs --json`. Counts are None if an --exclude file is unreadable."""
+
+    name: str
+    state: State
+    last_read: str | None
+    leads: int | None = None
+    with_email: int | None = None
+    new: int | None = None
+    changed: int | None = None
+    gone: int | None = None
+
+
+def find(workspace: Workspace, database: Database, name: str) -> JobRecord:
+    every = jobs.every(database)
+    if job := definitions.named(name, every):
+        return job
+    raise definitions.no_such_job(name, every, workspace.spell("jobs"))
+
+
+def searches_of(database: Database, job: JobRecord | None) -> Ids:
+    """None stands for all that are stored."""
+    return (
+        jobs.search_ids(database, job.id) if job and not Definition.of(job).is_everything else None
+    )
+
+
+def filters_of(database: Database, job: JobRecord) -> Filter:
+    """As of now, and with its --exclude files as they are now."""
+    return with_lists_read(Definition.of(job).filters.as_of(database.now()))
+
+
+def as_seen_by(database: Database, job: JobRecord | None, filters: Filter) -> Filter:
+    """The filters, with new and gone judged by this job's searches and readings."""
+    if job is None:
+        if filters.new or filters.changed:
+            raise InputError(
+                "--new and --changed go by a job's previous reading. Give --job NAME too, or use "
+                "--new-since or --changed-since."
+            )
+        return filters
+    reading = readings.latest(database, job.id)
+    # In a refresh, only the businesses that it has seen again count toward a goal.
+    has_goal = Definition.of(job).filters.limit and filters.limit and filters.gone is not True
+    seen_since = reading.began if reading and reading.is_refresh and has_goal else None
+    return replace(filters, job=readings.view(database, job.id), seen_since=seen_since)
+
+
+def news(database: Database, searches: Ids, filters: Filter) -> News:
+    """Among the businesses that pass these filters, which `as_seen_by` has given a job."""
+    usual = replace(filters, new=False, changed=False, gone=None, limit=None, seen_since=None)
+    kinds = replace(usual, new=True), replace(usual, changed=True), replace(usual, gone=True)
+    return News(*(len(choose(database, searches, kind).ids) for kind in kinds))
+
+
+def statuses(workspace: Workspace) -> Iterator[JobStatus]:
+    if not workspace.exists():
+        return
+    with workspace.open() as database:
+        for job in jobs.every(database):
+            ended = readings.last_ended(database, job.id)
+            last_read = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(ended)) if ended else None
+            status = JobStatus(job.name, _state(database, job), last_read)
+            try:
+                filters = as_seen_by(database, job, filters_of(database, job))
+            except InputError as error:
+                workspace.warn(f'Warning: the leads of "{job.name}" cannot be counted. {error}')
+                yield status
+                continue
+            searches = searches_of(database, job)
+            leads = choose(database, searches, filters)
+            with_email = lead_queries.count_with_email(database, leads)
+            counts = news(database, searches, filters)._asdict()
+            yield replace(status, leads=len(leads.ids), with_email=with_email, **counts)
+
+
+def rename(workspace: Workspace, old: str, new: str) -> str:
+    """Returns the new name, as it is stored."""
+    name = definitions.checked_name(new)
+    with workspace.open() as database, database.write():
+        job = find(workspace, database, old)
+        if definitions.named(name, jobs.every(database)) not in (None, job):
+            raise InputError(f'There is a job called "{name}" already. Choose another name.')
+        jobs.update(database, job.id, name=name)
+    return name
+
+
+def delete(workspace: Workspace, name: str) -> int:
+    """No business is deleted. Returns how many targets, that no other job wants, are dropped."""
+    with workspace.open() as database:
+        job = find(workspace, database, name)
+        if _state(database, job) == "running":
+            raise InputError(f'"{job.name}" is running. Stop it, and then delete it.')
+        its_targets = jobs.target_ids(database, job.id)
+        jobs.delete(database, job.id)
+        return targets.remove(database, jobs.unwanted(database, its_targets))
+
+
+def _state(database: Database, job: JobRecord) -> State:
+    run, reading = runs.last(database, job.id), readings.latest(database, job.id)
+    if run and run.is_alive:
+        return "running"
+    counts = census.of_job(database, job.id).targets
+    is_open = reading is not None and reading.ended is None
+    if is_open and (counts.unfinished or not job.is_queued or (run and run.was_cut_short)):
+        return "stopped" if run and run.was_cut_short else "waiting"
+    return "incomplete" if counts.given_up else "finished"

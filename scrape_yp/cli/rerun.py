@@ -1,0 +1,34 @@
+import click
+
+from scrape_yp.app import crawl
+from scrape_yp.app.workspace import Workspace
+from scrape_yp.cli import terminal
+from scrape_yp.cli.help import Grouped
+from scrape_yp.cli.options import EVERYTHING, output_option, with_settings
+from scrape_yp.cli.resume import restart
+
+
+@click.command("rerun", cls=Grouped)
+@terminal.unattended
+@with_settings(*EVERYTHING)
+@click.argument("name")
+@output_option
+@click.option(
+    "--older-than",
+    metavar="AGE",
+    help="Also read again the business pages and websites that are older than this: 90d.",
+)
+@terminal.quiet_option
+def command(
+    workspace: Workspace, name: str, outputs: tuple[str, ...], older_than: str | None, quiet: bool
+) -> int:
+    """Read a job again, and count what is new, changed and gone.
+
+    If its last reading is unfinished, that is carried on instead.
+
+    \b
+    Example:
+      scrape-yp rerun acme
+      scrape-yp export new.xlsx --job acme --new
+    """
+    return restart(workspace, crawl.to_rerun(workspace, name, older_than, outputs))
