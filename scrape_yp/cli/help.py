@@ -2,23 +2,24 @@
 
 import click
 
+from scrape_yp.leads.flags import MORE, PLACES, WHICH
+
 FIRST = "To start with"
-# By each option's long name. One that is not here goes under _REST.
+_REST = "Settings that are seldom needed"
+# By each option's long name. One that is not here follows these, under its own heading or _REST.
 _HEADINGS = {
     FIRST: "category near miles emails output",
-    "Other places": """
-        location county state all-towns min-population targets encoding url to-the-end max-pages
-    """,
-    "More about each business": "websites details refresh older-than",
-    "Which businesses": """
-        limit has-email has-phone has-contact has-website no-website website-is located-in
-        min-years min-rating min-reviews no-chains exclude new-since changed-since new changed
-        gone not-gone include-gone merge unique-by
-    """,
+    PLACES: "location county state",
+    MORE: "",
+    WHICH: "",
     "The file": "for columns format plain",
     "The run": "job workers rate only all dry-run quiet notify data-dir db config preset help",
+    _REST: "",
 }
-_REST = "Settings that are seldom needed"
+
+
+class HeadedOption(click.Option):
+    heading: str
 
 
 class Grouped(click.Command):
@@ -29,12 +30,14 @@ class Grouped(click.Command):
 
     def sections(self, ctx: click.Context) -> dict[str, list[tuple[str, str]]]:
         rows = {
-            max(option.opts, key=len).removeprefix("--"): row
+            max(option.opts, key=len).removeprefix("--"): (getattr(option, "heading", _REST), row)
             for option in self.get_params(ctx)
             if isinstance(option, click.Option) and (row := option.get_help_record(ctx))
         }
         sections = {
-            heading: [rows.pop(name) for name in names.split() if name in rows]
+            heading: [rows.pop(name)[1] for name in names.split() if name in rows]
             for heading, names in _HEADINGS.items()
         }
-        return {name: held for name, held in (sections | {_REST: [*rows.values()]}).items() if held}
+        for heading, row in rows.values():
+            sections[heading].append(row)
+        return {heading: held for heading, held in sections.items() if held}

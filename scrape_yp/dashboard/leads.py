@@ -3,7 +3,6 @@
 import secrets
 from dataclasses import asdict, replace
 from functools import partial
-from typing import cast
 
 from msgspec import structs
 
@@ -82,13 +81,17 @@ class Leads:
         return fixed
 
     def _filter(self, given: messages.LeadFilter) -> Filter:
-        flags = structs.asdict(given) | {
-            "no_website": given.has_website is False,
-            "county": _lines(given.county),
-            "located_in": _lines(given.located_in),
-            "exclude": list(map(self._uploads.path, _lines(given.exclude))),
-        }
-        return replace(filter_of(cast(FilterFlags, flags)), words=tidy(given.q))
+        flags = structs.asdict(given)
+        for name, flag in FilterFlags.items():
+            if flag.kind is list:
+                flags[name] = _lines(flags[name])
+            if flag.metavar == "FILE":
+                flags[name] = list(map(self._uploads.path, flags[name]))
+        if flags["has_website"] is False:
+            flags["no_website"] = True
+        if flags["new"] or flags["changed"]:
+            raise InputError("new and changed need a job. Here, give new_since or changed_since.")
+        return replace(filter_of(flags), words=tidy(given.q))
 
 
 def _selection(given: messages.SearchedFilter) -> Selection:

@@ -1,10 +1,11 @@
 """What the page may send. Nothing in it is a path, a command or a free-form setting."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, defstruct
 
 from scrape_yp.db.records import Outcome, Status
+from scrape_yp.targets.filter_flags import FilterFlags
 
 Id = Annotated[int, Meta(ge=0, le=2**53)]
 Words = Annotated[str, Meta(max_length=200)]
@@ -15,32 +16,21 @@ class Message(Struct, forbid_unknown_fields=True):
     pass
 
 
-class LeadFilter(Message):
-    """The command line's filters."""
+if TYPE_CHECKING:
+    _Flags = Message
+else:
+    _SENT_AS = {bool: bool, int: int, float: float, list: Lines}
+    _Flags = defstruct(
+        "_Flags",
+        [(name, _SENT_AS.get(flag.kind, Words) | None, None) for name, flag in FilterFlags.items()],
+        bases=(Message,),
+    )
+
+
+class LeadFilter(_Flags):
+    """The command line's filters, with an upload's id in place of a file."""
 
     q: Words = ""
-    near: Words | None = None
-    miles: float | None = None
-    county: Lines | None = None
-    located_in: Lines | None = None
-    has_email: bool = False
-    has_phone: bool = False
-    has_contact: bool = False
-    has_website: bool | None = None
-    website_is: Words | None = None
-    min_years: int | None = None
-    min_rating: float | None = None
-    min_reviews: int | None = None
-    no_chains: bool = False
-    exclude: Lines | None = None  # the ids of uploads
-    new_since: Words | None = None
-    changed_since: Words | None = None
-    gone: bool = False
-    not_gone: bool = False
-    include_gone: bool = False
-    merge: bool = False
-    unique_by: Words | None = None
-    limit: int | None = None
 
 
 class LeadQuery(LeadFilter):

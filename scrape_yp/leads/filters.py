@@ -1,14 +1,19 @@
 """Which businesses are wanted. `targets/filter_flags.py` makes this from what a user gives."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, Self
+from datetime import date
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 
 from scrape_yp.leads.areas import Area
+from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.leads.contacts import ContactList
+from scrape_yp.leads.flags import Flag
+from scrape_yp.leads.websites import WebsiteKind
 
 NO_WEBSITE = "none"  # among the values of `website_is`
+_WEBSITE_IS = (NO_WEBSITE, *map(str, WebsiteKind), *map(str, WebsiteStatus))
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,30 +26,88 @@ class JobView:
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    """Stored as JSON with searches and runs, so a field is never renamed."""
+    """Stored as JSON with searches and runs, so a field is never renamed.
 
-    has_email: bool = False
-    has_website: bool | None = None
-    new_since: float | None = None
-    unique_by: tuple[str, ...] | None = None  # of those that share any of these values, the oldest
+    A new filter needs a field here, with its `Flag`, and its SQL in `db/conditions.py`.
+    """
+
+    limit: Annotated[
+        int | None,
+        Flag("Only the first N. A crawl stops once it has them.", int, within=(1, 10**9)),
+    ] = None
+    has_email: Annotated[bool, Flag("Only businesses with an e-mail address.")] = False
+    has_phone: Annotated[bool, Flag("Only those with a phone.")] = False
+    has_contact: Annotated[bool, Flag("Only those with a phone or an e-mail address.")] = False
+    has_website: Annotated[
+        bool | None,
+        Flag("Only those with a website."),
+        Flag("Only those without one.", name="no_website"),
+    ] = None
+    website_is: Annotated[
+        tuple[str, ...],
+        Flag(
+            f"Only those whose website is any of: {', '.join(_WEBSITE_IS)}.", list, "A,B",
+            choices=_WEBSITE_IS,
+        ),
+    ] = ()  # fmt: skip
+    area: Annotated[
+        Area | None,  # it also names the towns to search
+        Flag(
+            'The town or ZIP code at the middle of the area: "Dallas, TX".', str, "PLACE",
+            name="near",
+        ),
+        Flag("How far from it to go.", float, name="miles"),
+        Flag('An area, such as "Collin, TX".', list, "COUNTY", name="county"),
+    ] = None  # fmt: skip
+    located_in: Annotated[
+        Area | None,
+        Flag(
+            "Only businesses whose own street address or town is in this town, ZIP, county or "
+            "state.", list, "PLACE",
+        ),
+    ] = None  # fmt: skip
+    min_years: Annotated[
+        int | None, Flag("Only those so long in business.", int, within=(0, 1000))
+    ] = None
+    min_rating: Annotated[
+        float | None, Flag("Only those with so many stars.", float, within=(0, 5))
+    ] = None
+    min_reviews: Annotated[
+        int | None, Flag("Only those with so many reviews.", int, within=(0, 10**9))
+    ] = None
+    no_chains: Annotated[bool, Flag("Leave out national brands' branches.")] = False
+    exclude: Annotated[
+        tuple[ContactList, ...],
+        Flag(
+            "Leave out those whose phone, e-mail address or domain is in this CSV or XLSX file.",
+            list, "FILE",
+        ),
+    ] = ()  # fmt: skip
+    new_since: Annotated[
+        float | None, Flag("Only those first seen since: 2026-12-01 (UTC), or 7d.", date, "WHEN")
+    ] = None
+    changed_since: Annotated[
+        float | None, Flag("Only those that have changed since.", date, "WHEN")
+    ] = None
+    new: Annotated[bool, Flag("Only those that are new since the job's previous reading.")] = False
+    changed: Annotated[
+        bool, Flag("Only those that have changed since the job's previous reading.")
+    ] = False
+    gone: Annotated[
+        bool | Literal["too"] | None,  # None, for not given, leaves them out as False does
+        Flag("Only those that a refresh no longer found."),
+        Flag("Leave those out, as is the default.", name="not_gone"),
+        Flag("Keep those in the list, with all the others.", name="include_gone"),
+    ] = None
+    merge: Annotated[
+        bool, Flag("One row for each business, with the contacts of all its listings.")
+    ] = False
+    unique_by: Annotated[
+        tuple[str, ...] | None,  # of those that share any of these values, the oldest
+        Flag("One row for businesses that share this.", list, choices=("phone", "domain", "email")),
+    ] = None
     words: str | None = None  # each must occur in the name, a category, the place or a contact
-    area: Area | None = None  # it also names the towns to search
-    located_in: Area | None = None
-    has_phone: bool = False
-    has_contact: bool = False
-    min_years: int | None = None
-    min_rating: float | None = None
-    min_reviews: int | None = None
-    website_is: tuple[str, ...] = ()
-    no_chains: bool = False
-    exclude: tuple[ContactList, ...] = ()
-    changed_since: float | None = None
-    gone: bool | Literal["too"] | None = None  # None, for not given, leaves them out as False does
-    merge: bool = False
-    limit: int | None = None
     seen_since: float | None = None  # the start of a refresh, in which only fresh rows meet a goal
-    new: bool = False
-    changed: bool = False
     job: JobView | None = None
     ages: tuple[tuple[str, float], ...] = ()  # the times that were given as an age, in seconds
     also: "Filter | None" = None  # a job's own conditions, where further filters name the same
@@ -71,8 +134,8 @@ class Filter:
         """As much of it as can be told of one business before its own pages are read."""
         return replace(
             self, has_email=False, has_contact=False, words=None, changed_since=None,
-            unique_by=None, merge=False, limit=None, seen_since=None, new=False, changed=False, job=None,
-            ages=(),
+            unique_by=None, merge=False, limit=None, seen_since=None, new=False, changed=False,
+            job=None, ages=(),
         )  # fmt: skip
 
     def over(self, earlier: "Filter") -> "Filter":

@@ -6,70 +6,46 @@ Values come from notebooks too, where a number may be numpy's and a missing text
 import difflib
 import os
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import fields
 from datetime import date
 from pathlib import Path
 from typing import Any, cast
 
 from scrape_yp.errors import InputError
-from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.flags import Flag, Flags, flags_of
 from scrape_yp.settings import layers, user_path
-from scrape_yp.targets.filter_flags import AreaFlags, Files, FilterFlags, Texts, filter_of
+from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.selection import Selection
 
+TargetFlags = flags_of(Request) | AreaFlags
+JobFlags = TargetFlags | FilterFlags
+LeadFlags = FilterFlags | {
+    "category": TargetFlags["categories"],
+    "location": TargetFlags["places"],
+    "state": TargetFlags["states"],
+    "job": Flag("The name of a job.", str),
+}
 
-class TargetFlags(AreaFlags, total=False):
-    categories: Texts
-    places: Texts
-    states: Texts
-    min_population: int
-    all_towns: bool
-    to_the_end: bool
-    urls: Texts
-    files: Files
-    encoding: str
-    max_pages: int
-    details: bool
-    websites: bool
-    emails: bool
-    refresh: bool
-    older_than: str
+_KNOWN = JobFlags | LeadFlags
+_MAY_BE_ZIPS = {"place", *(name for name, flag in _KNOWN.items() if flag.metavar == "PLACE")}
+
+wanted = filter_of
 
 
-class JobFlags(TargetFlags, FilterFlags, total=False):
-    pass
-
-
-class LeadFlags(FilterFlags, total=False):
-    category: Texts
-    location: Texts
-    state: Texts
-    job: str
-
-
-_KNOWN = {**JobFlags.__annotations__, **LeadFlags.__annotations__, **layers.FIELDS}
-_MAY_BE_ZIPS = ("place", "places", "location", "near", "located_in")
-_LISTS = (
-    "categories", "places", "states", "urls", "files", "category", "location", "state", "county",
-    "located_in", "website_is", "unique_by", "exclude",
-)  # fmt: skip
-
-
-def checked(given: Mapping[str, Any], kind: type) -> dict[str, Any]:
+def checked(given: Mapping[str, Any], flags: Flags) -> dict[str, Any]:
     """As plain values, without those that are None."""
-    refuse_unknown(given, kind.__annotations__)
+    refuse_unknown(given, flags)
     values: dict[str, Any] = {}
     for name, raw in given.items():
-        declared, value = kind.__annotations__[name], plain(raw)
+        kind, value = flags[name].kind, plain(raw)
         if value is None:
             continue
-        if name in _LISTS:
+        if kind is list:
             if not (value := texts(name, value)):
                 raise InputError(f"{name} is an empty list. For no limit by it, leave it out.")
-        elif declared is bool:
+        elif kind is bool:
             value = switch(name, value)
-        elif declared is int:
+        elif kind is int:
             value = _whole_number(name, value)
         elif not isinstance(value, date | int | float):
             value = text(name, value)
@@ -79,21 +55,13 @@ def checked(given: Mapping[str, Any], kind: type) -> dict[str, Any]:
     return values
 
 
-def taken(options: dict[str, Any], kind: type) -> dict[str, Any]:
-    """Those of the options that are of this kind. They are removed from it."""
-    return checked(
-        {name: options.pop(name) for name in kind.__annotations__ if name in options}, kind
-    )
+def taken(options: dict[str, Any], flags: Flags) -> dict[str, Any]:
+    """Those of the options that are among these flags. They are removed from it."""
+    return checked({name: options.pop(name) for name in flags if name in options}, flags)
 
 
 def request(job: Mapping[str, Any]) -> Request:
-    return Request(
-        **{field.name: job[field.name] for field in fields(Request) if field.name in job}
-    )
-
-
-def wanted(flags: Mapping[str, Any]) -> Filter:
-    return filter_of(cast(FilterFlags, flags))
+    return Request(**{name: job[name] for name in flags_of(Request) if name in job})
 
 
 def selection(flags: Mapping[str, Any]) -> Selection:

@@ -51,7 +51,7 @@ for name in face.__all__:
 PROJECT = """
 import inspect, scrape_yp
 from scrape_yp.targets.filter_flags import FilterFlags
-print(*scrape_yp.__all__, *FilterFlags.__annotations__, sep="\\n")
+print(*scrape_yp.__all__, *getattr(FilterFlags, "__annotations__", FilterFlags), sep="\\n")
 for name, method in inspect.getmembers(scrape_yp.Project, inspect.isfunction):
     if name == "__init__" or not name.startswith("_"):
         for position, parameter in enumerate(inspect.signature(method).parameters.values()):
