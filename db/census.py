@@ -132,7 +132,10 @@ _PAGES = fn.COALESCE(
 _LISTS_LEFT = greatest(least(Target.page_target, _PAGES) - Target.page_current, 1)
 _BUSINESSES_LEFT = Case(
     None,
-    [(Target.edge.is_null(), _LISTS_LEFT * Parameter("size")), (Target.page_current == 0, OWN_BUSINESSES)],
+    [
+        (Target.edge.is_null(), _LISTS_LEFT * Parameter("size")),
+        (Target.page_current == 0, OWN_BUSINESSES),
+    ],
     0,
 )
 _SHARES = [(getattr(JobTarget, wish), share) for wish, share in PAGES_A_BUSINESS.items()]

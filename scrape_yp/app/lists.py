@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from scrape_yp.app import export
-from scrape_yp.app.export import Row
+from scrape_yp.app.export import OutputFile, Row
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db import companies, jobs, lead_queries, overview, runs
 from scrape_yp.db.choice import Choice, choose
@@ -11,7 +11,7 @@ from scrape_yp.db.lead_queries import ORDERS
 from scrape_yp.db.overview import Group, Ids
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows
-from scrape_yp.export.destination import Destination, Exported
+from scrape_yp.export.destination import Exported
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account, summary
 from scrape_yp.settings.recipe import Recipe
@@ -87,7 +87,8 @@ def refuse_outdated(fixed: FixedList) -> None:
             )
 
 
-def write(workspace: Workspace, fixed: FixedList, destination: Destination) -> Exported:
+def write(workspace: Workspace, fixed: FixedList, file: OutputFile) -> Exported:
+    destination = file.destination()
     with workspace.open_to_read(destination.path) as database:
         return export.write(
             workspace, database, destination, fixed.searches, fixed.choice, fixed.only

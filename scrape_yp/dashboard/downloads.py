@@ -5,15 +5,16 @@ import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from scrape_yp.app.export import OutputFile
 from scrape_yp.errors import InputError, ScrapeError
-from scrape_yp.export.destination import Destination, Exported
-from scrape_yp.export.layouts import Layout
+from scrape_yp.export.destination import Exported
 from scrape_yp.leads.lead import Lead
 from scrape_yp.report.status import Document
 
-Write = Callable[[Destination], Exported]
+Write = Callable[[OutputFile], Exported]
 
 
 class Downloads:
@@ -26,13 +27,11 @@ class Downloads:
     def state(self) -> Document:
         return dict(self._state)
 
-    def start(
-        self, format_: str, layout: Layout, rows: int | None, write: Write
-    ) -> threading.Thread:
+    def start(self, file: OutputFile, rows: int | None, write: Write) -> threading.Thread:
         if not self._busy.acquire(blocking=False):
             raise InputError("Another download is being made. Try again when it is done.")
         self._state = {"done": False, "rows": 0, "of": rows}
-        thread = threading.Thread(target=self._make, args=(format_, layout, write), daemon=True)
+        thread = threading.Thread(target=self._make, args=(file, write), daemon=True)
         thread.start()
         return thread
 
@@ -47,15 +46,15 @@ class Downloads:
 
         yield counted()
 
-    def _make(self, format_: str, layout: Layout, write: Write) -> None:
+    def _make(self, file: OutputFile, write: Write) -> None:
         folder = self._folder / secrets.token_hex(8)
         result: Document = {"failure": "The file could not be made."}
         try:
             for earlier in self._folder.iterdir():
                 shutil.rmtree(earlier)
             folder.mkdir()
-            done = write(Destination.parse(f"{folder}/leads.{format_}", layout=layout))
-            names = sorted((file.name for file in folder.iterdir()), key=lambda n: (len(n), n))
+            done = write(replace(file, name=f"{folder}/{file.name}"))
+            names = sorted((each.name for each in folder.iterdir()), key=lambda n: (len(n), n))
             result = {
                 "urls": [f"/downloads/{folder.name}/{name}" for name in names],
                 "told": [line.replace(str(folder / "_")[:-1], "") for line in done.lines],

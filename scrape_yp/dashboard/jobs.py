@@ -14,7 +14,7 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.report.outcomes import LABELS
 from scrape_yp.report.status import Document
 from scrape_yp.targets.definition import Definition
-from scrape_yp.targets.filter_flags import FilterFlags, filter_of
+from scrape_yp.targets.filter_flags import filter_of
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.states import NAMES
 from scrape_yp.words import counted, slug, tidy
@@ -123,7 +123,7 @@ class Jobs:
             emails=job.emails == "thorough",
             refresh=job.refresh,
         )
-        flags: FilterFlags = {"near": job.near, "miles": job.miles, "county": job.counties}
+        flags: dict[str, object] = {"near": job.near, "miles": job.miles, "county": job.counties}
         if job.goal is not None:
             flags |= {"limit": job.goal, "has_email": job.emails != "none"}
         return request, filter_of(flags)

@@ -56,7 +56,7 @@ class Leads:
     def export(self, request: messages.ExportRequest) -> Document:
         """Of a list as it was counted, or else of the businesses that match now."""
         only, selection = self._filter(request), _selection(request)
-        layout = Layout.parse(request.columns, request.crm)
+        Layout.parse(request.columns, request.crm)  # so that a mistake in it is answered at once
         if not self._workspace.exists():
             raise InputError("There is nothing to download yet.")
         if request.list is None:
@@ -67,7 +67,10 @@ class Leads:
         else:
             lists.refuse_outdated(fixed := self._list(request.list))
             rows, write = len(fixed.choice.ids), partial(lists.write, self._workspace, fixed)
-        making = self._downloads.start(request.format, layout, rows, write)
+        file = export.OutputFile(
+            f"leads.{request.format}", columns=request.columns, crm=request.crm
+        )
+        making = self._downloads.start(file, rows, write)
         if not request.wait:
             return self._downloads.state
         making.join()

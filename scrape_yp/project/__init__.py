@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any, Self, Unpack, cast
+from typing import Any, Self, cast
 
 import msgspec
 
@@ -24,7 +24,7 @@ from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import layers
 from scrape_yp.system.signals import Stop
 from scrape_yp.targets.definition import Definition
-from scrape_yp.targets.filter_flags import File, Files, FilterFlags, Texts
+from scrape_yp.targets.filter_flags import File, Files, FilterFlags, Texts, filter_of
 
 __all__ = ["CrawlResult", "Project", "ScrapeError"]
 
@@ -81,12 +81,14 @@ class Project:
         job: str | None = None,
         columns: Texts | None = None,
         for_crm: str | None = None,
-        **asked: Unpack[JobFlags],
+        **asked: Any,
     ) -> int:
         """Queue each category in each place. Returns how many searches are new."""
         given = keywords.checked(asked, JobFlags)
         definition = Definition(
-            filters=keywords.wanted(given), columns=keywords.columns(columns), crm=keywords.crm(for_crm)
+            filters=filter_of(given),
+            columns=keywords.columns(columns),
+            crm=keywords.crm(for_crm),
         )
         added = queueing.add(self._workspace, keywords.request(given), definition, _name(job))
         _info(added.lines)
@@ -100,7 +102,7 @@ class Project:
         A KeyboardInterrupt is raised once the pages in flight and any `output` are saved.
         """
         asked, files = keywords.taken(options, JobFlags), _output(output, options)
-        request, wanted = keywords.request(asked), keywords.wanted(asked)
+        request, wanted = keywords.request(asked), filter_of(asked)
         workspace, only, name = self._with(options), keywords.switch("only", only), _name(job)
         return self._run(
             partial(crawl.crawl, workspace, request, wanted, files, name=name, only_named=only)
@@ -110,7 +112,7 @@ class Project:
         self, job: str | None = None, *, output: Files = (), all: bool = False, **options: Any
     ) -> CrawlResult:
         """Carry on a job, or else the last crawl. Filters and settings override its own."""
-        wanted = keywords.wanted(keywords.taken(options, FilterFlags))
+        wanted = filter_of(keywords.taken(options, FilterFlags))
         files = _output(output, options)
         workspace, everything = self._with(options), keywords.switch("all", all)
         again = crawl.to_resume(workspace, _name(job), wanted, files, everything=everything)
@@ -142,10 +144,10 @@ class Project:
         for switch in list(self._running):
             switch.request(signal.SIGINT)
 
-    def remove(self, *, outcomes: Texts = (), all: bool = False, **job: Unpack[TargetFlags]) -> int:
+    def remove(self, *, outcomes: Texts = (), all: bool = False, **job: Any) -> int:
         """Drop targets that are not done, and return how many. The businesses stay."""
         given, failures = keywords.checked(job, TargetFlags), keywords.texts("outcomes", outcomes)
-        request, area = keywords.request(given), keywords.wanted(given)
+        request, area = keywords.request(given), filter_of(given)
         everything = keywords.switch("all", all)
         return queueing.remove(self._workspace, request, area, failures, everything=everything)
 
@@ -160,11 +162,11 @@ class Project:
             name for name, _ in queueing.categories(self._workspace, keywords.text("word", word))
         ]
 
-    def leads(self, **filters: Unpack[LeadFlags]) -> Iterator[dict[str, Any]]:
+    def leads(self, **filters: Any) -> Iterator[dict[str, Any]]:
         """The businesses, oldest first, as a JSONL export has them."""
         given = keywords.checked(filters, LeadFlags)
         found = export.leads(
-            self._workspace, keywords.selection(given), keywords.wanted(given), given.get("job")
+            self._workspace, keywords.selection(given), filter_of(given), given.get("job")
         )
         rows = itertools.chain(list(itertools.islice(found, 1)), found)  # so that errors come now
         return (msgspec.json.decode(msgspec.json.encode(row)) for row in rows)
@@ -177,7 +179,7 @@ class Project:
         plain: bool = False,
         columns: Texts | None = None,
         for_crm: str | None = None,
-        **filters: Unpack[LeadFlags],
+        **filters: Any,
     ) -> int:
         """Write an .xlsx, .csv or .jsonl file. Returns how many rows it has."""
         given, plain = keywords.checked(filters, LeadFlags), keywords.switch("plain", plain)
@@ -188,7 +190,7 @@ class Project:
             keywords.columns(columns),
             keywords.crm(for_crm),
         )
-        selection, wanted = keywords.selection(given), keywords.wanted(given)
+        selection, wanted = keywords.selection(given), filter_of(given)
         done = export.export(self._workspace, output, selection, wanted, given.get("job"))
         usual = 0 if done.is_elsewhere else 1
         _info(done.lines[:usual])

@@ -13,7 +13,7 @@ from typing import Any, cast
 from scrape_yp.errors import InputError
 from scrape_yp.leads.flags import Flag, Flags, flags_of
 from scrape_yp.settings import layers, user_path
-from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
+from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.selection import Selection
 
@@ -28,8 +28,6 @@ LeadFlags = FilterFlags | {
 
 _KNOWN = JobFlags | LeadFlags
 _MAY_BE_ZIPS = {"place", *(name for name, flag in _KNOWN.items() if flag.metavar == "PLACE")}
-
-wanted = filter_of
 
 
 def checked(given: Mapping[str, Any], flags: Flags) -> dict[str, Any]:

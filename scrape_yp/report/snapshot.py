@@ -97,7 +97,10 @@ class Snapshot:
         with database.snapshot():
             by_host, rates, now = counters.by_host(database), hosts.rates(database), database.now()
             totals = sum(by_host.values(), collections.Counter[str]())
-            everything, run = census.take(database), runs.last(database, of_job.id if of_job else None)
+            everything, run = (
+                census.take(database),
+                runs.last(database, of_job.id if of_job else None),
+            )
             usual = census.usual_pages(database, everything) or census.USUAL_PAGES
             workers = leases.living(database, settings.lease_timeout)
             recipe = Recipe.decode(run.recipe) if run else None

@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated
 
 from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.flags import MORE, PLACES, Flag
 from scrape_yp.settings import user_path
+from scrape_yp.sources import directory
 from scrape_yp.targets import areas, cities
 from scrape_yp.targets.filter_flags import age_of
 from scrape_yp.targets.job import Job
@@ -17,6 +21,7 @@ from scrape_yp.targets.states import NAMES
 from scrape_yp.targets.target_file import TargetFile
 from scrape_yp.words import slug
 
+_where, _more = partial(Flag, heading=PLACES), partial(Flag, heading=MORE)
 _BEYOND = (
     "Warning: places outside the area are searched too, but -o, --details, --websites and --emails "
     "keep to the area. For the businesses of those places, give them a command of their own."
@@ -25,21 +30,75 @@ _BEYOND = (
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    categories: Sequence[str] = ()
-    places: Sequence[str] = ()
-    states: Sequence[str] = ()
-    min_population: int | None = None
-    all_towns: bool = False
-    urls: Sequence[str] = ()
-    files: Sequence[str] = ()
-    encoding: str | None = None
-    max_pages: int | None = None
-    details: bool = False
-    websites: bool = False
-    emails: bool = False
-    refresh: bool = False
-    older_than: str | None = None
-    to_the_end: bool = False
+    categories: Annotated[
+        Sequence[str],
+        _where("The trade to look for, such as roofers.", list, "TEXT", options="-c --category"),
+    ] = ()
+    places: Annotated[
+        Sequence[str],
+        _where('Where: "Austin, TX", or a ZIP code.', list, "PLACE", options="-l --location"),
+    ] = ()
+    states: Annotated[
+        Sequence[str],
+        _where("Every city of this state: TX, or all.", list, "STATE", options="--state"),
+    ] = ()
+    min_population: Annotated[
+        int | None,
+        _where(f"With --state: only cities this large. At least {cities.FLOOR}, the default.", int),
+    ] = None
+    all_towns: Annotated[bool, _where("With --state: every town, however small.")] = False
+    urls: Annotated[
+        Sequence[str],
+        _where("The address of a list of results on the site.", list, "URL", options="--url"),
+    ] = ()
+    files: Annotated[
+        Sequence[str],
+        _where(
+            "A CSV or XLSX file of targets, or a list of URLs.", list, "FILE", options="--targets"
+        ),
+    ] = ()
+    encoding: Annotated[
+        str | None, _where("Of that file, if it is misread: mac_roman.", str, "NAME")
+    ] = None
+    max_pages: Annotated[
+        int | None,
+        _where(
+            f"Pages of {directory.PAGE_SIZE} to fetch for each search. The site stops at "
+            f"{directory.LAST_PAGE}.", int,
+        ),
+    ] = None  # fmt: skip
+    details: Annotated[
+        bool,
+        _more(
+            "Each business's own page too, for e-mail addresses: about "
+            f"{directory.PAGE_SIZE} times the requests."
+        ),
+    ] = False
+    websites: Annotated[
+        bool,
+        _more(
+            "Each business's own website too, for e-mail addresses, outside the directory's rate."
+        ),
+    ] = False
+    emails: Annotated[
+        bool,
+        _more(
+            "Find e-mail addresses: on each business's own website, or else on its page in the "
+            "directory."
+        ),
+    ] = False
+    refresh: Annotated[bool, _more("Crawl finished searches again.")] = False
+    older_than: Annotated[
+        str | None,
+        _more(
+            "With --refresh: also the business pages and websites that are older than this: 90d.",
+            str, "AGE",
+        ),
+    ] = None  # fmt: skip
+    to_the_end: Annotated[
+        bool,
+        _where("Read an area's searches on past the town's edge: about three times the requests."),
+    ] = False
 
     @property
     def wishes(self) -> tuple[FollowUp, ...]:

@@ -12,7 +12,7 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.flags import flags_of
 from scrape_yp.project import keywords
 from scrape_yp.settings.layers import flag_of
-from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags
+from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 
 
@@ -40,7 +40,7 @@ def test_a_filter_is_the_same_through_every_door_and_once_stored(name):
     given = {name: example(FilterFlags[name])}
     _, wanted = typed(FilterFlags[name])
     assert wanted != Filter()
-    assert keywords.wanted(keywords.checked(given, keywords.LeadFlags)) == wanted
+    assert filter_of(keywords.checked(given, keywords.LeadFlags)) == wanted
     assert Filter.decode(wanted.encode()) == wanted
     assert getattr(msgspec.convert(given, LeadFilter), name) == given[name]
 
