@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from peewee import SQL, Case, Select, fn
 
-from scrape_yp.db import jobs
+from scrape_yp.db import job_targets
 from scrape_yp.db.connection import Database
 from scrape_yp.db.dialect import among, greatest, least
 from scrape_yp.db.models import JobTarget, Target
@@ -146,14 +146,14 @@ _MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Paramete
 _MEAN_LEFT = _mean(_LISTS_LEFT + _BUSINESSES_LEFT * _PAGES_EACH, Target.outcome.is_null())
 _MEAN_LEFT_OF_JOB = _mean(
     _LISTS_LEFT + _BUSINESSES_LEFT * _PAGES_EACH.where(JobTarget.job_id == Parameter("job")),
-    Target.outcome.is_null() & jobs.WAITED_FOR,
+    Target.outcome.is_null() & job_targets.WAITED_FOR,
 )
 _OF_JOB = Statement(
-    Target.select(*_STATE, fn.COUNT(SQL("*"))).where(jobs.WAITED_FOR).group_by(*_STATE)
+    Target.select(*_STATE, fn.COUNT(SQL("*"))).where(job_targets.WAITED_FOR).group_by(*_STATE)
 )
 _PAGES_OF_JOB = Statement(
     Target.select(fn.SUM(Target.page_current)).where(
-        jobs.WAITED_FOR, Target.kind != Kind.WEBSITE, Target.saved_at >= Parameter("since")
+        job_targets.WAITED_FOR, Target.kind != Kind.WEBSITE, Target.saved_at >= Parameter("since")
     )
 )
 

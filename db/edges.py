@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from peewee import SQL, Case, fn
 
-from scrape_yp.db import jobs
+from scrape_yp.db import job_targets
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among, greatest, least
 from scrape_yp.db.models import Target, UnorderedCategory
@@ -94,8 +94,10 @@ def after_end(database: Database, claim: Claim) -> None:
         return
     if database.value(_CHECKS_PASSED, edge=claim.edge) < _FEWEST_CHECKS + stopped // _ANOTHER_EVERY:
         check = [id_ for (id_,) in database.rows(_START_CHECK, edge=claim.edge)]
-        for job_id in jobs.naming(database, claim.id):  # the check may be another job's search
-            jobs.FOR_THESE.begin(database, job_id, ids=check)
+        for job_id in job_targets.naming(
+            database, claim.id
+        ):  # the check may be another job's search
+            job_targets.FOR_THESE.begin(database, job_id, ids=check)
 
 
 def distrust(database: Database, claim: Claim) -> None:

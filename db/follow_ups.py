@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 from peewee import fn
 
-from scrape_yp.db import jobs, needs, targets
+from scrape_yp.db import job_targets, jobs, needs, targets
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import CompanyRow, JobRow, JobTarget, Sighting, Target
@@ -47,7 +47,7 @@ _INSERT_VISIT = Statement(
     ).on_conflict_ignore()
 )
 _PAGES, _VISITS = among(Target.ypid, "ypids"), among(Target.path, "urls")
-_FOR_PAGES, _FOR_VISITS = jobs.Waiting(_PAGES), jobs.Waiting(_VISITS)
+_FOR_PAGES, _FOR_VISITS = job_targets.Waiting(_PAGES), job_targets.Waiting(_VISITS)
 _AGAIN = REOPENED | FROM_THE_START | CLEAN_SLATE | {"reading_began": Parameter("began")}
 _AT_REST = Target.status.in_((Status.DONE, Status.PLANNED)) & (
     fn.COALESCE(Target.reading_began, 0) < Parameter("began")

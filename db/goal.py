@@ -45,7 +45,9 @@ class Goal:
         first_tries = Target.source == Source.WEBSITE, Target.failures == 0
         self._visits = Statement(unfinished.select(_COUNT).where(*first_tries).limit(None))
         self._follow_ups = Statement(unfinished.where(_THEIR_PAGES | _THEIR_WEBSITES))
-        self._lists_read = Statement(_LISTS if job is None else _LISTS.where(jobs.WAITED_FOR))
+        self._lists_read = Statement(
+            _LISTS if job is None else _LISTS.where(job_targets.WAITED_FOR)
+        )
         self._lists = Line(order.due.where(Target.kind == Kind.SEARCH))
         self._pages = Line(order.due.where(Target.kind == Kind.DETAIL))
         self._their_pages = Line(order.due.where(_THEIR_PAGES))

@@ -1,13 +1,13 @@
-"""Stored jobs, and the targets that each waits for. A target may belong to several."""
+"""Stored jobs: saving, finding and deleting them, and their place in the queue."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from msgspec import Struct
 from peewee import Value, fn
 
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among
+from scrape_yp.db.job_targets import LINKED, WAITED_FOR
 from scrape_yp.db.models import JobRow, JobTarget, Run, Target
 from scrape_yp.db.records import UNFINISHED, FollowUp, Kind, Status
 from scrape_yp.db.statement import Parameter, Statement, columns, parameters
@@ -29,8 +29,6 @@ class JobRecord(Struct, frozen=True):
 
 _THIS = JobRow.id == Parameter("job")
 _OF_JOB = JobTarget.job_id == Parameter("job")
-_LINKED = JobTarget.select(JobTarget.target_id).where(_OF_JOB)
-WAITED_FOR = Target.id.in_(_LINKED)
 
 _ALL = Statement(JobRow.select(*columns(JobRow, JobRecord)).order_by(JobRow.id))
 _ONE = Statement(JobRow.select(*columns(JobRow, JobRecord)).where(_THIS))
@@ -38,8 +36,8 @@ _STORED = parameters("name", "key", "definition", "follow_up_filter", "page_limi
 _INSERT = Statement(JobRow.insert(**_STORED).returning(JobRow.id))
 _REPLACE = Statement(JobRow.update(**_STORED, is_queued=False).where(_THIS))
 _TOP_RANK = Statement(JobRow.select(fn.MAX(JobRow.rank)))
-_TARGETS = Statement(_LINKED)
-_SEARCHES = Statement(_LINKED.where(JobTarget.is_named).order_by(JobTarget.target_id))
+_TARGETS = Statement(LINKED)
+_SEARCHES = Statement(LINKED.where(JobTarget.is_named).order_by(JobTarget.target_id))
 _UNFINISHED = Statement(Target.select(Target.id).where(WAITED_FOR, Target.status.in_(UNFINISHED)))
 _UNLINK = Statement(JobTarget.delete().where(_OF_JOB, among(JobTarget.target_id, "ids")))
 _UNLINK_SEARCHES = Statement(JobTarget.delete().where(_OF_JOB, JobTarget.is_named))
@@ -61,34 +59,10 @@ _NAME = Statement(
 _RERANK = Statement(Target.update(priority=USUAL_PRIORITY).where(_THESE, Target.outcome.is_null()))
 _IS_LINKED = fn.EXISTS(JobTarget.select(JobTarget.job_id).where(JobTarget.target_id == Target.id))
 _UNWANTED = Statement(Target.select(Target.id).where(_THESE, ~_IS_LINKED))
-_NAMING = Statement(
-    JobTarget.select(JobTarget.job_id).where(
-        JobTarget.target_id == Parameter("id"), JobTarget.is_named
-    )
-)
 _DELETE = [
     Statement(Run.delete().where(Run.job_id == Parameter("job"))),
     Statement(JobRow.delete().where(_THIS)),
 ]
-
-
-class Waiting:
-    """Makes a job wait for the targets that meet a condition, and gives them its place in line."""
-
-    def __init__(self, condition: Any) -> None:
-        targets = Target.select(Parameter("job"), Target.id).where(condition)
-        link = JobTarget.insert_from(targets, [JobTarget.job_id, JobTarget.target_id])
-        self._link = Statement(link.on_conflict_ignore())
-        raised = Target.update(priority=USUAL_PRIORITY).where(condition, Target.outcome.is_null())
-        self._raise = Statement(raised)
-
-    def begin(self, database: Database, job_id: int, **values: object) -> None:
-        """Inside a write."""
-        if database.change(self._link, job=job_id, **values):
-            database.change(self._raise, **values)
-
-
-FOR_THESE = Waiting(_THESE)
 
 
 def every(database: Database) -> list[JobRecord]:
@@ -134,11 +108,6 @@ def target_ids(database: Database, job_id: int) -> list[int]:
 
 def has_unfinished(database: Database, job_id: int) -> bool:
     return bool(database.rows(_UNFINISHED, job=job_id))
-
-
-def naming(database: Database, search_id: int) -> list[int]:
-    """The ids of the jobs that have this search as one of their own."""
-    return [id_ for (id_,) in database.rows(_NAMING, id=search_id)]
 
 
 def put_first(database: Database, job_id: int) -> int:

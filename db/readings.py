@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from peewee import fn
 
-from scrape_yp.db import dead_letters, jobs
+from scrape_yp.db import dead_letters, job_targets, jobs
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among
 from scrape_yp.db.models import Reading, Target
@@ -50,10 +50,10 @@ _SET = Statement(
 # Not the pages of a later refresh, which is another job's.
 _LAST_SAVED = Statement(
     Target.select(fn.MAX(Target.saved_at)).where(
-        jobs.WAITED_FOR, fn.COALESCE(Target.reading_began, 0) <= Parameter("began")
+        job_targets.WAITED_FOR, fn.COALESCE(Target.reading_began, 0) <= Parameter("began")
     )
 )
-_LAST_FINISHED = Statement(Target.select(fn.MAX(Target.finished_at)).where(jobs.WAITED_FOR))
+_LAST_FINISHED = Statement(Target.select(fn.MAX(Target.finished_at)).where(job_targets.WAITED_FOR))
 _LAST_ENDED = Statement(Reading.select(fn.MAX(Reading.ended)).where(_OF_JOB))
 _Later = Reading.alias()
 _IS_OPEN = Reading.ended.is_null() & ~fn.EXISTS(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from peewee import Case, fn
 
-from scrape_yp.db import dead_letters, edges, readings
+from scrape_yp.db import dead_letters, edges, job_targets
 from scrape_yp.db.connection import Database, batches
 from scrape_yp.db.dialect import among, greatest, new_id
 from scrape_yp.db.models import JobRow, JobTarget, RetiredId, Sighting, Target
@@ -46,7 +46,9 @@ _NEVER_FOUND = Statement(
 _HIGHEST_LIMIT = (
     JobTarget.select(fn.COALESCE(fn.MAX(JobRow.page_limit), 0))
     .join(JobRow, on=JobRow.id == JobTarget.job_id)
-    .where(JobTarget.target_id == Target.id, JobTarget.is_named, JobRow.id.in_(readings.OPEN_JOBS))
+    .where(
+        JobTarget.target_id == Target.id, JobTarget.is_named, JobRow.id.in_(job_targets.OPEN_JOBS)
+    )
 )
 _MAY_GO_ON = _THESE & (_NOT_DONE | Target.outcome.in_((Outcome.CAPPED, Outcome.TOWN_COMPLETE)))
 _SET_LIMIT, _SET_JOBS_LIMIT = (

@@ -5,6 +5,9 @@ import time
 import unicodedata
 from functools import lru_cache
 
+from scrape_yp.errors import InputError
+
+MAX_NAME = 200
 MAX_TEXT = 4000
 
 # Control characters could drive a terminal, and the direction marks could disguise a value.
@@ -63,3 +66,17 @@ def redacted(text: str) -> str:
 def printable(text: str) -> str:
     """`text`, with escapes for the bytes of any file name in it that is not UTF-8."""
     return text.encode(errors="backslashreplace").decode()
+
+
+def checked_text(text: str, what: str) -> str:
+    """A category or a place, as a user has typed it."""
+    name = tidy(text) or ""
+    if "\x1b" in text:
+        raise InputError(f'The {what} "{name[:40]}" has terminal codes in it. Type it again.')
+    if len(name) > MAX_NAME:
+        raise InputError(f'The {what} "{name[:40]}..." is over {MAX_NAME} characters. Shorten it.')
+    if not slug(name):
+        raise InputError(
+            f'The {what} "{name}" has no Latin letters or digits. Write it in English.'
+        )
+    return name

@@ -22,7 +22,8 @@ from scrape_yp.resilience.gate import HostGate, open_gate, sharing_the_budget
 from scrape_yp.resilience.gate_state import Reason, Wait
 from scrape_yp.settings import Host, Settings
 from scrape_yp.sources import directory
-from scrape_yp.targets.searches import category_of, place_of, search_for
+from scrape_yp.targets.places import place_of
+from scrape_yp.targets.searches import category_of, search_for
 from scrape_yp.words import counted, duration
 from scrape_yp.worker.files import keep_evidence
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -15,9 +15,6 @@ from scrape_yp.targets.places import Place, parse_place
 from scrape_yp.targets.searches import search_for
 from scrape_yp.words import slug
 
-if TYPE_CHECKING:
-    from scrape_yp.practice.websites import Websites
-
 _OWNERS = (
     "Alder", "Birch & Sons", "Cedar Bend", "Dogwood", "El Peñasco", "Foxglove", "Granite",
     "Heron's", "Ironwood", "Juniper", "Kestrel", "Larkspur", "Mesquite", "Nettle Creek", "Osprey",
@@ -25,6 +22,14 @@ _OWNERS = (
 _STREETS = ("Sample St", "Example Ave", "Pretend Rd", "Fable Ln", "Madeup Blvd")
 _AREA_CODES = (210, 214, 254, 281, 325, 361, 409, 430, 469, 512, 713, 737, 806, 817, 830, 903)
 _OVERLAP = 0.2  # of a search's results, the share that lies in the next place
+
+
+class Hosting(Protocol):
+    """Where the businesses' own websites are served: see `websites.py`."""
+
+    def hosting(self, business: Company) -> Company: ...
+    def gives_address(self, business: Company) -> bool: ...
+    def visited(self, business: Company) -> Company: ...
 
 
 class Directory:
@@ -39,7 +44,7 @@ class Directory:
         categories: Sequence[str],
         places: Sequence[str],
         size: int,
-        websites: "Websites | None" = None,
+        websites: Hosting | None = None,
     ) -> None:
         self.websites = websites
         self.categories = list(categories)

@@ -10,8 +10,7 @@ from scrape_yp.leads import zips
 from scrape_yp.leads.areas import Area, Named, Point, miles_to, zips_in
 from scrape_yp.leads.zips import Zip
 from scrape_yp.targets import cities, counties, states
-from scrape_yp.targets.places import COUNTY, Place, split_off_state, town, zip_in
-from scrape_yp.targets.searches import place_of
+from scrape_yp.targets.places import COUNTY, Place, place_of, split_off_state, town, zip_in
 from scrape_yp.words import tidy
 
 MAX_MILES = 1000

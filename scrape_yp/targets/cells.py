@@ -4,8 +4,14 @@ import re
 
 from scrape_yp.errors import InputError
 from scrape_yp.targets import states
-from scrape_yp.targets.places import Place, checked_against, split_off_state, state_code, zip_in
-from scrape_yp.targets.searches import place_of
+from scrape_yp.targets.places import (
+    Place,
+    checked_against,
+    place_of,
+    split_off_state,
+    state_code,
+    zip_in,
+)
 from scrape_yp.words import tidy
 
 _NO_VALUE = re.compile(r"#[A-Z/0]+[!?]?|n/a|null|none|nan|-+", re.IGNORECASE)

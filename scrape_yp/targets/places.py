@@ -9,7 +9,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.leads import zips
 from scrape_yp.leads.zips import Zip
 from scrape_yp.targets import cities, states
-from scrape_yp.words import slug
+from scrape_yp.words import checked_text, slug
 
 COUNTY = re.compile(
     r" (county|co\.?|parish|(city and )?borough|census area|municip\w+|planning region)$", re.I
@@ -210,3 +210,8 @@ def _cure(place: Place) -> str:
         return f"Did you mean {options}?"
     elsewhere = cities.all_called(name)
     return f"Did you mean {name}, {elsewhere[0].state}?" if elsewhere else "Check its spelling."
+
+
+@lru_cache(maxsize=100_000)
+def place_of(text: str) -> Place:
+    return parse_place(checked_text(text, "place"))

@@ -6,10 +6,9 @@ from functools import lru_cache
 from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
 from scrape_yp.sources import directory
-from scrape_yp.targets.places import Place, parse_place
-from scrape_yp.words import counted, slug, tidy
+from scrape_yp.targets.places import Place, place_of
+from scrape_yp.words import checked_text, counted, slug
 
-MAX_NAME = 200
 MAX_TARGETS = 1_000_000  # for one command
 
 _INFERENCES_SHOWN = 5
@@ -90,27 +89,9 @@ def refuse_too_many(count: int) -> None:
 
 @lru_cache(maxsize=100_000)
 def category_of(text: str) -> str:
-    return _name(text, "category")
-
-
-@lru_cache(maxsize=100_000)
-def place_of(text: str) -> Place:
-    return parse_place(_name(text, "place"))
+    return checked_text(text, "category")
 
 
 def search_for(category: str, place: Place, *, stops_at_edge: bool = False) -> Search:
     path = directory.search_path(category, place.city, place.state)
     return Search(path, category, str(place), slug(category) if stops_at_edge else None)
-
-
-def _name(text: str, what: str) -> str:
-    name = tidy(text) or ""
-    if "\x1b" in text:
-        raise InputError(f'The {what} "{name[:40]}" has terminal codes in it. Type it again.')
-    if len(name) > MAX_NAME:
-        raise InputError(f'The {what} "{name[:40]}..." is over {MAX_NAME} characters. Shorten it.')
-    if not slug(name):
-        raise InputError(
-            f'The {what} "{name}" has no Latin letters or digits. Write it in English.'
-        )
-    return name

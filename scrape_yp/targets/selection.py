@@ -9,8 +9,8 @@ from scrape_yp.db.connection import Database
 from scrape_yp.errors import InputError
 from scrape_yp.leads.zips import letters
 from scrape_yp.sources import directory
-from scrape_yp.targets.places import Place, state_codes
-from scrape_yp.targets.searches import category_of, place_of
+from scrape_yp.targets.places import Place, place_of, state_codes
+from scrape_yp.targets.searches import category_of
 from scrape_yp.targets.states import EVERY_STATE
 from scrape_yp.words import slug
 

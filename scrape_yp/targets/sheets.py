@@ -10,7 +10,6 @@ from pathlib import Path
 
 from scrape_yp.errors import InputError
 from scrape_yp.targets import saved_files
-from scrape_yp.targets.searches import refuse_too_many
 from scrape_yp.words import counted, tidy
 
 MAX_COLUMNS = 200
@@ -34,15 +33,21 @@ class Sheet:
 
 
 def read_sheets(
-    path: Path, encoding: str | None, score: Callable[[list[str]], int], note: Callable[[str], None]
-) -> Iterator[Sheet]:
-    """`score` says how much a row looks like the header, which is what settles the separator."""
+    path: Path, encoding: str | None, score: Callable[[list[str]], int],
+    note: Callable[[str], None], check_length: Callable[[int], None],
+) -> Iterator[Sheet]:  # fmt: skip
+    """`score` says how much a row looks like the header, which is what settles the separator.
+
+    `check_length` is told about how many rows a text file has, before any is read.
+    """
     with saved_files.within_memory(path):
         content = saved_files.content_of(path, "--targets")
         if saved_files.is_workbook(content):
             yield from _workbook(path, content, note)
         else:
-            yield Sheet(str(path), _text_rows(path, _decode(path, content, encoding, note), score))
+            text = _decode(path, content, encoding, note)
+            check_length(sum(1 for _ in re.finditer(r"\w[^\r\n]*", text)) - HEADER_WITHIN)
+            yield Sheet(str(path), _text_rows(path, text, score))
 
 
 def _decode(path: Path, content: bytes, encoding: str | None, note: Callable[[str], None]) -> str:
@@ -78,8 +83,6 @@ def _text_rows(path: Path, text: str, score: Callable[[list[str]], int]) -> Iter
 
     separator = max(_SEPARATORS, key=header_score)
     text = re.sub(r'\A"?sep=."?(?=[\r\n])', "", text, flags=re.IGNORECASE)  # Excel's own hint
-
-    refuse_too_many(sum(1 for _ in re.finditer(r"\w[^\r\n]*", text)) - HEADER_WITHIN)
     return _filled(path, _records(path, text, separator))
 
 

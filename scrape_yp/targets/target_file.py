@@ -67,7 +67,7 @@ class TargetFile:
         """Raises `InputError` naming each bad row, and the caller then adds nothing."""
         self._rows = 0
         headless: list[tuple[Sheet, list[Row]]] = []
-        for sheet in read_sheets(path, encoding, header_score, self._found.note):
+        for sheet in read_sheets(path, encoding, header_score, self._found.note, refuse_too_many):
             top = list(itertools.islice(sheet.rows, HEADER_WITHIN))
             header = max(top, key=lambda row: header_score(row.cells), default=None)
             if header and header_score(header.cells):

@@ -7,7 +7,8 @@ from scrape_yp.db.choice import choose
 from scrape_yp.db.queue import Queue
 from scrape_yp.leads.company import Company
 from scrape_yp.targets.filter_flags import filter_of
-from scrape_yp.targets.searches import place_of, search_for
+from scrape_yp.targets.places import place_of
+from scrape_yp.targets.searches import search_for
 from tests.harness import save_page, stored_leads
 
 ADDRESSES = {

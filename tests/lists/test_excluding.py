@@ -166,7 +166,7 @@ def test_a_cell_s_comment_counts_and_its_author_does_not(database, store, tmp_pa
 def test_a_file_of_targets_that_does_not_fit_in_memory_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(saved_files, "content_of", lambda *_: bytes(2**62))
     with pytest.raises(InputError, match="not enough memory"):
-        next(sheets.read_sheets(tmp_path / "towns.csv", None, len, print))
+        next(sheets.read_sheets(tmp_path / "towns.csv", None, len, print, print))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252", "mac_roman", "cp850"])

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from scrape_yp.errors import InputError
 from scrape_yp.targets import saved_files, searches
-from scrape_yp.targets.searches import SearchList, place_of
+from scrape_yp.targets.places import place_of
+from scrape_yp.targets.searches import SearchList
 from scrape_yp.targets.target_file import TargetFile
 from tests.harness import ROOT
 
