@@ -48,7 +48,7 @@ class Target(Model):
     listed = IntegerField()  # cards up to the cursor, repeats included, as the site counts them
     salvaged = IntegerField()  # listings that were read from JSON-LD alone, and so lack fields
 
-    # The stop at a town's edge: see `db/edges.py`.
+    # The stop at a town's edge: see `db/queue/edges.py`.
     edge = TextField(null=True)  # the category's slug. NULL reads to the end
     is_a_check = BooleanField()
     own_listed = IntegerField()  # cards from the town itself
@@ -174,7 +174,7 @@ class Sighting(Model):
     first_reading = IntegerField()
     first_seen = DoubleField()
     missed_at = DoubleField(null=True)  # when `missed` first became certain
-    missed = IntegerField()  # by a later one: see `db/gone.py`
+    missed = IntegerField()  # by a later one: see `db/businesses/gone.py`
     listed_under = TextField(null=True)  # see `Claim.listed_under`
 
     class Meta:
@@ -199,7 +199,7 @@ class JobRow(Model):
 
 
 class Reading(Model):
-    """See `db/readings.py`."""
+    """See `db/jobs/readings.py`."""
 
     id = BigAutoField()
     job_id = BigIntegerField()
@@ -240,7 +240,7 @@ class Excluded(Model):
 
 
 class DoubtedRemoval(Model):
-    """This and the next belong to `db/removals.py`."""
+    """This and the next belong to `db/businesses/removals.py`."""
 
     ypid = TextField()
     field = TextField()

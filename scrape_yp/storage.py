@@ -5,17 +5,17 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scrape_yp.db.connection import Database
-from scrape_yp.db.files import Files
-from scrape_yp.db.schema import Tell, migrated, open_file
-from scrape_yp.db.sqlite import Sqlite
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.files import Files
+from scrape_yp.db.engine.schema import Tell, migrated, open_file
+from scrape_yp.db.engine.sqlite import Sqlite
 from scrape_yp.errors import DatabaseAway, DatabaseBusy, InputError, how_to_install
 from scrape_yp.resilience import RetryPolicy, retry_with_backoff
 from scrape_yp.settings import Settings
 from scrape_yp.system.storage_errors import explained
 
 if TYPE_CHECKING:
-    from scrape_yp.db.postgres import Postgres
+    from scrape_yp.db.engine.postgres import Postgres
 
 # SQLite does not wait for its own lock while another process turns a new file to WAL mode, and a
 # server may be restarting.
@@ -63,7 +63,7 @@ def attach_server(settings: Settings, patience: float | None) -> "Postgres":
         raise InputError(
             f"PostgreSQL needs the psycopg driver. {how_to_install('psycopg[binary]')}"
         )
-    from scrape_yp.db.postgres import Postgres
+    from scrape_yp.db.engine.postgres import Postgres
 
     # Well inside a lease, so that nobody loses a claim while waiting behind a frozen client.
     return Postgres(settings.db, settings.database_name, patience, settings.lease_timeout / 3)

@@ -1,4 +1,4 @@
-"""Make scrape_yp/leads/zips.tsv.gz from the zipcodes package: python -m scripts.build_zips"""
+"""Make scrape_yp/places/zips.tsv.gz from the zipcodes package: python -m scripts.build_zips"""
 
 import gzip
 from collections import Counter, defaultdict
@@ -7,8 +7,7 @@ from typing import Any
 
 import zipcodes
 
-from scrape_yp.leads import zips
-from scrape_yp.targets import states
+from scrape_yp.places import states, zips
 
 _CREDIT = (
     "US ZIP codes, from the zipcodes package by Sean Pianka (MIT), which draws on the USPS and on "

@@ -9,7 +9,7 @@ import hypothesis
 import pytest
 
 from scrape_yp import storage
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.engine.schema import open_file
 from scrape_yp.practice.cluster import PrivateCluster, server_programs
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.scratch_database import scratch_database

@@ -16,8 +16,9 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from scrape_yp.db import findings, lead_queries
-from scrape_yp.db.choice import choose
+from scrape_yp.db import page_writes
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.lists.choice import choose
 from scrape_yp.db.records import Cursor
 from scrape_yp.export.rows import company_json
 from scrape_yp.leads.company import COMPANY_FIELDS, Listing
@@ -84,7 +85,7 @@ def save_page(queue, claim, *found, number=1, outcome=None):
     listings = [Listing(company, rank) for rank, company in enumerate(found, 1)]
     cursor = Cursor(number, f"/next?page={number + 1}", newly_found=len(found), outcome=outcome)
     with queue.checkpoint(claim, cursor) as advanced:
-        findings.save(queue.database, queue.host, advanced, "url", listings, {})
+        page_writes.save(queue.database, queue.host, advanced, "url", listings, {})
     return advanced
 
 

@@ -4,12 +4,12 @@ import gc
 from importlib import import_module
 
 from scrape_yp.cli.program import COMMANDS
-from scrape_yp.leads import zips
-from scrape_yp.targets.places import parse_place
+from scrape_yp.places import zips
+from scrape_yp.places.place_names import parse_place
 
 for name in COMMANDS:
     import_module(f"scrape_yp.cli.{name.replace('-', '_')}")
-for name in ("scrape_yp.db.postgres", "scrape_yp.export.workbook", "playhouse.migrations"):
+for name in ("scrape_yp.db.engine.postgres", "scrape_yp.export.workbook", "playhouse.migrations"):
     import_module(name)
 
 parse_place("Austin, TX 78701")

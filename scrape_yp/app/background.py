@@ -9,8 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import leases, runs
-from scrape_yp.db.runs import RunRecord
+from scrape_yp.db.jobs import runs
+from scrape_yp.db.jobs.runs import RunRecord
+from scrape_yp.db.queue import leases
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.settings.layers import Choices

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from scrape_yp.app.workspace import Tell, Workspace
-from scrape_yp.db import overview, runs
+from scrape_yp.db.jobs import runs
 from scrape_yp.db.records import Search
+from scrape_yp.db.reports import overview
 from scrape_yp.errors import ExitCode, InputError, RunStopped
 from scrape_yp.export.rows import company_json
 from scrape_yp.fetch.client import Client
@@ -17,12 +18,12 @@ from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
+from scrape_yp.places.place_names import place_of
 from scrape_yp.resilience import FetchError, advice
 from scrape_yp.resilience.gate import HostGate, open_gate, sharing_the_budget
 from scrape_yp.resilience.gate_state import Reason, Wait
 from scrape_yp.settings import Host, Settings
 from scrape_yp.sources import directory
-from scrape_yp.targets.places import place_of
 from scrape_yp.targets.searches import category_of, search_for
 from scrape_yp.words import counted, duration
 from scrape_yp.worker.files import keep_evidence

@@ -8,9 +8,12 @@ from msgspec import structs
 
 from scrape_yp import storage
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import backup as backups
-from scrape_yp.db import census, companies, schema, transfer
-from scrape_yp.db.restore import set_aside
+from scrape_yp.db.businesses import companies
+from scrape_yp.db.copies import backup as backups
+from scrape_yp.db.copies import transfer
+from scrape_yp.db.copies.restore import set_aside
+from scrape_yp.db.engine import schema
+from scrape_yp.db.reports import census
 from scrape_yp.errors import InputError
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.resilience.gate import open_gate

@@ -14,9 +14,9 @@ from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.queueing import job_for
 from scrape_yp.app.run import CrawlResult, Run, Watch
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import jobs, runs
-from scrape_yp.db.connection import Database
-from scrape_yp.db.jobs import JobRecord
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import jobs, runs
+from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.errors import ExitCode, InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, hints

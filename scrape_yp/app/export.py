@@ -7,11 +7,12 @@ from typing import Any
 
 from scrape_yp.app import jobs
 from scrape_yp.app.workspace import Workspace, untracked
-from scrape_yp.db import lead_queries, overview
-from scrape_yp.db.choice import Choice, choose
-from scrape_yp.db.connection import Database
-from scrape_yp.db.jobs import JobRecord
-from scrape_yp.db.overview import Group, Ids
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.lists.choice import Choice, choose
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.overview import Group, Ids
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination, Exported
@@ -19,7 +20,7 @@ from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.contacts import ContactList
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account
-from scrape_yp.targets import exclusion_file
+from scrape_yp.sheets import exclusion_file
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import with_lists_read
 from scrape_yp.targets.selection import Selection

@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import census, jobs, lead_queries, readings, runs, targets
-from scrape_yp.db.choice import choose
-from scrape_yp.db.connection import Database
-from scrape_yp.db.jobs import JobRecord
-from scrape_yp.db.overview import Ids
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import jobs, readings, runs
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.lists.choice import choose
+from scrape_yp.db.queue import targets
+from scrape_yp.db.reports import census
+from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report.summary import News

@@ -5,17 +5,20 @@ from dataclasses import dataclass, field, replace
 from scrape_yp.app import export
 from scrape_yp.app.export import OutputFile, Row
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import companies, jobs, lead_queries, overview, runs
-from scrape_yp.db.choice import Choice, choose
-from scrape_yp.db.lead_queries import ORDERS
-from scrape_yp.db.overview import Group, Ids
+from scrape_yp.db.businesses import companies
+from scrape_yp.db.jobs import jobs, runs
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.lists.choice import Choice, choose
+from scrape_yp.db.lists.lead_queries import ORDERS
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.overview import Group, Ids
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Exported
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account, summary
 from scrape_yp.settings.recipe import Recipe
-from scrape_yp.targets import exclusion_file
+from scrape_yp.sheets import exclusion_file
 from scrape_yp.targets.filter_flags import with_lists_read
 from scrape_yp.targets.selection import Selection
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from scrape_yp.app.jobs import find
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import dead_letters, jobs, overview
-from scrape_yp.db.connection import Database
-from scrape_yp.db.jobs import JobRecord
-from scrape_yp.db.overview import Ids
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import jobs
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.queue import dead_letters
 from scrape_yp.db.records import Outcome, Status
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import StorageError
 from scrape_yp.report import hints, progress
 from scrape_yp.report import status as status_report

@@ -7,23 +7,25 @@ from msgspec import structs
 
 from scrape_yp.app.export import take_lists
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import follow_ups, hosts, jobs, overview, runs, targets
-from scrape_yp.db.categories import seen
-from scrape_yp.db.connection import Database
-from scrape_yp.db.follow_ups import Queued
-from scrape_yp.db.jobs import JobRecord
-from scrape_yp.db.overview import Group, Ids, TargetRecord
+from scrape_yp.db.businesses.categories import seen
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import follow_ups, runs
+from scrape_yp.db.jobs.follow_ups import Queued
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.queue import hosts, job_targets, targets
 from scrape_yp.db.records import GIVEN_UP, FollowUp, Kind, Outcome
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
 from scrape_yp.errors import InputError
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import Host
-from scrape_yp.targets import job as plans
+from scrape_yp.targets import plan as plans
 from scrape_yp.targets.categories import matching
 from scrape_yp.targets.definition import Definition, checked_name
 from scrape_yp.targets.enqueue import enqueue
-from scrape_yp.targets.job import Job
+from scrape_yp.targets.plan import Job
 from scrape_yp.targets.request import Request
 
 FAILURES = tuple(outcome.value for outcome in Outcome if outcome.status in GIVEN_UP)
@@ -157,7 +159,7 @@ def retry(workspace: Workspace, target_ids: Ids) -> int:
         count, run = targets.reset(database, target_ids), runs.last(database)
         if count and run and run.job_id:
             with database.write():
-                jobs.FOR_THESE.begin(database, run.job_id, ids=list(target_ids))
+                job_targets.FOR_THESE.begin(database, run.job_id, ids=list(target_ids))
     return count
 
 

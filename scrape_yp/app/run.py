@@ -13,14 +13,17 @@ from scrape_yp.app import export
 from scrape_yp.app import jobs as stored_jobs
 from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import census, exclusions, hosts, jobs, readings, runs
-from scrape_yp.db.census import Statuses
-from scrape_yp.db.choice import choose
-from scrape_yp.db.claim_order import ClaimOrder
-from scrape_yp.db.connection import Database
-from scrape_yp.db.jobs import JobRecord
-from scrape_yp.db.overview import Ids
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import jobs, readings, runs
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.lists import exclusions
+from scrape_yp.db.lists.choice import choose
+from scrape_yp.db.queue import hosts
+from scrape_yp.db.queue.claim_order import ClaimOrder
 from scrape_yp.db.records import Scope
+from scrape_yp.db.reports import census
+from scrape_yp.db.reports.census import Statuses
+from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import ExitCode, InputError, ScrapeError, StorageError, exit_code_of
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from scrape_yp import storage
-from scrape_yp.db import backup
-from scrape_yp.db.connection import Database
+from scrape_yp.db.copies import backup
+from scrape_yp.db.engine.connection import Database
 from scrape_yp.errors import DiskFailure, InputError, ReadOnly
 from scrape_yp.leads.lead import Lead
 from scrape_yp.report.hints import Speller, how_to_start

@@ -11,12 +11,12 @@ from scrape_yp.dashboard.uploads import MAX_BYTES, Uploads
 from scrape_yp.errors import InputError
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.filters import Filter
+from scrape_yp.places.states import NAMES
 from scrape_yp.report.outcomes import LABELS
 from scrape_yp.report.status import Document
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import filter_of
 from scrape_yp.targets.request import Request
-from scrape_yp.targets.states import NAMES
 from scrape_yp.words import counted, slug, tidy
 
 _TOWNS_SHOWN = 300

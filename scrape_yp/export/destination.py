@@ -10,7 +10,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
-from scrape_yp.db.overview import TargetRecord
+from scrape_yp.db.reports.overview import TargetRecord
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows, text_formats
 from scrape_yp.export.excel_limits import Written

@@ -9,7 +9,7 @@ from typing import Any
 
 import xlsxwriter
 
-from scrape_yp.db.overview import TargetRecord
+from scrape_yp.db.reports.overview import TargetRecord
 from scrape_yp.export import excel_limits, rows
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout

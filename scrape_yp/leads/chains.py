@@ -8,8 +8,8 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
-from scrape_yp.leads import zips
 from scrape_yp.leads.likeness import words_of
+from scrape_yp.places import zips
 
 TABLE = Path(__file__).with_name("brands.tsv.gz")
 

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, Self
 
 import msgspec
 
-from scrape_yp.leads.areas import Area
 from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.leads.contacts import ContactList
 from scrape_yp.leads.flags import Flag
 from scrape_yp.leads.websites import WebsiteKind
+from scrape_yp.places.areas import Area
 
 NO_WEBSITE = "none"  # among the values of `website_is`
 _WEBSITE_IS = (NO_WEBSITE, *map(str, WebsiteKind), *map(str, WebsiteStatus))
@@ -28,7 +28,7 @@ class JobView:
 class Filter:
     """Stored as JSON with searches and runs, so a field is never renamed.
 
-    A new filter needs a field here, with its `Flag`, and its SQL in `db/conditions.py`.
+    A new filter needs a field here, with its `Flag`, and its SQL in `db/lists/conditions.py`.
     """
 
     limit: Annotated[

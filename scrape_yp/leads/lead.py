@@ -6,11 +6,11 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scrape_yp.leads import zips
 from scrape_yp.leads.changes import Change, is_blank
 from scrape_yp.leads.columns import Column, Kind, Merged, declared, in_order
 from scrape_yp.leads.company import COMPANY_COLUMNS, Company, Text, Texts, WebsiteStatus
 from scrape_yp.leads.websites import WebsiteKind
+from scrape_yp.places import zips
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from scrape_yp.db.records import FollowUp, Search
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.websites import WebsiteKind
+from scrape_yp.places.place_names import Place, parse_place
 from scrape_yp.sources.yellowpages import urls
-from scrape_yp.targets.places import Place, parse_place
 from scrape_yp.targets.searches import search_for
 from scrape_yp.words import slug
 

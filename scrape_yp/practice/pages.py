@@ -7,11 +7,11 @@ from html import escape
 from urllib.parse import parse_qs, urlsplit
 
 from scrape_yp.leads.company import Company
+from scrape_yp.places.place_names import Place
 from scrape_yp.practice import markup
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.markup import each, one
 from scrape_yp.sources.yellowpages import urls
-from scrape_yp.targets.places import Place
 
 ROBOTS = "User-agent: *\nDisallow: /search\nDisallow: /contribute/\n"
 

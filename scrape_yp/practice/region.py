@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from scrape_yp.leads import zips
-from scrape_yp.leads.areas import miles_to
 from scrape_yp.leads.company import Company
-from scrape_yp.leads.zips import Zip
+from scrape_yp.places import area_names, zips
+from scrape_yp.places.areas import miles_to
+from scrape_yp.places.place_names import Place, town
+from scrape_yp.places.zips import Zip
 from scrape_yp.practice.directory import Directory, invent
-from scrape_yp.targets import areas
-from scrape_yp.targets.places import Place, town
 from scrape_yp.words import slug
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ class Region(Directory):
         reversed: Collection[str] = (),
         websites: "Websites | None" = None,
     ) -> None:
-        super().__init__(categories, list(map(str, areas.towns_of([state]))), 0, websites)
+        super().__init__(categories, list(map(str, area_names.towns_of([state]))), 0, websites)
         self._state = state
         self._reversed = set(map(slug, reversed))
         self._results = lru_cache(maxsize=500)(self._listed_by)

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from scrape_yp.db import census, lead_queries, overview, websites
-from scrape_yp.db.choice import Choice, LeftOut
-from scrape_yp.db.connection import Database
-from scrape_yp.db.overview import Group, Ids
-from scrape_yp.leads.areas import Area
+from scrape_yp.db.businesses import websites
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.lists.choice import Choice, LeftOut
+from scrape_yp.db.reports import census, overview
+from scrape_yp.db.reports.overview import Group, Ids
 from scrape_yp.leads.filters import Filter
-from scrape_yp.leads.zips import letters
-from scrape_yp.targets.areas import towns_in
-from scrape_yp.targets.places import Place
+from scrape_yp.places.area_names import towns_in
+from scrape_yp.places.areas import Area
+from scrape_yp.places.place_names import Place
+from scrape_yp.places.zips import letters
 from scrape_yp.words import counted
 
 # From whether the list is narrowed, and the flag of a follow-up, to what a user does to get it.

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 
-from scrape_yp.db.census import OWN_BUSINESSES, PAGES_A_BUSINESS, PAGES_TO_THE_EDGE, USUAL_PAGES
-from scrape_yp.db.follow_ups import Queued
+from scrape_yp.db.jobs.follow_ups import Queued
 from scrape_yp.db.records import FollowUp
+from scrape_yp.db.reports.census import (
+    OWN_BUSINESSES,
+    PAGES_A_BUSINESS,
+    PAGES_TO_THE_EDGE,
+    USUAL_PAGES,
+)
 from scrape_yp.report.snapshot import seconds_to_visit
 from scrape_yp.settings import Host, Settings
 from scrape_yp.sources import directory
 from scrape_yp.targets.enqueue import Added
-from scrape_yp.targets.job import Job
+from scrape_yp.targets.plan import Job
 from scrape_yp.words import counted, duration
 
 

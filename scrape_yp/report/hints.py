@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping
 from os.path import lexists
 
-from scrape_yp.db import jobs, overview, runs
-from scrape_yp.db.census import Census
-from scrape_yp.db.connection import Database
-from scrape_yp.db.jobs import JobRecord
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import jobs, runs
+from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.records import GIVEN_UP, Outcome
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.census import Census
 from scrape_yp.settings.layers import FIELDS, PATHS, flag_of
 from scrape_yp.settings.recipe import Recipe, is_secret
 from scrape_yp.system import native

@@ -4,7 +4,7 @@ import collections
 from dataclasses import dataclass
 from typing import Self
 
-from scrape_yp.db import counters
+from scrape_yp.db.queue import counters
 from scrape_yp.resilience import FailureType, metrics
 from scrape_yp.resilience.gate_state import GateState, Reason
 from scrape_yp.sources import directory

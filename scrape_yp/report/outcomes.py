@@ -1,7 +1,7 @@
 """How a search ended, and what to do about it, in words that name no flag."""
 
-from scrape_yp.db.overview import TargetRecord
 from scrape_yp.db.records import Outcome, Status
+from scrape_yp.db.reports.overview import TargetRecord
 from scrape_yp.sources import directory
 
 _UNDER_WAY = {Status.PLANNED: "Waiting", Status.IN_PROGRESS: "In progress"}

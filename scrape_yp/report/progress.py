@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from scrape_yp.db import dead_letters, overview
-from scrape_yp.db.connection import Database
-from scrape_yp.db.overview import Group, Ids, TargetRecord
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.queue import dead_letters
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
 from scrape_yp.report import health, outcomes, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings import Host

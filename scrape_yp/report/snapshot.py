@@ -8,22 +8,14 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from scrape_yp.db import (
-    census,
-    companies,
-    counters,
-    hosts,
-    jobs,
-    leases,
-    readings,
-    runs,
-    timeline,
-    websites,
-)
-from scrape_yp.db.census import Census, Statuses
-from scrape_yp.db.connection import Database
-from scrape_yp.db.jobs import JobRecord
+from scrape_yp.db.businesses import companies, websites
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import jobs, readings, runs
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.queue import counters, hosts, leases
 from scrape_yp.db.records import Status
+from scrape_yp.db.reports import census, timeline
+from scrape_yp.db.reports.census import Census, Statuses
 from scrape_yp.errors import ExitCode
 from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.resilience.gate import open_gate

@@ -4,9 +4,11 @@ import json
 import math
 from typing import Any
 
-from scrape_yp.db import hosts, lead_queries, overview, timeline
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.queue import hosts
 from scrape_yp.db.records import Kind
+from scrape_yp.db.reports import overview, timeline
 from scrape_yp.report import progress, summary
 from scrape_yp.report.hints import Speller, command_that_carries_on
 from scrape_yp.report.snapshot import Snapshot

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
-from scrape_yp.db import categories, edges, overview, websites
-from scrape_yp.db.census import Census
-from scrape_yp.db.connection import Database
-from scrape_yp.db.jobs import JobRecord
-from scrape_yp.db.overview import Group, Ids, TargetRecord
+from scrape_yp.db.businesses import categories, websites
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.queue import edges
 from scrape_yp.db.records import Doubt, Kind, Outcome
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.census import Census
+from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
 from scrape_yp.report import outcomes
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.sources import directory

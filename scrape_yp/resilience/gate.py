@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
 from scrape_yp.errors import LockBusy, StorageError
 from scrape_yp.resilience.common_budget import CommonBudget
 from scrape_yp.resilience.errors import FetchError

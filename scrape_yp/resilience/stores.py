@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 import msgspec
 
-from scrape_yp.db import gates
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.queue import gates
 from scrape_yp.resilience.gate_state import GatePolicy, GateState
 from scrape_yp.system import private
 from scrape_yp.system.locks import FileLock

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from scrape_yp.db.leases import Crash
+from scrape_yp.db.queue.leases import Crash
 from scrape_yp.db.records import Source
 from scrape_yp.settings import Settings
 from scrape_yp.system import native

@@ -9,10 +9,12 @@ from datetime import datetime
 from typing import Protocol
 
 from scrape_yp import storage
-from scrape_yp.db import counters, overview, runs
-from scrape_yp.db.claim_order import ClaimOrder
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import runs
+from scrape_yp.db.queue import counters
+from scrape_yp.db.queue.claim_order import ClaimOrder
 from scrape_yp.db.records import Source
+from scrape_yp.db.reports import overview
 from scrape_yp.errors import DatabaseAway, ExitCode, RunStopped, StorageError, exit_code_of
 from scrape_yp.resilience import advice
 from scrape_yp.resilience.gate import open_gate

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
-from scrape_yp.db import leases
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.queue import leases
 from scrape_yp.errors import LockBusy
 from scrape_yp.settings import Settings
 from scrape_yp.supervisor.child import Child

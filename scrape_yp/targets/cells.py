@@ -3,8 +3,8 @@
 import re
 
 from scrape_yp.errors import InputError
-from scrape_yp.targets import states
-from scrape_yp.targets.places import (
+from scrape_yp.places import states
+from scrape_yp.places.place_names import (
     Place,
     checked_against,
     place_of,

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from scrape_yp.errors import InputError
-from scrape_yp.targets import counties, states
+from scrape_yp.places import county_names, states
+from scrape_yp.places.place_names import split_off_state
+from scrape_yp.sheets.headings import PLACE_ROLES
 from scrape_yp.targets.cells import place_if_any, place_name
-from scrape_yp.targets.headings import PLACE_ROLES
-from scrape_yp.targets.places import split_off_state
 
 SAMPLE = 300  # rows that are looked at
 _ENOUGH_TO_TELL_A_STATE = 5  # counties
@@ -52,7 +52,7 @@ def state_of_counties(rows: Table, n: int) -> str | None:
     fits = [
         state
         for state in states.NAMES
-        if sum(bool(counties.called(name, state)) for name in names)
+        if sum(bool(county_names.called(name, state)) for name in names)
         >= max(_ENOUGH_TO_TELL_A_STATE, 0.9 * len(names))
     ]
     return fits[0] if len(fits) == 1 else None
@@ -72,9 +72,9 @@ def layout_of(name: str, rows: Table) -> Layout | None:
         )
     first = count(_is_known, state_first=True) > count(_is_known, state_first=False)
     as_counties, as_towns, as_either = (
-        count(test, state_first=first) for test in (counties.called, _is_town, _is_known)
+        count(test, state_first=first) for test in (county_names.called, _is_town, _is_known)
     )
-    full = count(counties.is_full_name, state_first=first) > len(rows) / 2
+    full = count(county_names.is_full_name, state_first=first) > len(rows) / 2
     if not first:
         are_counties = as_towns < as_counties == as_either >= 0.8 * len(rows)
         return Layout("county", first, full) if are_counties else None
@@ -107,7 +107,7 @@ def _is_town(name: str, state: str) -> bool:
 
 
 def _is_known(name: str, state: str) -> bool:
-    return _is_town(name, state) or bool(counties.called(name, state))
+    return _is_town(name, state) or bool(county_names.called(name, state))
 
 
 def _cell(cells: list[str], n: int) -> str:
@@ -129,6 +129,6 @@ def has_full_names(rows: Table, n: int, roles: list[str | None]) -> bool:
             codes = filter(None, (states.code_in_table(_cell(cells, each)) for each in of_states))
             name, state = split_off_state(text) or (text, next(codes, ""))
             if not name.lower().endswith(" city"):
-                is_full = counties.is_full_name(name, state) if state else name.endswith(_KINDS)
+                is_full = county_names.is_full_name(name, state) if state else name.endswith(_KINDS)
                 votes.append(is_full)
     return sum(votes) > len(votes) / 2

@@ -1,9 +1,9 @@
 """The rows of a target file that name counties."""
 
 from scrape_yp.errors import InputError
-from scrape_yp.targets import areas, counties, states
+from scrape_yp.places import area_names, county_names, states
+from scrape_yp.places.place_names import Place, split_off_state
 from scrape_yp.targets.cells import place_name, state_in
-from scrape_yp.targets.places import Place, split_off_state
 from scrape_yp.targets.searches import SearchList
 
 
@@ -22,14 +22,14 @@ def towns_of(row: dict[str, str], found: SearchList, *, has_full_names: bool) ->
     if not name:
         raise InputError("The place is missing.")
     try:
-        area = areas.area_of(None, None, [_with_state(name, row)])
-    except counties.FormerCounty as former:
+        area = area_names.area_of(None, None, [_with_state(name, row)])
+    except county_names.FormerCounty as former:
         found.skip(f"{former} Its row is skipped.")
         return []
     assert area is not None
     for note in (*area.notes, "Each county is searched town by town. --county does that for less."):
         found.note(note)
-    return areas.towns_in(area)
+    return area_names.towns_in(area)
 
 
 def _is_a_state(name: str, row: dict[str, str], has_full_names: bool) -> bool:
@@ -38,15 +38,15 @@ def _is_a_state(name: str, row: dict[str, str], has_full_names: bool) -> bool:
     if not state or (row.get("state") and state_in(row["state"]) != state):
         return False
     if has_full_names:
-        return not counties.is_full_name(name, state)
-    return bool(row.get("state")) and not counties.called(name, state)
+        return not county_names.is_full_name(name, state)
+    return bool(row.get("state")) and not county_names.called(name, state)
 
 
 def _with_state(name: str, row: dict[str, str]) -> str:
     if not row.get("state"):
         return name
     state, own = state_in(row["state"]), split_off_state(name)
-    if not own or counties.called(name, state):  # Collin Co. is not in Colorado
+    if not own or county_names.called(name, state):  # Collin Co. is not in Colorado
         return f"{name}, {state}"
     if own[1] != state:
         raise InputError(f"{name} is not in {state}. Correct one of the two.")

@@ -11,7 +11,7 @@ from typing import Self
 import msgspec
 from msgspec import Struct, field
 
-from scrape_yp.db.jobs import JobRecord
+from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter

@@ -9,14 +9,17 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scrape_yp.db import census, edges, exclusions, follow_ups, jobs, readings, runs, targets
-from scrape_yp.db.connection import Database
-from scrape_yp.db.follow_ups import Queued
-from scrape_yp.db.jobs import JobRecord
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import follow_ups, jobs, readings, runs
+from scrape_yp.db.jobs.follow_ups import Queued
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.lists import exclusions
+from scrape_yp.db.queue import edges, targets
+from scrape_yp.db.reports import census
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets import definition as definitions
 from scrape_yp.targets.definition import Definition
-from scrape_yp.targets.job import Job
+from scrape_yp.targets.plan import Job
 
 
 class Added(Struct, frozen=True):

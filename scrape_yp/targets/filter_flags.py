@@ -12,12 +12,13 @@ from typing import Any, Literal
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.flags import Flag, flags_of
+from scrape_yp.places import area_names
 from scrape_yp.settings.layers import flag_of
-from scrape_yp.targets import areas, exclusion_file
+from scrape_yp.sheets import exclusion_file
 
 FilterFlags = flags_of(Filter)
 AreaFlags = {name: FilterFlags[name] for name in ("near", "miles", "county")}
-MOST_LISTS = 10  # each takes two bits of a 64-bit number in `db/sieve.py`
+MOST_LISTS = 10  # each takes two bits of a 64-bit number in `db/lists/filtering.py`
 
 _UNITS = {"h": 3600, "d": 86400, "w": 7 * 86400}
 _AGES = "12h, 7d or 2w"
@@ -39,8 +40,8 @@ def filter_of(flags: Mapping[str, Any]) -> Filter:
     lists = dict.fromkeys(given.pop("exclude", ()))
     _refuse_too_many(len(lists))
     near, miles, counties = (given.pop(name, None) for name in AreaFlags)
-    given["area"] = areas.area_of(near, miles, counties or [])
-    given["located_in"] = areas.location_of(given.get("located_in", []))
+    given["area"] = area_names.area_of(near, miles, counties or [])
+    given["located_in"] = area_names.location_of(given.get("located_in", []))
     given["has_website"] = _either(given, "has_website", "no_website")
     given["gone"] = _gone(given)
     return Filter(**given, ages=ages, exclude=tuple(map(exclusion_file.read, lists)))

@@ -9,15 +9,15 @@ from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.flags import MORE, PLACES, Flag
+from scrape_yp.places import area_names, cities
+from scrape_yp.places.place_names import Place, cities_in
+from scrape_yp.places.states import NAMES
 from scrape_yp.settings import user_path
 from scrape_yp.sources import directory
-from scrape_yp.targets import areas, cities
 from scrape_yp.targets.filter_flags import age_of
-from scrape_yp.targets.job import Job
-from scrape_yp.targets.places import Place, cities_in
+from scrape_yp.targets.plan import Job
 from scrape_yp.targets.searches import SearchList, refuse_too_many
 from scrape_yp.targets.selection import Selection
-from scrape_yp.targets.states import NAMES
 from scrape_yp.targets.target_file import TargetFile
 from scrape_yp.words import slug
 
@@ -113,7 +113,7 @@ class Request:
         """Reads any files. `only` narrows the follow-ups, and its area names towns to search."""
         self._check(only)
         named = Selection.of(self.categories, self.places, self.states)
-        towns = areas.towns_in(only.area) if only.area else []
+        towns = area_names.towns_in(only.area) if only.area else []
         job = Job(
             max_pages=self.max_pages,
             wishes=self.wishes,
@@ -124,7 +124,7 @@ class Request:
             notes=list(only.area.notes) if only.area else [],
         )
         if self._names_new_work(only):
-            towns += areas.towns_of(named.states) if self.all_towns else []
+            towns += area_names.towns_of(named.states) if self.all_towns else []
         elif self.wishes or self.refresh or self.to_the_end:
             stored = replace(named, towns=towns)
             return replace(job, stored=stored, only=replace(job.only, area=only.area))
@@ -200,7 +200,7 @@ class Request:
                 found.note(
                     f"No populations are known in {NAMES[state]}, so every town is searched."
                 )
-                places += areas.towns_of([state])
+                places += area_names.towns_of([state])
         if states and not places:
             raise InputError(
                 f"The table has no city of {floor:,} people there. Lower --min-population, or give "

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
+from scrape_yp.places.place_names import Place, place_of
 from scrape_yp.sources import directory
-from scrape_yp.targets.places import Place, place_of
 from scrape_yp.words import checked_text, counted, slug
 
 MAX_TARGETS = 1_000_000  # for one command

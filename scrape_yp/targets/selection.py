@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from scrape_yp.db import targets
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.queue import targets
 from scrape_yp.errors import InputError
-from scrape_yp.leads.zips import letters
+from scrape_yp.places.place_names import Place, place_of, state_codes
+from scrape_yp.places.states import EVERY_STATE
+from scrape_yp.places.zips import letters
 from scrape_yp.sources import directory
-from scrape_yp.targets.places import Place, place_of, state_codes
 from scrape_yp.targets.searches import category_of
-from scrape_yp.targets.states import EVERY_STATE
 from scrape_yp.words import slug
 
 

@@ -8,7 +8,19 @@ from pathlib import Path
 from urllib.parse import unquote_plus
 
 from scrape_yp.errors import InputError
-from scrape_yp.targets import county_rows, states
+from scrape_yp.places import states
+from scrape_yp.places.place_names import Place, split_off_state
+from scrape_yp.sheets.headings import (
+    CENSUS_HEADING,
+    PLACE_ROLES,
+    header_score,
+    is_comment,
+    role_of,
+    roles_of,
+    without_remarks,
+)
+from scrape_yp.sheets.rows import HEADER_WITHIN, MAX_COLUMNS, Row, Sheet, read_sheets
+from scrape_yp.targets import county_rows
 from scrape_yp.targets.cells import agreed, bare_query, place_in, query, value
 from scrape_yp.targets.columns import (
     SAMPLE,
@@ -18,18 +30,7 @@ from scrape_yp.targets.columns import (
     roles_by_content,
     state_of_counties,
 )
-from scrape_yp.targets.headings import (
-    CENSUS_HEADING,
-    PLACE_ROLES,
-    header_score,
-    is_comment,
-    role_of,
-    roles_of,
-    without_remarks,
-)
-from scrape_yp.targets.places import Place, split_off_state
 from scrape_yp.targets.searches import SearchList, category_of, refuse_too_many
-from scrape_yp.targets.sheets import HEADER_WITHIN, MAX_COLUMNS, Row, Sheet, read_sheets
 from scrape_yp.words import counted, tidy
 
 _LOOKS_LIKE_URL = re.compile(r"https?://|[\w.]+\.com/", re.IGNORECASE)

@@ -6,8 +6,10 @@ from typing import Any
 from loguru import logger
 from msgspec.structs import replace
 
-from scrape_yp.db import companies, edges, findings, gone, hosts
-from scrape_yp.db.queue import ClaimLost, Queue
+from scrape_yp.db import page_writes
+from scrape_yp.db.businesses import companies, gone
+from scrape_yp.db.queue import edges, hosts
+from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
 from scrape_yp.fetch.client import Client, Fetched
@@ -119,7 +121,7 @@ class Crawler:
         with self._queue.checkpoint(claim, step.cursor, fetched.body) as advanced:
             if is_out_of_order:
                 edges.distrust(database, advanced)
-            findings.save(database, host, advanced, url, step.listings, step.lacking)
+            page_writes.save(database, host, advanced, url, step.listings, step.lacking)
             if step.cursor.outcome:
                 gone.after_end(database, advanced, step.cursor.outcome)
         self._link.pages_saved += 1

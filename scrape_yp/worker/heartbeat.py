@@ -7,7 +7,7 @@ from loguru import logger
 from msgspec.structs import replace
 
 from scrape_yp import storage
-from scrape_yp.db import leases
+from scrape_yp.db.queue import leases
 from scrape_yp.errors import StorageError
 from scrape_yp.settings import Settings
 from scrape_yp.worker.journal import Event, Journal

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from loguru import logger
 
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Claim
 from scrape_yp.errors import RunStopped
 from scrape_yp.resilience import advice

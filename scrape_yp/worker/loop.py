@@ -12,8 +12,8 @@ import msgspec
 from loguru import logger
 
 from scrape_yp import storage
-from scrape_yp.db import counters, leases
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.queue import counters, leases
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Claim, Source
 from scrape_yp.errors import (
     DatabaseAway,
@@ -93,7 +93,7 @@ def _run(
     journal = Journal(settings, worker_id)
     work: Callable[[], None]
     if source is Source.WEBSITE:
-        from scrape_yp.worker.visitor import Visitor  # the others are spared its imports
+        from scrape_yp.worker.visitor.loop import Visitor  # the others are spared its imports
 
         work = Visitor(settings, queue, link, journal).work
     else:
@@ -136,7 +136,7 @@ def _crawl(
 def _crawl_to_goal(
     queue: Queue, assignment: Assignment, crawler: Crawler, link: SupervisorLink
 ) -> None:
-    from scrape_yp.db.goal import Goal, GoalReached  # the others are spared its imports
+    from scrape_yp.db.jobs.goal import Goal, GoalReached  # the others are spared its imports
 
     goal = Goal(queue, assignment.run_id, Filter.decode(assignment.goal or ""))
     with suppress(GoalReached):

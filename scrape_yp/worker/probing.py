@@ -1,7 +1,7 @@
 """Asking again for a page that was good, to tell the host's fault from one page's."""
 
-from scrape_yp.db import hosts
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.queue import hosts
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Claim
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.resilience.gate_state import Turn

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from scrape_yp.db import hosts
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.queue import hosts
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Claim
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import MAX_AGE, Robots

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from scrape_yp.db import findings, targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db import page_writes
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Claim, Cursor, Search
-from scrape_yp.db.schema import open_file
 from scrape_yp.leads.company import Listing
 from scrape_yp.practice.directory import Directory
 from scrape_yp.settings import Settings
@@ -63,7 +64,7 @@ def listings(seed: int) -> Iterator[Listing]:
 
 def save(queue: Queue, claim: Claim, page: list[Listing], cursor: Cursor) -> None:
     with queue.checkpoint(claim, cursor) as advanced:
-        findings.save(queue.database, queue.host, advanced, "url", page, {})
+        page_writes.save(queue.database, queue.host, advanced, "url", page, {})
 
 
 @cache

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from scrape_yp.db import targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Cursor, Outcome
-from scrape_yp.db.schema import open_file
 from scrape_yp.leads.company import Listing
 from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
 from scripts.benchmark import big_database

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from scrape_yp.targets import cities
+from scrape_yp.places import cities
 from scripts.benchmark import big_database
 from scripts.benchmark.contenders import RUN, environment
 

@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from scrape_yp.db import leases
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import leases
 from scripts.benchmark.corpus import served
 from scripts.benchmark.crawl import LONGEST_RUN, UNLIMITED, crawling
 

@@ -10,7 +10,7 @@ import requests
 
 from scrape_yp.app.workspace import Workspace, ignore
 from scrape_yp.dashboard.server import serving
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.engine.schema import open_file
 from scrape_yp.settings.layers import Choices
 from scripts.benchmark import big_database
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from scrape_yp.leads.areas import zips_in
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.websites import WebsiteKind
+from scrape_yp.places import area_names
+from scrape_yp.places.areas import zips_in
 from scrape_yp.practice.ports import Ports
 from scrape_yp.practice.region import Region
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import USUAL_MIX, Style, Websites
-from scrape_yp.targets import areas
 from scripts.benchmark.crawl import UNLIMITED, crawled
 
 # From real crawls.
@@ -57,10 +57,10 @@ class _AsMeasured(Region):
 
 
 def measure(scratch: Path) -> Iterator[str]:
-    area = areas.area_of(NEAR, MILES, ())
+    area = area_names.area_of(NEAR, MILES, ())
     assert area is not None
     radius = [f"--near={NEAR}", f"--miles={MILES}"]
-    by_town = [*(f"-l{town}" for town in areas.towns_in(area)), "--details"]
+    by_town = [*(f"-l{town}" for town in area_names.towns_in(area)), "--details"]
     inside = set(Region([TRADE], "TX").located(TRADE, zips_in(area)))
     yield f"{len(inside):,} businesses in {len(by_town) - 1} towns"
 

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from scrape_yp.db import companies
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.businesses import companies
+from scrape_yp.db.engine.schema import open_file
 from scrape_yp.practice.drill.chaos import wait_until
 from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.site import PracticeSite

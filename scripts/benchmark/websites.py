@@ -13,8 +13,8 @@ from pathlib import Path
 import psutil
 from msgspec.structs import replace
 
-from scrape_yp.db import census
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.reports import census
 from scrape_yp.leads.company import Company
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.chaos import wait_until

@@ -8,8 +8,8 @@ from contextlib import suppress
 import pytest
 
 from scrape_yp.cli.program import COMMANDS
-from scrape_yp.db import hosts
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import hosts
 from scrape_yp.practice import faults, pages
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, closed_port, page, until
 from tests.misbehaviours import rewrite, serve

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pytest
 
-from scrape_yp.db import targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
-from scrape_yp.db.schema import open_file
 from scrape_yp.leads.company import Company
 from scrape_yp.practice import faults
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, save_page, until

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from scrape_yp.leads import zips
-from scrape_yp.leads.areas import miles_to
+from scrape_yp.places import zips
+from scrape_yp.places.areas import miles_to
 from scrape_yp.practice import faults
 from scrape_yp.practice.region import Region
 from tests.harness import until

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from scrape_yp.db import schema
+from scrape_yp.db.engine import schema
 from scrape_yp.settings import Settings
 from scrape_yp.worker import files
 from scrape_yp.worker.journal import Event, Journal

@@ -9,8 +9,9 @@ import psutil
 import pytest
 
 from scrape_yp import storage
-from scrape_yp.db import overview, targets
+from scrape_yp.db.queue import targets
 from scrape_yp.db.records import Search
+from scrape_yp.db.reports import overview
 from scrape_yp.errors import DatabaseAway
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from scrape_yp.db import targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
 from scrape_yp.practice.drill.audit import fetched_again, over_budget
 from scrape_yp.practice.drill.subject import thaw
@@ -55,7 +55,7 @@ time.time = lambda: real() - (3600 if os.path.exists("step") else 0)
 @contextmanager
 def suspended_script_holding_the_write_lock(program):
     script = (
-        "import os, pathlib, signal, sys, scrape_yp.db.schema as schema\n"
+        "import os, pathlib, signal, sys, scrape_yp.db.engine.schema as schema\n"
         "with schema.open_file(pathlib.Path(sys.argv[1]), None).write():\n"
         "    os.kill(os.getpid(), signal.SIGSTOP)"
     )

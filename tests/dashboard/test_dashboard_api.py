@@ -9,8 +9,9 @@ import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from scrape_yp.db import lead_queries, targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.filters import Filter

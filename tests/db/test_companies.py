@@ -1,7 +1,7 @@
 """What a later sighting does to a stored business."""
 
-from scrape_yp.db import targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
 from scrape_yp.leads.company import Company
 from tests.harness import save_page, stored_leads

@@ -10,9 +10,10 @@ from contextlib import closing
 
 import pytest
 
-from scrape_yp.db import schema, targets
+from scrape_yp.db.engine import schema
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import targets
 from scrape_yp.db.records import Search
-from scrape_yp.db.schema import open_file
 from scrape_yp.errors import StorageError
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, race, until
 

@@ -1,7 +1,7 @@
 import pytest
 
-from scrape_yp.db import targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import Company, Listing

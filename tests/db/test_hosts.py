@@ -1,6 +1,6 @@
 import pytest
 
-from scrape_yp.db import hosts
+from scrape_yp.db.queue import hosts
 
 
 @pytest.mark.parametrize(("gone", "left"), [("/last", None), ("/earlier", "/last")])

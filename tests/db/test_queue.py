@@ -1,12 +1,13 @@
 import pytest
 from msgspec import structs
 
-from scrape_yp.db import census, dead_letters, hosts, leases, overview, targets
 from scrape_yp.db.models import TABLES
-from scrape_yp.db.queue import ClaimLost, Queue
+from scrape_yp.db.queue import dead_letters, hosts, leases, targets
+from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Deferral, Outcome, Search, Status
+from scrape_yp.db.reports import census, overview
 from scrape_yp.leads.company import Company
-from scrape_yp.targets.job import Job, enqueue
+from scrape_yp.targets.plan import Job, enqueue
 from tests.harness import race, save_page, stored_leads
 
 

@@ -11,9 +11,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from scrape_yp.db import companies, leases, overview, targets
-from scrape_yp.db.queue import ClaimLost, Queue
+from scrape_yp.db.businesses import companies
+from scrape_yp.db.queue import leases, targets
+from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Deferral, Outcome, Search
+from scrape_yp.db.reports import overview
 from scrape_yp.leads.company import Company
 from tests.harness import save_page
 

@@ -6,9 +6,11 @@ import peewee
 import pytest
 
 from scrape_yp import storage
-from scrape_yp.db import models, schema, targets
+from scrape_yp.db import models
+from scrape_yp.db.engine import schema
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import targets
 from scrape_yp.db.records import Search
-from scrape_yp.db.schema import open_file
 from scrape_yp.errors import LockBusy, StorageError, StorageInterrupted
 from scrape_yp.settings import Settings
 from tests.harness import race

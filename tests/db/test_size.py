@@ -2,10 +2,11 @@
 
 import pytest
 
-from scrape_yp.db import census, overview, targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Outcome, Search
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.reports import census, overview
 from scrape_yp.leads.company import Company
 from scrape_yp.report import summary
 from tests.harness import save_page

@@ -2,8 +2,10 @@
 
 import pytest
 
-from scrape_yp.db import findings, follow_ups, targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db import page_writes
+from scrape_yp.db.jobs import follow_ups
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Cursor, FollowUp, Outcome, Search
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import Address, Company, Finding, Listing
@@ -104,7 +106,7 @@ def test_a_platforms_address_is_taken_back_and_the_detail_page_queued(database, 
     (claim,) = queue.claim_visits(9)
     with queue.checkpoint(claim, Cursor(1, claim.path, outcome=Outcome.COMPLETE)):
         found = Finding("live", addresses=(Address("help@bookme.example", claim.path),))
-        findings.save_visit(database, claim, found, 0)
+        page_writes.save_visit(database, claim, found, 0)
     assert [c.email for c in stored(database)] == ["help@bookme.example"]
 
     store(business(2, "Bella Nails", "bookme.example/bella"))

@@ -2,12 +2,12 @@
 
 import pytest
 
-from scrape_yp.db import targets
-from scrape_yp.db.choice import choose
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.lists.choice import choose
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.leads.company import Company
+from scrape_yp.places.place_names import place_of
 from scrape_yp.targets.filter_flags import filter_of
-from scrape_yp.targets.places import place_of
 from scrape_yp.targets.searches import search_for
 from tests.harness import save_page, stored_leads
 

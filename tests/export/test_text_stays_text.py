@@ -10,8 +10,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from scrape_yp import Project
-from scrape_yp.db import targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout

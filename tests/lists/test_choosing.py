@@ -11,7 +11,7 @@ import pytest
 
 from scrape_yp import Project
 from scrape_yp.dashboard.messages import LeadFilter
-from scrape_yp.db.choice import choose
+from scrape_yp.db.lists.choice import choose
 from scrape_yp.errors import InputError
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.models import CompanyRow
-from scrape_yp.db.statement import Statement
 from scrape_yp.leads.cleaning import real_website
 from scrape_yp.leads.contact_keys import key_of, of_business
 from scrape_yp.leads.packed_set import PackedSet

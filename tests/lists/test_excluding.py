@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.comments import Comment
 
-from scrape_yp.db.choice import choose
+from scrape_yp.db.lists.choice import choose
 from scrape_yp.errors import InputError
 from scrape_yp.leads.contacts import Contacts, Found
 from scrape_yp.report import account
-from scrape_yp.targets import exclusion_file, saved_files, sheets
+from scrape_yp.sheets import exclusion_file, rows, saved_files
 from scrape_yp.targets.filter_flags import MOST_LISTS, filter_of, with_lists_read
 from tests.harness import PLUMBERS, stored_leads
 
@@ -166,7 +166,7 @@ def test_a_cell_s_comment_counts_and_its_author_does_not(database, store, tmp_pa
 def test_a_file_of_targets_that_does_not_fit_in_memory_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(saved_files, "content_of", lambda *_: bytes(2**62))
     with pytest.raises(InputError, match="not enough memory"):
-        next(sheets.read_sheets(tmp_path / "towns.csv", None, len, print, print))
+        next(rows.read_sheets(tmp_path / "towns.csv", None, len, print, print))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252", "mac_roman", "cp850"])

@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrape_yp.db import companies, findings, gone, refresh, targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db import page_writes, refresh
+from scrape_yp.db.businesses import companies, gone
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
-from scrape_yp.db.schema import open_file
-from scrape_yp.leads import zips
 from scrape_yp.leads.company import Company, Listing
+from scrape_yp.places import zips
 from scrape_yp.practice import faults
 from scrape_yp.practice.region import Region
 from scrape_yp.report import summary
@@ -54,7 +56,7 @@ def read(database, answer, **options):
         page = answer(number) if callable(answer) else page_of(list(answer), number, **options)
         step = next_step(claim, page, companies.unseen(database, claim, page.listings))
         with queue.checkpoint(claim, step.cursor) as claim:
-            findings.save(database, "host", claim, "url", step.listings, {})
+            page_writes.save(database, "host", claim, "url", step.listings, {})
             if outcome := step.cursor.outcome:
                 gone.after_end(database, claim, outcome)
     refresh.close(database, ids)

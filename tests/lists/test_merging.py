@@ -5,9 +5,9 @@ from itertools import combinations
 
 import pytest
 
-from scrape_yp.db.choice import choose
+from scrape_yp.db.engine.statement import Statement
+from scrape_yp.db.lists.choice import choose
 from scrape_yp.db.models import CompanyRow
-from scrape_yp.db.statement import Statement
 from scrape_yp.leads import matching
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.grouping import Businesses

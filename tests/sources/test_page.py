@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from scrape_yp.export.rows import company_json
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import Company
+from scrape_yp.places.place_names import Place
 from scrape_yp.practice import pages
 from scrape_yp.practice.directory import Directory
 from scrape_yp.sources.yellowpages import urls
 from scrape_yp.sources.yellowpages.page import read_page
-from scrape_yp.targets.places import Place
 from scrape_yp.words import MAX_TEXT, tidy
 
 DIRECTORY = Directory(["plumbers"], ["Austin, TX"], 200)

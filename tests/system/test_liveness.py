@@ -7,7 +7,7 @@ import psutil
 import pytest
 from msgspec.structs import replace
 
-from scrape_yp.db.leases import WorkerRecord
+from scrape_yp.db.queue.leases import WorkerRecord
 from tests.harness import FIRST_PAGE, PLUMBERS
 
 pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="they rest on Linux's own files")

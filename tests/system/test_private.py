@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.engine.schema import open_file
 from scrape_yp.resilience.common_budget import CommonBudget
 from scrape_yp.resilience.gate_state import GatePolicy
 from scrape_yp.resilience.website_pace import WebsitePace

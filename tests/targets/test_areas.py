@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from scrape_yp.errors import InputError
-from scrape_yp.leads import zips
+from scrape_yp.places import zips
 from scrape_yp.targets.categories import matching
 from scrape_yp.targets.filter_flags import filter_of
 from scrape_yp.targets.request import Request

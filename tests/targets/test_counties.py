@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrape_yp.errors import InputError
-from scrape_yp.leads import counties, zips
-from scrape_yp.targets import states
-from scrape_yp.targets.areas import area_of, location_of, towns_in
-from scrape_yp.targets.counties import county_of
+from scrape_yp.places import counties, states, zips
+from scrape_yp.places.area_names import area_of, location_of, towns_in
+from scrape_yp.places.county_names import county_of
 from tests.targets.test_target_file import read, workbook
 
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
-from scrape_yp.targets import cities
-from scrape_yp.targets.places import cities_in, parse_place, place_of
+from scrape_yp.places import cities
+from scrape_yp.places.place_names import cities_in, parse_place, place_of
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.searches import SearchList
 

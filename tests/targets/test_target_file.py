@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrape_yp.errors import InputError
-from scrape_yp.targets import saved_files, searches
-from scrape_yp.targets.places import place_of
+from scrape_yp.places.place_names import place_of
+from scrape_yp.sheets import saved_files
+from scrape_yp.targets import searches
 from scrape_yp.targets.searches import SearchList
 from scrape_yp.targets.target_file import TargetFile
 from tests.harness import ROOT

@@ -15,8 +15,8 @@ from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
 from scrape_yp.sources.website.course import other_spelling
 from scrape_yp.sources.website.page import read_page
-from scrape_yp.worker.recent import Recent
-from scrape_yp.worker.visit import Visit
+from scrape_yp.worker.visitor.host_cache import Recent
+from scrape_yp.worker.visitor.visit import Visit
 from tests.misbehaviours import hang_up, raw, serve, short_body
 from tests.websites.conftest import html, mailto, moved, robots
 

@@ -8,9 +8,9 @@ from functools import partial
 
 import psutil
 
-from scrape_yp.db import drill
-from scrape_yp.db.connection import Database
-from scrape_yp.db.sqlite import Sqlite
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.sqlite import Sqlite
+from scrape_yp.db.reports import drill
 from scrape_yp.practice import faults
 from scrape_yp.practice.drill.subject import Subject, freeze, is_running, kill, thaw
 from scrape_yp.practice.site import Exchange, PracticeSite

@@ -9,8 +9,9 @@ from itertools import chain, takewhile
 from msgspec.structs import replace
 
 from scrape_yp import storage
-from scrape_yp.db import leases, overview
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.queue import leases
+from scrape_yp.db.reports import overview
 from scrape_yp.practice.cluster import PrivateCluster
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
@@ -20,7 +21,7 @@ from scrape_yp.practice.relay import Relay
 from scrape_yp.practice.scratch_database import scratch_database
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.targets.enqueue import enqueue
-from scrape_yp.targets.job import Job
+from scrape_yp.targets.plan import Job
 
 PRIVATE = "private"
 

@@ -4,18 +4,17 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from scrape_yp.db import overview
-from scrape_yp.db.connection import Database
-from scrape_yp.db.overview import Group
+from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.records import FollowUp, Outcome
-from scrape_yp.leads import zips
-from scrape_yp.leads.areas import zips_in
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.overview import Group
 from scrape_yp.leads.company import Company
+from scrape_yp.places import area_names, zips
+from scrape_yp.places.areas import zips_in
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.region import Region
 from scrape_yp.practice.websites import Websites
 from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
-from scrape_yp.targets import areas
 from scrape_yp.targets.searches import search_for
 
 _PLACES = ("Austin, TX", "Round Rock, TX", "Waco, TX", "Temple, TX")
@@ -69,9 +68,9 @@ class RadiusJob:
 
         Which searches are read past the edge is down to timing, so that comes from the database.
         """
-        region, area = self.directory, areas.area_of(_NEAR, _MILES, ())
+        region, area = self.directory, area_names.area_of(_NEAR, _MILES, ())
         assert area is not None
-        inside, towns = zips_in(area), areas.towns_in(area)
+        inside, towns = zips_in(area), area_names.towns_in(area)
         stopped = {
             search.path: search.page_current * PAGE_SIZE
             for search in overview.members(database, Group.SEARCHES)

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-from scrape_yp.db.connection import Database
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.schema import open_file
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence
 from scrape_yp.practice.drill.chaos import Chaos, Record

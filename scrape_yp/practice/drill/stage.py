@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from scrape_yp.db import census, counters
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.queue import counters
 from scrape_yp.db.records import FollowUp, Status
+from scrape_yp.db.reports import census
 from scrape_yp.practice.drill.audit import Evidence
 from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.drill.jobs import RadiusJob, TownsJob

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from publicsuffixlist import PublicSuffixList
 
 from scrape_yp.leads.mailboxes import GENERAL, is_webmail, with_plain_marks
-from scrape_yp.targets.states import NAMES as STATE_NAMES
+from scrape_yp.places.states import NAMES as STATE_NAMES
 
 SEAM = "\x00"  # where a tag divided the text; the parser lets no NUL through
 

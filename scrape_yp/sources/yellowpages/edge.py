@@ -1,14 +1,14 @@
 """Where a town's own businesses end in a list, and its neighbours' begin.
 
-The site lists the searched town's first. That is only observed, so `db/edges.py` checks it.
+The site lists the searched town's first. That is only observed, so `db/queue/edges.py` checks it.
 """
 
 from msgspec import Struct
 
 from scrape_yp.db.records import Claim
-from scrape_yp.leads import zips
 from scrape_yp.leads.company import Listing
-from scrape_yp.leads.towns import Location, belongs_to
+from scrape_yp.places import zips
+from scrape_yp.places.own_town import Location, belongs_to
 from scrape_yp.sources.yellowpages.page import Page
 
 PATIENCE = 30  # cards in a row from other towns. On real lists, half of this lost businesses

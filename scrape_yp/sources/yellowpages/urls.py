@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from scrape_yp.errors import InputError
-from scrape_yp.leads.zips import letters
+from scrape_yp.places.zips import letters
 from scrape_yp.words import slug, tidy
 
 SITE = "https://www.yellowpages.com"

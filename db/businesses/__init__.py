@@ -1,0 +1,1 @@
+"""Stored businesses: saving them, what their websites gave, and which are new or gone."""

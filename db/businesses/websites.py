@@ -1,0 +1,88 @@
+"""What visits have found, by URL, and when each website may be asked again."""
+
+from collections.abc import Collection, Sequence
+
+import msgspec
+from msgspec import Struct
+from peewee import SQL, fn
+
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.dialect import among
+from scrape_yp.db.engine.statement import Parameter, Statement, parameters
+from scrape_yp.db.models import CompanyRow, Sighting, Target, Website
+from scrape_yp.db.records import Claim
+from scrape_yp.leads.company import Finding, WebsiteStatus
+
+WEBSITES_OF_SEARCHES = (
+    CompanyRow.select(CompanyRow.website)
+    .join(Sighting, on=Sighting.ypid == CompanyRow.ypid)
+    .where(among(Sighting.target_id, "ids"))
+)
+
+read_finding = msgspec.json.Decoder(Finding).decode
+
+_FINDINGS = Statement(
+    Website.select(Website.url, Website.finding).where(among(Website.url, "urls"))
+)
+_SAVE = Statement(
+    Website.insert(**parameters("url", "status", "email", "finding", "visited_at")).on_conflict(
+        conflict_target=[Website.url],
+        preserve=[Website.status, Website.email, Website.finding, Website.visited_at],
+    )
+)
+_COUNTS = Website.select(Website.status, fn.COUNT(SQL("*")), fn.COUNT(Website.email)).group_by(
+    Website.status
+)
+_OF_ALL = Statement(_COUNTS)
+_OF_SOME = Statement(_COUNTS.where(Website.url.in_(WEBSITES_OF_SEARCHES)))
+# A finished target has no other use for `not_before`.
+_REST = Statement(Target.update(**parameters("not_before")).where(Target.id == Parameter("id")))
+_LATEST_REST = Statement(
+    Target.select(Target.not_before, Target.finished_at)
+    .where(Target.host == Parameter("host"))
+    .order_by(Target.not_before.desc())
+    .limit(1)
+)
+
+
+class Totals(Struct, frozen=True):
+    statuses: dict[str, int]
+    with_email: int
+
+
+def findings(database: Database, urls: Collection[str]) -> dict[str, Finding]:
+    rows = database.rows(_FINDINGS, urls=list(urls)) if urls else []
+    return {url: read_finding(finding) for url, finding in rows}
+
+
+def save(database: Database, claim: Claim, found: Finding, taken: Finding, rest: float) -> None:
+    """Part of a checkpoint. The totals count what a business has `taken` from the website.
+
+    The host is to be left alone for `rest` seconds.
+    """
+    now = database.now()
+    database.change(
+        _SAVE,
+        url=claim.path,
+        status=taken.status,
+        email=next(iter(taken.emails), None),
+        finding=msgspec.json.encode(found).decode(),
+        visited_at=now,
+    )
+    database.change(_REST, id=claim.id, not_before=now + rest)
+
+
+def rest_left(database: Database, claim: Claim) -> float:
+    """For how long the last visit to the claim's host, from any machine, wants it left alone."""
+    now = database.now()
+    rests = database.rows(_LATEST_REST, host=claim.host)
+    return max([0.0, *(until - max(now, since or now) for until, since in rests)])
+
+
+def totals(database: Database | None, ids: Sequence[int] | None = None) -> Totals:
+    """Of all websites, or of those of the businesses that these searches found."""
+    statement = _OF_ALL if ids is None else _OF_SOME
+    rows = database.rows(statement, ids=list(ids or ())) if database else []
+    counts = {status: count for status, count, _ in rows}
+    statuses = {status.value: counts.get(status, 0) for status in WebsiteStatus}
+    return Totals(statuses, sum(with_email for *_, with_email in rows))

@@ -1,0 +1,1 @@
+"""Connections and statements, for SQLite files and for PostgreSQL."""

@@ -1,0 +1,1 @@
+"""Stored jobs: their readings, runs and goals, and the follow-ups that they ask for."""

@@ -1,0 +1,171 @@
+"""The targets that follow from a business: its page on the directory, and its own website.
+
+Each is queued once, however many searches and jobs list the business, and in the checkpoint that
+shows it to be needed. Every job that wants it then waits for it.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import compress
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+from peewee import fn
+
+from scrape_yp.db.engine.connection import Database, batches
+from scrape_yp.db.engine.dialect import among
+from scrape_yp.db.engine.statement import Parameter, Statement, parameters
+from scrape_yp.db.jobs import jobs, pending
+from scrape_yp.db.jobs.pending import UNVISITED, Need
+from scrape_yp.db.models import CompanyRow, JobRow, JobTarget, Sighting, Target
+from scrape_yp.db.queue import job_targets, targets
+from scrape_yp.db.queue.transitions import CLEAN_SLATE, FROM_THE_START, REOPENED
+from scrape_yp.db.records import FollowUp, Kind, Source, Status
+from scrape_yp.db.reports.overview import WITH_FOLLOW_UPS, Ids
+from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.websites import site_of
+
+
+class Queued(Struct, frozen=True):
+    details: int = 0
+    websites: int = 0
+
+    def __add__(self, other: "Queued") -> "Queued":
+        return Queued(self.details + other.details, self.websites + other.websites)
+
+
+_NEW = {
+    "id": targets.NEW_ID, "status": Status.PLANNED, "page_target": 1, "category": "", "place": "",
+    "path": Parameter("path"), "next_page_url": Parameter("path"),
+}  # fmt: skip
+_INSERT_DETAIL = Statement(
+    Target.insert(kind=Kind.DETAIL, **_NEW, **parameters("ypid")).on_conflict_ignore()
+)
+_INSERT_VISIT = Statement(
+    Target.insert(
+        source=Source.WEBSITE, kind=Kind.WEBSITE, **_NEW, **parameters("host")
+    ).on_conflict_ignore()
+)
+_PAGES, _VISITS = among(Target.ypid, "ypids"), among(Target.path, "urls")
+_FOR_PAGES, _FOR_VISITS = job_targets.Waiting(_PAGES), job_targets.Waiting(_VISITS)
+_AGAIN = REOPENED | FROM_THE_START | CLEAN_SLATE | {"reading_began": Parameter("began")}
+_AT_REST = Target.status.in_((Status.DONE, Status.PLANNED)) & (
+    fn.COALESCE(Target.reading_began, 0) < Parameter("began")
+)
+_READ_PAGES_AGAIN = Statement(Target.update(**_AGAIN).where(_PAGES, _AT_REST))
+_VISIT_AGAIN = Statement(  # `not_before` holds the wait that the website last asked for
+    Target.update(**_AGAIN | {"not_before": Target.not_before}).where(_VISITS, _AT_REST)
+)
+
+_WISHES = [getattr(JobTarget, wish) for wish in FollowUp]
+_LISTERS = Sighting.select(Sighting.ypid).join(
+    JobTarget, on=JobTarget.target_id == Sighting.target_id
+)
+_WISHES_FOR = Statement(
+    _LISTERS.select_extend(JobTarget.job_id, *_WISHES).where(
+        among(Sighting.ypid, "ypids"), JobTarget.details | JobTarget.websites | JobTarget.emails
+    )
+)
+_FILTER = Statement(JobRow.select(JobRow.follow_up_filter).where(JobRow.id == Parameter("job")))
+_WISHING = JobTarget.select(JobTarget.target_id).where(JobTarget.job_id == Parameter("job"))
+_STILL_WANTED = {
+    Kind.DETAIL: fn.EXISTS(
+        _LISTERS.where(Sighting.ypid == Target.ypid, JobTarget.details | JobTarget.emails)
+    ),
+    Kind.WEBSITE: Target.path.in_(
+        _LISTERS.select(CompanyRow.website)
+        .join(CompanyRow, on=CompanyRow.ypid == Sighting.ypid)
+        .where(UNVISITED, JobTarget.websites | JobTarget.emails)
+    ),
+}
+
+_decoded = lru_cache(maxsize=32)(Filter.decode)
+
+
+def queue_for(database: Database, ypids: Sequence[str]) -> None:
+    """Part of a checkpoint: queue what each job that lists these businesses now needs for them."""
+    wanting: dict[tuple[int, FollowUp], set[str]] = defaultdict(set)
+    for ypid, job_id, *wishes in database.rows(_WISHES_FOR, ypids=list(ypids)):
+        for wish in compress(FollowUp, wishes):
+            wanting[job_id, wish].add(ypid)
+    for (job_id, wish), listed in wanting.items():
+        filters = _decoded(database.value(_FILTER, job=job_id))
+        _queue(database, job_id, pending.of_some(database, list(listed), wish, filters))
+
+
+def queue_for_stored(database: Database, job_id: int, filters: Filter) -> Queued:
+    """For what a job's searches have found already. Later pages' checkpoints do the same."""
+    queued = Queued()
+    for wish in FollowUp:
+        wishing = Statement(_WISHING.where(getattr(JobTarget, wish)))
+        searches = [id_ for (id_,) in database.rows(wishing, job=job_id)]
+        found = pending.of_searches(database, searches, wish, filters) if searches else []
+        for batch in batches([need.ypid for need in found]):
+            with database.write():
+                queued += _queue(database, job_id, pending.of_some(database, batch, wish, filters))
+    return queued
+
+
+def read_again(
+    database: Database, job_id: int, age: float, began: float, filters: Filter
+) -> Queued:
+    """Reopen the pages and websites that were older than `age` when the job's reading `began`."""
+    queued, searches = Queued(), jobs.search_ids(database, job_id)
+    for batch in batches(pending.read_before(database, searches, began - age, filters)):
+        ypids, urls = [n.ypid for n in batch if n.page], [n.website for n in batch if n.website]
+        with database.write():
+            _queue(database, job_id, batch)
+            queued += Queued(
+                database.change(_READ_PAGES_AGAIN, ypids=ypids, began=began),
+                database.change(_VISIT_AGAIN, urls=urls, began=began),
+            )
+    return queued
+
+
+def preview(
+    database: Database,
+    search_ids: Ids,
+    wishes: Collection[FollowUp],
+    age: float | None,
+    filters: Filter,
+) -> tuple[list[str], list[str]]:
+    """The paths of the detail pages that are needed now, and the URLs of the websites."""
+    found = [n for wish in wishes for n in pending.of_searches(database, search_ids, wish, filters)]
+    if age is not None:
+        found += pending.read_before(database, search_ids, database.now() - age, filters)
+    pages = dict.fromkeys(urlsplit(need.page).path for need in found if need.page)
+    return list(pages), list(dict.fromkeys(need.website for need in found if need.website))
+
+
+def drop(database: Database, search_ids: Ids, wishes: Collection[FollowUp]) -> int:
+    """End every job's wish for these, and delete the targets that are left waiting."""
+    # Without either of its halves, the wish for addresses would queue what was just dropped.
+    unwished = JobTarget.update(dict.fromkeys(map(str, {*wishes, FollowUp.EMAILS}), False))
+    unwish = Statement(unwished.where(among(JobTarget.target_id, "ids")))
+    for batch in batches(targets.all_search_ids(database) if search_ids is None else search_ids):
+        with database.write():
+            database.change(unwish, ids=list(batch))
+    dropped = 0
+    for kind, wanted in _STILL_WANTED.items():
+        unwanted = Target.kind == kind, Target.status != Status.DONE, ~wanted
+        query = Target.select(Target.id).where(*unwanted)
+        statement = Statement(query if search_ids is None else query.where(WITH_FOLLOW_UPS))
+        delete = Statement(Target.delete().where(among(Target.id, "ids"), *unwanted))
+        for rows in batches(database.rows(statement, ids=list(search_ids or ()))):
+            with database.write():
+                dropped += database.change(delete, ids=[id_ for (id_,) in rows])
+    return dropped
+
+
+def _queue(database: Database, job_id: int, found: Sequence[Need]) -> Queued:
+    pages = [{"path": urlsplit(page).path, "ypid": ypid} for ypid, page, _ in found if page]
+    visits = [{"path": url, "host": site_of(url)} for *_, url in found if url]
+    queued = Queued(
+        database.change_many(_INSERT_DETAIL, pages), database.change_many(_INSERT_VISIT, visits)
+    )
+    if pages:
+        _FOR_PAGES.begin(database, job_id, ypids=[page["ypid"] for page in pages])
+    if visits:
+        _FOR_VISITS.begin(database, job_id, urls=[visit["path"] for visit in visits])
+    return queued

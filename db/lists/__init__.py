@@ -1,0 +1,1 @@
+"""Choosing a list: filters as SQL, exclusions, merging, and reading the rows in order."""

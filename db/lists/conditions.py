@@ -1,0 +1,137 @@
+"""A `Filter` in SQL, as far as one row can answer it, with the words for those that it stops."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import Any
+
+from msgspec import Struct
+from peewee import fn
+
+from scrape_yp.db.businesses import news
+from scrape_yp.db.engine.dialect import among
+from scrape_yp.db.lists import in_area, text_search
+from scrape_yp.db.models import CompanyRow, Sighting, Target
+from scrape_yp.db.records import GIVEN_UP, Kind
+from scrape_yp.leads.filters import NO_WEBSITE, Filter
+from scrape_yp.leads.websites import WebsiteKind
+from scrape_yp.words import counted, moment
+
+FOUND_BY_SEARCHES = Sighting.select(Sighting.ypid).where(among(Sighting.target_id, "ids"))
+IN_SEARCHES = CompanyRow.ypid.in_(FOUND_BY_SEARCHES)
+HAS_OWN_WEBSITE = fn.COALESCE(CompanyRow.website_kind, "") == WebsiteKind.OWN
+
+_HAS_EMAIL, _HAS_PHONE = CompanyRow.email.is_null(False), CompanyRow.phone.is_null(False)
+_HAS_WEBSITE = CompanyRow.website.is_null(False) & (
+    fn.COALESCE(CompanyRow.website_kind, "") != WebsiteKind.DIRECTORY
+)
+UNVISITED = HAS_OWN_WEBSITE & CompanyRow.website_status.is_null()
+_PAGE_FAILED = Target.select(Target.ypid).where(
+    Target.status.in_(GIVEN_UP), Target.kind == Kind.DETAIL
+)
+_UNEXPLORED = (CompanyRow.detailed_at.is_null() & CompanyRow.ypid.not_in(_PAGE_FAILED)) | UNVISITED
+
+
+class Judge(Enum):
+    """Which of a merged business's listings have to pass."""
+
+    ANY = auto()
+    ALL = auto()
+    WEBSITE = auto()  # the one whose website its row shows
+
+
+class Doubt(Struct, frozen=True):
+    """Businesses that might pass after a crawl with `flag`."""
+
+    condition: Any
+    flag: str
+
+
+class Reason(Struct, frozen=True):
+    """Why businesses are left out, in the words that follow their number."""
+
+    singular: str
+    plural: str
+
+    @classmethod
+    def being(cls, what: str) -> "Reason":
+        return cls(f"is {what}", f"are {what}")
+
+    @classmethod
+    def having(cls, what: str) -> "Reason":
+        return cls(f"has {what}", f"have {what}")
+
+
+class Condition(Struct, frozen=True):
+    reason: Reason
+    sql: Any = None  # None where Python decides
+    judge: Judge = Judge.ANY
+    doubt: Doubt | None = None
+
+
+def of_cards(only: Filter) -> Iterator[Condition]:
+    row = CompanyRow
+    if area := only.area:
+        yield Condition(Reason.being(f"not {area.name}"), in_area.is_in(area))
+    if area := only.located_in:
+        yield Condition(Reason.being(f"not {area.name}"), in_area.is_located_in(area))
+    if words := only.words:
+        yield Condition(Reason.having(f'no "{words}"'), text_search.all_of(words))
+    if only.also:
+        yield from of_cards(only.also)
+    if only.gone is True:
+        reason = "not newly gone" if only.job else "not known to be gone"
+        yield Condition(Reason.being(reason), news.has_gone(only.job), Judge.ALL)
+    if not only.gone:
+        yield Condition(Reason.being("gone"), ~news.is_gone(only.job))
+    if only.job and only.new:
+        yield Condition(Reason.being("not new to this job"), news.is_new(only.job), Judge.ALL)
+    if only.job and only.changed:
+        reason = "not changed since this job's previous reading"
+        yield Condition(Reason.having(reason), news.has_changed(only.job))
+    if (since := only.new_since) is not None:
+        yield Condition(
+            Reason.being(f"not new since {moment(since)}"), row.first_seen >= since, Judge.ALL
+        )
+    if (since := only.changed_since) is not None:
+        yield Condition(
+            Reason.having(f"not changed since {moment(since)}"), row.changed_at >= since
+        )
+    if (since := only.seen_since) is not None:
+        yield Condition(Reason.having("not been seen in this refresh"), row.last_seen >= since)
+    if only.has_phone:
+        yield Condition(Reason.having("no phone"), _HAS_PHONE)
+    if years := only.min_years:
+        reason = f"not known to have {counted(years, 'year')} in business"
+        yield Condition(Reason.being(reason), row.years_in_business >= years)
+    if rating := only.min_rating:
+        yield Condition(Reason.having(f"no rating of {rating:g} or more"), row.rating >= rating)
+    if reviews := only.min_reviews:
+        yield Condition(
+            Reason.having(f"under {counted(reviews, 'review')}"), row.review_count >= reviews
+        )
+    if only.has_website:
+        yield Condition(Reason.having("no website"), _HAS_WEBSITE)
+    if only.has_website is False:
+        yield Condition(Reason.having("a website"), ~_HAS_WEBSITE, Judge.ALL)
+
+
+def of_follow_ups(only: Filter) -> Iterator[Condition]:
+    """They come last, so that a doubt counts no business that would be left out anyway."""
+    if only.also:
+        yield from of_follow_ups(only.also)
+    if wanted := only.website_is:
+        kind = fn.COALESCE(CompanyRow.website_kind, NO_WEBSITE)
+        fits = kind.in_(wanted) | fn.COALESCE(CompanyRow.website_status, "").in_(wanted)
+        doubt = Doubt(UNVISITED, "--websites") if goes_by_visits(only) else None
+        yield Condition(Reason.having("another kind of website"), fits, Judge.WEBSITE, doubt)
+    looking = Doubt(_UNEXPLORED, "--emails")
+    if only.has_contact:
+        yield Condition(
+            Reason.having("no phone or e-mail address"), _HAS_PHONE | _HAS_EMAIL, doubt=looking
+        )
+    if only.has_email:
+        yield Condition(Reason.having("no e-mail address"), _HAS_EMAIL, doubt=looking)
+
+
+def goes_by_visits(only: Filter) -> bool:
+    return bool(set(only.website_is) - {*WebsiteKind, NO_WEBSITE})

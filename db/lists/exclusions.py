@@ -1,0 +1,55 @@
+"""Lists of contacts that narrow follow-ups. They are stored, since any machine may queue one."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from scrape_yp.db.engine.connection import Database, batches
+from scrape_yp.db.engine.dialect import among
+from scrape_yp.db.engine.statement import Parameter, Statement, parameters
+from scrape_yp.db.models import Excluded, JobRow
+from scrape_yp.leads.contacts import ContactList
+from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.packed_set import PackedSet
+
+_SORTED_AT_ONCE = 500_000  # keys. An index takes them faster in order
+
+_OF_LIST = Excluded.digest == Parameter("digest")
+_INSERT = Statement(Excluded.insert(**parameters("digest", "key")).on_conflict_ignore())
+_AMONG = Statement(Excluded.select(Excluded.key).where(_OF_LIST, among(Excluded.key, "keys")))
+_DIGESTS = Statement(Excluded.select(Excluded.digest).distinct())
+_KEYS = Statement(Excluded.select(Excluded.key).where(_OF_LIST))
+_JOBS_FILTERS = Statement(JobRow.select(JobRow.follow_up_filter))
+_DROP = Statement(Excluded.delete().where(_OF_LIST))
+
+
+def store(database: Database, lists: Sequence[ContactList]) -> None:
+    """Before any job names them. Lists that no job names any more are dropped."""
+    if not lists:
+        return
+    filters = (Filter.decode(stored) for (stored,) in database.rows(_JOBS_FILTERS))
+    in_use = {
+        each.digest for only in (*filters, Filter(exclude=(*lists,))) for each in only.exclude
+    }
+    for digest in {digest for (digest,) in database.rows(_DIGESTS)} - in_use:
+        with database.write():
+            database.change(_DROP, digest=digest)
+    for each in lists:
+        keys = iter(each.keys)
+        while some := sorted(itertools.islice(keys, _SORTED_AT_ONCE)):
+            for batch in batches(some):
+                with database.write():
+                    database.change_many(
+                        _INSERT, ({"digest": each.digest, "key": k} for k in batch)
+                    )
+
+
+def with_keys(database: Database, listed: ContactList) -> ContactList:
+    keys = PackedSet()
+    for (key,) in database.stream(_KEYS, digest=listed.digest):
+        keys.add(key)
+    return replace(listed, keys=keys)
+
+
+def among_stored(database: Database, listed: ContactList, keys: list[str]) -> frozenset[str]:
+    return frozenset(key for (key,) in database.rows(_AMONG, digest=listed.digest, keys=keys))

@@ -1,0 +1,128 @@
+"""Holding businesses against a `Filter`, one at a time. Exports and follow-ups both use this."""
+
+from collections.abc import Callable, Container, Iterator, Sequence, Set
+from functools import partial, reduce
+from itertools import chain
+from operator import add
+from typing import Any, NamedTuple
+
+from peewee import SQL, Case, fn
+
+from scrape_yp.db.businesses.companies import read_list
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.dialect import among
+from scrape_yp.db.engine.statement import Statement, columns
+from scrape_yp.db.lists import conditions, exclusions
+from scrape_yp.db.lists.conditions import Condition, Judge, Reason
+from scrape_yp.db.models import CompanyRow
+from scrape_yp.leads import chains, contact_keys
+from scrape_yp.leads.contacts import ContactList
+from scrape_yp.leads.filters import Filter
+
+_TOWN = CompanyRow.city.concat(CompanyRow.state)
+_REPEATED = CompanyRow.select(CompanyRow.domain).group_by(CompanyRow.domain)
+_WIDESPREAD = _REPEATED.where(CompanyRow.street.is_null(False)).having(
+    (fn.COUNT(CompanyRow.state.distinct()) >= chains.STATES)
+    | (fn.COUNT(_TOWN.distinct()) >= chains.TOWNS)
+)
+_ALL_WIDESPREAD = Statement(  # the inner query reads only an index
+    _WIDESPREAD.where(CompanyRow.domain.in_(_REPEATED.having(fn.COUNT(SQL("*")) >= chains.STATES)))
+)
+_THESE_WIDESPREAD = Statement(_WIDESPREAD.where(among(CompanyRow.domain, "domains")))
+
+
+class Glance(NamedTuple):
+    """As much of a business as Python has to see."""
+
+    id: int
+    name: str
+    state: str | None
+    phone: str | None
+    extra_phones: str | None
+    email: str | None
+    emails: str | None
+    domain: str | None
+    website: str | None
+    website_kind: str | None
+    website_status: str | None
+    gone_at: float | None
+    fax: str | None
+    other_contacts: str | None
+    yp_url: str | None
+    social_links: str | None
+
+    @property
+    def keys(self) -> Iterator[str]:
+        """Of every contact that it has ever shown: whoever asked not to be called still has."""
+        lists = filter(None, (self.extra_phones, self.emails, self.other_contacts))
+        contacts = filter(None, chain((self.phone, self.fax), *map(read_list, lists)))
+        yield from contact_keys.of_business(contacts, self.website, self.domain)
+        for link in read_list(self.social_links) if self.social_links else ():
+            yield from contact_keys.of_profile(link)
+        # An earlier export may have nothing else by which to know it.
+        if not self.phone and self.yp_url and (page := contact_keys.key_of(self.yp_url)):
+            yield page
+
+
+GLANCE = columns(CompanyRow, Glance)
+
+
+class Sieve:
+    """A business's *marks* have bit N set if it fails the Nth of `conditions`.
+
+    Above those bits, as many again say whether that condition's doubt applies to it.
+    """
+
+    def __init__(self, only: Filter) -> None:
+        self._only = only
+        cards = list(conditions.of_cards(only))
+        reasons = [Reason.being(f"in {each.name}") for each in only.exclude]
+        reasons += [Reason("is a chain", "are chains")] if only.no_chains else []
+        in_python = [Condition(reason, judge=Judge.ALL) for reason in reasons]
+        self.conditions = [*cards, *in_python, *conditions.of_follow_ups(only)]
+        self.failing = (1 << len(self.conditions)) - 1  # the bits that are not doubts
+        self._first_in_python = len(cards)
+
+    @property
+    def marks_in_sql(self) -> Any:
+        count, numbered = len(self.conditions), list(enumerate(self.conditions))
+        fails = (
+            Case(None, [(c.sql, 0)], SQL(str(1 << n))) for n, c in numbered if c.sql is not None
+        )
+        doubts = (
+            Case(None, [(c.doubt.condition, SQL(str(1 << count + n)))], 0)
+            for n, c in numbered
+            if c.doubt
+        )
+        return reduce(add, (*fails, *doubts), fn.ABS(0))
+
+    def marker(self, database: Database, few: Sequence[Glance] | None) -> Callable[[Glance], int]:
+        """The marks that SQL cannot give: for any business, or more cheaply for these `few`."""
+        tests = [partial(_is_in, _keys(database, each, few)) for each in self._only.exclude]
+        if self._only.no_chains:
+            domains = None if few is None else [glance.domain for glance in few]
+            tests.append(partial(_is_chain, widespread(database, domains)))
+        bits = [(1 << n, test) for n, test in enumerate(tests, self._first_in_python)]
+        return lambda glance: sum([bit for bit, test in bits if test(glance)])
+
+
+def widespread(database: Database, domains: Sequence[str | None] | None) -> set[str]:
+    """Those of these domains, or of all, that the stored businesses show to be chains'."""
+    statement = _ALL_WIDESPREAD if domains is None else _THESE_WIDESPREAD
+    rows = database.rows(statement, domains=list(filter(None, domains or ())))
+    return {domain for (domain,) in rows}
+
+
+def _keys(database: Database, listed: ContactList, few: Sequence[Glance] | None) -> Set[str]:
+    """A worker has the list only as it is stored."""
+    if listed.keys or few is None:
+        return listed.keys
+    return exclusions.among_stored(database, listed, [key for each in few for key in each.keys])
+
+
+def _is_in(keys: Set[str], glance: Glance) -> bool:
+    return not keys.isdisjoint(glance.keys)
+
+
+def _is_chain(domains: Container[str], glance: Glance) -> bool:
+    return chains.is_chain(glance.name, glance.state, glance.domain, domains)

@@ -1,0 +1,155 @@
+"""Reading businesses: for exports, and for browsing."""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from peewee import fn
+
+from scrape_yp.db.businesses import companies
+from scrape_yp.db.engine.connection import Database, Row
+from scrape_yp.db.engine.dialect import among, json_list
+from scrape_yp.db.engine.statement import Parameter, Statement, columns
+from scrape_yp.db.lists import filtering
+from scrape_yp.db.lists.choice import Choice, choose
+from scrape_yp.db.models import CompanyRow, Sighting, Target
+from scrape_yp.leads.chains import is_chain
+from scrape_yp.leads.company import COMPANY_FIELDS, Company
+from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.lead import Lead, merged
+
+_ALWAYS_THERE = ("ypid", "name", "claimed", "advertiser", "yp_url")
+_ROWS_A_LOOK = 10_000
+_ROWS_A_READ = 1000
+
+_FOUND_BY = (
+    Sighting.select(json_list(Target.category.concat(" in ").concat(Target.place)))
+    .join(Target, on=Target.id == Sighting.target_id)
+    .where(Sighting.ypid == CompanyRow.ypid)
+)
+_THESE = Statement(
+    CompanyRow.select(
+        CompanyRow.id, _FOUND_BY, CompanyRow.first_seen, CompanyRow.last_seen, CompanyRow.changes,
+        CompanyRow.gone_at, *columns(CompanyRow, Company),
+    ).where(among(CompanyRow.id, "ids"))
+)  # fmt: skip
+_ID = Statement(CompanyRow.select(CompanyRow.id).where(CompanyRow.ypid == Parameter("ypid")))
+_NAME = fn.LOWER(CompanyRow.name)
+ORDERS: dict[str, list[Any]] = {
+    "newest": [],
+    "oldest": [],
+    "name": [_NAME],
+    "town": [CompanyRow.city.is_null(), CompanyRow.state, CompanyRow.city, _NAME],
+    "rating": [fn.COALESCE(CompanyRow.rating, 0).desc()],
+    "reviews": [fn.COALESCE(CompanyRow.review_count, 0).desc()],
+    "years": [fn.COALESCE(CompanyRow.years_in_business, 0).desc()],
+}
+
+
+def stream(database: Database, choice: Choice) -> Iterator[Lead]:
+    """In batches: a read left open for a slow consumer would keep SQLite from reusing its WAL."""
+    widespread = filtering.widespread(database, None)
+    for start in range(0, len(choice.ids), _ROWS_A_READ):
+        yield from _leads(database, choice, choice.ids[start : start + _ROWS_A_READ], widespread)
+
+
+def some(database: Database, choice: Choice, start: int, count: int) -> list[Lead]:
+    return list(_leads(database, choice, choice.ids[start : start + count], None))
+
+
+def one(database: Database, ypid: str) -> Lead | None:
+    ids = [id_ for (id_,) in database.rows(_ID, ypid=ypid)]
+    return next(_leads(database, Choice(), ids, None), None)
+
+
+def count_with_no_zip(database: Database, choice: Choice) -> int:
+    return _count_lacking(database, choice, CompanyRow.zip)
+
+
+def count_with_email(database: Database, choice: Choice) -> int:
+    return len(choice.ids) - _count_lacking(database, choice, CompanyRow.email)
+
+
+def searches_that_found(database: Database, choice: Choice) -> list[int]:
+    listed = CompanyRow.select(CompanyRow.ypid).where(among(CompanyRow.id, "ids"))
+    query = Sighting.select(Sighting.target_id).distinct().where(Sighting.ypid.in_(listed))
+    return [id_ for (id_,) in database.rows(Statement(query), ids=_listings(choice))]
+
+
+def _count_lacking(database: Database, choice: Choice, column: Any) -> int:
+    """A merged row has a value if any of its listings does."""
+    query = CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"), column.is_null())
+    lacking = {id_ for (id_,) in database.rows(Statement(query), ids=_listings(choice))}
+    return sum(lacking.issuperset(choice.listings.get(id_, [id_])) for id_ in choice.ids)
+
+
+def _listings(choice: Choice) -> list[int]:
+    return [*choice.ids, *(id_ for several in choice.listings.values() for id_ in several[1:])]
+
+
+def in_order(database: Database, choice: Choice, order: str) -> Choice:
+    """`order` is one of `ORDERS`."""
+    if not ORDERS[order]:
+        return replace(choice, ids=choice.ids[:: -1 if order == "newest" else 1])
+    query = CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"))
+    rows = database.stream(
+        Statement(query.order_by(*ORDERS[order], CompanyRow.id)), ids=list(choice.ids)
+    )
+    return replace(choice, ids=array("q", (id_ for (id_,) in rows)))
+
+
+def browse(
+    database: Database, only: Filter, before: int | None, limit: int
+) -> tuple[list[Lead], int | None]:
+    """Some leads, newest first, and the `before` that goes on from there, or None at the end.
+
+    Where the filter allows, only so many rows are looked at. So a rare match may give few leads,
+    or none, before the end.
+    """
+    before = before or companies.newest_id(database) + 1
+    floor = 0 if only.compares_businesses else before - _ROWS_A_LOOK
+    window = [] if only.compares_businesses else [CompanyRow.id.between(floor, before - 1)]
+    choice = choose(database, None, only, *window)
+    ids = choice.ids[: bisect_left(choice.ids, before)][::-1]
+    resume = ids[limit - 1] if len(ids) > limit else floor if floor > 1 else None
+    return list(_leads(database, choice, ids[:limit], None)), resume
+
+
+def fill_of_newest(database: Database, sample: int) -> dict[str, float]:
+    """For each field that can be blank, the share of the newest businesses that have it."""
+    names = [name for name in COMPANY_FIELDS if name not in _ALWAYS_THERE]
+    newest = CompanyRow.select(CompanyRow.id).order_by(CompanyRow.id.desc()).limit(sample)
+    counts = (fn.COUNT(getattr(CompanyRow, name)) for name in ("id", *names))
+    ((total, *filled),) = database.rows(
+        Statement(CompanyRow.select(*counts).where(CompanyRow.id.in_(newest)))
+    )
+    return {name: count / total for name, count in zip(names, filled, strict=True) if total}
+
+
+def _leads(
+    database: Database, choice: Choice, ids: Sequence[int], widespread: Container[str] | None
+) -> Iterator[Lead]:
+    others = [other for id_ in ids for other in choice.listings.get(id_, ())]
+    rows = database.rows(_THESE, ids=[*ids, *others])
+    found = [(row, companies.from_row(row[6:])) for row in rows]
+    if widespread is None:
+        widespread = filtering.widespread(database, [company.domain for _, company in found])
+    leads = {row[0]: _lead(row, company, widespread) for row, company in found}
+    for id_ in ids:
+        several = choice.listings.get(id_)
+        yield merged([leads[each] for each in several]) if several else leads[id_]
+
+
+def _lead(row: Row, company: Company, widespread: Container[str]) -> Lead:
+    found_by, first_seen, last_seen, changes, gone_at = row[1:6]
+    return Lead(
+        company,
+        tuple(sorted(companies.read_list(found_by))),
+        first_seen,
+        last_seen,
+        is_chain(company.name, company.state, company.domain, widespread),
+        companies.read_changes(changes) if changes else (),
+        gone_at,
+    )

@@ -1,0 +1,61 @@
+"""All that a page or a visit adds to the database, apart from its target's cursor."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from scrape_yp.db.businesses import companies, removals, shared_domains, websites
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import follow_ups
+from scrape_yp.db.queue import counters, hosts
+from scrape_yp.db.records import Claim, Kind
+from scrape_yp.db.reports import timeline
+from scrape_yp.leads import changes, ownership
+from scrape_yp.leads.company import Finding, Listing
+
+
+def save(
+    database: Database,
+    host: str,
+    claim: Claim,
+    url: str,
+    listings: Sequence[Listing],
+    lacking: Mapping[str, int],
+) -> None:
+    """Inside `Queue.checkpoint`."""
+    hosts.note_good_page(database, host, url if listings else None)
+    if not listings:
+        timeline.note(database, 0, 0)
+        return
+    listings, changed = shared_domains.settle(database, listings)
+    new = companies.save(database, claim, listings)
+    if claim.kind == Kind.DETAIL and claim.reading_began:
+        removals.after_page(database, listings[0].company, claim.reading_began)
+    counters.add(database, host, {counters.PAGES: 1})
+    timeline.note(database, 1, new)
+    follow_ups.queue_for(database, [*(listing.company.ypid for listing in listings), *changed])
+    if claim.kind == Kind.SEARCH:
+        counters.note_lacking(database, host, lacking)
+
+
+def save_visit(database: Database, claim: Claim, found: Finding, rest: float) -> None:
+    """Inside `Queue.checkpoint`. The host is to be left alone for `rest` seconds."""
+    found, now = replace(found, link=claim.path), database.now()
+    owners = companies.owners_of(database, claim.path)
+    # First they lose whatever they still have from another link.
+    current = {was.company.ypid: changes.relisted(was, was.listed) for was in owners}
+    before = companies.with_findings(database, current).values()
+    visited = [changes.after_visit(entry, found) for entry in before]
+    taken = [entry.finding for entry in visited if entry.finding] or [found]
+    best = max(taken, key=lambda each: bool(each.emails))
+    kept = ownership.for_later_listings(found, best)
+    websites.save(database, claim, kept, best, rest)
+    timeline.note(database, 0, 0)
+    companies.update(
+        database,
+        (
+            changes.visit_recorded(was, entry, now, claim.reading_began)
+            for was, entry in zip(owners, visited, strict=True)
+        ),
+    )
+    follow_ups.queue_for(database, [entry.company.ypid for entry in owners])

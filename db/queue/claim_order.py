@@ -1,0 +1,110 @@
+"""Which target a worker takes next.
+
+The searches of the job that was started last go first, then its business pages, then other jobs'
+work. Since all draw on one budget, work also waits while what outranks it is running: idle workers
+would otherwise spend most of the requests on it. Websites have a line of their own.
+"""
+
+from typing import Any
+
+from peewee import Case, fn
+
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.dialect import among, locking
+from scrape_yp.db.engine.statement import Parameter, Statement
+from scrape_yp.db.models import JobTarget, Target
+from scrape_yp.db.queue.transitions import DETAIL_PRIORITY, LAST_PRIORITY, SEARCH_PRIORITY
+from scrape_yp.db.records import UNFINISHED, Claim, Kind, Scope, Source, Status
+
+_Running = Target.alias()
+_RUNNING = (_Running.status == Status.IN_PROGRESS) & (_Running.source == Source.YELLOWPAGES)
+_SEARCH_RUNNING = fn.EXISTS(
+    _Running.select(_Running.id).where(_RUNNING, _Running.kind == Kind.SEARCH)
+)
+# Not one that keeps failing, which would hold up all the rest.
+_TOP_NAMED_RUNNING = _Running.select(fn.MAX(_Running.priority)).where(
+    _RUNNING, _Running.priority > SEARCH_PRIORITY, _Running.failures == 0
+)
+_LOWEST_PRIORITY = fn.COALESCE(
+    _TOP_NAMED_RUNNING, Case(None, [(_SEARCH_RUNNING, DETAIL_PRIORITY + 1)], LAST_PRIORITY)
+)
+_ANY_SEARCH = (Target.priority > DETAIL_PRIORITY) & (Target.kind == Kind.SEARCH)
+_TOP_NAMED = Statement(_TOP_NAMED_RUNNING)
+# Untried, or last failed before the host's latest good page.
+_WORTH_A_TRY = fn.COALESCE(Target.good_pages_at_failure, -1) != Parameter("good_pages")
+_BEING_VISITED = Statement(
+    Target.select(Target.host).where(
+        Target.status == Status.IN_PROGRESS, Target.source == Source.WEBSITE
+    )
+)
+
+
+class Line:
+    """The targets that are due and meet some conditions, in the order that they are claimed."""
+
+    def __init__(self, due: Any) -> None:
+        self._any = Statement(due)
+        self._first_worth_a_try = Statement(locking(due.where(_WORTH_A_TRY), skip_locked=True))
+        self._first = Statement(locking(due, skip_locked=True))
+
+    def has_any(self, database: Database, **values: object) -> bool:
+        return database.value(self._any, now=database.now(), **values) is not None
+
+    def first(self, database: Database, **values: object) -> int | None:
+        """Inside a write."""
+        target_id: int | None = database.value(self._first_worth_a_try, **values)
+        return target_id or database.value(self._first, **values)
+
+
+class ClaimOrder:
+    """Among all targets, or only those of one job."""
+
+    def __init__(self, database: Database, scope: Scope | None) -> None:
+        self._database = database
+        self.ours = Target.select(Target.id).limit(1)
+        if scope:  # the bound on the priority spares a walk through all the older jobs' targets
+            links = JobTarget.select(JobTarget.job_id).where(JobTarget.job_id == scope.job_id)
+            self.ours = self.ours.where(
+                Target.priority >= scope.rank + LAST_PRIORITY,
+                fn.EXISTS(links.where(JobTarget.target_id == Target.id)),
+            )
+        due = self.ours.where(
+            Target.status == Status.PLANNED, Target.not_before <= Parameter("now")
+        )
+        in_order = due.order_by(Target.priority.desc(), Target.not_before.desc(), Target.id)
+        self.due = in_order.where(Target.source == Source.YELLOWPAGES)
+        self.in_turn = Line(self.due.where(Target.priority >= _LOWEST_PRIORITY))
+        self.out_of_turn = Line(self.due.where(_ANY_SEARCH))  # even while higher work is running
+        self._due_above = Line(self.due.where(Target.priority > Parameter("priority")))
+        unfinished = self.ours.where(Target.status.in_(UNFINISHED), among(Target.source, "sources"))
+        self._unfinished = Statement(unfinished)
+        self._untried = Statement(unfinished.where(Target.good_pages_at_failure.is_null()))
+        websites = in_order.where(Target.source == Source.WEBSITE, ~among(Target.host, "busy"))
+        self._websites = Statement(websites.select_extend(Target.host).limit(Parameter("most")))
+
+    def has_unfinished(self, *sources: Source) -> bool:
+        """Of these sources, or else of any. One statement, so that no work slips between two."""
+        return bool(self._database.rows(self._unfinished, sources=list(sources or Source)))
+
+    def visits(self, at_once: int) -> list[int]:
+        """The websites to visit now: `at_once` in all, and one on a host, across all machines."""
+        database = self._database
+        now, busy = database.now(), [host for (host,) in database.rows(_BEING_VISITED)]
+        chosen: dict[str, int] = {}
+        while (room := at_once - len(busy) - len(chosen)) > 0:
+            rows = database.rows(self._websites, now=now, busy=[*busy, *chosen], most=room)
+            for target_id, host in rows:
+                chosen.setdefault(host, target_id)
+            if len(rows) < room:
+                break
+        return list(chosen.values())
+
+    def must_give_way(self, claim: Claim) -> bool:
+        """After a page: to a later job's work that is running or waiting."""
+        database, priority = self._database, max(claim.priority, SEARCH_PRIORITY)
+        is_outranked = (database.value(_TOP_NAMED) or 0) > priority
+        return is_outranked or self._due_above.has_any(database, priority=priority)
+
+    def has_untried(self) -> bool:
+        """Whether some unfinished target has not failed on the page that it is at."""
+        return bool(self._database.rows(self._untried, sources=[Source.YELLOWPAGES]))

@@ -1,0 +1,50 @@
+"""Which jobs wait for which targets. A target may belong to several."""
+
+from typing import Any
+
+from peewee import fn
+
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.dialect import among
+from scrape_yp.db.engine.statement import Parameter, Statement
+from scrape_yp.db.models import JobTarget, Reading, Target
+from scrape_yp.db.queue.transitions import USUAL_PRIORITY
+
+LINKED = JobTarget.select(JobTarget.target_id).where(JobTarget.job_id == Parameter("job"))
+WAITED_FOR = Target.id.in_(LINKED)
+
+
+_Later = Reading.alias()
+IS_OPEN_READING = Reading.ended.is_null() & ~fn.EXISTS(
+    _Later.select(_Later.id).where(_Later.job_id == Reading.job_id, _Later.id > Reading.id)
+)
+OPEN_JOBS = Reading.select(Reading.job_id).where(IS_OPEN_READING)
+_NAMING = Statement(
+    JobTarget.select(JobTarget.job_id).where(
+        JobTarget.target_id == Parameter("id"), JobTarget.is_named
+    )
+)
+
+
+class Waiting:
+    """Makes a job wait for the targets that meet a condition, and gives them its place in line."""
+
+    def __init__(self, condition: Any) -> None:
+        targets = Target.select(Parameter("job"), Target.id).where(condition)
+        link = JobTarget.insert_from(targets, [JobTarget.job_id, JobTarget.target_id])
+        self._link = Statement(link.on_conflict_ignore())
+        raised = Target.update(priority=USUAL_PRIORITY).where(condition, Target.outcome.is_null())
+        self._raise = Statement(raised)
+
+    def begin(self, database: Database, job_id: int, **values: object) -> None:
+        """Inside a write."""
+        if database.change(self._link, job=job_id, **values):
+            database.change(self._raise, **values)
+
+
+FOR_THESE = Waiting(among(Target.id, "ids"))
+
+
+def naming(database: Database, search_id: int) -> list[int]:
+    """The ids of the jobs that have this search as one of their own."""
+    return [id_ for (id_,) in database.rows(_NAMING, id=search_id)]

@@ -1,0 +1,179 @@
+"""The queue as an operator changes it: adding, removing and resetting targets."""
+
+from collections.abc import Iterator, Sequence
+
+from peewee import Case, fn
+
+from scrape_yp.db.engine.connection import Database, batches
+from scrape_yp.db.engine.dialect import among, greatest, new_id
+from scrape_yp.db.engine.statement import Parameter, Statement, parameters
+from scrape_yp.db.models import JobRow, JobTarget, RetiredId, Sighting, Target
+from scrape_yp.db.queue import dead_letters, edges, job_targets
+from scrape_yp.db.queue.transitions import (
+    CLEAN_SLATE,
+    FINISHED,
+    FROM_THE_START,
+    REOPENED,
+)
+from scrape_yp.db.records import GIVEN_UP, Kind, Outcome, Search, Status
+
+NEW_ID = new_id(
+    greatest(
+        Target.select(fn.COALESCE(fn.MAX(Target.id), 0)),
+        RetiredId.select(fn.COALESCE(fn.MAX(RetiredId.target_id), 0)),
+    )
+)
+
+_THESE = among(Target.id, "ids")
+_SEARCH = Target.kind == Kind.SEARCH
+_NOT_DONE = Target.status != Status.DONE
+
+_INSERT = Statement(
+    Target.insert(
+        id=NEW_ID,
+        kind=Kind.SEARCH,
+        status=Status.PLANNED,
+        next_page_url=Parameter("path"),
+        edge=edges.IF_TRUSTED,
+        **parameters("path", "category", "place", "page_target"),
+    ).on_conflict_ignore()
+)
+_IDS = Statement(Target.select(Target.id).where(among(Target.path, "paths")))
+_PATHS = Statement(Target.select(Target.id, Target.path).where(_SEARCH))
+_NEVER_FOUND = Statement(
+    Target.select(Target.id).where(Target.status.in_(GIVEN_UP), Target.last_listing_id.is_null())
+)
+_HIGHEST_LIMIT = (
+    JobTarget.select(fn.COALESCE(fn.MAX(JobRow.page_limit), 0))
+    .join(JobRow, on=JobRow.id == JobTarget.job_id)
+    .where(
+        JobTarget.target_id == Target.id, JobTarget.is_named, JobRow.id.in_(job_targets.OPEN_JOBS)
+    )
+)
+_MAY_GO_ON = _THESE & (_NOT_DONE | Target.outcome.in_((Outcome.CAPPED, Outcome.TOWN_COMPLETE)))
+_SET_LIMIT, _SET_JOBS_LIMIT = (
+    Statement(Target.update(page_target=limit).where(_MAY_GO_ON, Target.page_target != limit))
+    for limit in (Parameter("pages"), greatest(Parameter("pages"), _HIGHEST_LIMIT))
+)
+_UNCAP = Statement(
+    Target.update(**REOPENED).where(
+        _THESE, Target.outcome == Outcome.CAPPED, Target.page_current < Target.page_target
+    )
+)
+_RESTORE = Statement(
+    Target.update(**REOPENED, **CLEAN_SLATE).where(_THESE, Target.outcome == Outcome.REMOVED)
+)
+_IN_REFRESH = Target.reading_number > 0
+_HAS_FOUND = fn.EXISTS(Sighting.select(Sighting.ypid).where(Sighting.target_id == Target.id))
+_CALL_OFF = Statement(
+    Target.update(
+        **FINISHED | {"outcome": Case(None, [(_IN_REFRESH, Outcome.CAPPED)], Outcome.REMOVED)}
+    ).where(_THESE, _NOT_DONE, _IN_REFRESH | _HAS_FOUND)
+)
+_REMOVE = Statement(Target.delete().where(_THESE, _NOT_DONE))
+_FORGET = Statement(Target.delete().where(_THESE, Target.outcome == Outcome.EMPTY, ~_HAS_FOUND))
+_RESTART = Statement(
+    Target.update(**FROM_THE_START).where(
+        _THESE, Target.outcome == Outcome.SHORT, Target.next_page_url == Target.path
+    )
+)
+_RESET = Statement(
+    Target.update(**REOPENED, **CLEAN_SLATE).where(_THESE, Target.status.in_(GIVEN_UP))
+)
+
+
+def add(database: Database, searches: Sequence[Search], page_limit: int) -> int:
+    """Queue those of the searches that are new, and return how many that is."""
+    new = 0
+    for batch in batches(searches):
+        rows = [
+            {
+                "path": s.path,
+                "category": s.category,
+                "place": s.place,
+                "edge": s.edge,
+                "page_target": page_limit,
+            }
+            for s in batch
+        ]
+        with database.write():
+            new += database.change_many(_INSERT, rows)
+    return new
+
+
+def find(database: Database, paths: Sequence[str]) -> list[int]:
+    return [id_ for (id_,) in database.rows(_IDS, paths=list(paths))]
+
+
+def search_paths(database: Database) -> Iterator[tuple[int, str]]:
+    """The id and the path of every search."""
+    return database.stream(_PATHS)
+
+
+def never_found(database: Database) -> set[int]:
+    """The ids of those that failed without having listed anything."""
+    return {id_ for (id_,) in database.rows(_NEVER_FOUND)}
+
+
+def all_search_ids(database: Database) -> list[int]:
+    return [id_ for id_, _ in search_paths(database)]
+
+
+def limit(
+    database: Database, search_ids: Sequence[int], pages: int, *, for_all_jobs: bool = False
+) -> tuple[int, int]:
+    """Set the searches' page limit. Returns how many that changes, and how many now go on.
+
+    Unless it is `for_all_jobs`, an unfinished job that needs more pages of a search gets them.
+    """
+    statement = _SET_LIMIT if for_all_jobs else _SET_JOBS_LIMIT
+    changed = reopened = 0
+    for batch in batches(search_ids):
+        with database.write():
+            changed += database.change(statement, ids=list(batch), pages=pages)
+            reopened += database.change(_UNCAP, ids=list(batch))
+    return changed, reopened
+
+
+def restore(database: Database, search_ids: Sequence[int]) -> int:
+    """Put those that were removed half-way back in the queue. Returns how many."""
+    count = 0
+    for batch in batches(search_ids):
+        with database.write():
+            count += database.change(_RESTORE, ids=list(batch))
+    return count
+
+
+def remove(database: Database, ids: Sequence[int]) -> int:
+    """Drop these targets, unless they are DONE. A worker that holds one loses its claim.
+
+    A search that has found something stays, as DONE, so that exports still know what it found.
+    """
+    count = 0
+    for batch in batches(ids):
+        with database.write():
+            dead_letters.drop(database, batch)
+            now = database.now()
+            count += database.change(_CALL_OFF, ids=list(batch), status=Status.DONE, now=now)
+            count += database.change(_REMOVE, ids=list(batch))
+    return count
+
+
+def forget_empty(database: Database, search_ids: Sequence[int]) -> int:
+    """Drop those that have never listed anything, such as a misspelt one."""
+    with database.write():
+        return database.change(_FORGET, ids=list(search_ids))
+
+
+def reset(database: Database, ids: Sequence[int]) -> int:
+    """Put those of these targets that are FAILED or STUCK back in the queue, at their cursor.
+
+    A short search whose cursor points back at its first page starts afresh.
+    """
+    count = 0
+    for batch in batches(ids):
+        with database.write():
+            database.change(_RESTART, ids=list(batch))
+            count += database.change(_RESET, ids=list(batch))
+            dead_letters.drop(database, batch)
+    return count

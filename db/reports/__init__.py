@@ -1,0 +1,1 @@
+"""Counts and overviews, for people and for scripts."""

@@ -1,0 +1,206 @@
+"""How many targets stand where, and how many pages they have left."""
+
+import collections
+import math
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from peewee import SQL, Case, Select, fn
+
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.dialect import among, greatest, least
+from scrape_yp.db.engine.statement import Parameter, Statement
+from scrape_yp.db.models import JobTarget, Target
+from scrape_yp.db.queue import job_targets
+from scrape_yp.db.records import GIVEN_UP, UNFINISHED, FollowUp, Kind, Outcome, Status
+from scrape_yp.db.reports.overview import Ids
+
+CUT = (Outcome.CAPPED, Outcome.REMOVED)  # done, before the end of the list
+
+# Guesses, which the plan of a job and its time left share.
+USUAL_PAGES = 5  # for a search that is not yet open, until some have finished
+PAGES_TO_THE_EDGE = 2.5  # for a search that stops at its town's edge, with its share of the checks
+OWN_BUSINESSES = 20  # that such a search is the first to find in its area
+# The share of businesses whose page is read: with `EMAILS`, those whose website gives no address.
+PAGES_A_BUSINESS = {FollowUp.DETAILS: 1.0, FollowUp.EMAILS: 0.7}
+
+# An average over a million searches is slow, so it is taken over a sample of about `_SAMPLE`. Each
+# id falls into one of `_LOTS` lots, and the sample is as many of the first lots as that takes.
+_SAMPLE = 10_000
+_LOTS = 1009  # a prime, so that the sample follows no pattern of categories and places
+_LOT = Target.id - Target.id / _LOTS * _LOTS  # the remainder: peewee takes % for LIKE
+
+
+class Statuses(dict[Status, int]):
+    """A count for every status."""
+
+    @property
+    def total(self) -> int:
+        return sum(self.values())
+
+    @property
+    def unfinished(self) -> int:
+        return sum(self[status] for status in UNFINISHED)
+
+    @property
+    def given_up(self) -> int:
+        return sum(self[status] for status in GIVEN_UP)
+
+
+class _Count(NamedTuple):
+    status: str
+    outcome: str | None
+    kind: str
+    targets: int
+
+
+@dataclass(frozen=True, slots=True)
+class Census:
+    counts: list[_Count] = field(default_factory=list)
+
+    @property
+    def targets(self) -> Statuses:
+        return self._statuses(*Kind)
+
+    @property
+    def searches(self) -> Statuses:
+        return self._statuses(Kind.SEARCH)
+
+    @property
+    def details(self) -> Statuses:
+        return self._statuses(Kind.DETAIL)
+
+    @property
+    def websites(self) -> Statuses:
+        return self._statuses(Kind.WEBSITE)
+
+    @property
+    def outcomes(self) -> dict[Outcome, int]:
+        """Only those that occur."""
+        totals: collections.Counter[str | None] = collections.Counter()
+        for count in self.counts:
+            totals[count.outcome] += count.targets
+        return {outcome: totals[outcome] for outcome in Outcome if totals[outcome]}
+
+    @property
+    def cut(self) -> int:
+        return sum(self.outcomes.get(outcome, 0) for outcome in CUT)
+
+    def _statuses(self, *kinds: Kind) -> Statuses:
+        totals = Statuses(dict.fromkeys(Status, 0))
+        for count in self.counts:
+            totals[Status(count.status)] += count.targets if count.kind in kinds else 0
+        return totals
+
+
+def _mean(value: Any, outcome: Any) -> Statement:
+    """Over the searches with this outcome and the parameter's status, in the first `lots` lots."""
+    state = Target.status == Parameter("status"), outcome, Target.kind == Kind.SEARCH
+    return Statement(Target.select(fn.AVG(value)).where(*state, Parameter("lots") > _LOT))
+
+
+def _lots_to_sample(searches: int) -> int:
+    """All of them, if there are few searches."""
+    return math.ceil(_LOTS * _SAMPLE / searches)
+
+
+def _count(status: Status, outcome: Outcome | None, kind: Kind) -> Any:
+    state = Target.status == status, Target.outcome == outcome, Target.kind == kind
+    return Target.select(fn.COUNT(SQL("*"))).where(*state)
+
+
+_UNDER_WAY = [(status, None) for status in UNFINISHED]
+_ENDED = [(outcome.status, outcome) for outcome in Outcome]
+_STATES = [
+    *((*state, kind) for state in (*_UNDER_WAY, *_ENDED) for kind in (Kind.SEARCH, Kind.DETAIL)),
+    *((*state, Kind.WEBSITE) for state in (*_UNDER_WAY, (Status.DONE, Outcome.COMPLETE))),
+]
+_STATE = (Target.status, Target.outcome, Target.kind)
+
+# Counting each state's stretch of the index takes half as long as grouping the same rows.
+_OF_ALL = Statement(Select(columns=[_count(*state) for state in _STATES]))
+_OF_SOME = Statement(
+    Target.select(*_STATE, fn.COUNT(SQL("*"))).where(among(Target.id, "ids")).group_by(*_STATE)
+)
+
+_STOPS_AT_EDGE = Target.edge.is_null(False) & ~Target.is_a_check
+_PAGES = fn.COALESCE(
+    Case(None, [(_STOPS_AT_EDGE, PAGES_TO_THE_EDGE)]),
+    (Target.site_total + Parameter("size") - 1) / Parameter("size"),
+    Parameter("usual"),
+)
+_LISTS_LEFT = greatest(least(Target.page_target, _PAGES) - Target.page_current, 1)
+_BUSINESSES_LEFT = Case(
+    None,
+    [
+        (Target.edge.is_null(), _LISTS_LEFT * Parameter("size")),
+        (Target.page_current == 0, OWN_BUSINESSES),
+    ],
+    0,
+)
+_SHARES = [(getattr(JobTarget, wish), share) for wish, share in PAGES_A_BUSINESS.items()]
+_PAGES_EACH = JobTarget.select(fn.COALESCE(fn.MAX(Case(None, _SHARES, 0)), 0)).where(
+    JobTarget.target_id == Target.id
+)
+_MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Parameter("outcome"))
+_MEAN_LEFT = _mean(_LISTS_LEFT + _BUSINESSES_LEFT * _PAGES_EACH, Target.outcome.is_null())
+_MEAN_LEFT_OF_JOB = _mean(
+    _LISTS_LEFT + _BUSINESSES_LEFT * _PAGES_EACH.where(JobTarget.job_id == Parameter("job")),
+    Target.outcome.is_null() & job_targets.WAITED_FOR,
+)
+_OF_JOB = Statement(
+    Target.select(*_STATE, fn.COUNT(SQL("*"))).where(job_targets.WAITED_FOR).group_by(*_STATE)
+)
+_PAGES_OF_JOB = Statement(
+    Target.select(fn.SUM(Target.page_current)).where(
+        job_targets.WAITED_FOR, Target.kind != Kind.WEBSITE, Target.saved_at >= Parameter("since")
+    )
+)
+
+
+def take(database: Database, ids: Ids = None) -> Census:
+    """Of all targets, or of these."""
+    if ids is not None:
+        return Census([_Count(*row) for row in database.rows(_OF_SOME, ids=list(ids))])
+    (totals,) = database.rows(_OF_ALL)
+    return Census([_Count(*state, n) for state, n in zip(_STATES, totals, strict=True) if n])
+
+
+def of_job(database: Database, job_id: int) -> Census:
+    return Census([_Count(*row) for row in database.rows(_OF_JOB, job=job_id)])
+
+
+def pages_of_job(database: Database, job_id: int, since: float) -> int:
+    """Of the directory, in the targets that have been worked since then."""
+    return int(database.value(_PAGES_OF_JOB, job=job_id, since=since) or 0)
+
+
+def usual_pages(database: Database, everything: Census) -> int | None:
+    """Of the searches that are done, if any is."""
+    done = everything.searches[Status.DONE]
+    return round(_total(database, everything, _MEAN_SAVED, (Status.DONE,)) / done) if done else None
+
+
+def pages_left(
+    database: Database, census: Census, job_id: int | None, page_size: int, usual: int
+) -> int:
+    """An estimate, for the census of all targets or of one job's."""
+    mean = _MEAN_LEFT_OF_JOB if job_id else _MEAN_LEFT
+    lists = _total(database, census, mean, UNFINISHED, job=job_id, size=page_size, usual=usual)
+    return round(lists) + census.details.unfinished
+
+
+def _total(
+    database: Database,
+    census: Census,
+    mean: Statement,
+    statuses: tuple[Status, ...],
+    **values: object,
+) -> float:
+    pages = 0.0
+    for status, outcome, kind, targets in census.counts:
+        if kind == Kind.SEARCH and status in statuses:
+            lots = _lots_to_sample(targets)
+            each = database.value(mean, status=status, outcome=outcome, lots=lots, **values)
+            pages += targets * float(each or 0)
+    return pages

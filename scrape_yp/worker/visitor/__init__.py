@@ -1,0 +1,1 @@
+"""The process that visits businesses' own websites. Start reading at `loop.py`."""

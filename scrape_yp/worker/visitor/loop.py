@@ -1,0 +1,211 @@
+"""A website's way from claim to checkpoint.
+
+Visits run on threads, many at once, in a process that does nothing else: so no website can cost
+the directory a page. Only the main thread uses the database.
+"""
+
+import time
+from collections.abc import Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import NoReturn
+from urllib.parse import urljoin
+
+from loguru import logger
+from msgspec.structs import replace
+
+from scrape_yp.db import page_writes
+from scrape_yp.db.businesses import companies, websites
+from scrape_yp.db.queue.claims import ClaimLost, Queue
+from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome
+from scrape_yp.errors import LockBusy, RunStopped, StorageError
+from scrape_yp.fetch import robots
+from scrape_yp.fetch.robots import Robots
+from scrape_yp.fetch.web_client import WebClient
+from scrape_yp.leads.company import WebsiteStatus
+from scrape_yp.resilience import RetryPolicy
+from scrape_yp.resilience.website_pace import WebsitePace
+from scrape_yp.settings import Settings
+from scrape_yp.sources.website import course
+from scrape_yp.sources.website.course import Result
+from scrape_yp.sources.website.page import WebPage, read_page
+from scrape_yp.words import counted
+from scrape_yp.worker.journal import Event, Journal
+from scrape_yp.worker.link import Interrupted, SupervisorLink
+from scrape_yp.worker.messages import State
+from scrape_yp.worker.visitor.host_cache import Recent
+from scrape_yp.worker.visitor.uplink import Moment, Uplink
+from scrape_yp.worker.visitor.visit import Visit
+
+TRIES = 2
+_CRASHES_ALLOWED = 3
+_FIRST_TIMEOUT = 10.0  # seconds. Silent sites would otherwise take most of the threads' time
+_POLL = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class _Tried:
+    claim: Claim
+    result: Result
+    rest: float = 0  # seconds for which the host is to be left alone
+
+
+class Visitor:
+    def __init__(
+        self, settings: Settings, queue: Queue, link: SupervisorLink, journal: Journal
+    ) -> None:
+        self._settings = settings
+        self._queue = queue
+        self._link = link
+        self._journal = journal
+        self._policy = RetryPolicy.from_settings(settings)
+        self._pace = WebsitePace(settings.budget_folder)
+        self._uplink = Uplink(settings, queue.database, link, self._pace)
+        self._threads = ThreadPoolExecutor(settings.website_concurrency, "visit")
+        self._reader = ThreadPoolExecutor(1, "read")  # so that a crash has one page to blame
+        self._under_way: dict[Future[_Tried], Claim] = {}
+        self._in_doubt: list[tuple[_Tried, Moment]] = []  # silent, perhaps by our own fault
+        self._is_cut_off = False
+        self._rules = Recent[Robots]()
+        self._dead_hosts = Recent[Result]()  # so that a hundred branches do not each wait it out
+
+    def work(self) -> NoReturn:
+        try:
+            while True:
+                self._link.check()
+                for claim in self._queue.claim_visits(self._settings.website_concurrency):
+                    with suppress(ClaimLost):
+                        self._begin(claim)
+                self._show()
+                self._collect()
+                self._settle_doubts()
+        except (Interrupted, RunStopped):
+            for claim in self._held():  # a visit is short, and is simply made again
+                with suppress(ClaimLost):
+                    self._queue.release(claim)
+            raise
+
+    def _begin(self, claim: Claim) -> None:
+        database = self._queue.database
+        if not (owners := companies.owners_of(database, claim.path)):
+            self._queue.discard(claim)
+        elif claim.crashes >= _CRASHES_ALLOWED:
+            self._save(_refused(claim, "reading it takes too much time or memory"))
+        elif dead := self._dead_hosts.get(_robots_url(claim)):
+            self._save(_Tried(claim, dead))
+        else:
+            self._note(Event.TARGET_START, claim)
+            rest = websites.rest_left(database, claim)
+            sources = {a.source for each in owners if each.finding for a in each.finding.addresses}
+            self._under_way[self._threads.submit(self._visit, claim, rest, sources)] = claim
+
+    def _visit(self, claim: Claim, rest: float, sources: set[str]) -> _Tried:
+        """On a thread."""
+        most = self._settings.request_timeout
+        timeout = min(max(_FIRST_TIMEOUT, most / 3) * (claim.attempts + 1), most)
+        settings = replace(self._settings, request_timeout=timeout)
+        with WebClient(settings, self._pace, self._uplink.proxy) as client:
+            if rest:
+                client.hold(claim.path, rest)
+            read = partial(self._read, claim)
+            visit = Visit(settings, client, read, self._uplink.heard, self._rules)
+            return _Tried(claim, visit.make(claim.path, sources), client.rest(claim.path))
+
+    def _read(self, claim: Claim, body: bytes, url: str, headers: Mapping[str, str]) -> WebPage:
+        def read() -> WebPage:
+            link = self._link
+            with link.answering_for(claim), link.reading():
+                link.say(link.doing, State.FETCHING)
+                page = read_page(body, url, headers)
+            link.say(link.doing, State.FETCHING)
+            return page
+
+        return self._reader.submit(read).result()
+
+    def _collect(self) -> None:
+        if not self._under_way:
+            time.sleep(_POLL)
+        for future in wait(self._under_way, _POLL, FIRST_COMPLETED).done:
+            claim = self._under_way.pop(future)
+            with suppress(ClaimLost):
+                self._take_in(claim, future)
+
+    def _take_in(self, claim: Claim, future: Future[_Tried]) -> None:
+        try:
+            tried = future.result()
+        except LockBusy as error:
+            self._defer(claim, str(error), claim.deferred(self._policy.delay(claim.failures)))
+        except StorageError:
+            raise
+        except Exception as error:  # a fault of ours must not let one website end every visit
+            logger.exception("Could not visit {}.", claim.path)
+            self._save(_refused(claim, f"scrape-yp could not read it ({type(error).__name__})"))
+        else:
+            if tried.result.was_silent:
+                self._in_doubt.append((tried, self._uplink.now()))
+            else:
+                self._conclude(tried)
+
+    def _settle_doubts(self) -> None:
+        while self._in_doubt:
+            works = self._uplink.has_worked_since(self._in_doubt[0][1])
+            if works is None:
+                return
+            if not (works or self._is_cut_off):
+                self._link.notice(
+                    "No website answers, and nor does the directory, so our own connection may be "
+                    "down. Visits are tried again, and no website is called dead meanwhile."
+                )
+            self._is_cut_off = not works
+            for _ in range(1 if works else len(self._in_doubt)):
+                tried, _ = self._in_doubt.pop(0)
+                with suppress(ClaimLost):
+                    self._conclude(tried, counts=works)
+
+    def _conclude(self, tried: _Tried, *, counts: bool = True) -> None:
+        claim, attempts = tried.claim, tried.claim.attempts + counts
+        found = tried.result.finding
+        if tried.result.may_pass and attempts < TRIES:
+            delay = max(self._policy.delay(claim.failures), tried.rest)
+            self._defer(claim, found.note or found.status, Deferral(delay, attempts, 0))
+        else:
+            gave_nothing = tried.result.was_silent and found.status != WebsiteStatus.LIVE
+            if gave_nothing and not self._rules.get(_robots_url(claim)):
+                self._dead_hosts.put(_robots_url(claim), tried.result)
+            self._save(tried)
+
+    def _save(self, tried: _Tried) -> None:
+        claim, found = tried.claim, tried.result.finding
+        cursor = Cursor(1, claim.path, outcome=Outcome.COMPLETE)
+        with self._queue.checkpoint(claim, cursor) as advanced:
+            page_writes.save_visit(self._queue.database, advanced, found, tried.rest)
+        self._link.pages_saved += 1
+        self._is_cut_off = False
+        self._note(Event.TARGET_COMPLETE, claim, outcome=found.status, note=found.note)
+
+    def _defer(self, claim: Claim, reason: str, deferral: Deferral) -> None:
+        self._queue.defer(claim, reason, deferral)
+        self._note(Event.TARGET_ERROR, claim, error=reason, retry_in=round(deferral.delay, 3))
+
+    def _note(self, event: Event, claim: Claim, **details: object) -> None:
+        self._journal.write(event, target=claim.path, page=1, **details)
+
+    def _show(self) -> None:
+        self._link.visits = held = self._held()
+        doing = f"visiting {counted(len(held), 'website')}" if held else "idle: no website is due"
+        doing += ", though our own connection seems to be down" if self._is_cut_off else ""
+        self._link.say(doing, State.FETCHING if held else State.IDLE)
+
+    def _held(self) -> list[Claim]:
+        return [*self._under_way.values(), *(tried.claim for tried, _ in self._in_doubt)]
+
+
+def _refused(claim: Claim, why: str) -> _Tried:
+    return _Tried(claim, Result(course.declined(why).finding))
+
+
+def _robots_url(claim: Claim) -> str:
+    """A host that has not given even this has given nothing."""
+    return urljoin(claim.path, robots.PATH)

@@ -1,0 +1,128 @@
+"""Whether our own connection works, so that an outage of ours calls no website dead.
+
+A website's silence counts only if some other host answers after it.
+"""
+
+import collections
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import urljoin
+
+from msgspec.structs import replace
+
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.queue import counters, hosts, leases
+from scrape_yp.errors import LockBusy
+from scrape_yp.fetch import robots
+from scrape_yp.fetch.client import Client
+from scrape_yp.fetch.guard import OffLimits
+from scrape_yp.fetch.web_client import AskedToWait, WebClient
+from scrape_yp.resilience import errors
+from scrape_yp.resilience.gate import open_gate
+from scrape_yp.resilience.gate_state import Wait
+from scrape_yp.resilience.website_pace import WebsitePace
+from scrape_yp.settings import Settings
+from scrape_yp.sources import directory, directory_host
+from scrape_yp.worker.link import SupervisorLink
+from scrape_yp.worker.messages import State
+
+_PROBE_TIMEOUT = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    at: float  # on the monotonic clock
+    good_pages: int  # the directory's
+
+
+class _NoTurn(Exception):
+    """The directory is not to be asked just now."""
+
+
+class Uplink:
+    """It is its own client's `Listener`. Only `heard` may be called from other threads."""
+
+    def __init__(
+        self, settings: Settings, database: Database, link: SupervisorLink, pace: WebsitePace
+    ) -> None:
+        self.reading = link.reading
+        self._settings = replace(
+            settings, request_timeout=min(settings.request_timeout, _PROBE_TIMEOUT)
+        )
+        self._database = database
+        self._link = link
+        self._pace = pace
+        self._host = host = directory_host(settings)
+        self._tally: collections.Counter[str] = collections.Counter()
+        gate = open_gate(settings, host, database, patience=None)
+        self._client = Client(self._settings, gate, directory, self, self._tally)
+        # Long enough for a directory that is being crawled to answer without being asked by us.
+        self._patience = min(max(1.5 * host.gap, 1), 30)
+        self._answered_at = 0.0
+        self._last_website: str | None = None
+
+    @property
+    def proxy(self) -> str | None:
+        """A proxy that fails silences every website, and the probe then moves on to the next."""
+        return self._client.proxy
+
+    def heard(self, url: str) -> None:
+        self._answered_at, self._last_website = time.monotonic(), url
+
+    def now(self) -> Moment:
+        return Moment(time.monotonic(), hosts.read(self._database, self._host.name).good_pages)
+
+    def has_worked_since(self, moment: Moment) -> bool | None:
+        """None while it is too early to tell."""
+        now = self.now()
+        if self._answered_at > moment.at or (
+            now.good_pages > moment.good_pages and self._is_alone()
+        ):
+            return True
+        if now.at - moment.at < self._patience:
+            return None
+        if self._directory_answers() or self._website_answers():
+            self._answered_at = time.monotonic()
+            return True
+        return False
+
+    def _is_alone(self) -> bool:
+        """Pages that came to another machine, or through another proxy, say nothing of us."""
+        machines = {worker.pid_space for worker in leases.workers(self._database)}
+        return len(machines) == 1 and len(self._settings.proxies) <= 1
+
+    def _directory_answers(self) -> bool:
+        try:
+            self._client.robots_text(self._host.base_url, reload=True)
+        except (errors.Blocked, errors.RateLimited):
+            pass
+        except (errors.FetchError, _NoTurn):
+            return False
+        finally:
+            with self._database.write():
+                counters.add(self._database, self._host.name, self._tally)
+            self._tally.clear()
+        return True
+
+    def _website_answers(self) -> bool:
+        if self._last_website:
+            self.sending(url := urljoin(self._last_website, robots.PATH))
+            failures = errors.FetchError, OffLimits, AskedToWait, LockBusy
+            with suppress(*failures), WebClient(self._settings, self._pace, self.proxy) as client:
+                return client.get(url, robots.MAX_BYTES, patience=_PROBE_TIMEOUT).status < 500
+        return False
+
+    def waiting(self, wait: Wait) -> None:
+        if wait.seconds > 1:
+            raise _NoTurn
+        self._link.nap(wait.seconds, "waiting to test our connection", State.FETCHING)
+
+    def sending(self, url: str) -> None:
+        self._link.say("testing our connection", State.FETCHING)
+
+    def notice(self, message: str) -> None:
+        self._link.notice(message)
+
+    def breaker_opened(self, error: errors.FetchError) -> None:
+        """The visitor says that nothing answers."""
