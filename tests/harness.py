@@ -89,8 +89,8 @@ def save_page(queue, claim, *found, number=1, outcome=None):
     return advanced
 
 
-def stored_leads(database, searches=None, only=None):
-    return list(lead_queries.stream(database, choose(database, searches, only or Filter())))
+def stored_leads(database, searches=None, filters=None):
+    return list(lead_queries.stream(database, choose(database, searches, filters or Filter())))
 
 
 @dataclass
@@ -242,12 +242,12 @@ class Program:
         directory = self.site.directory
         searches = [s for s in directory.searches() if not paths or s.path in paths]
         assert {search.path for search in searches} >= set(paths)
-        wishes = Request(**asked).wishes
-        truth = [company_json(c) for _, c in sorted(directory.truth(searches, wishes).items())]
+        lookups = Request(**asked).lookups
+        truth = [company_json(c) for _, c in sorted(directory.truth(searches, lookups).items())]
         rows = [{name: row[name] for name in COMPANY_FIELDS} for row in self.exported()]
         assert sorted(rows, key=lambda row: row["ypid"]) == json.loads(json.dumps(truth))
         pages = sum(-(-len(directory.results(search.path)) // 30) for search in searches)
-        pages += sum(directory.needs_its_page(row["ypid"], wishes) for row in truth)
+        pages += sum(directory.needs_its_page(row["ypid"], lookups) for row in truth)
         assert self.sql("SELECT SUM(value) FROM counters WHERE name = 'pages'") == [(pages,)]
         self.assert_is_sound()
 

@@ -17,7 +17,7 @@ from scrape_yp.db.engine.connection import Database, batches
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.jobs import jobs, pending
-from scrape_yp.db.jobs.pending import UNVISITED, Need
+from scrape_yp.db.jobs.pending import UNVISITED, Pending
 from scrape_yp.db.models import CompanyRow, JobRow, JobTarget, Sighting, Target
 from scrape_yp.db.queue import job_targets, targets
 from scrape_yp.db.queue.transitions import CLEAN_SLATE, FROM_THE_START, REOPENED
@@ -58,17 +58,17 @@ _VISIT_AGAIN = Statement(  # `not_before` holds the wait that the website last a
     Target.update(**_AGAIN | {"not_before": Target.not_before}).where(_VISITS, _AT_REST)
 )
 
-_WISHES = [getattr(JobTarget, wish) for wish in FollowUp]
+_LOOKUPS = [getattr(JobTarget, lookup) for lookup in FollowUp]
 _LISTERS = Sighting.select(Sighting.ypid).join(
     JobTarget, on=JobTarget.target_id == Sighting.target_id
 )
-_WISHES_FOR = Statement(
-    _LISTERS.select_extend(JobTarget.job_id, *_WISHES).where(
+_LOOKUPS_FOR = Statement(
+    _LISTERS.select_extend(JobTarget.job_id, *_LOOKUPS).where(
         among(Sighting.ypid, "ypids"), JobTarget.details | JobTarget.websites | JobTarget.emails
     )
 )
 _FILTER = Statement(JobRow.select(JobRow.follow_up_filter).where(JobRow.id == Parameter("job")))
-_WISHING = JobTarget.select(JobTarget.target_id).where(JobTarget.job_id == Parameter("job"))
+_SEARCHES_OF_JOB = JobTarget.select(JobTarget.target_id).where(JobTarget.job_id == Parameter("job"))
 _STILL_WANTED = {
     Kind.DETAIL: fn.EXISTS(
         _LISTERS.where(Sighting.ypid == Target.ypid, JobTarget.details | JobTarget.emails)
@@ -86,24 +86,26 @@ _decoded = lru_cache(maxsize=32)(Filter.decode)
 def queue_for(database: Database, ypids: Sequence[str]) -> None:
     """Part of a checkpoint: queue what each job that lists these businesses now needs for them."""
     wanting: dict[tuple[int, FollowUp], set[str]] = defaultdict(set)
-    for ypid, job_id, *wishes in database.rows(_WISHES_FOR, ypids=list(ypids)):
-        for wish in compress(FollowUp, wishes):
-            wanting[job_id, wish].add(ypid)
-    for (job_id, wish), listed in wanting.items():
+    for ypid, job_id, *lookups in database.rows(_LOOKUPS_FOR, ypids=list(ypids)):
+        for lookup in compress(FollowUp, lookups):
+            wanting[job_id, lookup].add(ypid)
+    for (job_id, lookup), listed in wanting.items():
         filters = _decoded(database.value(_FILTER, job=job_id))
-        _queue(database, job_id, pending.of_some(database, list(listed), wish, filters))
+        _queue(database, job_id, pending.of_some(database, list(listed), lookup, filters))
 
 
 def queue_for_stored(database: Database, job_id: int, filters: Filter) -> Queued:
     """For what a job's searches have found already. Later pages' checkpoints do the same."""
     queued = Queued()
-    for wish in FollowUp:
-        wishing = Statement(_WISHING.where(getattr(JobTarget, wish)))
-        searches = [id_ for (id_,) in database.rows(wishing, job=job_id)]
-        found = pending.of_searches(database, searches, wish, filters) if searches else []
-        for batch in batches([need.ypid for need in found]):
+    for lookup in FollowUp:
+        asking = Statement(_SEARCHES_OF_JOB.where(getattr(JobTarget, lookup)))
+        searches = [id_ for (id_,) in database.rows(asking, job=job_id)]
+        found = pending.of_searches(database, searches, lookup, filters) if searches else []
+        for batch in batches([each.ypid for each in found]):
             with database.write():
-                queued += _queue(database, job_id, pending.of_some(database, batch, wish, filters))
+                queued += _queue(
+                    database, job_id, pending.of_some(database, batch, lookup, filters)
+                )
     return queued
 
 
@@ -126,26 +128,28 @@ def read_again(
 def preview(
     database: Database,
     search_ids: Ids,
-    wishes: Collection[FollowUp],
+    lookups: Collection[FollowUp],
     age: float | None,
     filters: Filter,
 ) -> tuple[list[str], list[str]]:
     """The paths of the detail pages that are needed now, and the URLs of the websites."""
-    found = [n for wish in wishes for n in pending.of_searches(database, search_ids, wish, filters)]
+    found = [
+        n for lookup in lookups for n in pending.of_searches(database, search_ids, lookup, filters)
+    ]
     if age is not None:
         found += pending.read_before(database, search_ids, database.now() - age, filters)
-    pages = dict.fromkeys(urlsplit(need.page).path for need in found if need.page)
-    return list(pages), list(dict.fromkeys(need.website for need in found if need.website))
+    pages = dict.fromkeys(urlsplit(each.page).path for each in found if each.page)
+    return list(pages), list(dict.fromkeys(each.website for each in found if each.website))
 
 
-def drop(database: Database, search_ids: Ids, wishes: Collection[FollowUp]) -> int:
-    """End every job's wish for these, and delete the targets that are left waiting."""
-    # Without either of its halves, the wish for addresses would queue what was just dropped.
-    unwished = JobTarget.update(dict.fromkeys(map(str, {*wishes, FollowUp.EMAILS}), False))
-    unwish = Statement(unwished.where(among(JobTarget.target_id, "ids")))
+def drop(database: Database, search_ids: Ids, lookups: Collection[FollowUp]) -> int:
+    """Take these lookups out of every job, and delete the targets that are left waiting."""
+    # Without either of its halves, the lookup of addresses would queue what was just dropped.
+    cancelled = JobTarget.update(dict.fromkeys(map(str, {*lookups, FollowUp.EMAILS}), False))
+    cancel = Statement(cancelled.where(among(JobTarget.target_id, "ids")))
     for batch in batches(targets.all_search_ids(database) if search_ids is None else search_ids):
         with database.write():
-            database.change(unwish, ids=list(batch))
+            database.change(cancel, ids=list(batch))
     dropped = 0
     for kind, wanted in _STILL_WANTED.items():
         unwanted = Target.kind == kind, Target.status != Status.DONE, ~wanted
@@ -158,7 +162,7 @@ def drop(database: Database, search_ids: Ids, wishes: Collection[FollowUp]) -> i
     return dropped
 
 
-def _queue(database: Database, job_id: int, found: Sequence[Need]) -> Queued:
+def _queue(database: Database, job_id: int, found: Sequence[Pending]) -> Queued:
     pages = [{"path": urlsplit(page).path, "ypid": ypid} for ypid, page, _ in found if page]
     visits = [{"path": url, "host": site_of(url)} for *_, url in found if url]
     queued = Queued(

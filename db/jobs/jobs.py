@@ -77,7 +77,7 @@ def save(
     database: Database,
     job_id: int | None,
     search_ids: Sequence[int],
-    wishes: Collection[FollowUp],
+    lookups: Collection[FollowUp],
     **stored: object,
 ) -> int:
     """Inside a write: make a job, or replace one, whole. `stored` are columns of `JobRow`."""
@@ -86,7 +86,7 @@ def save(
     database.change(_REPLACE, job=job_id, **stored)
     database.change(_UNLINK_SEARCHES, job=job_id)
     database.change(_UNLINK, job=job_id, ids=list(search_ids))
-    wanted = {str(wish): wish in wishes for wish in FollowUp}
+    wanted = {str(lookup): lookup in lookups for lookup in FollowUp}
     database.change(_NAME, job=job_id, ids=list(search_ids), **wanted)
     return job_id
 
@@ -122,7 +122,7 @@ def put_first(database: Database, job_id: int) -> int:
 
 
 def forget_follow_ups(database: Database, job_id: int) -> None:
-    """Inside a write: stop waiting for those that are not done, as its wishes have changed."""
+    """Inside a write: stop waiting for those that are not done, as its lookups have changed."""
     ids = [id_ for (id_,) in database.rows(_UNSTARTED, job=job_id)]
     database.change(_UNLINK, job=job_id, ids=ids)
 

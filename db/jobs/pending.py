@@ -12,7 +12,7 @@ from scrape_yp.db.engine.connection import Database, Row
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement
 from scrape_yp.db.lists import conditions
-from scrape_yp.db.lists.filtering import GLANCE, Glance, Sieve
+from scrape_yp.db.lists.filtering import CHECKED_COLUMNS, CheckedRow, FilterCheck
 from scrape_yp.db.models import CompanyRow, Website
 from scrape_yp.db.records import FollowUp
 from scrape_yp.leads.filters import Filter
@@ -25,8 +25,8 @@ UNVISITED = conditions.UNVISITED & (fn.LENGTH(CompanyRow.website) <= _LONGEST_UR
 _NOBODY = CompanyRow.id.is_null()
 _STILL_LISTED = CompanyRow.gone_at.is_null()
 _VISITED_BEFORE = Website.select(Website.url).where(Website.visited_at < Parameter("before"))
-# For each wish: which businesses need their detail page now, and which a visit. None is a refresh.
-_NEEDS = {
+# For each lookup: which businesses need their detail page now, and which a visit. None is a refresh.
+_PENDING = {
     FollowUp.DETAILS: (_UNFETCHED, _NOBODY),
     FollowUp.WEBSITES: (_NOBODY, UNVISITED),
     FollowUp.EMAILS: (_UNFETCHED & CompanyRow.email.is_null() & ~UNVISITED, UNVISITED),
@@ -37,62 +37,64 @@ _NEEDS = {
 }
 
 
-class Need(NamedTuple):
+class Pending(NamedTuple):
     ypid: str
     page: str | None  # its URL, if it is needed
     website: str | None
 
 
-def of_some(database: Database, ypids: Sequence[str], wish: FollowUp, only: Filter) -> list[Need]:
-    statement, sieve = _of_some(wish, only)
-    return _sifted(database, sieve, database.rows(statement, ypids=list(ypids)))
+def of_some(
+    database: Database, ypids: Sequence[str], lookup: FollowUp, filters: Filter
+) -> list[Pending]:
+    statement, check = _of_some(lookup, filters)
+    return _passing(database, check, database.rows(statement, ypids=list(ypids)))
 
 
 def of_searches(
-    database: Database, search_ids: Sequence[int] | None, wish: FollowUp, only: Filter
-) -> list[Need]:
-    return list(_of_searches(database, search_ids, wish, only))
+    database: Database, search_ids: Sequence[int] | None, lookup: FollowUp, filters: Filter
+) -> list[Pending]:
+    return list(_of_searches(database, search_ids, lookup, filters))
 
 
 def read_before(
-    database: Database, search_ids: Sequence[int] | None, before: float, only: Filter
-) -> list[Need]:
+    database: Database, search_ids: Sequence[int] | None, before: float, filters: Filter
+) -> list[Pending]:
     """The pages and websites that were last read before this time."""
-    return list(_of_searches(database, search_ids, None, only, before=before))
+    return list(_of_searches(database, search_ids, None, filters, before=before))
 
 
 def _of_searches(
     database: Database,
     search_ids: Sequence[int] | None,
-    wish: FollowUp | None,
-    only: Filter,
+    lookup: FollowUp | None,
+    filters: Filter,
     **values: object,
-) -> Iterator[Need]:
-    query = _query(wish, only)
+) -> Iterator[Pending]:
+    query = _query(lookup, filters)
     query = query if search_ids is None else query.where(conditions.IN_SEARCHES)
     rows = database.stream(Statement(query), ids=list(search_ids or ()), **values)
-    sieve = Sieve(only)
+    check = FilterCheck(filters)
     while some := list(itertools.islice(rows, _AT_ONCE)):
-        yield from _sifted(database, sieve, some)
+        yield from _passing(database, check, some)
 
 
 @lru_cache(maxsize=32)
-def _of_some(wish: FollowUp, only: Filter) -> tuple[Statement, Sieve]:
-    query = _query(wish, only).where(among(CompanyRow.ypid, "ypids"))
-    return Statement(query), Sieve(only)
+def _of_some(lookup: FollowUp, filters: Filter) -> tuple[Statement, FilterCheck]:
+    query = _query(lookup, filters).where(among(CompanyRow.ypid, "ypids"))
+    return Statement(query), FilterCheck(filters)
 
 
-def _query(wish: FollowUp | None, only: Filter) -> Any:
-    page, visit = _NEEDS[wish]
-    later = [condition.sql for condition in conditions.of_follow_ups(only)]
+def _query(lookup: FollowUp | None, filters: Filter) -> Any:
+    page, visit = _PENDING[lookup]
+    later = [condition.sql for condition in conditions.of_follow_ups(filters)]
     page = reduce(and_, later, page)
-    visit = visit if conditions.goes_by_visits(only) else reduce(and_, later, visit)
+    visit = visit if conditions.goes_by_visits(filters) else reduce(and_, later, visit)
     urls = Case(None, [(page, CompanyRow.yp_url)]), Case(None, [(visit, CompanyRow.website)])
-    query = CompanyRow.select(CompanyRow.ypid, *urls, *GLANCE).order_by(CompanyRow.id)
-    return query.where(page | visit, *(condition.sql for condition in conditions.of_cards(only)))
+    query = CompanyRow.select(CompanyRow.ypid, *urls, *CHECKED_COLUMNS).order_by(CompanyRow.id)
+    return query.where(page | visit, *(condition.sql for condition in conditions.of_cards(filters)))
 
 
-def _sifted(database: Database, sieve: Sieve, rows: Sequence[Row]) -> list[Need]:
-    glances = [Glance._make(row[3:]) for row in rows]
-    marker = sieve.marker(database, glances)
-    return [Need._make(row[:3]) for row, it in zip(rows, glances, strict=True) if not marker(it)]
+def _passing(database: Database, check: FilterCheck, rows: Sequence[Row]) -> list[Pending]:
+    checked = [CheckedRow._make(row[3:]) for row in rows]
+    marker = check.marker(database, checked)
+    return [Pending._make(row[:3]) for row, it in zip(rows, checked, strict=True) if not marker(it)]

@@ -13,12 +13,12 @@ from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.lists import merges
 from scrape_yp.db.lists.conditions import IN_SEARCHES, Condition, Judge, Reason
-from scrape_yp.db.lists.filtering import GLANCE, Glance, Sieve
+from scrape_yp.db.lists.filtering import CHECKED_COLUMNS, CheckedRow, FilterCheck
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.lead import website_rank
 
-_Marked = tuple[int, Glance]
+_Marked = tuple[int, CheckedRow]
 
 _BEYOND = Reason.being("beyond the limit")
 _MERGED = Reason("is merged into another row", "are merged into other rows")
@@ -53,13 +53,13 @@ class Choice:
 
 
 def choose(
-    database: Database, search_ids: Sequence[int] | None, only: Filter, *within: Any
+    database: Database, search_ids: Sequence[int] | None, filters: Filter, *within: Any
 ) -> Choice:
     """Among the businesses that these searches, or any, found, and that meet any `within`."""
-    sieve, scope = Sieve(only), _Scope(database, search_ids, within)
-    is_simple = not (only.compares_businesses or only.exclude or only.no_chains)
-    choice, failures = _by_sql_alone(scope, sieve) if is_simple else _in_full(scope, sieve, only)
-    left_out = [LeftOut(c.reason, flag=c.doubt.flag if c.doubt else None) for c in sieve.conditions]
+    check, scope = FilterCheck(filters), _Scope(database, search_ids, within)
+    is_simple = not (filters.compares_businesses or filters.exclude or filters.no_chains)
+    choice, failures = _by_sql_alone(scope, check) if is_simple else _in_full(scope, check, filters)
+    left_out = [LeftOut(c.reason, flag=c.doubt.flag if c.doubt else None) for c in check.conditions]
     for marks, count in failures.items():
         first = (marks & -marks).bit_length() - 1
         left_out[first].count += count
@@ -84,10 +84,10 @@ class _Scope:
         return {value for (value,) in self.stream(merges.repeated(getattr(CompanyRow, name)))}
 
 
-def _by_sql_alone(scope: _Scope, sieve: Sieve) -> tuple[Choice, Counter[int]]:
+def _by_sql_alone(scope: _Scope, check: FilterCheck) -> tuple[Choice, Counter[int]]:
     """Also returns how many of those that failed have each set of marks."""
-    choice, failures, failing = Choice(), Counter[int](), sieve.failing
-    query = CompanyRow.select(sieve.marks_in_sql, CompanyRow.id, CompanyRow.gone_at)
+    choice, failures, failing = Choice(), Counter[int](), check.failing
+    query = CompanyRow.select(check.marks_in_sql, CompanyRow.id, CompanyRow.gone_at)
     for marks, id_, gone_at in scope.stream(query.order_by(CompanyRow.id)):
         if marks & failing:
             failures[marks] += 1
@@ -97,16 +97,16 @@ def _by_sql_alone(scope: _Scope, sieve: Sieve) -> tuple[Choice, Counter[int]]:
     return choice, failures
 
 
-def _in_full(scope: _Scope, sieve: Sieve, only: Filter) -> tuple[Choice, Counter[int]]:
+def _in_full(scope: _Scope, check: FilterCheck, filters: Filter) -> tuple[Choice, Counter[int]]:
     """The same, at several times the cost."""
-    choice, failures, failing = Choice(), Counter[int](), sieve.failing
-    unique = {name: scope.repeated(name) for name in only.unique_by or ()}
+    choice, failures, failing = Choice(), Counter[int](), check.failing
+    unique = {name: scope.repeated(name) for name in filters.unique_by or ()}
     repeats = {
         name: LeftOut(Reason.having(f"{_NAMES[name]} that an earlier row has")) for name in unique
     }
     merged, beyond = LeftOut(_MERGED), LeftOut(_BEYOND)
     taken: set[tuple[str, str]] = set()
-    for marks, listings in _businesses(scope, sieve, only):
+    for marks, listings in _businesses(scope, check, filters):
         if marks & failing:
             failures[marks] += len(listings)
             continue
@@ -115,52 +115,54 @@ def _in_full(scope: _Scope, sieve: Sieve, only: Filter) -> tuple[Choice, Counter
             repeats[known[0]].count += len(listings)
             continue
         taken.update(values)
-        if len(choice.ids) == only.limit:
+        if len(choice.ids) == filters.limit:
             beyond.count += len(listings)
             continue
         choice.ids.append(listings[0].id)
         choice.gone += listings[0].gone_at is not None and all(each.gone_at for each in listings)
         if len(listings) > 1:
-            choice.listings[listings[0].id] = [glance.id for glance in listings]
+            choice.listings[listings[0].id] = [row.id for row in listings]
             merged.count += len(listings) - 1
     choice.left_out = [merged, *repeats.values(), beyond]
     return choice, failures
 
 
-def _businesses(scope: _Scope, sieve: Sieve, only: Filter) -> Iterator[tuple[int, list[Glance]]]:
+def _businesses(
+    scope: _Scope, check: FilterCheck, filters: Filter
+) -> Iterator[tuple[int, list[CheckedRow]]]:
     """The marks and the listings of each, by the age of its oldest."""
-    marker = sieve.marker(scope.database, None)
-    of_twins = _marks_of_excluded_twins(scope, only) if only.merge and only.exclude else {}
-    query = CompanyRow.select(sieve.marks_in_sql, *GLANCE).order_by(CompanyRow.id)
+    marker = check.marker(scope.database, None)
+    of_twins = _marks_of_excluded_twins(scope, filters) if filters.merge and filters.exclude else {}
+    query = CompanyRow.select(check.marks_in_sql, *CHECKED_COLUMNS).order_by(CompanyRow.id)
 
     def marked(rows: Iterator[Any]) -> Iterator[_Marked]:
         for row in rows:
-            glance = Glance._make(row[1:])
-            yield row[0] | marker(glance) | of_twins.get(glance.id, 0), glance
+            row = CheckedRow._make(row[1:])
+            yield row[0] | marker(row) | of_twins.get(row.id, 0), row
 
-    several = {ids[0]: ids for ids in merges.groups(scope.stream)} if only.merge else {}
+    several = {ids[0]: ids for ids in merges.groups(scope.stream)} if filters.merge else {}
     later = [id_ for ids in several.values() for id_ in ids[1:]]
     rows = scope.stream(query.where(among(CompanyRow.id, "later")), later=later)
-    waiting = {glance.id: (marks, glance) for marks, glance in marked(rows)}
-    for marks, glance in marked(scope.stream(query)):
-        if glance.id in several:
-            listings = [(marks, glance), *(waiting[id_] for id_ in several[glance.id][1:])]
-            yield _marks_of(listings, sieve.conditions), [each for _, each in listings]
-        elif glance.id not in waiting:
-            yield marks, [glance]
+    waiting = {row.id: (marks, row) for marks, row in marked(rows)}
+    for marks, row in marked(scope.stream(query)):
+        if row.id in several:
+            listings = [(marks, row), *(waiting[id_] for id_ in several[row.id][1:])]
+            yield _marks_of(listings, check.conditions), [each for _, each in listings]
+        elif row.id not in waiting:
+            yield marks, [row]
 
 
-def _marks_of_excluded_twins(scope: _Scope, only: Filter) -> dict[int, int]:
+def _marks_of_excluded_twins(scope: _Scope, filters: Filter) -> dict[int, int]:
     """For each listing that directly matches an excluded one, the marks of that exclusion.
 
     The excluded one may be anywhere in the database: gone, or found only by other searches.
     """
     database, ids = scope.database, merges.sharing_a_contact(scope.database, scope.stream)
-    exclusions_of = Sieve(replace(only, no_chains=False)).marker(database, None)
-    query = CompanyRow.select(*GLANCE).where(among(CompanyRow.id, "ids"))
+    exclusions_of = FilterCheck(replace(filters, no_chains=False)).marker(database, None)
+    query = CompanyRow.select(*CHECKED_COLUMNS).where(among(CompanyRow.id, "ids"))
     by_marks = defaultdict(list)
-    for glance in map(Glance._make, database.stream(Statement(query), ids=ids)):
-        by_marks[exclusions_of(glance)].append(glance.id)
+    for row in map(CheckedRow._make, database.stream(Statement(query), ids=ids)):
+        by_marks[exclusions_of(row)].append(row.id)
     others, found = by_marks.pop(0, []), defaultdict[int, int](int)
     for marks, excluded in by_marks.items():
         for id_ in merges.matching_any(database, others, excluded):

@@ -68,70 +68,70 @@ class Condition(Struct, frozen=True):
     doubt: Doubt | None = None
 
 
-def of_cards(only: Filter) -> Iterator[Condition]:
+def of_cards(filters: Filter) -> Iterator[Condition]:
     row = CompanyRow
-    if area := only.area:
+    if area := filters.area:
         yield Condition(Reason.being(f"not {area.name}"), in_area.is_in(area))
-    if area := only.located_in:
+    if area := filters.located_in:
         yield Condition(Reason.being(f"not {area.name}"), in_area.is_located_in(area))
-    if words := only.words:
+    if words := filters.words:
         yield Condition(Reason.having(f'no "{words}"'), text_search.all_of(words))
-    if only.also:
-        yield from of_cards(only.also)
-    if only.gone is True:
-        reason = "not newly gone" if only.job else "not known to be gone"
-        yield Condition(Reason.being(reason), news.has_gone(only.job), Judge.ALL)
-    if not only.gone:
-        yield Condition(Reason.being("gone"), ~news.is_gone(only.job))
-    if only.job and only.new:
-        yield Condition(Reason.being("not new to this job"), news.is_new(only.job), Judge.ALL)
-    if only.job and only.changed:
+    if filters.also:
+        yield from of_cards(filters.also)
+    if filters.gone is True:
+        reason = "not newly gone" if filters.job else "not known to be gone"
+        yield Condition(Reason.being(reason), news.has_gone(filters.job), Judge.ALL)
+    if not filters.gone:
+        yield Condition(Reason.being("gone"), ~news.is_gone(filters.job))
+    if filters.job and filters.new:
+        yield Condition(Reason.being("not new to this job"), news.is_new(filters.job), Judge.ALL)
+    if filters.job and filters.changed:
         reason = "not changed since this job's previous reading"
-        yield Condition(Reason.having(reason), news.has_changed(only.job))
-    if (since := only.new_since) is not None:
+        yield Condition(Reason.having(reason), news.has_changed(filters.job))
+    if (since := filters.new_since) is not None:
         yield Condition(
             Reason.being(f"not new since {moment(since)}"), row.first_seen >= since, Judge.ALL
         )
-    if (since := only.changed_since) is not None:
+    if (since := filters.changed_since) is not None:
         yield Condition(
             Reason.having(f"not changed since {moment(since)}"), row.changed_at >= since
         )
-    if (since := only.seen_since) is not None:
+    if (since := filters.seen_since) is not None:
         yield Condition(Reason.having("not been seen in this refresh"), row.last_seen >= since)
-    if only.has_phone:
+    if filters.has_phone:
         yield Condition(Reason.having("no phone"), _HAS_PHONE)
-    if years := only.min_years:
+    if years := filters.min_years:
         reason = f"not known to have {counted(years, 'year')} in business"
         yield Condition(Reason.being(reason), row.years_in_business >= years)
-    if rating := only.min_rating:
+    if rating := filters.min_rating:
         yield Condition(Reason.having(f"no rating of {rating:g} or more"), row.rating >= rating)
-    if reviews := only.min_reviews:
+    if reviews := filters.min_reviews:
         yield Condition(
             Reason.having(f"under {counted(reviews, 'review')}"), row.review_count >= reviews
         )
-    if only.has_website:
+    if filters.has_website:
         yield Condition(Reason.having("no website"), _HAS_WEBSITE)
-    if only.has_website is False:
+    if filters.has_website is False:
         yield Condition(Reason.having("a website"), ~_HAS_WEBSITE, Judge.ALL)
 
 
-def of_follow_ups(only: Filter) -> Iterator[Condition]:
+def of_follow_ups(filters: Filter) -> Iterator[Condition]:
     """They come last, so that a doubt counts no business that would be left out anyway."""
-    if only.also:
-        yield from of_follow_ups(only.also)
-    if wanted := only.website_is:
+    if filters.also:
+        yield from of_follow_ups(filters.also)
+    if wanted := filters.website_is:
         kind = fn.COALESCE(CompanyRow.website_kind, NO_WEBSITE)
         fits = kind.in_(wanted) | fn.COALESCE(CompanyRow.website_status, "").in_(wanted)
-        doubt = Doubt(UNVISITED, "--websites") if goes_by_visits(only) else None
+        doubt = Doubt(UNVISITED, "--websites") if goes_by_visits(filters) else None
         yield Condition(Reason.having("another kind of website"), fits, Judge.WEBSITE, doubt)
     looking = Doubt(_UNEXPLORED, "--emails")
-    if only.has_contact:
+    if filters.has_contact:
         yield Condition(
             Reason.having("no phone or e-mail address"), _HAS_PHONE | _HAS_EMAIL, doubt=looking
         )
-    if only.has_email:
+    if filters.has_email:
         yield Condition(Reason.having("no e-mail address"), _HAS_EMAIL, doubt=looking)
 
 
-def goes_by_visits(only: Filter) -> bool:
-    return bool(set(only.website_is) - {*WebsiteKind, NO_WEBSITE})
+def goes_by_visits(filters: Filter) -> bool:
+    return bool(set(filters.website_is) - {*WebsiteKind, NO_WEBSITE})

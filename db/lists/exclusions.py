@@ -29,7 +29,7 @@ def store(database: Database, lists: Sequence[ContactList]) -> None:
         return
     filters = (Filter.decode(stored) for (stored,) in database.rows(_JOBS_FILTERS))
     in_use = {
-        each.digest for only in (*filters, Filter(exclude=(*lists,))) for each in only.exclude
+        each.digest for filters in (*filters, Filter(exclude=(*lists,))) for each in filters.exclude
     }
     for digest in {digest for (digest,) in database.rows(_DIGESTS)} - in_use:
         with database.write():

@@ -31,7 +31,7 @@ _ALL_WIDESPREAD = Statement(  # the inner query reads only an index
 _THESE_WIDESPREAD = Statement(_WIDESPREAD.where(among(CompanyRow.domain, "domains")))
 
 
-class Glance(NamedTuple):
+class CheckedRow(NamedTuple):
     """As much of a business as Python has to see."""
 
     id: int
@@ -64,22 +64,22 @@ class Glance(NamedTuple):
             yield page
 
 
-GLANCE = columns(CompanyRow, Glance)
+CHECKED_COLUMNS = columns(CompanyRow, CheckedRow)
 
 
-class Sieve:
+class FilterCheck:
     """A business's *marks* have bit N set if it fails the Nth of `conditions`.
 
     Above those bits, as many again say whether that condition's doubt applies to it.
     """
 
-    def __init__(self, only: Filter) -> None:
-        self._only = only
-        cards = list(conditions.of_cards(only))
-        reasons = [Reason.being(f"in {each.name}") for each in only.exclude]
-        reasons += [Reason("is a chain", "are chains")] if only.no_chains else []
+    def __init__(self, filters: Filter) -> None:
+        self._only = filters
+        cards = list(conditions.of_cards(filters))
+        reasons = [Reason.being(f"in {each.name}") for each in filters.exclude]
+        reasons += [Reason("is a chain", "are chains")] if filters.no_chains else []
         in_python = [Condition(reason, judge=Judge.ALL) for reason in reasons]
-        self.conditions = [*cards, *in_python, *conditions.of_follow_ups(only)]
+        self.conditions = [*cards, *in_python, *conditions.of_follow_ups(filters)]
         self.failing = (1 << len(self.conditions)) - 1  # the bits that are not doubts
         self._first_in_python = len(cards)
 
@@ -96,14 +96,16 @@ class Sieve:
         )
         return reduce(add, (*fails, *doubts), fn.ABS(0))
 
-    def marker(self, database: Database, few: Sequence[Glance] | None) -> Callable[[Glance], int]:
+    def marker(
+        self, database: Database, few: Sequence[CheckedRow] | None
+    ) -> Callable[[CheckedRow], int]:
         """The marks that SQL cannot give: for any business, or more cheaply for these `few`."""
         tests = [partial(_is_in, _keys(database, each, few)) for each in self._only.exclude]
         if self._only.no_chains:
-            domains = None if few is None else [glance.domain for glance in few]
+            domains = None if few is None else [row.domain for row in few]
             tests.append(partial(_is_chain, widespread(database, domains)))
         bits = [(1 << n, test) for n, test in enumerate(tests, self._first_in_python)]
-        return lambda glance: sum([bit for bit, test in bits if test(glance)])
+        return lambda row: sum([bit for bit, test in bits if test(row)])
 
 
 def widespread(database: Database, domains: Sequence[str | None] | None) -> set[str]:
@@ -113,16 +115,16 @@ def widespread(database: Database, domains: Sequence[str | None] | None) -> set[
     return {domain for (domain,) in rows}
 
 
-def _keys(database: Database, listed: ContactList, few: Sequence[Glance] | None) -> Set[str]:
+def _keys(database: Database, listed: ContactList, few: Sequence[CheckedRow] | None) -> Set[str]:
     """A worker has the list only as it is stored."""
     if listed.keys or few is None:
         return listed.keys
     return exclusions.among_stored(database, listed, [key for each in few for key in each.keys])
 
 
-def _is_in(keys: Set[str], glance: Glance) -> bool:
-    return not keys.isdisjoint(glance.keys)
+def _is_in(keys: Set[str], row: CheckedRow) -> bool:
+    return not keys.isdisjoint(row.keys)
 
 
-def _is_chain(domains: Container[str], glance: Glance) -> bool:
-    return chains.is_chain(glance.name, glance.state, glance.domain, domains)
+def _is_chain(domains: Container[str], row: CheckedRow) -> bool:
+    return chains.is_chain(row.name, row.state, row.domain, domains)

@@ -101,7 +101,7 @@ def in_order(database: Database, choice: Choice, order: str) -> Choice:
 
 
 def browse(
-    database: Database, only: Filter, before: int | None, limit: int
+    database: Database, filters: Filter, before: int | None, limit: int
 ) -> tuple[list[Lead], int | None]:
     """Some leads, newest first, and the `before` that goes on from there, or None at the end.
 
@@ -109,9 +109,9 @@ def browse(
     or none, before the end.
     """
     before = before or companies.newest_id(database) + 1
-    floor = 0 if only.compares_businesses else before - _ROWS_A_LOOK
-    window = [] if only.compares_businesses else [CompanyRow.id.between(floor, before - 1)]
-    choice = choose(database, None, only, *window)
+    floor = 0 if filters.compares_businesses else before - _ROWS_A_LOOK
+    window = [] if filters.compares_businesses else [CompanyRow.id.between(floor, before - 1)]
+    choice = choose(database, None, filters, *window)
     ids = choice.ids[: bisect_left(choice.ids, before)][::-1]
     resume = ids[limit - 1] if len(ids) > limit else floor if floor > 1 else None
     return list(_leads(database, choice, ids[:limit], None)), resume

@@ -1,7 +1,7 @@
-"""Stored jobs, in place of the wishes, marks and tickets that were written on shared searches.
+"""Stored jobs, in place of the lookups, marks and tickets that were written on shared searches.
 
 The last run's searches become a job with that run's filters and layout. The other searches, and any
-wishes that differ from that run's, become one job for each filter that they were asked for with.
+lookups that differ from that run's, become one job for each filter that they were asked for with.
 """
 
 import json
@@ -13,9 +13,9 @@ from peewee import Database, SqliteDatabase
 from playhouse.migrate import SchemaMigrator
 
 Json = dict[str, Any]
-Wishes = dict[int, set[str]]  # for each search of a job
+Lookups = dict[int, set[str]]  # for each search of a job
 
-WISHES = ("details", "websites", "emails")
+LOOKUPS = ("details", "websites", "emails")
 TIME, NO = "DOUBLE PRECISION", "BOOLEAN NOT NULL DEFAULT FALSE"
 OF_JOB = "job_id BIGINT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE"
 BEFORE = [
@@ -47,7 +47,7 @@ BEFORE = [
     "WHERE priority != 0",
 ]
 AFTER = [
-    *(f"ALTER TABLE yp_targets DROP COLUMN {name}" for name in (*WISHES, "scope", "ticket")),
+    *(f"ALTER TABLE yp_targets DROP COLUMN {name}" for name in (*LOOKUPS, "scope", "ticket")),
     "ALTER TABLE runs DROP COLUMN searches",
     "CREATE INDEX claim_order ON yp_targets (status, source, priority DESC, not_before DESC, id)",
 ]
@@ -58,6 +58,10 @@ def up(migrator: SchemaMigrator, database: Database) -> None:
     id_ = "INTEGER PRIMARY KEY AUTOINCREMENT" if is_sqlite else "BIGSERIAL PRIMARY KEY"
     for step in BEFORE:
         database.execute_sql(step.replace("{ID}", id_))
+    for run_id, stored in _run(database, "SELECT id, recipe FROM runs").fetchall():
+        recipe = json.loads(stored)
+        recipe |= {"filters": recipe.pop("only", {}), "is_only": bool(recipe.pop("scope", None))}
+        _run(database, "UPDATE runs SET recipe = ? WHERE id = ?", json.dumps(recipe), run_id)
     _make_jobs(database)
     for step in AFTER:
         database.execute_sql(step)
@@ -65,27 +69,27 @@ def up(migrator: SchemaMigrator, database: Database) -> None:
 
 def _make_jobs(database: Database) -> None:
     query = (
-        f"SELECT id, path, {', '.join(WISHES)} FROM yp_targets WHERE kind = 'search' ORDER BY id"
+        f"SELECT id, path, {', '.join(LOOKUPS)} FROM yp_targets WHERE kind = 'search' ORDER BY id"
     )
-    ids, by_filter = {}, defaultdict[str, Wishes](lambda: defaultdict(set))
+    ids, by_filter = {}, defaultdict[str, Lookups](lambda: defaultdict(set))
     for id_, path, *filters in _run(database, query).fetchall():
         ids[path] = id_
-        for wish, stored in zip(WISHES, filters, strict=True):
+        for lookup, stored in zip(LOOKUPS, filters, strict=True):
             if stored:
-                by_filter[stored][id_].add(wish)
-    placed = {id_ for wishes in by_filter.values() for id_ in wishes}
+                by_filter[stored][id_].add(lookup)
+    placed = {id_ for lookups in by_filter.values() for id_ in lookups}
     placed |= _from_last_run(database, ids, by_filter)
-    for stored, wishes in by_filter.items():
-        if wishes:
-            _store(database, wishes, {"filters": json.loads(stored)}, stored)
+    for stored, lookups in by_filter.items():
+        if lookups:
+            _store(database, lookups, {"filters": json.loads(stored)}, stored)
     if rest := {id_: set[str]() for id_ in ids.values() if id_ not in placed}:
         _store(database, rest, {}, "{}")
 
 
 def _from_last_run(
-    database: Database, ids: dict[str, int], by_filter: dict[str, Wishes]
+    database: Database, ids: dict[str, int], by_filter: dict[str, Lookups]
 ) -> set[int]:
-    """Takes the run's wishes out of `by_filter`. Returns the ids of its searches."""
+    """Takes the run's lookups out of `by_filter`. Returns the ids of its searches."""
     runs = _run(database, "SELECT id, recipe, searches FROM runs ORDER BY id").fetchall()
     if not runs:
         return set()
@@ -96,24 +100,23 @@ def _from_last_run(
         return set()
     # The run gave its follow-up filter to all its searches. A later `add` may have replaced some.
     narrowing = max(by_filter, key=lambda f: len(by_filter[f].keys() & named), default="{}")
-    wishes = {id_: by_filter[narrowing].pop(id_, set()) for id_ in named}
+    lookups = {id_: by_filter[narrowing].pop(id_, set()) for id_ in named}
     layout = {"columns": recipe.get("columns"), "crm": recipe.get("crm")}
-    filters = {**recipe["only"], "seen_since": None}
-    job_id = _store(database, wishes, {"filters": filters, **layout}, narrowing)
-    recipe = json.dumps({**recipe, "is_only": bool(recipe.get("scope"))})
-    _run(database, "UPDATE runs SET job_id = ?, recipe = ? WHERE id = ?", job_id, recipe, run_id)
+    filters = {**recipe["filters"], "seen_since": None}
+    job_id = _store(database, lookups, {"filters": filters, **layout}, narrowing)
+    _run(database, "UPDATE runs SET job_id = ? WHERE id = ?", job_id, run_id)
     return set(named)
 
 
-def _store(database: Database, wishes: Wishes, definition: Json, narrowing: str) -> int:
-    wanted = [wish for wish in WISHES if any(wish in each for each in wishes.values())]
+def _store(database: Database, lookups: Lookups, definition: Json, narrowing: str) -> int:
+    wanted = [lookup for lookup in LOOKUPS if any(lookup in each for each in lookups.values())]
     insert = (
         "INSERT INTO jobs (name, definition, follow_up_filter, is_queued) VALUES ('', ?, ?, TRUE) "
         "RETURNING id"
     )
-    ((job_id,),) = _run(database, insert, json.dumps({**definition, "wishes": wanted}), narrowing)
+    ((job_id,),) = _run(database, insert, json.dumps({**definition, "lookups": wanted}), narrowing)
     link = "INSERT INTO job_targets VALUES (?, ?, TRUE, ?, ?, ?)".replace("?", database.param)
-    rows = [(job_id, id_, *(wish in each for wish in WISHES)) for id_, each in wishes.items()]
+    rows = [(job_id, id_, *(lookup in each for lookup in LOOKUPS)) for id_, each in lookups.items()]
     database.cursor().executemany(link, rows)
     _run(database, "UPDATE jobs SET name = ? WHERE id = ?", _name(database, job_id), job_id)
     _wait_for_follow_ups(database, job_id)
@@ -130,15 +133,15 @@ def _store(database: Database, wishes: Wishes, definition: Json, narrowing: str)
 
 
 def _wait_for_follow_ups(database: Database, job_id: int) -> None:
-    """Those of its businesses that are not done, and that it wishes for or is reading again."""
+    """Those of its businesses that are not done, and that it asks for or is reading again."""
     listed = (
         "FROM job_targets j JOIN sightings s ON s.target_id = j.target_id "
         "JOIN companies c ON c.ypid = s.ypid JOIN yp_targets t ON {} "
         "WHERE j.job_id = ? AND t.status != 'DONE' AND (j.emails OR {} OR t.reading_number > 0)"
     )
-    for join, wish in (("t.ypid = c.ypid", "j.details"), ("t.path = c.website", "j.websites")):
+    for join, lookup in (("t.ypid = c.ypid", "j.details"), ("t.path = c.website", "j.websites")):
         insert = "INSERT INTO job_targets (job_id, target_id) SELECT DISTINCT j.job_id, t.id"
-        _run(database, f"{insert} {listed.format(join, wish)}", job_id)
+        _run(database, f"{insert} {listed.format(join, lookup)}", job_id)
 
 
 def _name(database: Database, job_id: int) -> str:

@@ -138,7 +138,7 @@ _BUSINESSES_LEFT = Case(
     ],
     0,
 )
-_SHARES = [(getattr(JobTarget, wish), share) for wish, share in PAGES_A_BUSINESS.items()]
+_SHARES = [(getattr(JobTarget, lookup), share) for lookup, share in PAGES_A_BUSINESS.items()]
 _PAGES_EACH = JobTarget.select(fn.COALESCE(fn.MAX(Case(None, _SHARES, 0)), 0)).where(
     JobTarget.target_id == Target.id
 )

@@ -26,7 +26,7 @@ class Order(Struct, frozen=True):
     """A new job; or with no `request`, the last run again, or else `everything` queued."""
 
     request: Request | None = None
-    only: Filter = Filter()
+    filters: Filter = Filter()
     everything: bool = False
 
 

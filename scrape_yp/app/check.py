@@ -23,7 +23,7 @@ from scrape_yp.resilience import FetchError, advice
 from scrape_yp.resilience.gate import HostGate, open_gate, sharing_the_budget
 from scrape_yp.resilience.gate_state import Reason, Wait
 from scrape_yp.settings import Host, Settings
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.targets.searches import category_of, search_for
 from scrape_yp.words import counted, duration
 from scrape_yp.worker.files import keep_evidence
@@ -78,13 +78,13 @@ def before_first_crawl(workspace: Workspace) -> None:
 def parse(workspace: Workspace, file: BinaryIO, limit: Limit) -> Parsed:
     body = _saved_page(workspace, file)
     with limit():
-        page = directory.read(body)
+        page = yellowpages.read(body)
     remarks = ["The page stops before its end. Save it again, whole."] if page.cut_short else []
     if page.unreadable_cards:
         remarks.append(f"{counted(page.unreadable_cards, 'card')} could not be read.")
     companies = [company_json(listing.company) for listing in page.listings]
     seen = {"kind": page.kind, "total": page.total, "has_next": page.has_next}
-    return Parsed({**seen, "companies": companies}, remarks + directory.warnings(page))
+    return Parsed({**seen, "companies": companies}, remarks + yellowpages.warnings(page))
 
 
 def parse_website(workspace: Workspace, file: BinaryIO, origin: str, limit: Limit) -> Parsed:
@@ -121,7 +121,7 @@ class _Checkup:
         self._host = host
         self._gate = gate
         self._say = say
-        self._client = Client(settings, gate, directory, self, collections.Counter())
+        self._client = Client(settings, gate, yellowpages, self, collections.Counter())
         self._told: Reason | None = None
 
     def run(self, search: Search) -> ExitCode:
@@ -131,7 +131,7 @@ class _Checkup:
         try:
             rules = Robots(self._client.robots_text(self._host.base_url))
             self._gate.set_crawl_delay(rules.crawl_delay)
-            later_pages = rules.allows(self._host.url(directory.page_path(search.path, 2)))
+            later_pages = rules.allows(self._host.url(yellowpages.page_path(search.path, 2)))
             self._say(f"robots.txt: {_permission(rules, rules.allows(url), later_pages)}")
             if not rules.allows(url):
                 return ExitCode.SOME_FAILED
@@ -161,9 +161,9 @@ class _Checkup:
     def breaker_opened(self, error: FetchError) -> None:
         self._say("That is several failures in a row, so requests to this host will pause.")
 
-    def _describe(self, page: directory.Page) -> bool:
+    def _describe(self, page: yellowpages.Page) -> bool:
         """Say what the page holds, and return whether it is all that a crawl needs."""
-        if page.kind is not directory.PageKind.RESULTS:
+        if page.kind is not yellowpages.PageKind.RESULTS:
             self._say(f"Access: we are let in, but got no list ({page.kind}). Try other -c and -l.")
             return False
         companies = [listing.company for listing in page.listings]
@@ -178,7 +178,7 @@ class _Checkup:
             if count:
                 self._say(f"  {name:20}{count:3} of {len(companies)}")
         self._say("Blank here: " + ", ".join(name for name, n in filled.items() if not n) + ".")
-        warnings = directory.faults(page)
+        warnings = yellowpages.faults(page)
         for warning in warnings:
             self._say(warning)
         return not warnings

@@ -11,7 +11,7 @@ from msgspec import structs
 from scrape_yp.app import jobs as stored_jobs
 from scrape_yp.app.background import Order
 from scrape_yp.app.notifier import Notifier
-from scrape_yp.app.queueing import job_for
+from scrape_yp.app.queueing import plan_for
 from scrape_yp.app.run import CrawlResult, Run, Watch
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
@@ -22,7 +22,7 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.targets import enqueue
 from scrape_yp.targets.definition import Definition, checked_name
 from scrape_yp.targets.filter_flags import age_of, with_lists_read
@@ -59,7 +59,7 @@ class Restart:
 def crawl(
     workspace: Workspace,
     request: Request,
-    only: Filter,
+    filters: Filter,
     output: Output,
     watch: Watch,
     *,
@@ -69,10 +69,13 @@ def crawl(
 ) -> CrawlResult:
     """Store the job, if the request is one; work the queue; and export what the job found."""
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
-        name, plan = name if name is None else checked_name(name), job_for(workspace, request, only)
+        name, plan = (
+            name if name is None else checked_name(name),
+            plan_for(workspace, request, filters),
+        )
         if name and not plan.is_a_job:
             raise InputError(hints.job_needs_searches(workspace.spell, name))
-        is_for_a_file = output.has_layout or not (plan.uses_all_of(only) or only.limit)
+        is_for_a_file = output.has_layout or not (plan.uses_all_of(filters) or filters.limit)
         if is_for_a_file and not (output.files or name):
             raise InputError(_NEEDS_OUTPUT)
         if only_named and not plan.names_searches:
@@ -81,20 +84,20 @@ def crawl(
         if any(user_path(name).resolve() in inputs for name in output.files):
             raise InputError("-o would replace the --targets file. Give the output another name.")
         recipe = Recipe(
-            choices=workspace.choices, outputs=tuple(output.files), only=only,
+            choices=workspace.choices, outputs=tuple(output.files), filters=filters,
             columns=output.columns, crm=output.crm, is_only=bool(only_named or name),
             is_demo=is_demo,
         )  # fmt: skip
         run = Run(workspace, recipe, notifier, watch)
         with workspace.open(create=bool(plan.searches)) as database:
-            given = Definition(filters=only, columns=output.columns, crm=output.crm)
+            given = Definition(filters=filters, columns=output.columns, crm=output.crm)
             added = enqueue.enqueue(database, plan, given, name)
             if not is_demo:
                 _warn_of_changes(workspace, database)
                 _warn_of_files_left(workspace, database, added.job, output.files)
             for line in estimate.added_lines(workspace.settings, workspace.host, plan, added):
                 workspace.note(line)
-            if only.limit and only.has_email and plan.searches and not plan.wishes:
+            if filters.limit and filters.has_email and plan.searches and not plan.lookups:
                 workspace.warn("Warning: listings have no e-mail addresses. Add --emails to look.")
             return run.carry_out(database, added.job)
 
@@ -102,7 +105,7 @@ def crawl(
 def to_resume(
     workspace: Workspace,
     name: str | None,
-    only: Filter,
+    filters: Filter,
     output: Output,
     *,
     everything: bool = False,
@@ -111,21 +114,21 @@ def to_resume(
     with Notifier(workspace.settings.notify, workspace.warn), workspace.open() as database:
         job, earlier, started = _last_run(workspace, database, name)
         stored = (_from_folder(workspace, name) for name in earlier.outputs)
-        kept = replace(earlier.only, limit=None) if everything else earlier.only
+        kept = replace(earlier.filters, limit=None) if everything else earlier.filters
         recipe = structs.replace(
             earlier,
             outputs=tuple(output.files or stored),
-            only=with_lists_read(only.over(kept)),
+            filters=with_lists_read(filters.over(kept)),
             columns=output.columns if output.has_layout else earlier.columns,
             crm=output.crm if output.has_layout else earlier.crm,
             is_only=earlier.is_only and not everything,
         )
-    needs_output = output.has_layout or (only != Filter() and not recipe.only.limit)
+    needs_output = output.has_layout or (filters != Filter() and not recipe.filters.limit)
     if needs_output and not (recipe.outputs or job):
         raise InputError(_NEEDS_OUTPUT)
     what = f'"{job.name}"' if job else f"the crawl of {started}"
     workspace.note(f"Resuming {what}{', for ' * bool(recipe.outputs)}{', '.join(recipe.outputs)}.")
-    if recipe.only.exclude != earlier.only.exclude:
+    if recipe.filters.exclude != earlier.filters.exclude:
         workspace.warn(
             "The contacts to leave out have changed, which changes only the export. For "
             "the follow-ups to go by them too, give the crawl's own command again."
@@ -140,8 +143,8 @@ def to_rerun(
     age = None if older_than is None else age_of(older_than)
     with Notifier(workspace.settings.notify, workspace.warn), workspace.open() as database:
         job, earlier, _ = _last_run(workspace, database, name)
-        filters = with_lists_read(earlier.only.as_of(database.now()))
-    recipe = structs.replace(earlier, outputs=tuple(files), only=filters, is_only=True)
+        filters = with_lists_read(earlier.filters.as_of(database.now()))
+    recipe = structs.replace(earlier, outputs=tuple(files), filters=filters, is_only=True)
     return Restart(job, recipe, is_a_rerun=True, older_than=age)
 
 
@@ -154,7 +157,7 @@ def restart(workspace: Workspace, again: Restart, watch: Watch) -> CrawlResult:
             if not recipe.is_demo:  # whose site has a new port each time
                 _warn_of_changes(workspace, database)
             if job:
-                layout = {"filters": recipe.only, "columns": recipe.columns, "crm": recipe.crm}
+                layout = {"filters": recipe.filters, "columns": recipe.columns, "crm": recipe.crm}
                 definition = structs.replace(Definition.of(job), **layout)
                 with database.write():
                     jobs.update(database, job.id, definition=definition.encode())
@@ -185,7 +188,7 @@ def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
     if earlier:
         workspace = replace(workspace, choices=earlier.choices_under(workspace.choices))
     return crawl(
-        workspace, order.request or Request(), order.only, Output(), watch,
+        workspace, order.request or Request(), order.filters, Output(), watch,
         only_named=order.request is not None, is_demo=bool(earlier and earlier.is_demo),
     )  # fmt: skip
 
@@ -206,7 +209,9 @@ def _last_run(
     recipe = structs.replace(recipe, choices=recipe.choices_under(workspace.choices))
     if job:
         asked = Definition.of(job)
-        recipe = structs.replace(recipe, only=asked.filters, columns=asked.columns, crm=asked.crm)
+        recipe = structs.replace(
+            recipe, filters=asked.filters, columns=asked.columns, crm=asked.crm
+        )
     return (
         job,
         recipe,
@@ -244,7 +249,9 @@ def _warn_of_changes(workspace: Workspace, database: Database) -> None:
     if not (run := runs.last(database)):
         return
     earlier, now = Recipe.decode(run.recipe), workspace.host.name
-    before = workspace.settings.host_at(earlier.choices.values.get("base_url", directory.SITE)).name
+    before = workspace.settings.host_at(
+        earlier.choices.values.get("base_url", yellowpages.SITE)
+    ).name
     had_proxy = "proxies" in earlier.withheld or earlier.choices.values.get("proxies")
     if had_proxy and "proxies" not in workspace.choices.values:
         workspace.warn("Warning: the last crawl went through a proxy, and this one does not.")

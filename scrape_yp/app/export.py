@@ -51,60 +51,66 @@ def export(
     workspace: Workspace,
     file: OutputFile,
     selection: Selection,
-    only: Filter,
+    filters: Filter,
     name: str | None = None,
 ) -> Exported:
     """With a `name`, that job's list, in its layout unless `file` has one."""
     with workspace.open_to_read(file.destination().path) as database:
-        job, ids, only = _wanted(workspace, database, selection, only, name)
+        job, ids, filters = _wanted(workspace, database, selection, filters, name)
         if job and not (file.columns or file.crm):
             file = replace(file, columns=Definition.of(job).columns, crm=Definition.of(job).crm)
-        take_lists(workspace, only, [destination := file.destination()])
-        choice = choose(database, ids, only)
-        exported = write(workspace, database, destination, ids, choice, only)
-        caveats = account.lines(database, ids, only, choice, workspace.how_to_look)
+        take_lists(workspace, filters, [destination := file.destination()])
+        choice = choose(database, ids, filters)
+        exported = write(workspace, database, destination, ids, choice, filters)
+        caveats = account.lines(database, ids, filters, choice, workspace.how_to_look)
         return replace(exported, lines=[*exported.lines, *caveats])
 
 
 def leads(
-    workspace: Workspace, selection: Selection, only: Filter, name: str | None = None
+    workspace: Workspace, selection: Selection, filters: Filter, name: str | None = None
 ) -> Iterator[Row]:
     """As a JSONL export has them."""
     with workspace.open_to_read(None) as database:
-        _, ids, only = _wanted(workspace, database, selection, only, name)
-        take_lists(workspace, only)
-        choice = choose(database, ids, only)
-        for line in account.lines(database, ids, only, choice, workspace.how_to_look):
+        _, ids, filters = _wanted(workspace, database, selection, filters, name)
+        take_lists(workspace, filters)
+        choice = choose(database, ids, filters)
+        for line in account.lines(database, ids, filters, choice, workspace.how_to_look):
             workspace.warn(line)
         yield from map(rows.lead_json, lead_queries.stream(database, choice))
 
 
 def narrowed(
-    database: Database, job: JobRecord | None, selection: Selection, only: Filter
+    database: Database, job: JobRecord | None, selection: Selection, filters: Filter
 ) -> tuple[Ids, Filter]:
     """The searches and the filters of a job's list, or of all, under these further ones."""
     ids, selected = jobs.searches_of(database, job), selection.ids(database)
     if selected is not None:
         ids = selected if ids is None else sorted({*ids} & {*selected})
     if job:
-        only = with_lists_read(only.narrowing(Definition.of(job).filters.as_of(database.now())))
-    return ids, jobs.as_seen_by(database, job, only)
+        filters = with_lists_read(
+            filters.narrowing(Definition.of(job).filters.as_of(database.now()))
+        )
+    return ids, jobs.as_seen_by(database, job, filters)
 
 
 def _wanted(
-    workspace: Workspace, database: Database, selection: Selection, only: Filter, name: str | None
+    workspace: Workspace,
+    database: Database,
+    selection: Selection,
+    filters: Filter,
+    name: str | None,
 ) -> tuple[JobRecord | None, Ids, Filter]:
     job = None if name is None else jobs.find(workspace, database, name)
-    return job, *narrowed(database, job, selection, only)
+    return job, *narrowed(database, job, selection, filters)
 
 
-def browse(workspace: Workspace, only: Filter, before: int | None, limit: int) -> LeadPage:
+def browse(workspace: Workspace, filters: Filter, before: int | None, limit: int) -> LeadPage:
     """Newest first."""
     if not workspace.exists():
         return LeadPage([], None)
     with workspace.open() as database:
         found, resume = lead_queries.browse(
-            database, jobs.as_seen_by(database, None, only), before, limit
+            database, jobs.as_seen_by(database, None, filters), before, limit
         )
     return LeadPage(list(map(rows.lead_json, found)), resume)
 
@@ -115,18 +121,20 @@ def write(
     destination: Destination,
     ids: Ids,
     choice: Choice,
-    only: Filter,
+    filters: Filter,
 ) -> Exported:
-    if ids is None and (only.area or only.located_in):  # a workbook names the searches behind it
+    if ids is None and (
+        filters.area or filters.located_in
+    ):  # a workbook names the searches behind it
         ids = lead_queries.searches_that_found(database, choice)
     track = workspace.track if destination.path else untracked  # stdout may be the same screen
     with track(lead_queries.stream(database, choice), len(choice.ids)) as found:
         return destination.write(found, overview.members(database, Group.SEARCHES, ids))
 
 
-def take_lists(workspace: Workspace, only: Filter, outputs: Sequence[Destination] = ()) -> None:
+def take_lists(workspace: Workspace, filters: Filter, outputs: Sequence[Destination] = ()) -> None:
     """Say what was recognised in each file of --exclude, and keep it from being replaced."""
-    for each in only.exclude:
+    for each in filters.exclude:
         if any(out.path and out.path.resolve() == Path(each.path).resolve() for out in outputs):
             raise InputError(
                 f"That would replace {each.name}, the --exclude file. Give the export another name."
@@ -134,14 +142,14 @@ def take_lists(workspace: Workspace, only: Filter, outputs: Sequence[Destination
         _tell_of(workspace, each)
 
 
-def with_lists_as_they_are_now(workspace: Workspace, only: Filter) -> Filter:
+def with_lists_as_they_are_now(workspace: Workspace, filters: Filter) -> Filter:
     """At the end of a crawl, for any contact that was added to a file of --exclude meanwhile."""
-    lists = list(only.exclude)
+    lists = list(filters.exclude)
     for number, each in enumerate(lists):
         if exclusion_file.has_changed(each):
             lists[number] = exclusion_file.read(each.name, Path(each.path), each.keys)
             _tell_of(workspace, lists[number])
-    return replace(only, exclude=tuple(lists))
+    return replace(filters, exclude=tuple(lists))
 
 
 def _tell_of(workspace: Workspace, listed: ContactList) -> None:

@@ -25,7 +25,7 @@ from scrape_yp.targets.selection import Selection
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    only: Filter
+    filters: Filter
     selection: Selection
     order: str = "newest"
     search_id: int | None = None  # only what this search found
@@ -39,7 +39,7 @@ class FixedList:
     stored: int = 0  # how many businesses there were in all
     search_name: str | None = None
     account: tuple[str, ...] = ()
-    only: Filter = field(default_factory=Filter)  # its files as they were when it was counted
+    filters: Filter = field(default_factory=Filter)  # its files as they were when it was counted
 
 
 def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -> FixedList:
@@ -49,21 +49,21 @@ def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -
         return FixedList(Choice())
     with workspace.open() as database:
         run = runs.last(database) if wanted.of_last_job else None
-        job, only = jobs.get(database, run.job_id if run else None), wanted.only
+        job, filters = jobs.get(database, run.job_id if run else None), wanted.filters
         if run and not job:
-            only = with_lists_read(only.over(Recipe.decode(run.recipe).only))
-        ids, only = export.narrowed(database, job, wanted.selection, only)
+            filters = with_lists_read(filters.over(Recipe.decode(run.recipe).filters))
+        ids, filters = export.narrowed(database, job, wanted.selection, filters)
         name = None
         if wanted.search_id is not None:
             ids = [wanted.search_id]
             name = next(map(summary.name, overview.members(database, Group.SEARCHES, ids)), None)
-        stored, most = companies.count(database), wanted.only.limit
-        choice = choose(database, ids, replace(only, limit=None) if most else only)
+        stored, most = companies.count(database), wanted.filters.limit
+        choice = choose(database, ids, replace(filters, limit=None) if most else filters)
         choice = lead_queries.in_order(database, choice, wanted.order)
         choice = choice.cut_to(most) if most else choice
-        lines = [line for each in only.exclude for line in each.account]
-        lines += account.lines(database, ids, only, choice, how_to_look)
-    return FixedList(choice, ids, stored, name, tuple(lines), only.as_stored())
+        lines = [line for each in filters.exclude for line in each.account]
+        lines += account.lines(database, ids, filters, choice, how_to_look)
+    return FixedList(choice, ids, stored, name, tuple(lines), filters.as_stored())
 
 
 def page(workspace: Workspace, fixed: FixedList, start: int, count: int) -> list[Row]:
@@ -83,7 +83,7 @@ def business(workspace: Workspace, ypid: str) -> Row:
 
 def refuse_outdated(fixed: FixedList) -> None:
     """Before a download, so that a contact which a file has gained since does not go out."""
-    for each in fixed.only.exclude:
+    for each in fixed.filters.exclude:
         if exclusion_file.has_changed(each):
             raise InputError(
                 f"{each.name} has changed since this list was counted. Count it again."
@@ -94,5 +94,5 @@ def write(workspace: Workspace, fixed: FixedList, file: OutputFile) -> Exported:
     destination = file.destination()
     with workspace.open_to_read(destination.path) as database:
         return export.write(
-            workspace, database, destination, fixed.searches, fixed.choice, fixed.only
+            workspace, database, destination, fixed.searches, fixed.choice, fixed.filters
         )

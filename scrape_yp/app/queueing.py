@@ -25,7 +25,7 @@ from scrape_yp.targets import plan as plans
 from scrape_yp.targets.categories import matching
 from scrape_yp.targets.definition import Definition, checked_name
 from scrape_yp.targets.enqueue import enqueue
-from scrape_yp.targets.plan import Job
+from scrape_yp.targets.plan import Plan
 from scrape_yp.targets.request import Request
 
 FAILURES = tuple(outcome.value for outcome in Outcome if outcome.status in GIVEN_UP)
@@ -55,8 +55,8 @@ class Reset:
     carry_on: str  # the command
 
 
-def job_for(workspace: Workspace, request: Request, only: Filter) -> Job:
-    job = request.job(workspace.host.base_url, only)
+def plan_for(workspace: Workspace, request: Request, filters: Filter) -> Plan:
+    job = request.plan(workspace.host.base_url, filters)
     for note in job.notes:
         workspace.note(note)
     for warning in job.warnings:
@@ -69,7 +69,7 @@ def add(
 ) -> AddResult:
     """`given` has the filters and the layout, all of which a job with a `name` may have."""
     name = name if name is None else checked_name(name)
-    job = _job_to_add(workspace, request, given, name)
+    job = _plan_to_add(workspace, request, given, name)
     with workspace.open(create=bool(job.searches)) as database:
         added = enqueue(database, job, given, name)
         host = _as_last_crawled(workspace, database)
@@ -82,7 +82,7 @@ def preview(
     workspace: Workspace, request: Request, given: Definition, name: str | None = None
 ) -> Preview:
     """What `add` would queue."""
-    job, host = _job_to_add(workspace, request, given, name), workspace.host
+    job, host = _plan_to_add(workspace, request, given, name), workspace.host
     searches = [search.path for search in job.searches]
     pages, websites, lines = list[str](), list[str](), list[str]()
     stored = 0
@@ -111,12 +111,12 @@ def remove(
     everything: bool,
 ) -> int:
     """Returns how many targets were dropped."""
-    job = job_for(workspace, request, area)
-    if area != job.only:
+    job = plan_for(workspace, request, area)
+    if area != job.filters:
         raise InputError("Give the area's category too, as for add.")
     _check(outcomes)
     is_narrowed = bool(job.searches or outcomes)
-    if (everything and is_narrowed) or not (everything or is_narrowed or job.wishes):
+    if (everything and is_narrowed) or not (everything or is_narrowed or job.lookups):
         raise InputError("Name the targets to remove, as for add, or give --outcome, or --all.")
     with workspace.open() as database:
         named = job.named(database)
@@ -124,11 +124,11 @@ def remove(
             failed = overview.members(
                 database, Group.GIVEN_UP, overview.with_follow_ups(database, named)
             )
-            kinds = [Kind.DETAIL] if job.wishes else list(Kind)
+            kinds = [Kind.DETAIL] if job.lookups else list(Kind)
             chosen = [t.id for t in failed if t.outcome in outcomes and t.kind in kinds]
             return targets.remove(database, chosen)
-        pages = follow_ups.drop(database, named, job.wishes or tuple(FollowUp))
-        if job.wishes:
+        pages = follow_ups.drop(database, named, job.lookups or tuple(FollowUp))
+        if job.lookups:
             return pages
         searches = targets.all_search_ids(database) if named is None else named
         return pages + targets.remove(database, searches)
@@ -173,23 +173,25 @@ def categories(
         return matching(words, seen(database, newest))
 
 
-def _job_to_add(workspace: Workspace, request: Request, given: Definition, name: str | None) -> Job:
-    only, job = given.filters, job_for(workspace, request, given.filters)
+def _plan_to_add(
+    workspace: Workspace, request: Request, given: Definition, name: str | None
+) -> Plan:
+    filters, job = given.filters, plan_for(workspace, request, given.filters)
     Layout.parse(given.columns, given.crm)
     if name and not job.is_a_job:
         raise InputError(hints.job_needs_searches(workspace.spell, name))
-    if only.area and not job.only.area:
-        raise InputError(f"Give a category to look for {only.area.name}, as in: -c plumbers")
-    if not (name or (job.uses_all_of(only) and not (given.columns or given.crm))):
+    if filters.area and not job.filters.area:
+        raise InputError(f"Give a category to look for {filters.area.name}, as in: -c plumbers")
+    if not (name or (job.uses_all_of(filters) and not (given.columns or given.crm))):
         raise InputError(
             "Here, filters only narrow --details, --websites and --emails, and only "
             "those that a listing can answer. Give --has-email, --has-contact, --changed-since, "
             "--merge, --unique-by, --limit and a layout to crawl or export, or save them with "
             "--job NAME."
         )
-    if not (job.searches or job.wishes or job.refresh or job.to_the_end):
+    if not (job.searches or job.lookups or job.refresh or job.to_the_end):
         raise InputError(f"No targets were given. {hints.how_to_start(workspace.spell)}")
-    take_lists(workspace, only)
+    take_lists(workspace, filters)
     return job
 
 

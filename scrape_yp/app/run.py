@@ -82,7 +82,7 @@ class Run:
         layout = Layout.parse(recipe.columns, recipe.crm)
         self._outputs = [Destination.parse(name, layout=layout) for name in names]
         self._recipe = replace(recipe, outputs=tuple(map(self._as_recorded, names)))
-        export.take_lists(workspace, recipe.only, self._outputs)
+        export.take_lists(workspace, recipe.filters, self._outputs)
         settings = workspace.settings
         check_ca_bundle()
         if settings.proxies or settings.impersonate != Settings().impersonate:
@@ -91,7 +91,7 @@ class Run:
     def carry_out(self, database: Database, job: JobRecord | None) -> CrawlResult:
         if not (job or census.take(database).targets.total):
             raise self._workspace.nothing_queued()
-        filters, scope = stored_jobs.as_seen_by(database, job, self._recipe.only), None
+        filters, scope = stored_jobs.as_seen_by(database, job, self._recipe.filters), None
         if job:
             readings.reopen_if_unfinished(database, job.id)
             is_everything = Definition.of(job).is_everything
@@ -191,13 +191,13 @@ class Run:
             (warn if stop.exit_code else self._workspace.note)(f"\n{stop.reason}")
         return stop
 
-    def _export(self, database: Database, named: Ids, only: Filter, code: int) -> _Exports:
+    def _export(self, database: Database, named: Ids, filters: Filter, code: int) -> _Exports:
         """One output's trouble costs no other."""
-        if not (self._outputs or only.limit):
+        if not (self._outputs or filters.limit):
             return _Exports([])
         try:
             if self._outputs:
-                only = export.with_lists_as_they_are_now(self._workspace, only)
+                filters = export.with_lists_as_they_are_now(self._workspace, filters)
         except InputError as error:
             failure = InputError(
                 f"{error} No list was written, as it could hold contacts that are to be left out. "
@@ -205,7 +205,7 @@ class Run:
             )
             self._workspace.warn(f"Error: {failure}")
             return _Exports([], failure=failure)
-        choice = choose(database, named, only)
+        choice = choose(database, named, filters)
         done, is_empty = _Exports([""], len(choice.ids)), not choice.ids
         for output in self._outputs:
             try:
@@ -216,7 +216,9 @@ class Run:
                 elif is_empty and code != ExitCode.OK:
                     done.lines += ["There is nothing to export yet."]
                 else:
-                    written = export.write(self._workspace, database, output, named, choice, only)
+                    written = export.write(
+                        self._workspace, database, output, named, choice, filters
+                    )
                     done.lines += written.lines
                     done.kept_old_file |= written.is_elsewhere
             except OSError as error:
@@ -226,9 +228,9 @@ class Run:
             except StorageError as error:
                 self._workspace.warn(f"Error: {error}")
                 done.failure = error
-        done.lines += account.lines(database, named, only, choice, self._workspace.how_to_look)
-        if only.limit and len(choice.ids) < only.limit:
-            done.lines += [f"That is {only.limit - len(choice.ids):,} short of --limit."]
+        done.lines += account.lines(database, named, filters, choice, self._workspace.how_to_look)
+        if filters.limit and len(choice.ids) < filters.limit:
+            done.lines += [f"That is {filters.limit - len(choice.ids):,} short of --limit."]
         return done
 
 

@@ -23,7 +23,7 @@ from scrape_yp.targets.request import Request
 def command(
     workspace: Workspace,
     request: Request,
-    only: Filter,
+    filters: Filter,
     name: str | None,
     columns: str | None,
     crm: str | None,
@@ -38,7 +38,7 @@ def command(
       scrape-yp add -c plumbers -c roofers --targets towns.xlsx
       scrape-yp add --details -c plumbers --no-website
     """
-    asked = Definition(filters=only, columns=columns, crm=crm)
+    asked = Definition(filters=filters, columns=columns, crm=crm)
     if dry_run:
         preview = queueing.preview(workspace, request, asked, name)
         click.echo("".join(f"{url}\n" for url in preview.urls), nl=False)

@@ -29,7 +29,7 @@ from scrape_yp.targets.request import Request
 @click.option("--only", "only_named", is_flag=True, help="Leave the rest of the queue for later.")
 @terminal.quiet_option
 def command(
-    workspace: Workspace, request: Request, only: Filter, outputs: tuple[str, ...],
+    workspace: Workspace, request: Request, filters: Filter, outputs: tuple[str, ...],
     columns: str | None, crm: str | None, name: str | None, only_named: bool, quiet: bool,
 ) -> int:  # fmt: skip
     """Add any targets given, then work the queue until it is empty. They go first.
@@ -45,6 +45,6 @@ def command(
     """
     output = crawl.Output(outputs, columns, crm)
     result = crawl.crawl(
-        workspace, request, only, output, display.watch, name=name, only_named=only_named
+        workspace, request, filters, output, display.watch, name=name, only_named=only_named
     )
     return display.sum_up(result, outputs)

@@ -60,8 +60,8 @@ def command(
     click.echo(f"Crawling a practice site through {counted(kills, 'kill')}, seed {seed}.", err=True)
     start, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="scrape-yp-drill-"))
     try:
-        wishes = Request(details=details, emails=emails).wishes
-        plan = Plan(workspace.settings, folder, kills, seed, wishes, area)
+        lookups = Request(details=details, emails=emails).lookups
+        plan = Plan(workspace.settings, folder, kills, seed, lookups, area)
         evidence = run_fleet(plan, server, tell) if server else run_solo(plan, tell)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)

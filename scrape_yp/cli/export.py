@@ -30,7 +30,7 @@ Texts = tuple[str, ...]
 @click.option("--state", multiple=True, help="Only what searches in this state found.")
 def command(
     workspace: Workspace, file: str, format_: str | None, plain: bool, category: Texts,
-    location: Texts, state: Texts, only: Filter, columns: str | None, crm: str | None,
+    location: Texts, state: Texts, filters: Filter, columns: str | None, crm: str | None,
     name: str | None,
 ) -> None:  # fmt: skip
     """Write the businesses to FILE: .xlsx, .csv or .jsonl, or - for stdout.
@@ -42,5 +42,7 @@ def command(
       scrape-yp export leads.xlsx -c plumbers --has-email --unique-by email
     """
     output = export.OutputFile(file, format_, plain, columns, crm)
-    exported = export.export(workspace, output, Selection.of(category, location, state), only, name)
+    exported = export.export(
+        workspace, output, Selection.of(category, location, state), filters, name
+    )
     terminal.say(exported.lines, err=file == "-")

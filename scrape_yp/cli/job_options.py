@@ -22,13 +22,13 @@ def with_targets(function: Command) -> Command:
 
 
 def with_filter(function: Command) -> Command:
-    """Give a command a `Filter`, as `only`."""
-    return _with(function, FilterFlags, "only", filter_of)
+    """Give a command a `Filter`, as `filters`."""
+    return _with(function, FilterFlags, "filters", filter_of)
 
 
 def with_area(function: Command) -> Command:
     """The same, with only the flags that name an area."""
-    return _with(function, AreaFlags, "only", filter_of)
+    return _with(function, AreaFlags, "filters", filter_of)
 
 
 def _with(

@@ -15,7 +15,7 @@ from scrape_yp.cli.terminal import Command
 from scrape_yp.export.crms import CRMS
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import Settings, layers
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 
 WHERE = ("data_dir", "db")
 EVERYTHING = tuple(layers.FIELDS)
@@ -95,7 +95,7 @@ def with_options(function: Command, options: list[click.Option]) -> Command:
 
 
 def _option(name: str, *, hidden: bool) -> click.Option:
-    default = directory.SITE if name == "base_url" else getattr(Settings(), name)
+    default = yellowpages.SITE if name == "base_url" else getattr(Settings(), name)
     is_list = isinstance(default, tuple | dict)
     shown_default = "" if is_list or default == "" else f"  [default: {default}]"
     return click.Option(

@@ -18,7 +18,7 @@ from scrape_yp.words import counted
 def command(
     workspace: Workspace,
     request: Request,
-    only: Filter,
+    filters: Filter,
     everything: bool,
     outcomes: tuple[str, ...],
 ) -> None:
@@ -31,7 +31,7 @@ def command(
     Example:
       scrape-yp remove -c plumbers -l "Waco, TX"
     """
-    removed = queueing.remove(workspace, request, only, outcomes, everything=everything)
+    removed = queueing.remove(workspace, request, filters, outcomes, everything=everything)
     click.echo(f"Removed {counted(removed, 'target')}. The businesses found so far stay.")
-    if not (removed or outcomes or everything or request.wishes):
+    if not (removed or outcomes or everything or request.lookups):
         click.echo("Those named had finished already, or had never been added.")

@@ -32,7 +32,7 @@ from scrape_yp.leads.filters import Filter
 )
 @terminal.quiet_option
 def command(
-    workspace: Workspace, name: str | None, only: Filter, outputs: tuple[str, ...],
+    workspace: Workspace, name: str | None, filters: Filter, outputs: tuple[str, ...],
     columns: str | None, crm: str | None, everything: bool, quiet: bool,
 ) -> int:  # fmt: skip
     """Carry on the job called NAME, or else the last crawl, with its settings and files.
@@ -45,7 +45,9 @@ def command(
       scrape-yp resume --rate 5
     """
     output = crawl.Output(outputs, columns, crm)
-    return restart(workspace, crawl.to_resume(workspace, name, only, output, everything=everything))
+    return restart(
+        workspace, crawl.to_resume(workspace, name, filters, output, everything=everything)
+    )
 
 
 def restart(workspace: Workspace, again: crawl.Restart) -> int:

@@ -40,16 +40,16 @@ class Jobs:
 
     def plan(self, job: messages.NewJob) -> Document:
         """What starting it would come to. Nothing is queued."""
-        request, only = self._job(job)
+        request, filters = self._job(job)
         told: list[str] = []
-        area = Definition(filters=Filter(area=only.area))
+        area = Definition(filters=Filter(area=filters.area))
         preview = queueing.preview(self._telling(told), request, area)
         if preview.stored:
             known = counted(preview.stored, "of these searches was", "of these searches were")
             again = "again" if job.refresh else "only as far as they are unfinished"
             told.append(f"{known} asked for before, and will be read {again}.")
         if job.goal:
-            kind = " with an e-mail address" if only.has_email else ""
+            kind = " with an e-mail address" if filters.has_email else ""
             told.append(f"It stops sooner, once it has {counted(job.goal, 'lead')}{kind}.")
         if background.running_runs(self._workspace):
             told.append("Another job is running. Both go on, and each is slower meanwhile.")
@@ -62,10 +62,10 @@ class Jobs:
         }
 
     def start(self, start: messages.Start) -> Document:
-        request, only = self._job(start.job) if start.job else (None, Filter())
+        request, filters = self._job(start.job) if start.job else (None, Filter())
         if not (request or self._workspace.exists()):
             raise InputError("There is nothing to start. Make a new job first.")
-        order = background.Order(request, only, everything=not start.resume)
+        order = background.Order(request, filters, everything=not start.resume)
         with self._starting:
             if (
                 start.job

@@ -55,14 +55,14 @@ class Leads:
 
     def export(self, request: messages.ExportRequest) -> Document:
         """Of a list as it was counted, or else of the businesses that match now."""
-        only, selection = self._filter(request), _selection(request)
+        filters, selection = self._filter(request), _selection(request)
         Layout.parse(request.columns, request.crm)  # so that a mistake in it is answered at once
         if not self._workspace.exists():
             raise InputError("There is nothing to download yet.")
         if request.list is None:
             rows = None
-            write = partial(export.export, self._workspace, selection=selection, only=only)
-        elif only != Filter() or selection.narrows:
+            write = partial(export.export, self._workspace, selection=selection, filters=filters)
+        elif filters != Filter() or selection.narrows:
             raise InputError("A counted list takes no further filters. Give one or the other.")
         else:
             lists.refuse_outdated(fixed := self._list(request.list))

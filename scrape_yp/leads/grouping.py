@@ -35,11 +35,13 @@ class _Group:
     trades: frozenset[str]  # those that all its listings have
 
     @classmethod
-    def of(cls, only: Candidate) -> "_Group":
-        own_sites = {only.own_site} if only.own_site else set()
-        places: dict[Hashable, Place] = {_street_and_town(only): only.place}
-        phones, pages, people = {only.phone}, {only.page}, {only.person}
-        return cls([only.id], {only.words}, places, phones, pages, own_sites, people, only.trades)
+    def of(cls, listing: Candidate) -> "_Group":
+        own_sites = {listing.own_site} if listing.own_site else set()
+        places: dict[Hashable, Place] = {_street_and_town(listing): listing.place}
+        phones, pages, people = {listing.phone}, {listing.page}, {listing.person}
+        return cls(
+            [listing.id], {listing.words}, places, phones, pages, own_sites, people, listing.trades
+        )
 
     def can_take(self, other: "_Group", why: Match) -> bool:
         places = product(self.places.values(), other.places.values())

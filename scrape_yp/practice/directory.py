@@ -98,22 +98,22 @@ class Directory:
         )
 
     def truth(
-        self, searches: Iterable[Search] | None = None, wishes: Collection[FollowUp] = ()
+        self, searches: Iterable[Search] | None = None, lookups: Collection[FollowUp] = ()
     ) -> dict[str, Company]:
         """What a crawl of these searches, or of all, must end up with."""
         wanted = self.searches() if searches is None else searches
         ypids = (ypid for search in wanted for ypid in self.results(search.path))
-        return {ypid: self.crawled(ypid, wishes) for ypid in ypids}
+        return {ypid: self.crawled(ypid, lookups) for ypid in ypids}
 
-    def needs_its_page(self, ypid: str, wishes: Collection[FollowUp]) -> bool:
-        if FollowUp.EMAILS in wishes and FollowUp.DETAILS not in wishes and self.websites:
+    def needs_its_page(self, ypid: str, lookups: Collection[FollowUp]) -> bool:
+        if FollowUp.EMAILS in lookups and FollowUp.DETAILS not in lookups and self.websites:
             return not self.websites.gives_address(self.listed(ypid))
-        return FollowUp.DETAILS in wishes
+        return FollowUp.DETAILS in lookups
 
-    def crawled(self, ypid: str, wishes: Collection[FollowUp]) -> Company:
-        business = self.business(ypid) if self.needs_its_page(ypid, wishes) else self.listed(ypid)
+    def crawled(self, ypid: str, lookups: Collection[FollowUp]) -> Company:
+        business = self.business(ypid) if self.needs_its_page(ypid, lookups) else self.listed(ypid)
         assert business is not None
-        if self.websites and FollowUp.WEBSITES in wishes:
+        if self.websites and FollowUp.WEBSITES in lookups:
             return self.websites.visited(business)
         return business
 

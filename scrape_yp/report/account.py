@@ -21,11 +21,11 @@ HowToLook = Callable[[bool, str], str]
 
 
 def lines(
-    database: Database, ids: Ids, only: Filter, choice: Choice, how_to_look: HowToLook
+    database: Database, ids: Ids, filters: Filter, choice: Choice, how_to_look: HowToLook
 ) -> Iterator[str]:
     """What was left out, and where a filter went by something that is not known."""
     if choice.left_out:
-        is_narrowed = ids is not None or only.known_from_cards() != Filter()
+        is_narrowed = ids is not None or filters.known_from_cards() != Filter()
         how_far = "not fully" if any(websites.totals(database).statuses.values()) else "never"
         cure = partial(how_to_look, is_narrowed)
         reasons = (_reason(each, how_far, cure) for each in choice.left_out)
@@ -35,21 +35,21 @@ def lines(
         waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}
         if to_fetch := [counted(count, name) for name, count in waiting.items() if count]:
             yield f"There may be more: {' and '.join(to_fetch)} to fetch."
-    if choice.gone and only.gone is not True:
+    if choice.gone and filters.gone is not True:
         verb = "is" if choice.gone == 1 else "are"
         yield f"{choice.gone:,} in the list {verb} gone from the site."
-    if only.area:
-        yield from only.area.notes
-    if only.area and (unplaced := lead_queries.count_with_no_zip(database, choice)):
+    if filters.area:
+        yield from filters.area.notes
+    if filters.area and (unplaced := lead_queries.count_with_no_zip(database, choice)):
         verb = "has" if unplaced == 1 else "have"
         yield f"{unplaced:,} in the list {verb} no ZIP code, and so may be outside the area."
-    if only.area and (towns := _unsearched(database, ids, only.area)):
+    if filters.area and (towns := _unsearched(database, ids, filters.area)):
         yield (
-            f"{counted(len(towns), 'town')} {only.area.name} had no search, such as {towns[0]}. "
+            f"{counted(len(towns), 'town')} {filters.area.name} had no search, such as {towns[0]}. "
             "To cover them, crawl the area with a category."
         )
-    goes_by_website = only.has_website is not None or "domain" in (only.unique_by or ())
-    if (goes_by_website or only.website_is) and (
+    goes_by_website = filters.has_website is not None or "domain" in (filters.unique_by or ())
+    if (goes_by_website or filters.website_is) and (
         searches := overview.size(database, Group.SALVAGED, ids)
     ):
         yield (

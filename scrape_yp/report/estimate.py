@@ -12,13 +12,13 @@ from scrape_yp.db.reports.census import (
 )
 from scrape_yp.report.snapshot import seconds_to_visit
 from scrape_yp.settings import Host, Settings
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.targets.enqueue import Added
-from scrape_yp.targets.plan import Job
+from scrape_yp.targets.plan import Plan
 from scrape_yp.words import counted, duration
 
 
-def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Iterator[str]:
+def added_lines(settings: Settings, host: Host, job: Plan, added: Added) -> Iterator[str]:
     if added.job and added.replaced:
         yield f'The job "{added.job.name}" is replaced. Changed: {", ".join(added.replaced)}.'
     elif added.job:
@@ -57,36 +57,38 @@ def reading_again(host: Host, stale: Queued) -> str:
     return f"To read again: {pages} ({_time_for(host, stale.details)}) and {websites}."
 
 
-def area_line(job: Job) -> Iterator[str]:
+def area_line(job: Plan) -> Iterator[str]:
     if job.towns:
-        where = f" {job.only.area.name}" if job.only.area else ""
+        where = f" {job.filters.area.name}" if job.filters.area else ""
         stops = " Each search stops at its town's edge." if _stops_at_edges(job) else ""
         yield f"The area has {counted(job.towns, 'town')}{where}.{stops}"
 
 
-def costs(settings: Settings, host: Host, job: Job, queued: Queued) -> Iterator[str]:
+def costs(settings: Settings, host: Host, job: Plan, queued: Queued) -> Iterator[str]:
     """Of the follow-ups of businesses that are stored already."""
-    if FollowUp.WEBSITES in job.wishes:
+    if FollowUp.WEBSITES in job.lookups:
         time = duration(seconds_to_visit(queued.websites, settings.website_concurrency))
         yield f"{counted(queued.websites, 'website')}. Visiting them takes about {time}."
-    if {FollowUp.DETAILS, FollowUp.EMAILS} & set(job.wishes):
+    if {FollowUp.DETAILS, FollowUp.EMAILS} & set(job.lookups):
         pages, time = counted(queued.details, "business page"), _time_for(host, queued.details)
-        only_if_needed = queued.websites and FollowUp.DETAILS not in job.wishes
+        only_if_needed = queued.websites and FollowUp.DETAILS not in job.lookups
         more = " More follow, where a website gives no address." if only_if_needed else ""
         yield f"{pages}. At one request each, they take {time}.{more}"
 
 
-def forecast(host: Host, job: Job, searches: int) -> Iterator[str]:
+def forecast(host: Host, job: Plan, searches: int) -> Iterator[str]:
     """For searches whose size is not known yet."""
     if not searches:
         return
-    pages_each = max(PAGES_A_BUSINESS.get(wish, 0) for wish in (*job.wishes, FollowUp.WEBSITES))
-    if FollowUp.DETAILS in job.wishes:
-        times = f"about {directory.PAGE_SIZE} times as many"
+    pages_each = max(
+        PAGES_A_BUSINESS.get(lookup, 0) for lookup in (*job.lookups, FollowUp.WEBSITES)
+    )
+    if FollowUp.DETAILS in job.lookups:
+        times = f"about {yellowpages.PAGE_SIZE} times as many"
         yield f"--details costs a request for each new business: {times}."
-    elif FollowUp.EMAILS in job.wishes:
+    elif FollowUp.EMAILS in job.lookups:
         yield "--emails costs a request for each business whose website gives no address."
-    elif job.wishes:
+    elif job.lookups:
         yield "Websites are visited beside the directory's crawl, and use none of its budget."
     usual = min(USUAL_PAGES, job.page_limit)
     at_rate = f"At {host.rate:g} requests a minute, {counted(searches, 'search', 'searches')}"
@@ -100,14 +102,14 @@ def forecast(host: Host, job: Job, searches: int) -> Iterator[str]:
             "town takes about three times as many pages."
         )
         return
-    requests_a_page = searches * (1 + directory.PAGE_SIZE * pages_each)
+    requests_a_page = searches * (1 + yellowpages.PAGE_SIZE * pages_each)
     likely = _time_for(host, requests_a_page * usual)
     worst = _time_for(host, requests_a_page * job.page_limit)
     most = f", and at most {worst}." if job.page_limit > usual else "."
     yield f"{at_rate} may take {likely} (at {counted(usual, 'page')} each){most}"
 
 
-def _stops_at_edges(job: Job) -> bool:
+def _stops_at_edges(job: Plan) -> bool:
     return 2 * sum(bool(search.edge) for search in job.searches) > len(job.searches)
 
 

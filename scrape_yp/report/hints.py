@@ -94,7 +94,7 @@ def command_that_carries_on(database: Database) -> str:
     if (run := runs.last(database)) is None:
         return "crawl"
     recipe = Recipe.decode(run.recipe)
-    is_only = recipe.is_only or recipe.only.limit
+    is_only = recipe.is_only or recipe.filters.limit
     is_done = is_only and run.job_id and not jobs.has_unfinished(database, run.job_id)
     return "resume --all" if is_done else "resume"
 

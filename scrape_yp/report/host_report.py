@@ -7,7 +7,7 @@ from typing import Self
 from scrape_yp.db.queue import counters
 from scrape_yp.resilience import FailureType, metrics
 from scrape_yp.resilience.gate_state import GateState, Reason
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.words import counted, duration
 
 _BLANK_CARDS_TO_WARN = 50
@@ -89,10 +89,10 @@ class HostReport:
             gate.cause_type,
             {
                 f: blank[f]
-                for f in directory.WATCHED_FIELDS
+                for f in yellowpages.WATCHED_FIELDS
                 if blank.get(f, 0) >= _BLANK_CARDS_TO_WARN
             },
-            tuple(part for part in directory.WARNINGS if part in blank),
+            tuple(part for part in yellowpages.WARNINGS if part in blank),
         )
 
     def pause(self) -> str | None:
@@ -104,7 +104,7 @@ class HostReport:
         )
 
     def warnings(self) -> list[str]:
-        changes = (directory.WARNINGS[part] for part in self.layout_changes)
+        changes = (yellowpages.WARNINGS[part] for part in self.layout_changes)
         return [*changes, *self.field_warnings().values()]
 
     def field_warnings(self) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from scrape_yp.db.records import Outcome, Status
 from scrape_yp.db.reports.overview import TargetRecord
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 
 _UNDER_WAY = {Status.PLANNED: "Waiting", Status.IN_PROGRESS: "In progress"}
 _WORDS = {
@@ -40,7 +40,7 @@ def label(target: TargetRecord) -> str:
 
 
 def advice(target: TargetRecord) -> str:
-    if target.outcome == Outcome.CAPPED and target.page_current >= directory.LAST_PAGE:
+    if target.outcome == Outcome.CAPPED and target.page_current >= yellowpages.LAST_PAGE:
         return "The site shows no more for one search. Search smaller places for the rest."
     if target.outcome == Outcome.NOT_FOUND and target.site_total:
         return "The site has given this list before. Try again later."

@@ -21,7 +21,7 @@ from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.settings import Host, Settings
 from scrape_yp.settings.recipe import Recipe
-from scrape_yp.sources import directory, directory_host
+from scrape_yp.sources import directory_host, yellowpages
 from scrape_yp.words import counted, duration
 
 _SECONDS_A_VISIT = 6  # a guess, with the silent ones
@@ -109,7 +109,7 @@ class Snapshot:
                 job = _toward_goal(job, run, recipe) if run and recipe else job
             else:
                 counts, searches, pages = everything, None, totals[counters.PAGES]
-                left = census.pages_left(database, counts, None, directory.PAGE_SIZE, usual)
+                left = census.pages_left(database, counts, None, yellowpages.PAGE_SIZE, usual)
                 job = JobProgress.of(counts, left)
                 is_running = bool(workers or (run and run.is_alive))
                 if run and recipe and not (workers and run.ended_at):  # or an earlier run goes on
@@ -152,7 +152,7 @@ class Snapshot:
 
 def _of_job(database: Database, job: JobRecord, usual: int) -> tuple[Census, JobProgress]:
     counts, reading = census.of_job(database, job.id), readings.latest(database, job.id)
-    left = census.pages_left(database, counts, job.id, directory.PAGE_SIZE, usual)
+    left = census.pages_left(database, counts, job.id, yellowpages.PAGE_SIZE, usual)
     pages = census.pages_of_job(
         database, job.id, reading.began if reading and reading.is_refresh else 0
     )
@@ -170,7 +170,7 @@ def _of_run(
     """That of its job, until it goes on to the `rest`, which is all that is left in the queue."""
     if job := jobs.get(database, run.job_id):
         _, own = _of_job(database, job, usual)
-        if recipe.is_only or recipe.only.limit or own.has_work or not rest.has_work:
+        if recipe.is_only or recipe.filters.limit or own.has_work or not rest.has_work:
             return _toward_goal(own, run, recipe)
     if not run.was_cut_short and rest.has_work:
         return rest
@@ -180,7 +180,7 @@ def _of_run(
 
 
 def _toward_goal(job: JobProgress, run: runs.RunRecord, recipe: Recipe) -> JobProgress:
-    if not (goal := recipe.only.limit):
+    if not (goal := recipe.filters.limit):
         return job
     job = dataclasses.replace(job, goal=goal, reached=run.reached)
     if run.exit_code == ExitCode.OK:

@@ -14,7 +14,7 @@ from scrape_yp.db.reports.census import Census
 from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
 from scrape_yp.report import outcomes
 from scrape_yp.report.snapshot import Snapshot, tally
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.targets.categories import matching
 from scrape_yp.words import counted, slug
 
@@ -29,8 +29,9 @@ _HEADINGS = {
     Group.ELSEWHERE: "Placed in another town by the site, so these rows are that town's.",
     Group.UNPROVEN: "Warning: businesses are missing from these lists, but are not marked gone.",
     Group.SALVAGED: (
-        f"Read from JSON-LD, as the cards could not be. These rows lack {directory.ONLY_ON_CARDS}. "
-        "Once a newer scrape-yp can read the cards, --refresh fills them in."
+        "Read from JSON-LD, as the cards could not be. These rows lack "
+        f"{yellowpages.ONLY_ON_CARDS}. Once a newer scrape-yp can read the cards, --refresh fills "
+        "them in."
     ),
     Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
 }
@@ -132,7 +133,7 @@ def name(target: TargetRecord) -> str:
 
 
 def _edge_lines(database: Database, ids: Ids) -> Iterator[str]:
-    saved = edges.savings(database, ids, directory.PAGE_SIZE)
+    saved = edges.savings(database, ids, yellowpages.PAGE_SIZE)
     if saved.stopped:
         yield ""
         yield (
@@ -172,7 +173,7 @@ def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -
     match group:
         case Group.EMPTY:
             return ". ".join(filter(None, ["no results", nearest(target.category)]))
-        case Group.CAPPED if target.page_current >= directory.LAST_PAGE:
+        case Group.CAPPED if target.page_current >= yellowpages.LAST_PAGE:
             return f"{_yield(target)}, the site's limit. Search smaller places for the rest."
         case Group.CAPPED:
             return f"{_yield(target)}. A higher --max-pages carries on."

@@ -40,7 +40,7 @@ def never_reached(host: Host, error: FetchError) -> str:
     return f"{host.name} has not given us one good page. {error.summary}. {what_to_do}"
 
 
-def no_headway(
+def no_progress(
     settings: Settings, summary: str | None, failure: FailureType | None, *, from_the_start: bool
 ) -> str:
     stalled = f"No page was saved for {duration(settings.give_up_after)} (give_up_after)."

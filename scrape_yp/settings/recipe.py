@@ -15,7 +15,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     choices: Choices
     withheld: tuple[str, ...] = ()  # the settings that were left out because they are secret
     outputs: tuple[str, ...] = ()  # "-", absolute, or relative to the data folder
-    only: Filter = field(default_factory=Filter)
+    filters: Filter = field(default_factory=Filter)
     columns: str | None = None
     crm: str | None = None
     is_only: bool = False  # whether it works only its own job
@@ -34,7 +34,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
             for layer in (self.choices.filed, self.choices.given)
         )
         stored = msgspec.structs.replace(
-            self, choices=Choices(filed, given), withheld=secret, only=self.only.as_stored()
+            self, choices=Choices(filed, given), withheld=secret, filters=self.filters.as_stored()
         )
         return json.dumps(msgspec.to_builtins(stored))  # it can write a name that is not UTF-8
 

@@ -221,7 +221,7 @@ class _Supervisor:
             cause = gate.cause or overview.latest_error(self._database)
             if stalled_for > self._settings.give_up_after:
                 raise RunStopped(
-                    advice.no_headway(
+                    advice.no_progress(
                         self._settings,
                         cause,
                         gate.cause_type,

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping
 
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.words import slug
 
 # What people say, and what the site does.
@@ -22,7 +22,7 @@ _LEAST_LIKENESS = 0.8
 
 def matching(words: str, seen: Mapping[str, int]) -> list[tuple[str, int]]:
     """Names, best first, each with how many of the businesses `seen` have it."""
-    counts = dict.fromkeys(directory.starter_categories(), 0) | dict(seen)
+    counts = dict.fromkeys(yellowpages.starter_categories(), 0) | dict(seen)
     wanted = _stems(" ".join(_SYNONYMS.get(w.removesuffix("s"), w) for w in slug(words).split("-")))
     scores = {name: _score(wanted, _stems(name)) for name in counts}
     ranked = sorted(

@@ -23,7 +23,7 @@ _LONGEST_NAME = 100
 class Definition(Struct, frozen=True, kw_only=True):
     """Stored as JSON. An age in the filters, such as 7d, is counted back afresh at each use."""
 
-    wishes: tuple[FollowUp, ...] = ()
+    lookups: tuple[FollowUp, ...] = ()
     max_pages: int | None = None
     to_the_end: bool = False
     filters: Filter = field(default_factory=Filter)
@@ -50,7 +50,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     def differences(self, other: "Definition") -> list[str]:
         """In words, the parts in which the two differ."""
         parts = {
-            "what is looked up": self.wishes != other.wishes,
+            "what is looked up": self.lookups != other.lookups,
             "how far each search is read": (self.max_pages, self.to_the_end)
             != (other.max_pages, other.to_the_end),
             "the filters": _typed(self.filters) != _typed(other.filters),

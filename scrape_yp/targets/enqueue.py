@@ -19,7 +19,7 @@ from scrape_yp.db.reports import census
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets import definition as definitions
 from scrape_yp.targets.definition import Definition
-from scrape_yp.targets.plan import Job
+from scrape_yp.targets.plan import Plan
 
 
 class Added(Struct, frozen=True):
@@ -37,7 +37,7 @@ class Added(Struct, frozen=True):
 
 
 def enqueue(
-    database: Database, plan: Job, given: Definition | None = None, name: str | None = None
+    database: Database, plan: Plan, given: Definition | None = None, name: str | None = None
 ) -> Added:
     """`given` has the filters and the layout. A job with no `name` is given one."""
     stored = plan.stored_searches(database)
@@ -55,7 +55,7 @@ def enqueue(
         return Added(reopened=reopened + uncapped, limited=limited, to_list=reopened + uncapped)
 
     definition = replace(
-        given or Definition(filters=plan.only), wishes=plan.wishes, max_pages=plan.max_pages,
+        given or Definition(filters=plan.filters), lookups=plan.lookups, max_pages=plan.max_pages,
         to_the_end=plan.to_the_end, is_everything=not plan.names_searches,
     )  # fmt: skip
     reopened += targets.restore(database, ids) if plan.searches else 0
@@ -71,7 +71,7 @@ def enqueue(
     targets.remove(database, jobs.unwanted(database, dropped))
     reopened += added.reopened
     unlisted = (
-        census.of_job(database, job_id).searches.unfinished if plan.wishes else new + reopened
+        census.of_job(database, job_id).searches.unfinished if plan.lookups else new + reopened
     )
     return replace(
         added, new=new, reopened=reopened, to_list=unlisted, is_carried_on=is_carried_on,
@@ -111,7 +111,7 @@ def queue_reading(database: Database, job_id: int) -> Added:
 
 def _follow_up_filter(database: Database, definition: Definition, older_than: float | None) -> str:
     """As it is stored. Its contacts are stored too, since any machine may queue a follow-up."""
-    if not definition.wishes and older_than is None:
+    if not definition.lookups and older_than is None:
         return Filter().encode()
     narrowing = definition.filters.as_of(database.now()).known_from_cards()
     exclusions.store(database, narrowing.exclude)
@@ -120,7 +120,7 @@ def _follow_up_filter(database: Database, definition: Definition, older_than: fl
 
 def _save(
     database: Database,
-    plan: Job,
+    plan: Plan,
     definition: Definition,
     narrowing: str,
     name: str | None,
@@ -141,7 +141,7 @@ def _save(
         database,
         old.id if old else None,
         search_ids,
-        plan.wishes,
+        plan.lookups,
         name=old.name if old else name or definitions.unused_name(plan.description, every),
         key=key,
         definition=definition.encode(),

@@ -47,17 +47,19 @@ def filter_of(flags: Mapping[str, Any]) -> Filter:
     return Filter(**given, ages=ages, exclude=tuple(map(exclusion_file.read, lists)))
 
 
-def with_lists_read(only: Filter) -> Filter:
+def with_lists_read(filters: Filter) -> Filter:
     """A stored filter, with its files as they are now."""
-    _refuse_too_many(len(only.exclude))
+    _refuse_too_many(len(filters.exclude))
     try:
-        lists = [x if x.keys else exclusion_file.read(x.name, Path(x.path)) for x in only.exclude]
+        lists = [
+            x if x.keys else exclusion_file.read(x.name, Path(x.path)) for x in filters.exclude
+        ]
     except InputError as error:
         raise InputError(
             f"{error} The last crawl leaves out the contacts in that file. To do without it, give "
             "the crawl's own command again."
         ) from error
-    return replace(only, exclude=tuple(lists))
+    return replace(filters, exclude=tuple(lists))
 
 
 def age_of(text: str) -> float:

@@ -8,18 +8,18 @@ from scrape_yp.db.jobs import follow_ups
 from scrape_yp.db.queue import targets
 from scrape_yp.db.records import FollowUp, Search
 from scrape_yp.leads.filters import Filter
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.targets.selection import Selection
 from scrape_yp.words import slug
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class Plan:
     searches: list[Search] = field(default_factory=list)
     stored: Selection = field(default_factory=Selection)  # with no `searches`, what it is about
     max_pages: int | None = None
-    wishes: tuple[FollowUp, ...] = ()
-    only: Filter = field(default_factory=Filter)  # which businesses the wishes are for
+    lookups: tuple[FollowUp, ...] = ()
+    filters: Filter = field(default_factory=Filter)  # which businesses the lookups are for
     refresh: bool = False
     older_than: float | None = None  # seconds: the pages and websites that a refresh reads again
     to_the_end: bool = False
@@ -29,7 +29,7 @@ class Job:
 
     @property
     def page_limit(self) -> int:
-        return min(self.max_pages or directory.LAST_PAGE, directory.LAST_PAGE)
+        return min(self.max_pages or yellowpages.LAST_PAGE, yellowpages.LAST_PAGE)
 
     @property
     def names_searches(self) -> bool:
@@ -38,7 +38,7 @@ class Job:
     @property
     def is_a_job(self) -> bool:
         """Otherwise it only works the queue as it is."""
-        return bool(self.names_searches or self.wishes or self.refresh)
+        return bool(self.names_searches or self.lookups or self.refresh)
 
     @property
     def identity(self) -> list[str]:
@@ -46,7 +46,7 @@ class Job:
         chosen = self.stored
         kinds = (chosen.categories, chosen.places, chosen.states, chosen.towns)
         names = [f"{n} {slug(str(each))}" for n, kind in enumerate(kinds) for each in kind]
-        return sorted([*names, *(directory.identity_of(each.path) for each in self.searches)])
+        return sorted([*names, *(yellowpages.identity_of(each.path) for each in self.searches)])
 
     @property
     def description(self) -> str:
@@ -55,8 +55,8 @@ class Job:
         trades = _some([*(each.category for each in self.searches), *chosen.categories])
         places = [*(each.place for each in self.searches), *map(str, chosen.places), *chosen.states]
         states = {place[-2:] for place in places}
-        if self.only.area:
-            where = self.only.area.name
+        if self.filters.area:
+            where = self.filters.area.name
         elif len(set(places)) > 2 and len(states) == 1:
             where = f"in {len(set(places)):,} towns of {states.pop()}"
         else:
@@ -66,7 +66,7 @@ class Job:
 
     def uses_all_of(self, filters: Filter) -> bool:
         """Whether these do no more than narrow its follow-ups, or name its area."""
-        return replace(filters, ages=()) == self.only
+        return replace(filters, ages=()) == self.filters
 
     def named(self, database: Database) -> list[int] | None:
         """The ids of the stored searches that it is about, or None for all."""
@@ -76,13 +76,13 @@ class Job:
 
     def stored_searches(self, database: Database) -> dict[Search, int]:
         """Those that are in the database, even under another spelling of the town that worked."""
-        wanted = {directory.identity_of(search.path): search for search in self.searches}
-        categories = {directory.slugs_in(search.path)[0] for search in self.searches}
+        wanted = {yellowpages.identity_of(search.path): search for search in self.searches}
+        categories = {yellowpages.slugs_in(search.path)[0] for search in self.searches}
         failed, found = targets.never_found(database), {}
         for id_, path in targets.search_paths(database) if wanted else ():
-            if directory.slugs_in(path)[0] not in categories:
+            if yellowpages.slugs_in(path)[0] not in categories:
                 continue
-            search = wanted.get(directory.identity_of(path))
+            search = wanted.get(yellowpages.identity_of(path))
             if search and (path == search.path or not (search in found or id_ in failed)):
                 found[search] = id_
         return found
@@ -95,12 +95,12 @@ def _some(names: Sequence[str]) -> str:
     )
 
 
-def preview(database: Database, job: Job) -> tuple[list[str], list[str], list[str]]:
+def preview(database: Database, plan: Plan) -> tuple[list[str], list[str], list[str]]:
     """The paths of the stored searches to refresh and of the details to fetch, and the websites."""
-    named = job.stored.ids(database)
+    named = plan.stored.ids(database)
     chosen = None if named is None else set(named)
     paths = [
         path for id_, path in targets.search_paths(database) if chosen is None or id_ in chosen
     ]
-    follow = follow_ups.preview(database, named, job.wishes, job.older_than, job.only)
-    return paths if job.refresh else [], *follow
+    follow = follow_ups.preview(database, named, plan.lookups, plan.older_than, plan.filters)
+    return paths if plan.refresh else [], *follow

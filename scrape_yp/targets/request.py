@@ -13,9 +13,9 @@ from scrape_yp.places import area_names, cities
 from scrape_yp.places.place_names import Place, cities_in
 from scrape_yp.places.states import NAMES
 from scrape_yp.settings import user_path
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.targets.filter_flags import age_of
-from scrape_yp.targets.plan import Job
+from scrape_yp.targets.plan import Plan
 from scrape_yp.targets.searches import SearchList, refuse_too_many
 from scrape_yp.targets.selection import Selection
 from scrape_yp.targets.target_file import TargetFile
@@ -63,15 +63,15 @@ class Request:
     max_pages: Annotated[
         int | None,
         _where(
-            f"Pages of {directory.PAGE_SIZE} to fetch for each search. The site stops at "
-            f"{directory.LAST_PAGE}.", int,
+            f"Pages of {yellowpages.PAGE_SIZE} to fetch for each search. The site stops at "
+            f"{yellowpages.LAST_PAGE}.", int,
         ),
     ] = None  # fmt: skip
     details: Annotated[
         bool,
         _more(
             "Each business's own page too, for e-mail addresses: about "
-            f"{directory.PAGE_SIZE} times the requests."
+            f"{yellowpages.PAGE_SIZE} times the requests."
         ),
     ] = False
     websites: Annotated[
@@ -101,61 +101,65 @@ class Request:
     ] = False
 
     @property
-    def wishes(self) -> tuple[FollowUp, ...]:
+    def lookups(self) -> tuple[FollowUp, ...]:
         asked = {
             FollowUp.DETAILS: self.details,
             FollowUp.WEBSITES: self.websites or self.emails,
             FollowUp.EMAILS: self.emails,
         }
-        return tuple(wish for wish, is_asked in asked.items() if is_asked)
+        return tuple(lookup for lookup, is_asked in asked.items() if is_asked)
 
-    def job(self, base_url: str, only: Filter) -> Job:
-        """Reads any files. `only` narrows the follow-ups, and its area names towns to search."""
-        self._check(only)
+    def plan(self, base_url: str, filters: Filter) -> Plan:
+        """Reads any files. `filters` narrow the follow-ups, and their area names towns to search."""
+        self._check(filters)
         named = Selection.of(self.categories, self.places, self.states)
-        towns = area_names.towns_in(only.area) if only.area else []
-        job = Job(
+        towns = area_names.towns_in(filters.area) if filters.area else []
+        plan = Plan(
             max_pages=self.max_pages,
-            wishes=self.wishes,
-            only=only.known_from_cards() if self.wishes or self.older_than else Filter(),
+            lookups=self.lookups,
+            filters=filters.known_from_cards() if self.lookups or self.older_than else Filter(),
             refresh=self.refresh,
             older_than=None if self.older_than is None else age_of(self.older_than),
             to_the_end=self.to_the_end,
-            notes=list(only.area.notes) if only.area else [],
+            notes=list(filters.area.notes) if filters.area else [],
         )
-        if self._names_new_work(only):
+        if self._names_new_work(filters):
             towns += area_names.towns_of(named.states) if self.all_towns else []
-        elif self.wishes or self.refresh or self.to_the_end:
+        elif self.lookups or self.refresh or self.to_the_end:
             stored = replace(named, towns=towns)
-            return replace(job, stored=stored, only=replace(job.only, area=only.area))
+            return replace(plan, stored=stored, filters=replace(plan.filters, area=filters.area))
         else:
             towns = []  # the area only chooses what is exported
         found = self._searches(base_url, named, towns := list(dict.fromkeys(towns)))
         beyond = len(found) > len(towns) * len({slug(each.category) for each in found.searches})
         return replace(
-            job,
+            plan,
             searches=found.searches,
-            only=replace(job.only, area=only.area if towns else None),
+            filters=replace(plan.filters, area=filters.area if towns else None),
             towns=len(towns),
-            notes=[*job.notes, *found.notes],
-            warnings=[*found.warnings, *([_BEYOND] if only.area and beyond else [])],
+            notes=[*plan.notes, *found.notes],
+            warnings=[*found.warnings, *([_BEYOND] if filters.area and beyond else [])],
         )
 
-    def _check(self, only: Filter) -> None:
+    def _check(self, filters: Filter) -> None:
         if self.min_population is not None and not self.states:
             raise InputError(
                 "--min-population needs a state, as in: --state TX --min-population 20000"
             )
-        if self.all_towns and not (self.states or only.area):
+        if self.all_towns and not (self.states or filters.area):
             raise InputError("--all-towns needs a state, as in: --state TX --all-towns")
         if self.all_towns and self.min_population is not None:
             raise InputError("--all-towns takes towns of any size. Drop it, or --min-population.")
-        has_place = self.places or self.states or self.files or self.urls or only.area
-        if self.categories and only.located_in and not (has_place or self.wishes or self.refresh):
+        has_place = self.places or self.states or self.files or self.urls or filters.area
+        if (
+            self.categories
+            and filters.located_in
+            and not (has_place or self.lookups or self.refresh)
+        ):
             raise InputError("--located-in only filters. Say where to search with -l or --near.")
         if self.max_pages is not None and self.max_pages < 1:
             raise InputError("--max-pages must be 1 or more.")
-        if self.websites and only.has_website is False and not (self.details or self.emails):
+        if self.websites and filters.has_website is False and not (self.details or self.emails):
             raise InputError(
                 "With --no-website there is nothing for --websites to visit. Drop one."
             )
@@ -164,8 +168,8 @@ class Request:
         if self.encoding and not self.files:
             raise InputError("--encoding is for a file. Give --targets FILE too.")
 
-    def _names_new_work(self, only: Filter) -> bool:
-        is_a_search = self.categories and (self.places or self.states or only.area)
+    def _names_new_work(self, filters: Filter) -> bool:
+        is_a_search = self.categories and (self.places or self.states or filters.area)
         return bool(is_a_search or self.urls or self.files) or self.min_population is not None
 
     def _searches(self, base_url: str, named: Selection, towns: list[Place]) -> SearchList:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
 from scrape_yp.places.place_names import Place, place_of
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.words import checked_text, counted, slug
 
 MAX_TARGETS = 1_000_000  # for one command
@@ -70,13 +70,13 @@ class SearchList:
                 self._add(search_for(category, town, stops_at_edge=not to_the_end))
 
     def _add(self, search: Search) -> None:
-        self._by_spelling.setdefault(directory.identity_of(search.path), search)
+        self._by_spelling.setdefault(yellowpages.identity_of(search.path), search)
 
     def __len__(self) -> int:
         return len(self._by_spelling)
 
     def add_url(self, text: str) -> None:
-        pasted = directory.search_in(text, self._base_url)
+        pasted = yellowpages.search_in(text, self._base_url)
         if pasted.had_more:
             self.note("Each address is crawled from page 1, without its sorting or filters.")
         self.cross([category_of(pasted.category)], [place_of(pasted.place)])
@@ -93,5 +93,5 @@ def category_of(text: str) -> str:
 
 
 def search_for(category: str, place: Place, *, stops_at_edge: bool = False) -> Search:
-    path = directory.search_path(category, place.city, place.state)
+    path = yellowpages.search_path(category, place.city, place.state)
     return Search(path, category, str(place), slug(category) if stops_at_edge else None)

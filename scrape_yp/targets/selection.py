@@ -10,7 +10,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.places.place_names import Place, place_of, state_codes
 from scrape_yp.places.states import EVERY_STATE
 from scrape_yp.places.zips import letters
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.targets.searches import category_of
 from scrape_yp.words import slug
 
@@ -44,7 +44,7 @@ class Selection:
         where = {*map(_key, (*self.places, *self.towns)), *map(slug, self.states)}
         ids, matched = [], set()
         for id_, path in targets.search_paths(database):
-            place, _, category = directory.identity_of(path).partition("/")
+            place, _, category = yellowpages.identity_of(path).partition("/")
             keys = {place, place[-2:]}
             if (not categories or category in categories) and (not where or keys & where):
                 ids.append(id_)

@@ -45,7 +45,7 @@ def measure(scratch: Path) -> Iterator[str]:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(2 * hosts, most_files), most_files))
     with Ports() as server:
         directory = Directory(_TRADES, [_PLACE], BUSINESSES, Websites(server, hosts, MIX, DELAY))
-        truth = directory.truth(directory.searches(_TRADES[:1]), Request(websites=True).wishes)
+        truth = directory.truth(directory.searches(_TRADES[:1]), Request(websites=True).lookups)
         owners = [business for business in truth.values() if business.website]
         with PracticeSite(directory) as site:
             yield from _ours(scratch, site, owners)

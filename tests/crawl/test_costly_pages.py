@@ -18,13 +18,13 @@ HANG_ON_PAGE_THREE = """
 import sys
 if "-P" in sys.orig_argv:
     import ctypes, time
-    from scrape_yp.sources import directory
-    real = directory.next_step
+    from scrape_yp.sources import yellowpages
+    real = yellowpages.next_step
     def next_step(claim, *rest):
         if claim.page_current == 2:
             {hang}
         return real(claim, *rest)
-    directory.next_step = next_step
+    yellowpages.next_step = next_step
 """
 
 
@@ -39,7 +39,7 @@ def test_markup_that_takes_gigabytes_is_stopped_at_the_limit(program):
 def test_check_and_parse_keep_to_the_same_limit(program):
     program.site.break_(rewrite((b"<body>", b"<body>" + REOPENED_TAGS)), "plumbers")
     assert "which is the limit" in program.run("check", expect=3).err
-    body = pages.respond(program.site.directory, FIRST_PAGE).body
+    body = pages.respond(program.site.yellowpages, FIRST_PAGE).body
     (program.folder / "a.html").write_bytes(body.replace(b"<body>", b"<body>" + REOPENED_TAGS))
     assert "which is the limit" in program.run("parse", "a.html", expect=2).err
 

@@ -20,7 +20,7 @@ SECOND_SEARCH = [
 
 
 @pytest.mark.parametrize(
-    ("searches", "only", "ypids"),
+    ("searches", "filters", "ypids"),
     [
         (None, Filter(), "12345"),
         ([2], Filter(), "45"),
@@ -35,10 +35,10 @@ SECOND_SEARCH = [
         ([2], Filter(unique_by=("phone",)), "45"),
     ],
 )
-def test_filters_choose_first_and_merge_afterwards(database, monkeypatch, searches, only, ypids):
+def test_filters_choose_first_and_merge_afterwards(database, monkeypatch, searches, filters, ypids):
     targets.add(database, [Search(f"/a/{name}", name, "a") for name in "xy"], 9)
     queue = Queue(database, "me", "host")
     for now, found in [(1000, FIRST_SEARCH), (2000, SECOND_SEARCH)]:
         monkeypatch.setattr(database, "now", lambda now=now: now)
         save_page(queue, queue.claim(), *(clean(Listing(company)).company for company in found))
-    assert "".join(lead.company.ypid for lead in stored_leads(database, searches, only)) == ypids
+    assert "".join(lead.company.ypid for lead in stored_leads(database, searches, filters)) == ypids

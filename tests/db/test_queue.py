@@ -1,21 +1,23 @@
 import pytest
 from msgspec import structs
 
+from scrape_yp.db.jobs import jobs
 from scrape_yp.db.models import TABLES
 from scrape_yp.db.queue import dead_letters, hosts, leases, targets
 from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Deferral, Outcome, Search, Status
 from scrape_yp.db.reports import census, overview
 from scrape_yp.leads.company import Company
-from scrape_yp.targets.plan import Job, enqueue
+from scrape_yp.targets.enqueue import enqueue
+from scrape_yp.targets.plan import Plan
 from tests.harness import race, save_page, stored_leads
 
 
 def add(database, *names, first=False):
     searches = [Search(f"/austin-tx/{name}", name, "Austin, TX") for name in names]
-    added = enqueue(database, Job(searches))
+    added = enqueue(database, Plan(searches))
     if first:
-        targets.put_first(database, added.named)
+        jobs.put_first(database, added.job.id)
     return added
 
 
@@ -249,7 +251,7 @@ def test_sixty_thousand_targets_added_twice_are_sixty_thousand(database):
 
 
 def test_a_stopped_search_is_checked_even_if_its_categorys_last_one_gets_stuck(database, queue):
-    enqueue(database, Job([Search(f"/{t}-tx/a", "a", f"{t}, TX", edge="a") for t in ("x", "y")]))
+    enqueue(database, Plan([Search(f"/{t}-tx/a", "a", f"{t}, TX", edge="a") for t in ("x", "y")]))
     stopped, last = queue.claim(), queue.claim()
     queue.finish(stopped, Outcome.TOWN_COMPLETE)
     assert queue.claim() is None

@@ -4,6 +4,7 @@ import pytest
 
 from scrape_yp.db.engine.schema import open_file
 from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claim_order import ClaimOrder
 from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Outcome, Search
 from scrape_yp.db.reports import census, overview
@@ -42,7 +43,7 @@ def save_a_page(database):
     "work",
     [
         save_a_page,
-        overview.has_unfinished,
+        lambda database: ClaimOrder(database, None).has_unfinished(),
         overview.latest_error,
         lambda database: overview.retries(database, 10),
         lambda database: list(summary.findings(database)),

@@ -3,13 +3,14 @@
 import pytest
 
 from scrape_yp.db import page_writes
-from scrape_yp.db.jobs import follow_ups
 from scrape_yp.db.queue import targets
 from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Cursor, FollowUp, Outcome, Search
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import Address, Company, Finding, Listing
 from scrape_yp.leads.filters import Filter
+from scrape_yp.targets.enqueue import enqueue
+from scrape_yp.targets.plan import Plan
 from tests.harness import save_page, stored_leads
 
 
@@ -100,7 +101,7 @@ def test_branches_and_partners_keep_their_domain(database, store, names, domain,
 
 
 def test_a_platforms_address_is_taken_back_and_the_detail_page_queued(database, store):
-    follow_ups.want(database, None, FollowUp.EMAILS, Filter())
+    enqueue(database, Plan(lookups=(FollowUp.EMAILS,)))
     store(business(1, "Ace Barbers", "bookme.example/ace"))
     queue = Queue(database, "visitor", "websites")
     (claim,) = queue.claim_visits(9)
@@ -115,7 +116,7 @@ def test_a_platforms_address_is_taken_back_and_the_detail_page_queued(database, 
 
 
 def test_a_very_long_website_is_stored_and_not_visited(database, store):
-    follow_ups.want(database, None, FollowUp.EMAILS, Filter())
+    enqueue(database, Plan(lookups=(FollowUp.EMAILS,)))
     store(business(1, "Joe", "joe.example/" + "".join(map(str, range(0, 70_000, 77)))))
     assert Queue(database, "visitor", "websites").claim_visits(9) == []
     assert len(targets.find(database, ["/mip/1"])) == 1

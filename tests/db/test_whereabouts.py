@@ -45,11 +45,11 @@ def test_a_business_is_where_its_address_says_or_else_where_it_was_found(databas
         targets.add(database, [search_for("roofers", place)], 100)
         listed = [Company(n, n, city=c, state=s, zip=z) for n, (c, s, z) in ADDRESSES.items()]
         save_page(queue, queue.claim(), *listed, Company(place.city, f"travels in {place.city}"))
-    only = filter_of(flags)
-    found = [lead.company.name for lead in stored_leads(database, None, only)]
+    filters = filter_of(flags)
+    found = [lead.company.name for lead in stored_leads(database, None, filters)]
     assert sorted(found) == sorted(names.split("|"))
     if len(flags.keys() - {"miles"}) == 1:
-        assert choose(database, None, only).total == 12
+        assert choose(database, None, filters).total == 12
 
 
 # What it says that it serves, the search that found it, and whether it is in Collin County.

@@ -10,7 +10,7 @@ from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import GatePolicy, Reason
 from scrape_yp.resilience.stores import TokenStore
 from scrape_yp.settings import Settings
-from scrape_yp.sources import directory, directory_host
+from scrape_yp.sources import directory_host, yellowpages
 from tests.harness import FIRST_PAGE
 
 
@@ -25,7 +25,7 @@ class Visitor:
         common = CommonBudget(folder / "common", host.name, policy, None)
         store, common.store = (TokenStore(folder / n, None, lambda: self._now) for n in "ab")
         self.gate = HostGate(store, common, host.name, policy)
-        self.client = Client(settings, self.gate, directory, self, collections.Counter())
+        self.client = Client(settings, self.gate, yellowpages, self, collections.Counter())
 
     def page(self, path=FIRST_PAGE):
         return self.client.page(self._host.url(path), self.client.wait_turn(), Robots("")).page

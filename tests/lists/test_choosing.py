@@ -233,8 +233,10 @@ def test_an_areas_export_counts_the_rows_that_no_zip_places_in_it(database, stor
     store({"zip": "78701"}, {"name": "Ace"}, twin, twin | {"zip": "78701"})
 
     def said(**flags):
-        only = filter_of(flags)
-        return str(list(account.lines(database, None, only, choose(database, None, only), str)))
+        filters = filter_of(flags)
+        return str(
+            list(account.lines(database, None, filters, choose(database, None, filters), str))
+        )
 
     assert "2 in the list have no ZIP code" in said(county="Travis, TX")
     assert "1 in the list has no ZIP code" in said(county="Travis, TX", merge=True)

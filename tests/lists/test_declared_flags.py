@@ -19,8 +19,8 @@ from scrape_yp.targets.request import Request
 @click.command
 @with_filter
 @with_targets
-def command(request, only):
-    return request, only
+def command(request, filters):
+    return request, filters
 
 
 def example(flag):

@@ -265,8 +265,8 @@ def test_resume_reads_the_file_as_it_is_now(program, town):
 def test_a_file_is_named_as_it_was_given_however_many_are_in_it(database, store, tmp_path):
     store(*BUSINESSES, {"name": "Mr. Rooter of Austin"})
     (path := tmp_path / "chains.csv").write_text("512 555 0142\n")
-    only = filter_of({"exclude": str(path), "no_chains": True})
-    [said] = account.lines(database, None, only, choose(database, None, only), lambda *_: "")
+    filters = filter_of({"exclude": str(path), "no_chains": True})
+    [said] = account.lines(database, None, filters, choose(database, None, filters), lambda *_: "")
     assert said == f"2 of 4: 1 is in {path}, 1 is a chain."
 
 

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrape_yp.db import page_writes, refresh
+from scrape_yp.db import page_writes
 from scrape_yp.db.businesses import companies, gone
 from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.jobs import readings
 from scrape_yp.db.queue import targets
 from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
@@ -48,7 +49,7 @@ def read(database, answer, **options):
     `answer` is the list, or a function that gives each page.
     """
     targets.add(database, [Search("/weston-ct/b", "b", WESTON)], 100)
-    refresh.refresh(database, ids := targets.all_search_ids(database))
+    readings.rewind(database, targets.all_search_ids(database), database.now())
     queue = Queue(database, "me", "host")
     claim, outcome = queue.claim(), None
     while not outcome:
@@ -59,7 +60,6 @@ def read(database, answer, **options):
             page_writes.save(database, "host", claim, "url", step.listings, {})
             if outcome := step.cursor.outcome:
                 gone.after_end(database, claim, outcome)
-    refresh.close(database, ids)
     rows = database.engine.execute_sql("SELECT ypid FROM companies WHERE gone_at > 0")
     return {int(ypid) for (ypid,) in rows}
 

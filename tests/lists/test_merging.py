@@ -221,8 +221,8 @@ def test_a_gone_listing_matches_only_by_name(database, store, tmp_path, live, is
         database.change(Statement(CompanyRow.update(gone_at=1).where(CompanyRow.ypid == "1")))
     assert rows(database) == ["21" if is_the_same else "2"]
     (path := tmp_path / "crm.csv").write_text("joe@gmail.com")
-    only = filter_of({"exclude": str(path)})
-    assert rows(database, exclude=only.exclude) == ([] if is_the_same else ["2"])
+    filters = filter_of({"exclude": str(path)})
+    assert rows(database, exclude=filters.exclude) == ([] if is_the_same else ["2"])
 
 
 def test_a_short_name_never_joins_two_longer_ones(database, store):

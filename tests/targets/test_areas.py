@@ -13,7 +13,7 @@ from scripts import build_zips
 
 
 def job(flags=None, categories=("roofers",), **request):
-    return Request(categories, **request).job("", filter_of(flags or {}))
+    return Request(categories, **request).plan("", filter_of(flags or {}))
 
 
 def places(*arguments, **request):

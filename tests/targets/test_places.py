@@ -102,7 +102,7 @@ def test_a_state_expands_to_its_cities_largest_first():
 @pytest.mark.parametrize(("floor", "says"), [(14_999, "--all-towns"), (10**8, "no city")])
 def test_a_population_that_the_table_cannot_serve_is_refused(floor, says):
     with pytest.raises(InputError, match=says):
-        Request(["roofers"], states=["TX"], min_population=floor).job("", Filter())
+        Request(["roofers"], states=["TX"], min_population=floor).plan("", Filter())
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_population_that_the_table_cannot_serve_is_refused(floor, says):
     ],
 )
 def test_a_doubtful_place_is_added_with_a_warning(typed, says):
-    job = Request(["roofers"], [typed, "Murphy, TX 75094", "Harlem, NY"]).job("", Filter())
+    job = Request(["roofers"], [typed, "Murphy, TX 75094", "Harlem, NY"]).plan("", Filter())
     (warning,) = job.warnings
     assert (says in warning, len(job.searches)) == (True, 3), warning
 

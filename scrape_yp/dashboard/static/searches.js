@@ -6,7 +6,7 @@ import { choices, get, post } from "./server.js";
 const TONES = { FAILED: "bad", STUCK: "bad", empty: "warn", capped: "warn", removed: "warn", complete: "ok", town_complete: "ok" };
 const form = $("search-filter");
 
-let [turn, headway] = [0, null];
+let [turn, progress] = [0, null];
 
 bind(form, "searches");
 $("retry-all").onclick = () => retry();
@@ -35,10 +35,10 @@ export async function showSearches(values, _, isFollowing = false) {
 
 // Searches keep their places, so this list can follow the crawl.
 export function searchesFollow({ pages, targets }) {
-  const before = headway;
-  headway = JSON.stringify([pages, targets]);
+  const before = progress;
+  progress = JSON.stringify([pages, targets]);
   $("retry-all").hidden = !(targets.FAILED + targets.STUCK);
-  if (view() === "searches" && before && headway !== before) showSearches(state(), false, true);
+  if (view() === "searches" && before && progress !== before) showSearches(state(), false, true);
 }
 
 function row({ id, category, place, resolved_place, misplaced, status, outcome, label, advice, found, site_total }) {

@@ -21,7 +21,7 @@ from scrape_yp.practice.relay import Relay
 from scrape_yp.practice.scratch_database import scratch_database
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.targets.enqueue import enqueue
-from scrape_yp.targets.plan import Job
+from scrape_yp.targets.plan import Plan
 
 PRIVATE = "private"
 
@@ -90,7 +90,7 @@ class _Fleet:
         extra = takewhile(lambda _: not self.record.is_complete, [self._kill_worker] * _EXTRA_KILLS)
         for blow in chain(blows, extra):
             self._keep_work_coming()
-            self._await_headway()
+            self._await_progress()
             blow()
             tell(self.record)
         survivors = [subject for subject, _ in self._machines]
@@ -103,9 +103,9 @@ class _Fleet:
         while overview.due(self._database, _MACHINES * _WORKERS_EACH) < _MACHINES * _WORKERS_EACH:
             self.categories.append(category := self._directory.categories[len(self.categories)])
             more = self._directory.searches([category])
-            enqueue(self._database, Job(more, wishes=self._plan.wishes))
+            enqueue(self._database, Plan(more, lookups=self._plan.lookups))
 
-    def _await_headway(self) -> None:
+    def _await_progress(self) -> None:
         wait_until(
             lambda: len(leases.workers(self._database)) >= len(self._machines) * _WORKERS_EACH
         )

@@ -34,20 +34,20 @@ class TownsJob:
     """Four towns, each read to its end."""
 
     def __init__(
-        self, categories: Sequence[str], wishes: Sequence[FollowUp], websites: Websites | None
+        self, categories: Sequence[str], lookups: Sequence[FollowUp], websites: Websites | None
     ) -> None:
-        size = _RESULTS_WITH_DETAILS if wishes else _RESULTS
+        size = _RESULTS_WITH_DETAILS if lookups else _RESULTS
         self.directory = Directory(categories, _PLACES, size, websites)
-        self._wishes = wishes
+        self._lookups = lookups
 
     def flags(self) -> list[str]:
-        return [*(f"-l{place}" for place in _PLACES), *(f"--{wish}" for wish in self._wishes)]
+        return [*(f"-l{place}" for place in _PLACES), *(f"--{lookup}" for lookup in self._lookups)]
 
     def due(self, categories: Sequence[str], database: Database) -> Due:
         searches = self.directory.searches(categories)
-        truth = self.directory.truth(searches, self._wishes)
+        truth = self.directory.truth(searches, self._lookups)
         pages = len(searches) * math.ceil(self.directory.size / PAGE_SIZE)
-        details = sum(self.directory.needs_its_page(ypid, self._wishes) for ypid in truth)
+        details = sum(self.directory.needs_its_page(ypid, self._lookups) for ypid in truth)
         return Due(truth, len(searches), pages, details)
 
 
@@ -55,13 +55,17 @@ class RadiusJob:
     """Its searches stop at their town's edge, and only those in range are followed up."""
 
     def __init__(
-        self, categories: Sequence[str], wishes: Sequence[FollowUp], websites: Websites | None
+        self, categories: Sequence[str], lookups: Sequence[FollowUp], websites: Websites | None
     ) -> None:
         self.directory = Region(categories, "TX", websites=websites)
-        self._wishes = wishes
+        self._lookups = lookups
 
     def flags(self) -> list[str]:
-        return [f"--near={_NEAR}", f"--miles={_MILES}", *(f"--{wish}" for wish in self._wishes)]
+        return [
+            f"--near={_NEAR}",
+            f"--miles={_MILES}",
+            *(f"--{lookup}" for lookup in self._lookups),
+        ]
 
     def due(self, categories: Sequence[str], database: Database) -> Due:
         """Everyone who really is in range, and whoever else is on the pages that were to be read.
@@ -81,16 +85,16 @@ class RadiusJob:
         ypids = {ypid for listed in lists for ypid in listed}
         ypids.update(ypid for category in categories for ypid in region.located(category, inside))
 
-        def wishes_for(ypid: str) -> Sequence[FollowUp]:
+        def lookups_for(ypid: str) -> Sequence[FollowUp]:
             card = region.listed(ypid)
             if card.zip:
-                return self._wishes if card.zip in {entry.code for entry in inside} else ()
+                return self._lookups if card.zip in {entry.code for entry in inside} else ()
             town = zips.letters(card.city or (card.service_area or "").removesuffix(" Area"))
-            return self._wishes if town in {zips.letters(entry.town) for entry in inside} else ()
+            return self._lookups if town in {zips.letters(entry.town) for entry in inside} else ()
 
         return Due(
-            {ypid: region.crawled(ypid, wishes_for(ypid)) for ypid in ypids},
+            {ypid: region.crawled(ypid, lookups_for(ypid)) for ypid in ypids},
             len(paths),
             sum(math.ceil(len(listed) / PAGE_SIZE) for listed in lists),
-            sum(region.needs_its_page(ypid, wishes_for(ypid)) for ypid in ypids),
+            sum(region.needs_its_page(ypid, lookups_for(ypid)) for ypid in ypids),
         )

@@ -28,7 +28,7 @@ class Plan:
     folder: Path
     kills: int
     seed: int
-    wishes: tuple[FollowUp, ...]
+    lookups: tuple[FollowUp, ...]
     area: bool
 
     @contextmanager
@@ -37,9 +37,9 @@ class Plan:
         names = [f"trade {n + 1}" for n in range(2 * self.kills + 20)]
         with Ports() as server:
             websites = (
-                Websites(server, _WEBSITE_HOSTS) if FollowUp.WEBSITES in self.wishes else None
+                Websites(server, _WEBSITE_HOSTS) if FollowUp.WEBSITES in self.lookups else None
             )
-            job = (RadiusJob if self.area else TownsJob)(names, self.wishes, websites)
+            job = (RadiusJob if self.area else TownsJob)(names, self.lookups, websites)
             with PracticeSite(job.directory) as site:
                 yield Stage(job, site, server.hits)
 

@@ -23,7 +23,7 @@ from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.gate_state import Wait
 from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
-from scrape_yp.sources import directory, directory_host
+from scrape_yp.sources import directory_host, yellowpages
 from scrape_yp.worker.link import SupervisorLink
 from scrape_yp.worker.messages import State
 
@@ -56,7 +56,7 @@ class Uplink:
         self._host = host = directory_host(settings)
         self._tally: collections.Counter[str] = collections.Counter()
         gate = open_gate(settings, host, database, patience=None)
-        self._client = Client(self._settings, gate, directory, self, self._tally)
+        self._client = Client(self._settings, gate, yellowpages, self, self._tally)
         # Long enough for a directory that is being crawled to answer without being asked by us.
         self._patience = min(max(1.5 * host.gap, 1), 30)
         self._answered_at = 0.0
