@@ -25,7 +25,7 @@ UNVISITED = conditions.UNVISITED & (fn.LENGTH(CompanyRow.website) <= _LONGEST_UR
 _NOBODY = CompanyRow.id.is_null()
 _STILL_LISTED = CompanyRow.gone_at.is_null()
 _VISITED_BEFORE = Website.select(Website.url).where(Website.visited_at < Parameter("before"))
-# For each lookup: which businesses need their detail page now, and which a visit. None is a refresh.
+# For each lookup: which businesses need their own page now, and which a visit. None is a refresh.
 _PENDING = {
     FollowUp.DETAILS: (_UNFETCHED, _NOBODY),
     FollowUp.WEBSITES: (_NOBODY, UNVISITED),

@@ -1,0 +1,98 @@
+"""Reading a job again, and what is then new, changed and gone for that job."""
+
+import openpyxl
+
+from scrape_yp.practice import faults
+from tests.harness import FIRST_PAGE, PLUMBERS, page
+from tests.jobs.conftest import age, ids, jobs
+
+WACO = ("-c", "plumbers", "-l", "Waco, TX")
+
+
+def test_a_rerun_counts_what_is_new_changed_and_gone(program, town, db):
+    program.settings["db"] = db
+    newcomer, changing, closing, *_ = town.results(FIRST_PAGE)
+    town.closed = {newcomer}
+    program.run(*PLUMBERS, "--job", "a")
+    town.closed, town.edits = {closing}, {changing: {"phone": "+15125550000"}}
+    assert program.run("rerun", "a").text.rstrip().endswith("1 new, 1 changed, 1 gone.")
+    news = [ids(program, "--job", "a", flag) for flag in ("--new", "--changed", "--gone")]
+    assert news == [{newcomer}, {changing}, {closing}]
+    assert closing not in ids(program, "--job", "a")
+
+    program.run("rerun", "a")
+    assert [jobs(program)["a"][key] for key in ("leads", "new", "changed", "gone")] == [44, 0, 0, 0]
+
+
+def test_a_business_is_new_to_each_job_whichever_saw_it_first(program, town):
+    austin, waco = town.results(FIRST_PAGE), town.results("/waco-tx/plumbers")
+    newcomers = {*list(set(austin) & set(waco))[:3], waco[20]}
+    town.closed = set(newcomers)
+    program.run(*PLUMBERS, "--job", "a")
+    program.run(*WACO, "--job", "b")
+    town.closed = set()
+    program.run("rerun", "a")
+    program.run("rerun", "b")
+    assert ids(program, "--job", "a", "--new") == newcomers & set(austin)
+    assert ids(program, "--job", "b", "--new") == newcomers
+
+
+def test_what_another_job_read_of_a_shared_search_is_still_news(program, town):
+    newcomer, changing, closing, *_ = town.results(FIRST_PAGE)
+    town.closed = {newcomer}
+    program.run(*PLUMBERS, "--job", "a")
+    program.run(*PLUMBERS, "--job", "b")
+    town.closed, town.edits = {closing}, {changing: {"phone": "+15125550000"}}
+    program.run("rerun", "a")
+    assert "1 new, 1 changed, 1 gone" in program.run("rerun", "b").text
+
+
+def test_an_abandoned_job_keeps_no_closed_business_alive(program, town):
+    closing = town.results("/waco-tx/plumbers")[0]
+    program.run(*WACO, "--job", "abandoned")
+    program.run(*PLUMBERS, "--job", "a")
+    assert closing in ids(program, "--job", "a")
+    town.closed = {closing}
+    program.run("rerun", "a")
+    assert ids(program, "--job", "a", "--gone") == {closing}
+
+
+def test_a_killed_rerun_is_carried_on(program, request):
+    program.run(*PLUMBERS, "--job", "a")
+    program.site.requests.clear()
+    stall = request.getfixturevalue("page_three")
+    run = program.start("rerun", "a")
+    stall.wait()
+    run.kill_all()
+    assert "carried on" in program.run("rerun", "a").text
+    assert program.asked() == [page(n) for n in (1, 2, 3, 3, 4, 5)]
+
+
+def test_a_refresh_with_a_goal_is_not_carried_on_a_month_later(program):
+    program.run(*PLUMBERS)
+    program.run(*PLUMBERS, "--refresh", "--limit", "10")
+    age(program, 30)
+    program.run("-c", "Bar & Grills", "-l", "Austin, TX", "--only")
+    program.site.requests.clear()
+    program.run(*PLUMBERS, "--refresh", "--limit", "10")
+    assert program.asked() == [page(1)]
+
+
+def test_a_blocked_refresh_starts_anew_a_week_later(program):
+    program.run(*PLUMBERS)
+    program.site.break_(faults.challenge(403), "page=3")
+    program.run(*PLUMBERS, "--refresh", expect=3, give_up_after=0.5)
+    program.site.mend()
+    age(program, 7)
+    program.run("-c", "Bar & Grills", "-l", "Austin, TX", "--only")
+    program.site.requests.clear()
+    program.run(*PLUMBERS, "--refresh")
+    assert program.asked() == [page(n) for n in range(1, 6)]
+
+
+def test_a_workbook_names_only_its_own_job_s_searches(program, town):
+    program.run(*PLUMBERS, "--job", "a")
+    program.run(*WACO, "--job", "b")
+    program.run("export", "a.xlsx", "--job", "a")
+    _, *searches = openpyxl.load_workbook(program.folder / "a.xlsx")["Searches"].values
+    assert [search[1] for search in searches] == ["Austin, TX"]
