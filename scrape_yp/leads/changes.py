@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from scrape_yp.leads import ownership
 from scrape_yp.leads.columns import Page
 from scrape_yp.leads.company import (
-    COMPANY_FIELDS,
     Company,
     Finding,
     WebsiteStatus,
@@ -21,7 +20,7 @@ from scrape_yp.leads.company import (
     with_companions,
 )
 from scrape_yp.leads.identity import Identity
-from scrape_yp.leads.merging import ADDRESS, UNVISITED, merge, with_finding, without_finding
+from scrape_yp.leads.merging import ADDRESS, UNVISITED, merge, taking, with_finding, without_finding
 from scrape_yp.leads.websites import WebsiteKind, link_key
 
 KEPT = 50  # changes a business
@@ -108,7 +107,7 @@ def after_card(entry: Entry, seen: Company, erasable: Collection[str]) -> Entry:
 def after_page(entry: Entry, seen: Company) -> Entry:
     """Its own page on the directory. One page cannot tell a removal from a change of markup."""
     stored, before = entry.listed, entry.page
-    shown = entry.shown or Shown(card=_only(stored, set(COMPANY_FIELDS) - set(_ONLY_ON_PAGES)))
+    shown = entry.shown or Shown(card=taking(stored, _ONLY_ON_PAGES, _BLANKS))
     page = merge(before or seen, seen, card_after_details=False)
     now = merge(stored, _only_news(seen, before, stored), card_after_details=False)
     return relisted(replace(entry, shown=Shown(shown.card, page)), now, contacts_of(seen))
@@ -199,7 +198,7 @@ def _is_same(name: str, old: Value, new: Value) -> bool:
 def _only_news(seen: Company, before: Company | None, stored: Company) -> Company:
     """Where the page shows what it showed before, the stored value stands."""
     same = (names for names in _TOGETHER if before and _of(seen, names) == _of(before, names))
-    return replace(seen, **_of(stored, [name for names in same for name in names]))
+    return taking(seen, [name for names in same for name in names], stored)
 
 
 def _without(company: Company, lost: Sequence[str], other: Company | None) -> Company:
@@ -207,11 +206,7 @@ def _without(company: Company, lost: Sequence[str], other: Company | None) -> Co
     if not lost:
         return company
     names = [each for name in lost for each in with_companions(name)]
-    return replace(company, **_of(other or _BLANKS, names))
-
-
-def _only(company: Company, names: Iterable[str]) -> Company:
-    return replace(_BLANKS, **_of(company, names))
+    return taking(company, names, other or _BLANKS)
 
 
 def _of(company: Company, names: Iterable[str]) -> dict[str, Any]:

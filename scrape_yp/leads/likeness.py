@@ -1,4 +1,4 @@
-"""Names and streets, spelt so that they can be compared.
+"""Names, spelt so that they can be compared.
 
 Names are compared by their words, and never by a score: ABC Plumbing is one letter from ABD
 Plumbing, and Joe's Plumbing LLC is five from Joes Plumbing.
@@ -23,8 +23,3 @@ def words_of(name: str) -> list[str]:
     """Those that every spelling of a business's name has."""
     words = plain_words(name.replace(".", ""))
     return [_SHORT.get(word, word) for word in words if word not in _FORMS_OF_BUSINESS]
-
-
-def street_of(address: str | None) -> str:
-    """Without its suite. Empty unless it has a number, as a post box or a mere road has not."""
-    return " ".join(streets.street_words(address))

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit, urlunsplit
 
 from publicsuffixlist import PublicSuffixList
 
-from scrape_yp.leads.likeness import street_of
+from scrape_yp.leads.streets import street_words
 from scrape_yp.leads.urls import ascii_host
 from scrape_yp.words import slug
 
@@ -139,7 +139,7 @@ class Tenant(NamedTuple):
         """The cheapest first."""
         yield from (self.website, self.phone)
         yield self._words[:2]
-        yield street_of(self.street)
+        yield street_words(self.street)
 
     @property
     def _has_a_path(self) -> bool:

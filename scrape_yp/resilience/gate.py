@@ -40,7 +40,7 @@ class HostGate:
 
         def change(state: GateState) -> tuple[GateState, tuple[Turn | Wait, float]]:
             after, answer = state.take(self._policy)
-            if state.cooldown:  # another machine, or an earlier release, may have been told of it
+            if state.cooldown:  # another machine may have been told of it
                 self.common.cool_down(state.cooldown)
             elif isinstance(answer, Turn) and (wait := self.common.take()):
                 after, answer = state, wait
@@ -114,7 +114,7 @@ def open_gate(
     """With SQLite the gate is in files, and `database` is not needed."""
     if settings.on_server:
         assert database is not None
-        store: RowStore | TokenStore = RowStore(database)
+        store: GateStore = RowStore(database)
     else:
         store = TokenStore(settings.token_folder, patience)
     policy = GatePolicy.from_settings(settings, host)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 from urllib.parse import quote
 
 import msgspec
@@ -39,19 +39,6 @@ def state_at(stored: Stored, now: float, policy: GatePolicy) -> GateState:
     return GateState(at=now, tokens=0 if isinstance(stored, Damaged) else policy.burst)
 
 
-class GateStore(Protocol):
-    def update(self, host: str, change: Change[T]) -> T:
-        """Replace a host's state with `change(state, now)`, excluding everyone else.
-
-        The clock is read under the lock, so that times reach the state in order.
-        """
-
-    def peek(self, host: str) -> tuple[Stored, float]:
-        """The state and the time, without the lock, which is good enough for reports."""
-
-    def where(self, host: str) -> str: ...
-
-
 class TokenStore:
     """A small file for each host, and one lock. `patience` is as for `FileLock`."""
 
@@ -69,6 +56,10 @@ class TokenStore:
         return FileLock(self._folder / "store.lock", self._patience)
 
     def update(self, host: str, change: Change[T]) -> T:
+        """Replace a host's state with `change(state, now)`, excluding everyone else.
+
+        The clock is read under the lock, so that times reach the state in order.
+        """
         path = _path(self._folder, host)
         with self.lock.held(), explained(path):
             state, answer = change(_read(path), self._clock())
@@ -77,6 +68,7 @@ class TokenStore:
         return answer
 
     def peek(self, host: str) -> tuple[Stored, float]:
+        """The state and the time, without the lock, which is good enough for reports."""
         path = _path(self._folder, host)
         with explained(path):
             return _read(path), self._clock()
@@ -103,6 +95,9 @@ class RowStore:
 
     def where(self, host: str) -> str:
         return f"the table gates of {self._database.name}"
+
+
+GateStore = TokenStore | RowStore
 
 
 @cache

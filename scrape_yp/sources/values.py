@@ -53,3 +53,12 @@ def table(value: object) -> dict[str, Any]:
 
 def listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def unmasked_email(digits: str) -> str:
+    """Cloudflare writes an address in hex, with each byte XORed with the first."""
+    try:
+        key, *masked = bytes.fromhex(digits)
+    except ValueError:
+        return ""
+    return bytes(byte ^ key for byte in masked).decode(errors="replace")

@@ -6,6 +6,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from scrape_yp.sources.values import unmasked_email
 from scrape_yp.sources.website import addresses, scripts
 
 _MOST = 300  # of each kind: reading an element's text costs as much as the element holds
@@ -19,9 +20,9 @@ _DATA_NAMES = ("data-user", "data-name", "data-local", "data-account")
 def uncover(tree: LexborHTMLParser) -> None:
     """Rewrites `tree`, so that each such address is plain text or a plain link."""
     for node in tree.css(f'a[href*="{_CLOUDFLARE_LINK}"]')[:_MOST]:
-        node.attrs["href"] = "mailto:" + _cloudflare(_value(node, "href").partition("#")[2])
+        node.attrs["href"] = "mailto:" + unmasked_email(_value(node, "href").partition("#")[2])
     for node in tree.css("[data-cfemail]")[:_MOST]:
-        _show(node, _cloudflare(_value(node, "data-cfemail")))
+        _show(node, unmasked_email(_value(node, "data-cfemail")))
     for node in tree.css("joomla-hidden-mail")[:_MOST]:
         _show(node, f"{_base64(_value(node, 'first'))}@{_base64(_value(node, 'last'))}")
     for node in tree.css("[data-enc-email]")[:_MOST]:
@@ -66,15 +67,6 @@ def _restyle(node: LexborNode) -> None:
 
 def _value(node: LexborNode, name: str) -> str:
     return (node.attributes.get(name) or "")[:_LONGEST]
-
-
-def _cloudflare(digits: str) -> str:
-    """The first byte is the key to the others."""
-    try:
-        key, *rest = bytes.fromhex(digits)
-    except ValueError:
-        return ""
-    return bytes(byte ^ key for byte in rest).decode(errors="replace")
 
 
 def _base64(text: str) -> str:

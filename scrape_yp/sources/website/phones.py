@@ -26,7 +26,7 @@ _WRITTEN = re.compile(
 )
 _BARE_DIGITS = re.compile(r"\b1?\d{10}\b")
 _DIGITS = re.compile(r"\d\d\d")
-_NORTH_AMERICAN = re.compile(r"(?:\+?1|\+(?=\d{10}$)(?!))?([2-9]\d\d[2-9]\d{6})")
+_NORTH_AMERICAN = re.compile(r"(?:\+?1)?([2-9]\d\d[2-9]\d{6})")
 _EXTENSION = re.compile(r"[,;?#]|ext|x\s?\d", re.IGNORECASE)
 _FAX_BEFORE = re.compile(
     r"(?:(?:\b|(?<=\d))(?:fax|facsimile|fx)"

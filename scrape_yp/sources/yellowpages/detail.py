@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from scrape_yp.leads.company import Company
 from scrape_yp.sources.markup import attribute_at, text_at, texts_at
-from scrape_yp.sources.values import distinct
+from scrape_yp.sources.values import distinct, unmasked_email
 from scrape_yp.sources.yellowpages import linked_data, urls
 from scrape_yp.sources.yellowpages.cards import stars
 from scrape_yp.words import tidy
@@ -56,18 +56,9 @@ def _emails(page: LexborHTMLParser) -> Iterator[str]:
     for node in page.css(f"a.email-business, {_INFO} [data-cfemail]"):
         href = node.attrs.get("href") or ""
         if hidden := node.attrs.get("data-cfemail") or href.partition("email-protection#")[2]:
-            yield _unmask(hidden)
+            yield unmasked_email(hidden)
         elif href.lower().startswith("mailto:"):
             yield href
-
-
-def _unmask(hidden: str) -> str:
-    """Cloudflare writes an address in hex, with each byte XORed with the first."""
-    try:
-        key, *masked = bytes.fromhex(hidden)
-    except ValueError:
-        return ""
-    return bytes(byte ^ key for byte in masked).decode(errors="replace")
 
 
 def _extra_phones(page: LexborHTMLParser) -> tuple[tuple[str, ...], tuple[str, ...]]:
