@@ -58,7 +58,7 @@ def test_a_dead_letter_is_retried_from_the_keyboard_and_its_page_is_only_text(
     program.run(*PLUMBERS, expect=1)
     tab.goto(dashboard)
     tab.get_by_text("History").press("Enter")
-    expect(tab.locator("#dead-letters li")).to_contain_text("page 2: NOT_FOUND")
+    expect(tab.locator("#dead-letters li").first).to_contain_text("page 2: NOT_FOUND")
     with tab.expect_popup() as kept:
         tab.keyboard.press("Tab")
         tab.keyboard.press("Enter")
