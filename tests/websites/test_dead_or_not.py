@@ -46,7 +46,8 @@ def visit(site, names, tmp_path):
         )
         proxy = next(iter(settings.proxies), None)
         with WebClient(settings, WebsitePace(tmp_path), proxy) as client:
-            found = Visit(settings, client, read_page, lambda _: None, Recent()).make(url).finding
+            visit = Visit(settings, client, read_page, lambda _: None, Recent())
+            found = visit.make(url, sources=()).finding
         make.note = found.note
         return found.status, found.emails
 
