@@ -29,8 +29,8 @@ _NAMES = {"phone": "a phone", "domain": "a domain", "email": "an e-mail address"
 class LeftOut:
     reason: Reason
     count: int = 0
-    in_doubt: int = 0  # of those, how many might pass after a crawl with `flag`
-    flag: str | None = None
+    in_doubt: int = 0  # of those, how many might pass after a crawl with `look_up`
+    look_up: str | None = None
 
 
 @dataclass(slots=True)
@@ -59,7 +59,9 @@ def choose(
     check, scope = FilterCheck(filters), _Scope(database, search_ids, within)
     is_simple = not (filters.compares_businesses or filters.exclude or filters.no_chains)
     choice, failures = _by_sql_alone(scope, check) if is_simple else _in_full(scope, check, filters)
-    left_out = [LeftOut(c.reason, flag=c.doubt.flag if c.doubt else None) for c in check.conditions]
+    left_out = [
+        LeftOut(c.reason, look_up=c.doubt.look_up if c.doubt else None) for c in check.conditions
+    ]
     for marks, count in failures.items():
         first = (marks & -marks).bit_length() - 1
         left_out[first].count += count

@@ -40,10 +40,10 @@ class Judge(Enum):
 
 
 class Doubt(Struct, frozen=True):
-    """Businesses that might pass after a crawl with `flag`."""
+    """Businesses that might pass after a crawl with the option `look_up`."""
 
     condition: Any
-    flag: str
+    look_up: str
 
 
 class Reason(Struct, frozen=True):
@@ -122,9 +122,9 @@ def of_follow_ups(filters: Filter) -> Iterator[Condition]:
     if wanted := filters.website_is:
         kind = fn.COALESCE(CompanyRow.website_kind, NO_WEBSITE)
         fits = kind.in_(wanted) | fn.COALESCE(CompanyRow.website_status, "").in_(wanted)
-        doubt = Doubt(UNVISITED, "--websites") if goes_by_visits(filters) else None
+        doubt = Doubt(UNVISITED, "websites") if goes_by_visits(filters) else None
         yield Condition(Reason.having("another kind of website"), fits, Judge.WEBSITE, doubt)
-    looking = Doubt(_UNEXPLORED, "--emails")
+    looking = Doubt(_UNEXPLORED, "emails")
     if filters.has_contact:
         yield Condition(
             Reason.having("no phone or e-mail address"), _HAS_PHONE | _HAS_EMAIL, doubt=looking

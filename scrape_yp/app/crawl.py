@@ -23,14 +23,11 @@ from scrape_yp.report import estimate, hints
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sources import yellowpages
+from scrape_yp.spelling import option
 from scrape_yp.targets import enqueue
 from scrape_yp.targets.definition import Definition, checked_name
 from scrape_yp.targets.filter_flags import age_of, with_lists_read
 from scrape_yp.targets.request import Request
-
-_NEEDS_OUTPUT = (
-    "These flags choose what is exported. Give -o FILE too or, to search an area, a category."
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,12 +74,12 @@ def crawl(
             raise InputError(hints.job_needs_searches(workspace.spell, name))
         is_for_a_file = output.has_layout or not (plan.uses_all_of(filters) or filters.limit)
         if is_for_a_file and not (output.files or name):
-            raise InputError(_NEEDS_OUTPUT)
+            raise _needs_output()
         if only_named and not plan.names_searches:
-            raise InputError('--only needs searches to work on, as in: -c plumbers -l "Austin, TX"')
+            raise InputError(f"{option('only')} needs searches to work on{hints.a_search()}")
         inputs = {user_path(name).resolve() for name in request.files}
         if any(user_path(name).resolve() in inputs for name in output.files):
-            raise InputError("-o would replace the --targets file. Give the output another name.")
+            raise InputError("The output would replace the file of searches. Give it another name.")
         recipe = Recipe(
             choices=workspace.choices, outputs=tuple(output.files), filters=filters,
             columns=output.columns, crm=output.crm, is_only=bool(only_named or name),
@@ -98,7 +95,9 @@ def crawl(
             for line in estimate.added_lines(workspace.settings, workspace.host, plan, added):
                 workspace.note(line)
             if filters.limit and filters.has_email and plan.searches and not plan.lookups:
-                workspace.warn("Warning: listings have no e-mail addresses. Add --emails to look.")
+                workspace.warn(
+                    f"Warning: listings have no e-mail addresses. Add {option('emails')} to look."
+                )
             return run.carry_out(database, added.job)
 
 
@@ -125,7 +124,7 @@ def to_resume(
         )
     needs_output = output.has_layout or (filters != Filter() and not recipe.filters.limit)
     if needs_output and not (recipe.outputs or job):
-        raise InputError(_NEEDS_OUTPUT)
+        raise _needs_output()
     what = f'"{job.name}"' if job else f"the crawl of {started}"
     workspace.note(f"Resuming {what}{', for ' * bool(recipe.outputs)}{', '.join(recipe.outputs)}.")
     if recipe.filters.exclude != earlier.filters.exclude:
@@ -216,6 +215,13 @@ def _last_run(
         job,
         recipe,
         time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started_at if run else 0)),
+    )
+
+
+def _needs_output() -> InputError:
+    return InputError(
+        f"These options choose what is exported. Give {option('output', 'FILE')} too or, to search "
+        "an area, a category."
     )
 
 

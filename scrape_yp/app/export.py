@@ -62,7 +62,7 @@ def export(
         take_lists(workspace, filters, [destination := file.destination()])
         choice = choose(database, ids, filters)
         exported = write(workspace, database, destination, ids, choice, filters)
-        caveats = account.lines(database, ids, filters, choice, workspace.how_to_look)
+        caveats = account.lines(database, ids, filters, choice, workspace.spell)
         return replace(exported, lines=[*exported.lines, *caveats])
 
 
@@ -74,7 +74,7 @@ def leads(
         _, ids, filters = _wanted(workspace, database, selection, filters, name)
         take_lists(workspace, filters)
         choice = choose(database, ids, filters)
-        for line in account.lines(database, ids, filters, choice, workspace.how_to_look):
+        for line in account.lines(database, ids, filters, choice, workspace.spell):
             workspace.warn(line)
         yield from map(rows.lead_json, lead_queries.stream(database, choice))
 
@@ -137,7 +137,8 @@ def take_lists(workspace: Workspace, filters: Filter, outputs: Sequence[Destinat
     for each in filters.exclude:
         if any(out.path and out.path.resolve() == Path(each.path).resolve() for out in outputs):
             raise InputError(
-                f"That would replace {each.name}, the --exclude file. Give the export another name."
+                f"That would replace {each.name}, which lists contacts to leave out. Give the "
+                "export another name."
             )
         _tell_of(workspace, each)
 

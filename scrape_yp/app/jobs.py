@@ -17,6 +17,7 @@ from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report.summary import News
+from scrape_yp.spelling import option
 from scrape_yp.targets import definition as definitions
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import with_lists_read
@@ -62,8 +63,8 @@ def as_seen_by(database: Database, job: JobRecord | None, filters: Filter) -> Fi
     if job is None:
         if filters.new or filters.changed:
             raise InputError(
-                "--new and --changed go by a job's previous reading. Give --job NAME too, or use "
-                "--new-since or --changed-since."
+                f"{option('new')} and {option('changed')} go by a job's previous reading. Give "
+                f"{option('job')} too, or use {option('new_since')} or {option('changed_since')}."
             )
         return filters
     reading = readings.latest(database, job.id)

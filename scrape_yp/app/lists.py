@@ -42,7 +42,7 @@ class FixedList:
     filters: Filter = field(default_factory=Filter)  # its files as they were when it was counted
 
 
-def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -> FixedList:
+def make(workspace: Workspace, wanted: Wanted) -> FixedList:
     if wanted.order not in ORDERS:
         raise InputError(f"The order cannot be {wanted.order!r}. Give {', '.join(ORDERS)}.")
     if not workspace.exists():
@@ -62,7 +62,7 @@ def make(workspace: Workspace, wanted: Wanted, how_to_look: account.HowToLook) -
         choice = lead_queries.in_order(database, choice, wanted.order)
         choice = choice.cut_to(most) if most else choice
         lines = [line for each in filters.exclude for line in each.account]
-        lines += account.lines(database, ids, filters, choice, how_to_look)
+        lines += account.lines(database, ids, filters, choice, workspace.spell)
     return FixedList(choice, ids, stored, name, tuple(lines), filters.as_stored())
 
 

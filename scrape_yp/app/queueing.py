@@ -21,6 +21,7 @@ from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import Host
+from scrape_yp.spelling import as_in, option
 from scrape_yp.targets import plan as plans
 from scrape_yp.targets.categories import matching
 from scrape_yp.targets.definition import Definition, checked_name
@@ -56,12 +57,12 @@ class Reset:
 
 
 def plan_for(workspace: Workspace, request: Request, filters: Filter) -> Plan:
-    job = request.plan(workspace.host.base_url, filters)
-    for note in job.notes:
+    plan = request.plan(workspace.host.base_url, filters)
+    for note in plan.notes:
         workspace.note(note)
-    for warning in job.warnings:
+    for warning in plan.warnings:
         workspace.warn(warning)
-    return job
+    return plan
 
 
 def add(
@@ -69,12 +70,12 @@ def add(
 ) -> AddResult:
     """`given` has the filters and the layout, all of which a job with a `name` may have."""
     name = name if name is None else checked_name(name)
-    job = _plan_to_add(workspace, request, given, name)
-    with workspace.open(create=bool(job.searches)) as database:
-        added = enqueue(database, job, given, name)
+    plan = _plan_to_add(workspace, request, given, name)
+    with workspace.open(create=bool(plan.searches)) as database:
+        added = enqueue(database, plan, given, name)
         host = _as_last_crawled(workspace, database)
     has_work = bool(added.new or added.reopened) or added.queued + added.to_read_again != Queued()
-    lines = list(estimate.added_lines(workspace.settings, host, job, added))
+    lines = list(estimate.added_lines(workspace.settings, host, plan, added))
     return AddResult(added.new, has_work, lines, host.rate, added.job if name else None)
 
 
@@ -82,23 +83,23 @@ def preview(
     workspace: Workspace, request: Request, given: Definition, name: str | None = None
 ) -> Preview:
     """What `add` would queue."""
-    job, host = _plan_to_add(workspace, request, given, name), workspace.host
-    searches = [search.path for search in job.searches]
+    plan, host = _plan_to_add(workspace, request, given, name), workspace.host
+    searches = [search.path for search in plan.searches]
     pages, websites, lines = list[str](), list[str](), list[str]()
     stored = 0
     if searches and workspace.exists():
         with workspace.open() as database:
-            stored, host = len(job.named(database) or ()), _as_last_crawled(workspace, database)
+            stored, host = len(plan.named(database) or ()), _as_last_crawled(workspace, database)
     if not searches:
         with workspace.open() as database:
-            searches, pages, websites = plans.preview(database, job)
+            searches, pages, websites = plans.preview(database, plan)
         queued = Queued(len(pages), len(websites))
-        costs = estimate.costs(workspace.settings, host, job, queued)
+        costs = estimate.costs(workspace.settings, host, plan, queued)
         lines = [f"That is {cost}" for cost in costs]
-        if job.older_than is not None and not lines:
+        if plan.older_than is not None and not lines:
             lines = [estimate.reading_again(host, queued)]
-    lines += [*estimate.area_line(job), *estimate.forecast(host, job, len(searches))]
-    towns = list(dict.fromkeys(search.place for search in job.searches))
+    lines += [*estimate.area_line(plan), *estimate.forecast(host, plan, len(searches))]
+    towns = list(dict.fromkeys(search.place for search in plan.searches))
     return Preview([*map(host.url, [*searches, *pages]), *websites], towns, stored, lines)
 
 
@@ -111,24 +112,27 @@ def remove(
     everything: bool,
 ) -> int:
     """Returns how many targets were dropped."""
-    job = plan_for(workspace, request, area)
-    if area != job.filters:
+    plan = plan_for(workspace, request, area)
+    if area != plan.filters:
         raise InputError("Give the area's category too, as for add.")
     _check(outcomes)
-    is_narrowed = bool(job.searches or outcomes)
-    if (everything and is_narrowed) or not (everything or is_narrowed or job.lookups):
-        raise InputError("Name the targets to remove, as for add, or give --outcome, or --all.")
+    is_narrowed = bool(plan.searches or outcomes)
+    if (everything and is_narrowed) or not (everything or is_narrowed or plan.lookups):
+        raise InputError(
+            f"Name the searches to remove, as for add, or give {option('outcomes')}, or "
+            f"{option('all')}."
+        )
     with workspace.open() as database:
-        named = job.named(database)
+        named = plan.named(database)
         if outcomes:
             failed = overview.members(
                 database, Group.GIVEN_UP, overview.with_follow_ups(database, named)
             )
-            kinds = [Kind.DETAIL] if job.lookups else list(Kind)
+            kinds = [Kind.DETAIL] if plan.lookups else list(Kind)
             chosen = [t.id for t in failed if t.outcome in outcomes and t.kind in kinds]
             return targets.remove(database, chosen)
-        pages = follow_ups.drop(database, named, job.lookups or tuple(FollowUp))
-        if job.lookups:
+        pages = follow_ups.drop(database, named, plan.lookups or tuple(FollowUp))
+        if plan.lookups:
             return pages
         searches = targets.all_search_ids(database) if named is None else named
         return pages + targets.remove(database, searches)
@@ -176,23 +180,24 @@ def categories(
 def _plan_to_add(
     workspace: Workspace, request: Request, given: Definition, name: str | None
 ) -> Plan:
-    filters, job = given.filters, plan_for(workspace, request, given.filters)
+    filters, plan = given.filters, plan_for(workspace, request, given.filters)
     Layout.parse(given.columns, given.crm)
-    if name and not job.is_a_job:
+    if name and not plan.is_a_job:
         raise InputError(hints.job_needs_searches(workspace.spell, name))
-    if filters.area and not job.filters.area:
-        raise InputError(f"Give a category to look for {filters.area.name}, as in: -c plumbers")
-    if not (name or (job.uses_all_of(filters) and not (given.columns or given.crm))):
+    if filters.area and not plan.filters.area:
         raise InputError(
-            "Here, filters only narrow --details, --websites and --emails, and only "
-            "those that a listing can answer. Give --has-email, --has-contact, --changed-since, "
-            "--merge, --unique-by, --limit and a layout to crawl or export, or save them with "
-            "--job NAME."
+            f"Give a category to look for {filters.area.name}{as_in(categories='plumbers')}"
         )
-    if not (job.searches or job.lookups or job.refresh or job.to_the_end):
-        raise InputError(f"No targets were given. {hints.how_to_start(workspace.spell)}")
+    if not (name or (plan.uses_all_of(filters) and not (given.columns or given.crm))):
+        raise InputError(
+            "Here, filters only narrow which business pages and websites are read, and only "
+            "those that a listing can answer. Give the other filters and a layout to crawl or "
+            f"export, or save them with {option('job', 'NAME')}."
+        )
+    if not (plan.searches or plan.lookups or plan.refresh or plan.to_the_end):
+        raise InputError(f"No searches were given. {hints.how_to_start(workspace.spell)}")
     take_lists(workspace, filters)
-    return job
+    return plan
 
 
 def _as_last_crawled(workspace: Workspace, database: Database) -> Host:

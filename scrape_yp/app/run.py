@@ -36,6 +36,7 @@ from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.resilience.stores import Damaged
 from scrape_yp.settings import Settings, user_path
 from scrape_yp.settings.recipe import Recipe
+from scrape_yp.spelling import option
 from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
 from scrape_yp.system import native
 from scrape_yp.system.signals import Stop
@@ -228,9 +229,11 @@ class Run:
             except StorageError as error:
                 self._workspace.warn(f"Error: {error}")
                 done.failure = error
-        done.lines += account.lines(database, named, filters, choice, self._workspace.how_to_look)
+        done.lines += account.lines(database, named, filters, choice, self._workspace.spell)
         if filters.limit and len(choice.ids) < filters.limit:
-            done.lines += [f"That is {filters.limit - len(choice.ids):,} short of --limit."]
+            done.lines += [
+                f"That is {filters.limit - len(choice.ids):,} short of {option('limit')}."
+            ]
         return done
 
 

@@ -49,11 +49,6 @@ class Workspace:
         self.settings = self.choices.settings()
         self.host = directory_host(self.settings)
 
-    def how_to_look(self, is_narrowed: bool, flag: str) -> str:
-        if is_narrowed:  # a bare command would look into every stored business
-            return f"crawl the same searches, with the same filters and {flag}"
-        return f"run {self.spell(f'crawl {flag}')}"
-
     def exists(self) -> bool:
         return storage.may_exist(self.settings)
 
@@ -96,4 +91,4 @@ class Workspace:
 
     def nothing_queued(self) -> InputError:
         where = self.settings.database_name
-        return InputError(f"There are no targets in {where}. {how_to_start(self.spell)}")
+        return InputError(f"There are no searches in {where}. {how_to_start(self.spell)}")

@@ -16,6 +16,7 @@ from scrape_yp.cli.display import Display
 from scrape_yp.errors import ScrapeError, exit_code_of
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings.layers import Choices
+from scrape_yp.spelling import Interface, used_through
 from scrape_yp.system import children, native
 from scrape_yp.system.signals import Signals, Stop
 from scrape_yp.words import printable, redacted
@@ -23,6 +24,7 @@ from scrape_yp.words import printable, redacted
 _MOST_LINES, _LONGEST = 15, 1000  # so that an answer fits the pipe
 
 
+@used_through(Interface.PAGE)
 def main() -> int:
     native.unmask()
     if (orders := children.Lifeline().orders) is None:  # which it does not hold

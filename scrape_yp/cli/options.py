@@ -16,6 +16,7 @@ from scrape_yp.export.crms import CRMS
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import Settings, layers
 from scrape_yp.sources import yellowpages
+from scrape_yp.spelling import flag_of
 
 WHERE = ("data_dir", "db")
 EVERYTHING = tuple(layers.FIELDS)
@@ -51,7 +52,7 @@ outcome_option = click.option(
     "outcomes",
     type=click.Choice(FAILURES),
     multiple=True,
-    help="The targets that failed in this way. Repeatable.",
+    help="The searches and pages that failed in this way. Repeatable.",
 )
 
 
@@ -99,7 +100,7 @@ def _option(name: str, *, hidden: bool) -> click.Option:
     is_list = isinstance(default, tuple | dict)
     shown_default = "" if is_list or default == "" else f"  [default: {default}]"
     return click.Option(
-        [layers.flag_of(name)],
+        [flag_of(name)],
         metavar="LIST" if is_list else "TEXT" if isinstance(default, str) else "N",
         multiple=is_list,
         help=layers.describe(name) + shown_default,

@@ -22,7 +22,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from scrape_yp.app import progress
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.dashboard import messages, prometheus, wording
+from scrape_yp.dashboard import messages, prometheus
 from scrape_yp.dashboard.downloads import Downloads
 from scrape_yp.dashboard.guard import Guard
 from scrape_yp.dashboard.jobs import Jobs
@@ -30,6 +30,7 @@ from scrape_yp.dashboard.leads import Leads
 from scrape_yp.dashboard.uploads import MAX_BYTES, Uploads
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.report.status import Document
+from scrape_yp.spelling import Interface, used_through
 from scrape_yp.words import redacted
 
 T = TypeVar("T")
@@ -69,12 +70,9 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
     uploads, downloads = Uploads(scratch / "uploads"), Downloads(files)
     jobs, leads = Jobs(workspace, uploads), Leads(workspace, uploads, downloads)
 
-    def worded(text: str) -> str:
-        return uploads.by_name(redacted(text), wording.for_the_page)
-
     def refusal(error: ScrapeError) -> Response:
         code = 400 if isinstance(error, InputError) else 503
-        return JSONResponse({"error": worded(str(error))}, code)
+        return JSONResponse({"error": redacted(str(error))}, code)
 
     def endpoint(
         kind: type[T], call: Callable[[T], Any]
@@ -92,14 +90,15 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
             except (msgspec.DecodeError, UnicodeDecodeError) as error:
                 return JSONResponse({"error": f"The request is not valid: {error}."}, 400)
             try:
-                answer = await run_in_threadpool(call, argument)
+                with used_through(Interface.PAGE):
+                    answer = await run_in_threadpool(call, argument)
             except ScrapeError as error:
                 return refusal(error)
             if request.method == "POST":
                 status.expire()
             if isinstance(answer, bytes):
                 return PlainTextResponse(answer)
-            told = {"told": list(map(worded, answer["told"]))} if "told" in answer else {}
+            told = {"told": list(map(redacted, answer["told"]))} if "told" in answer else {}
             return JSONResponse(answer | told)
 
         return respond

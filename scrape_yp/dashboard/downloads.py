@@ -13,6 +13,7 @@ from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.export.destination import Exported
 from scrape_yp.leads.lead import Lead
 from scrape_yp.report.status import Document
+from scrape_yp.spelling import Interface, used_through
 
 Write = Callable[[OutputFile], Exported]
 
@@ -46,6 +47,7 @@ class Downloads:
 
         yield counted()
 
+    @used_through(Interface.PAGE)
     def _make(self, file: OutputFile, write: Write) -> None:
         folder = self._folder / secrets.token_hex(8)
         result: Document = {"failure": "The file could not be made."}
@@ -57,7 +59,7 @@ class Downloads:
             names = sorted((each.name for each in folder.iterdir()), key=lambda n: (len(n), n))
             result = {
                 "urls": [f"/downloads/{folder.name}/{name}" for name in names],
-                "told": [line.replace(str(folder / "_")[:-1], "") for line in done.lines],
+                "told": done.lines,
             }
         except ScrapeError as error:
             result = {"failure": str(error)}

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from scrape_yp.app import export, lists
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.dashboard import messages, wording
+from scrape_yp.dashboard import messages
 from scrape_yp.dashboard.downloads import Downloads
 from scrape_yp.dashboard.uploads import Uploads
 from scrape_yp.errors import InputError, StorageError
@@ -37,7 +37,7 @@ class Leads:
         wanted = lists.Wanted(
             self._filter(query), _selection(query), query.order, query.search, query.job
         )
-        fixed, id_ = lists.make(self._workspace, wanted, wording.how_to_look), secrets.token_hex(8)
+        fixed, id_ = lists.make(self._workspace, wanted), secrets.token_hex(8)
         self._lists = dict([*self._lists.items(), (id_, fixed)][-_LISTS_KEPT:])
         return {
             "list": id_,

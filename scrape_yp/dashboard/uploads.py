@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from scrape_yp.errors import InputError
@@ -20,8 +19,8 @@ class Uploads:
     def add(self, name: str, content: bytes) -> str:
         """Returns its id, which ends in its name."""
         name = re.sub(r"[^\w .,&'()-]", "_", name)[-60:].strip(". ") or "file"
-        id_ = f"{hashlib.sha256(content).hexdigest()[:12]}-{name}"
-        path = self._folder / id_
+        digest = hashlib.sha256(content).hexdigest()[:12]
+        id_, path = f"{digest}-{name}", self._folder / digest / name
         with explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
@@ -35,11 +34,3 @@ class Uploads:
             name = id_.partition("-")[2] or "That file"
             raise InputError(f"{name} is no longer here. Remove it, and choose it again.")
         return str(self._paths[id_])
-
-    def by_name(self, text: str, reword: Callable[[str], str]) -> str:
-        """A message, with each file's name in place of its path, and only the rest reworded."""
-        for path in list(self._paths.values()):
-            if len(parts := text.split(str(path))) > 1:
-                name = path.name.partition("-")[2]
-                return name.join(self.by_name(part, reword) for part in parts)
-        return reword(text)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from scrape_yp.export import excel_limits
 from scrape_yp.leads.lead import Lead
 from scrape_yp.places.states import NAMES
+from scrape_yp.spelling import option
 from scrape_yp.words import counted
 
 Note = Callable[[str], None]
@@ -57,7 +58,7 @@ def _for_hubspot(leads: Iterable[Lead], note: Note) -> Iterator[Lead]:
             "HubSpot would take rows with one domain for one company. So the domain and the "
             f"website are blank in {counted(repeated + shared, 'row')} whose domain is an earlier "
             "row's or is shared, as Facebook's is. Their links are under \"Other links\"."
-            + (" --unique-by domain drops the later rows." if repeated else "")
+            + (f" {option('unique_by', 'domain')} drops the later rows." if repeated else "")
         )
 
 

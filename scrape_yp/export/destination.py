@@ -17,6 +17,7 @@ from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout, Table
 from scrape_yp.leads.lead import Lead
 from scrape_yp.settings import user_path
+from scrape_yp.spelling import file_name, option
 from scrape_yp.system.atomic_file import check_name, replacing
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.words import counted
@@ -63,7 +64,7 @@ class Destination:
             )
         if format_ == "xlsx" and (plain or path is None):
             raise InputError(
-                "A workbook needs a file name, and has no --plain form. Use CSV for that."
+                f"A workbook needs a file name, and has no {option('plain')} form. Use CSV."
             )
         if (crm := layout.crm) and format_ not in crm.formats:
             endings = " or ".join(f".{ending}" for ending in crm.formats)
@@ -140,7 +141,10 @@ def _told(path: Path | None, written: Written, had_rows: bool, detours: list[Pat
     if path and detours:
         name, had_rows = path.with_name(detours[0].name), False
         lines += [f"{path} cannot be replaced, as when it is open in Excel, so it is unchanged."]
-    lines += [f"Wrote {counted(written.rows, 'business', 'businesses')} to {name}.", *written.notes]
+    lines += [
+        f"Wrote {counted(written.rows, 'business', 'businesses')} to {file_name(name)}.",
+        *written.notes,
+    ]
     if had_rows and not written.rows:
         lines += ["Nothing matches, so the file was emptied of what it had."]
     return lines

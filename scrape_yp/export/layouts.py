@@ -9,6 +9,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.export.crms import CRMS, Crm
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.lead import Lead
+from scrape_yp.spelling import as_in, option
 from scrape_yp.words import tidy
 
 
@@ -23,9 +24,13 @@ class Layout:
         if crm_name is None:
             return cls() if columns is None else cls(*_columns(columns))
         if (crm := CRMS.get(crm_name.lower())) is None:
-            raise InputError(f"--for cannot be {crm_name!r}. Give {' or '.join(CRMS)}.")
+            raise InputError(
+                f"{option('for_crm')} cannot be {crm_name!r}. Give {' or '.join(CRMS)}."
+            )
         if columns is not None:
-            raise InputError(f"--for {crm_name} sets the columns. Drop it, or --columns.")
+            raise InputError(
+                f"{option('for_crm', crm_name)} sets the columns. Drop it, or {option('columns')}."
+            )
         return cls(*_columns(crm.columns), crm)
 
     @property
@@ -65,10 +70,14 @@ def _columns(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         if name not in COLUMNS:
             close = difflib.get_close_matches(name, COLUMNS, n=1)
             cure = f"Did you mean {close[0]}?" if close else f"Give any of: {', '.join(COLUMNS)}."
-            raise InputError(f"--columns names {given.strip()!r}, which is no column. {cure}")
+            raise InputError(
+                f"{option('columns')} names {given.strip()!r}, which is no column. {cure}"
+            )
         if (title := tidy(heading) or name) in titles:
-            raise InputError(f'--columns has two headed "{title}". Rename one, as in: {name}=Other')
+            raise InputError(f'Two columns are headed "{title}". Rename one, as in: {name}=Other')
         titles[title] = name
     if not titles:
-        raise InputError("--columns is empty. Name some, as in: --columns name=Company,phone,email")
+        raise InputError(
+            "No column is named. Name some" + as_in(columns="name=Company,phone,email")
+        )
     return tuple(titles.values()), tuple(titles)

@@ -10,6 +10,7 @@ import msgspec
 
 from scrape_yp.export import excel_limits
 from scrape_yp.export.excel_limits import Written
+from scrape_yp.spelling import option, phrase
 from scrape_yp.words import counted
 
 Rows = Iterable[list[Any]]
@@ -46,10 +47,10 @@ def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool)
             "export goes on in further sheets."
         )
     if guarded:
+        to_import = f" For a file that you will only import, {option('plain')} leaves it off."
         written.other_notes.append(
             f"{counted(guarded, 'cell has', 'cells have')} an apostrophe added before =, +, - or "
-            "@, so that no spreadsheet runs the text as a formula. For a file that you will only "
-            "import, export with --plain, which leaves it off."
+            f"@, so that no spreadsheet runs the text as a formula.{phrase(to_import, page='')}"
         )
     return written
 

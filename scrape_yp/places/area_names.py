@@ -10,6 +10,7 @@ from scrape_yp.places import cities, county_names, states, zips
 from scrape_yp.places.areas import Area, Named, Point, miles_to, zips_in
 from scrape_yp.places.place_names import COUNTY, Place, place_of, split_off_state, town, zip_in
 from scrape_yp.places.zips import Zip
+from scrape_yp.spelling import as_in, option
 from scrape_yp.words import tidy
 
 MAX_MILES = 1000
@@ -21,7 +22,9 @@ _BUILT_UP = 3  # miles from the middle of a ZIP
 
 def area_of(near: str | None, miles: object, counties: Sequence[str]) -> Area | None:
     if (near is None) != (miles is None):
-        raise InputError('--near and --miles go together, as in: --near "Dallas, TX" --miles 30')
+        raise InputError(
+            "Give both a town to be near and a number of miles" + as_in(near="Dallas, TX", miles=30)
+        )
     found = tuple(dict.fromkeys(map(county_names.county_of, counties)))
     names = [f"in {county}, {state}" for county, state in found]
     notes = tuple(
@@ -32,7 +35,7 @@ def area_of(near: str | None, miles: object, counties: Sequence[str]) -> Area | 
     if near is None:
         return Area(" or ".join(names), counties=found, notes=notes) if found else None
     if not (isinstance(miles, Real) and 0 < (radius := float(miles)) <= MAX_MILES):
-        raise InputError(f"--miles must be a number above 0, up to {MAX_MILES:,}.")
+        raise InputError(f"{option('miles')} must be a number above 0, up to {MAX_MILES:,}.")
     middle, own = _zips_at(near)
     centre = _centre_of(own)
     within = f"within {radius:g} {'mile' if radius == 1 else 'miles'} of {middle}"
@@ -54,7 +57,9 @@ def location_of(texts: Sequence[str]) -> Area | None:
         elif (place := place_of(text)).is_known:
             towns.append((place.city, place.state))
         else:  # it would keep nothing
-            raise InputError(f"{place.warning} For --located-in, name one that it has, or a ZIP.")
+            raise InputError(
+                f"{place.warning} For {option('located_in')}, give a known town or a ZIP."
+            )
     name = "in " + " or ".join([*map(", ".join, [*towns, *parts]), *codes, *whole])
     area = Area(name, None, 0, tuple(parts), tuple(codes), tuple(towns), tuple(whole))
     return area if texts else None
@@ -122,11 +127,11 @@ def _zips_at(text: str) -> tuple[str, list[Zip]]:
         name, own = str(place), zips.gazetteer(place.state).zips_of(place.city)
         if not own:
             raise InputError(
-                f"{place.warning or f'The ZIP table has no {place}.'} For --near, name a town that "
-                "it has, or give a ZIP code."
+                f"{place.warning or f'We know no ZIP code of {place}.'} For {option('near')}, "
+                "give a known town or a ZIP."
             )
     if not (placed := [entry for entry in own if entry.latitude]):
-        raise InputError(f"The ZIP table does not say where {name} is. Give --near another ZIP.")
+        raise InputError(f"We do not know where {name} is. Give {option('near')} another ZIP.")
     return name, placed
 
 

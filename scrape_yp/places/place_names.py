@@ -8,6 +8,7 @@ from functools import lru_cache
 from scrape_yp.errors import InputError
 from scrape_yp.places import cities, states, zips
 from scrape_yp.places.zips import Zip
+from scrape_yp.spelling import option, phrase
 from scrape_yp.words import checked_text, slug
 
 COUNTY = re.compile(
@@ -47,7 +48,7 @@ class Place:
         """Slow for a place that is not known."""
         if entry := self.disputed_by:
             return f"{entry.code} is in {town(entry.town, entry.state)}, not in {self}."
-        return None if self.is_known else f"The ZIP table has no town called {self}. {_cure(self)}"
+        return None if self.is_known else f"We know no town called {self}. {_cure(self)}"
 
 
 @lru_cache(maxsize=100_000)
@@ -134,8 +135,8 @@ def cities_in(state: str, min_population: int) -> list[Place]:
     """Largest first."""
     if min_population < cities.FLOOR:
         raise InputError(
-            f"--min-population cannot be below {cities.FLOOR:,}: the table of cities stops there. "
-            "For every town, however small, give --all-towns in its place."
+            f"{option('min_population')} cannot be below {cities.FLOOR:,}: the table of cities "
+            f"stops there. For every town, however small, give {option('all_towns')} in its place."
         )
     large = (city for city in cities.everywhere() if city.population >= min_population)
     return [town(city.name, state) for city in large if city.state == state]
@@ -174,11 +175,13 @@ def _only_city_called(text: str) -> Place:
         options = " or ".join(f'"{city.name}, {city.state}"' for city in matches[:3])
         raise InputError(f'Which state is "{text}" in? Write it as {options}.')
     if code := states.code_of(text):
-        raise InputError(f'"{text}" is a whole state. Name a city, or use --state {code}.')
+        raise InputError(
+            f'"{text}" is a whole state. Name a city, or use {option("states", code)}.'
+        )
     if re.search(r"\d", text):
         raise InputError(
-            f'"{text}" is not one place, such as "Austin, TX" or 78701. In a file, give the '
-            "columns headings."
+            f'"{text}" is not one place, such as "Austin, TX" or 78701. '
+            + phrase("In a file, give the columns headings.", page="Put each on a line of its own.")
         )
     raise InputError(f'"{text}" needs its state, as in "Austin, TX", or a ZIP code in its place.')
 
@@ -192,17 +195,18 @@ def _cure(place: Place) -> str:
     name, state, towns = place.city, place.state, zips.gazetteer(place.state).towns
     if COUNTY.search(name):
         return (
-            f'The site takes a county for one town in it. For them all, use --county "{place}", or '
-            'in a file the heading "county".'
+            "The site takes a county for one town in it. For them all, use "
+            f'{option("county", str(place))}, or in a file the heading "county".'
         )
-    if radius := re.search(r"(?i)(\d+) ?mi(?:les?)?\b.*?(?:of|from|around) (.+)", name):
-        return f'For a radius, use --near "{radius[2]}, {state}" --miles {radius[1]}.'
+    if radius := re.search(r"(?i)(\d{1,4}) ?mi(?:les?)?\b.*?(?:of|from|around) (.+)", name):
+        near, miles = option("near", f"{radius[2]}, {state}"), option("miles", int(radius[1]))
+        return f"For a radius, use {near} {miles}."
     if re.search(r"(?i)\b(near|around|area|metro|greater|miles?)\b", name):
-        return "For the towns around a place, use --near and --miles."
+        return f"For the towns around a place, use {option('near')} and {option('miles')}."
     if re.search(r"(?i) (and|or) |[&+/]", name):
-        return "Give each town its own -l, or its own row."
+        return f"Name each town by itself, with {option('places')} or on a row of its own."
     if re.search(r"(?i) in ", name):
-        return "Give the category with -c, and only the town as the place."
+        return f"Give the category with {option('categories')}, and only the town as the place."
     keys = sorted(towns, key=lambda key: -len(towns[key]))
     close = difflib.get_close_matches(zips.letters(name), keys, n=3, cutoff=0.75)
     if options := " or ".join(str(town(key, state)) for key in close[:2]):

@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar, cast
 
 import msgspec
 
@@ -22,11 +22,14 @@ from scrape_yp.project import keywords
 from scrape_yp.project.keywords import JobFlags, LeadFlags, TargetFlags
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import layers
+from scrape_yp.spelling import Interface, used_through
 from scrape_yp.system.signals import Stop
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import File, Files, FilterFlags, Texts, filter_of
 
 __all__ = ["CrawlResult", "Project", "ScrapeError"]
+
+T = TypeVar("T")
 
 _log = logging.getLogger("scrape_yp")
 
@@ -40,6 +43,14 @@ class CrawlResult:
     summary: str
 
 
+def _with_keywords_in_messages(cls: type[T]) -> type[T]:
+    for name, method in vars(cls).items():
+        if not name.startswith("_"):
+            setattr(cls, name, used_through(Interface.PYTHON)(method))
+    return cls
+
+
+@_with_keywords_in_messages
 class Project:
     """The crawl in one data folder, which the command line and the dashboard can use meanwhile.
 
@@ -230,6 +241,7 @@ class Project:
         """On a thread, which no signal interrupts, so the caller's handlers stay as they are."""
         stop, outcome = Stop(), Future[run.CrawlResult]()
 
+        @used_through(Interface.PYTHON)
         def work() -> None:
             try:
                 outcome.set_result(crawl_with(lambda _: nullcontext((_Log(), stop))))

@@ -14,20 +14,19 @@ from scrape_yp.places.area_names import towns_in
 from scrape_yp.places.areas import Area
 from scrape_yp.places.place_names import Place
 from scrape_yp.places.zips import letters
+from scrape_yp.report.hints import Speller, how_to_look
+from scrape_yp.spelling import phrase
 from scrape_yp.words import counted
-
-# From whether the list is narrowed, and the flag of a follow-up, to what a user does to get it.
-HowToLook = Callable[[bool, str], str]
 
 
 def lines(
-    database: Database, ids: Ids, filters: Filter, choice: Choice, how_to_look: HowToLook
+    database: Database, ids: Ids, filters: Filter, choice: Choice, spell: Speller
 ) -> Iterator[str]:
     """What was left out, and where a filter went by something that is not known."""
     if choice.left_out:
         is_narrowed = ids is not None or filters.known_from_cards() != Filter()
         how_far = "not fully" if any(websites.totals(database).statuses.values()) else "never"
-        cure = partial(how_to_look, is_narrowed)
+        cure = partial(how_to_look, spell, is_narrowed)
         reasons = (_reason(each, how_far, cure) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
     if any(each.in_doubt for each in choice.left_out):
@@ -54,14 +53,15 @@ def lines(
     ):
         yield (
             f"Warning: the cards of {counted(searches, 'search', 'searches')} could not be read, "
-            "so those businesses seem to have no website. `progress` names the searches."
+            "so those businesses seem to have no website. "
+            + phrase("`progress` names the searches.", page="See Searches.")
         )
 
 
 def _reason(left_out: LeftOut, how_far: str, cure: Callable[[str], str]) -> str:
     text = counted(left_out.count, left_out.reason.singular, left_out.reason.plural)
-    if left_out.in_doubt and left_out.flag:
-        text += f" ({left_out.in_doubt:,} {how_far} looked into: {cure(left_out.flag)})"
+    if left_out.in_doubt and left_out.look_up:
+        text += f" ({left_out.in_doubt:,} {how_far} looked into: {cure(left_out.look_up)})"
     return text
 
 

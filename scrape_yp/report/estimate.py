@@ -18,29 +18,29 @@ from scrape_yp.targets.plan import Plan
 from scrape_yp.words import counted, duration
 
 
-def added_lines(settings: Settings, host: Host, job: Plan, added: Added) -> Iterator[str]:
+def added_lines(settings: Settings, host: Host, plan: Plan, added: Added) -> Iterator[str]:
     if added.job and added.replaced:
         yield f'The job "{added.job.name}" is replaced. Changed: {", ".join(added.replaced)}.'
     elif added.job:
         yield f'The job is called "{added.job.name}".'
-    yield from area_line(job)
-    if job.searches:
-        known = len(job.searches) - added.new
-        yield f"Added {counted(added.new, 'target')}" + (
+    yield from area_line(plan)
+    if plan.searches:
+        known = len(plan.searches) - added.new
+        yield f"Added {counted(added.new, 'search', 'searches')}" + (
             f"; {known:,} already there." if known else "."
         )
     if added.limited:
         searches = counted(added.limited, "search", "searches")
-        yield f"The page limit of {searches} is now {job.page_limit}."
+        yield f"The page limit of {searches} is now {plan.page_limit}."
     if added.is_carried_on:
-        yield "An earlier --refresh is unfinished, and is carried on."
-    if added.reopened or (job.refresh and not added.is_carried_on):
+        yield "An earlier refresh is unfinished, and is carried on."
+    if added.reopened or (plan.refresh and not added.is_carried_on):
         yield f"Reopened {counted(added.reopened, 'finished search', 'finished searches')}."
-    if added.queued != Queued() or not job.searches:
-        yield from (f"Queued {cost}" for cost in costs(settings, host, job, added.queued))
-    if job.older_than is not None:
+    if added.queued != Queued() or not plan.searches:
+        yield from (f"Queued {cost}" for cost in costs(settings, host, plan, added.queued))
+    if plan.older_than is not None:
         yield reading_again(host, added.to_read_again)
-    yield from forecast(host, job, added.to_list)
+    yield from forecast(host, plan, added.to_list)
 
 
 def rerun_lines(host: Host, added: Added, older_than: float | None) -> Iterator[str]:
@@ -57,60 +57,60 @@ def reading_again(host: Host, stale: Queued) -> str:
     return f"To read again: {pages} ({_time_for(host, stale.details)}) and {websites}."
 
 
-def area_line(job: Plan) -> Iterator[str]:
-    if job.towns:
-        where = f" {job.filters.area.name}" if job.filters.area else ""
-        stops = " Each search stops at its town's edge." if _stops_at_edges(job) else ""
-        yield f"The area has {counted(job.towns, 'town')}{where}.{stops}"
+def area_line(plan: Plan) -> Iterator[str]:
+    if plan.towns:
+        where = f" {plan.filters.area.name}" if plan.filters.area else ""
+        stops = " Each search stops at its town's edge." if _stops_at_edges(plan) else ""
+        yield f"The area has {counted(plan.towns, 'town')}{where}.{stops}"
 
 
-def costs(settings: Settings, host: Host, job: Plan, queued: Queued) -> Iterator[str]:
+def costs(settings: Settings, host: Host, plan: Plan, queued: Queued) -> Iterator[str]:
     """Of the follow-ups of businesses that are stored already."""
-    if FollowUp.WEBSITES in job.lookups:
+    if FollowUp.WEBSITES in plan.lookups:
         time = duration(seconds_to_visit(queued.websites, settings.website_concurrency))
         yield f"{counted(queued.websites, 'website')}. Visiting them takes about {time}."
-    if {FollowUp.DETAILS, FollowUp.EMAILS} & set(job.lookups):
+    if {FollowUp.DETAILS, FollowUp.EMAILS} & set(plan.lookups):
         pages, time = counted(queued.details, "business page"), _time_for(host, queued.details)
-        only_if_needed = queued.websites and FollowUp.DETAILS not in job.lookups
+        only_if_needed = queued.websites and FollowUp.DETAILS not in plan.lookups
         more = " More follow, where a website gives no address." if only_if_needed else ""
         yield f"{pages}. At one request each, they take {time}.{more}"
 
 
-def forecast(host: Host, job: Plan, searches: int) -> Iterator[str]:
+def forecast(host: Host, plan: Plan, searches: int) -> Iterator[str]:
     """For searches whose size is not known yet."""
     if not searches:
         return
     pages_each = max(
-        PAGES_A_BUSINESS.get(lookup, 0) for lookup in (*job.lookups, FollowUp.WEBSITES)
+        PAGES_A_BUSINESS.get(lookup, 0) for lookup in (*plan.lookups, FollowUp.WEBSITES)
     )
-    if FollowUp.DETAILS in job.lookups:
+    if FollowUp.DETAILS in plan.lookups:
         times = f"about {yellowpages.PAGE_SIZE} times as many"
-        yield f"--details costs a request for each new business: {times}."
-    elif FollowUp.EMAILS in job.lookups:
-        yield "--emails costs a request for each business whose website gives no address."
-    elif job.lookups:
-        yield "Websites are visited beside the directory's crawl, and use none of its budget."
-    usual = min(USUAL_PAGES, job.page_limit)
+        yield f"Reading each business's own page costs a request for each new business: {times}."
+    elif FollowUp.EMAILS in plan.lookups:
+        yield "E-mail addresses cost a request for each business whose website shows none."
+    elif plan.lookups:
+        yield "Websites are visited beside the directory's crawl, and do not slow it down."
+    usual = min(USUAL_PAGES, plan.page_limit)
     at_rate = f"At {host.rate:g} requests a minute, {counted(searches, 'search', 'searches')}"
-    if _stops_at_edges(job):
-        pages = min(PAGES_TO_THE_EDGE, job.page_limit)
+    if _stops_at_edges(plan):
+        pages = min(PAGES_TO_THE_EDGE, plan.page_limit)
         follow_ups = searches * OWN_BUSINESSES * pages_each
         likely = _time_for(host, searches * pages + follow_ups)
         yield (
             f"{at_rate} may take {likely} (at {pages:g} pages and {OWN_BUSINESSES} businesses "
-            "each). Large cities take more, and a category whose lists prove not to go town by "
-            "town takes about three times as many pages."
+            "each). Large cities take more, and some kinds of business take about three times as "
+            "many pages."
         )
         return
     requests_a_page = searches * (1 + yellowpages.PAGE_SIZE * pages_each)
     likely = _time_for(host, requests_a_page * usual)
-    worst = _time_for(host, requests_a_page * job.page_limit)
-    most = f", and at most {worst}." if job.page_limit > usual else "."
+    worst = _time_for(host, requests_a_page * plan.page_limit)
+    most = f", and at most {worst}." if plan.page_limit > usual else "."
     yield f"{at_rate} may take {likely} (at {counted(usual, 'page')} each){most}"
 
 
-def _stops_at_edges(job: Plan) -> bool:
-    return 2 * sum(bool(search.edge) for search in job.searches) > len(job.searches)
+def _stops_at_edges(plan: Plan) -> bool:
+    return 2 * sum(bool(search.edge) for search in plan.searches) > len(plan.searches)
 
 
 def _time_for(host: Host, requests: float) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from scrape_yp.errors import ExitCode
-from scrape_yp.report.host_report import HostReport
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience import FailureType, advice
 from scrape_yp.resilience.gate_state import Reason
@@ -15,25 +14,6 @@ from scrape_yp.words import counted, duration
 
 _SLACK = 5.0  # seconds beyond two gaps with nothing saved, before that is worth a warning
 _LONGEST_VISIT = 60.0
-
-# What is wrong, and what a person can do about it.
-_TROUBLES = {
-    FailureType.NETWORK: (
-        "The site cannot be reached.",
-        "Check your internet connection, and that the site opens in a browser.",
-    ),
-    FailureType.SERVER: ("The site is having trouble.", "Try again later."),
-    FailureType.RATE_LIMIT: ("The site asked us to slow down.", "Try again later."),
-    FailureType.BLOCKED: (
-        "The site is refusing our requests.",
-        "scrape-yp does not get round a block. Wait some hours, then try again.",
-    ),
-    FailureType.PROXY: ("Your proxy is not working.", "Check it, then try again."),
-    FailureType.UNKNOWN: (
-        "The site sends pages that we cannot read.",
-        "It may have changed. Look for a newer scrape-yp.",
-    ),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +46,7 @@ def _while_running(snapshot: Snapshot) -> Health:
     run, site = snapshot.run, snapshot.site
     quiet = max(snapshot.now - max(snapshot.saved_at or 0, run.started_at if run else 0), 0)
     nothing = f"Nothing has been saved for {duration(math.ceil(quiet) or 1)}."
-    trouble, cure = _trouble(site)
+    trouble, cure = advice.trouble_and_cure(site.last_failure_type if site else None)
     usual = 2 * site.delay + _SLACK if site and snapshot.job.pages_left else _LONGEST_VISIT
     beat = max((worker.heartbeat_at for worker in snapshot.workers), default=snapshot.now)
 
@@ -119,11 +99,12 @@ def _at_rest(snapshot: Snapshot) -> Health:
         waiting = counted(queue.searches.unfinished, "search is", "searches are")
         text = f"{waiting if queue.searches.unfinished else 'Some work is'} waiting for a start."
         return Health("attention", "No crawl is running", text, must_act=True)
+    text = f"In all, {snapshot.headline()}."
     if job.goal and job.reached >= job.goal:
-        return Health("idle", "Finished", f"The goal of {counted(job.goal, 'lead')} is reached.")
+        reached = f"The goal of {counted(job.goal, 'lead')} is reached."
+        return Health("idle", "Finished", f"{reached} {text}")
     if run and run.reason and run.exit_code in (ExitCode.BAD_INPUT, ExitCode.STOPPED):
         return Health("attention", "Finished, but for its files", run.reason, must_act=True)
-    text = f"In all, {snapshot.headline()}."
     if job.goal:
         text = f"There are only {job.reached:,} of the {job.goal:,} leads that you wanted. {text}"
     if job.cut:
@@ -138,7 +119,7 @@ def _at_rest(snapshot: Snapshot) -> Health:
 def _why_stopped(snapshot: Snapshot) -> tuple[str, str]:
     run, site = snapshot.run, snapshot.site
     assert run is not None
-    trouble, cure = _trouble(site)
+    trouble, cure = advice.trouble_and_cure(site.last_failure_type if site else None)
     if site and site.paused_for and site.pause_reason is Reason.COOLDOWN:
         then = time.strftime("%A at %H:%M", time.localtime(snapshot.now + site.paused_for + 59))
         wait = f"The site asked for a pause, which has {duration(site.paused_for)} to go."
@@ -155,8 +136,3 @@ def _why_stopped(snapshot: Snapshot) -> tuple[str, str]:
 def _other_cause(snapshot: Snapshot) -> str:
     site = snapshot.site
     return advice.at_the_start(site.last_failure_type) if site and not snapshot.job.pages else ""
-
-
-def _trouble(site: HostReport | None) -> tuple[str, str]:
-    failure = site.last_failure_type if site else None
-    return _TROUBLES.get(failure, ("", "")) if failure else ("", "")

@@ -10,8 +10,9 @@ from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.records import GIVEN_UP, Outcome
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.census import Census
-from scrape_yp.settings.layers import FIELDS, PATHS, flag_of
+from scrape_yp.settings.layers import FIELDS, PATHS
 from scrape_yp.settings.recipe import Recipe, is_secret
+from scrape_yp.spelling import as_in, flag_of, option, phrase
 from scrape_yp.system import native
 from scrape_yp.words import redacted
 
@@ -76,6 +77,19 @@ def how_to_start(spell: Speller) -> str:
     return f"Name what to look for:\n  {add}\nor try it on made-up data:\n  {spell('demo')}"
 
 
+def a_search() -> str:
+    return as_in(categories="plumbers", places="Austin, TX")
+
+
+def how_to_look(spell: Speller, is_narrowed: bool, look_up: str) -> str:
+    """A bare command would look into every stored business, so a narrowed list is given none."""
+    again = f"crawl the same searches, with the same filters and {option(look_up)}"
+    return phrase(
+        again if is_narrowed else f"run {spell(f'crawl {flag_of(look_up)}')}",
+        page=f"make the same job again, with {option(look_up)}",
+    )
+
+
 def resume(job: JobRecord | None, limit: int | None = None) -> str:
     """By its name, since another crawl may be the last by the time that this is typed."""
     words = ["resume", *([f"--limit {limit}"] if limit else [])]
@@ -84,7 +98,7 @@ def resume(job: JobRecord | None, limit: int | None = None) -> str:
 
 def job_needs_searches(spell: Speller, name: str) -> str:
     return (
-        '--job saves a job, so say what to look for too, as in: -c plumbers -l "Austin, TX". To '
+        f"{option('job')} saves a job, so say what to look for too{a_search()}. To "
         f"run a job that is saved already: {spell(f'resume {native.quote(name)}')}"
     )
 

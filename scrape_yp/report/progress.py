@@ -21,10 +21,10 @@ def lines(
     targets = snapshot.census.targets
     if snapshot.job.name:
         yield f"{'The latest job' if ids is None else 'Job'}: {snapshot.job.name}"
-    yield (account := str(health.of(snapshot)))
+    yield str(state := health.of(snapshot))
     if not snapshot.is_running and (run := snapshot.run) and run.reason and run.exit_code:
         yield f"The last crawl stopped early, with exit code {run.exit_code}: {run.reason}"
-    if snapshot.headline() not in account:
+    if state.must_act or (snapshot.is_running and state.level != "ok"):  # or else it has the counts
         yield f"{snapshot.headline()}."
     yield ("Targets: " + ", ".join(f"{n:,} {status}" for status, n in targets.items()) + ".")
     if snapshot.census.outcomes:

@@ -7,16 +7,26 @@ from scrape_yp.resilience.gate_state import Wait
 from scrape_yp.settings import Host, Settings
 from scrape_yp.words import duration
 
-_CURES = {
-    FailureType.NETWORK: "Check your internet connection, and that the site opens in a browser.",
-    FailureType.SERVER: "The site is having trouble. Try again later.",
-    FailureType.RATE_LIMIT: "Try again later, with a lower --rate.",
-    FailureType.BLOCKED: (
-        "The site is blocking this crawler, and scrape-yp does not get round blocks. Wait some "
-        "hours, then try again with a lower --rate."
+# What is wrong, and what a person can do about it.
+_TROUBLES = {
+    FailureType.NETWORK: (
+        "The site cannot be reached.",
+        "Check your internet connection, and that the site opens in a browser.",
     ),
-    FailureType.PROXY: "Check the proxies setting.",
-    FailureType.UNKNOWN: "Check base_url. If it is right, the site may have changed.",
+    FailureType.SERVER: ("The site is having trouble.", "Try again later."),
+    FailureType.RATE_LIMIT: (
+        "The site asked us to slow down.",
+        "Try again later, at a lower rate.",
+    ),
+    FailureType.BLOCKED: (
+        "The site is refusing our requests.",
+        "scrape-yp does not get round a block. Wait some hours, then try again at a lower rate.",
+    ),
+    FailureType.PROXY: ("Your proxy is not working.", "Check the proxies setting, then try again."),
+    FailureType.UNKNOWN: (
+        "The site sends pages that we cannot read.",
+        "Check base_url. If it is right, the site may have changed: look for a newer scrape-yp.",
+    ),
 }
 _ABROAD = (
     "The site is also reported to refuse IP addresses outside the US. If you connect from another "
@@ -24,9 +34,13 @@ _ABROAD = (
 )
 
 
+def trouble_and_cure(failure: FailureType | None) -> tuple[str, str]:
+    return _TROUBLES.get(failure, ("", "")) if failure else ("", "")
+
+
 def cure(failure: FailureType | None, *, from_the_start: bool = False) -> str:
     """`from_the_start` says that the site has not served this crawl or check a single page."""
-    usual = _CURES.get(failure, "") if failure else ""
+    usual = " ".join(trouble_and_cure(failure)).strip()
     return f"{usual} {at_the_start(failure)}".strip() if from_the_start else usual
 
 

@@ -14,6 +14,7 @@ from msgspec import inspect
 
 from scrape_yp.errors import InputError
 from scrape_yp.settings.model import Settings, user_path
+from scrape_yp.spelling import flag_of
 
 PREFIX = "SCRAPE_YP_"
 PRESETS: dict[str, dict[str, object]] = {
@@ -76,10 +77,6 @@ def load(
     given = {name: _convert(name, v, PREFIX + name.upper()) for name, v in variables.items()}
     given |= {name: _convert(name, v, flag_of(name)) for name, v in flags.items()}
     return Choices(filed, given)
-
-
-def flag_of(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def describe(name: str) -> str:

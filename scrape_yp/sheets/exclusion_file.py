@@ -10,6 +10,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.leads.contacts import ContactList, Contacts, Found
 from scrape_yp.settings import user_path
 from scrape_yp.sheets import saved_files
+from scrape_yp.spelling import file_name
 from scrape_yp.words import counted
 
 _LINES_AT_ONCE = 1000
@@ -32,9 +33,9 @@ _UNUSABLE = {
 
 def read(name: str, path: Path | None = None, earlier: Set[str] = frozenset()) -> ContactList:
     """The file's contacts, along with any `earlier` keys."""
-    path, found = path or user_path(name).absolute(), Contacts()
+    path, name, found = path or user_path(name).absolute(), file_name(name), Contacts()
     with saved_files.within_memory(path):
-        content = saved_files.content_of(path, "--exclude")
+        content = saved_files.content_of(path, "exclude")
         for text in _texts(path, content):
             found.read(text)
         account = _account(name, found)
@@ -56,7 +57,7 @@ def has_changed(listed: ContactList) -> bool:
     if path.exists() and not path.is_file():  # a pipe can be read only once
         return False
     with saved_files.within_memory(path):
-        return _checksum(saved_files.content_of(path, "--exclude")) != listed.checksum
+        return _checksum(saved_files.content_of(path, "exclude")) != listed.checksum
 
 
 def _checksum(content: bytes) -> str:
@@ -73,7 +74,7 @@ def _account(name: str, found: Contacts) -> list[str]:
         if counts[kind]
     ]
     if not found.keys:
-        advice = faults or ["Give --exclude a file that has some: names alone are not matched."]
+        advice = faults or ["Give a file that has some: names alone are not matched."]
         raise InputError(" ".join([f"{name} has no phone, e-mail address or website.", *advice]))
     recognised = (
         f"{name} has {counted(counts[Found.PHONE], 'phone')}, "

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from scrape_yp.errors import InputError
 from scrape_yp.sheets import saved_files
+from scrape_yp.spelling import as_in, file_name, option, phrase
 from scrape_yp.words import counted, tidy
 
 MAX_COLUMNS = 200
@@ -41,13 +42,13 @@ def read_sheets(
     `check_length` is told about how many rows a text file has, before any is read.
     """
     with saved_files.within_memory(path):
-        content = saved_files.content_of(path, "--targets")
+        content = saved_files.content_of(path, "files")
         if saved_files.is_workbook(content):
             yield from _workbook(path, content, note)
         else:
             text = _decode(path, content, encoding, note)
             check_length(sum(1 for _ in re.finditer(r"\w[^\r\n]*", text)) - HEADER_WITHIN)
-            yield Sheet(str(path), _text_rows(path, text, score))
+            yield Sheet(file_name(path), _text_rows(path, text, score))
 
 
 def _decode(path: Path, content: bytes, encoding: str | None, note: Callable[[str], None]) -> str:
@@ -55,13 +56,14 @@ def _decode(path: Path, content: bytes, encoding: str | None, note: Callable[[st
         text, used = saved_files.text_of(path, content, [encoding] if encoding else _USUAL)
     except saved_files.Undecodable:
         raise InputError(
-            f"{path} is not text in {encoding or 'a usual encoding'}. Save it as UTF-8, or name "
-            "its encoding, such as: --encoding mac_roman"
+            f"{file_name(path)} is not text in {encoding or 'a usual encoding'}. Save it as UTF-8"
+            + phrase(f", or name its encoding{as_in(encoding='mac_roman')}", page=".")
         ) from None
     if used == "cp1252" and not (encoding or content.isascii()):
+        name_it = f"give {option('encoding')}, such as mac_roman or cp850"
         note(
-            f"{path} is not UTF-8, and was read as Windows-1252. Check any names with accents, and "
-            "if they are wrong give --encoding, such as mac_roman or cp850."
+            f"{file_name(path)} is not UTF-8, and was read as Windows-1252. Check any "
+            f"names with accents, and if they are wrong {phrase(name_it, page='save it as UTF-8')}."
         )
     return text
 
@@ -69,7 +71,8 @@ def _decode(path: Path, content: bytes, encoding: str | None, note: Callable[[st
 def _text_rows(path: Path, text: str, score: Callable[[list[str]], int]) -> Iterator[Row]:
     if any(line.end() - line.start() > MAX_LINE for line in re.finditer(r"[^\r\n]+", text)):
         raise InputError(
-            f"{path} has a line of over {MAX_LINE:,} characters. Put one target on each line."
+            f"{file_name(path)} has a line of over {MAX_LINE:,} characters. "
+            "Put one search on each line."
         )
     start = text[:200_000]
 
@@ -103,19 +106,22 @@ def _records(path: Path, text: str, separator: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error:
         raise InputError(
-            f"{path}, line {line}: a quotation mark is out of place, or a cell is far too long. "
-            "Mend that line. Nothing was added."
+            f"{file_name(path)}, line {line}: a quotation mark is out of place, or a cell is "
+            "far too long. Mend that line. Nothing was added."
         ) from None
 
 
 def _workbook(path: Path, content: bytes, note: Callable[[str], None]) -> Iterator[Sheet]:
     book, hidden = saved_files.open_workbook(path, content)
     if hidden:
-        note(f"{path} has {counted(hidden, 'hidden row')}, read too. Delete any not wanted.")
+        note(
+            f"{file_name(path)} has {counted(hidden, 'hidden row')}, read too. "
+            "Delete any not wanted."
+        )
     for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
         numbered = enumerate(saved_files.rows_of(path, sheet), 1)
         rows = (Row(line, cells[:MAX_COLUMNS]) for line, cells in numbered)
-        yield Sheet(f'{path}, sheet "{tidy(sheet.title)}"', _filled(path, rows))
+        yield Sheet(f'{file_name(path)}, sheet "{tidy(sheet.title)}"', _filled(path, rows))
 
 
 def _filled(path: Path, rows: Iterable[Row]) -> Iterator[Row]:

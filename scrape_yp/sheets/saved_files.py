@@ -15,6 +15,7 @@ from typing import Any
 
 from scrape_yp.errors import InputError
 from scrape_yp.export import excel_limits
+from scrape_yp.spelling import file_name, option
 
 MAX_BYTES = 100_000_000  # also for a workbook, once unpacked
 
@@ -37,16 +38,18 @@ class Undecodable(InputError):
     """The bytes are not text in any of the encodings that were offered."""
 
 
-def content_of(path: Path, flag: str) -> bytes:
+def content_of(path: Path, given_in: str) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         close = ", and close it in any other program" if isinstance(error, PermissionError) else ""
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check {flag}{close}.") from error
+        raise InputError(
+            f"Cannot read {file_name(path)}: {error.strerror}. Check {option(given_in)}{close}."
+        ) from error
     _refuse_too_large(path, len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{path} is an old Excel file, or has a password. {_SAVE_AS}")
+        raise InputError(f"{file_name(path)} is an old Excel file, or has a password. {_SAVE_AS}")
     return content
 
 
@@ -63,14 +66,14 @@ def text_of(
     is_wide = b"\0" in content.rstrip(b"\0")  # or else digits alone can pass for Chinese
     match = from_bytes(content, cp_isolation=_WIDE if is_wide else encodings, threshold=1).best()
     if match is None:
-        raise Undecodable(f"{path} is not text in a usual encoding. Save it as UTF-8.")
+        raise Undecodable(f"{file_name(path)} is not text in a usual encoding. Save it as UTF-8.")
     text = str(match).rstrip("\0\x1a")
     if json_too and _JSON.match(text):
         text = _JSON_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text)
     elif (
         "\0" in text or _JSON.match(text) or re.match(r"\s*(%PDF|\{\\rtf|<[?!a-zA-Z][^@>]*>)", text)
     ):
-        raise InputError(f"{path} is not a table or a list. {_SAVE_AS}")
+        raise InputError(f"{file_name(path)} is not a table or a list. {_SAVE_AS}")
     return text.replace("\ufeff", ""), match.encoding
 
 
@@ -119,14 +122,16 @@ def within_memory(path: Path) -> Iterator[None]:
         yield
     except MemoryError:
         raise InputError(
-            f"There is not enough memory to read {path}. Save only the columns that are needed, "
-            "as .csv, or allow the program more memory."
+            f"There is not enough memory to read {file_name(path)}. Save only the columns that "
+            "are needed, as .csv, or allow the program more memory."
         ) from None
 
 
 def _refuse_too_large(path: Path, size: int) -> None:
     if size > MAX_BYTES:
-        raise InputError(f"{path} holds over {MAX_BYTES // 10**6} MB, the limit. Split it up.")
+        raise InputError(
+            f"{file_name(path)} holds over {MAX_BYTES // 10**6} MB, the limit. Split it up."
+        )
 
 
 @contextmanager
@@ -137,4 +142,6 @@ def _unreadable_as_input_error(path: Path) -> Iterator[None]:
     except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
-        raise InputError(f"{path} is damaged, or is not an Excel workbook. {_SAVE_AS}") from error
+        raise InputError(
+            f"{file_name(path)} is damaged, or is not an Excel workbook. {_SAVE_AS}"
+        ) from error

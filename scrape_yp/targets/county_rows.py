@@ -3,6 +3,7 @@
 from scrape_yp.errors import InputError
 from scrape_yp.places import area_names, county_names, states
 from scrape_yp.places.place_names import Place, split_off_state
+from scrape_yp.spelling import option
 from scrape_yp.targets.cells import place_name, state_in
 from scrape_yp.targets.searches import SearchList
 
@@ -27,7 +28,8 @@ def towns_of(row: dict[str, str], found: SearchList, *, has_full_names: bool) ->
         found.skip(f"{former} Its row is skipped.")
         return []
     assert area is not None
-    for note in (*area.notes, "Each county is searched town by town. --county does that for less."):
+    cheaper = f"Each county is searched town by town. {option('county')} does that for less."
+    for note in (*area.notes, cheaper):
         found.note(note)
     return area_names.towns_in(area)
 

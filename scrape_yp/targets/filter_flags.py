@@ -13,8 +13,8 @@ from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.flags import Flag, flags_of
 from scrape_yp.places import area_names
-from scrape_yp.settings.layers import flag_of
 from scrape_yp.sheets import exclusion_file
+from scrape_yp.spelling import option
 
 FilterFlags = flags_of(Filter)
 AreaFlags = {name: FilterFlags[name] for name in ("near", "miles", "county")}
@@ -65,13 +65,15 @@ def with_lists_read(filters: Filter) -> Filter:
 def age_of(text: str) -> float:
     """In seconds."""
     if (age := _age(text)) is None:
-        raise InputError(f"--older-than cannot be {text!r}. Give an age as {_AGES}.")
+        raise InputError(f"{option('older_than')} cannot be {text!r}. Give an age as {_AGES}.")
     return age
 
 
 def _refuse_too_many(lists: int) -> None:
     if lists > MOST_LISTS:
-        raise InputError(f"--exclude takes at most {MOST_LISTS} files in all. Paste some into one.")
+        raise InputError(
+            f"{option('exclude')} takes at most {MOST_LISTS} files in all. Paste some into one."
+        )
 
 
 def _value(flag: Flag, given: Any) -> Any:
@@ -84,7 +86,7 @@ def _value(flag: Flag, given: Any) -> Any:
     if flag.within:
         least, most = flag.within
         if not (isinstance(given, int | float) and least <= given <= most):
-            raise InputError(f"{flag_of(flag.name)} cannot be {given!r}. Give {least} to {most:,}.")
+            raise InputError(f"{option(flag.name)} cannot be {given!r}. Give {least} to {most:,}.")
     return flag.kind(given) if flag.kind in (bool, str) else given
 
 
@@ -92,13 +94,13 @@ def _either(given: dict[str, Any], yes: str, no: str) -> bool | None:
     """Takes both out of `given`."""
     wanted, unwanted = given.pop(yes, False), given.pop(no, False)
     if wanted and unwanted:
-        raise InputError(f"No business fits both {flag_of(yes)} and {flag_of(no)}. Give one.")
+        raise InputError(f"No business fits both {option(yes)} and {option(no)}. Give one.")
     return wanted if wanted or unwanted else None
 
 
 def _gone(given: dict[str, Any]) -> bool | Literal["too"] | None:
     if (included := given.pop("include_gone", False)) and given.get("not_gone"):
-        raise InputError("--include-gone and --not-gone ask for opposite things. Give one.")
+        raise InputError(f"Give {option('include_gone')} or {option('not_gone')}, but not both.")
     gone = _either(given, "gone", "not_gone")
     return "too" if included and not gone else gone
 
@@ -108,7 +110,7 @@ def _chosen(flag: Flag, texts: Iterable[str]) -> tuple[str, ...]:
     for word in words:
         if word.lower() not in flag.choices:
             known = ", ".join(flag.choices)
-            raise InputError(f"{flag_of(flag.name)} cannot be {word!r}. Give {known}.")
+            raise InputError(f"{option(flag.name)} cannot be {word!r}. Give {known}.")
     return tuple(dict.fromkeys(map(str.lower, words)))
 
 
@@ -124,7 +126,7 @@ def _moment(name: str, text: str) -> float:
         moment = datetime.fromisoformat(text)
     except ValueError:
         raise InputError(
-            f"{flag_of(name)} cannot be {text!r}. Give a date as 2026-12-01, a time as "
+            f"{option(name)} cannot be {text!r}. Give a date as 2026-12-01, a time as "
             f'"2026-12-01 14:30", or an age as {_AGES}.'
         ) from None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

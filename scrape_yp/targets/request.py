@@ -1,4 +1,4 @@
-"""Targets as a user names them, and the job that they come to."""
+"""Searches as a user names them, and the plan that they come to."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +14,7 @@ from scrape_yp.places.place_names import Place, cities_in
 from scrape_yp.places.states import NAMES
 from scrape_yp.settings import user_path
 from scrape_yp.sources import yellowpages
+from scrape_yp.spelling import as_in, option
 from scrape_yp.targets.filter_flags import age_of
 from scrape_yp.targets.plan import Plan
 from scrape_yp.targets.searches import SearchList, refuse_too_many
@@ -23,8 +24,8 @@ from scrape_yp.words import slug
 
 _where, _more = partial(Flag, heading=PLACES), partial(Flag, heading=MORE)
 _BEYOND = (
-    "Warning: places outside the area are searched too, but -o, --details, --websites and --emails "
-    "keep to the area. For the businesses of those places, give them a command of their own."
+    "Warning: places outside the area are searched too, but the list and the search for e-mail "
+    "addresses keep to the area. For the businesses of those places, make a job of their own."
 )
 
 
@@ -40,7 +41,7 @@ class Request:
     ] = ()
     states: Annotated[
         Sequence[str],
-        _where("Every city of this state: TX, or all.", list, "STATE", options="--state"),
+        _where("Every city of this state: TX, or all.", list, "STATE"),
     ] = ()
     min_population: Annotated[
         int | None,
@@ -49,13 +50,11 @@ class Request:
     all_towns: Annotated[bool, _where("With --state: every town, however small.")] = False
     urls: Annotated[
         Sequence[str],
-        _where("The address of a list of results on the site.", list, "URL", options="--url"),
+        _where("The address of a list of results on the site.", list, "URL"),
     ] = ()
     files: Annotated[
         Sequence[str],
-        _where(
-            "A CSV or XLSX file of targets, or a list of URLs.", list, "FILE", options="--targets"
-        ),
+        _where("A CSV or XLSX file of searches, or a list of URLs.", list, "FILE"),
     ] = ()
     encoding: Annotated[
         str | None, _where("Of that file, if it is misread: mac_roman.", str, "NAME")
@@ -142,31 +141,36 @@ class Request:
         )
 
     def _check(self, filters: Filter) -> None:
+        towns, floor = option("all_towns"), option("min_population")
         if self.min_population is not None and not self.states:
-            raise InputError(
-                "--min-population needs a state, as in: --state TX --min-population 20000"
-            )
+            raise InputError(f"{floor} needs a state{as_in(states='TX', min_population=20000)}")
         if self.all_towns and not (self.states or filters.area):
-            raise InputError("--all-towns needs a state, as in: --state TX --all-towns")
+            raise InputError(f"{towns} needs a state{as_in(states='TX', all_towns=True)}")
         if self.all_towns and self.min_population is not None:
-            raise InputError("--all-towns takes towns of any size. Drop it, or --min-population.")
+            raise InputError(f"{towns} takes towns of any size. Drop it, or {floor}.")
         has_place = self.places or self.states or self.files or self.urls or filters.area
         if (
             self.categories
             and filters.located_in
             and not (has_place or self.lookups or self.refresh)
         ):
-            raise InputError("--located-in only filters. Say where to search with -l or --near.")
+            raise InputError(
+                f"{option('located_in')} only filters. Say where to search with "
+                f"{option('places')} or {option('near')}."
+            )
         if self.max_pages is not None and self.max_pages < 1:
-            raise InputError("--max-pages must be 1 or more.")
+            raise InputError(f"{option('max_pages')} must be 1 or more.")
         if self.websites and filters.has_website is False and not (self.details or self.emails):
             raise InputError(
-                "With --no-website there is nothing for --websites to visit. Drop one."
+                f"With {option('no_website')} there is nothing for {option('websites')} to visit. "
+                "Drop one."
             )
         if self.older_than is not None and not self.refresh:
-            raise InputError("--older-than is for a refresh. Give --refresh too.")
+            raise InputError(
+                f"{option('older_than')} is for a refresh. Give {option('refresh')} too."
+            )
         if self.encoding and not self.files:
-            raise InputError("--encoding is for a file. Give --targets FILE too.")
+            raise InputError(f"{option('encoding')} is for a file. Give {option('files')} too.")
 
     def _names_new_work(self, filters: Filter) -> bool:
         is_a_search = self.categories and (self.places or self.states or filters.area)
@@ -183,9 +187,12 @@ class Request:
             if self.files:
                 raise InputError(
                     "The file's rows are complete, so a category or a place alone has no use "
-                    "beside it. Drop it. To choose among the businesses, use export."
+                    "beside it. Drop it."
                 )
-            raise InputError('Give both a category and a place, as in: -c plumbers -l "Austin, TX"')
+            raise InputError(
+                "Give both a category and a place"
+                + as_in(categories="plumbers", places="Austin, TX")
+            )
         found.cross(named.categories, places)
         for url in self.urls:
             found.add_url(url.strip())
@@ -207,7 +214,7 @@ class Request:
                 places += area_names.towns_of([state])
         if states and not places:
             raise InputError(
-                f"The table has no city of {floor:,} people there. Lower --min-population, or give "
-                "--all-towns in its place."
+                f"The table has no city of {floor:,} people there. Lower "
+                f"{option('min_population')}, or give {option('all_towns')} in its place."
             )
         return places

@@ -7,6 +7,7 @@ from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
 from scrape_yp.places.place_names import Place, place_of
 from scrape_yp.sources import yellowpages
+from scrape_yp.spelling import phrase
 from scrape_yp.words import checked_text, counted, slug
 
 MAX_TARGETS = 1_000_000  # for one command
@@ -35,7 +36,8 @@ class SearchList:
         inferred = [f"{text} is searched as {place}." for text, place in self._inferred.items()]
         if (more := len(inferred) - _INFERENCES_SHOWN) > 0:
             inferred[_INFERENCES_SHOWN:] = [
-                f"So with {counted(more, 'more place')}; `add --dry-run` lists every search."
+                f"So with {counted(more, 'more place')}"
+                + phrase("; `add --dry-run` lists every search.", page=".")
             ]
         return [*self._notes, *inferred]
 
@@ -84,7 +86,7 @@ class SearchList:
 
 def refuse_too_many(count: int) -> None:
     if count > MAX_TARGETS:
-        raise InputError(f"That is over {MAX_TARGETS:,} targets, the limit. Add them in parts.")
+        raise InputError(f"That is over {MAX_TARGETS:,} searches, the limit. Add them in parts.")
 
 
 @lru_cache(maxsize=100_000)

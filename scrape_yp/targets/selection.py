@@ -11,6 +11,7 @@ from scrape_yp.places.place_names import Place, place_of, state_codes
 from scrape_yp.places.states import EVERY_STATE
 from scrape_yp.places.zips import letters
 from scrape_yp.sources import yellowpages
+from scrape_yp.spelling import phrase
 from scrape_yp.targets.searches import category_of
 from scrape_yp.words import slug
 
@@ -55,8 +56,9 @@ class Selection:
         unmatched = [f'"{name}"' for key, name in names.items() if key not in matched]
         if unmatched or (self.towns and not ids):
             raise InputError(
-                f"No search in the database matches {', '.join(unmatched) or 'that area'}. Name "
-                "categories and places as you did for the crawl; `progress --all` lists them all."
+                f"No search so far matches {', '.join(unmatched) or 'that area'}. Name categories "
+                f"and places as you did for the crawl; "
+                f"{phrase('`progress --all`', page='Searches')} lists them all."
             )
         return ids
 

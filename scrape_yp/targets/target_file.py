@@ -20,6 +20,7 @@ from scrape_yp.sheets.headings import (
     without_remarks,
 )
 from scrape_yp.sheets.rows import HEADER_WITHIN, MAX_COLUMNS, Row, Sheet, read_sheets
+from scrape_yp.spelling import file_name, option
 from scrape_yp.targets import county_rows
 from scrape_yp.targets.cells import agreed, bare_query, place_in, query, value
 from scrape_yp.targets.columns import (
@@ -38,7 +39,7 @@ _ERRORS_SHOWN = 10
 _CANNOT_TELL = (
     'Cannot tell what this is. Write a search as "roofers in Boise, ID", with a town and its '
     "state. Start a table with a row of headings, such as: category,city,state. For a list of "
-    "places, give -c; for a list of categories, give -l."
+    "places, give {}; for a list of categories, give {}."
 )
 
 
@@ -87,10 +88,10 @@ class TargetFile:
             self._found.note(f"{sheet.name} has no headings that we know, and was skipped.")
         self._raise_errors()
         if not self._rows:
-            raise InputError(f"{path} lists no targets. Put one on each row.")
+            raise InputError(f"{file_name(path)} lists no searches. Put one on each row.")
         if not (self._found or self.categories):
             why = self._found.warnings or self._found.notes[-1:]
-            raise InputError("\n  ".join([f"Every row of {path} was skipped.", *why]))
+            raise InputError("\n  ".join([f"Every row of {file_name(path)} was skipped.", *why]))
 
     def _table(self, name: str, header: Row, rows: Iterable[Row]) -> None:
         sample, rows = _sampled(without_remarks(header, rows, self._found.note))
@@ -142,7 +143,10 @@ class TargetFile:
             self._found.note(f"{name}: not using {', '.join(others)[:300]}.")
         if "url" not in columns:
             if "category" not in columns and not self._categories:
-                raise InputError(f'{name} has no column headed "category". Add one, or give -c.')
+                raise InputError(
+                    f'{name} has no column headed "category". Add one, or give '
+                    f"{option('categories')}."
+                )
             has_no_place = not columns.keys() & PLACE_ROLES
             if has_no_place and "county" in map(role_of, header.cells):
                 raise InputError(
@@ -151,7 +155,8 @@ class TargetFile:
             if has_no_place and "state" in columns:
                 raise InputError(
                     f'{name} has no column headed "city", "location", "county" or "zip". Give the '
-                    "column of places one of those headings. For whole states, use --state."
+                    f"column of places one of those headings. For whole states, use "
+                    f"{option('states')}."
                 )
         return columns
 
@@ -182,7 +187,7 @@ class TargetFile:
                 elif self._has_places and not split_off_state(text):
                     self._row({"category": self._whole_category(name, cells, text)})
                 else:
-                    raise InputError(_CANNOT_TELL)
+                    raise InputError(_CANNOT_TELL.format(option("categories"), option("places")))
 
     def _whole_category(self, name: str, cells: list[str], text: str) -> str:
         """Commas may be part of its name, as in "Goods, Services & Repair"."""
@@ -229,8 +234,8 @@ class TargetFile:
             raise InputError("The category is missing.")
         if not (own_place or self._has_places):
             raise InputError(
-                'The place is missing. Add a column headed "city", or give -l. One file is never '
-                "crossed with another."
+                f'The place is missing. Add a column headed "city", or give {option("places")}. '
+                "One file is never crossed with another."
             )
         self.used_flags |= not (own_category and own_place)
         if ";" in row.get("category", ""):

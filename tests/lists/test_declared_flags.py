@@ -11,7 +11,7 @@ from scrape_yp.dashboard.messages import LeadFilter
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.flags import flags_of
 from scrape_yp.project import keywords
-from scrape_yp.settings.layers import flag_of
+from scrape_yp.spelling import flag_of
 from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 
