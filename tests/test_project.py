@@ -114,7 +114,7 @@ def test_failures_can_be_reset_resumed_removed_and_backed_up(project, program):
         (lambda project: project.add(categories="plumbers"), "both a category and a place"),
         (lambda project: project.crawl(worker=2), "Did you mean workers"),
         (lambda project: project.crawl(rate=0), "rate cannot be 0"),
-        (lambda project: project.crawl(), "no targets"),
+        (lambda project: project.crawl(), "no searches"),
         (lambda project: project.export("a.pdf"), "format of a.pdf"),
         (lambda project: project.reset_failed(outcomes="short_"), "no way to fail"),
     ],

@@ -138,9 +138,9 @@ def _businesses(
     query = CompanyRow.select(check.marks_in_sql, *CHECKED_COLUMNS).order_by(CompanyRow.id)
 
     def marked(rows: Iterator[Any]) -> Iterator[_Marked]:
-        for row in rows:
-            row = CheckedRow._make(row[1:])
-            yield row[0] | marker(row) | of_twins.get(row.id, 0), row
+        for values in rows:
+            row = CheckedRow._make(values[1:])
+            yield values[0] | marker(row) | of_twins.get(row.id, 0), row
 
     several = {ids[0]: ids for ids in merges.groups(scope.stream)} if filters.merge else {}
     later = [id_ for ids in several.values() for id_ in ids[1:]]

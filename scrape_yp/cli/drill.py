@@ -12,7 +12,7 @@ from scrape_yp.practice.drill.audit import audit
 from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.drill.fleet import PRIVATE, run_fleet
 from scrape_yp.practice.drill.solo import run_solo
-from scrape_yp.practice.drill.stage import Plan
+from scrape_yp.practice.drill.stage import Drill
 from scrape_yp.targets.request import Request
 from scrape_yp.words import counted, duration
 
@@ -61,8 +61,8 @@ def command(
     start, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="scrape-yp-drill-"))
     try:
         lookups = Request(details=details, emails=emails).lookups
-        plan = Plan(workspace.settings, folder, kills, seed, lookups, area)
-        evidence = run_fleet(plan, server, tell) if server else run_solo(plan, tell)
+        drill = Drill(workspace.settings, folder, kills, seed, lookups, area)
+        evidence = run_fleet(drill, server, tell) if server else run_solo(drill, tell)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

@@ -36,7 +36,7 @@ def crawling(
 ) -> Iterator[Subject]:
     """Whatever is left of it at the end is killed."""
     with Subject(settings_for(scratch, site, **changes)) as subject:
-        subject.start([f"--url={site.url}{path}" for path in corpus.first_pages])
+        subject.start(["crawl"] + [f"--url={site.url}{path}" for path in corpus.first_pages])
         yield subject
 
 
@@ -46,7 +46,7 @@ def crawled(
     """The rows of a whole crawl with no rate limit, or of those the ones that pass `only`."""
     settings = settings_for(scratch, site, rate=UNLIMITED, retry_base_delay=0, **changes)
     with Subject(settings) as subject:
-        subject.start(flags)
+        subject.start(["crawl", *flags])
         wait_until(lambda: subject.exit_code is not None, LONGEST_RUN)
         if subject.exit_code != 0:
             sys.exit(f"The crawl did not finish: {' '.join(flags)}")

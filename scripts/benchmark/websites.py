@@ -57,13 +57,13 @@ def measure(scratch: Path) -> Iterator[str]:
 def _ours(scratch: Path, site: PracticeSite, owners: Sequence[Company]) -> Iterator[str]:
     settings = settings_for(scratch, site, rate=RATE)
     with Subject(replace(settings, rate=UNLIMITED)) as lister:
-        lister.start([f"-l{_PLACE}", f"-c{_TRADES[0]}"])
+        lister.start(["crawl", f"-l{_PLACE}", f"-c{_TRADES[0]}"])
         wait_until(lambda: lister.exit_code is not None, LONGEST_RUN)
         lister.run("add", "--websites")
     site.requests.clear()
 
     with Subject(settings) as subject, open_file(settings.database, None) as database:
-        subject.start([f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[1:])])
+        subject.start(["crawl", f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[1:])])
         start, peak = time.monotonic(), 0
         while census.take(database).websites.unfinished and time.monotonic() < start + LONGEST_RUN:
             time.sleep(0.5)

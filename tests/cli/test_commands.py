@@ -55,7 +55,7 @@ def test_with_nothing_queued_it_says_how_to_start_and_makes_no_files(program):
         (["export", "-", "--format", "xlsx"], "needs a file name"),
         (["add", "--targets", "missing.csv"], "Cannot read missing.csv"),
         (["progres"], "No such command"),
-        (["export", "a.csv"], "no targets"),
+        (["export", "a.csv"], "no searches"),
         (["remove"], "--all"),
         (["parse", "missing.html"], "No such file"),
     ],
@@ -69,8 +69,8 @@ def test_bad_input_exits_2_with_its_cause_and_changes_nothing(program, arguments
 
 def test_add_is_harmless_twice_and_knows_a_search_however_it_is_spelled(program):
     spellings = ["-laustin tx", "-lAustin, Texas", "-l AUSTIN,TX "]
-    assert "Added 1 target." in program.run("add", "-cPlumbers", "-cplumbers", *spellings).out
-    assert "Added 3 targets; 1 already there." in program.run("add", *ALL_FOUR).out
+    assert "Added 1 search." in program.run("add", "-cPlumbers", "-cplumbers", *spellings).out
+    assert "Added 3 searches; 1 already there." in program.run("add", *ALL_FOUR).out
     assert program.site.requests == []
     program.run()
     program.assert_has_truth()
@@ -220,7 +220,7 @@ def test_export_works_during_a_crawl_and_filters_by_search(program, page_three):
     page_three.wait()
     assert len(program.exported("-cplumbers", "-laustin tx")) == 60
     assert len(program.exported("-cbar grills", "--state", "TX")) == 224
-    assert "No search in the database" in program.run("export", "-", "-croofers", expect=2).err
+    assert "No search so far" in program.run("export", "-", "-croofers", expect=2).err
 
 
 def test_an_export_never_replaces_its_own_input_or_the_database(program):

@@ -148,7 +148,7 @@ def test_with_no_network_a_first_run_says_why_and_stops_when_the_breaker_opens(p
 
 def test_a_newcomer_who_was_stopped_carries_on_once_the_site_is_back(program):
     program.site.break_(faults.challenge(403), "plumbers")
-    assert "blocking this crawler" in program.run(*PLUMBERS, expect=3).err
+    assert "refusing our requests" in program.run(*PLUMBERS, expect=3).err
     program.site.mend()
     program.run(*PLUMBERS)
     program.assert_has_truth(FIRST_PAGE)

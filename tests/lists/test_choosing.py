@@ -55,7 +55,7 @@ def test_each_filter(database, store):
         ({"min_rating": float("nan")}, "Give 0 to 5"),
         ({"limit": 0}, "--limit cannot be 0"),
         ({"gone": True, "not_gone": True}, "both --gone and --not-gone"),
-        ({"include_gone": True, "not_gone": True}, "ask for opposite things"),
+        ({"include_gone": True, "not_gone": True}, "but not both"),
         ({"changed_since": "last month"}, "--changed-since cannot be"),
     ],
 )
@@ -155,7 +155,7 @@ def test_columns_come_in_the_order_and_under_the_headings_given(tmp_path, name):
     ("name", "columns", "crm", "says"),
     [
         ("a.csv", "name,phon", None, "Did you mean phone"),
-        ("a.csv", "name=A,phone=A", None, 'two headed "A"'),
+        ("a.csv", "name=A,phone=A", None, 'are headed "A"'),
         ("a.csv", " ,", None, "is empty"),
         ("a.csv", "name", "hubspot", "Drop it"),
         ("a.csv", None, "zoho", "hubspot or salesforce"),

@@ -5,8 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from scrape_yp.leads.likeness import street_of
-from scrape_yp.leads.streets import parse
+from scrape_yp.leads.streets import parse, street_words
 
 SPELLINGS = [  # each line is one street address, and no two lines are the same one
     "30 W 26th St|30 West 26 Street|30 W. Twenty-Sixth St.|30 W 26 th St|30 26th St W|30 W 26th",
@@ -46,11 +45,11 @@ def test_spellings_of_one_street_address_are_the_same_and_no_others_are():
 
 @pytest.mark.parametrize("text", [None, " ", "PO Box 5", "11th St", "13th St & Elm Ave", "100"])
 def test_without_a_house_number_and_a_street_there_is_none(text):
-    assert (parse(text), street_of(text)) == (None, "")
+    assert (parse(text), list(street_words(text))) == (None, [])
 
 
 def test_as_text_it_is_abbreviated_and_has_no_suite():
-    assert street_of("Oak Mall, 30 West Fifth Street Suite 2") == "30 w 5th st"
+    assert " ".join(street_words("Oak Mall, 30 West Fifth Street Suite 2")) == "30 w 5th st"
 
 
 def test_any_jumble_of_such_words_is_read_or_refused():

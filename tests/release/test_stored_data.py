@@ -117,7 +117,7 @@ def test_a_search_under_an_older_spelling_stays_the_same_search(program, release
     old_spelling["ofallon-mo"] = old_spelling["o-fallon-mo"]  # the site knows only this old one
     job = ("-c", "bars", "-l", "O'Fallon, MO", "-l", "McLean, VA")
     program.run(*job, "--max-pages", 1, script=released, expect=1)
-    assert "Added 0 targets" in program.run(*job).err
+    assert "Added 0 searches" in program.run(*job).err
     assert program.targets("path, outcome") == [
         ("/ofallon-mo/bars", "complete"), ("/mc-lean-va/bars", "complete"),
     ]  # fmt: skip

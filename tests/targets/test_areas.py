@@ -80,8 +80,8 @@ def test_counties_as_people_type_them(typed, county):
 @pytest.mark.parametrize(
     ("flags", "says"),
     [
-        ({"near": "Dallas, TX"}, "go together"),
-        ({"miles": 5}, "go together"),
+        ({"near": "Dallas, TX"}, "Give both a town"),
+        ({"miles": 5}, "Give both a town"),
         ({"near": "Dallas, TX", "miles": 0}, "above 0"),
         ({"near": "Dallas, TX", "miles": float("nan")}, "above 0"),
         ({"near": "Dalas, TX", "miles": 5}, "Did you mean Dallas"),

@@ -109,7 +109,7 @@ def test_a_population_that_the_table_cannot_serve_is_refused(floor, says):
     ("typed", "says"),
     [
         ("Dalas, TX", "Did you mean Dallas, TX"),
-        ("Austin and Dallas, TX", "its own -l"),
+        ("Austin and Dallas, TX", "with -l"),
         ("within 40 miles of Dallas, TX", '--near "Dallas, TX" --miles 40'),
         ("Collin County, TX", '--county "Collin County, TX"'),
         ("Houston, TX 75201", "75201 is in Dallas, TX, not in Houston, TX"),

@@ -54,6 +54,11 @@ def audit(evidence: Evidence) -> list[Check]:
     has_rows, has_log = bool(evidence.exported), len(evidence.requests) >= evidence.true_pages > 0
     pages_off = abs(evidence.pages_saved - evidence.true_pages)
     may_repeat = record.workers_killed + record.workers_cut_off + len(record.thaws)
+    job_checks = (
+        [_at_most("Rows amiss in a job's list", sum(record.jobs_off), seen=True)]
+        if record.jobs_off
+        else []
+    )
     return [
         _at_most("Rows lost", len(truth.keys() - copies.keys()), seen=was_tried),
         _at_most("Rows doubled", copies.total() - len(copies), seen=has_rows),
@@ -65,6 +70,7 @@ def audit(evidence: Evidence) -> list[Check]:
             "Requests over budget", over_budget(sent, evidence.gap, evidence.burst), seen=has_log
         ),
         *_website_checks(evidence),
+        *job_checks,
         Check("Database integrity", evidence.integrity, "ok", evidence.integrity == "ok"),
         _at_most("Runs that did not exit 0", record.bad_exits, seen=record.runs_ended > 0),
         _at_most("Processes left behind", record.left_behind, seen=record.processes_watched > 0),
@@ -84,6 +90,12 @@ def _website_checks(evidence: Evidence) -> list[Check]:
         for times in by_port.values()
     )
     return [_at_most("Over a website's budget", excess, seen=bool(by_port))]
+
+
+def rows_off(exported: Sequence[Mapping[str, Any]], due: Mapping[str, Company]) -> int:
+    """How many rows a list lacks, has wrong, or should not have."""
+    right = {row["ypid"] for row in exported if _matches(row, due.get(row["ypid"]))}
+    return max(len(exported), len(due)) - len(right)
 
 
 def fetched_again(requests: Sequence[Request]) -> int:

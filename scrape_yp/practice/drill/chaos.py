@@ -44,6 +44,7 @@ class Record:
     runs_ended: int = 0
     bad_exits: int = 0
     left_behind: int = 0
+    jobs_off: list[int] = field(default_factory=list)  # rows that each job lacked, or had wrong
     events: list[str] = field(default_factory=list)
     thaws: list[float] = field(default_factory=list)  # when, on the monotonic clock
     reclaim_times: list[float] = field(default_factory=list)  # from a death to the next claim

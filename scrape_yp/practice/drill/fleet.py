@@ -32,24 +32,24 @@ _EXTRA_KILLS = 20  # at most, until one has caught a worker with a claim
 _FINISH_WITHIN = 300.0
 
 
-def run_fleet(plan: stage.Plan, server_url: str, tell: Callable[[Record], None]) -> Evidence:
+def run_fleet(drill: stage.Drill, server_url: str, tell: Callable[[Record], None]) -> Evidence:
     """`server_url` may be `PRIVATE`. Only then is the server really crashed."""
     with ExitStack() as stack:
         cluster = stack.enter_context(PrivateCluster()) if server_url == PRIVATE else None
         url = stack.enter_context(scratch_database(cluster.url if cluster else server_url))
-        staged = stack.enter_context(plan.staged())
-        usual = plan.settings(staged.site.url)
+        staged = stack.enter_context(drill.staged())
+        usual = drill.settings(staged.site.url)
         settings = replace(usual, db=url, workers=_WORKERS_EACH, rate=600, lease_timeout=_LEASE)
         database = stack.enter_context(storage.connect(settings, settings.hang_timeout))
         machines = []
         for number in range(1, _MACHINES + 1):
             relay = stack.enter_context(Relay(url))
-            folder = plan.folder / f"machine-{number}"
+            folder = drill.folder / f"machine-{number}"
             folder.mkdir()
             own = {"db": relay.url, "data_dir": str(folder), "budget_dir": str(folder / "budget")}
             subject = stack.enter_context(Subject(replace(settings, **own)))
             machines.append((subject, relay))
-        fleet = _Fleet(plan, staged.site, database, machines, cluster)
+        fleet = _Fleet(drill, staged.site, database, machines, cluster)
         fleet.run(tell)
         return staged.gather(settings, database, fleet.categories, fleet.record)
 
@@ -57,7 +57,7 @@ def run_fleet(plan: stage.Plan, server_url: str, tell: Callable[[Record], None])
 class _Fleet:
     def __init__(
         self,
-        plan: stage.Plan,
+        drill: stage.Drill,
         site: PracticeSite,
         database: Database,
         machines: list[tuple[Subject, Relay]],
@@ -65,28 +65,28 @@ class _Fleet:
     ) -> None:
         self.record = Record(_MACHINES)
         self.categories: list[str] = []  # those that are queued so far
-        self._plan = plan
+        self._drill = drill
         self._site = site
         self._directory = site.directory
         self._odd_pages = OddPages(site, self.record)
         self._database = database
         self._machines = machines
         self._cluster = cluster
-        self._dice = random.Random(plan.seed)
+        self._dice = random.Random(drill.seed)
 
     def run(self, tell: Callable[[Record], None]) -> None:
         blows = [
             self._cut_one_off,
             self._crash_server,
             self._restart_every_machine,
-            *[self._odd_pages.serve_one_of_each] * (1 + self._plan.kills // 5),
-            *[self._kill_worker] * (self._plan.kills - 1),
+            *[self._odd_pages.serve_one_of_each] * (1 + self._drill.kills // 5),
+            *[self._kill_worker] * (self._drill.kills - 1),
         ]
         self._dice.shuffle(blows)
         blows.insert(max(blows.index(self._cut_one_off), len(blows) // 2) + 1, self._lose_a_machine)
         self._keep_work_coming()
         for subject, _ in self._machines:
-            subject.start([])
+            subject.start(["crawl"])
         extra = takewhile(lambda _: not self.record.is_complete, [self._kill_worker] * _EXTRA_KILLS)
         for blow in chain(blows, extra):
             self._keep_work_coming()
@@ -103,7 +103,7 @@ class _Fleet:
         while overview.due(self._database, _MACHINES * _WORKERS_EACH) < _MACHINES * _WORKERS_EACH:
             self.categories.append(category := self._directory.categories[len(self.categories)])
             more = self._directory.searches([category])
-            enqueue(self._database, Plan(more, lookups=self._plan.lookups))
+            enqueue(self._database, Plan(more, lookups=self._drill.lookups))
 
     def _await_progress(self) -> None:
         wait_until(

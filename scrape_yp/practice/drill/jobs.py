@@ -25,6 +25,7 @@ _NEAR, _MILES = "Plano, TX", 8
 @dataclass(frozen=True, slots=True)
 class Due:
     businesses: Mapping[str, Company]
+    in_the_list: Mapping[str, Company]  # those of them that the job's filters keep
     searches: int
     list_pages: int
     detail_pages: int
@@ -48,7 +49,7 @@ class TownsJob:
         truth = self.directory.truth(searches, self._lookups)
         pages = len(searches) * math.ceil(self.directory.size / PAGE_SIZE)
         details = sum(self.directory.needs_its_page(ypid, self._lookups) for ypid in truth)
-        return Due(truth, len(searches), pages, details)
+        return Due(truth, truth, len(searches), pages, details)
 
 
 class RadiusJob:
@@ -85,16 +86,19 @@ class RadiusJob:
         ypids = {ypid for listed in lists for ypid in listed}
         ypids.update(ypid for category in categories for ypid in region.located(category, inside))
 
-        def lookups_for(ypid: str) -> Sequence[FollowUp]:
+        def is_in_range(ypid: str) -> bool:
             card = region.listed(ypid)
             if card.zip:
-                return self._lookups if card.zip in {entry.code for entry in inside} else ()
+                return card.zip in {entry.code for entry in inside}
             town = zips.letters(card.city or (card.service_area or "").removesuffix(" Area"))
-            return self._lookups if town in {zips.letters(entry.town) for entry in inside} else ()
+            return town in {zips.letters(entry.town) for entry in inside}
 
+        lookups = {ypid: self._lookups if is_in_range(ypid) else () for ypid in ypids}
+        truth = {ypid: region.crawled(ypid, lookups[ypid]) for ypid in ypids}
         return Due(
-            {ypid: region.crawled(ypid, lookups_for(ypid)) for ypid in ypids},
+            truth,
+            {ypid: truth[ypid] for ypid in filter(is_in_range, ypids)},
             len(paths),
             sum(math.ceil(len(listed) / PAGE_SIZE) for listed in lists),
-            sum(region.needs_its_page(ypid, lookups_for(ypid)) for ypid in ypids),
+            sum(region.needs_its_page(ypid, lookups[ypid]) for ypid in ypids),
         )

@@ -23,7 +23,7 @@ _WEBSITE_HOSTS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class Drill:
     user: Settings
     folder: Path
     kills: int

@@ -41,7 +41,7 @@ class Subject:
         """The same command again."""
         with self._log.open("ab") as log:
             self._process = subprocess.Popen(
-                self._command("crawl", *self._arguments),
+                self._command(*self._arguments),
                 env=self._environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -100,6 +100,7 @@ class Subject:
 
     def export(self, *filters: str) -> list[dict[str, Any]]:
         file = self.settings.folder / "leads.jsonl"
+        file.unlink(missing_ok=True)
         self.run("export", str(file), *filters)
         return _rows(file) if file.exists() else []
 
