@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LONG := tests/release tests/practice/test_drill.py tests/scripts
 
-.PHONY: demo install test lint drill bench
+.PHONY: demo install test test-long lint drill bench
 
 demo: install
 	$(BIN)/python run.py demo
@@ -10,7 +11,10 @@ install: .venv/.requirements
 
 test: .venv/.requirements-dev
 	@$(BIN)/python -m compileall -qq scrape_yp db || true
-	$(BIN)/python -m pytest -n 4 --dist worksteal
+	$(BIN)/python -m pytest -n 4 --dist worksteal $(LONG:%=--ignore %)
+
+test-long: .venv/.requirements-dev
+	$(BIN)/python -m pytest -n 3 --dist worksteal $(LONG)
 
 lint: .venv/.requirements-dev
 	$(BIN)/ruff check .

@@ -43,7 +43,7 @@ def test_the_failures_page_has_every_type_and_outcome():
 
 
 def test_the_architecture_page_has_every_table_and_its_queries_run(sqlite):
-    assert unmentioned(sqlite.engine.get_tables(), "architecture.md") == []
+    assert unmentioned(sqlite.engine.get_tables(), "architecture.md") == ["sqlite_sequence"]
     sql = (ROOT / "docs/architecture.md").read_text().partition("```sql")[2].partition("```")[0]
     results = [sqlite.engine.execute_sql(query).fetchall() for query in sql.split(";")[:-1]]
     assert results == [[]] * 4

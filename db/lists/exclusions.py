@@ -27,10 +27,8 @@ def store(database: Database, lists: Sequence[ContactList]) -> None:
     """Before any job names them. Lists that no job names any more are dropped."""
     if not lists:
         return
-    filters = (Filter.decode(stored) for (stored,) in database.rows(_JOBS_FILTERS))
-    in_use = {
-        each.digest for filters in (*filters, Filter(exclude=(*lists,))) for each in filters.exclude
-    }
+    stored = (Filter.decode(text).exclude for (text,) in database.rows(_JOBS_FILTERS))
+    in_use = {each.digest for of_a_job in (*stored, lists) for each in of_a_job}
     for digest in {digest for (digest,) in database.rows(_DIGESTS)} - in_use:
         with database.write():
             database.change(_DROP, digest=digest)

@@ -107,7 +107,7 @@ WITH_FOLLOW_UPS = (  # these searches, and the pages and websites of what they f
 
 _LATEST_ERROR = Statement(
     Target.select(Target.last_error)
-    .where(_UNFINISHED, Target.last_error.is_null(False), _OF_DIRECTORY)
+    .where(_UNFINISHED, Target.not_before > 0, Target.last_error.is_null(False), _OF_DIRECTORY)
     .order_by(Target.not_before.desc())
     .limit(1)
 )

@@ -47,7 +47,7 @@ def lines(workspace: Workspace, name: str | None = None, *, everything: bool) ->
             database,
             workspace.spell,
             snapshot.census,
-            job,
+            job or jobs.get(database, snapshot.run.job_id if snapshot.run else None),
             carry_on=None if snapshot.is_running else carry_on,
             offer_export=snapshot.companies > 0,
         )

@@ -25,9 +25,7 @@ from scrape_yp.targets.plan import Plan
 class Added(Struct, frozen=True):
     job: JobRecord | None = None
     new: int = 0  # searches
-    reopened: int = (
-        0  # capped or removed searches that can go on, and finished ones that start again
-    )
+    reopened: int = 0  # searches that can go on, or that start again
     limited: int = 0  # stored searches whose page limit it changed
     to_list: int = 0  # searches whose coming businesses add to its cost
     is_carried_on: bool = False  # an unfinished reading, where a new one was asked for

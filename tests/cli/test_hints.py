@@ -16,15 +16,15 @@ def test_the_hint_for_an_areas_list_keeps_to_the_area(program):
     crawled = program.run("-c", "plumbers", *area)
     inside = len(program.exported(*area))
     assert 0 < inside < len(program.exported())
-    command = hint("To get this crawl's list:", crawled)
-    assert hint("To get this crawl's list:", program.run("progress")) == command
+    command = hint("To get this job's list:", crawled)
+    assert hint("To get this job's list:", program.run("progress")) == command
     assert f"Wrote {inside} businesses to leads.xlsx" in program.run(*command).out
 
 
 def test_the_hint_to_export_replaces_no_list(program):
     program.run(*PLUMBERS, "--has-website", "-o", "leads.xlsx")
-    command = hint("To export every business:", program.run("progress"))
-    assert command == ["export", "leads2.xlsx"]
+    command = hint("To get this job's list:", program.run("progress"))
+    assert command[:2] == ["export", "leads2.xlsx"]
 
 
 def test_a_hint_keeps_to_the_site_that_was_named(program):
@@ -57,5 +57,7 @@ def test_a_crawl_that_takes_an_unfinished_ones_place_names_its_file(program, pag
     page_three.wait()
     run.signal_group(signal.SIGKILL)
     run.wait()
-    assert "before it had finished a.csv, and" in program.run("-o", "b.csv").err
+    assert (
+        "before it had finished a.csv. To finish that list, run:" in program.run("-o", "b.csv").err
+    )
     assert "Warning" not in program.run().err

@@ -93,7 +93,7 @@ FROZEN_IN_THE_REOPENING = """
 import sys
 if "-P" in sys.orig_argv:
     import pathlib, time
-    from scrape_yp.db import edges
+    from scrape_yp.db.queue import edges
     real = edges.distrust
     def distrust(*arguments):
         real(*arguments)

@@ -39,7 +39,7 @@ def test_markup_that_takes_gigabytes_is_stopped_at_the_limit(program):
 def test_check_and_parse_keep_to_the_same_limit(program):
     program.site.break_(rewrite((b"<body>", b"<body>" + REOPENED_TAGS)), "plumbers")
     assert "which is the limit" in program.run("check", expect=3).err
-    body = pages.respond(program.site.yellowpages, FIRST_PAGE).body
+    body = pages.respond(program.site.directory, FIRST_PAGE).body
     (program.folder / "a.html").write_bytes(body.replace(b"<body>", b"<body>" + REOPENED_TAGS))
     assert "which is the limit" in program.run("parse", "a.html", expect=2).err
 

@@ -132,13 +132,13 @@ def test_calling_off_a_refresh_keeps_what_the_search_found(program):
     assert program.targets("status") == [("DONE",)]
 
 
-def test_the_cost_of_details_can_be_previewed_and_a_changed_filter_is_announced(program):
+def test_the_cost_of_details_can_be_previewed_and_another_filter_makes_another_job(program):
     program.run(*PLUMBERS)
     preview = program.run("add", "--details", "-cplumbers", "--dry-run", rate=10)
     assert len(list(filter(ypid_of, preview.out.splitlines()))) == 70
     assert "70 business pages. At one request each, they take 7 min" in preview.err
     program.run("add", *BOTH_PLACES, "--details", "--has-website")
-    assert "replaces the filter" in program.run("add", *BOTH_PLACES, "--details").out
+    assert 'Round Rock, TX 2".' in program.run("add", *BOTH_PLACES, "--details").out
     assert "70 business pages to fetch" in program.run("export", "a.csv", "--has-email").out
 
 

@@ -11,7 +11,6 @@ import pytest
 from scrape_yp import storage
 from scrape_yp.db.queue import targets
 from scrape_yp.db.records import Search
-from scrape_yp.db.reports import overview
 from scrape_yp.errors import DatabaseAway
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
@@ -191,4 +190,4 @@ def test_a_read_on_a_connection_that_was_lost_while_idle_makes_a_new_one(postgre
         targets.add(idle, [Search("/a/b", "b", "a")], 1)
         (pid,) = idle.engine.execute_sql("SELECT pg_backend_pid()").fetchone()
         other.engine.execute_sql("SELECT pg_terminate_backend(%s, 5000)", [pid])
-        assert overview.has_unfinished(idle)
+        assert targets.find(idle, ["/a/b"])

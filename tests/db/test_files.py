@@ -34,7 +34,9 @@ os._exit(0)
 # Makes a database and adds to it, and is killed just before its Nth SQL statement.
 KILLED_AT = """
 import itertools, os, pathlib, sqlite3, sys, playhouse.migrations
-from scrape_yp.db import schema, targets, records
+from scrape_yp.db import records
+from scrape_yp.db.engine import schema
+from scrape_yp.db.queue import targets
 import scrape_yp.leads.cleaning  # once, and not in each child
 connect = sqlite3.connect
 def traced(*args, **options):
@@ -244,7 +246,8 @@ def test_a_kill_at_any_statement_of_the_first_command_raises_no_alarm(tmp_path):
 
 def test_a_frame_that_a_kill_cut_short_raises_no_alarm(tmp_path):
     script = (
-        "import os, pathlib, sys; from scrape_yp.db import schema, targets, records\n"
+        "import os, pathlib, sys; from scrape_yp.db import records\n"
+        "from scrape_yp.db.engine import schema; from scrape_yp.db.queue import targets\n"
         "database = schema.open_file(pathlib.Path(sys.argv[1]), 5)\n"
         "targets.add(database, [records.Search('/a/b', 'b', 'a')], 1)\n"
         "database.engine.execute_sql('PRAGMA wal_checkpoint').fetchall()\n"
@@ -261,7 +264,8 @@ def test_a_frame_that_a_kill_cut_short_raises_no_alarm(tmp_path):
 
 def test_commands_that_race_to_open_write_and_close_raise_no_alarm(tmp_path):
     added = race(
-        "import os, playhouse.migrations; from scrape_yp.db import targets, records\n"
+        "import os, playhouse.migrations; from scrape_yp.db import records\n"
+        "from scrape_yp.db.queue import targets\n"
         "from scrape_yp.storage import Settings, connect",
         "for n in range(150):\n"
         "    with connect(Settings(db=f'{sys.argv[1]}/{n // 30}.db'), 30) as database:\n"

@@ -44,7 +44,9 @@ def queue(database):
     return Queue(database, "me", "host")
 
 
-@pytest.mark.parametrize("step", ["companies.save", "hosts.note_good_page", "counters.add"])
+@pytest.mark.parametrize(
+    "step", ["businesses.companies.save", "queue.hosts.note_good_page", "queue.counters.add"]
+)
 def test_a_page_is_saved_whole_or_not_at_all(database, queue, monkeypatch, step):
     add(database, "a")
     claim = queue.claim()

@@ -103,7 +103,7 @@ def test_processes_racing_to_make_a_database_all_succeed(tmp_path):
         "    print(len(connect(Settings(db=f'{sys.argv[1]}/{n}.db'), 30).engine.get_tables()))",
         tmp_path,
     )
-    assert tables == [len(models.TABLES) + 1] * 40
+    assert tables == [len(models.TABLES) + 2] * 40  # with those of the migrations and of SQLite
 
 
 def test_a_full_database_says_so_and_works_again_once_there_is_room(sqlite):

@@ -3,10 +3,11 @@
 import pytest
 
 from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.jobs import jobs
 from scrape_yp.db.queue import targets
 from scrape_yp.db.queue.claim_order import ClaimOrder
 from scrape_yp.db.queue.claims import Queue
-from scrape_yp.db.records import Outcome, Search
+from scrape_yp.db.records import FollowUp, Outcome, Search
 from scrape_yp.db.reports import census, overview
 from scrape_yp.leads.company import Company
 from scrape_yp.report import summary
@@ -80,10 +81,16 @@ def test_the_pages_left_are_estimated_from_the_searches_that_have_ended(database
     assert left() == 3 * waiting
     change(database, "site_total = 301, page_current = 1 WHERE status = 'PLANNED'")
     assert left() == 10 * waiting
-    change(database, "page_target = 3, details = '{}'")
+    with database.write():
+        named, fields = targets.all_search_ids(database), {"definition": "", "follow_up_filter": ""}
+        job_id = jobs.save(
+            database, None, named, [FollowUp.DETAILS], name="a", key=None, page_limit=3, **fields
+        )
+    change(database, "page_target = 3")
     assert left() == 2 * 31 * waiting
+    jobs.delete(database, job_id)
     change(database, "status = 'PLANNED', outcome = NULL, site_total = NULL, page_current = 0")
-    change(database, "page_target = 100, details = NULL")
+    change(database, "page_target = 100")
     assert left() == 5 * count
 
 

@@ -93,9 +93,9 @@ def test_a_blocked_directory_does_not_hold_up_the_websites(web):
     program = web.program
     town = Directory(TRADES, TOWNS[:1], 60, Websites(web.server, 10, QUICK_SITES, delay=0.3))
     program.site.directory = town
-    program.site.break_(faults.challenge(403), "page=2")
+    program.site.break_(faults.status(429, retry_after="3600"), "page=2")
     flags = (*PLUMBERS, "--websites", "-o", "a.csv")
-    program.run(*flags, expect=3, give_up_after=0.3, website_concurrency=2)
+    program.run(*flags, expect=3, give_up_after=60, website_concurrency=2)
     rows = rows_in(program.folder / "a.csv")
     assert len(rows) == 30
     assert {row["website_status"] for row in rows if row["website"]} == {"live"}

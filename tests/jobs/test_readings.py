@@ -15,7 +15,7 @@ def test_a_rerun_counts_what_is_new_changed_and_gone(program, town, db):
     town.closed = {newcomer}
     program.run(*PLUMBERS, "--job", "a")
     town.closed, town.edits = {closing}, {changing: {"phone": "+15125550000"}}
-    assert program.run("rerun", "a").text.rstrip().endswith("1 new, 1 changed, 1 gone.")
+    assert program.run("rerun", "a").out.rstrip().endswith("1 new, 1 changed, 1 gone.")
     news = [ids(program, "--job", "a", flag) for flag in ("--new", "--changed", "--gone")]
     assert news == [{newcomer}, {changing}, {closing}]
     assert closing not in ids(program, "--job", "a")

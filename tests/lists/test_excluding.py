@@ -232,7 +232,7 @@ def test_it_says_what_it_read_and_never_replaces_the_file(program, town):
     assert "44 of 45: 1 is in crm.csv." in said
     for command in ("export", "-o"):
         refused = program.run(command, "./crm.csv", "--exclude", "crm.csv", expect=2)
-        assert "the --exclude file" in refused.err
+        assert "which lists contacts to leave out" in refused.err
     assert (program.folder / "crm.csv").read_text() == text
 
 

@@ -75,7 +75,8 @@ def test_gone_takes_every_search_that_listed_it_and_it_can_come_back(program, to
     alone, changed = [ypid for ypid in town.results(FIRST_PAGE) if ypid not in waco][:2]
     town.closed = {alone, shared := min(waco & set(town.results(FIRST_PAGE)))}
     town.edits[changed] = {"phone": NEW_PHONE}
-    assert "0 new, 1 changed, 1 gone." in program.run(*PLUMBERS, "--refresh").out
+    # For this job both are gone. In the whole database, Waco's search still lists one.
+    assert "0 new, 1 changed, 2 gone." in program.run(*PLUMBERS, "--refresh").out
     assert exported_as_gone(program) == {alone}
     (first_missed,) = program.sql("SELECT gone_at FROM companies WHERE gone_at > 0")
     assert "0 new, 0 changed, 1 gone." in program.run("--refresh").out

@@ -65,7 +65,7 @@ def test_with_nothing_observed_no_check_passes_but_that_of_the_file():
 @pytest.mark.parametrize("flags", [[], ["--emails", "--area"]])
 def test_a_short_drill_passes_and_touches_none_of_the_users_data(program, flags):
     result = program.run("--kills", 6, *flags, script="scripts/drill.py", db=program.database)
-    assert result.out.count(" ok\n") == 12 + bool(flags)
+    assert result.out.count(" ok\n") == 13 + bool(flags)
     assert program.site.requests == []
     assert not program.data.exists()
 
@@ -91,9 +91,10 @@ def test_the_drill_fails_a_crawler_that_drops_rows(program):
     program.inject(
         "import sys\n"
         "if 'scrape_yp.worker.launch' in sys.orig_argv:\n"
-        "    from scrape_yp.db import companies\n"
+        "    from scrape_yp.db.businesses import companies\n"
         "    save = companies.save\n"
         "    companies.save = lambda database, id_, listings: save(database, id_, listings[1:])"
     )
     result = program.run("drill", "--kills", 1, expect=1)
-    assert next(line for line in result.out.splitlines() if "Rows lost" in line).endswith("BREACH")
+    breached = [line[:30].strip() for line in result.out.splitlines() if line.endswith("BREACH")]
+    assert {"Rows lost", "Rows amiss in a job's list"} <= set(breached)

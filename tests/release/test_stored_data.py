@@ -117,9 +117,10 @@ def test_a_search_under_an_older_spelling_stays_the_same_search(program, release
     old_spelling["ofallon-mo"] = old_spelling["o-fallon-mo"]  # the site knows only this old one
     job = ("-c", "bars", "-l", "O'Fallon, MO", "-l", "McLean, VA")
     program.run(*job, "--max-pages", 1, script=released, expect=1)
-    assert "Added 0 searches" in program.run(*job).err
+    assert "Added 1 search;" in program.run(*job).err  # McLean's old spelling never gave a page
     assert program.targets("path, outcome") == [
-        ("/ofallon-mo/bars", "complete"), ("/mc-lean-va/bars", "complete"),
+        ("/ofallon-mo/bars", "complete"), ("/mclean-va/bars", "invalid_location"),
+        ("/mc-lean-va/bars", "complete"),
     ]  # fmt: skip
     assert program.asked().count("/ofallon-mo/bars") == 1
     assert len(program.exported("-l", "O Fallon, MO")) == 70

@@ -161,13 +161,13 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(content, says):
 
 
 def test_too_many_rows_are_refused_before_any_is_read():
-    with pytest.raises(InputError, match="over 1,000,000 targets"):
+    with pytest.raises(InputError, match="over 1,000,000 searches"):
         read("category,city\n" + "?,x\n" * (searches.MAX_TARGETS + 100))
 
 
 def test_too_many_crossed_targets_and_too_large_a_workbook_are_refused(monkeypatch):
     monkeypatch.setattr(searches, "MAX_TARGETS", 3)
-    with pytest.raises(InputError, match="over 3 targets"):
+    with pytest.raises(InputError, match="over 3 searches"):
         read("Waco, TX\nAustin, TX", ["a", "b"])
     bomb = io.BytesIO()
     with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
