@@ -22,7 +22,6 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.report import account
 from scrape_yp.sheets import exclusion_file
 from scrape_yp.targets.definition import Definition
-from scrape_yp.targets.filter_flags import with_lists_read
 from scrape_yp.targets.selection import Selection
 
 Row = dict[str, Any]
@@ -87,9 +86,7 @@ def narrowed(
     if selected is not None:
         ids = selected if ids is None else sorted({*ids} & {*selected})
     if job:
-        filters = with_lists_read(
-            filters.narrowing(Definition.of(job).filters.as_of(database.now()))
-        )
+        filters = filters.narrowing(jobs.filters_of(database, job))
     return ids, jobs.as_seen_by(database, job, filters)
 
 

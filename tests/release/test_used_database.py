@@ -90,6 +90,12 @@ def test_findings_changes_gone_businesses_and_jobs_with_exclusions(web, released
     assert [ypid for ypid, row in then.items() if row["gone_at"]] == [closed]
     assert_keeps(then, everyone(program))
 
+    jobs = json.loads(program.run("jobs", "--json").out)
+    assert {job["name"]: job["state"] for job in jobs} == {
+        "roofers in Austin, TX": "stopped",
+        "plumbers in Austin, TX": "finished",
+        "bars in Austin, TX": "waiting",
+    }
     program.run("resume")
     with (program.folder / "a.csv").open(encoding="utf-8-sig", newline="") as file:
         written = {row["ypid"]: row["email"] for row in csv.DictReader(file)}
