@@ -1,8 +1,9 @@
 """A job's readings. Each is one pass over its searches, and a refresh starts them from page 1.
 
-A reading ends with the run that has left none of the job's work undone, and has written its files.
-Until then, asking for a refresh again carries it on, so a killed one fetches nothing twice. After a
-day with none of its own pages saved, what it read is no longer fresh, and asking again starts anew.
+A reading ends with a run of its own that has left none of the job's work undone, and has written
+its files. Work that another job happens to do ends none, or what it found would never be reported
+as new. Until then, asking for a refresh again carries it on, so a killed one fetches nothing twice.
+After a day with none of its own pages saved, it is no longer fresh, and asking again starts anew.
 """
 
 from collections.abc import Sequence
@@ -13,11 +14,10 @@ from peewee import fn
 from scrape_yp.db.engine.connection import Database, batches
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, columns, parameters
-from scrape_yp.db.jobs import jobs
 from scrape_yp.db.models import Reading, Target
 from scrape_yp.db.queue import dead_letters, job_targets
 from scrape_yp.db.queue.transitions import CLEAN_SLATE, FROM_THE_START, NO_LEASE, REOPENED
-from scrape_yp.db.records import UNFINISHED, Outcome
+from scrape_yp.db.records import UNFINISHED, Kind, Outcome
 from scrape_yp.leads.filters import JobView
 
 _FRESH_FOR = 86400
@@ -25,6 +25,12 @@ _READ_TO_AN_END = (
     Outcome.COMPLETE, Outcome.TOWN_COMPLETE, Outcome.EMPTY, Outcome.CAPPED, Outcome.SHORT,
     Outcome.UNCONFIRMED,
 )  # fmt: skip
+_PASSING = (
+    Outcome.RETRIES_EXHAUSTED,
+    Outcome.REPEATING,
+    Outcome.LAYOUT_CHANGED,
+    Outcome.DISALLOWED,
+)
 
 
 class ReadingRecord(Struct, frozen=True):
@@ -54,8 +60,17 @@ _LAST_SAVED = Statement(
         job_targets.WAITED_FOR, fn.COALESCE(Target.reading_began, 0) <= Parameter("began")
     )
 )
-_LAST_FINISHED = Statement(Target.select(fn.MAX(Target.finished_at)).where(job_targets.WAITED_FOR))
-_LAST_ENDED = Statement(Reading.select(fn.MAX(Reading.ended)).where(_OF_JOB))
+_SEARCHES = Target.select().where(job_targets.WAITED_FOR, Target.kind == Kind.SEARCH)
+_OLDEST_READ = Statement(_SEARCHES.select(fn.MIN(Target.finished_at)))
+_ANY_UNREAD = Statement(_SEARCHES.select(Target.id).where(Target.status.in_(UNFINISHED)).limit(1))
+_MAY_WORK_NOW = Statement(
+    Target.select(Target.id).where(
+        job_targets.WAITED_FOR,
+        Target.outcome.in_(_PASSING),
+        Target.finished_at < Parameter("began"),
+    )
+)
+_READ_LAST_ENDED = Statement(_LATEST.where(Reading.ended.is_null(False)))
 _END = Statement(Reading.update(ended=Parameter("now")).where(_OF_JOB, job_targets.IS_OPEN_READING))
 
 _NOT_YET = among(Target.id, "ids") & (fn.COALESCE(Target.reading_began, 0) < Parameter("began"))
@@ -78,9 +93,19 @@ def view(database: Database, job_id: int) -> JobView:
     return JobView(job_id, database.value(_PREVIOUS_END, job=job_id))
 
 
-def last_ended(database: Database, job_id: int) -> float | None:
-    ended: float | None = database.value(_LAST_ENDED, job=job_id)
-    return ended
+def last_ended(database: Database, job_id: int) -> ReadingRecord | None:
+    return next((ReadingRecord(*row) for row in database.rows(_READ_LAST_ENDED, job=job_id)), None)
+
+
+def oldest_read(database: Database, job_id: int) -> float | None:
+    """When the least fresh of the job's searches was finished, perhaps by another job."""
+    finished_at: float | None = database.value(_OLDEST_READ, job=job_id)
+    return finished_at
+
+
+def failed_before(database: Database, job_id: int, began: float) -> list[int]:
+    """The job's targets whose failure in an earlier reading may have passed."""
+    return [id_ for (id_,) in database.rows(_MAY_WORK_NOW, job=job_id, began=began)]
 
 
 def is_fresh(database: Database, job_id: int, reading: ReadingRecord) -> bool:
@@ -105,15 +130,10 @@ def end(database: Database, job_id: int) -> None:
         database.change(_END, job=job_id, now=database.now())
 
 
-def end_with_last_target(database: Database, job_id: int) -> None:
-    """Inside a write."""
-    database.change(_END, job=job_id, now=database.value(_LAST_FINISHED, job=job_id))
-
-
 def reopen_if_unfinished(database: Database, job_id: int) -> None:
-    """As after `reset-failed`, or with a higher goal."""
+    """As after `reset-failed`, or with a higher goal. Further lookups alone find nobody new."""
     reading = latest(database, job_id)
-    if reading and reading.ended and jobs.has_unfinished(database, job_id):
+    if reading and reading.ended and database.rows(_ANY_UNREAD, job=job_id):
         with database.write():
             carry_on(database, reading)
 

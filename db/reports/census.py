@@ -133,6 +133,7 @@ _LISTS_LEFT = greatest(least(Target.page_target, _PAGES) - Target.page_current, 
 _BUSINESSES_LEFT = Case(
     None,
     [
+        (Target.reading_number > 0, 0),  # nearly all that it lists again are stored already
         (Target.edge.is_null(), _LISTS_LEFT * Parameter("size")),
         (Target.page_current == 0, OWN_BUSINESSES),
     ],

@@ -66,11 +66,9 @@ def crawl(
 ) -> CrawlResult:
     """Store the job, if the request is one; work the queue; and export what the job found."""
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
-        name, plan = (
-            name if name is None else checked_name(name),
-            plan_for(workspace, request, filters),
-        )
-        if name and not plan.is_a_job:
+        name = name if name is None else checked_name(name)
+        plan = plan_for(workspace, request, filters)
+        if name and not plan.names_searches:
             raise InputError(hints.job_needs_searches(workspace.spell, name))
         is_for_a_file = output.has_layout or not (plan.uses_all_of(filters) or filters.limit)
         if is_for_a_file and not (output.files or name):

@@ -58,7 +58,9 @@ def filters_of(database: Database, job: JobRecord) -> Filter:
     return with_lists_read(Definition.of(job).filters.as_of(database.now()))
 
 
-def as_seen_by(database: Database, job: JobRecord | None, filters: Filter) -> Filter:
+def as_seen_by(
+    database: Database, job: JobRecord | None, filters: Filter, *, is_for_a_run: bool = False
+) -> Filter:
     """The filters, with new and gone judged by this job's searches and readings."""
     if job is None:
         if filters.new or filters.changed:
@@ -67,16 +69,18 @@ def as_seen_by(database: Database, job: JobRecord | None, filters: Filter) -> Fi
                 f"{option('job')} too, or use {option('new_since')} or {option('changed_since')}."
             )
         return filters
-    reading = readings.latest(database, job.id)
-    # In a refresh, only the businesses that it has seen again count toward a goal.
-    has_goal = Definition.of(job).filters.limit and filters.limit and filters.gone is not True
+    # In a refresh, only the businesses that it has seen again count toward a goal. Until that has
+    # ended, the job's list is that of the reading before.
+    reading = (readings.latest if is_for_a_run else readings.last_ended)(database, job.id)
+    is_news = filters.new or filters.changed or filters.gone is True
+    has_goal = Definition.of(job).filters.limit and filters.limit and not is_news
     seen_since = reading.began if reading and reading.is_refresh and has_goal else None
     return replace(filters, job=readings.view(database, job.id), seen_since=seen_since)
 
 
 def news(database: Database, searches: Ids, filters: Filter) -> News:
     """Among the businesses that pass these filters, which `as_seen_by` has given a job."""
-    usual = replace(filters, new=False, changed=False, gone=None, limit=None, seen_since=None)
+    usual = replace(filters, new=False, changed=False, gone=None, seen_since=None)
     kinds = replace(usual, new=True), replace(usual, changed=True), replace(usual, gone=True)
     return News(*(len(choose(database, searches, kind).ids) for kind in kinds))
 
@@ -86,9 +90,7 @@ def statuses(workspace: Workspace) -> Iterator[JobStatus]:
         return
     with workspace.open() as database:
         for job in jobs.every(database):
-            ended = readings.last_ended(database, job.id)
-            last_read = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(ended)) if ended else None
-            status = JobStatus(job.name, _state(database, job), last_read)
+            status = JobStatus(job.name, _state(database, job), _last_read(database, job))
             try:
                 filters = as_seen_by(database, job, filters_of(database, job))
             except InputError as error:
@@ -124,12 +126,21 @@ def delete(workspace: Workspace, name: str) -> int:
         return targets.remove(database, jobs.unwanted(database, its_targets))
 
 
+def _last_read(database: Database, job: JobRecord) -> str | None:
+    """Earlier than its last reading's end, if that made do with what another job had read."""
+    if not (reading := readings.last_ended(database, job.id)):
+        return None
+    oldest = readings.oldest_read(database, job.id)
+    at = oldest if oldest and oldest < reading.began else reading.ended
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))
+
+
 def _state(database: Database, job: JobRecord) -> State:
     run, reading = runs.last(database, job.id), readings.latest(database, job.id)
     if run and run.is_alive:
         return "running"
     counts = census.of_job(database, job.id).targets
     is_open = reading is not None and reading.ended is None
-    if is_open and (counts.unfinished or not job.is_queued or (run and run.was_cut_short)):
+    if is_open or (counts.unfinished and not Definition.of(job).filters.limit):
         return "stopped" if run and run.was_cut_short else "waiting"
     return "incomplete" if counts.given_up else "finished"

@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import date
@@ -41,7 +41,7 @@ from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
 from scrape_yp.system import native
 from scrape_yp.system.signals import Stop
 from scrape_yp.targets.definition import Definition
-from scrape_yp.words import counted, printable
+from scrape_yp.words import counted, duration, printable
 from scrape_yp.worker.messages import Assignment
 
 # A door's part while workers run. It is given a way to count, and gives a screen and a switch.
@@ -50,6 +50,8 @@ Watch = Callable[[Callable[[], Snapshot]], AbstractContextManager[tuple[Observer
 _DATED = (
     "It still has the old rows. A name such as new-{date}.csv gives each day a file of its own."
 )
+_OLD = 7 * 86400
+_EARLY = "Stopped early, with the work kept"
 _TITLES: dict[int, str] = {ExitCode.OK: "finished", ExitCode.SOME_FAILED: "finished, with failures"}
 
 
@@ -92,7 +94,8 @@ class Run:
     def carry_out(self, database: Database, job: JobRecord | None) -> CrawlResult:
         if not (job or census.take(database).targets.total):
             raise self._workspace.nothing_queued()
-        filters, scope = stored_jobs.as_seen_by(database, job, self._recipe.filters), None
+        filters = stored_jobs.as_seen_by(database, job, self._recipe.filters, is_for_a_run=True)
+        scope = None
         if job:
             readings.reopen_if_unfinished(database, job.id)
             is_everything = Definition.of(job).is_everything
@@ -114,6 +117,7 @@ class Run:
         self, database: Database, job: JobRecord | None, filters: Filter, assignment: Assignment
     ) -> CrawlResult:
         has_work = ClaimOrder(database, assignment.scope).has_unfinished()
+        others = [] if assignment.scope else _left_to_the_queue(database, job)
         stop = self._work(database, job, assignment) if has_work else None
         is_at_goal = stop is not None and stop.exit_code == ExitCode.OK
         reason = stop.reason if stop else None
@@ -127,25 +131,44 @@ class Run:
 
         snapshot = Snapshot.take(self._workspace.settings, database)
         carry_on = hints.resume(job, 2 * filters.limit if is_at_goal and filters.limit else None)
+        ending = "The goal is reached" if is_at_goal else _EARLY if stop else "Finished"
         offer_export = snapshot.companies > 0 and not self._outputs
         lines = [
-            *summary.of_run(database, snapshot, job, ids, ours, stopped_early=stop is not None),
+            *summary.of_run(database, snapshot, job, ids, ours, ending),
             *exports.lines,
             *hints.next_steps(
                 database, self._workspace.spell, ours, job, carry_on=carry_on,
                 offer_export=offer_export,
             ),
-            *_news_lines(database, job, searches, filters),
+            *(self._on_freshness(database, job, filters, is_whole=ending != _EARLY) if job else ()),
         ]  # fmt: skip
         is_odd = exports.kept_old_file or summary.is_noteworthy(database, snapshot, ids)
         with suppress(StorageError):  # if that is why the run stopped, it has been said
             if job and (is_at_goal or not ours.targets.unfinished) and not exports.failure:
                 readings.end(database, job.id)
+            for other in (id_ for id_ in others if not jobs.has_unfinished(database, id_)):
+                readings.end(database, other)
             if filters.limit:
                 runs.note_reached(database, assignment.run_id, exports.rows)
             runs.end(database, assignment.run_id, code, reason and printable(reason))
         self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *lines])
         return CrawlResult(int(code), reason, lines, needs_attention=bool(code) or is_odd)
+
+    def _on_freshness(
+        self, database: Database, job: JobRecord, filters: Filter, *, is_whole: bool
+    ) -> Iterator[str]:
+        """What a refresh has found. Of any other reading, whether it made do with old pages."""
+        reading, view = readings.latest(database, job.id), filters.job
+        if reading and reading.is_refresh and view:
+            if job.key and not view.since:  # a bare --refresh: compared with what was stored
+                filters = dataclasses.replace(filters, job=JobView(job.id, reading.began))
+            news = stored_jobs.news(database, stored_jobs.searches_of(database, job), filters)
+            yield f"\n{summary.news_line(news, is_whole=is_whole)}"
+        elif (read := readings.oldest_read(database, job.id)) and database.now() - read > _OLD:
+            yield (
+                f"\nSome of these searches were last read {duration(database.now() - read)} ago. "
+                f"To read them again: {self._workspace.spell(f'rerun {native.quote(job.name)}')}"
+            )
 
     def _as_recorded(self, name: str) -> str:
         """A job that is kept in one folder still finds its files when that is moved or copied."""
@@ -237,16 +260,15 @@ class Run:
         return done
 
 
-def _news_lines(
-    database: Database, job: JobRecord | None, searches: Ids, filters: Filter
-) -> list[str]:
-    """For a refresh. A job that begins with one is compared with what was stored before it."""
-    reading = job and readings.latest(database, job.id)
-    if not (reading and reading.is_refresh and filters.job):
-        return []
-    view = JobView(filters.job.id, filters.job.since or reading.began)
-    news = stored_jobs.news(database, searches, dataclasses.replace(filters, job=view))
-    return ["", summary.news_line(news)]
+def _left_to_the_queue(database: Database, job: JobRecord | None) -> list[int]:
+    """The ids of the unfinished jobs whose readings this run may end, as it does all the work.
+
+    A crawl that names nothing is asked for them all. Any other is only for those that were added.
+    """
+    unfinished = (
+        each.id for each in jobs.every(database) if jobs.has_unfinished(database, each.id)
+    )
+    return [id_ for id_ in unfinished if job is None or not runs.last(database, id_)]
 
 
 def _verdict(statuses: Statuses, stop: EarlyStop | None) -> int:

@@ -1,6 +1,7 @@
 """What was added to the queue, and how long it may take."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from scrape_yp.db.jobs.follow_ups import Queued
 from scrape_yp.db.records import FollowUp
@@ -40,7 +41,8 @@ def added_lines(settings: Settings, host: Host, plan: Plan, added: Added) -> Ite
         yield from (f"Queued {cost}" for cost in costs(settings, host, plan, added.queued))
     if plan.older_than is not None:
         yield reading_again(host, added.to_read_again)
-    yield from forecast(host, plan, added.to_list)
+    finds_few = plan.refresh and not added.new  # and so needs few lookups
+    yield from forecast(host, replace(plan, lookups=()) if finds_few else plan, added.to_list)
 
 
 def rerun_lines(host: Host, added: Added, older_than: float | None) -> Iterator[str]:

@@ -98,8 +98,8 @@ def resume(job: JobRecord | None, limit: int | None = None) -> str:
 
 def job_needs_searches(spell: Speller, name: str) -> str:
     return (
-        f"{option('job')} saves a job, so say what to look for too{a_search()}. To "
-        f"run a job that is saved already: {spell(f'resume {native.quote(name)}')}"
+        f"{option('job')} saves or replaces a whole job, so say what to look for too{a_search()}. "
+        f"If that job is saved already, use {spell(f'resume {native.quote(name)}')}, or rerun."
     )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scrape_yp.db.businesses import categories, websites
 from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import jobs
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.queue import edges
 from scrape_yp.db.records import Doubt, Kind, Outcome
@@ -53,25 +54,26 @@ class News(NamedTuple):
 
 
 def of_run(
-    database: Database, snapshot: Snapshot, job: JobRecord | None, ids: Ids, named: Census, *,
-    stopped_early: bool,
+    database: Database, snapshot: Snapshot, job: JobRecord | None, ids: Ids, named: Census,
+    ending: str,
 ) -> Iterator[str]:  # fmt: skip
     """What a crawl says at its end, of the job's targets `ids`, whose census is `named`."""
     yield ""
     if job:
         yield f"Job: {job.name}"
-    yield f"{'Stopped early, with the work kept' if stopped_early else 'Finished'}: {tally(named)}."
+    yield f"{ending}: {tally(named)}."
     if named.outcomes:
         yield outcome_line(named.outcomes)
     if named.websites.total:
         yield from websites_line(websites.totals(database, ids))
-    yield f"In all, {snapshot.saved()}."
+    yield f"In all, {snapshot.saved()}{' (by all jobs)' * (len(jobs.every(database)) > 1)}."
     yield from findings(database, ids)
     yield from host_lines(snapshot)
 
 
-def news_line(news: News) -> str:
-    return f"This reading found {news.new:,} new, {news.changed:,} changed, {news.gone:,} gone."
+def news_line(news: News, *, is_whole: bool) -> str:
+    found = "This reading found" if is_whole else "So far, this reading has found"
+    return f"{found} {news.new:,} new, {news.changed:,} changed, {news.gone:,} gone."
 
 
 def is_noteworthy(database: Database, snapshot: Snapshot, ids: Ids) -> bool:

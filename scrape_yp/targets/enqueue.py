@@ -95,7 +95,10 @@ def queue_reading(database: Database, job_id: int) -> Added:
     assert reading is not None
     ids, narrowing = jobs.search_ids(database, job_id), Filter.decode(job.follow_up_filter)
     is_under_way = reading.is_refresh and reading.ended is None
-    rewound = readings.rewind(database, ids, reading.began) if is_under_way else 0
+    rewound = 0
+    if is_under_way:
+        targets.reset(database, readings.failed_before(database, job_id, reading.began))
+        rewound = readings.rewind(database, ids, reading.began)
     queued, stale = follow_ups.queue_for_stored(database, job_id, narrowing), Queued()
     if is_under_way and (age := reading.older_than) is not None:
         stale = follow_ups.read_again(database, job_id, age, reading.began, narrowing)
@@ -158,11 +161,9 @@ def _read_again(
         run = runs.last(database, job_id)
         has_work = jobs.has_unfinished(database, job_id)
         lacks_files = run is not None and run.was_cut_short
-        fits = reading.is_refresh or not (only_a_refresh or older_than is not None)
+        fits = reading.is_refresh or (run and not only_a_refresh and older_than is None)
         if fits and (has_work or lacks_files) and readings.is_fresh(database, job_id, reading):
             readings.carry_on(database, reading, older_than)
             return True
-        if not has_work:  # other runs have done its work
-            readings.end_with_last_target(database, job_id)
     readings.begin(database, job_id, is_refresh=True, older_than=older_than)
     return False

@@ -56,8 +56,8 @@ def with_lists_read(filters: Filter) -> Filter:
         ]
     except InputError as error:
         raise InputError(
-            f"{error} The last crawl leaves out the contacts in that file. To do without it, give "
-            "the crawl's own command again."
+            f"{error} The job leaves out the contacts in that file. Put it back, or give the job's "
+            "own command again without it."
         ) from error
     return replace(filters, exclude=tuple(lists))
 

@@ -96,3 +96,87 @@ def test_a_workbook_names_only_its_own_job_s_searches(program, town):
     program.run("export", "a.xlsx", "--job", "a")
     _, *searches = openpyxl.load_workbook(program.folder / "a.xlsx")["Searches"].values
     assert [search[1] for search in searches] == ["Austin, TX"]
+
+
+def counts(program, name):
+    return [jobs(program)[name][key] for key in ("state", "new", "gone")]
+
+
+def test_a_rerun_tries_a_failed_search_again(program, town):
+    program.site.break_(faults.status(500), "waco")
+    program.run(*PLUMBERS, "-l", "Waco, TX", "--job", "a", expect=1)
+    program.site.mend()
+    program.run("rerun", "a")
+    austin, waco = town.results(FIRST_PAGE), town.results("/waco-tx/plumbers")
+    assert ids(program, "--job", "a", "--new") == set(waco) - set(austin)
+
+
+def test_a_job_waits_again_after_reset_failed(program, town):
+    program.site.break_(faults.status(404), "waco")
+    program.run(*PLUMBERS, "-l", "Waco, TX", "--job", "a", expect=1)
+    assert jobs(program)["a"]["state"] == "incomplete"
+    program.run("reset-failed")
+    assert jobs(program)["a"]["state"] == "waiting"
+
+
+def test_a_stopped_rerun_keeps_its_news_when_another_job_finishes_the_search(program, town):
+    newcomer, closing, *_ = town.results(FIRST_PAGE)
+    town.closed = {newcomer}
+    program.run(*PLUMBERS, "--job", "a")
+    program.run(*PLUMBERS, "--job", "b")
+    town.closed = {closing}
+    program.site.break_(faults.status(429, retry_after="1"), "page=2", times=1)
+    stopped = program.run("rerun", "a", expect=3, give_up_after=0.9)
+    assert "So far, this reading has found 1 new" in stopped.out
+    program.run("rerun", "b")
+    age(program, 7)
+    assert "1 new, 0 changed, 1 gone" in program.run("rerun", "a").out
+
+
+def test_more_lookups_lose_no_news(program, town):
+    town.closed = {town.results(FIRST_PAGE)[0]}
+    program.run(*PLUMBERS, "--job", "a")
+    town.closed = set()
+    program.run(*PLUMBERS, "--refresh", "--job", "b")
+    program.run(*PLUMBERS, "--details", "--job", "a")
+    assert "1 new" in program.run("rerun", "a").out
+
+
+def test_an_added_job_s_first_rerun_reads_all_its_searches_and_finds_all_new(program, town):
+    program.run(*PLUMBERS, "--job", "a")
+    program.run("add", *PLUMBERS, "-l", "Waco, TX", "--job", "b")
+    program.site.requests.clear()
+    assert "72 new" in program.run("rerun", "b").out
+    assert FIRST_PAGE in program.asked()
+    assert counts(program, "b") == ["finished", 72, 0]
+
+
+def test_a_crawl_of_the_whole_queue_ends_an_added_job_s_reading(program, town):
+    program.run("add", *PLUMBERS, "--job", "a")
+    program.run()
+    assert counts(program, "a") == ["finished", 45, 0]
+    program.run("rerun", "a")
+    assert counts(program, "a") == ["finished", 0, 0]
+
+
+def test_a_new_job_says_how_old_the_stored_searches_are(program, town):
+    assert "last read" not in program.run(*PLUMBERS, "--job", "a").out
+    age(program, 90)
+    assert "were last read 90 days ago" in program.run(*PLUMBERS, "--job", "b").out
+    assert jobs(program)["b"]["last_read"] <= jobs(program)["a"]["last_read"]
+
+
+def test_a_blocked_rerun_leaves_a_goal_job_its_list(program, town):
+    program.run(*PLUMBERS, "--limit", "20", "--job", "a")
+    program.run("rerun", "a")
+    program.site.break_(faults.challenge(403))
+    program.run("rerun", "a", expect=3, give_up_after=0.5)
+    assert len(ids(program, "--job", "a")) == 20
+
+
+def test_a_job_is_never_replaced_by_all_that_is_stored(program, town):
+    program.run(*PLUMBERS, "--job", "a")
+    program.run(*WACO, "--job", "b")
+    for command in ("crawl", "add"):
+        assert "a whole job" in program.run(command, "--job", "a", "--refresh", expect=2).err
+    assert jobs(program)["a"]["leads"] == 45
