@@ -4,6 +4,8 @@ The models are bound to no database: a `Statement` is run on the connection that
 Times are seconds since the epoch.
 """
 
+import re
+
 from peewee import (
     BigAutoField,
     BigIntegerField,
@@ -17,7 +19,18 @@ from peewee import (
 )
 
 
-class Target(Model):
+def _plural(model: type[Model]) -> str:
+    return re.sub(r"\B(?=[A-Z])", "_", model.__name__.removesuffix("Row")).lower() + "s"
+
+
+class _Table(Model):
+    """Unless it names its table, `DeadLetter` is in dead_letters, and `JobRow` in jobs."""
+
+    class Meta:
+        table_function = _plural
+
+
+class Target(_Table):
     id = BigAutoField()
     source = TextField()
     host = TextField(null=True)  # NULL is the directory, wherever a command says it is
@@ -75,7 +88,7 @@ class Target(Model):
         table_name = "yp_targets"
 
 
-class CompanyRow(Model):
+class CompanyRow(_Table):
     """Lists are JSON arrays, and NULL when empty."""
 
     id = BigAutoField()
@@ -134,7 +147,7 @@ class CompanyRow(Model):
         table_name = "companies"
 
 
-class Website(Model):
+class Website(_Table):
     """A `Finding`, kept for businesses that are found later with the same URL."""
 
     url = TextField(primary_key=True)
@@ -143,20 +156,14 @@ class Website(Model):
     finding = TextField()  # JSON
     visited_at = DoubleField()
 
-    class Meta:
-        table_name = "websites"
 
-
-class SharedDomain(Model):
+class SharedDomain(_Table):
     """One on which unrelated businesses have been seen to have pages."""
 
     domain = TextField(primary_key=True)
 
-    class Meta:
-        table_name = "shared_domains"
 
-
-class UnorderedCategory(Model):
+class UnorderedCategory(_Table):
     """One whose searches must not stop at the town's edge."""
 
     slug = TextField(primary_key=True)
@@ -166,7 +173,7 @@ class UnorderedCategory(Model):
         table_name = "unordered_categories"
 
 
-class Sighting(Model):
+class Sighting(_Table):
     target_id = BigIntegerField()
     ypid = TextField()
     rank = IntegerField(null=True)
@@ -178,11 +185,10 @@ class Sighting(Model):
     listed_under = TextField(null=True)  # see `Claim.listed_under`
 
     class Meta:
-        table_name = "sightings"
         primary_key = CompositeKey("target_id", "ypid")
 
 
-class JobRow(Model):
+class JobRow(_Table):
     """What a user asked for."""
 
     id = BigAutoField()
@@ -194,11 +200,8 @@ class JobRow(Model):
     rank = BigIntegerField()  # the job that was started last has the highest
     is_queued = BooleanField()  # whether all the work of its latest reading is in the queue
 
-    class Meta:
-        table_name = "jobs"
 
-
-class Reading(Model):
+class Reading(_Table):
     """See `db/jobs/readings.py`."""
 
     id = BigAutoField()
@@ -208,11 +211,8 @@ class Reading(Model):
     is_refresh = BooleanField()
     older_than = DoubleField(null=True)
 
-    class Meta:
-        table_name = "readings"
 
-
-class JobTarget(Model):
+class JobTarget(_Table):
     """A search, page or visit that a job waits for."""
 
     job_id = BigIntegerField()
@@ -224,11 +224,10 @@ class JobTarget(Model):
     emails = BooleanField()
 
     class Meta:
-        table_name = "job_targets"
         primary_key = CompositeKey("job_id", "target_id")
 
 
-class Excluded(Model):
+class Excluded(_Table):
     """A key of a `ContactList` that narrows some search's follow-ups."""
 
     digest = TextField()
@@ -239,7 +238,7 @@ class Excluded(Model):
         primary_key = CompositeKey("digest", "key")
 
 
-class DoubtedRemoval(Model):
+class DoubtedRemoval(_Table):
     """This and the next belong to `db/businesses/removals.py`."""
 
     ypid = TextField()
@@ -247,19 +246,15 @@ class DoubtedRemoval(Model):
     refresh = DoubleField()
 
     class Meta:
-        table_name = "doubted_removals"
         primary_key = CompositeKey("ypid", "field")
 
 
-class ShownField(Model):
+class ShownField(_Table):
     field = TextField(primary_key=True)
     refresh = DoubleField()
 
-    class Meta:
-        table_name = "shown_fields"
 
-
-class DeadLetter(Model):
+class DeadLetter(_Table):
     id = BigAutoField()
     target_id = BigIntegerField()
     outcome = TextField()
@@ -267,11 +262,8 @@ class DeadLetter(Model):
     page = BlobField(null=True)
     created_at = DoubleField()
 
-    class Meta:
-        table_name = "dead_letters"
 
-
-class Worker(Model):
+class Worker(_Table):
     id = TextField(primary_key=True)
     machine = TextField()
     pid_space = TextField()  # equal only where a pid means the same process
@@ -280,11 +272,8 @@ class Worker(Model):
     heartbeat_at = DoubleField()
     activity = TextField()
 
-    class Meta:
-        table_name = "workers"
 
-
-class Host(Model):
+class Host(_Table):
     name = TextField(primary_key=True)
     good_pages = BigIntegerField()
     rate = DoubleField(null=True)  # of the latest crawl, for reports
@@ -294,21 +283,17 @@ class Host(Model):
     robots_at = DoubleField(null=True)
     robots_reader = TextField(null=True)  # token of the claim whose worker is fetching robots.txt
 
-    class Meta:
-        table_name = "hosts"
 
-
-class Counter(Model):
+class Counter(_Table):
     host = TextField()
     name = TextField()
     value = BigIntegerField()
 
     class Meta:
-        table_name = "counters"
         primary_key = CompositeKey("host", "name")
 
 
-class TimelineRow(Model):
+class TimelineRow(_Table):
     at = BigIntegerField(primary_key=True)
     pages = IntegerField()
     companies = IntegerField()
@@ -317,17 +302,14 @@ class TimelineRow(Model):
         table_name = "timeline"
 
 
-class Gate(Model):
+class Gate(_Table):
     """Used only on PostgreSQL. With SQLite, the states are in the token store's files."""
 
     host = TextField(primary_key=True)
     state = TextField(null=True)
 
-    class Meta:
-        table_name = "gates"
 
-
-class Run(Model):
+class Run(_Table):
     id = BigAutoField()
     started_at = DoubleField()
     ended_at = DoubleField(null=True)
@@ -341,20 +323,14 @@ class Run(Model):
     reached = BigIntegerField()  # of its goal
     checkup = TextField(null=True)  # JSON: what `check` found, if it began with that
 
-    class Meta:
-        table_name = "runs"
 
-
-class RetiredId(Model):
+class RetiredId(_Table):
     """Filled by a trigger, on SQLite only: ids that were the highest when they were deleted."""
 
     target_id = BigIntegerField(primary_key=True)
 
-    class Meta:
-        table_name = "retired_ids"
 
-
-class BackupMark(Model):
+class BackupMark(_Table):
     """Has a row only in a backup that has not been crawled, which a later backup may replace."""
 
     made_at = DoubleField(primary_key=True)
@@ -370,27 +346,5 @@ class Migration(Model):
         table_name = "schema_migration"
 
 
-# Each comes after those that it refers to.
-TABLES: tuple[type[Model], ...] = (
-    Target,
-    CompanyRow,
-    Website,
-    SharedDomain,
-    UnorderedCategory,
-    Sighting,
-    JobRow,
-    Reading,
-    JobTarget,
-    Excluded,
-    DoubtedRemoval,
-    ShownField,
-    DeadLetter,
-    Worker,
-    Host,
-    Counter,
-    TimelineRow,
-    Gate,
-    Run,
-    RetiredId,
-    BackupMark,
-)
+# In the order above, in which each comes after those that it refers to.
+TABLES: tuple[type[Model], ...] = tuple(_Table.__subclasses__())

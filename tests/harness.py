@@ -17,8 +17,10 @@ import psutil
 import psycopg
 
 from scrape_yp.db import page_writes
+from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.lists import lead_queries
 from scrape_yp.db.lists.choice import choose
+from scrape_yp.db.models import Target
 from scrape_yp.db.records import Cursor
 from scrape_yp.export.rows import company_json
 from scrape_yp.leads.company import COMPANY_FIELDS, Listing
@@ -87,6 +89,10 @@ def save_page(queue, claim, *found, number=1, outcome=None):
     with queue.checkpoint(claim, cursor) as advanced:
         page_writes.save(queue.database, queue.host, advanced, "url", listings, {})
     return advanced
+
+
+def target_ids(database, *paths):
+    return database.column(Statement(Target.select(Target.id).where(Target.path.in_(paths))))
 
 
 def stored_leads(database, searches=None, filters=None):

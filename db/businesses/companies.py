@@ -229,8 +229,8 @@ def _erasable(
     cards = [listing.company for listing in listings if not listing.is_partial]
     shown = [name for name in changes.ON_CARDS if any(getattr(card, name) for card in cards)]
     ypids = [card.ypid for card in cards]
-    rows = database.rows(_NOT_SEEN_SINCE, ypids=ypids, since=claim.reading_began)
-    return {ypid: shown for (ypid,) in rows}
+    not_seen = database.column(_NOT_SEEN_SINCE, ypids=ypids, since=claim.reading_began)
+    return dict.fromkeys(not_seen, shown)
 
 
 def _entry(row: Sequence[Any]) -> Entry:

@@ -128,5 +128,5 @@ def _record(database: Database, claim: Claim, misses: dict[str, int]) -> None:
     for missed in set(misses.values()):
         ypids = [ypid for ypid, value in misses.items() if value == missed]
         database.change(_MISS, id=claim.id, ypids=ypids, missed=int(missed), now=now)
-    if gone := [ypid for (ypid,) in database.rows(_MARK, ypids=list(misses), now=now)]:
+    if gone := database.column(_MARK, ypids=list(misses), now=now):
         database.change(_SPARE_PAGES, ypids=gone, now=now, **done)

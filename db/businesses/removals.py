@@ -6,7 +6,7 @@ read the field on some other business's page, before or after.
 
 from scrape_yp.db.businesses import companies
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.engine.statement import Parameter, Statement, parameters
+from scrape_yp.db.engine.statement import Parameter, Statement, parameters, upsert
 from scrape_yp.db.models import DoubtedRemoval, ShownField
 from scrape_yp.leads import changes
 from scrape_yp.leads.company import Company
@@ -14,11 +14,7 @@ from scrape_yp.leads.company import Company
 _IN_REFRESH = DoubtedRemoval.refresh == Parameter("refresh")
 _FORGET = Statement(DoubtedRemoval.delete().where(DoubtedRemoval.ypid == Parameter("ypid")))
 _DOUBT = Statement(DoubtedRemoval.insert(**parameters("ypid", "field", "refresh")))
-_SHOWN = Statement(
-    ShownField.insert(**parameters("field", "refresh")).on_conflict(
-        conflict_target=[ShownField.field], preserve=[ShownField.refresh]
-    )
-)
+_SHOWN = upsert(ShownField)
 _READABLE = ShownField.select(ShownField.field).where(ShownField.refresh >= Parameter("refresh"))
 _BELIEVE = Statement(
     DoubtedRemoval.delete()

@@ -35,7 +35,7 @@ def settle(database: Database, listings: Sequence[Listing]) -> tuple[Sequence[Li
     if not guests:
         return listings, []
     domains = [guest.domain for guest in guests.values()]
-    shared = {domain for (domain,) in database.rows(_KNOWN, domains=domains)}
+    shared = set(database.column(_KNOWN, domains=domains))
     evicted: list[str] = []
     for ypid, guest in guests.items():
         if guest.domain in shared:

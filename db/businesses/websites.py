@@ -8,7 +8,7 @@ from peewee import SQL, fn
 
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
-from scrape_yp.db.engine.statement import Parameter, Statement, parameters
+from scrape_yp.db.engine.statement import Parameter, Statement, parameters, upsert
 from scrape_yp.db.models import CompanyRow, Sighting, Target, Website
 from scrape_yp.db.records import Claim
 from scrape_yp.leads.company import Finding, WebsiteStatus
@@ -24,12 +24,7 @@ read_finding = msgspec.json.Decoder(Finding).decode
 _FINDINGS = Statement(
     Website.select(Website.url, Website.finding).where(among(Website.url, "urls"))
 )
-_SAVE = Statement(
-    Website.insert(**parameters("url", "status", "email", "finding", "visited_at")).on_conflict(
-        conflict_target=[Website.url],
-        preserve=[Website.status, Website.email, Website.finding, Website.visited_at],
-    )
-)
+_SAVE = upsert(Website)
 _COUNTS = Website.select(Website.status, fn.COUNT(SQL("*")), fn.COUNT(Website.email)).group_by(
     Website.status
 )

@@ -57,7 +57,7 @@ def write(source: Database, draft: Path, *, is_backup: bool) -> None:
         source.copy_to(draft)
     with open_file(draft, None) as copy:
         if not isinstance(source, Sqlite):
-            transfer.copy_to_file(source, copy)
+            transfer.copy_crawl(source, copy, gate_states={})
         if copy.integrity() != "ok":
             raise StorageError(
                 f"{source.name} is damaged, so nothing was copied. Use an earlier backup. The "

@@ -1,20 +1,16 @@
 """Copying a crawl, finished or not, between SQLite and PostgreSQL."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from peewee import SQL
 
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.engine.statement import Statement, parameters
+from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.models import TABLES, BackupMark, Gate, Run, Target, Worker
 from scrape_yp.db.queue import gates
 from scrape_yp.db.queue.transitions import BACK_IN_QUEUE
 from scrape_yp.db.records import Status
 from scrape_yp.errors import StorageError
-
-if TYPE_CHECKING:  # the driver is an extra
-    from scrape_yp.db.engine.postgres import Postgres
 
 _COPIED = [model for model in TABLES if model not in (Worker, Gate, BackupMark)]
 _RELEASE_ALL = Statement(Target.update(**BACK_IN_QUEUE).where(Target.status == Status.IN_PROGRESS))
@@ -22,7 +18,7 @@ _FORGET_WORKERS = Statement(Worker.delete())
 _FORGET_SUPERVISORS = Statement(Run.update(process=None))
 
 
-def copy_crawl(source: Database, destination: "Postgres", gate_states: Mapping[str, str]) -> None:
+def copy_crawl(source: Database, destination: Database, gate_states: Mapping[str, str]) -> None:
     """All of it or nothing. The source is only read, and the destination must be empty."""
     with source.snapshot(), destination.write():
         if any(destination.rows(Statement(m.select(SQL("1")).limit(1))) for m in _COPIED):
@@ -38,19 +34,6 @@ def copy_crawl(source: Database, destination: "Postgres", gate_states: Mapping[s
         for host, state in gate_states.items():
             gates.lock(destination, host)
             gates.save(destination, host, state)
-
-
-def copy_to_file(source: Database, destination: Database) -> None:
-    """One moment of a server's crawl, into an empty SQLite database."""
-    with source.snapshot(), destination.write():
-        for model in _COPIED:
-            fields = model._meta.sorted_fields
-            names = [field.name for field in fields]
-            rows = source.stream(Statement(model.select(*fields)))
-            destination.change_many(
-                Statement(model.insert(**parameters(*names))),
-                (dict(zip(names, row, strict=True)) for row in rows),
-            )
 
 
 def forget_workers(copy: Database) -> None:

@@ -1,4 +1,4 @@
-"""What the queries need of a connection. `db.sqlite` and `db.postgres` provide it."""
+"""What the queries need of a connection. `Sqlite` and `Postgres` provide it."""
 
 import time
 from abc import ABC, abstractmethod
@@ -20,7 +20,7 @@ Row = tuple[Any, ...]
 
 
 class Database(ABC):
-    """A connection for one thread. `db.schema.open_file` gives one that is ready for use."""
+    """A connection for one thread. `schema.open_file` gives one that is ready for use."""
 
     name: str  # as messages give it: never with a password
     engine: peewee.Database
@@ -63,6 +63,10 @@ class Database(ABC):
         rows = self.rows(statement, **values)
         return rows[0][0] if rows else None
 
+    def column(self, statement: Statement, /, **values: object) -> list[Any]:
+        """The only column of every row."""
+        return [value for (value,) in self.rows(statement, **values)]
+
     @abstractmethod
     def stream(self, statement: Statement, /, **values: object) -> Iterator[Row]:
         """Rows one at a time. Do not write on this connection until the last is read."""
@@ -73,6 +77,21 @@ class Database(ABC):
 
     @abstractmethod
     def change_many(self, statement: Statement, rows: Iterable[Mapping[str, object]]) -> int: ...
+
+    def change_in_batches(
+        self, ids: Sequence[int], *statements: Statement, **values: object
+    ) -> list[int]:
+        """Give each statement the `ids`, in one `write` a batch. Returns the rows each changed."""
+        changed = [0] * len(statements)
+        for batch in batches(ids):
+            with self.write():
+                for n, statement in enumerate(statements):
+                    changed[n] += self.change(statement, ids=list(batch), **values)
+        return changed
+
+    @abstractmethod
+    def load(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+        """Fill an empty table in bulk, inside `write`."""
 
     @abstractmethod
     def integrity(self) -> str:

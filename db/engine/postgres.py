@@ -107,7 +107,7 @@ class Postgres(Database):
         return sum(result.rowcount for result in self._run(text).results()) if text else 0
 
     def load(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
-        """Fill an empty table in bulk, inside `write`, and move its ids' sequence past the rows."""
+        """Also moves the sequence of its ids past the rows."""
         names = sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
         with self._explained():
             cursor = self._connection().cursor()

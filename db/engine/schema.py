@@ -64,7 +64,7 @@ def _applied(database: Database) -> set[str]:
     if history in tables:
         columns = {column.name for column in database.engine.get_columns(history)}
         if columns == _HISTORY_COLUMNS:
-            applied = {name for (name,) in database.rows(_APPLIED)}
+            applied = set(database.column(_APPLIED))
             if _FIRST in applied:
                 return applied
             if not applied:  # a first start has got no further than this

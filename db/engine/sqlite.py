@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
@@ -136,6 +136,10 @@ class Sqlite(Database):
         assert self._driver.in_transaction
         compiled = statement.compiled(self.engine)
         return self._driver.executemany(compiled.sql, map(compiled.parameters, rows)).rowcount
+
+    def load(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+        names, marks = ", ".join(columns), ", ".join("?" * len(columns))
+        self._driver.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", rows)
 
     def integrity(self) -> str:
         with explained(self.path):

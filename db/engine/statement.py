@@ -56,6 +56,16 @@ def parameters(*names: str) -> dict[str, Parameter]:
     return {name: Parameter(name) for name in names}
 
 
+def upsert(model: type[peewee.Model], *, adding: bool = False) -> Statement:
+    """Inserts a whole row. If its key is taken, the other values replace, or add to, the old."""
+    fields, keys = model._meta.fields, [key.name for key in model._meta.get_primary_keys()]
+    update = {name: getattr(peewee.EXCLUDED, name) for name in fields if name not in keys}
+    if adding:
+        update = {name: fields[name] + value for name, value in update.items()}
+    query = model.insert(**parameters(*fields))
+    return Statement(query.on_conflict(conflict_target=[fields[k] for k in keys], update=update))
+
+
 def columns(model: type[peewee.Model], record: type[Any]) -> list[peewee.Field]:
     """The model's columns that fill `record`, a dataclass or a struct, in order."""
     return [getattr(model, name) for name in record.__match_args__]

@@ -124,7 +124,7 @@ def rewind(database: Database, search_ids: Sequence[int], began: float) -> int:
     for batch in batches(search_ids):
         with database.write():
             rewound = [id_ for (id_,) in database.rows(_REWIND, ids=list(batch), began=began)]
-            dead_letters.drop(database, rewound)
+            database.change(dead_letters.DROP, ids=rewound)
             database.change(_STAMP, ids=list(batch), began=began)
         count += len(rewound)
     return count

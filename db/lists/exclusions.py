@@ -27,9 +27,9 @@ def store(database: Database, lists: Sequence[ContactList]) -> None:
     """Before any job names them. Lists that no job names any more are dropped."""
     if not lists:
         return
-    stored = (Filter.decode(text).exclude for (text,) in database.rows(_JOBS_FILTERS))
+    stored = (Filter.decode(text).exclude for text in database.column(_JOBS_FILTERS))
     in_use = {each.digest for of_a_job in (*stored, lists) for each in of_a_job}
-    for digest in {digest for (digest,) in database.rows(_DIGESTS)} - in_use:
+    for digest in set(database.column(_DIGESTS)) - in_use:
         with database.write():
             database.change(_DROP, digest=digest)
     for each in lists:
@@ -50,4 +50,4 @@ def with_keys(database: Database, listed: ContactList) -> ContactList:
 
 
 def among_stored(database: Database, listed: ContactList, keys: list[str]) -> frozenset[str]:
-    return frozenset(key for (key,) in database.rows(_AMONG, digest=listed.digest, keys=keys))
+    return frozenset(database.column(_AMONG, digest=listed.digest, keys=keys))

@@ -111,8 +111,7 @@ class FilterCheck:
 def widespread(database: Database, domains: Sequence[str | None] | None) -> set[str]:
     """Those of these domains, or of all, that the stored businesses show to be chains'."""
     statement = _ALL_WIDESPREAD if domains is None else _THESE_WIDESPREAD
-    rows = database.rows(statement, domains=list(filter(None, domains or ())))
-    return {domain for (domain,) in rows}
+    return set(database.column(statement, domains=list(filter(None, domains or ()))))
 
 
 def _keys(database: Database, listed: ContactList, few: Sequence[CheckedRow] | None) -> Set[str]:

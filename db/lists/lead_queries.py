@@ -60,7 +60,7 @@ def some(database: Database, choice: Choice, start: int, count: int) -> list[Lea
 
 
 def one(database: Database, ypid: str) -> Lead | None:
-    ids = [id_ for (id_,) in database.rows(_ID, ypid=ypid)]
+    ids = database.column(_ID, ypid=ypid)
     return next(_leads(database, Choice(), ids, None), None)
 
 
@@ -75,13 +75,13 @@ def count_with_email(database: Database, choice: Choice) -> int:
 def searches_that_found(database: Database, choice: Choice) -> list[int]:
     listed = CompanyRow.select(CompanyRow.ypid).where(among(CompanyRow.id, "ids"))
     query = Sighting.select(Sighting.target_id).distinct().where(Sighting.ypid.in_(listed))
-    return [id_ for (id_,) in database.rows(Statement(query), ids=_listings(choice))]
+    return database.column(Statement(query), ids=_listings(choice))
 
 
 def _count_lacking(database: Database, choice: Choice, column: Any) -> int:
     """A merged row has a value if any of its listings does."""
     query = CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"), column.is_null())
-    lacking = {id_ for (id_,) in database.rows(Statement(query), ids=_listings(choice))}
+    lacking = set(database.column(Statement(query), ids=_listings(choice)))
     return sum(lacking.issuperset(choice.listings.get(id_, [id_])) for id_ in choice.ids)
 
 

@@ -89,7 +89,7 @@ class ClaimOrder:
     def visits(self, at_once: int) -> list[int]:
         """The websites to visit now: `at_once` in all, and one on a host, across all machines."""
         database = self._database
-        now, busy = database.now(), [host for (host,) in database.rows(_BEING_VISITED)]
+        now, busy = database.now(), database.column(_BEING_VISITED)
         chosen: dict[str, int] = {}
         while (room := at_once - len(busy) - len(chosen)) > 0:
             rows = database.rows(self._websites, now=now, busy=[*busy, *chosen], most=room)

@@ -3,11 +3,11 @@
 import collections
 from collections.abc import Mapping
 
-from peewee import EXCLUDED, fn
+from peewee import fn
 
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
-from scrape_yp.db.engine.statement import Parameter, Statement, parameters
+from scrape_yp.db.engine.statement import Parameter, Statement, upsert
 from scrape_yp.db.models import Counter
 
 WEBSITES = "(websites)"  # stands for all of their hosts
@@ -16,12 +16,7 @@ PAGES = "pages"
 FINISHED = "finished"
 BLANK = "blank."  # plus a field or a part of the page: how many cards in a row have lacked it
 
-_ADD = Statement(
-    Counter.insert(**parameters("host", "name", "value")).on_conflict(
-        conflict_target=[Counter.host, Counter.name],
-        update={Counter.value: Counter.value + EXCLUDED.value},
-    )
-)
+_ADD = upsert(Counter, adding=True)
 _END_STREAKS = Statement(
     Counter.delete().where(Counter.host == Parameter("host"), among(Counter.name, "names"))
 )

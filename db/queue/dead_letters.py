@@ -4,7 +4,6 @@ The writes here run inside the caller's transaction.
 """
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from peewee import fn
@@ -37,7 +36,7 @@ _POST = Statement(
         **parameters("outcome", "page", "created_at"),
     )
 )
-_DROP = Statement(DeadLetter.delete().where(among(DeadLetter.target_id, "ids")))
+DROP = Statement(DeadLetter.delete().where(among(DeadLetter.target_id, "ids")))
 _PAGE = Statement(DeadLetter.select(DeadLetter.page).where(DeadLetter.target_id == Parameter("id")))
 _DROP_OLD_PAGE = Statement(
     DeadLetter.update(page=None).where(
@@ -67,7 +66,3 @@ def post(database: Database, target_id: int, outcome: Outcome, page: bytes | Non
     kept = page[:PAGE_BYTES_KEPT] if page else None
     database.change(_POST, id=target_id, outcome=outcome, page=kept, created_at=database.now())
     database.change(_DROP_OLD_PAGE)
-
-
-def drop(database: Database, target_ids: Sequence[int]) -> None:
-    database.change(_DROP, ids=list(target_ids))

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 from peewee import SQL, Case, fn
 
-from scrape_yp.db.engine.connection import Database, batches
+from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among, greatest, least
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
-from scrape_yp.db.models import Target, UnorderedCategory
+from scrape_yp.db.models import JobTarget, Target, UnorderedCategory
 from scrape_yp.db.queue import job_targets
 from scrape_yp.db.queue.transitions import REOPENED
 from scrape_yp.db.records import Claim, Outcome
@@ -50,6 +50,11 @@ _START_CHECK = Statement(
     Target.update(**REOPENED, is_a_check=True)
     .where(Target.id.in_(_BEST_CHECK))
     .returning(Target.id)
+)
+_JOBS_NAMING = Statement(
+    JobTarget.select(JobTarget.job_id).where(
+        JobTarget.target_id == Parameter("id"), JobTarget.is_named
+    )
 )
 _REOPEN_CATEGORY = Statement(Target.update(**REOPENED).where(_OF_CATEGORY, _STOPPED))
 _FREE_CATEGORY = Statement(Target.update(edge=None).where(_OF_CATEGORY))
@@ -93,10 +98,9 @@ def after_end(database: Database, claim: Claim) -> None:
     if not stopped or True in unfinished or (unfinished and stopped < _FIRST_CHECK_AFTER):
         return
     if database.value(_CHECKS_PASSED, edge=claim.edge) < _FEWEST_CHECKS + stopped // _ANOTHER_EVERY:
-        check = [id_ for (id_,) in database.rows(_START_CHECK, edge=claim.edge)]
-        for job_id in job_targets.naming(
-            database, claim.id
-        ):  # the check may be another job's search
+        check = database.column(_START_CHECK, edge=claim.edge)
+        # The check may be another job's search.
+        for job_id in database.column(_JOBS_NAMING, id=claim.id):
             job_targets.FOR_THESE.begin(database, job_id, ids=check)
 
 
@@ -110,11 +114,7 @@ def distrust(database: Database, claim: Claim) -> None:
 
 def read_to_the_end(database: Database, search_ids: Sequence[int]) -> int:
     """Returns how many of them had stopped, and now go on."""
-    reopened = 0
-    for batch in batches(search_ids):
-        with database.write():
-            database.change(_FREE, ids=list(batch))
-            reopened += database.change(_REOPEN_FREED, ids=list(batch))
+    _, reopened = database.change_in_batches(search_ids, _FREE, _REOPEN_FREED)
     return reopened
 
 

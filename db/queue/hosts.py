@@ -81,12 +81,12 @@ def robots_text(database: Database, name: str) -> str:
 
 def once_good_paths(database: Database) -> list[str]:
     """The first pages of a few targets that have listed businesses."""
-    return [path for (path,) in database.rows(_ONCE_GOOD)]
+    return database.column(_ONCE_GOOD)
 
 
 def business_paths(database: Database) -> list[str]:
     """The own pages of a few stored businesses."""
-    return [urlsplit(url).path for (url,) in database.rows(_NEWEST_BUSINESSES)]
+    return [urlsplit(url).path for url in database.column(_NEWEST_BUSINESSES)]
 
 
 def rates(database: Database) -> dict[str, float]:

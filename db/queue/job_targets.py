@@ -19,11 +19,6 @@ IS_OPEN_READING = Reading.ended.is_null() & ~fn.EXISTS(
     _Later.select(_Later.id).where(_Later.job_id == Reading.job_id, _Later.id > Reading.id)
 )
 OPEN_JOBS = Reading.select(Reading.job_id).where(IS_OPEN_READING)
-_NAMING = Statement(
-    JobTarget.select(JobTarget.job_id).where(
-        JobTarget.target_id == Parameter("id"), JobTarget.is_named
-    )
-)
 
 
 class Waiting:
@@ -43,8 +38,3 @@ class Waiting:
 
 
 FOR_THESE = Waiting(among(Target.id, "ids"))
-
-
-def naming(database: Database, search_id: int) -> list[int]:
-    """The ids of the jobs that have this search as one of their own."""
-    return [id_ for (id_,) in database.rows(_NAMING, id=search_id)]

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from peewee import fn
 
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.engine.statement import Parameter, Statement, columns, parameters
+from scrape_yp.db.engine.statement import Parameter, Statement, columns, upsert
 from scrape_yp.db.models import Target, Worker
 from scrape_yp.db.queue import dead_letters, edges
 from scrape_yp.db.queue.transitions import BACK_IN_QUEUE, FINISHED
@@ -55,11 +55,7 @@ _EXPIRED = _IN_PROGRESS & (
 )
 _TOO_FAR_OFF = (Target.status == Status.PLANNED) & (Target.not_before > Parameter("due"))
 
-_BEAT_WORKER = Statement(
-    Worker.insert(
-        **parameters("id", "machine", "pid_space", "pid", "started", "heartbeat_at", "activity")
-    ).on_conflict(conflict_target=[Worker.id], preserve=[Worker.heartbeat_at, Worker.activity])
-)
+_BEAT_WORKER = upsert(Worker)
 _BEAT_CLAIM = Statement(
     Target.update(heartbeat_at=Parameter("now")).where(
         _THIS, Target.claim_token == Parameter("token")
@@ -105,9 +101,9 @@ def reap_worker(database: Database, worker_id: str, crash: Crash | None = None) 
     with database.write():
         if crash:
             _blame(database, crash)
-        reaped = database.rows(_REAP_WORKER, worker=worker_id, due=database.now())
+        paths = database.column(_REAP_WORKER, worker=worker_id, due=database.now())
         database.change(_FORGET, worker=worker_id)
-    return [path for (path,) in reaped]
+    return paths
 
 
 def any_expired(database: Database, lease: float) -> bool:
@@ -118,8 +114,7 @@ def reap_expired(database: Database, lease: float) -> list[str]:
     """Put back the targets whose lease ran out. Returns their paths."""
     with database.write():  # asks again: a holder may have finished or beaten since `any_expired`
         now = database.now()
-        reaped = database.rows(_REAP_EXPIRED, now=now, lease=lease, due=now)
-    return [path for (path,) in reaped]
+        return database.column(_REAP_EXPIRED, now=now, lease=lease, due=now)
 
 
 def pull_in_retries(database: Database, longest_delay: float) -> None:

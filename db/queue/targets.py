@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import asdict
 from peewee import Case, fn
 
 from scrape_yp.db.engine.connection import Database, batches
@@ -9,12 +10,7 @@ from scrape_yp.db.engine.dialect import among, greatest, new_id
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import JobRow, JobTarget, RetiredId, Sighting, Target
 from scrape_yp.db.queue import dead_letters, edges, job_targets
-from scrape_yp.db.queue.transitions import (
-    CLEAN_SLATE,
-    FINISHED,
-    FROM_THE_START,
-    REOPENED,
-)
+from scrape_yp.db.queue.transitions import CLEAN_SLATE, FINISHED, FROM_THE_START, REOPENED
 from scrape_yp.db.records import GIVEN_UP, Kind, Outcome, Search, Status
 
 NEW_ID = new_id(
@@ -38,7 +34,6 @@ _INSERT = Statement(
         **parameters("path", "category", "place", "page_target"),
     ).on_conflict_ignore()
 )
-_IDS = Statement(Target.select(Target.id).where(among(Target.path, "paths")))
 _PATHS = Statement(Target.select(Target.id, Target.path).where(_SEARCH))
 _NEVER_FOUND = Statement(
     Target.select(Target.id).where(Target.status.in_(GIVEN_UP), Target.last_listing_id.is_null())
@@ -86,23 +81,10 @@ def add(database: Database, searches: Sequence[Search], page_limit: int) -> int:
     """Queue those of the searches that are new, and return how many that is."""
     new = 0
     for batch in batches(searches):
-        rows = [
-            {
-                "path": s.path,
-                "category": s.category,
-                "place": s.place,
-                "edge": s.edge,
-                "page_target": page_limit,
-            }
-            for s in batch
-        ]
+        rows = [asdict(search) | {"page_target": page_limit} for search in batch]
         with database.write():
             new += database.change_many(_INSERT, rows)
     return new
-
-
-def find(database: Database, paths: Sequence[str]) -> list[int]:
-    return [id_ for (id_,) in database.rows(_IDS, paths=list(paths))]
 
 
 def search_paths(database: Database) -> Iterator[tuple[int, str]]:
@@ -112,7 +94,7 @@ def search_paths(database: Database) -> Iterator[tuple[int, str]]:
 
 def never_found(database: Database) -> set[int]:
     """The ids of those that failed without having listed anything."""
-    return {id_ for (id_,) in database.rows(_NEVER_FOUND)}
+    return set(database.column(_NEVER_FOUND))
 
 
 def all_search_ids(database: Database) -> list[int]:
@@ -127,21 +109,13 @@ def limit(
     Unless it is `for_all_jobs`, an unfinished job that needs more pages of a search gets them.
     """
     statement = _SET_LIMIT if for_all_jobs else _SET_JOBS_LIMIT
-    changed = reopened = 0
-    for batch in batches(search_ids):
-        with database.write():
-            changed += database.change(statement, ids=list(batch), pages=pages)
-            reopened += database.change(_UNCAP, ids=list(batch))
+    changed, reopened = database.change_in_batches(search_ids, statement, _UNCAP, pages=pages)
     return changed, reopened
 
 
 def restore(database: Database, search_ids: Sequence[int]) -> int:
     """Put those that were removed half-way back in the queue. Returns how many."""
-    count = 0
-    for batch in batches(search_ids):
-        with database.write():
-            count += database.change(_RESTORE, ids=list(batch))
-    return count
+    return sum(database.change_in_batches(search_ids, _RESTORE))
 
 
 def remove(database: Database, ids: Sequence[int]) -> int:
@@ -149,14 +123,10 @@ def remove(database: Database, ids: Sequence[int]) -> int:
 
     A search that has found something stays, as DONE, so that exports still know what it found.
     """
-    count = 0
-    for batch in batches(ids):
-        with database.write():
-            dead_letters.drop(database, batch)
-            now = database.now()
-            count += database.change(_CALL_OFF, ids=list(batch), status=Status.DONE, now=now)
-            count += database.change(_REMOVE, ids=list(batch))
-    return count
+    _, called_off, removed = database.change_in_batches(
+        ids, dead_letters.DROP, _CALL_OFF, _REMOVE, status=Status.DONE, now=database.now()
+    )
+    return called_off + removed
 
 
 def forget_empty(database: Database, search_ids: Sequence[int]) -> int:
@@ -170,10 +140,5 @@ def reset(database: Database, ids: Sequence[int]) -> int:
 
     A short search whose cursor points back at its first page starts afresh.
     """
-    count = 0
-    for batch in batches(ids):
-        with database.write():
-            database.change(_RESTART, ids=list(batch))
-            count += database.change(_RESET, ids=list(batch))
-            dead_letters.drop(database, batch)
+    _, count, _ = database.change_in_batches(ids, _RESTART, _RESET, dead_letters.DROP)
     return count

@@ -117,7 +117,7 @@ def with_follow_ups(database: Database, search_ids: Ids) -> Ids:
     if search_ids is None:
         return None
     statement = Statement(Target.select(Target.id).where(WITH_FOLLOW_UPS))
-    return [id_ for (id_,) in database.rows(statement, ids=list(search_ids))]
+    return database.column(statement, ids=list(search_ids))
 
 
 def due(database: Database, at_most: int) -> int:

@@ -1,23 +1,15 @@
 """Pages and new businesses over time, in steps of a few seconds. A week of them is kept."""
 
-from peewee import EXCLUDED, fn
+from peewee import fn
 
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.engine.statement import Parameter, Statement, parameters
+from scrape_yp.db.engine.statement import Parameter, Statement, upsert
 from scrape_yp.db.models import TimelineRow
 
 STEP = 5  # seconds
 _KEPT = 7 * 86400
 
-_NOTE = Statement(
-    TimelineRow.insert(**parameters("at", "pages", "companies")).on_conflict(
-        conflict_target=[TimelineRow.at],
-        update={
-            TimelineRow.pages: TimelineRow.pages + EXCLUDED.pages,
-            TimelineRow.companies: TimelineRow.companies + EXCLUDED.companies,
-        },
-    )
-)
+_NOTE = upsert(TimelineRow, adding=True)
 _FORGET = Statement(TimelineRow.delete().where(TimelineRow.at < Parameter("before")))
 _FIRST = Statement(
     TimelineRow.select(fn.MIN(TimelineRow.at)).where(TimelineRow.at >= Parameter("since"))

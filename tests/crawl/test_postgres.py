@@ -17,7 +17,7 @@ from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import fetched_again, over_budget
 from scrape_yp.practice.relay import Relay
 from scrape_yp.settings import Settings
-from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port, page, until
+from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port, page, target_ids, until
 
 pytestmark = pytest.mark.two_workers
 
@@ -190,4 +190,4 @@ def test_a_read_on_a_connection_that_was_lost_while_idle_makes_a_new_one(postgre
         targets.add(idle, [Search("/a/b", "b", "a")], 1)
         (pid,) = idle.engine.execute_sql("SELECT pg_backend_pid()").fetchone()
         other.engine.execute_sql("SELECT pg_terminate_backend(%s, 5000)", [pid])
-        assert targets.find(idle, ["/a/b"])
+        assert target_ids(idle, "/a/b")

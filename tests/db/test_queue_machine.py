@@ -17,7 +17,7 @@ from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Deferral, Outcome, Search
 from scrape_yp.db.reports import overview
 from scrape_yp.leads.company import Company
-from tests.harness import save_page
+from tests.harness import save_page, target_ids
 
 WORKERS = st.sampled_from("ab")
 
@@ -30,7 +30,7 @@ class QueueMachine(RuleBasedStateMachine):
             database.engine.execute_sql(f"DELETE FROM {table}")
         searches = [Search(f"/p/{name}", "c", "p") for name in "xy"]
         targets.add(self.database, searches, 99)
-        ids = targets.find(self.database, [search.path for search in searches])
+        ids = target_ids(self.database, *(search.path for search in searches))
         self.cursor = dict.fromkeys(ids, 0)
         self.status = dict.fromkeys(ids, "PLANNED")
         self.holder = {}  # target id -> (worker, token)

@@ -18,7 +18,8 @@ from tests.harness import race
 
 def test_the_migrations_make_exactly_the_columns_of_the_models(database):
     tables = {m for m in vars(models).values() if isinstance(m, peewee.ModelBase)}
-    for model in tables - {peewee.Model, models.Migration}:
+    assert set(models.TABLES) == tables - {peewee.Model, models._Table, models.Migration}
+    for model in models.TABLES:
         made = {column.name for column in database.engine.get_columns(model._meta.table_name)}
         assert made == set(model._meta.columns)
     indexed = {index.columns[0] for index in database.engine.get_indexes("companies")} - {"id"}

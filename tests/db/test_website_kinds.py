@@ -11,7 +11,7 @@ from scrape_yp.leads.company import Address, Company, Finding, Listing
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.enqueue import enqueue
 from scrape_yp.targets.plan import Plan
-from tests.harness import save_page, stored_leads
+from tests.harness import save_page, stored_leads, target_ids
 
 
 def business(number, name, website, **fields):
@@ -112,11 +112,11 @@ def test_a_platforms_address_is_taken_back_and_the_detail_page_queued(database, 
 
     store(business(2, "Bella Nails", "bookme.example/bella"))
     assert [(c.email, c.website_status) for c in stored(database)] == [(None, None)] * 2
-    assert len(targets.find(database, ["/mip/1", "/mip/2"])) == 2
+    assert len(target_ids(database, "/mip/1", "/mip/2")) == 2
 
 
 def test_a_very_long_website_is_stored_and_not_visited(database, store):
     enqueue(database, Plan(lookups=(FollowUp.EMAILS,)))
     store(business(1, "Joe", "joe.example/" + "".join(map(str, range(0, 70_000, 77)))))
     assert Queue(database, "visitor", "websites").claim_visits(9) == []
-    assert len(targets.find(database, ["/mip/1"])) == 1
+    assert len(target_ids(database, "/mip/1")) == 1
