@@ -15,6 +15,7 @@ from pathlib import Path
 
 import psutil
 import psycopg
+from msgspec.structs import asdict
 
 from scrape_yp.db import page_writes
 from scrape_yp.db.engine.statement import Statement
@@ -22,7 +23,6 @@ from scrape_yp.db.lists import lead_queries
 from scrape_yp.db.lists.choice import choose
 from scrape_yp.db.models import Target
 from scrape_yp.db.records import Cursor
-from scrape_yp.export.rows import company_json
 from scrape_yp.leads.company import COMPANY_FIELDS, Listing
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice.drill.subject import is_running
@@ -249,7 +249,7 @@ class Program:
         searches = [s for s in directory.searches() if not paths or s.path in paths]
         assert {search.path for search in searches} >= set(paths)
         lookups = Request(**asked).lookups
-        truth = [company_json(c) for _, c in sorted(directory.truth(searches, lookups).items())]
+        truth = [asdict(c) for _, c in sorted(directory.truth(searches, lookups).items())]
         rows = [{name: row[name] for name in COMPANY_FIELDS} for row in self.exported()]
         assert sorted(rows, key=lambda row: row["ypid"]) == json.loads(json.dumps(truth))
         pages = sum(-(-len(directory.results(search.path)) // 30) for search in searches)

@@ -1,5 +1,6 @@
 """Saving businesses, and which search found which."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
@@ -42,24 +43,17 @@ _OWNERS = _SELECT.where(
 _OWNERS_ON_DOMAIN = Statement(_OWNERS.where(CompanyRow.domain == Parameter("domain")))
 _OWNERS_WITHOUT_DOMAIN = Statement(_OWNERS.where(CompanyRow.domain.is_null()))
 _ON_DOMAIN = Statement(_SELECT.where(CompanyRow.domain == Parameter("domain")))
+_BESIDE_A_COMPANY = ("email", "finding", "other_contacts")  # what else `_to_row` gives
 _INSERT = Statement(
     CompanyRow.insert(
-        **parameters(*COMPANY_FIELDS, "email", "finding", "other_contacts", "detailed_at"),
+        **parameters(*COMPANY_FIELDS, *_BESIDE_A_COMPANY, "detailed_at"),
         first_seen=Parameter("now"),
         last_seen=Parameter("now"),
     )
 )
 _UPDATE = Statement(
     CompanyRow.update(
-        **parameters(
-            *COMPANY_FIELDS[1:],
-            "email",
-            "finding",
-            "other_contacts",
-            "shown",
-            "changes",
-            "changed_at",
-        )
+        **parameters(*COMPANY_FIELDS[1:], *_BESIDE_A_COMPANY, "shown", "changes", "changed_at")
     ).where(CompanyRow.ypid == Parameter("ypid"))
 )
 _SEEN_AGAIN = Statement(
@@ -90,6 +84,11 @@ _SIGHTED = Statement(
 )
 _NEWEST = Statement(CompanyRow.select(fn.MAX(CompanyRow.id)))
 _COUNT = Statement(CompanyRow.select(fn.COUNT(SQL("*"))))
+_CATEGORIES = Statement(
+    CompanyRow.select(CompanyRow.categories, fn.COUNT(SQL("*")))
+    .where(CompanyRow.categories.is_null(False), CompanyRow.id > Parameter("after"))
+    .group_by(CompanyRow.categories)
+)
 _COUNT_FOUND = Statement(
     Sighting.select(fn.COUNT(Sighting.ypid.distinct())).where(among(Sighting.target_id, "ids"))
 )
@@ -115,18 +114,11 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     new = [_to_row(entry) | times for y, entry in current.items() if y not in stored]
     database.change_many(_INSERT, new)
     if stored:
-        watched = changes.ON_CARDS if is_card else changes.ON_PAGES
-        revised = (
-            changes.recorded(
-                was,
-                current[ypid],
-                watched if is_card or was.shown else (),
-                now,
-                claim.reading_began,
-            )
-            for ypid, was in stored.items()
-            if current[ypid] != was
-        )
+        revised = []
+        for ypid, was in stored.items():
+            if current[ypid] != was:
+                watched = changes.ON_CARDS if is_card else changes.ON_PAGES if was.shown else ()
+                revised += [changes.recorded(was, current[ypid], watched, now, claim.reading_began)]
         update(database, revised)
         database.change(_SEEN_AGAIN, ypids=list(stored), is_card=is_card, **times)
     if is_card:
@@ -201,6 +193,15 @@ def count(database: Database, search_ids: Sequence[int] | None = None) -> int:
     """Of all, or of those that these searches found."""
     statement = _COUNT if search_ids is None else _COUNT_FOUND
     return int(database.value(statement, ids=list(search_ids or ())))
+
+
+def categories(database: Database, newest: int | None = None) -> Counter[str]:
+    """How many businesses, of all or of the `newest`, are listed under each."""
+    after = 0 if newest is None else newest_id(database) - newest
+    counts = Counter[str]()
+    for names, count in database.stream(_CATEGORIES, after=after):
+        counts.update(dict.fromkeys(read_list(names), count))
+    return counts
 
 
 def newest_id(database: Database) -> int:

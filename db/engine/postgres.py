@@ -9,7 +9,7 @@ import peewee
 import psycopg
 from psycopg import errors, sql
 
-from scrape_yp.db.engine import postgres_errors, postgres_layout
+from scrape_yp.db.engine import postgres_errors
 from scrape_yp.db.engine.connection import Database, Row
 from scrape_yp.db.engine.statement import Statement
 from scrape_yp.errors import DatabaseAway, StorageError
@@ -27,6 +27,17 @@ _LINK = {
     "client_encoding": "UTF8",
 }
 _SESSION = "SET synchronous_commit = on; SET jit = off; SET work_mem = '128MB'"
+# New tables go in the first schema of the search path, which is the role's own if it has one.
+# Ours may be further along, so the session keeps to the schema that has them.
+_FIND_OUR_SCHEMA = (
+    "SELECT set_config('search_path', relnamespace::regnamespace::text, false) "
+    "FROM pg_class WHERE oid = to_regclass('yp_targets')"
+)
+_SCHEMAS = (
+    "SELECT schemaname, schemaname = current_schema() FROM pg_tables "
+    "WHERE tablename = 'yp_targets' ORDER BY 1"
+)
+_ANY_TEXT = ("UTF8", "SQL_ASCII")  # the second stores whatever bytes it is given
 
 
 class Postgres(Database):
@@ -60,7 +71,7 @@ class Postgres(Database):
     def write(self, *, alone: bool = True) -> Iterator[None]:
         turn = f"; SELECT pg_advisory_xact_lock({_WRITE_LOCK})" if alone else ""
         with self._transaction(f"BEGIN ISOLATION LEVEL READ COMMITTED; {self._limits}{turn}"):
-            postgres_layout.check_encoding(self._connection(), self.name)
+            self._check_encoding()
             yield
 
     @contextmanager
@@ -72,7 +83,7 @@ class Postgres(Database):
     def schema_access(self, *, to_change: bool) -> Iterator[None]:
         if not to_change:
             with self.snapshot(), self._explained():
-                self.warning = postgres_layout.survey(self._connection(), self.name)
+                self.warning = self._survey()
                 yield
             return
         self._run(f"SELECT pg_advisory_lock({_WRITE_LOCK})")
@@ -133,6 +144,31 @@ class Postgres(Database):
             return str(error)
         return "ok"
 
+    def _survey(self) -> str | None:
+        """Returns a warning if there is no crawl where we look, but may be in another schema."""
+        schemas = dict(self._run(_SCHEMAS).fetchall())
+        others = [schema for schema, is_ours in schemas.items() if not is_ours]
+        if len(others) == len(schemas):  # otherwise its data can still be read, and moved
+            self._check_encoding()
+        elif self._run("SELECT 1 FROM yp_targets LIMIT 1").fetchall():
+            return None
+        if not others:
+            return None
+        return (
+            f"{self.name} has no crawl in this role's schema, but has our tables in "
+            f"{', '.join(others)}. To use those, end db with ?options=-csearch_path%3D{others[0]}"
+        )
+
+    def _check_encoding(self) -> None:
+        encoding = self._connection().info.parameter_status("server_encoding")
+        if encoding not in _ANY_TEXT:
+            raise StorageError(
+                f"{self.name} has the encoding {encoding}, which cannot hold every business's "
+                "name. Make a database with: createdb --encoding=UTF8 --template=template0 "
+                "--locale=C NAME. If this one has a crawl, move it there with the commands backup "
+                "and copy."
+            )
+
     def _text(self, statement: Statement, rows: Iterable[Mapping[str, object]]) -> str:
         compiled = statement.compiled(self.engine)
         with self._explained():
@@ -147,7 +183,7 @@ class Postgres(Database):
         if self.engine.is_closed():
             if self._in_transaction:  # its rest must not run on a new connection
                 raise postgres_errors.away(self.name, "the connection was lost")
-            self.engine.connection().execute(f"{_SESSION}; {postgres_layout.FIND_OUR_SCHEMA}")
+            self.engine.connection().execute(f"{_SESSION}; {_FIND_OUR_SCHEMA}")
         connection: psycopg.Connection[Any] = self.engine.connection()
         return connection
 

@@ -2,12 +2,12 @@
 
 import collections
 import math
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from peewee import SQL, Case, Select, fn
 
-from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.connection import Database, Row
 from scrape_yp.db.engine.dialect import among, greatest, least
 from scrape_yp.db.engine.statement import Parameter, Statement
 from scrape_yp.db.models import JobTarget, Target
@@ -54,25 +54,13 @@ class _Count(NamedTuple):
     targets: int
 
 
-@dataclass(frozen=True, slots=True)
 class Census:
-    counts: list[_Count] = field(default_factory=list)
-
-    @property
-    def targets(self) -> Statuses:
-        return self._statuses(*Kind)
-
-    @property
-    def searches(self) -> Statuses:
-        return self._statuses(Kind.SEARCH)
-
-    @property
-    def details(self) -> Statuses:
-        return self._statuses(Kind.DETAIL)
-
-    @property
-    def websites(self) -> Statuses:
-        return self._statuses(Kind.WEBSITE)
+    def __init__(self, rows: Iterable[Row] = ()) -> None:
+        self.counts = list(map(_Count._make, rows))
+        self.targets = self._statuses(*Kind)
+        self.searches = self._statuses(Kind.SEARCH)
+        self.details = self._statuses(Kind.DETAIL)
+        self.websites = self._statuses(Kind.WEBSITE)
 
     @property
     def outcomes(self) -> dict[Outcome, int]:
@@ -99,11 +87,6 @@ def _mean(value: Any, outcome: Any) -> Statement:
     return Statement(Target.select(fn.AVG(value)).where(*state, Parameter("lots") > _LOT))
 
 
-def _lots_to_sample(searches: int) -> int:
-    """All of them, if there are few searches."""
-    return math.ceil(_LOTS * _SAMPLE / searches)
-
-
 def _count(status: Status, outcome: Outcome | None, kind: Kind) -> Any:
     state = Target.status == status, Target.outcome == outcome, Target.kind == kind
     return Target.select(fn.COUNT(SQL("*"))).where(*state)
@@ -119,9 +102,9 @@ _STATE = (Target.status, Target.outcome, Target.kind)
 
 # Counting each state's stretch of the index takes half as long as grouping the same rows.
 _OF_ALL = Statement(Select(columns=[_count(*state) for state in _STATES]))
-_OF_SOME = Statement(
-    Target.select(*_STATE, fn.COUNT(SQL("*"))).where(among(Target.id, "ids")).group_by(*_STATE)
-)
+_BY_STATE = Target.select(*_STATE, fn.COUNT(SQL("*"))).group_by(*_STATE)
+_OF_SOME = Statement(_BY_STATE.where(among(Target.id, "ids")))
+_OF_JOB = Statement(_BY_STATE.where(job_targets.WAITED_FOR))
 
 _STOPS_AT_EDGE = Target.edge.is_null(False) & ~Target.is_a_check
 _PAGES = fn.COALESCE(
@@ -148,9 +131,6 @@ _MEAN_LEFT_OF_JOB = _mean(
     _LISTS_LEFT + _BUSINESSES_LEFT * _PAGES_EACH.where(JobTarget.job_id == Parameter("job")),
     Target.outcome.is_null() & job_targets.WAITED_FOR,
 )
-_OF_JOB = Statement(
-    Target.select(*_STATE, fn.COUNT(SQL("*"))).where(job_targets.WAITED_FOR).group_by(*_STATE)
-)
 _PAGES_OF_JOB = Statement(
     Target.select(fn.SUM(Target.page_current)).where(
         job_targets.WAITED_FOR, Target.kind != Kind.WEBSITE, Target.saved_at >= Parameter("since")
@@ -161,13 +141,13 @@ _PAGES_OF_JOB = Statement(
 def take(database: Database, ids: Ids = None) -> Census:
     """Of all targets, or of these."""
     if ids is not None:
-        return Census([_Count(*row) for row in database.rows(_OF_SOME, ids=list(ids))])
+        return Census(database.rows(_OF_SOME, ids=list(ids)))
     (totals,) = database.rows(_OF_ALL)
-    return Census([_Count(*state, n) for state, n in zip(_STATES, totals, strict=True) if n])
+    return Census((*state, n) for state, n in zip(_STATES, totals, strict=True) if n)
 
 
 def of_job(database: Database, job_id: int) -> Census:
-    return Census([_Count(*row) for row in database.rows(_OF_JOB, job=job_id)])
+    return Census(database.rows(_OF_JOB, job=job_id))
 
 
 def pages_of_job(database: Database, job_id: int, since: float) -> int:
@@ -200,7 +180,7 @@ def _total(
     pages = 0.0
     for status, outcome, kind, targets in census.counts:
         if kind == Kind.SEARCH and status in statuses:
-            lots = _lots_to_sample(targets)
+            lots = math.ceil(_LOTS * _SAMPLE / targets)  # all of them, if there are few searches
             each = database.value(mean, status=status, outcome=outcome, lots=lots, **values)
             pages += targets * float(each or 0)
     return pages

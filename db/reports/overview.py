@@ -80,7 +80,6 @@ _RECORD = [
 _SEARCH = Target.kind == Kind.SEARCH
 _DONE = Target.status == Status.DONE
 _OF_DIRECTORY = Target.source == Source.YELLOWPAGES
-_UNFINISHED = Target.status.in_(UNFINISHED)
 _CONDITIONS = {
     Group.SEARCHES: _SEARCH,
     Group.GIVEN_UP: Target.status.in_(GIVEN_UP),
@@ -105,9 +104,10 @@ WITH_FOLLOW_UPS = (  # these searches, and the pages and websites of what they f
     | Target.path.in_(WEBSITES_OF_SEARCHES.where(_ANY_WEBSITE))
 )
 
+_WILL_RETRY = (Target.not_before > 0) & Target.last_error.is_null(False) & _OF_DIRECTORY
 _LATEST_ERROR = Statement(
     Target.select(Target.last_error)
-    .where(_UNFINISHED, Target.not_before > 0, Target.last_error.is_null(False), _OF_DIRECTORY)
+    .where(Target.status.in_(UNFINISHED), _WILL_RETRY)
     .order_by(Target.not_before.desc())
     .limit(1)
 )
@@ -141,12 +141,8 @@ def claimed(database: Database) -> dict[str, TargetRecord]:
 
 def retries(database: Database, limit: int) -> list[Row]:
     """The page, the due time and the error of the directory's retries that are due first."""
-    query = Target.select(Target.next_page_url, Target.not_before, Target.last_error).where(
-        Target.status == Status.PLANNED,
-        Target.not_before > 0,
-        Target.last_error.is_null(False),
-        _OF_DIRECTORY,
-    )
+    query = Target.select(Target.next_page_url, Target.not_before, Target.last_error)
+    query = query.where(Target.status == Status.PLANNED, _WILL_RETRY)
     return _ask(database, query.order_by(Target.not_before).limit(limit))
 
 

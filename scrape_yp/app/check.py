@@ -7,12 +7,13 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from msgspec.structs import asdict
+
 from scrape_yp.app.workspace import Tell, Workspace
 from scrape_yp.db.jobs import runs
 from scrape_yp.db.records import Search
 from scrape_yp.db.reports import overview
 from scrape_yp.errors import ExitCode, InputError, RunStopped
-from scrape_yp.export.rows import company_json
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.transport import check_ca_bundle
@@ -82,7 +83,7 @@ def parse(workspace: Workspace, file: BinaryIO, limit: Limit) -> Parsed:
     remarks = ["The page stops before its end. Save it again, whole."] if page.cut_short else []
     if page.unreadable_cards:
         remarks.append(f"{counted(page.unreadable_cards, 'card')} could not be read.")
-    companies = [company_json(listing.company) for listing in page.listings]
+    companies = [asdict(listing.company) for listing in page.listings]
     seen = {"kind": page.kind, "total": page.total, "has_next": page.has_next}
     return Parsed({**seen, "companies": companies}, remarks + yellowpages.warnings(page))
 

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from scrape_yp.app.export import take_lists
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db.businesses.categories import seen
+from scrape_yp.db.businesses import companies
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import follow_ups, runs
 from scrape_yp.db.jobs.follow_ups import Queued
@@ -174,7 +174,7 @@ def categories(
     if not workspace.exists():
         return matching(words, {})
     with workspace.open() as database:
-        return matching(words, seen(database, newest))
+        return matching(words, companies.categories(database, newest))
 
 
 def _plan_to_add(

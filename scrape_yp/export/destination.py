@@ -14,7 +14,7 @@ from scrape_yp.db.reports.overview import TargetRecord
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows, text_formats
 from scrape_yp.export.excel_limits import Written
-from scrape_yp.export.layouts import Layout, Table
+from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.lead import Lead
 from scrape_yp.settings import user_path
 from scrape_yp.spelling import file_name, option
@@ -76,36 +76,36 @@ class Destination:
     def write(self, leads: Iterable[Lead], searches: Iterable[TargetRecord] = ()) -> Exported:
         """Only a workbook has room for the `searches`."""
         is_json = self.plain or self.format == "jsonl"
-        table = Table(self.layout, rows.json_values if is_json else rows.cells)
+        crm, notes = self.layout.crm, list[str]()
+        table = self.layout.rows(leads, rows.json_values if is_json else rows.cells, notes.append)
         count, parts, lines, detours = 0, 0, list[str](), list[Path]()
         try:
-            for path, part in self._parts(table.rows(leads)):
+            for path, part in self._parts(table):
                 had_rows, before = path is not None and path.exists(), len(detours)
                 written = self._write_part(path, part, searches, detours.append)
                 count, parts = count + written.rows, parts + 1
                 lines += _told(path, written, had_rows, detours[before:])
-                if path and (crm := self.layout.crm):
+                if path and crm:
                     with explained(path):
                         lines += crm.size_notes([path, *detours[before:]][-1].stat().st_size)
         except BaseException as stop:
             for line in [*lines, _STOPPED] if self.path else ():  # the earlier parts are in place
                 stop.add_note(line)
             raise
-        if (crm := self.layout.crm) and count > crm.most_rows:
+        if crm and count > crm.most_rows:
             lines += [f"{crm.name} imports at most {crm.most_rows:,} rows from one file."]
         for stale in _parts_after(self.path, parts) if crm and self.path else ():
             lines += [f"{stale} is no part of this export. It was left as it is."]
-        return Exported(count, [*lines, *table.notes], bool(detours))
+        return Exported(count, [*lines, *notes], bool(detours))
 
     def _parts(self, table: Iterator[Any]) -> Iterator[tuple[Path | None, Iterable[Any]]]:
         """What a CRM cannot take at once goes on in leads-2.csv."""
         path, crm = self.path, self.layout.crm
-        yield path, itertools.islice(table, crm.most_rows if crm and path else None)
+        most = crm.most_rows if crm and path else None
+        yield path, itertools.islice(table, most)
         for number, first in enumerate(table, 2):
             assert path is not None
-            assert crm is not None
-            rest = itertools.islice(table, crm.most_rows - 1)
-            yield _part(path, number), itertools.chain([first], rest)
+            yield _part(path, number), itertools.islice(itertools.chain([first], table), most)
 
     def _write_part(
         self,

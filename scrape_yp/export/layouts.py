@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from scrape_yp.errors import InputError
-from scrape_yp.export.crms import CRMS, Crm
+from scrape_yp.export.crms import CRMS, Crm, Note
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.lead import Lead
 from scrape_yp.spelling import as_in, option
@@ -37,27 +37,20 @@ class Layout:
     def headings(self) -> tuple[str, ...]:
         return (*self.titles, *(self.crm.constants if self.crm else ()))
 
-
-class Table:
-    """The rows of one export, which may fill several files."""
-
-    def __init__(self, layout: Layout, values_of: Callable[[Lead], list[Any]]) -> None:
-        self._layout = layout
-        self._values_of = values_of
-        self.notes: list[str] = []  # complete once every row has been taken
-
-    def rows(self, leads: Iterable[Lead]) -> Iterator[list[Any]]:
-        fields, crm = self._layout.fields, self._layout.crm
-        whole = map(self._values_of, crm.adapt(leads, self.notes.append) if crm else leads)
-        if fields == COLUMNS:
+    def rows(
+        self, leads: Iterable[Lead], values_of: Callable[[Lead], list[Any]], note: Note
+    ) -> Iterator[list[Any]]:
+        """The notes are complete once every row has been taken."""
+        whole = map(values_of, self.crm.adapt(leads, note) if self.crm else leads)
+        if self.fields == COLUMNS:
             return whole
-        positions = list(map(COLUMNS.index, fields))
+        positions = list(map(COLUMNS.index, self.fields))
         rows = ([values[position] for position in positions] for values in whole)
-        return (self._for_crm(row, crm) for row in rows) if crm else rows
+        return (self._for_crm(row, self.crm) for row in rows) if self.crm else rows
 
     def _for_crm(self, row: list[Any], crm: Crm) -> list[Any]:
         for heading, most in crm.longest.items():
-            position = self._layout.titles.index(heading)
+            position = self.titles.index(heading)
             row[position] = row[position] and row[position][:most]
         return [*row, *crm.constants.values()]
 

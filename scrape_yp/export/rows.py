@@ -6,11 +6,11 @@ from operator import attrgetter
 from typing import Any
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from scrape_yp.leads.changes import Change, Value
 from scrape_yp.leads.columns import Kind
-from scrape_yp.leads.company import COMPANY_FIELDS, Company
+from scrape_yp.leads.company import COMPANY_FIELDS
 from scrape_yp.leads.lead import LEAD_COLUMNS, Lead
 from scrape_yp.words import tidy
 
@@ -22,10 +22,6 @@ _PHONES = [n for n, column in enumerate(LEAD_COLUMNS.values()) if column.kind is
 _TIMES = [n for n, column in enumerate(LEAD_COLUMNS.values()) if column.kind is Kind.TIME]
 _LISTS = [n for n, column in enumerate(LEAD_COLUMNS.values()) if column.holds is tuple]
 _CHANGES = COLUMNS.index("changes")
-
-
-def company_json(company: Company) -> dict[str, object]:
-    return dict(zip(COMPANY_FIELDS, astuple(company), strict=True))
 
 
 def lead_json(lead: Lead) -> dict[str, object]:

@@ -27,11 +27,8 @@ def area_of(near: str | None, miles: object, counties: Sequence[str]) -> Area | 
         )
     found = tuple(dict.fromkeys(map(county_names.county_of, counties)))
     names = [f"in {county}, {state}" for county, state in found]
-    notes = tuple(
-        county_names.note_on_namesake(text)
-        for text in dict.fromkeys(counties)
-        if (city := county_names.namesake_of(text)) and city not in found
-    )
+    on_each = (county_names.note_on_namesake(text, found) for text in dict.fromkeys(counties))
+    notes = tuple(filter(None, on_each))
     if near is None:
         return Area(" or ".join(names), counties=found, notes=notes) if found else None
     if not (isinstance(miles, Real) and 0 < (radius := float(miles)) <= MAX_MILES):

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Container
 from functools import cache
 
 from scrape_yp.errors import InputError
@@ -82,19 +83,16 @@ def is_other_name(name: str, state: str) -> bool:
     return zips.letters(name) in map(zips.letters, _ALSO_CALLED.get(state, ()))
 
 
-def namesake_of(text: str) -> Named | None:
-    """The city that a bare name might have meant, which is no part of the county of that name."""
+def note_on_namesake(text: str, named: Container[Named]) -> str | None:
+    """If a bare name might have meant a city that is no part of its county, and is not `named`."""
     name, state = _name_and_state(text)
-    city = called(f"{name} city", state) or ""
-    is_another = city != called(name, state) and city in counties.in_state(state)
-    return (city, state) if is_another and _CITY.search(city) else None
-
-
-def note_on_namesake(text: str) -> str:
-    name, state = _name_and_state(text)
+    county, city = called(name, state), called(f"{name} city", state) or ""
+    is_another = city != county and city in counties.in_state(state) and _CITY.search(city)
+    if not is_another or (city, state) in named:
+        return None
     return (
-        f'"{name}, {state}" is taken as {called(name, state)}. The city of that name is separate '
-        f'from the county. For the city, write "{called(f"{name} city", state)}, {state}".'
+        f'"{name}, {state}" is taken as {county}. The city of that name is separate from the '
+        f'county. For the city, write "{city}, {state}".'
     )
 
 

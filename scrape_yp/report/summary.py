@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
-from scrape_yp.db.businesses import categories, websites
+from scrape_yp.db.businesses import companies, websites
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.queue import edges
@@ -98,7 +98,7 @@ def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> 
 
 def suggester(database: Database) -> Callable[[str], str]:
     """For a category that gave nothing: a question that offers the nearest, if any is near."""
-    seen = cache(partial(categories.seen, database, _SAMPLE))
+    seen = cache(partial(companies.categories, database, _SAMPLE))
     return cache(lambda category: _nearest(category, seen()))
 
 

@@ -4,7 +4,7 @@ import difflib
 import ipaddress
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -113,7 +113,9 @@ def _read_config(path: Path) -> dict[str, Any]:
 
 def _convert(name: str, value: object, source: str) -> Any:
     if name not in FIELDS:
-        raise InputError(f"{source} is not a setting.{_suggestion(name, FIELDS)}")
+        close = difflib.get_close_matches(name, FIELDS, n=1)
+        cure = f"Did you mean {close[0]}?" if close else "`crawl --help` lists them all."
+        raise InputError(f"{source} is not a setting. {cure}")
     if name in PATHS and isinstance(value, str) and value:
         if re.search("[\b\t\n\f\r]", value):  # as TOML reads the \t of "C:\temp"
             raise InputError(f"{source} has a tab or a line break in it. {_SINGLE_QUOTES}")
@@ -163,11 +165,6 @@ def _wanted(kind: inspect.Type) -> str:
         case inspect.DictType(value_type=item):
             return f"HOST=RATE pairs, each rate {_wanted(item)}"
     return "some text"
-
-
-def _suggestion(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, known, n=1)
-    return f" Did you mean {close[0]}?" if close else " `crawl --help` lists them all."
 
 
 def _check(settings: Settings) -> None:

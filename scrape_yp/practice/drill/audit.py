@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from scrape_yp.export.rows import company_json
+from msgspec.structs import asdict
+
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.ports import Hit
@@ -125,7 +126,7 @@ def _without_thawed(times: list[float], thaws: Sequence[float]) -> list[float]:
 
 def _matches(row: Mapping[str, Any], company: Company | None) -> bool:
     exported = {name: row.get(name) for name in COMPANY_FIELDS}
-    return company is not None and exported == json.loads(json.dumps(company_json(company)))
+    return company is not None and exported == json.loads(json.dumps(asdict(company)))
 
 
 def _at_most(name: str, found: int, allowed: int = 0, *, seen: bool) -> Check:
