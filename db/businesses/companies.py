@@ -114,11 +114,12 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     new = [_to_row(entry) | times for y, entry in current.items() if y not in stored]
     database.change_many(_INSERT, new)
     if stored:
+        watched = changes.ON_CARDS if is_card else changes.ON_PAGES
         revised = []
         for ypid, was in stored.items():
-            if current[ypid] != was:
-                watched = changes.ON_CARDS if is_card else changes.ON_PAGES if was.shown else ()
-                revised += [changes.recorded(was, current[ypid], watched, now, claim.reading_began)]
+            if (entry := current[ypid]) != was:
+                names = watched if is_card or was.shown else ()
+                revised.append(changes.recorded(was, entry, names, now, claim.reading_began))
         update(database, revised)
         database.change(_SEEN_AGAIN, ypids=list(stored), is_card=is_card, **times)
     if is_card:

@@ -56,7 +56,7 @@ _RELEASE = Statement(Target.update(**BACK_IN_QUEUE).where(_THIS))
 _DEFER = Statement(
     Target.update(
         failures=Target.failures + 1,
-        odd_answers=Target.odd_answers + Parameter("odd_answer"),
+        odd_answers=Target.odd_answers + Case(None, [(Parameter("odd_answer"), 1)], 0),
         crashes=0,  # a worker came back from this page alive
         priority=Case(None, [(Parameter("to_back"), Value(LAST_PRIORITY) + RANK)], Target.priority),
         **parameters("attempts", "unknown_pages", "good_pages_at_failure"),
@@ -148,10 +148,7 @@ class Queue:
                 _DEFER,
                 id=claim.id,
                 due=self.database.now() + deferral.delay,
-                attempts=deferral.attempts,
-                unknown_pages=deferral.unknown_pages,
-                to_back=deferral.to_back,
-                odd_answer=int(deferral.odd_answer),
+                **asdict(deferral),
                 good_pages_at_failure=self.host_record().good_pages,
             )
 

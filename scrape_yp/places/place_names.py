@@ -52,9 +52,9 @@ class Place:
 
 
 @lru_cache(maxsize=100_000)
-def parse_place(text: str) -> Place:
+def place_of(text: str) -> Place:
     """A city with its state, a ZIP code, the site's slug, or a large city that has no namesake."""
-    text = text.strip(" ,")
+    text = checked_text(text, "place").strip(" ,")
     if entry := zip_in(text):
         return replace(town(entry.town, entry.state), inferred_from=f"ZIP {entry.code}")
     if (slugs := _SLUG.fullmatch(text)) and (state := states.code_of(slugs[2])):
@@ -213,8 +213,3 @@ def _cure(place: Place) -> str:
         return f"Did you mean {options}?"
     elsewhere = cities.all_called(name)
     return f"Did you mean {name}, {elsewhere[0].state}?" if elsewhere else "Check its spelling."
-
-
-@lru_cache(maxsize=100_000)
-def place_of(text: str) -> Place:
-    return parse_place(checked_text(text, "place"))

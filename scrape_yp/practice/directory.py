@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from scrape_yp.db.records import FollowUp, Search
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.websites import WebsiteKind
-from scrape_yp.places.place_names import Place, parse_place
+from scrape_yp.places.place_names import Place, place_of
 from scrape_yp.sources.yellowpages import urls
 from scrape_yp.targets.searches import search_for
 from scrape_yp.words import slug
@@ -48,7 +48,7 @@ class Directory:
     ) -> None:
         self.websites = websites
         self.categories = list(categories)
-        self.places = [parse_place(place) for place in places]
+        self.places = [place_of(place) for place in places]
         self.size = size
         self._category_numbers = {slug(name): n for n, name in enumerate(categories)}
         self._place_numbers = {slug(str(place)): n for n, place in enumerate(self.places)}

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.places import cities
-from scrape_yp.places.place_names import cities_in, parse_place, place_of
+from scrape_yp.places.place_names import cities_in, place_of
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.searches import SearchList
 
@@ -87,7 +87,7 @@ def test_any_text_is_a_place_that_reads_back_the_same_or_a_clear_error(text):
         place = place_of(text)
     except InputError:
         return
-    assert parse_place(str(place)) == place
+    assert place_of(str(place)) == place
 
 
 def test_a_state_expands_to_its_cities_largest_first():
