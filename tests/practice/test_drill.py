@@ -2,8 +2,8 @@ import json
 from dataclasses import replace
 
 import pytest
+from msgspec.structs import asdict
 
-from scrape_yp.export.rows import company_json
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import Evidence, audit
 from scrape_yp.practice.drill.chaos import Record
@@ -13,7 +13,7 @@ from scrape_yp.practice.site import Request
 pytestmark = pytest.mark.two_workers
 
 TRUTH = Directory(["plumbers"], ["Austin, TX"], 3).truth()
-ROWS = json.loads(json.dumps([company_json(company) for company in TRUTH.values()]))
+ROWS = json.loads(json.dumps([asdict(company) for company in TRUTH.values()]))
 
 
 def requests_every(seconds, paths=range(50)):

@@ -3,9 +3,8 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from scrape_yp.export.rows import company_json
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import Company
 from scrape_yp.places.place_names import Place
@@ -186,7 +185,7 @@ def test_damage_never_raises_and_what_is_read_can_be_stored(wounds):
     for company in companies(bytes(body)):
         assert company.ypid
         assert company.name
-        json.dumps(company_json(company), ensure_ascii=False, allow_nan=False).encode()
+        json.dumps(asdict(company), ensure_ascii=False, allow_nan=False).encode()
 
 
 JSON = st.recursive(
@@ -203,7 +202,7 @@ def test_json_ld_of_any_shape_costs_no_card(entry):
     source = json.dumps([{**entry, "url": "/a/mip/seven-7"}]).replace("<", "\\u003c")
     company = card(f'<script type="application/ld+json">{source}</script>')
     assert company.name == "Seven"
-    json.dumps(company_json(company), ensure_ascii=False, allow_nan=False).encode()
+    json.dumps(asdict(company), ensure_ascii=False, allow_nan=False).encode()
 
 
 @settings(max_examples=50)

@@ -7,8 +7,8 @@ import shlex
 from urllib.parse import urlsplit
 
 import openpyxl
+from msgspec.structs import asdict
 
-from scrape_yp.export.rows import company_json
 from scrape_yp.fetch.robots import Robots, decode
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.practice import faults
@@ -37,7 +37,7 @@ def test_every_page_gives_its_expected_values(saved_pages):
             expected.get("total"),
             expected.get("has_next", False),
         )
-        found = json.loads(json.dumps([company_json(clean(x).company) for x in page.listings]))
+        found = json.loads(json.dumps([asdict(clean(x).company) for x in page.listings]))
         for company, wanted in zip(found, expected.get("companies", []), strict=True):
             if wanted.get("website_host") == "api.superpages.com":  # a detour, which we see through
                 assert company["website"].startswith("http://framersonpeachtree.")
