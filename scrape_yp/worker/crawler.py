@@ -1,7 +1,6 @@
 """A page's way from claim to checkpoint: robots.txt, the gate, fetch, read, save."""
 
 from contextlib import suppress
-from typing import Any
 
 from loguru import logger
 from msgspec.structs import replace
@@ -18,7 +17,8 @@ from scrape_yp.resilience import RetryPolicy, advice, errors, metrics
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.gate_state import Turn
 from scrape_yp.settings import Host, Settings
-from scrape_yp.sources.protocol import Source, Step
+from scrape_yp.sources import yellowpages
+from scrape_yp.sources.yellowpages import Page, Step
 from scrape_yp.words import counted, duration, printable
 from scrape_yp.worker.files import keep_evidence
 from scrape_yp.worker.journal import Event, Journal
@@ -28,19 +28,17 @@ from scrape_yp.worker.shared_robots import SharedRobots
 
 
 class Crawler:
-    """Works the claims of one source on one host."""
+    """Works the claims of the directory."""
 
     def __init__(
         self,
         settings: Settings,
-        source: Source[Any],
         host: Host,
         queue: Queue,
         link: SupervisorLink,
         journal: Journal,
     ) -> None:
         self._settings = settings
-        self._source = source
         self._host = host
         self._queue = queue
         self._link = link
@@ -48,7 +46,7 @@ class Crawler:
         self._policy = RetryPolicy.from_settings(settings)
         gate = open_gate(settings, host, queue.database, patience=None)
         listener = HostListener(settings, host, gate, queue, link)
-        self._client = Client(settings, gate, source, listener, queue.tally)
+        self._client = Client(settings, gate, yellowpages, listener, queue.tally)
         self._robots = SharedRobots(host, queue, self._client, gate, link)
         self._tests = HostTests(host, queue)
         self._warned: set[str] = set()
@@ -100,16 +98,16 @@ class Crawler:
             return None
         return self._save(claim, url, fetched, rules)
 
-    def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched[Any]:
+    def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched[Page]:
         """The client also has the source read the page: only that can tell a block from a list."""
         self._queue.tally[metrics.RETRIES] += bool(claim.failures)
         with self._link.answering_for(claim):
             return self._client.page(url, turn, rules)
 
-    def _save(self, claim: Claim, url: str, fetched: Fetched[Any], rules: Robots) -> Claim | None:
+    def _save(self, claim: Claim, url: str, fetched: Fetched[Page], rules: Robots) -> Claim | None:
         database, host = self._queue.database, self._host.name
         unseen = companies.unseen(database, claim, fetched.page.listings)
-        step = self._source.next_step(claim, fetched.page, unseen)
+        step = yellowpages.next_step(claim, fetched.page, unseen)
         if step.doubt and not self._tests.confirms(claim, rules):
             self._defer(claim, step.doubt, replace(self._blameless(claim), odd_answer=True))
             return None
@@ -182,7 +180,7 @@ class Crawler:
             kept = keep_evidence(self._settings, claim.next_page_url, error.body)
             reason += printable(f", saved as {kept}") if kept else ""
         good_pages = self._queue.host_record().good_pages
-        match self._source.after_failure(claim, error, good_pages, self._policy):
+        match yellowpages.after_failure(claim, error, good_pages, self._policy):
             case Outcome.NOT_FOUND if claim.site_total and not self._tests.confirms(claim, rules):
                 # The site has given this list before, so one 404 is only an odd answer.
                 self._defer(claim, reason, replace(self._blameless(claim), odd_answer=True))

@@ -26,7 +26,7 @@ from scrape_yp.errors import (
 from scrape_yp.leads.filters import Filter
 from scrape_yp.resilience.gate import HostGate, open_gate
 from scrape_yp.settings import Settings
-from scrape_yp.sources import directory_host, yellowpages
+from scrape_yp.sources import directory_host
 from scrape_yp.system import native
 from scrape_yp.system.signals import Signals
 from scrape_yp.worker import messages
@@ -98,7 +98,7 @@ def _run(
         work = Visitor(settings, queue, link, journal).work
     else:
         gate = open_gate(settings, host, database, patience=None)
-        crawler = Crawler(settings, yellowpages, host, queue, link, journal)
+        crawler = Crawler(settings, host, queue, link, journal)
         work = partial(_crawl, queue, gate, crawler, link, host.gap)
         if assignment.goal:
             work = partial(_crawl_to_goal, queue, assignment, crawler, link)

@@ -1,4 +1,4 @@
-"""Yellow Pages, as a `Source`, and what else the program may know of it."""
+"""Yellow Pages: all that the rest of the program may know of it."""
 
 import codecs
 from http import HTTPStatus
@@ -16,7 +16,7 @@ from scrape_yp.sources.yellowpages.layout import (
     warnings,
 )
 from scrape_yp.sources.yellowpages.page import Page, PageKind, read_page
-from scrape_yp.sources.yellowpages.paging import next_step
+from scrape_yp.sources.yellowpages.paging import Step, next_step
 from scrape_yp.sources.yellowpages.urls import (
     LAST_PAGE,
     PAGE_SIZE,
@@ -30,12 +30,13 @@ from scrape_yp.sources.yellowpages.urls import (
 
 __all__ = [
     "LAST_PAGE", "ONLY_ON_CARDS", "PAGE_SIZE", "SITE", "WARNINGS", "WATCHED_FIELDS", "Page",
-    "PageKind", "after_failure", "faults", "identity_of", "is_challenge", "next_step", "page_path",
-    "read", "search_in", "search_path", "slugs_in", "starter_categories", "warnings",
+    "PageKind", "Step", "after_failure", "faults", "identity_of", "is_challenge", "next_step",
+    "page_path", "read", "search_in", "search_path", "slugs_in", "starter_categories", "warnings",
 ]  # fmt: skip
 
 
 def read(body: bytes, status: int = HTTPStatus.OK) -> Page:
+    """Recognise and parse a response. Never raises."""
     page = read_page(body, status)
     return replace(page, listings=tuple(map(clean, page.listings)))
 

@@ -15,7 +15,7 @@ def after_failure(
 ) -> Deferral | Outcome:
     """A failure counts only if the host has served a good page since the target last failed.
 
-    So an outage costs one attempt at most.
+    So an outage costs one attempt at most. `good_pages` is the running count of those pages.
     """
     if error.disposition is Disposition.PERMANENT:
         return Outcome.DISALLOWED if isinstance(error, Disallowed) else Outcome.NOT_FOUND

@@ -3,10 +3,13 @@
 A search is complete only when the site's count and pager agree with what was read.
 """
 
+from collections.abc import Mapping
+
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from scrape_yp.db.records import Claim, Cursor, Doubt, Kind, Outcome
-from scrape_yp.sources.protocol import Step
+from scrape_yp.leads.company import Listing
 from scrape_yp.sources.yellowpages import edge, layout, pager
 from scrape_yp.sources.yellowpages.page import Page, PageKind
 from scrape_yp.sources.yellowpages.urls import LAST_PAGE, PAGE_SIZE, page_path
@@ -15,7 +18,21 @@ from scrape_yp.sources.yellowpages.urls import LAST_PAGE, PAGE_SIZE, page_path
 _STALE_PAGES_ALLOWED = 2
 
 
+class Step(Struct, frozen=True):
+    """What follows from a page. All of it commits together, or none."""
+
+    cursor: Cursor
+    listings: tuple[Listing, ...] = ()
+    doubt: str | None = None  # why the answer is odd. It is believed only if it comes again
+    # Parts that a page normally has: for how many cards this one lacked each. 0 ends a streak.
+    lacking: Mapping[str, int] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    unreadable_cards: int = 0
+    past_the_edge: tuple[Listing, ...] = ()  # the town's own, listed after its neighbours'
+
+
 def next_step(claim: Claim, page: Page, unseen: int) -> Step:
+    """`unseen` is how many of the page's listings the target has not found before."""
     if claim.kind == Kind.DETAIL:
         return _after_detail(claim, page)
     if page.kind is PageKind.RESULTS:
