@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from selectolax.lexbor import LexborNode
 
 from scrape_yp.leads.company import Company, Listing
-from scrape_yp.sources.markup import Parts
+from scrape_yp.sources.markup import first_of_each_class, text_at, text_of, texts_at, value_of
 from scrape_yp.sources.values import count, loose_json, number, table
 from scrape_yp.sources.yellowpages import linked_data, urls
 from scrape_yp.words import tidy
@@ -35,42 +35,42 @@ def read_cards(
 
 def _read_card(card: LexborNode, described: Mapping[str, linked_data.Entry]) -> Listing | None:
     """The card's business, filled out from its JSON-LD. None if it has no id or no name."""
-    parts = Parts(card)
+    part = first_of_each_class(card).get
     anchor = card.css_first("a.business-name")
-    link = anchor.attrs.get("href") if anchor else None
+    link = value_of(anchor, "href")
     ypid = card.attrs.get("data-ypid") or urls.ypid_of(link) or ""
     if not urls.is_ypid(ypid):
         return None
     analytics = table(loose_json(card.attrs.get("data-analytics")))
-    tripadvisor = table(loose_json(parts.attribute("ratings", "data-tripadvisor")))
-    city, state, zip_code = split_locality(parts.text("locality"))
+    tripadvisor = table(loose_json(value_of(part("ratings"), "data-tripadvisor")))
+    city, state, zip_code = split_locality(text_of(part("locality")))
     listing_type = analytics.get("listing_type")
     company = Company(
         ypid=ypid,
-        name=(anchor and tidy(anchor.text())) or "",
-        phone=parts.text("phones"),
-        street=parts.text("street-address"),
+        name=text_of(anchor) or "",
+        phone=text_of(part("phones")),
+        street=text_of(part("street-address")),
         city=city,
         state=state,
         zip=zip_code,
-        service_area=_service_area(parts),
-        website=tidy(parts.attribute("track-visit-website", "href")),
-        categories=parts.texts_in("categories", "a"),
-        rating=stars(parts.attribute("result-rating", "class")),
-        review_count=count(parts.text_in("rating", ".count")),
+        service_area=_service_area(part("adr")),
+        website=tidy(value_of(part("track-visit-website"), "href")),
+        categories=texts_at(part("categories"), "a"),
+        rating=stars(value_of(part("result-rating"), "class")),
+        review_count=count(text_at(part("rating"), ".count")),
         tripadvisor_rating=number(tripadvisor.get("rating"), 0, 5),
         tripadvisor_count=count(tripadvisor.get("count")),
-        bbb=_bbb(parts.text("bbb-rating", " ")),
-        years_in_business=count(parts.text_in("years-in-business", ".count, .number", " ")),
+        bbb=_bbb(text_of(part("bbb-rating"), " ")),
+        years_in_business=count(text_at(part("years-in-business"), ".count, .number", " ")),
         claimed=_CLAIMED.get(str(analytics.get("mip_claimed_status"))),
         advertiser=None if listing_type is None else listing_type == "sub",
-        price_range=parts.text("price-range"),
-        amenities=parts.texts_in("amenities-info", "span"),
-        description=_after(_OWN_WORDS, parts.text_in("snippet", "p.body")),
+        price_range=text_of(part("price-range")),
+        amenities=texts_at(part("amenities-info"), "span"),
+        description=_after(_OWN_WORDS, text_at(part("snippet"), "p.body")),
         yp_url=urls.public_url(link),
     )
     company = linked_data.fill(company, described.get(ypid))
-    return Listing(company, _rank(parts.text("n"))) if company.name else None
+    return Listing(company, _rank(text_of(part("n")))) if company.name else None
 
 
 def stars(classes: str | None) -> float | None:
@@ -87,10 +87,10 @@ def split_locality(text: str | None) -> tuple[str | None, str | None, str | None
     return text, None, None
 
 
-def _service_area(parts: Parts) -> str | None:
-    if "Serving" not in (parts.text("adr") or ""):  # most have none, and a selector is slow
+def _service_area(address: LexborNode | None) -> str | None:
+    if "Serving" not in (text_of(address) or ""):  # most have none, and a selector is slow
         return None
-    return _after("Serving the", parts.text_in("adr", "p.adr", " "))
+    return _after("Serving the", text_at(address, "p.adr", " "))
 
 
 def _after(prefix: str, text: str | None) -> str | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from scrape_yp.leads.company import Company
-from scrape_yp.sources.markup import attribute_at, text_at, texts_at
+from scrape_yp.sources.markup import text_at, text_of, texts_at, value_of
 from scrape_yp.sources.values import distinct, unmasked_email
 from scrape_yp.sources.yellowpages import linked_data, urls
 from scrape_yp.sources.yellowpages.cards import stars
@@ -23,8 +23,8 @@ def read_detail(page: LexborHTMLParser) -> Company | None:
     """The business that the page is about, and none of the competitors that it also shows."""
     described = linked_data.businesses(page)
     ypid = (
-        attribute_at(page, "#main-header [data-ypid], #gallery[data-ypid]", "data-ypid")
-        or urls.ypid_of(attribute_at(page, "link[rel=canonical]", "href"))
+        value_of(page.css_first("#main-header [data-ypid], #gallery[data-ypid]"), "data-ypid")
+        or urls.ypid_of(value_of(page.css_first("link[rel=canonical]"), "href"))
         or next(iter(described), "")
     )
     if not urls.is_ypid(ypid):
@@ -35,9 +35,9 @@ def read_detail(page: LexborHTMLParser) -> Company | None:
         ypid=ypid,
         name=text_at(page, "h1.business-name") or "",
         phone=text_at(page, "#default-ctas a.phone"),
-        website=tidy(attribute_at(page, "a.website-link", "href")),
+        website=tidy(value_of(page.css_first("a.website-link"), "href")),
         categories=texts_at(page, f"{_INFO} dd.categories a"),
-        rating=stars(attribute_at(page, "#main-header .rating-stars", "class")),
+        rating=stars(value_of(page.css_first("#main-header .rating-stars"), "class")),
         description=text_at(page, f"{_INFO} dd.general-info", " "),
         hours=distinct(time.attrs.get("datetime") for time in page.css(".open-details time")),
         extra_phones=phones,
@@ -71,12 +71,10 @@ def _extra_phones(page: LexborHTMLParser) -> tuple[tuple[str, ...], tuple[str, .
 
 def _services(page: LexborHTMLParser) -> tuple[str, ...]:
     entry = page.css_first(f"{_INFO} dd.features-services") or _entry(page, "Services/Products")
-    if entry is None:
-        return ()
-    return texts_at(entry, "li") or texts_at(entry, "span") or distinct([entry.text(separator=" ")])
+    return texts_at(entry, "li") or texts_at(entry, "span") or distinct([text_of(entry, " ")])
 
 
 def _entry(page: LexborHTMLParser, title: str) -> LexborNode | None:
     """The `dd` under a heading, for entries that have no class."""
     pairs = pairwise(page.css(f"{_INFO} dt, {_INFO} dd"))
-    return next((entry for term, entry in pairs if tidy(term.text()) == title), None)
+    return next((entry for term, entry in pairs if text_of(term) == title), None)

@@ -116,9 +116,8 @@ def _results(
         return None
     has_next = tree.css_first(".pagination a.next, link[rel=next]") is not None
     cards = read_cards(nodes, described)
-    salvaged: list[Listing] = []
-    if len(cards) < max(len(nodes), len(showing or ()), is_a_list):
-        salvaged = _without_cards(described, cards, showing)
+    lacks_cards = len(cards) < max(len(nodes), len(showing or ()), is_a_list)
+    salvaged = _without_cards(described, cards, showing) if lacks_cards else []
     if not (cards or salvaged):
         return None
     return Page(

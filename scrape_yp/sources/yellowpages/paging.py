@@ -103,8 +103,8 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     if not more:
         fallen = _fallen_count(claim, page)
         if fallen and not claim.page_current:  # since the last reading, so it may well be true
-            doubt, fallen = fallen[1], None
-        failure = fallen or _judge(saved.listed, total)
+            doubt, fallen = fallen, None
+        failure = (Outcome.SHORT, fallen) if fallen else _judge(saved.listed, total)
     elif early_end:
         failure = _judge(saved.listed, pager.last_rank(page, number))
     if failure and (unseen or not _is_another_page(claim, page)):
@@ -134,7 +134,7 @@ def _cards_that_count(claim: Claim, page: Page, unseen: int) -> int:
 
 def _doubt_of_reading(claim: Claim, page: Page, saved: Cursor, total: int | None) -> Doubt | None:
     """A search may end as complete with a few businesses lost. Those must not be called gone."""
-    if claim.page_current and _is_for_another_place(claim, page):
+    if _is_for_another_place(claim, page):
         return Doubt.OTHER_PLACE
     if saved.newly_found < len({listing.company.ypid for listing in page.listings}):
         return Doubt.REPEATS
@@ -146,14 +146,17 @@ def _doubt_of_reading(claim: Claim, page: Page, saved: Cursor, total: int | None
 
 
 def _is_for_another_place(claim: Claim, page: Page) -> bool:
-    return bool(page.place) and claim.resolved_place not in (None, page.place)
+    return bool(claim.page_current and page.place) and claim.resolved_place not in (
+        None,
+        page.place,
+    )
 
 
 def _oddity(claim: Claim, page: Page, unseen: int, total: int | None) -> str | None:
     cards, due = len(page.listings), pager.cards_due(page, claim.page_current + 1, total)
     if page.showing and _is_another_page(claim, page):
         return f"the site sent results {page.showing[0]:,} to {page.showing[-1]:,} instead"
-    if claim.page_current and _is_for_another_place(claim, page):
+    if _is_for_another_place(claim, page):
         return f"the site sent results for {page.place}, not {claim.resolved_place}"
     if due - cards > pager.FEW:
         return f"the page lists only {cards} businesses of {due}"
@@ -169,13 +172,10 @@ def _is_another_page(claim: Claim, page: Page) -> bool:
     return not has_another_size
 
 
-def _fallen_count(claim: Claim, page: Page) -> tuple[Outcome, str] | None:
+def _fallen_count(claim: Claim, page: Page) -> str | None:
     before = claim.site_total
     if before and page.total and before - page.total > pager.drift(before):
-        return (
-            Outcome.SHORT,
-            f"the list ends here, but its count fell from {before:,} to {page.total:,}",
-        )
+        return f"the list ends here, but its count fell from {before:,} to {page.total:,}"
     return None
 
 
