@@ -3,7 +3,6 @@
 import gzip
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -20,19 +19,12 @@ _BRANCH = re.compile(r"(?i) (?:of|at|by|in|-|\u2013) | ?[#:(|]| (?:store |no\.? 
 _SIDES = re.compile(r"(?i)\b((north|south)?(east|west)?|central|greater|downtown) | county$")
 
 
-@dataclass(frozen=True, slots=True)
-class _Brands:
-    states: dict[str, str]  # for each name, where it is a brand's. Empty is everywhere
-    domains: frozenset[str]
-
-
 def is_chain(name: str, state: str | None, domain: str | None, widespread: Container[str]) -> bool:
     """`widespread` holds the domains that the stored data shows to be chains'."""
-    brands = _brands()
-    if domain and (domain in brands.domains or domain in widespread):
+    if domain and (domain in _table()["domain"] or domain in widespread):
         return True
     for key in _brand_keys(name, state):
-        is_there = not (states := brands.states[key]) or (state or "?") in states
+        is_there = not (states := _table()["name"][key]) or (state or "?") in states
         # A namesake has a website of its own, by another name.
         if is_there and (not domain or key[:8] in domain.replace("-", "").replace("and", "")):
             return True
@@ -41,7 +33,7 @@ def is_chain(name: str, state: str | None, domain: str | None, widespread: Conta
 
 def _brand_keys(name: str, state: str | None) -> Iterator[str]:
     """The brands that it is, or is before a branch's name. After one word, that must be a town."""
-    brands, beginnings = _brands().states, list(accumulate(words_of(name)))
+    brands, beginnings = _table()["name"], list(accumulate(words_of(name)))
     if brands.keys().isdisjoint(beginnings):  # as for nearly all
         return
     if beginnings[-1] in brands:
@@ -59,7 +51,10 @@ def key_of(name: str) -> str:
 
 
 @cache
-def _brands() -> _Brands:
-    rows = [line.split("\t") for line in gzip.decompress(TABLE.read_bytes()).decode().splitlines()]
-    states = {row[1]: row[2] for row in rows if row[0] == "name"}
-    return _Brands(states, frozenset(row[1] for row in rows if row[0] == "domain"))
+def _table() -> dict[str, dict[str, str]]:
+    """Brands' names and domains. Each name has the states where it is one: empty is everywhere."""
+    table: dict[str, dict[str, str]] = {"name": {}, "domain": {}}
+    for line in gzip.decompress(TABLE.read_bytes()).decode().splitlines():
+        kind, key, *states = line.split("\t")
+        table[kind][key] = "".join(states)
+    return table

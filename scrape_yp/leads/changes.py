@@ -5,20 +5,14 @@ a page is held against what the same kind of page showed last, and never against
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scrape_yp.leads import ownership
 from scrape_yp.leads.columns import Page
-from scrape_yp.leads.company import (
-    Company,
-    Finding,
-    WebsiteStatus,
-    fields_where,
-    with_companions,
-)
+from scrape_yp.leads.company import Company, Finding, WebsiteStatus, fields_where, with_companions
 from scrape_yp.leads.identity import Identity
 from scrape_yp.leads.merging import ADDRESS, UNVISITED, merge, taking, with_finding, without_finding
 from scrape_yp.leads.websites import WebsiteKind, link_key
@@ -197,7 +191,9 @@ def _is_same(name: str, old: Value, new: Value) -> bool:
 
 def _only_news(seen: Company, before: Company | None, stored: Company) -> Company:
     """Where the page shows what it showed before, the stored value stands."""
-    same = (names for names in _TOGETHER if before and _of(seen, names) == _of(before, names))
+    if before is None:
+        return seen
+    same = (names for names in _TOGETHER if attrgetter(*names)(seen) == attrgetter(*names)(before))
     return taking(seen, [name for names in same for name in names], stored)
 
 
@@ -207,7 +203,3 @@ def _without(company: Company, lost: Sequence[str], other: Company | None) -> Co
         return company
     names = [each for name in lost for each in with_companions(name)]
     return taking(company, names, other or _BLANKS)
-
-
-def _of(company: Company, names: Iterable[str]) -> dict[str, Any]:
-    return {name: getattr(company, name) for name in names}

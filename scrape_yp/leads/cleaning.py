@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
 from msgspec.structs import replace
 
-from scrape_yp.leads.company import Listing
+from scrape_yp.leads.company import Listing, unique
 from scrape_yp.leads.mailboxes import with_plain_marks
 from scrape_yp.leads.urls import ascii_host, with_forward_slashes
 from scrape_yp.leads.websites import kind_of, own_domain
@@ -33,12 +33,13 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 def clean(listing: Listing) -> Listing:
     company = listing.company
-    phone, website = e164(company.phone), real_website(company.website)
-    emails = _each(_email, [e for entry in company.emails for e in _addresses(entry)])
+    phone, extension = _phone(company.phone)
+    website = real_website(company.website)
+    emails = _each(str.lower, [email for entry in company.emails for email in _addresses(entry)])
     cleaned = replace(
         company,
         phone=phone,
-        phone_extension=_extension(company.phone),
+        phone_extension=extension,
         website=website,
         domain=own_domain(website),
         website_kind=kind_of(website),
@@ -53,19 +54,15 @@ def clean(listing: Listing) -> Listing:
 
 def e164(text: str | None) -> str | None:
     """+15125550142, or None if `text` cannot be a whole phone number."""
-    if not text:
-        return None
-    if usual := _USUAL_PHONE.fullmatch(text):  # as the site writes nearly all
-        return "+1" + "".join(usual.groups())
-    return _any_phone(text)[0]
+    return _phone(text)[0]
 
 
-def _extension(text: str | None) -> str | None:
-    return None if not text or _USUAL_PHONE.fullmatch(text) else _any_phone(text)[1]
-
-
-def _any_phone(text: str) -> tuple[str | None, str | None]:
+def _phone(text: str | None) -> tuple[str | None, str | None]:
     """The number and its extension."""
+    if not text:
+        return None, None
+    if usual := _USUAL_PHONE.fullmatch(text):  # as the site writes nearly all
+        return "+1" + "".join(usual.groups()), None
     import phonenumbers  # slow to import and to run, and seldom needed
 
     try:
@@ -118,12 +115,9 @@ def real_website(link: str | None) -> str | None:
 
 def _addresses(entry: str) -> list[str]:
     plain = unquote(re.sub("(?i)mailto:", "", entry).partition("?")[0])
-    return re.split(r"[,;\s]+", with_plain_marks(tidy(plain) or ""))
-
-
-def _email(text: str) -> str | None:
-    return text.lower() if _EMAIL.fullmatch(text) else None
+    words = re.split(r"[,;\s]+", with_plain_marks(tidy(plain) or ""))
+    return list(filter(_EMAIL.fullmatch, words))
 
 
 def _each(cleaner: Callable[[str], str | None], values: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(cleaner, values)))) if values else ()
+    return unique(map(cleaner, values)) if values else ()

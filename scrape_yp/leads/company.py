@@ -1,6 +1,6 @@
 """A business, as a page shows it and as it is stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import Annotated
 
@@ -83,6 +83,11 @@ def fields_where(test: Callable[[Column], object]) -> tuple[str, ...]:
 def with_companions(name: str) -> tuple[str, ...]:
     """This field, and those from the directory that go with it."""
     return (name, *fields_where(lambda column: column.goes_with == name and not column.from_visit))
+
+
+def unique(values: Iterable[str | None]) -> Texts:
+    """The value of a list field: each once, in order, and no blanks."""
+    return tuple(dict.fromkeys(filter(None, values)))
 
 
 LIST_FIELDS = fields_where(lambda column: column.holds is tuple)

@@ -6,7 +6,6 @@ all name one person.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import combinations, islice, product
 
 from scrape_yp.leads.matching import (
@@ -23,25 +22,16 @@ from scrape_yp.leads.matching import (
 _ELSEWHERE = (Match.RESPELT_STREET, Match.MOVED)
 
 
-@dataclass(slots=True, eq=False)
 class _Group:
-    ids: list[int]
-    names: set[Words] | None  # None if some are not alike
-    places: dict[Hashable, Place]  # one for each street and town, whatever the ZIP codes
-    phones: set[str | None]
-    pages: set[str]
-    own_sites: set[str]
-    people: set[Words]
-    trades: frozenset[str]  # those that all its listings have
-
-    @classmethod
-    def of(cls, listing: Candidate) -> "_Group":
-        own_sites = {listing.own_site} if listing.own_site else set()
-        places: dict[Hashable, Place] = {_street_and_town(listing): listing.place}
-        phones, pages, people = {listing.phone}, {listing.page}, {listing.person}
-        return cls(
-            [listing.id], {listing.words}, places, phones, pages, own_sites, people, listing.trades
-        )
+    def __init__(self, listing: Candidate) -> None:
+        self.ids = [listing.id]
+        self.names: set[Words] | None = {listing.words}  # None if some are not alike
+        self.places = {_street_and_town(listing): listing.place}  # whatever the ZIP codes
+        self.phones = {listing.phone}
+        self.pages = {listing.page}
+        self.own_sites = {listing.own_site} - {None}
+        self.people = {listing.person}
+        self.trades = listing.trades  # those that all its listings have
 
     def can_take(self, other: "_Group", why: Match) -> bool:
         places = product(self.places.values(), other.places.values())
@@ -85,7 +75,7 @@ class Businesses:
 
     def compare(self, listings: Sequence[Candidate]) -> None:
         for why, one, other in _pairs(listings):
-            groups = (self._groups.get(each.id) or _Group.of(each) for each in (one, other))
+            groups = (self._groups.get(each.id) or _Group(each) for each in (one, other))
             small, large = sorted(groups, key=lambda group: len(group.ids))
             if small is not large and large.can_take(small, why):
                 large.take(small)

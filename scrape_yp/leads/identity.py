@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import dropwhile, takewhile
 from urllib.parse import urlsplit
 
@@ -105,18 +105,16 @@ class Identity:
                 run = "".join(words[start:end])
                 beside = [*words[max(start - 1, 0) : start], *words[end : end + 1]]
                 has_trade = any(each[:_STEM] in self._other_words for each in beside)
-                if run == whole or (
-                    run in self._proper_names and (has_trade or len(run) == len(whole))
-                ):
+                is_enough = has_trade or len(run) == len(whole)
+                if run == whole or (run in self._proper_names and is_enough):
                     return True
         return False
 
     def _has_street(self, page: PageText) -> bool:
         if not (street := self._street):
             return False
-        from_the_number = (
-            rf"(?<![\w-])(?=({re.escape(street.number)}\D[^\n]{{1,80}})(\n.{{0,60}})?)"
-        )
+        number = re.escape(street.number)
+        from_the_number = rf"(?<![\w-])(?=({number}\D[^\n]{{1,80}})(\n.{{0,60}})?)"
         for line, next_line in re.findall(from_the_number, page.text)[:_MOST_STREETS]:
             shown = streets.parse(line)
             if shown and street.is_same(shown) and not self._is_elsewhere(line + next_line):
@@ -150,7 +148,7 @@ class Identity:
 
         Those may be a person's, so they count in either order, and so does a long surname alone.
         """
-        trades = _trades() | self._categories
+        trades = _TRADE_STEMS | self._categories
 
         def is_common(word: str) -> bool:
             return word[:_STEM] in trades or word.isdigit()
@@ -183,7 +181,7 @@ class Identity:
 def _words(text: str) -> list[str]:
     """Without fillers and plurals. Initials are run together, and a lone one is dropped."""
     words = _BETWEEN_INITIALS.sub("", " ".join(words_of(_LINK_OR_MAILBOX.sub(" ", text)))).split()
-    kept = (word for word in words if len(word) > 1 and word not in _fillers())
+    kept = (word for word in words if len(word) > 1 and word not in _IS_FILLER)
     return [word.removesuffix("s") if len(word) > 3 else word for word in kept]
 
 
@@ -192,12 +190,5 @@ def _lines(text: str) -> list[list[str]]:
     return [_words(line) for line in text.splitlines()]
 
 
-@cache
-def _fillers() -> frozenset[str]:
-    words = words_of(_FILLERS)
-    return frozenset([*words, *(f"{word}s" for word in words)])
-
-
-@cache
-def _trades() -> frozenset[str]:
-    return frozenset(word[:_STEM] for word in _words(_TRADES))
+_IS_FILLER = frozenset(word + ending for word in words_of(_FILLERS) for ending in ("", "s"))
+_TRADE_STEMS = frozenset(word[:_STEM] for word in _words(_TRADES))

@@ -1,18 +1,16 @@
 """A row of a list: a stored business, or several listings of one."""
 
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, TypeVar
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scrape_yp.leads.changes import Change, is_blank
 from scrape_yp.leads.columns import Column, Kind, Merged, declared, in_order
-from scrape_yp.leads.company import COMPANY_COLUMNS, Company, Text, Texts, WebsiteStatus
+from scrape_yp.leads.company import COMPANY_COLUMNS, Company, Text, Texts, WebsiteStatus, unique
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.places import zips
-
-T = TypeVar("T")
 
 
 class Lead(Struct, frozen=True):
@@ -50,7 +48,7 @@ def merged(leads: Sequence[Lead]) -> Lead:
     gone = [lead.gone_at for lead in leads if lead.gone_at]
     return Lead(
         _as_one([lead.company for lead in current]),
-        tuple(sorted(_distinct(search for lead in leads for search in lead.found_by))),
+        tuple(sorted(unique(search for lead in leads for search in lead.found_by))),
         min(lead.first_seen for lead in leads),
         max(lead.last_seen for lead in leads),
         any(lead.chain for lead in leads),
@@ -77,7 +75,7 @@ def _as_one(listings: Sequence[Company]) -> Company:
             return getattr(linked if deciding == "website" else addressed, name)
         given = [getattr(each, name) for each in listings if not is_blank(getattr(each, deciding))]
         if column.merged is Merged.ALL:
-            return _distinct(item for items in given for item in items)
+            return unique(item for items in given for item in items)
         if not given:
             return getattr(listings[0], name)
         return max(given) if column.merged is Merged.HIGHEST else given[0]
@@ -91,10 +89,6 @@ def _as_one(listings: Sequence[Company]) -> Company:
     )
     return replace(
         one,
-        extra_phones=_distinct(phone for phone in phones if phone not in (one.phone, one.fax)),
-        social_links=_distinct((*one.social_links, *other_sites)),
+        extra_phones=unique(phone for phone in phones if phone not in (one.phone, one.fax)),
+        social_links=unique((*one.social_links, *other_sites)),
     )
-
-
-def _distinct(values: Iterable[T | None]) -> tuple[T, ...]:
-    return tuple(dict.fromkeys(filter(None, values)))

@@ -137,7 +137,8 @@ def match(one: Candidate, other: Candidate) -> Match | None:
         is_one_page = share_a_domain and one.page == other.page and not (one.phone and other.phone)
         if share_a_phone or is_one_page or one.letters == other.letters:
             return _by_place(one, other, share_a_phone)
-    if not _are_at_one_address(one.place, other.place):
+    here, there = one.place.street, other.place.street
+    if not (here and there and here.is_same(there)):
         return None
     if one.person == other.person and (one.is_practitioner or other.is_practitioner):
         return Match.ONE_PERSON
@@ -180,10 +181,6 @@ def _is_a_counter_in(counter: Candidate, shop: Candidate) -> bool:
     """Unless the shop is the brand's own: Bob Ray, State Farm Agent, or a dentist at a chain."""
     names_the_brand = "".join(counter.words[:2]) in shop.letters
     return counter.is_brand and not (names_the_brand or shop.is_practitioner)
-
-
-def _are_at_one_address(one: Place, other: Place) -> bool:
-    return bool(one.street and other.street and one.street.is_same(other.street))
 
 
 class Index:

@@ -11,6 +11,7 @@ from scrape_yp.leads.company import (
     Company,
     Finding,
     fields_where,
+    unique,
     with_companions,
 )
 from scrape_yp.leads.websites import WebsiteKind
@@ -35,7 +36,10 @@ def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Compan
     merged = Company(*[old if new is None or new == () else new for old, new in pairs])
     if _has_moved(stored, seen):
         merged = taking(merged, ADDRESS, seen)
-    merged = _with_website(merged, stored, seen)
+    # A page that the directory made does not replace a real website.
+    is_a_stand_in = seen.website_kind == WebsiteKind.DIRECTORY != stored.website_kind
+    linked = stored if not seen.website or (is_a_stand_in and stored.website) else seen
+    merged = taking(merged, _WEBSITE, linked)
     if merged.emails:
         merged = replace(merged, email_source=merged.yp_url)
     if seen.phone and seen.phone != stored.phone:
@@ -57,10 +61,10 @@ def with_finding(company: Company, found: Finding) -> Company:
     is_first = bool(addresses) and not company.emails
     return replace(
         company,
-        emails=tuple(dict.fromkeys((*company.emails, *(each.email for each in addresses)))),
+        emails=unique((*company.emails, *(each.email for each in addresses))),
         email_source=addresses[0].source if is_first else company.email_source,
-        extra_phones=tuple(dict.fromkeys((*company.extra_phones, *phones))),
-        social_links=tuple(dict.fromkeys((*company.social_links, *found.social_links))),
+        extra_phones=unique((*company.extra_phones, *phones)),
+        social_links=unique((*company.social_links, *found.social_links)),
         **{name: getattr(found, field) for name, field in _FROM_VISITS.items()},
     )
 
@@ -89,13 +93,6 @@ def _nearness(address: Address, company: Company) -> int:
     words = slug(f"{address.email.partition('@')[0]} {address.beside}").replace("-", "")
     marks = (company.city, company.street, company.zip, company.phone and company.phone[2:])
     return sum(slug(mark).replace("-", "") in words for mark in marks if mark)
-
-
-def _with_website(merged: Company, stored: Company, seen: Company) -> Company:
-    """A page that the directory made does not replace a real website."""
-    is_a_stand_in = seen.website_kind == WebsiteKind.DIRECTORY != stored.website_kind
-    kept = stored if not seen.website or (is_a_stand_in and stored.website) else seen
-    return taking(merged, _WEBSITE, kept)
 
 
 def _has_moved(old: Company, new: Company) -> bool:

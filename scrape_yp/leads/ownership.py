@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from scrape_yp.leads.company import Finding, PageText, WebsiteStatus
+from scrape_yp.leads.company import Finding, PageText, WebsiteStatus, unique
 from scrape_yp.leads.identity import Identity
 from scrape_yp.leads.websites import link_key, own_domain, site_of
 
@@ -131,8 +131,8 @@ def _added(earlier: Finding | None, found: Finding) -> Finding:
     return replace(
         found,
         addresses=(*new, *earlier.addresses),
-        phones=tuple(dict.fromkeys((*found.phones, *earlier.phones))),
-        social_links=tuple(dict.fromkeys((*found.social_links, *earlier.social_links))),
+        phones=unique((*found.phones, *earlier.phones)),
+        social_links=unique((*found.social_links, *earlier.social_links)),
         contact_form=found.contact_form or earlier.contact_form,
         builder=found.builder or earlier.builder,
     )

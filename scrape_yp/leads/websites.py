@@ -56,6 +56,7 @@ _BUILDERS = frozenset(
         "webnode.page", "webs.com", "weebly.com", "wix.com", "wordpress.com", "yolasite.com",
     }
 )  # fmt: skip
+RESERVED_ENDINGS = ("example", "test")
 _INDEX_PAGE = re.compile(r"/(?:index|default)\.\w+$")
 _SMALL_WORDS = frozenset({"the", "dr", "mr"})
 
@@ -77,9 +78,14 @@ def own_domain(website: str | None) -> str | None:
 
 def has_known_suffix(host: str) -> bool:
     """Whether a word with dots in it can be a host, as St.Louis cannot."""
-    ending = host.rpartition(".")[2]
-    is_reserved = ending in ("example", "test")
+    is_reserved = host.rpartition(".")[2] in RESERVED_ENDINGS
     return is_reserved or bool(_suffixes(punycode=False).publicsuffix(host, accept_unknown=False))
+
+
+def is_suffix(name: str) -> bool:
+    """Whether domains are sold under it, as under com or co.uk."""
+    found = _suffixes(only_icann=True).publicsuffix(f"a.b.{name}", accept_unknown=False)
+    return found in (name, f"b.{name}")
 
 
 def site_of(url: str) -> str:
@@ -101,9 +107,7 @@ def link_key(url: str) -> str:
 def platform_of(url: str) -> str | None:
     """The domain that was bought: wixsite.com for joe.wixsite.com."""
     host = _host(url)
-    return (
-        None if _is_number(host) else _suffixes(punycode=False, only_icann=True).privatesuffix(host)
-    )
+    return None if _is_number(host) else _suffixes(only_icann=True).privatesuffix(host)
 
 
 class Tenant(NamedTuple):
@@ -165,6 +169,6 @@ def _is_number(host: str) -> bool:
 
 
 @cache
-def _suffixes(*, punycode: bool, only_icann: bool = False) -> PublicSuffixList:
+def _suffixes(*, punycode: bool = False, only_icann: bool = False) -> PublicSuffixList:
     """Spelling every suffix in punycode too is most of the time that the list takes to load."""
     return PublicSuffixList(accept_encoded_idn=punycode, only_icann=only_icann)

@@ -3,17 +3,14 @@
 import html
 import re
 from collections.abc import Iterator
-from functools import cache
 from urllib.parse import unquote
 
-from publicsuffixlist import PublicSuffixList
-
 from scrape_yp.leads.mailboxes import GENERAL, is_webmail, with_plain_marks
+from scrape_yp.leads.websites import RESERVED_ENDINGS, is_suffix
 from scrape_yp.places.states import NAMES as STATE_NAMES
 
 SEAM = "\x00"  # where a tag divided the text; the parser lets no NUL through
 
-_RESERVED = ("test", "example")
 _CLASSIC = ("com", "net", "org", "edu", "gov")
 _LONGEST_LEAD = 160
 
@@ -186,13 +183,13 @@ def _trimmed(text: str) -> str:
         elif label.lower() in _CLASSIC:
             country = "".join(labels[n + 1 : n + 2])
             is_country = len(country) == 2 and not country.istitle()
-            labels = labels[: n + 1 + (is_country and _is_suffix(f"{label}.{country}".lower()))]
+            labels = labels[: n + 1 + (is_country and is_suffix(f"{label}.{country}".lower()))]
             break
     domain = ".".join(labels).lower()
     if not _HOST.fullmatch(domain) or _IMAGE_SCALE.match(domain):
         return ""
     ending = labels[-1].lower()
-    return domain if ending in _CLASSIC or ending in _RESERVED or _is_suffix(ending) else ""
+    return domain if ending in _CLASSIC or ending in RESERVED_ENDINGS or is_suffix(ending) else ""
 
 
 def _address(name: str, domain: str) -> str | None:
@@ -200,12 +197,3 @@ def _address(name: str, domain: str) -> str | None:
     if not domain or domain.startswith("www.") or not _NAME.fullmatch(name.lower()):
         return None
     return f"{name.lower()}@{domain}"
-
-
-def _is_suffix(name: str) -> bool:
-    return _suffixes().publicsuffix(f"a.b.{name}") in (name, f"b.{name}")
-
-
-@cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList(accept_unknown=False, accept_encoded_idn=False, only_icann=True)

@@ -1,13 +1,13 @@
 """The course of a visit: what an answer means, which page is next, and what it all comes to."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from http import HTTPStatus
 from urllib.parse import urljoin, urlsplit
 
 from scrape_yp.leads.cleaning import canonical_url
-from scrape_yp.leads.company import Address, Finding, PageText, WebsiteStatus
+from scrape_yp.leads.company import Address, Finding, PageText, WebsiteStatus, unique
 from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, platform_of, site_of
 from scrape_yp.resilience.classifier import ORIGIN_DOWN
 from scrape_yp.sources.website.page import WebPage
@@ -158,14 +158,9 @@ def next_page(pages: Sequence[WebPage], tried: Collection[str]) -> str | None:
     own, *found_later = ([url for url in page.next_pages if url not in known] for page in pages)
     others = [url for urls in found_later for url in urls]
     # A frame or a splash page leads to the menu, and only that to the contact page.
-    first = (
-        [url for url in others if "contact" in url.lower()] if not _has_contact(pages[0]) else []
-    )
+    has_contact = any("contact" in url.lower() for url in pages[0].next_pages)
+    first = [] if has_contact else [url for url in others if "contact" in url.lower()]
     return next(iter([*first, *own, *others]), None)
-
-
-def _has_contact(page: WebPage) -> bool:
-    return any("contact" in url.lower() for url in page.next_pages)
 
 
 def result_of(
@@ -184,15 +179,15 @@ def result_of(
     notes = [f"it has moved to {site}"] if site != site_of(listed) else []
     missed = [] if shown else [s.finding.note for s in setbacks if s.finding.note]
     notes += [f"not all of it was read: {note}" for note in missed[-1:]]
-    addresses = {box.address: Address(box.address, url, box.beside) for box, url in reversed(shown)}
+    addresses: dict[str, Address] = {}
+    for box, url in shown:
+        addresses.setdefault(box.address, Address(box.address, url, box.beside))
     finding = Finding(
         WebsiteStatus.LIVE,
         "; ".join(notes) or None,
-        addresses=tuple(
-            addresses[email] for email in dict.fromkeys(box.address for box, _ in shown)
-        ),
-        phones=_all(page.phones for page in pages),
-        social_links=_all(page.social_links for page in pages),
+        addresses=tuple(addresses.values()),
+        phones=unique(phone for page in pages for phone in page.phones),
+        social_links=unique(link for page in pages for link in page.social_links),
         contact_form=next((page.contact_form for page in pages if page.contact_form), None),
         builder=next((page.builder for page in pages if page.builder), None),
         is_whole=troubles <= {Trouble.MISSING},
@@ -208,7 +203,3 @@ def _text_of(page: WebPage) -> PageText:
     has_contacts = bool(page.mailboxes or page.phones or page.contact_form)
     is_real = not (page.is_error or page.is_not_ready)
     return PageText(page.url, page.title, page.text, page.phones, has_contacts, is_real)
-
-
-def _all(lists: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(value for values in lists for value in values))

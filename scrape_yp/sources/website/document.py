@@ -11,9 +11,9 @@ from w3lib.encoding import html_to_unicode
 from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.urls import absolute
 from scrape_yp.leads.websites import own_domain
+from scrape_yp.sources.markup import text_at
 from scrape_yp.sources.website import cloaks, linked_data
 from scrape_yp.sources.website.addresses import SEAM
-from scrape_yp.words import tidy
 
 _LONGEST_URL = 2000
 _MANY_TAGS = 8000
@@ -82,13 +82,13 @@ def parse(body: bytes, url: str, content_type: str | None) -> Document:
     cloaks.uncover(tree)
     reader = _Reader()
     reader.read(tree.root)
-    parts, title, base = split(url), tree.css_first("title"), tree.css_first("base[href]")
+    parts, base = split(url), tree.css_first("base[href]")
     return Document(
         tree,
         parts,
         base=(base and resolve(url, attribute(base, "href"))) or url,
         domain=domain_of(url) or parts.hostname or "",
-        title=tidy(title.text() if title else None) or "",
+        title=text_at(tree, "title") or "",
         lines=reader.lines,
         links=reader.links,
         described=linked_data.describe(tree),

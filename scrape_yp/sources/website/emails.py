@@ -74,9 +74,8 @@ def _mailbox(page: Document, sightings: list[_Sighting]) -> Mailbox:
     first = sightings[0]
     if _is_hidden(sightings):
         return Mailbox(first.address, is_second_best=True, beside="")
-    is_second_best = mailboxes.is_role(first.address.partition("@")[0]) or _is_head_office(
-        sightings
-    )
+    name = first.address.partition("@")[0]
+    is_second_best = mailboxes.is_role(name) or _is_head_office(sightings)
     lines = () if first.line is None else range(first.line, max(first.line - 4, -1), -1)
     above = takewhile(lambda text: "@" not in text, map(page.text_of, lines[1:]))
     words = first.lead.rpartition("@")[2]

@@ -43,11 +43,9 @@ _OTHER_EMBED = re.compile(
 
 def has_contact_form(page: Document) -> bool:
     tree = page.tree
-    if any(map(_is_for_contact, tree.css("form")[:_MOST_FORMS])) or tree.css_first(
-        _DRAWN_BY_SCRIPT
-    ):
+    if any(map(_is_for_contact, tree.css("form")[:_MOST_FORMS])):
         return True
-    if any(map(holds_a_form, tree.css("iframe"))):
+    if tree.css_first(_DRAWN_BY_SCRIPT) or any(map(holds_a_form, tree.css("iframe"))):
         return True
     if any(_FORM_HOSTS.search(attribute(script, *_SOURCES)) for script in tree.css("script[src]")):
         return True

@@ -4,22 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scrape_yp.leads.company import WebsiteStatus
+from scrape_yp.sources.website import status
 from scrape_yp.sources.website.builders import builder_of
-from scrape_yp.sources.website.document import parse
+from scrape_yp.sources.website.document import Document, attribute, parse
 from scrape_yp.sources.website.emails import Mailbox, own_emails
 from scrape_yp.sources.website.forms import has_contact_form
-from scrape_yp.sources.website.identity import text_of, title_of
 from scrape_yp.sources.website.navigation import forward, next_pages
 from scrape_yp.sources.website.phones import own_phones
 from scrape_yp.sources.website.profiles import own_profiles
-from scrape_yp.sources.website.status import (
-    is_error,
-    is_not_found,
-    is_not_ready,
-    is_parked,
-    is_refusal,
-    is_unfinished,
-)
+
+_MOST_LINES = 300  # from each end of the page, which is where a site names itself
+_LONGEST_LINE = 300
+_MOST_NAMES = 3
+_SITE_NAME = 'meta[property="og:site_name"], meta[name="application-name"]'
+_LOGO = "img[class*=logo i], img[src*=logo i], img[alt*=logo i]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +48,12 @@ def read_page(body: bytes, url: str, headers: Mapping[str, str] | None = None) -
     """What the page at `url` says. Any bytes will do. A saved page has no `headers`."""
     headers = headers or {}
     page = parse(body, url, headers.get("content-type"))
-    if is_refusal(page):
+    if status.is_refusal(page):
         return WebPage(url, WebsiteStatus.REFUSED)
-    if is_parked(page):
+    if status.is_parked(page):
         return WebPage(url, WebsiteStatus.PARKED)
     emails, phones, onward = own_emails(page), own_phones(page), next_pages(page)
-    if not (emails or phones or onward) and is_unfinished(page):
+    if not (emails or phones or onward) and status.is_unfinished(page):
         return WebPage(url, WebsiteStatus.PARKED)
     return WebPage(
         url,
@@ -67,9 +65,31 @@ def read_page(body: bytes, url: str, headers: Mapping[str, str] | None = None) -
         builder=builder_of(page),
         next_pages=onward,
         forwards_to=None if emails else forward(page, headers.get("refresh", "")),
-        title=title_of(page),
-        text=text_of(page),
-        is_not_found=is_not_found(page),
-        is_error=not emails and is_error(page),
-        is_not_ready=not emails and is_not_ready(page),
+        title=_title_of(page),
+        text=_text_of(page),
+        is_not_found=status.is_not_found(page),
+        is_error=not emails and status.is_error(page),
+        is_not_ready=not emails and status.is_not_ready(page),
     )
+
+
+def _title_of(page: Document) -> str:
+    """Each name that it gives itself, on a line of its own."""
+    names = [
+        page.title,
+        attribute(node, "content") if (node := page.tree.css_first(_SITE_NAME)) else "",
+        node.text(separator=" ") if (node := page.tree.css_first("h1")) else "",
+        attribute(node, "alt") if (node := page.tree.css_first(_LOGO)) else "",
+        *page.described.names[:_MOST_NAMES],
+    ]
+    return _joined([" ".join(name.split()) for name in names])
+
+
+def _text_of(page: Document) -> str:
+    """What it says of whose it is, for holding it against a listing."""
+    lines = page.lines[:_MOST_LINES] + page.lines[_MOST_LINES:][-_MOST_LINES:]
+    return _joined([*(line.text for line in lines), *page.described.streets[:_MOST_LINES]])
+
+
+def _joined(lines: list[str]) -> str:
+    return "\n".join([line[:_LONGEST_LINE] for line in lines if line])

@@ -104,9 +104,8 @@ def _in_text(page: Document) -> Iterator[_Sighting]:
 
 def _is_fax(before: str, after: str) -> bool:
     before = before[-40:]
-    return bool(_FAX_AFTER.match(after) or _FAX_BEFORE.search(before)) and not _ALSO_A_PHONE.search(
-        before
-    )
+    is_labelled = _FAX_AFTER.match(after) or _FAX_BEFORE.search(before)
+    return bool(is_labelled) and not _ALSO_A_PHONE.search(before)
 
 
 def _in_e164(texts: list[str]) -> dict[str, str]:

@@ -82,8 +82,7 @@ def _profile(url: str) -> tuple[tuple[str, str], str] | None:
         if path == "/profile.php" and (number := re.search(r"\bid=\d+", parts.query)):
             path = f"{path}?{number[0]}"
         url = f"{parts.scheme}://{parts.netloc}{re.sub(r'_(shop|created|saved)/?$', '', path)}"
-    pattern = _PATHS.get(network)
-    match = pattern.fullmatch(path.rstrip("/")) if pattern else None
+    match = _PATHS[network].fullmatch(path.rstrip("/"))
     if not match or _NOT_A_NAME.fullmatch(match["name"]):
         return None
     return (network, unquote(match["name"]).lower()), url

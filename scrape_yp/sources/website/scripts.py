@@ -30,23 +30,16 @@ def output_of(source: str) -> str:
     while at < len(tokens) and len(output) < _LONGEST_OUTPUT:
         name, mark = tokens[at - 1], tokens[at]
         at += 1
-        if mark in ("=", "+="):
-            value, at = _joined(tokens, at, variables)
-            if name in _SHOWN_PROPERTIES:
-                output += _apart(value)
-            else:
-                variables[name] = (variables.get(name, "") if mark == "+=" else "") + value
-        elif mark == "(" and name in _WRITERS:
-            value, at = _joined(tokens, at, variables)
-            output += value
-        elif (mark == "(" and name in _SHOWING_CALLS) or (mark == "," and name[1:-1] == "href"):
-            value, at = _joined(tokens, at, variables)
-            output += _apart(value)
+        is_assignment = mark in ("=", "+=")
+        is_call = mark == "(" and name in _WRITERS + _SHOWING_CALLS
+        if not (is_assignment or is_call or (mark == "," and name[1:-1] == "href")):
+            continue
+        value, at = _joined(tokens, at, variables)
+        if is_assignment and name not in _SHOWN_PROPERTIES:
+            variables[name] = (variables.get(name, "") if mark == "+=" else "") + value
+        else:  # only what is written runs on into the next piece
+            output += value if name in _WRITERS else f"<p>{value}</p>"
     return output[:_LONGEST_OUTPUT]
-
-
-def _apart(value: str) -> str:
-    return f"<p>{value}</p>"
 
 
 def _joined(tokens: list[str], at: int, variables: dict[str, str]) -> tuple[str, int]:
