@@ -133,7 +133,7 @@ class Client(Generic[P_co]):
     ) -> tuple[Response, Turn]:
         for hops_left in reversed(range(redirects.MOST + 1)):
             response, turn = self._send(url, turn, headers, limit)
-            if not redirects.is_redirect(response):
+            if response.failure or not redirects.leads_on(response):
                 return response, turn
             self._obey_retry_after(response)
             try:

@@ -18,10 +18,6 @@ def leads_on(response: Response) -> bool:
     return response.status in _STATUSES and "location" in response.headers
 
 
-def is_redirect(response: Response) -> bool:
-    return leads_on(response) and not response.failure
-
-
 def destination(url: str, response: Response) -> str:
     """Raises `ValueError` if it is malformed."""
     # Byte for byte, so that the site gets back what it sent, in whatever encoding.

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from importlib.util import find_spec
 
 import requests
@@ -16,13 +15,6 @@ from scrape_yp.settings import Settings
 
 _CHUNK = 64 * 1024
 _CONNECT_SHARE = 0.9  # so that a proxy that never answers is told from a site that is slow
-
-
-@dataclass(slots=True)
-class _Transfer:
-    reply: requests.Response | None = None
-    body: bytearray = field(default_factory=bytearray)
-    error: Exception | None = None
 
 
 class _Session(requests.Session):
@@ -51,31 +43,34 @@ class RequestsTransport:
         self._connect_afresh()
 
     def get(self, url: str, proxy: str | None, headers: Mapping[str, str], limit: int) -> Response:
-        transfer = _Transfer()
+        answer: requests.Response | None = None
+        received = bytearray()
+        raised: Exception | None = None
 
         def run() -> None:
+            nonlocal answer, raised
             try:
-                with self._ask(url, proxy, headers) as transfer.reply:
-                    for chunk in transfer.reply.iter_content(_CHUNK):
-                        transfer.body += chunk
-                        if len(transfer.body) > limit:
+                with self._ask(url, proxy, headers) as answer:
+                    for chunk in answer.iter_content(_CHUNK):
+                        received.extend(chunk)
+                        if len(received) > limit:
                             break
             except Exception as error:
-                transfer.error = error
+                raised = error
 
         thread = threading.Thread(target=run, name="request", daemon=True)
         thread.start()
         thread.join(self._settings.request_timeout)
         is_overdue, failure = thread.is_alive(), None
-        reply, body = transfer.reply, bytes(transfer.body)
+        reply, body = answer, bytes(received)
         if is_overdue:
             self._adapter.cut()
             self._connect_afresh()
             failure = self._classifier.curl_code(TIMED_OUT, proxied=bool(proxy))
-        elif isinstance(transfer.error, requests.RequestException | urllib3.exceptions.HTTPError):
-            failure = self._classifier.requests_error(transfer.error, proxied=bool(proxy))
-        elif transfer.error:
-            raise transfer.error
+        elif isinstance(raised, requests.RequestException | urllib3.exceptions.HTTPError):
+            failure = self._classifier.requests_error(raised, proxied=bool(proxy))
+        elif raised:
+            raise raised
         elif len(body) > limit:
             failure = self._classifier.curl_code(TOO_LARGE, proxied=bool(proxy))
         if reply is None:

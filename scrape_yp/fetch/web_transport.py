@@ -48,13 +48,10 @@ class WebTransport(CurlTransport):
             return Undecodable(str(failure))
         if code in _MALFORMED_REPLY:
             return OnlyBrowsersCope(f"the site's reply is malformed (curl code {code})")
-        if code == _BAD_CERTIFICATE and reply and _lacks_an_issuer(reply):
+        verdict = info(reply, CurlInfo.SSL_VERIFYRESULT) if reply else None
+        if code == _BAD_CERTIFICATE and verdict in _NO_ISSUER:
             return OnlyBrowsersCope(
                 "the site's certificate could not be verified, because the site does not send the "
                 "certificate of its issuer; browsers can often find that by themselves"
             )
         return failure
-
-
-def _lacks_an_issuer(reply: Reply) -> bool:
-    return info(reply, CurlInfo.SSL_VERIFYRESULT) in _NO_ISSUER
