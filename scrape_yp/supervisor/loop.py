@@ -3,7 +3,6 @@
 import os
 import signal
 from collections.abc import Callable, Collection
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -62,9 +61,8 @@ def supervise(
 
     `on_pause` is called once each time that no page has been saved for `notify_after`.
     """
-    log = files.LineFile(files.LOGS.path(settings) / f"supervisor-{os.getpid()}.log")
-    with storage.attach(settings, _PATIENCE) as database, closing(log):
-        return _Supervisor(settings, assignment, database, stop, observer, on_pause, log).run()
+    with storage.attach(settings, _PATIENCE) as database:
+        return _Supervisor(settings, assignment, database, stop, observer, on_pause).run()
 
 
 class _Supervisor:
@@ -76,7 +74,6 @@ class _Supervisor:
         signals: Stop,
         observer: Observer,
         on_pause: Callable[[str], None],
-        log: files.LineFile,
     ) -> None:
         self._host = host = directory_host(settings)
         self._settings = settings
@@ -85,7 +82,7 @@ class _Supervisor:
         self._signals = signals
         self._observer = observer
         self._on_pause = on_pause
-        self._log_file = log
+        self._log_file = files.LOGS.path(settings) / f"supervisor-{os.getpid()}.log"
         self._order = ClaimOrder(database, assignment.scope)
         self._roster = Roster(settings, assignment)
         self._halted: dict[Source, EarlyStop] = {}  # while the other sources finish
@@ -292,4 +289,4 @@ class _Supervisor:
     def _log(self, level: str, message: str) -> None:
         """Not through loguru, whose one logger belongs to whatever program we are running in."""
         now = datetime.now().isoformat(" ", "milliseconds")
-        self._log_file.write(f"{now} {level:7} {message}")
+        files.append_line(self._log_file, f"{now} {level:7} {message}")

@@ -1,10 +1,9 @@
 """The files kept for people to read. They take bounded space, and can never stop a crawl."""
 
-import logging
+import os
+import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from io import TextIOWrapper
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from scrape_yp.settings import Settings
@@ -12,6 +11,7 @@ from scrape_yp.system import private
 
 _MB = 1_000_000
 _FILE_BYTES = 2 * _MB
+_ONE_THREAD = threading.Lock()  # or two could both roll a file over, and lose it
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,52 +41,21 @@ JOURNAL = Folder("journal", 200, 100 * _MB)
 EVIDENCE = Folder("evidence", 50, 50 * _MB)
 
 
-class LineFile(RotatingFileHandler):
-    """A file of lines, each flushed as it is written. At 2 MB it becomes NAME.1 and starts anew."""
+def append_line(path: Path, line: str) -> None:
+    """At 2 MB the file becomes NAME.1, and starts anew.
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(
-            path,
-            maxBytes=_FILE_BYTES,
-            backupCount=1,
-            encoding="utf-8",
-            errors="replace",
-            delay=True,
-        )
-
-    def write(self, line: str) -> None:
-        self.handle(logging.makeLogRecord({"msg": line}))
-
-    def emit(self, record: logging.LogRecord) -> None:
-        path = Path(self.baseFilename)
-        with suppress(OSError):
-            if not path.exists():  # the first line, or the file was pruned
-                private.make_folder(path.parent)
-                stream, self.stream = self.stream, None
-                if stream:
-                    stream.close()
-            super().emit(record)
-
-    def _open(self) -> TextIOWrapper:
-        return open(
-            self.baseFilename,
-            "a",
-            encoding=self.encoding,
-            errors=self.errors,
-            opener=private.opener,
-        )
-
-    def doRollover(self) -> None:
-        """Windows renames no file that is being read. It then grows, until a later line's try."""
-        with suppress(PermissionError):
-            super().doRollover()
-
-    def handleError(self, record: logging.LogRecord) -> None:
-        """On a full disk the line is dropped. The database is what reports that."""
-
-    def close(self) -> None:
-        with suppress(OSError):
-            super().close()
+    On a full disk the line is dropped. The database is what reports that.
+    """
+    with _ONE_THREAD, suppress(OSError):
+        try:
+            if path.stat().st_size + len(line) + len(os.linesep) > _FILE_BYTES:
+                # Windows renames no file that is being read. It then grows until a later try.
+                with suppress(PermissionError):
+                    path.replace(f"{path}.1")
+        except FileNotFoundError:  # the first line, or the file was pruned
+            private.make_folder(path.parent)
+        with open(path, "ab", buffering=0, opener=private.opener) as file:
+            file.write((line + os.linesep).encode(errors="replace"))
 
 
 def keep_evidence(settings: Settings, path: str, body: bytes) -> Path | None:

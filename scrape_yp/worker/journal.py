@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 
 from scrape_yp.settings import Settings
-from scrape_yp.worker.files import JOURNAL, LineFile
+from scrape_yp.worker.files import JOURNAL, append_line
 
 
 class Event(StrEnum):
@@ -22,7 +22,7 @@ class Journal:
 
     def __init__(self, settings: Settings, worker_id: str) -> None:
         self._worker_id = worker_id
-        self._file = LineFile(JOURNAL.path(settings) / f"{worker_id}.jsonl")
+        self._file = JOURNAL.path(settings) / f"{worker_id}.jsonl"
 
     def write(self, event: Event, **details: object) -> None:
         entry = {
@@ -32,4 +32,4 @@ class Journal:
             "pid": os.getpid(),
             **details,
         }
-        self._file.write(json.dumps(entry))
+        append_line(self._file, json.dumps(entry))

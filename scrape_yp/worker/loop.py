@@ -31,7 +31,7 @@ from scrape_yp.system import native
 from scrape_yp.system.signals import Signals
 from scrape_yp.worker import messages
 from scrape_yp.worker.crawler import Crawler
-from scrape_yp.worker.files import LOGS, LineFile
+from scrape_yp.worker.files import LOGS, append_line
 from scrape_yp.worker.heartbeat import Heartbeat
 from scrape_yp.worker.journal import Journal
 from scrape_yp.worker.link import Interrupted, SupervisorLink
@@ -68,9 +68,10 @@ def main(worker_id: str, orders: bytes, stop_signals: Signals) -> None:
 
 def _log_to_file(settings: Settings, name: str) -> None:
     """One for each process. A shared file would need a lock that a kill could leave stuck."""
+    file = LOGS.path(settings) / f"{name}.log"
     logger.remove()
     logger.add(
-        LineFile(LOGS.path(settings) / f"{name}.log"),
+        lambda message: append_line(file, message.removesuffix("\n")),
         format="{time:YYYY-MM-DD HH:mm:ss.SSS} {level: <7} {message}",
         diagnose=False,  # it would print local variables, passwords among them
         backtrace=False,

@@ -10,7 +10,7 @@ from scrape_yp.resilience.common_budget import CommonBudget
 from scrape_yp.resilience.gate_state import GatePolicy
 from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
-from scrape_yp.worker.files import LineFile, keep_evidence
+from scrape_yp.worker.files import append_line, keep_evidence
 from tests.harness import PLUMBERS
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
@@ -76,10 +76,8 @@ def test_evidence_and_a_log_that_has_rolled_over_are_private(tmp_path):
     settings = Settings(data_dir=str(tmp_path / "data"))
     keep_evidence(settings, "/page", b"old").chmod(0o644)
     assert keep_evidence(settings, "/page", b"new").read_bytes() == b"new"
-    log = LineFile(tmp_path / "data/logs/w1.log")
     for _ in range(3):
-        log.write("x" * 900_000)
-    log.close()
+        append_line(tmp_path / "data/logs/w1.log", "x" * 900_000)
     assert (tmp_path / "data/logs/w1.log.1").exists()
     assert open_to_others(tmp_path / "data") == []
 

@@ -97,11 +97,10 @@ def test_restore_waits_for_no_crawl_and_then_works(program, page_three):
 
 def test_a_log_that_is_being_read_loses_no_line(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_FILE_BYTES", 20)
-    log = files.LineFile(tmp_path / "a.log")
-    log.write("the first line")
-    with (tmp_path / "a.log").open():
-        log.write("the second line")
-    log.close()
+    log = tmp_path / "a.log"
+    files.append_line(log, "the first line")
+    with log.open():
+        files.append_line(log, "the second line")
     assert len([line for f in tmp_path.iterdir() for line in f.read_text().splitlines()]) == 2
 
 
