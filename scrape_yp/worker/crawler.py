@@ -12,19 +12,18 @@ from scrape_yp.db.queue import edges, hosts
 from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
-from scrape_yp.fetch.client import Client, Fetched
+from scrape_yp.fetch.client import Fetched
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.resilience import RetryPolicy, advice, errors, metrics
-from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.gate_state import Turn
 from scrape_yp.settings import Host, Settings
 from scrape_yp.sources.protocol import Source, Step
 from scrape_yp.words import counted, duration, printable
+from scrape_yp.worker.approach import Approach
 from scrape_yp.worker.files import keep_evidence
 from scrape_yp.worker.journal import Event, Journal
-from scrape_yp.worker.link import HostListener, Interrupted, SupervisorLink
+from scrape_yp.worker.link import Interrupted, SupervisorLink
 from scrape_yp.worker.probing import HostTests
-from scrape_yp.worker.shared_robots import SharedRobots
 
 
 class Crawler:
@@ -46,16 +45,14 @@ class Crawler:
         self._link = link
         self._journal = journal
         self._policy = RetryPolicy.from_settings(settings)
-        gate = open_gate(settings, host, queue.database, patience=None)
-        listener = HostListener(settings, host, gate, queue, link)
-        self._client = Client(settings, gate, source, listener, queue.tally)
-        self._robots = SharedRobots(host, queue, self._client, gate, link)
+        self._approach = Approach(settings, source, host, queue, link)
+        self._client, self.gate = self._approach.client, self._approach.gate
         self._tests = HostTests(host, queue)
         self._warned: set[str] = set()
 
     def work(self, first: Claim, *, one_page: bool = False) -> None:
         """Returns, or raises, with the claim finished, handed back or lost."""
-        self._note(Event.TARGET_START, first)
+        self._journal.note(Event.TARGET_START, first)
         claim: Claim | None = first
         try:
             while claim:
@@ -78,10 +75,10 @@ class Crawler:
         """Make at most one page's progress. Returns the claim if it is still held."""
         if claim.page_current >= claim.page_target:  # the limit was lowered
             self._queue.finish(claim, Outcome.CAPPED)
-            self._note(Event.TARGET_COMPLETE, claim, outcome=Outcome.CAPPED)
+            self._journal.note(Event.TARGET_COMPLETE, claim, outcome=Outcome.CAPPED)
             return None
         try:
-            rules = self._robots.rules(claim)
+            rules = self._approach.rules(claim)
         except errors.FetchError as error:
             self._defer(claim, f"{error.summary}, at robots.txt", self._blameless(claim))
             return None
@@ -93,18 +90,15 @@ class Crawler:
         turn = self._client.wait_turn()
         if known_good := self._tests.page_for(claim, turn, rules):
             return self._test_host(claim, known_good, turn, rules)
+        self._queue.tally[metrics.RETRIES] += bool(claim.failures)
         try:
-            fetched = self._fetch(claim, url, turn, rules)
+            # The client also has the source read the page: only that can tell a block from a list.
+            with self._link.answering_for(claim):
+                fetched = self._client.page(url, turn, rules)
         except errors.FetchError as error:
             self._failed(claim, error, rules)
             return None
         return self._save(claim, url, fetched, rules)
-
-    def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched[Any]:
-        """The client also has the source read the page: only that can tell a block from a list."""
-        self._queue.tally[metrics.RETRIES] += bool(claim.failures)
-        with self._link.answering_for(claim):
-            return self._client.page(url, turn, rules)
 
     def _save(self, claim: Claim, url: str, fetched: Fetched[Any], rules: Robots) -> Claim | None:
         database, host = self._queue.database, self._host.name
@@ -128,11 +122,11 @@ class Crawler:
 
         outcome, error = step.cursor.outcome, step.cursor.error
         if step.listings or not error:
-            self._note(Event.PAGE_COMPLETE, claim, companies=len(step.listings), new=unseen)
+            self._journal.note(Event.PAGE_COMPLETE, claim, companies=len(step.listings), new=unseen)
         if outcome and error:
             self._gave_up(claim, outcome, error)
         elif outcome:
-            self._note(Event.TARGET_COMPLETE, claim, outcome=outcome)
+            self._journal.note(Event.TARGET_COMPLETE, claim, outcome=outcome)
         return None if outcome else advanced
 
     def _report_damage(self, claim: Claim, step: Step) -> None:
@@ -197,7 +191,7 @@ class Crawler:
     def _defer(self, claim: Claim, reason: str, deferral: Deferral, cooldown: float = 0) -> None:
         self._queue.defer(claim, reason, deferral)
         wait = max(deferral.delay, cooldown)
-        self._note(Event.TARGET_ERROR, claim, error=reason, retry_in=round(wait, 3))
+        self._journal.note(Event.TARGET_ERROR, claim, error=reason, retry_in=round(wait, 3))
         self._link.notice(f"{claim.next_page_url}: {reason}. Next try in {duration(wait)}.")
 
     def _fail(self, claim: Claim, outcome: Outcome, reason: str, body: bytes | None = None) -> None:
@@ -205,8 +199,5 @@ class Crawler:
         self._gave_up(claim, outcome, reason)
 
     def _gave_up(self, claim: Claim, outcome: Outcome, reason: str) -> None:
-        self._note(Event.TARGET_ERROR, claim, error=reason, outcome=outcome)
+        self._journal.note(Event.TARGET_ERROR, claim, error=reason, outcome=outcome)
         self._link.notice(f"{claim.path} failed ({outcome}): {reason}.")
-
-    def _note(self, event: Event, claim: Claim, **details: object) -> None:
-        self._journal.write(event, target=claim.path, page=claim.page_current + 1, **details)

@@ -5,6 +5,7 @@ import os
 from datetime import UTC, datetime
 from enum import StrEnum
 
+from scrape_yp.db.records import Claim
 from scrape_yp.settings import Settings
 from scrape_yp.worker.files import JOURNAL, append_line
 
@@ -23,6 +24,9 @@ class Journal:
     def __init__(self, settings: Settings, worker_id: str) -> None:
         self._worker_id = worker_id
         self._file = JOURNAL.path(settings) / f"{worker_id}.jsonl"
+
+    def note(self, event: Event, claim: Claim, **details: object) -> None:
+        self.write(event, target=claim.path, page=claim.page_current + 1, **details)
 
     def write(self, event: Event, **details: object) -> None:
         entry = {

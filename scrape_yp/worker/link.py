@@ -10,19 +10,13 @@ from loguru import logger
 from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Claim
 from scrape_yp.errors import RunStopped
-from scrape_yp.resilience import advice
-from scrape_yp.resilience.errors import FetchError
-from scrape_yp.resilience.gate import HostGate
-from scrape_yp.resilience.gate_state import Reason, Wait
-from scrape_yp.settings import Host, Settings
+from scrape_yp.settings import Settings
 from scrape_yp.system.signals import Signals
 from scrape_yp.system.watchdog import Watchdog
-from scrape_yp.words import duration
 from scrape_yp.worker import messages
 from scrape_yp.worker.messages import State
 
 _LONGEST_NAP = 2.0
-_PROBE_POLL = 0.05
 
 
 class Interrupted(Exception):
@@ -86,38 +80,6 @@ class SupervisorLink:
 
     def reading(self) -> AbstractContextManager[None]:
         return self._watchdog.watching()
-
-
-class HostListener:
-    """The `Listener` of a worker's client for one host."""
-
-    def __init__(
-        self, settings: Settings, host: Host, gate: HostGate, queue: Queue, link: SupervisorLink
-    ) -> None:
-        self.notice, self.reading = link.notice, link.reading
-        self._give_up_after = settings.give_up_after
-        self._host = host
-        self._gate = gate
-        self._queue = queue
-        self._link = link
-
-    def waiting(self, wait: Wait) -> None:
-        asked = wait.reason in (Reason.COOLDOWN, Reason.CRAWL_DELAY)
-        if asked and wait.seconds > self._give_up_after:
-            raise RunStopped(advice.wait_too_long(self._host, wait, self._gate.where()))
-        if wait.reason is Reason.PROBE:
-            self._link.nap(_PROBE_POLL, f"waiting for {wait.reason}")
-        else:
-            self._link.nap(wait.seconds, f"waiting {duration(wait.seconds)} for {wait.reason}")
-
-    def sending(self, url: str) -> None:
-        self._link.say(f"fetching {url.removeprefix(self._host.url(''))[:300]}", State.FETCHING)
-
-    def breaker_opened(self, error: FetchError) -> None:
-        if self._queue.host_record().good_pages:
-            self.notice(f"Pausing all requests to {self._host.name} after repeated failures.")
-        else:
-            self._link.halt = RunStopped(advice.never_reached(self._host, error))
 
 
 def _give_up(limit: str) -> NoReturn:

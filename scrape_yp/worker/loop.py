@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from typing import NoReturn
 
 import msgspec
 from loguru import logger
+from msgspec.structs import replace
 
 from scrape_yp import storage
 from scrape_yp.db.queue import counters, leases
@@ -24,7 +26,7 @@ from scrape_yp.errors import (
     exit_code_of,
 )
 from scrape_yp.leads.filters import Filter
-from scrape_yp.resilience.gate import HostGate, open_gate
+from scrape_yp.resilience.gate import HostGate
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host, yellowpages
 from scrape_yp.system import native
@@ -32,8 +34,7 @@ from scrape_yp.system.signals import Signals
 from scrape_yp.worker import messages
 from scrape_yp.worker.crawler import Crawler
 from scrape_yp.worker.files import LOGS, append_line
-from scrape_yp.worker.heartbeat import Heartbeat
-from scrape_yp.worker.journal import Journal
+from scrape_yp.worker.journal import Event, Journal
 from scrape_yp.worker.link import Interrupted, SupervisorLink
 from scrape_yp.worker.messages import Assignment, State
 
@@ -42,19 +43,14 @@ _RECONNECT_EVERY = 0.5
 _UNUSED_FOR = 2.5  # longer than a worker naps while it waits for a token
 
 
-def main(worker_id: str, orders: bytes, stop_signals: Signals) -> None:
-    values, assignment, source = json.loads(orders)
+def main(worker_id: str, orders: bytes, stop: Signals) -> None:
+    values, *others = json.loads(orders)
     settings = Settings(**values)
+    assignment, source = msgspec.convert(others, tuple[Assignment, Source])
     _log_to_file(settings, worker_id)
     logger.info("Started as process {}.", os.getpid())
     try:
-        _run(
-            worker_id,
-            settings,
-            msgspec.convert(assignment, Assignment),
-            Source(source),
-            stop_signals,
-        )
+        _run(worker_id, settings, assignment, source, stop)
     except Interrupted:
         logger.info("Stopped on request.")
     except (RunStopped, InputError, StorageError) as error:
@@ -79,18 +75,14 @@ def _log_to_file(settings: Settings, name: str) -> None:
 
 
 def _run(
-    worker_id: str,
-    settings: Settings,
-    assignment: Assignment,
-    source: Source,
-    stop_signals: Signals,
+    worker_id: str, settings: Settings, assignment: Assignment, source: Source, stop: Signals
 ) -> None:
     # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
     database = storage.attach(settings, patience=None)
     host = directory_host(settings)
     counted_as = counters.WEBSITES if source is Source.WEBSITE else host.name
     queue = Queue(database, worker_id, counted_as, assignment.scope)
-    link = SupervisorLink(settings, queue, stop_signals)
+    link = SupervisorLink(settings, queue, stop)
     journal = Journal(settings, worker_id)
     work: Callable[[], None]
     if source is Source.WEBSITE:
@@ -98,14 +90,13 @@ def _run(
 
         work = Visitor(settings, queue, link, journal).work
     else:
-        gate = open_gate(settings, host, database, patience=None)
         crawler = Crawler(settings, yellowpages, host, queue, link, journal)
-        work = partial(_crawl, queue, gate, crawler, link, host.gap)
+        work = partial(_crawl, queue, crawler, link, host.gap)
         if assignment.goal:
             work = partial(_crawl_to_goal, queue, assignment, crawler, link)
 
     me = leases.WorkerRecord.of_this_process(worker_id)
-    Heartbeat(settings, me, link, journal).start()
+    threading.Thread(target=_beat, args=(settings, me, link, journal), daemon=True).start()
     native.unmask()  # only now, so that no other thread gets a signal
 
     was_away = False
@@ -120,15 +111,30 @@ def _run(
             link.nap(_RECONNECT_EVERY, "waiting for the database")
 
 
-def _crawl(
-    queue: Queue, gate: HostGate, crawler: Crawler, link: SupervisorLink, gap: float
+def _beat(
+    settings: Settings, me: leases.WorkerRecord, link: SupervisorLink, journal: Journal
 ) -> NoReturn:
+    """The heartbeat thread keeps the leases alive, however long the main thread waits."""
+    database = None  # its own, for a lock's descriptor excludes nothing once it is shared
+    while True:
+        time.sleep(settings.heartbeat_interval)
+        claim, claims, doing = link.claim, link.claims, link.doing
+        try:
+            database = database or storage.attach(settings, patience=None)
+            leases.heartbeat(database, replace(me, activity=doing), claims)
+        except StorageError as error:  # the main thread will meet it too, and report it
+            logger.warning("No heartbeat: {}", error)
+        else:
+            journal.write(Event.HEARTBEAT, target=claim and claim.path, doing=doing)
+
+
+def _crawl(queue: Queue, crawler: Crawler, link: SupervisorLink, gap: float) -> NoReturn:
     longest_poll = min(max(gap / 4, _USUAL_POLL), _SLOWEST_POLL)  # a slow crawl is in no hurry
     while True:
         link.say("looking for work", State.IDLE)
         poll, idle_since = _FIRST_POLL, time.monotonic()
         link.check()
-        while not (claim := queue.claim() or _out_of_turn(queue, gate, idle_since)):
+        while not (claim := queue.claim() or _out_of_turn(queue, crawler.gate, idle_since)):
             link.nap(poll, "idle: no target is due", State.IDLE)
             poll = min(poll * 2, longest_poll)
         crawler.work(claim)

@@ -96,7 +96,7 @@ class Visitor:
         elif dead := self._dead_hosts.get(_robots_url(claim)):
             self._save(_Tried(claim, dead))
         else:
-            self._note(Event.TARGET_START, claim)
+            self._journal.note(Event.TARGET_START, claim)
             rest = websites.rest_left(database, claim)
             sources = {a.source for each in owners if each.finding for a in each.finding.addresses}
             self._under_way[self._threads.submit(self._visit, claim, rest, sources)] = claim
@@ -183,14 +183,13 @@ class Visitor:
             page_writes.save_visit(self._queue.database, advanced, found, tried.rest)
         self._link.pages_saved += 1
         self._is_cut_off = False
-        self._note(Event.TARGET_COMPLETE, claim, outcome=found.status, note=found.note)
+        self._journal.note(Event.TARGET_COMPLETE, claim, outcome=found.status, note=found.note)
 
     def _defer(self, claim: Claim, reason: str, deferral: Deferral) -> None:
         self._queue.defer(claim, reason, deferral)
-        self._note(Event.TARGET_ERROR, claim, error=reason, retry_in=round(deferral.delay, 3))
-
-    def _note(self, event: Event, claim: Claim, **details: object) -> None:
-        self._journal.write(event, target=claim.path, page=1, **details)
+        self._journal.note(
+            Event.TARGET_ERROR, claim, error=reason, retry_in=round(deferral.delay, 3)
+        )
 
     def _show(self) -> None:
         self._link.visits = held = self._held()
