@@ -10,8 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+import psutil
+
 from scrape_yp.errors import InputError
-from scrape_yp.system import native
 
 _TIMEOUT = 120
 _PORTS = range(20_000, 32_000)
@@ -34,7 +35,8 @@ class PrivateCluster:
                 "PostgreSQL's initdb was not found. Install the server, or add it to PATH."
             )
         self._programs = programs
-        self._user = "postgres" if native.is_root() else None  # the server refuses to be root
+        is_root = psutil.Process().username() == "root"
+        self._user = "postgres" if is_root else None  # the server refuses to be root
         self._password = secrets.token_hex(12)
         self._port = _free_port()
         self.url = f"postgresql://practice:{self._password}@127.0.0.1:{self._port}/postgres"

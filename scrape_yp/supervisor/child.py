@@ -22,7 +22,7 @@ _TIME_TO_READ = 5.0
 _OVERRUNS_ALLOWED = 2  # the same page will overrun again, so max_crashes would only waste requests
 
 
-class Child:
+class Child(ChildProcess):
     """Times are on the supervisor's waking clock. The visitor works websites, and nothing else."""
 
     def __init__(
@@ -45,12 +45,11 @@ class Child:
         self._last_words = ""
         values = msgspec.structs.asdict(settings)  # for json, as paths may not be UTF-8
         orders = json.dumps([values, msgspec.to_builtins(assignment), source])
-        self._child = ChildProcess("scrape_yp.worker.launch", self.id, orders.encode())
-        self._process = self._child.process
+        super().__init__("scrape_yp.worker.launch", self.id, orders.encode())
 
     @property
     def pid(self) -> int:
-        return self._process.pid
+        return self.process.pid
 
     @property
     def doing(self) -> str:
@@ -73,11 +72,11 @@ class Child:
         return max(self._settings.hang_timeout, request)
 
     def has_exited(self) -> bool:
-        return self._process.poll() is not None
+        return self.process.poll() is not None
 
     def listen(self, now: float) -> Iterator[messages.Notice | messages.Halt]:
         """Take in all that it has said, and yield what the supervisor must act on."""
-        for line in self._child.lines():
+        for line in self.lines():
             match messages.parse(line):
                 case messages.Activity() as activity:
                     self.activity, self.heard_at = activity, now
@@ -90,24 +89,21 @@ class Child:
 
     def ask_to_stop(self) -> None:
         self.asked_to_stop = True
-        self._child.ask_to_stop()
+        super().ask_to_stop()
 
     def kill(self, because: str) -> None:
         self.killed_because = because
-        self._process.kill()
-
-    def close(self) -> None:
-        self._child.close()
+        self.process.kill()
 
     @property
     def died_by_itself(self) -> bool:
         """As against being ended from outside, or stopping when asked."""
-        code = self._process.returncode  # on Windows, a kill and a traceback can have the same
+        code = self.process.returncode  # on Windows, a kill and a traceback can have the same
         return code not in (0, *native.KILLED) or (code > 0 and bool(self._last_words))
 
     @property
     def cause_of_death(self) -> str:
-        code = self._process.returncode
+        code = self.process.returncode
         if self.killed_because:
             return f"was killed because it {self.killed_because}"
         if code < 0:

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,7 +22,7 @@ from scrape_yp.resilience.stores import TokenStore
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
 from scrape_yp.supervisor.child import Child
-from scrape_yp.supervisor.clock import WakingClock, read_clocks
+from scrape_yp.supervisor.clock import WakingClock
 from scrape_yp.supervisor.lock_watch import LockWatch
 from scrape_yp.supervisor.reaper import Reaper
 from scrape_yp.supervisor.roster import Roster
@@ -94,7 +95,7 @@ class _Supervisor:
         self._watches = [LockWatch(lock, settings.hang_timeout) for lock in locks if lock]
         spare = settings.lease_timeout - settings.heartbeat_interval
         tolerance = min(max(spare / 2, 0.25), 2)
-        self._clock = WakingClock(read_clocks(), tolerance)
+        self._clock = WakingClock(time.monotonic(), time.time(), tolerance)
         # A slow crawl needs little tending, and may run on a laptop's battery for days.
         self._tick = min(max(min(tolerance / 4, host.gap / 4), _QUICK_TICK), _SLOW_TICK)
         self._saved, self._saved_at = -1, 0.0
@@ -115,7 +116,7 @@ class _Supervisor:
 
     def _tend(self) -> bool:
         """Look after the pool once. Returns whether the queue may still hold work."""
-        self._clock.tick(read_clocks())
+        self._clock.tick(time.monotonic(), time.time())
         self._take_signals()
         try:
             self._hear_children()

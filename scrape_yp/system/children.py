@@ -39,6 +39,8 @@ class ChildProcess:
             raise
         finally:
             os.close(theirs)
+        assert self.process.stdin is not None
+        self._lifeline = self.process.stdin
         self._partial_line = b""
         self._tell(orders + b"\n")
 
@@ -54,14 +56,12 @@ class ChildProcess:
         self._tell(b"\n")
 
     def close(self) -> None:
-        assert self.process.stdin is not None
-        self.process.stdin.close()
+        self._lifeline.close()
         os.close(self._output)
 
     def _tell(self, message: bytes) -> None:
-        assert self.process.stdin is not None
         with suppress(OSError):  # it has died already
-            self.process.stdin.write(message)
+            self._lifeline.write(message)
 
 
 class Lifeline:

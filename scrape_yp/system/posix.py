@@ -86,10 +86,6 @@ def is_broken_pipe(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError)
 
 
-def is_root() -> bool:
-    return os.geteuid() == 0
-
-
 def quote(argument: str) -> str:
     """For a command that the user will paste."""
     return shlex.quote(argument)

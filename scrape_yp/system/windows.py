@@ -118,10 +118,6 @@ def is_broken_pipe(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError) or (error.errno == errno.EINVAL and is_bare)
 
 
-def is_root() -> bool:
-    return False
-
-
 def quote(argument: str) -> str:
     """Double quotes, which both cmd and PowerShell understand."""
     if re.fullmatch(r"[\w.:/\\=-]+", argument):

@@ -16,7 +16,7 @@ from scrape_yp.db.records import Search
 from scrape_yp.practice.drill.audit import fetched_again, over_budget
 from scrape_yp.practice.drill.subject import thaw
 from scrape_yp.settings import Settings
-from scrape_yp.supervisor.clock import Reading, WakingClock
+from scrape_yp.supervisor.clock import WakingClock
 from scrape_yp.supervisor.reaper import Reaper
 from scrape_yp.supervisor.roster import Slot
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, page, until
@@ -225,15 +225,15 @@ def test_progress_shows_the_live_workers_and_what_they_do(program, page_three):
 @pytest.mark.parametrize(
     ("reading", "disturbed", "stepped_back"),
     [
-        (Reading(0.1, 0.1), False, False),
-        (Reading(0.1, 3600), True, False),  # a sleep, as Linux shows it
-        (Reading(3600, 3600), True, False),
-        (Reading(0.1, -3600), True, True),
+        ((0.1, 0.1), False, False),
+        ((0.1, 3600), True, False),  # a sleep, as Linux shows it
+        ((3600, 3600), True, False),
+        ((0.1, -3600), True, True),
     ],
 )
 def test_the_waking_clock_leaves_out_sleeps_and_steps(reading, disturbed, stepped_back):
-    clock = WakingClock(Reading(0, 0), tolerance=2)
-    clock.tick(reading)
+    clock = WakingClock(0, 0, tolerance=2)
+    clock.tick(*reading)
     assert (clock.disturbed, clock.stepped_back) == (disturbed, stepped_back)
     assert clock.now <= 2
 
