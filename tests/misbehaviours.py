@@ -1,6 +1,7 @@
 """Faults for the practice site beyond those that the demo and the drill use."""
 
 import gzip
+import random
 import threading
 import time
 from dataclasses import replace
@@ -111,6 +112,16 @@ def gzip_bomb(exchange):
 def cut_gzip(exchange):
     packed = gzip.compress(exchange.healthy().body, 0)
     exchange.send(Reply(200, packed[: len(packed) // 10], {"Content-Encoding": "gzip"}))
+
+
+class AllBut:
+    """For `spared`: a fault then strikes only this share of the requests, by chance."""
+
+    def __init__(self, share):
+        self._share, self._dice = share, random.Random(0)
+
+    def __contains__(self, path):
+        return self._dice.random() >= self._share
 
 
 class Stall:

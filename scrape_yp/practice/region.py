@@ -1,9 +1,8 @@
 """A practice directory with real towns and ZIPs, whose lists are in the real site's order."""
 
 import random
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -12,11 +11,8 @@ from scrape_yp.places import area_names, zips
 from scrape_yp.places.areas import miles_to
 from scrape_yp.places.place_names import Place, town
 from scrape_yp.places.zips import Zip
-from scrape_yp.practice.directory import Directory, invent
+from scrape_yp.practice.directory import Directory, Hosting, invent
 from scrape_yp.words import slug
-
-if TYPE_CHECKING:
-    from scrape_yp.practice.websites import Websites
 
 REACH = 14  # miles. Nine in ten of a real first page lie within it
 _MOST_A_ZIP = {"streets": 9, "boxes": 1, "other": 0}
@@ -24,21 +20,13 @@ _ADVERTISERS = 2  # from other towns, at the top of a list
 
 
 class Region(Directory):
-    """A search lists its town's businesses, and then those of each town within reach.
-
-    For a category that is `reversed`, as for some real keywords, the town's own come last.
-    """
+    """A search lists its town's businesses, and then those of each town within reach."""
 
     def __init__(
-        self,
-        categories: Sequence[str],
-        state: str,
-        reversed: Collection[str] = (),
-        websites: "Websites | None" = None,
+        self, categories: Sequence[str], state: str, websites: Hosting | None = None
     ) -> None:
         super().__init__(categories, list(map(str, area_names.towns_of([state]))), 0, websites)
         self._state = state
-        self._reversed = set(map(slug, reversed))
         self._results = lru_cache(maxsize=500)(self._listed_by)
 
     def results(self, path: str) -> list[str]:
@@ -67,8 +55,6 @@ class Region(Directory):
         own, *neighbours = (self.located(category_slug, each) for each in self._towns_around(place))
         random.Random(path).shuffle(neighbours)
         others = [ypid for listed in neighbours for ypid in listed]
-        if category_slug in self._reversed:
-            return others + own
         return others[:_ADVERTISERS] + own + others[_ADVERTISERS:]
 
     def _towns_around(self, place: Place) -> list[list[Zip]]:

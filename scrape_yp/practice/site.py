@@ -1,6 +1,5 @@
 """The practice directory on a loopback port, with a log of every request."""
 
-import random
 import re
 import socket
 import struct
@@ -37,11 +36,10 @@ class Fault:
     misbehave: Misbehaviour
     path: str  # a regular expression, searched for in the path and query
     times: float
-    chance: float
-    spared: Container[str]  # paths that it never applies to
+    spared: Container[str]  # paths that it does not apply to
 
     def applies_to(self, path: str) -> bool:
-        return self.times > 0 and path not in self.spared and bool(re.search(self.path, path))
+        return self.times > 0 and bool(re.search(self.path, path)) and path not in self.spared
 
 
 class Exchange(BaseHTTPRequestHandler):
@@ -93,7 +91,6 @@ class PracticeSite(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests: list[Request] = []
         self._faults: list[Fault] = []
-        self._dice = random.Random(0)
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -110,12 +107,11 @@ class PracticeSite(ThreadingHTTPServer):
         path: str = "",
         *,
         times: float = float("inf"),
-        chance: float = 1,
         spared: Container[str] = (),
     ) -> Fault:
         """Answer matching requests with `misbehave`. The first fault that applies wins."""
         with self._lock:
-            self._faults.append(fault := Fault(misbehave, path, times, chance, spared))
+            self._faults.append(fault := Fault(misbehave, path, times, spared))
         return fault
 
     def mend(self, only: Fault | None = None) -> None:
@@ -125,8 +121,7 @@ class PracticeSite(ThreadingHTTPServer):
     def admit(self, path: str, headers: dict[str, str]) -> Misbehaviour | None:
         """Log a request, and choose its fault if it has one."""
         with self._lock:
-            live = (f for f in self._faults if f.applies_to(path))
-            fault = next((f for f in live if self._dice.random() < f.chance), None)
+            fault = next((f for f in self._faults if f.applies_to(path)), None)
             self.requests.append(Request(time.monotonic(), path, headers, fault is not None))
             if fault is None:
                 return None

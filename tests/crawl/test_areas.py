@@ -19,9 +19,20 @@ SMALL = ("--near", "75201", "--miles", 14)
 ROOFERS, REVERSED = ("-c", "roofers"), ("-c", "all")
 
 
+class PartlyReversed(Region):
+    """For the category "all", as for some real keywords, the town's own come last."""
+
+    def results(self, path):
+        listed = super().results(path)
+        if not (listed and path.endswith("/all")):
+            return listed
+        own = self.located("all", zips.gazetteer("TX").zips_of(self.place(path.split("/")[1]).city))
+        return [ypid for ypid in listed if ypid not in own] + own
+
+
 @pytest.fixture(autouse=True)
 def region(site):
-    site.directory = Region(["roofers", "all"], "TX", reversed=["all"])
+    site.directory = PartlyReversed(["roofers", "all"], "TX")
     return site.directory
 
 

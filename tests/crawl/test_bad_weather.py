@@ -12,6 +12,7 @@ from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import over_budget
 from tests import misbehaviours
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port, page, until
+from tests.misbehaviours import AllBut
 
 pytestmark = pytest.mark.two_workers
 
@@ -110,7 +111,7 @@ def test_three_bad_pages_fail_while_many_other_targets_finish(program):
 
 def test_half_of_all_requests_failing_for_a_while_fails_nothing(program):
     program.run(*PLUMBERS, "--max-pages", 1)
-    program.site.break_(faults.status(502), chance=0.5, times=25)
+    program.site.break_(faults.status(502), spared=AllBut(0.5), times=25)
     program.run(*ALL_FOUR)
     assert program.progress()["metrics"]["failures"]["SERVER"] > 10
     program.assert_has_truth()

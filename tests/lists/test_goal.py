@@ -9,6 +9,7 @@ from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.websites import Style, Websites
 from tests.harness import FIRST_PAGE, PLUMBERS, until
+from tests.misbehaviours import AllBut
 
 pytestmark = pytest.mark.two_workers
 
@@ -76,7 +77,7 @@ def test_a_goal_out_of_reach_is_said_to_be_and_other_work_is_left(program):
 
 
 def test_kills_and_failures_on_the_way_lose_nothing(program):
-    program.site.break_(faults.status(503), "/mip/|plumbers", chance=0.2)
+    program.site.break_(faults.status(503), "/mip/|plumbers", spared=AllBut(0.2))
     command = (*PLUMBERS, "--details", *GOAL)
     run = program.start(*command, rate=600)
     until(lambda: len(program.asked()) > 8)
