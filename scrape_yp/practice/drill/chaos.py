@@ -56,8 +56,12 @@ class Record:
         odd_pages = self.empty_pages and self.pages_without_pager
         return bool(odd_pages and self.reclaim_times and self.restart_times)
 
+    def kill_run(self, subject: Subject, *, whole_pool: bool) -> None:
+        self.kills += 1
+        self.workers_killed += subject.kill(whole_pool=whole_pool)
+
     def count_strays(self, subject: Subject) -> None:
-        self.processes_watched += subject.known_workers
+        self.processes_watched += len(subject.known_workers)
         self.left_behind += subject.end_strays(ORPHANS_EXIT_WITHIN)
 
     def count_exit(self, subject: Subject) -> None:
@@ -121,14 +125,10 @@ class Chaos:
         self._deck.pop()()
 
     def _kill_worker(self) -> None:
-        self._kill(self._any_worker())
+        kill_worker(self._subject.any_worker(self._dice), self._database, self.record)
 
     def _kill_writer(self) -> None:
-        self._kill(self._worker_in_a_transaction())
-
-    def _kill(self, worker: psutil.Process | None) -> None:
-        if worker:
-            kill_worker(worker, self._database, self.record)
+        kill_worker(self._worker_in_a_transaction(), self._database, self.record)
 
     def _kill_supervisor(self) -> None:
         self._kill_run(whole_pool=False)
@@ -148,8 +148,7 @@ class Chaos:
     def _kill_run(self, *, whole_pool: bool) -> None:
         if self._subject.exit_code is not None:
             return
-        self.record.kills += 1
-        self.record.workers_killed += self._subject.kill(whole_pool=whole_pool)
+        self.record.kill_run(self._subject, whole_pool=whole_pool)
         self.record.count_strays(self._subject)
         self._subject.restart()
 
@@ -190,10 +189,6 @@ class Chaos:
         time.sleep(spell)
         self._site.mend(broken)
 
-    def _any_worker(self) -> psutil.Process | None:
-        workers, draw = self._subject.workers(), self._dice.random()
-        return workers[int(draw * len(workers))] if workers else None
-
     def _worker_in_a_transaction(self) -> psutil.Process | None:
         """Left to chance, fewer than one blow in fifty would land inside a write."""
         workers = {worker.pid: worker for worker in self._subject.workers()}
@@ -208,8 +203,10 @@ class Chaos:
         wait_until(lambda: condition() or self._subject.exit_code is not None)
 
 
-def kill_worker(worker: psutil.Process, database: Database, record: Record) -> None:
+def kill_worker(worker: psutil.Process | None, database: Database, record: Record) -> None:
     """kill -9 it, and time how long its target takes to be claimed again."""
+    if worker is None:
+        return
     freeze(worker)  # so that its claim can be read before it is reaped
     held = drill.claim_of(database, worker.pid)
     kill(worker)

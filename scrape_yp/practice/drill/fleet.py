@@ -115,13 +115,11 @@ class _Fleet:
 
     def _kill_worker(self) -> None:
         subject, _ = self._dice.choice(self._machines)
-        for worker in self._dice.sample(workers := subject.workers(), min(len(workers), 1)):
-            kill_worker(worker, self._database, self.record)
+        kill_worker(subject.any_worker(self._dice), self._database, self.record)
 
     def _restart_every_machine(self) -> None:
         for subject, _ in self._machines:
-            self.record.kills += 1
-            self.record.workers_killed += subject.kill(whole_pool=False)
+            self.record.kill_run(subject, whole_pool=False)
             self.record.count_strays(subject)
         started_at, seen = time.monotonic(), len(self._site.requests)
         for subject, _ in self._machines:
@@ -134,8 +132,7 @@ class _Fleet:
         """It goes silent first, as one that loses power does, and it never comes back."""
         subject, relay = self._machines.pop(self._dice.randrange(len(self._machines)))
         relay.link.clear()
-        self.record.kills += 1
-        self.record.workers_killed += subject.kill(whole_pool=True)
+        self.record.kill_run(subject, whole_pool=True)
         self.record.events.append("one machine was killed for good")
 
     def _cut_one_off(self) -> None:

@@ -40,9 +40,7 @@ class TownsJob:
         size = _RESULTS_WITH_DETAILS if lookups else _RESULTS
         self.directory = Directory(categories, _PLACES, size, websites)
         self._lookups = lookups
-
-    def flags(self) -> list[str]:
-        return [*(f"-l{place}" for place in _PLACES), *(f"--{lookup}" for lookup in self._lookups)]
+        self.flags = [f"-l{place}" for place in _PLACES]
 
     def due(self, categories: Sequence[str], database: Database) -> Due:
         searches = self.directory.searches(categories)
@@ -60,13 +58,7 @@ class RadiusJob:
     ) -> None:
         self.directory = Region(categories, "TX", websites=websites)
         self._lookups = lookups
-
-    def flags(self) -> list[str]:
-        return [
-            f"--near={_NEAR}",
-            f"--miles={_MILES}",
-            *(f"--{lookup}" for lookup in self._lookups),
-        ]
+        self.flags = [f"--near={_NEAR}", f"--miles={_MILES}"]
 
     def due(self, categories: Sequence[str], database: Database) -> Due:
         """Everyone who really is in range, and whoever else is on the pages that were to be read.

@@ -20,11 +20,12 @@ _LONGEST_STALL = 120.0  # with no page saved
 def run_solo(drill: stage.Drill, tell: Callable[[Record], None]) -> Evidence:
     with drill.staged() as staged:
         settings, categories = drill.settings(staged.site.url), staged.job.directory.categories
+        flags = [*staged.job.flags, *(f"--{lookup}" for lookup in drill.lookups)]
         with open_file(settings.database, settings.hang_timeout) as database:
             with Subject(settings) as subject:
                 chaos = Chaos(drill.seed, subject, staged.site, database)
                 for end in range(2, len(categories) + 1, 2):
-                    both, flags = categories[end - 2 : end], staged.job.flags()
+                    both = categories[end - 2 : end]
                     subject.run("add", "--job=both", *(f"-c{name}" for name in both), *flags)
                     for command, job, named in (
                         (["crawl", "--job=first", f"-c{both[0]}", *flags], "first", both[:1]),

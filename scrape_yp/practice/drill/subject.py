@@ -2,12 +2,12 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, Self
 
 import psutil
@@ -15,6 +15,7 @@ import psutil
 from scrape_yp.settings import Settings, layers
 from scrape_yp.system import native
 
+_PROGRAM = (native.PYTHON, "-P", "-m", "scrape_yp")
 _LONGEST_RUN = 600
 
 
@@ -24,7 +25,7 @@ class Subject:
         self.settings = settings
         self._arguments: Sequence[str] = ()
         self._process: subprocess.Popen[bytes] | None = None
-        self._workers: set[psutil.Process] = set()  # psutil will not signal a reused pid
+        self.known_workers: set[psutil.Process] = set()  # psutil will not signal a reused pid
 
     def __enter__(self) -> Self:
         return self
@@ -41,7 +42,7 @@ class Subject:
         """The same command again."""
         with self._log.open("ab") as log:
             self._process = subprocess.Popen(
-                self._command(*self._arguments),
+                [*_PROGRAM, *self._arguments],
                 env=self._environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -54,10 +55,6 @@ class Subject:
         assert self._process is not None
         return self._process.poll()
 
-    @property
-    def known_workers(self) -> int:
-        return len(self._workers)
-
     def supervisor(self) -> psutil.Process:
         assert self._process is not None
         return psutil.Process(self._process.pid)
@@ -67,9 +64,14 @@ class Subject:
             return []
         with suppress(psutil.NoSuchProcess):
             children = self.supervisor().children()
-            self._workers = set(filter(is_running, {*self._workers, *children}))
+            self.known_workers = set(filter(is_running, {*self.known_workers, *children}))
             return sorted(filter(is_running, children), key=lambda child: child.pid)
         return []
+
+    def any_worker(self, dice: random.Random) -> psutil.Process | None:
+        """The dice are thrown once in any case, so that the seed still fixes what follows."""
+        workers, draw = self.workers(), dice.random()
+        return workers[int(draw * len(workers))] if workers else None
 
     def kill(self, *, whole_pool: bool) -> int:
         """kill -9 the supervisor, or its whole pool. Returns how many workers it had."""
@@ -87,7 +89,9 @@ class Subject:
     def end_strays(self, patience: float) -> int:
         """With no supervisor running: kill, and count, the workers that outlast `patience`."""
         deadline = time.monotonic() + patience
-        while (strays := list(filter(is_running, self._workers))) and time.monotonic() < deadline:
+        while (
+            strays := list(filter(is_running, self.known_workers))
+        ) and time.monotonic() < deadline:
             time.sleep(0.005)
         for stray in strays:
             kill(stray)
@@ -95,17 +99,14 @@ class Subject:
 
     def run(self, *arguments: str) -> None:
         """Another command, to its end."""
-        command = self._command(*arguments)
+        command = [*_PROGRAM, *arguments]
         subprocess.run(command, env=self._environment(), capture_output=True, timeout=_LONGEST_RUN)
 
     def export(self, *filters: str) -> list[dict[str, Any]]:
         file = self.settings.folder / "leads.jsonl"
         file.unlink(missing_ok=True)
         self.run("export", str(file), *filters)
-        return _rows(file) if file.exists() else []
-
-    def _command(self, *arguments: str) -> list[str]:
-        return [native.PYTHON, "-P", "-m", "scrape_yp", *arguments]
+        return list(map(json.loads, file.read_bytes().splitlines())) if file.exists() else []
 
     def _environment(self) -> dict[str, str]:
         """Our settings, and none of the user's, which could name a real database or a proxy."""
@@ -137,8 +138,3 @@ def is_running(process: psutil.Process) -> bool:
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
-
-
-def _rows(file: Path) -> list[dict[str, Any]]:
-    with file.open("rb") as lines:
-        return [json.loads(line) for line in lines]
