@@ -13,8 +13,7 @@ from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.queue import gates
 from scrape_yp.resilience.gate_state import GatePolicy, GateState
 from scrape_yp.system import private
-from scrape_yp.system.locks import FileLock
-from scrape_yp.system.records import open_record
+from scrape_yp.system.locks import FileLock, open_record
 from scrape_yp.system.storage_errors import explained
 
 T = TypeVar("T")

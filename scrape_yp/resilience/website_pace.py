@@ -13,8 +13,7 @@ from pathlib import Path
 import msgspec
 
 from scrape_yp.system import private
-from scrape_yp.system.locks import FileLock
-from scrape_yp.system.records import open_record, write_at
+from scrape_yp.system.locks import FileLock, open_record, write_at
 from scrape_yp.system.storage_errors import explained
 
 _LONGEST = 86400.0

@@ -1,4 +1,7 @@
-"""A lock between processes that the kernel frees when its holder dies."""
+"""A lock between processes that the kernel frees when its holder dies, and its records.
+
+A *record* is a small file that is written in place, with one call that no kill can land inside.
+"""
 
 import os
 import struct
@@ -6,13 +9,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from io import FileIO
 from pathlib import Path
 
 import psutil
 
 from scrape_yp.errors import LockBusy
-from scrape_yp.system import liveness, native
-from scrape_yp.system.records import open_record, write_at
+from scrape_yp.system import liveness, native, private
 from scrape_yp.system.storage_errors import explained
 
 _SIGNATURE = struct.Struct("<QQ")
@@ -105,6 +108,20 @@ class FileLock:
     def _sign(self, pid: int, serial: int) -> None:
         with suppress(OSError):  # a full disk must not make the lock itself fail
             write_at(self._file, 0, _SIGNATURE.pack(pid, serial))
+
+
+def open_record(path: Path) -> FileIO:
+    """To read and write. It is made if it is missing, and never emptied.
+
+    A new one is private, unless its folder is shared, since all who share that must write to it.
+    """
+    mode = 0o666 if private.is_shared(path.parent) else private.FILE
+    return FileIO(path, "r+", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, mode))
+
+
+def write_at(file: FileIO, offset: int, data: bytes) -> None:
+    file.seek(offset)
+    file.write(data)
 
 
 def read_note(path: Path) -> int | None:

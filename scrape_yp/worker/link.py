@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import NoReturn
 
 from loguru import logger
@@ -32,11 +32,11 @@ class SupervisorLink:
         self.doing = "starting"
         self.pages_saved = 0
         self.halt: RunStopped | None = None  # raised at the next `check`
+        self.reading = Watchdog(settings.max_page_bytes, _give_up).watching
         self._to_blame: Claim | None = None
         self._settings = settings
         self._queue = queue
         self._signals = signals
-        self._watchdog = Watchdog(settings.max_page_bytes, _give_up)
 
     @property
     def claims(self) -> Sequence[Claim]:
@@ -77,9 +77,6 @@ class SupervisorLink:
         self.check()
         if self.claim:
             self._queue.confirm(self.claim)
-
-    def reading(self) -> AbstractContextManager[None]:
-        return self._watchdog.watching()
 
 
 def _give_up(limit: str) -> NoReturn:

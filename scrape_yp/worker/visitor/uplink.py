@@ -46,7 +46,7 @@ class Uplink:
     def __init__(
         self, settings: Settings, database: Database, link: SupervisorLink, pace: WebsitePace
     ) -> None:
-        self.reading = link.reading
+        self.notice, self.reading = link.notice, link.reading
         self._settings = replace(
             settings, request_timeout=min(settings.request_timeout, _PROBE_TIMEOUT)
         )
@@ -120,9 +120,6 @@ class Uplink:
 
     def sending(self, url: str) -> None:
         self._link.say("testing our connection", State.FETCHING)
-
-    def notice(self, message: str) -> None:
-        self._link.notice(message)
 
     def breaker_opened(self, error: errors.FetchError) -> None:
         """The visitor says that nothing answers."""
