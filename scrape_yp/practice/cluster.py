@@ -6,7 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
@@ -43,15 +43,11 @@ class PrivateCluster:
 
     def __enter__(self) -> Self:
         self._folder = Path(tempfile.mkdtemp(prefix="scrape-yp-postgres-"))
-        (self._folder / "password").write_text(self._password)
-        if self._user:
-            shutil.chown(self._folder, self._user)
-            shutil.chown(self._folder / "password", self._user)
-        login = ["--username=practice", "--auth=scram-sha-256", "--pwfile=password"]
-        self._run(
-            "initdb", "--no-sync", "--encoding=UTF8", "--locale=C", "--data-checksums", *login
-        )
-        self.start()
+        with ExitStack() as on_failure:
+            on_failure.push(self)
+            self._create()
+            self.start()
+            on_failure.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -66,6 +62,16 @@ class PrivateCluster:
     def crash(self) -> None:
         """Stop with no checkpoint, so that the next start has to recover from the log."""
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def _create(self) -> None:
+        (self._folder / "password").write_text(self._password)
+        if self._user:
+            shutil.chown(self._folder, self._user)
+            shutil.chown(self._folder / "password", self._user)
+        login = ["--username=practice", "--auth=scram-sha-256", "--pwfile=password"]
+        self._run(
+            "initdb", "--no-sync", "--encoding=UTF8", "--locale=C", "--data-checksums", *login
+        )
 
     def _run(self, program: str, *arguments: str) -> None:
         result = subprocess.run(

@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from scrape_yp.errors import InputError
 from scrape_yp.export.rows import company_json
+from scrape_yp.practice.cluster import PrivateCluster
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import Evidence, audit
 from scrape_yp.practice.drill.chaos import Record
@@ -76,6 +78,18 @@ def test_three_supervisors_get_through_a_lost_machine_a_cut_and_a_server_crash(
     result = program.run("drill", "--db", "private", "--kills", 3)
     assert result.out.count(" ok\n") == 12
     assert all(event in result.out for event in ("for good", "cut off", "crashed and restarted"))
+
+
+def test_a_private_server_that_cannot_start_leaves_no_folder(has_postgres, monkeypatch):
+    def refuse(cluster):
+        folders.append(cluster._folder)
+        raise InputError("pg_ctl failed")
+
+    folders = []
+    monkeypatch.setattr(PrivateCluster, "start", refuse)
+    with pytest.raises(InputError), PrivateCluster():
+        pass
+    assert not folders[0].exists()
 
 
 def test_a_drill_on_a_users_server_leaves_it_as_it_was(program, postgres_url):
