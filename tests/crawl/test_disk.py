@@ -19,7 +19,8 @@ from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT
 LATER_RELEASE = """
 import pathlib, sys
 sys.path.insert(0, {root!r})
-from scrape_yp.db import models, schema
+from scrape_yp.db import models
+from scrape_yp.db.engine import schema
 schema.MIGRATIONS = pathlib.Path("migrations").resolve()
 models.CompanyRow.last_seen.column_name = "later"
 """
