@@ -6,12 +6,13 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
+import psutil
+
 from scrape_yp.errors import InputError
-from scrape_yp.system import native
 
 _TIMEOUT = 120
 _PORTS = range(20_000, 32_000)
@@ -34,22 +35,19 @@ class PrivateCluster:
                 "PostgreSQL's initdb was not found. Install the server, or add it to PATH."
             )
         self._programs = programs
-        self._user = "postgres" if native.is_root() else None  # the server refuses to be root
+        is_root = psutil.Process().username() == "root"
+        self._user = "postgres" if is_root else None  # the server refuses to be root
         self._password = secrets.token_hex(12)
         self._port = _free_port()
         self.url = f"postgresql://practice:{self._password}@127.0.0.1:{self._port}/postgres"
 
     def __enter__(self) -> Self:
         self._folder = Path(tempfile.mkdtemp(prefix="scrape-yp-postgres-"))
-        (self._folder / "password").write_text(self._password)
-        if self._user:
-            shutil.chown(self._folder, self._user)
-            shutil.chown(self._folder / "password", self._user)
-        login = ["--username=practice", "--auth=scram-sha-256", "--pwfile=password"]
-        self._run(
-            "initdb", "--no-sync", "--encoding=UTF8", "--locale=C", "--data-checksums", *login
-        )
-        self.start()
+        with ExitStack() as on_failure:
+            on_failure.push(self)
+            self._create()
+            self.start()
+            on_failure.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -64,6 +62,16 @@ class PrivateCluster:
     def crash(self) -> None:
         """Stop with no checkpoint, so that the next start has to recover from the log."""
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def _create(self) -> None:
+        (self._folder / "password").write_text(self._password)
+        if self._user:
+            shutil.chown(self._folder, self._user)
+            shutil.chown(self._folder / "password", self._user)
+        login = ["--username=practice", "--auth=scram-sha-256", "--pwfile=password"]
+        self._run(
+            "initdb", "--no-sync", "--encoding=UTF8", "--locale=C", "--data-checksums", *login
+        )
 
     def _run(self, program: str, *arguments: str) -> None:
         result = subprocess.run(

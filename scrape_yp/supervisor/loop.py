@@ -2,8 +2,8 @@
 
 import os
 import signal
+import time
 from collections.abc import Callable, Collection
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -22,7 +22,7 @@ from scrape_yp.resilience.stores import TokenStore
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
 from scrape_yp.supervisor.child import Child
-from scrape_yp.supervisor.clock import WakingClock, read_clocks
+from scrape_yp.supervisor.clock import WakingClock
 from scrape_yp.supervisor.lock_watch import LockWatch
 from scrape_yp.supervisor.reaper import Reaper
 from scrape_yp.supervisor.roster import Roster
@@ -62,9 +62,8 @@ def supervise(
 
     `on_pause` is called once each time that no page has been saved for `notify_after`.
     """
-    log = files.LineFile(files.LOGS.path(settings) / f"supervisor-{os.getpid()}.log")
-    with storage.attach(settings, _PATIENCE) as database, closing(log):
-        return _Supervisor(settings, assignment, database, stop, observer, on_pause, log).run()
+    with storage.attach(settings, _PATIENCE) as database:
+        return _Supervisor(settings, assignment, database, stop, observer, on_pause).run()
 
 
 class _Supervisor:
@@ -76,7 +75,6 @@ class _Supervisor:
         signals: Stop,
         observer: Observer,
         on_pause: Callable[[str], None],
-        log: files.LineFile,
     ) -> None:
         self._host = host = directory_host(settings)
         self._settings = settings
@@ -85,7 +83,7 @@ class _Supervisor:
         self._signals = signals
         self._observer = observer
         self._on_pause = on_pause
-        self._log_file = log
+        self._log_file = files.LOGS.path(settings) / f"supervisor-{os.getpid()}.log"
         self._order = ClaimOrder(database, assignment.scope)
         self._roster = Roster(settings, assignment)
         self._halted: dict[Source, EarlyStop] = {}  # while the other sources finish
@@ -97,7 +95,7 @@ class _Supervisor:
         self._watches = [LockWatch(lock, settings.hang_timeout) for lock in locks if lock]
         spare = settings.lease_timeout - settings.heartbeat_interval
         tolerance = min(max(spare / 2, 0.25), 2)
-        self._clock = WakingClock(read_clocks(), tolerance)
+        self._clock = WakingClock(time.monotonic(), time.time(), tolerance)
         # A slow crawl needs little tending, and may run on a laptop's battery for days.
         self._tick = min(max(min(tolerance / 4, host.gap / 4), _QUICK_TICK), _SLOW_TICK)
         self._saved, self._saved_at = -1, 0.0
@@ -118,7 +116,7 @@ class _Supervisor:
 
     def _tend(self) -> bool:
         """Look after the pool once. Returns whether the queue may still hold work."""
-        self._clock.tick(read_clocks())
+        self._clock.tick(time.monotonic(), time.time())
         self._take_signals()
         try:
             self._hear_children()
@@ -292,4 +290,4 @@ class _Supervisor:
     def _log(self, level: str, message: str) -> None:
         """Not through loguru, whose one logger belongs to whatever program we are running in."""
         now = datetime.now().isoformat(" ", "milliseconds")
-        self._log_file.write(f"{now} {level:7} {message}")
+        files.append_line(self._log_file, f"{now} {level:7} {message}")
