@@ -50,6 +50,17 @@ def page(number, search=FIRST_PAGE):
     return search if number == 1 else f"{search}?page={number}"
 
 
+# Python itself would only print the error, and the test would go on without its fault.
+_IMPORT_OR_DIE = """
+try:
+    import injected
+except Exception:
+    import os, traceback
+    traceback.print_exc()
+    os._exit(70)
+"""
+
+
 def until(condition, timeout=40):
     """Wait for a true value and return it, or fail."""
     deadline = time.monotonic() + timeout
@@ -195,7 +206,8 @@ class Program:
     def inject(self, source):
         """Run `source` at the start of every Python process of later commands."""
         (self.folder / "hooks").mkdir()
-        (self.folder / "hooks/sitecustomize.py").write_text(source)
+        (self.folder / "hooks/injected.py").write_text(source)
+        (self.folder / "hooks/sitecustomize.py").write_text(_IMPORT_OR_DIE)
         paths = str(self.folder / "hooks"), self.env.get("PYTHONPATH")
         self.env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 

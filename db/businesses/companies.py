@@ -15,11 +15,11 @@ from scrape_yp.db.models import CompanyRow, Sighting
 from scrape_yp.db.records import Claim, Kind
 from scrape_yp.leads import changes
 from scrape_yp.leads.changes import Change, Entry, Shown
-from scrape_yp.leads.company import COMPANY_FIELDS, LIST_FIELDS, Company, Listing
+from scrape_yp.leads.company import COMPANY_FIELDS, LIST_FIELDS, Company, Listing, fields_where
 from scrape_yp.leads.websites import own_domain
 
 _LIST_POSITIONS = list(map(COMPANY_FIELDS.index, LIST_FIELDS))
-_FLAG_POSITIONS = list(map(COMPANY_FIELDS.index, ("claimed", "advertiser")))
+_FLAG_POSITIONS = list(map(COMPANY_FIELDS.index, fields_where(lambda column: column.holds is bool)))
 read_list = msgspec.json.Decoder(tuple[str, ...]).decode
 read_changes = msgspec.json.Decoder(tuple[Change, ...]).decode
 _read_shown = msgspec.json.Decoder(Shown).decode

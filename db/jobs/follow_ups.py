@@ -99,7 +99,7 @@ def queue_for_stored(database: Database, job_id: int, filters: Filter) -> Queued
     queued = Queued()
     for lookup in FollowUp:
         asking = Statement(_SEARCHES_OF_JOB.where(getattr(JobTarget, lookup)))
-        searches = [id_ for (id_,) in database.rows(asking, job=job_id)]
+        searches = database.column(asking, job=job_id)
         found = pending.of_searches(database, searches, lookup, filters) if searches else []
         for batch in batches([each.ypid for each in found]):
             with database.write():
@@ -147,18 +147,16 @@ def drop(database: Database, search_ids: Ids, lookups: Collection[FollowUp]) -> 
     # Without either of its halves, the lookup of addresses would queue what was just dropped.
     cancelled = JobTarget.update(dict.fromkeys(map(str, {*lookups, FollowUp.EMAILS}), False))
     cancel = Statement(cancelled.where(among(JobTarget.target_id, "ids")))
-    for batch in batches(targets.all_search_ids(database) if search_ids is None else search_ids):
-        with database.write():
-            database.change(cancel, ids=list(batch))
+    searches = targets.all_search_ids(database) if search_ids is None else search_ids
+    database.change_in_batches(searches, cancel)
     dropped = 0
     for kind, wanted in _STILL_WANTED.items():
         unwanted = Target.kind == kind, Target.status != Status.DONE, ~wanted
         query = Target.select(Target.id).where(*unwanted)
         statement = Statement(query if search_ids is None else query.where(WITH_FOLLOW_UPS))
         delete = Statement(Target.delete().where(among(Target.id, "ids"), *unwanted))
-        for rows in batches(database.rows(statement, ids=list(search_ids or ()))):
-            with database.write():
-                dropped += database.change(delete, ids=[id_ for (id_,) in rows])
+        ids = database.column(statement, ids=list(search_ids or ()))
+        dropped += sum(database.change_in_batches(ids, delete))
     return dropped
 
 

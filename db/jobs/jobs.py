@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 from peewee import Value, fn
 
-from scrape_yp.db.engine.connection import Database, batches
+from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.models import JobRow, JobTarget, Run, Target
@@ -99,11 +99,11 @@ def update(database: Database, job_id: int, **values: object) -> None:
 
 def search_ids(database: Database, job_id: int) -> list[int]:
     """Of the searches that make its list."""
-    return [id_ for (id_,) in database.rows(_SEARCHES, job=job_id)]
+    return database.column(_SEARCHES, job=job_id)
 
 
 def target_ids(database: Database, job_id: int) -> list[int]:
-    return [id_ for (id_,) in database.rows(_TARGETS, job=job_id)]
+    return database.column(_TARGETS, job=job_id)
 
 
 def has_unfinished(database: Database, job_id: int) -> bool:
@@ -115,21 +115,19 @@ def put_first(database: Database, job_id: int) -> int:
     with database.write():
         rank = int(database.value(_TOP_RANK)) + RANK_STEP
         update(database, job_id, rank=rank)
-    for batch in batches([id_ for (id_,) in database.rows(_UNFINISHED, job=job_id)]):
-        with database.write():
-            database.change(_RERANK, ids=list(batch))
+    database.change_in_batches(database.column(_UNFINISHED, job=job_id), _RERANK)
     return rank
 
 
 def forget_follow_ups(database: Database, job_id: int) -> None:
     """Inside a write: stop waiting for those that are not done, as its lookups have changed."""
-    ids = [id_ for (id_,) in database.rows(_UNSTARTED, job=job_id)]
+    ids = database.column(_UNSTARTED, job=job_id)
     database.change(_UNLINK, job=job_id, ids=ids)
 
 
 def unwanted(database: Database, ids: Sequence[int]) -> list[int]:
     """Those of these targets that no job waits for."""
-    return [id_ for (id_,) in database.rows(_UNWANTED, ids=list(ids))]
+    return database.column(_UNWANTED, ids=list(ids))
 
 
 def delete(database: Database, job_id: int) -> None:

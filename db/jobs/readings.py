@@ -105,7 +105,7 @@ def oldest_read(database: Database, job_id: int) -> float | None:
 
 def failed_before(database: Database, job_id: int, began: float) -> list[int]:
     """The job's targets whose failure in an earlier reading may have passed."""
-    return [id_ for (id_,) in database.rows(_MAY_WORK_NOW, job=job_id, began=began)]
+    return database.column(_MAY_WORK_NOW, job=job_id, began=began)
 
 
 def is_fresh(database: Database, job_id: int, reading: ReadingRecord) -> bool:
@@ -143,7 +143,7 @@ def rewind(database: Database, search_ids: Sequence[int], began: float) -> int:
     count = 0
     for batch in batches(search_ids):
         with database.write():
-            rewound = [id_ for (id_,) in database.rows(_REWIND, ids=list(batch), began=began)]
+            rewound = database.column(_REWIND, ids=list(batch), began=began)
             database.change(dead_letters.DROP, ids=rewound)
             database.change(_STAMP, ids=list(batch), began=began)
         count += len(rewound)
