@@ -61,7 +61,7 @@ class Target(_Table):
     listed = IntegerField()  # cards up to the cursor, repeats included, as the site counts them
     salvaged = IntegerField()  # listings that were read from JSON-LD alone, and so lack fields
 
-    # The stop at a town's edge: see `db/queue/edges.py`.
+    # The stop at a town's edge: see `db/queue/town_edges.py`.
     edge = TextField(null=True)  # the category's slug. NULL reads to the end
     is_a_check = BooleanField()
     own_listed = IntegerField()  # cards from the town itself
@@ -239,7 +239,7 @@ class Excluded(_Table):
 
 
 class DoubtedRemoval(_Table):
-    """This and the next belong to `db/businesses/removals.py`."""
+    """This and the next belong to `db/businesses/removed_values.py`."""
 
     ypid = TextField()
     field = TextField()

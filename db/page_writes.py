@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from scrape_yp.db.businesses import companies, removals, shared_domains, websites
+from scrape_yp.db.businesses import companies, removed_values, shared_domains, websites
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import follow_ups
 from scrape_yp.db.queue import counters, hosts
@@ -30,7 +30,7 @@ def save(
     listings, changed = shared_domains.settle(database, listings)
     new = companies.save(database, claim, listings)
     if claim.kind == Kind.DETAIL and claim.reading_began:
-        removals.after_page(database, listings[0].company, claim.reading_began)
+        removed_values.after_page(database, listings[0].company, claim.reading_began)
     counters.add(database, host, {counters.PAGES: 1})
     timeline.note(database, 1, new)
     follow_ups.queue_for(database, [*(listing.company.ypid for listing in listings), *changed])

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.engine.files import Files
 from scrape_yp.db.engine.schema import Tell, migrated, open_file
 from scrape_yp.db.engine.sqlite import Sqlite
+from scrape_yp.db.engine.sqlite_files import Files
 from scrape_yp.errors import DatabaseAway, DatabaseBusy, InputError, how_to_install
 from scrape_yp.resilience import RetryPolicy, retry_with_backoff
 from scrape_yp.settings import Settings

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from peewee import Case, fn
 
-from scrape_yp.db.businesses.news import PROVES_GONE
+from scrape_yp.db.businesses.new_and_gone import PROVES_GONE
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import CompanyRow, Sighting, Target
-from scrape_yp.db.queue.transitions import FINISHED
+from scrape_yp.db.queue.state_columns import FINISHED
 from scrape_yp.db.records import Claim, Doubt, Miss, Outcome, Status
 from scrape_yp.places.own_town import Location, belongs_to
 

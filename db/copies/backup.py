@@ -7,11 +7,11 @@ from pathlib import Path
 
 from scrape_yp.db.copies import transfer
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.engine.files import SIDE_ENDINGS, Files
 from scrape_yp.db.engine.schema import of_another_program, open_file
 from scrape_yp.db.engine.sqlite import Sqlite
-from scrape_yp.db.engine.stamps import Stamp
+from scrape_yp.db.engine.sqlite_files import SIDE_ENDINGS, Files
 from scrape_yp.db.engine.statement import Parameter, Statement
+from scrape_yp.db.engine.wal_stamps import Stamp
 from scrape_yp.db.models import BackupMark, Migration, Target
 from scrape_yp.errors import StorageError
 from scrape_yp.system.atomic_file import check_name

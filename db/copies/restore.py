@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from scrape_yp.db.engine.files import Files
 from scrape_yp.db.engine.sqlite import Sqlite
+from scrape_yp.db.engine.sqlite_files import Files
 from scrape_yp.errors import StorageError
-from scrape_yp.system import native, private
+from scrape_yp.system import native, owner_only
 from scrape_yp.system.storage_errors import explained
 
 _TRIES, _PAUSE = 40, 0.05  # enough to outlast a report, such as the dashboard's
@@ -60,7 +60,7 @@ def _keep(files: Files) -> Path | None:
         result = kept.main
     for file in (kept.main, kept.log, Path(f"{kept.main}-journal")):
         with suppress(OSError):  # it is not there, or this file system has no modes
-            file.chmod(private.FILE)
+            file.chmod(owner_only.FILE)
     files.log.unlink(missing_ok=True)
     files.index.unlink(missing_ok=True)
     return result

@@ -8,7 +8,7 @@ from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.models import TABLES, BackupMark, Gate, Run, Target, Worker
 from scrape_yp.db.queue import gates
-from scrape_yp.db.queue.transitions import BACK_IN_QUEUE
+from scrape_yp.db.queue.state_columns import BACK_IN_QUEUE
 from scrape_yp.db.records import Status
 from scrape_yp.errors import StorageError
 

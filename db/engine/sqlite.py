@@ -9,13 +9,13 @@ from pathlib import Path
 
 import peewee
 
-from scrape_yp.db.engine import stamps
+from scrape_yp.db.engine import wal_stamps
 from scrape_yp.db.engine.connection import Database, Row
-from scrape_yp.db.engine.files import Files, Watch, disturbed
-from scrape_yp.db.engine.stamps import Stamp
+from scrape_yp.db.engine.sqlite_files import Files, Watch, disturbed
 from scrape_yp.db.engine.statement import Statement
+from scrape_yp.db.engine.wal_stamps import Stamp
 from scrape_yp.errors import StorageError, StorageInterrupted
-from scrape_yp.system import private
+from scrape_yp.system import owner_only
 from scrape_yp.system.locks import FileLock
 from scrape_yp.system.storage_errors import explained
 
@@ -49,7 +49,7 @@ class Sqlite(Database):
         self._files = files = Files.of(path)
         self._watch = Watch(files)
         self.engine = peewee.SqliteDatabase(
-            stamps.uri_of(files.main, "mode=rwc" if create else "mode=rw"),
+            wal_stamps.uri_of(files.main, "mode=rwc" if create else "mode=rw"),
             uri=True,
             timeout=min(patience or _BUSY_TIMEOUT, _BUSY_TIMEOUT),
             lock_type="IMMEDIATE",
@@ -58,12 +58,12 @@ class Sqlite(Database):
         with explained(path), ExitStack() as on_error:
             self._watch.add(files.main)  # before it is opened, in case it is being replaced
             if create:
-                private.make_folder(path.parent)
+                owner_only.make_folder(path.parent)
             elif not path.exists():
                 raise disturbed(f"{path} was deleted or moved")
             self.warning = files.vet()
             if create:  # SQLite would let all read it. The files beside it take its mode.
-                private.make_file(files.main)
+                owner_only.make_file(files.main)
             self.lock = on_error.enter_context(closing(files.open_lock(patience)))
             self._driver: sqlite3.Connection = self.engine.connection()
             on_error.callback(self.engine.close)
@@ -99,7 +99,7 @@ class Sqlite(Database):
                 yield
                 if self._driver.total_changes == changes:  # a stamp would cost an idle poll a sync
                     return
-                token = stamps.renew(self._driver, in_use=True)
+                token = wal_stamps.renew(self._driver, in_use=True)
             self.lock.leave_note(token)
             with suppress(OSError):
                 if abs(time.time() - self._files.main.stat().st_mtime) >= _CHECKPOINT_EVERY:
@@ -149,7 +149,7 @@ class Sqlite(Database):
         """Write one moment of the database to a new file. Blocks no writer."""
         with explained(path), closing(sqlite3.connect(path, isolation_level=None)) as copy:
             self._driver.backup(copy)
-            stamps.renew(copy, in_use=False)
+            wal_stamps.renew(copy, in_use=False)
 
     def _put_in_use(self) -> None:
         """Under the lock, before any change: make the main file say that it needs its log."""
@@ -186,7 +186,7 @@ class Sqlite(Database):
 
     def _stamp(self, *, in_use: bool) -> None:
         with self._transaction("BEGIN IMMEDIATE"):
-            token = stamps.renew(self._driver, in_use=in_use)
+            token = wal_stamps.renew(self._driver, in_use=in_use)
         self.lock.leave_note(token)
 
     def _checkpoint(self) -> None:

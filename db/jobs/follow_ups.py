@@ -20,7 +20,7 @@ from scrape_yp.db.jobs import jobs, pending
 from scrape_yp.db.jobs.pending import UNVISITED, Pending
 from scrape_yp.db.models import CompanyRow, JobRow, JobTarget, Sighting, Target
 from scrape_yp.db.queue import job_targets, targets
-from scrape_yp.db.queue.transitions import CLEAN_SLATE, FROM_THE_START, REOPENED
+from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FROM_THE_START, REOPENED
 from scrape_yp.db.records import FollowUp, Kind, Source, Status
 from scrape_yp.db.reports.overview import WITH_FOLLOW_UPS, Ids
 from scrape_yp.leads.filters import Filter

@@ -10,7 +10,7 @@ from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.models import JobRow, JobTarget, Run, Target
 from scrape_yp.db.queue.job_targets import LINKED, WAITED_FOR
-from scrape_yp.db.queue.transitions import RANK_STEP, USUAL_PRIORITY
+from scrape_yp.db.queue.state_columns import RANK_STEP, USUAL_PRIORITY
 from scrape_yp.db.records import UNFINISHED, FollowUp, Kind, Status
 
 

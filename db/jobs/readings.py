@@ -16,7 +16,7 @@ from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.models import Reading, Target
 from scrape_yp.db.queue import dead_letters, job_targets
-from scrape_yp.db.queue.transitions import CLEAN_SLATE, FROM_THE_START, NO_LEASE, REOPENED
+from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FROM_THE_START, NO_LEASE, REOPENED
 from scrape_yp.db.records import UNFINISHED, Kind, Outcome
 from scrape_yp.leads.filters import JobView
 

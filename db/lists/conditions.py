@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from peewee import fn
 
-from scrape_yp.db.businesses import news
+from scrape_yp.db.businesses import new_and_gone
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.lists import in_area, text_search
 from scrape_yp.db.models import CompanyRow, Sighting, Target
@@ -80,14 +80,16 @@ def of_cards(filters: Filter) -> Iterator[Condition]:
         yield from of_cards(filters.also)
     if filters.gone is True:
         reason = "not newly gone" if filters.job else "not known to be gone"
-        yield Condition(Reason.being(reason), news.has_gone(filters.job), Judge.ALL)
+        yield Condition(Reason.being(reason), new_and_gone.has_gone(filters.job), Judge.ALL)
     if not filters.gone:
-        yield Condition(Reason.being("gone"), ~news.is_gone(filters.job))
+        yield Condition(Reason.being("gone"), ~new_and_gone.is_gone(filters.job))
     if filters.job and filters.new:
-        yield Condition(Reason.being("not new to this job"), news.is_new(filters.job), Judge.ALL)
+        yield Condition(
+            Reason.being("not new to this job"), new_and_gone.is_new(filters.job), Judge.ALL
+        )
     if filters.job and filters.changed:
         reason = "not changed since this job's previous reading"
-        yield Condition(Reason.having(reason), news.has_changed(filters.job))
+        yield Condition(Reason.having(reason), new_and_gone.has_changed(filters.job))
     if (since := filters.new_since) is not None:
         yield Condition(
             Reason.being(f"not new since {moment(since)}"), row.first_seen >= since, Judge.ALL

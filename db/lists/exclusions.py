@@ -8,7 +8,7 @@ from scrape_yp.db.engine.connection import Database, batches
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import Excluded, JobRow
-from scrape_yp.leads.contacts import ContactList
+from scrape_yp.leads.contact_lists import ContactList
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.packed_set import PackedSet
 

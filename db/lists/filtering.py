@@ -16,7 +16,7 @@ from scrape_yp.db.lists import conditions, exclusions
 from scrape_yp.db.lists.conditions import Condition, Judge, Reason
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.leads import chains, contact_keys
-from scrape_yp.leads.contacts import ContactList
+from scrape_yp.leads.contact_lists import ContactList
 from scrape_yp.leads.filters import Filter
 
 _TOWN = CompanyRow.city.concat(CompanyRow.state)

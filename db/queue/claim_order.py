@@ -13,7 +13,7 @@ from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among, locking
 from scrape_yp.db.engine.statement import Parameter, Statement
 from scrape_yp.db.models import JobTarget, Target
-from scrape_yp.db.queue.transitions import DETAIL_PRIORITY, LAST_PRIORITY, SEARCH_PRIORITY
+from scrape_yp.db.queue.state_columns import DETAIL_PRIORITY, LAST_PRIORITY, SEARCH_PRIORITY
 from scrape_yp.db.records import UNFINISHED, Claim, Kind, Scope, Source, Status
 
 _Running = Target.alias()

@@ -11,9 +11,15 @@ from peewee import Case, Value, fn
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.models import Target
-from scrape_yp.db.queue import counters, dead_letters, edges, hosts
+from scrape_yp.db.queue import counters, dead_letters, hosts, town_edges
 from scrape_yp.db.queue.claim_order import ClaimOrder, Line
-from scrape_yp.db.queue.transitions import BACK_IN_QUEUE, CLEAN_SLATE, FINISHED, LAST_PRIORITY, RANK
+from scrape_yp.db.queue.state_columns import (
+    BACK_IN_QUEUE,
+    CLEAN_SLATE,
+    FINISHED,
+    LAST_PRIORITY,
+    RANK,
+)
 from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome, Scope, Status
 
 _THIS = Target.id == Parameter("id")
@@ -184,4 +190,4 @@ class Queue:
         self.database.change(_FINISH, id=claim.id, status=outcome.status, outcome=outcome, now=now)
         counters.add(self.database, self.host, {counters.FINISHED: 1})
         if claim.edge:
-            edges.after_end(self.database, claim)
+            town_edges.after_end(self.database, claim)

@@ -8,7 +8,7 @@ from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement
 from scrape_yp.db.models import JobTarget, Reading, Target
-from scrape_yp.db.queue.transitions import USUAL_PRIORITY
+from scrape_yp.db.queue.state_columns import USUAL_PRIORITY
 
 LINKED = JobTarget.select(JobTarget.target_id).where(JobTarget.job_id == Parameter("job"))
 WAITED_FOR = Target.id.in_(LINKED)

@@ -11,8 +11,8 @@ from peewee import fn
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.statement import Parameter, Statement, columns, upsert
 from scrape_yp.db.models import Target, Worker
-from scrape_yp.db.queue import dead_letters, edges
-from scrape_yp.db.queue.transitions import BACK_IN_QUEUE, FINISHED
+from scrape_yp.db.queue import dead_letters, town_edges
+from scrape_yp.db.queue.state_columns import BACK_IN_QUEUE, FINISHED
 from scrape_yp.db.records import Claim, Outcome, Status
 from scrape_yp.system import liveness
 
@@ -135,4 +135,4 @@ def _blame(database: Database, crash: Crash) -> None:
             _STICK, id=crash.target_id, status=outcome.status, outcome=outcome, now=database.now()
         )
         if (stuck := Claim(*row)).edge:  # it may be the last that the category's check waited for
-            edges.after_end(database, stuck)
+            town_edges.after_end(database, stuck)

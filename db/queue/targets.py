@@ -9,8 +9,8 @@ from scrape_yp.db.engine.connection import Database, batches
 from scrape_yp.db.engine.dialect import among, greatest, new_id
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import JobRow, JobTarget, RetiredId, Sighting, Target
-from scrape_yp.db.queue import dead_letters, edges, job_targets
-from scrape_yp.db.queue.transitions import CLEAN_SLATE, FINISHED, FROM_THE_START, REOPENED
+from scrape_yp.db.queue import dead_letters, job_targets, town_edges
+from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FINISHED, FROM_THE_START, REOPENED
 from scrape_yp.db.records import GIVEN_UP, Kind, Outcome, Search, Status
 
 NEW_ID = new_id(
@@ -30,7 +30,7 @@ _INSERT = Statement(
         kind=Kind.SEARCH,
         status=Status.PLANNED,
         next_page_url=Parameter("path"),
-        edge=edges.IF_TRUSTED,
+        edge=town_edges.IF_TRUSTED,
         **parameters("path", "category", "place", "page_target"),
     ).on_conflict_ignore()
 )

@@ -17,9 +17,9 @@ from scrape_yp.db.reports import census
 from scrape_yp.errors import InputError
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.resilience.gate import open_gate
-from scrape_yp.resilience.stores import encode
+from scrape_yp.resilience.gate_stores import encode
 from scrape_yp.settings import user_path
-from scrape_yp.system import private
+from scrape_yp.system import owner_only
 from scrape_yp.system.atomic_file import replacing
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.words import counted
@@ -51,7 +51,7 @@ def restore(workspace: Workspace, file: str) -> list[str]:
         if live.exists() and path.samefile(live):
             raise InputError(f"{path} is the crawl's own database. Name a file that backup made.")
     with explained(live):
-        private.make_folder(live.parent)
+        owner_only.make_folder(live.parent)
     # In this order, so that nobody can open the database until the draft has taken its place.
     with ExitStack() as until_replaced, replacing(live, is_private=True) as draft:
         (scratch := draft.with_name(f"{draft.name}.source")).mkdir()

@@ -19,11 +19,11 @@ from scrape_yp.db.jobs import jobs, runs
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.errors import ExitCode, InputError
 from scrape_yp.leads.filters import Filter
+from scrape_yp.option_names import option
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sources import yellowpages
-from scrape_yp.spelling import option
 from scrape_yp.targets import enqueue
 from scrape_yp.targets.definition import Definition, checked_name
 from scrape_yp.targets.filter_flags import age_of, with_lists_read

@@ -17,9 +17,9 @@ from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Destination, Exported
 from scrape_yp.export.layouts import Layout
-from scrape_yp.leads.contacts import ContactList
+from scrape_yp.leads.contact_lists import ContactList
 from scrape_yp.leads.filters import Filter
-from scrape_yp.report import account
+from scrape_yp.report import left_out_lines
 from scrape_yp.sheets import exclusion_file
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.selection import Selection
@@ -61,7 +61,7 @@ def export(
         take_lists(workspace, filters, [destination := file.destination()])
         choice = choose(database, ids, filters)
         exported = write(workspace, database, destination, ids, choice, filters)
-        caveats = account.lines(database, ids, filters, choice, workspace.spell)
+        caveats = left_out_lines.lines(database, ids, filters, choice, workspace.spell)
         return replace(exported, lines=[*exported.lines, *caveats])
 
 
@@ -73,7 +73,7 @@ def leads(
         _, ids, filters = _wanted(workspace, database, selection, filters, name)
         take_lists(workspace, filters)
         choice = choose(database, ids, filters)
-        for line in account.lines(database, ids, filters, choice, workspace.spell):
+        for line in left_out_lines.lines(database, ids, filters, choice, workspace.spell):
             workspace.warn(line)
         yield from map(rows.lead_json, lead_queries.stream(database, choice))
 

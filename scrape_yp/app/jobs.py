@@ -16,8 +16,8 @@ from scrape_yp.db.reports import census
 from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
+from scrape_yp.option_names import option
 from scrape_yp.report.summary import News
-from scrape_yp.spelling import option
 from scrape_yp.targets import definition as definitions
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import with_lists_read

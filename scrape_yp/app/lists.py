@@ -16,7 +16,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.export import rows
 from scrape_yp.export.destination import Exported
 from scrape_yp.leads.filters import Filter
-from scrape_yp.report import account, summary
+from scrape_yp.report import left_out_lines, summary
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sheets import exclusion_file
 from scrape_yp.targets.filter_flags import with_lists_read
@@ -62,7 +62,7 @@ def make(workspace: Workspace, wanted: Wanted) -> FixedList:
         choice = lead_queries.in_order(database, choice, wanted.order)
         choice = choice.cut_to(most) if most else choice
         lines = [line for each in filters.exclude for line in each.account]
-        lines += account.lines(database, ids, filters, choice, workspace.spell)
+        lines += left_out_lines.lines(database, ids, filters, choice, workspace.spell)
     return FixedList(choice, ids, stored, name, tuple(lines), filters.as_stored())
 
 

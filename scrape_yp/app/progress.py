@@ -12,10 +12,10 @@ from scrape_yp.db.records import Outcome, Status
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import StorageError
+from scrape_yp.report import dashboard_status as status_report
 from scrape_yp.report import hints, progress
-from scrape_yp.report import status as status_report
+from scrape_yp.report.dashboard_status import Document
 from scrape_yp.report.snapshot import Snapshot
-from scrape_yp.report.status import Document
 from scrape_yp.report.summary import suggester
 
 

@@ -19,9 +19,9 @@ from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
 from scrape_yp.errors import InputError
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
+from scrape_yp.option_names import as_in, option
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import Host
-from scrape_yp.spelling import as_in, option
 from scrape_yp.targets import plan as plans
 from scrape_yp.targets.categories import matching
 from scrape_yp.targets.definition import Definition, checked_name

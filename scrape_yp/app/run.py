@@ -30,13 +30,13 @@ from scrape_yp.export.layouts import Layout
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.filters import Filter, JobView
-from scrape_yp.report import account, hints, summary
+from scrape_yp.option_names import option
+from scrape_yp.report import hints, left_out_lines, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
-from scrape_yp.resilience.stores import Damaged
+from scrape_yp.resilience.gate_stores import Damaged
 from scrape_yp.settings import Settings, user_path
 from scrape_yp.settings.recipe import Recipe
-from scrape_yp.spelling import option
 from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
 from scrape_yp.system import native
 from scrape_yp.system.signals import Stop
@@ -252,7 +252,7 @@ class Run:
             except StorageError as error:
                 self._workspace.warn(f"Error: {error}")
                 done.failure = error
-        done.lines += account.lines(database, named, filters, choice, self._workspace.spell)
+        done.lines += left_out_lines.lines(database, named, filters, choice, self._workspace.spell)
         if filters.limit and len(choice.ids) < filters.limit:
             done.lines += [
                 f"That is {filters.limit - len(choice.ids):,} short of {option('limit')}."

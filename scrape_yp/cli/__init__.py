@@ -4,14 +4,14 @@ import os
 import signal
 from collections.abc import Sequence
 
-from scrape_yp.system import garbage
+from scrape_yp.system import cycle_collector
 
 __all__ = ["main"]
 
 
 def main(args: Sequence[str] | None = None) -> None:
     exit_on_signals()  # before the slow imports, where an exception would show as a traceback
-    garbage.pause()
+    cycle_collector.pause()
     from scrape_yp.cli.program import run
 
     run(args)

@@ -6,8 +6,8 @@ import click
 from scrape_yp.app import crawl, export
 from scrape_yp.app.workspace import Workspace, ignore
 from scrape_yp.cli import display, terminal
-from scrape_yp.cli.invocation import program_name
 from scrape_yp.cli.options import port_option, with_settings
+from scrape_yp.cli.program_name import program_name
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import demo
 from scrape_yp.report.hints import speller_for

@@ -14,9 +14,9 @@ from scrape_yp.app.background import Answer, Order
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli.display import Display
 from scrape_yp.errors import ScrapeError, exit_code_of
+from scrape_yp.option_names import Interface, used_through
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.settings.layers import Choices
-from scrape_yp.spelling import Interface, used_through
 from scrape_yp.system import children, native
 from scrape_yp.system.signals import Signals, Stop
 from scrape_yp.words import printable, redacted

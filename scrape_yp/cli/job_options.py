@@ -11,7 +11,7 @@ from scrape_yp.cli.options import with_options
 from scrape_yp.cli.terminal import Command
 from scrape_yp.errors import InputError
 from scrape_yp.leads.flags import Flag, Flags, flags_of
-from scrape_yp.spelling import flag_of
+from scrape_yp.option_names import flag_of
 from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 

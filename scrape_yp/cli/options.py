@@ -10,13 +10,13 @@ import click
 from scrape_yp.app.queueing import FAILURES
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
-from scrape_yp.cli.invocation import program_name
+from scrape_yp.cli.program_name import program_name
 from scrape_yp.cli.terminal import Command
 from scrape_yp.export.crms import CRMS
+from scrape_yp.option_names import flag_of
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import Settings, layers
 from scrape_yp.sources import yellowpages
-from scrape_yp.spelling import flag_of
 
 WHERE = ("data_dir", "db")
 EVERYTHING = tuple(layers.FIELDS)

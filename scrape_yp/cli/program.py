@@ -15,10 +15,10 @@ import click
 from scrape_yp import __version__
 from scrape_yp.cli import exit_on_signals
 from scrape_yp.cli.help import FIRST, Grouped
-from scrape_yp.cli.invocation import program_name
+from scrape_yp.cli.program_name import program_name
 from scrape_yp.cli.terminal import without_controls
 from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
-from scrape_yp.system import garbage, native
+from scrape_yp.system import cycle_collector, native
 from scrape_yp.words import redacted
 
 COMMANDS = (
@@ -74,7 +74,7 @@ def program() -> None:
       scrape-yp demo
       scrape-yp -c roofers --near "Dallas, TX" --miles 30 --emails -o leads.xlsx
     """
-    garbage.resume()  # the command is imported, and about to run
+    cycle_collector.resume()  # the command is imported, and about to run
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _raise_signalled)
 
@@ -99,7 +99,7 @@ def run(args: Sequence[str] | None) -> NoReturn:
             stream.flush()
         except OSError:  # Python would try again as it exits, and then change the exit code
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    garbage.resume()
+    cycle_collector.resume()
     sys.exit(code)
 
 

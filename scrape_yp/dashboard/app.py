@@ -22,15 +22,15 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from scrape_yp.app import progress
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.dashboard import messages, prometheus
+from scrape_yp.dashboard import prometheus, request_types
 from scrape_yp.dashboard.downloads import Downloads
 from scrape_yp.dashboard.guard import Guard
 from scrape_yp.dashboard.jobs import Jobs
 from scrape_yp.dashboard.leads import Leads
 from scrape_yp.dashboard.uploads import MAX_BYTES, Uploads
 from scrape_yp.errors import InputError, ScrapeError
-from scrape_yp.report.status import Document
-from scrape_yp.spelling import Interface, used_through
+from scrape_yp.option_names import Interface, used_through
+from scrape_yp.report.dashboard_status import Document
 from scrape_yp.words import redacted
 
 T = TypeVar("T")
@@ -128,25 +128,25 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
                         return
 
     asked: dict[str, tuple[type[Any], Callable[[Any], Any]]] = {
-        "choices": (messages.Message, jobs.choices),
-        "categories": (messages.Typed, jobs.categories),
-        "searches": (messages.SearchQuery, jobs.searches),
-        "kept-page": (messages.TargetId, jobs.kept_page),
-        "leads": (messages.LeadQuery, leads.newest),
-        "list": (messages.ListQuery, leads.count),
-        "page": (messages.PageQuery, leads.page),
-        "business": (messages.Business, leads.business),
-        "export": (messages.Message, lambda _: downloads.state),
+        "choices": (request_types.Message, jobs.choices),
+        "categories": (request_types.Typed, jobs.categories),
+        "searches": (request_types.SearchQuery, jobs.searches),
+        "kept-page": (request_types.TargetId, jobs.kept_page),
+        "leads": (request_types.LeadQuery, leads.newest),
+        "list": (request_types.ListQuery, leads.count),
+        "page": (request_types.PageQuery, leads.page),
+        "business": (request_types.Business, leads.business),
+        "export": (request_types.Message, lambda _: downloads.state),
     }
     posted: dict[str, tuple[type[Any], Callable[[Any], Any]]] = {
-        "plan": (messages.NewJob, jobs.plan),
-        "crawl": (messages.Start, jobs.start),
-        "stop": (messages.Message, jobs.stop),
-        "searches": (messages.NewSearches, jobs.add),
-        "retry": (messages.TargetId, jobs.retry),
-        "retry-all": (messages.Message, jobs.retry_all),
-        "remove": (messages.TargetId, jobs.remove),
-        "export": (messages.ExportRequest, leads.export),
+        "plan": (request_types.NewJob, jobs.plan),
+        "crawl": (request_types.Start, jobs.start),
+        "stop": (request_types.Message, jobs.stop),
+        "searches": (request_types.NewSearches, jobs.add),
+        "retry": (request_types.TargetId, jobs.retry),
+        "retry-all": (request_types.Message, jobs.retry_all),
+        "remove": (request_types.TargetId, jobs.remove),
+        "export": (request_types.ExportRequest, leads.export),
     }
     routes = [
         Route("/api/status", current),

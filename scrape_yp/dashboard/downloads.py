@@ -12,8 +12,8 @@ from scrape_yp.app.export import OutputFile
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.export.destination import Exported
 from scrape_yp.leads.lead import Lead
-from scrape_yp.report.status import Document
-from scrape_yp.spelling import Interface, used_through
+from scrape_yp.option_names import Interface, used_through
+from scrape_yp.report.dashboard_status import Document
 
 Write = Callable[[OutputFile], Exported]
 

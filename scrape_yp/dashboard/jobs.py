@@ -5,15 +5,15 @@ from dataclasses import asdict, replace
 
 from scrape_yp.app import background, progress, queueing
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.dashboard import messages
+from scrape_yp.dashboard import request_types
 from scrape_yp.dashboard.leads import PAGE
 from scrape_yp.dashboard.uploads import MAX_BYTES, Uploads
 from scrape_yp.errors import InputError
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.filters import Filter
 from scrape_yp.places.states import NAMES
+from scrape_yp.report.dashboard_status import Document
 from scrape_yp.report.outcomes import LABELS
-from scrape_yp.report.status import Document
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import filter_of
 from scrape_yp.targets.request import Request
@@ -28,17 +28,17 @@ class Jobs:
         self._workspace = workspace
         self._uploads = uploads
         self._starting = threading.Lock()  # a double click starts one crawl
-        self._last_job: messages.NewJob | None = None
+        self._last_job: request_types.NewJob | None = None
 
-    def choices(self, _: messages.Message) -> Document:
+    def choices(self, _: request_types.Message) -> Document:
         """What the page's menus offer."""
         return {"states": NAMES, "outcomes": LABELS, "columns": COLUMNS, "upload_bytes": MAX_BYTES}
 
-    def categories(self, typed: messages.Typed) -> Document:
+    def categories(self, typed: request_types.Typed) -> Document:
         found = queueing.categories(self._workspace, typed.q, _SUGGESTED_FROM)
         return {"categories": [name for name, _ in found[:_SUGGESTED]]}
 
-    def plan(self, job: messages.NewJob) -> Document:
+    def plan(self, job: request_types.NewJob) -> Document:
         """What starting it would come to. Nothing is queued."""
         request, filters = self._job(job)
         told: list[str] = []
@@ -61,7 +61,7 @@ class Jobs:
             "told": [*preview.lines, *told],
         }
 
-    def start(self, start: messages.Start) -> Document:
+    def start(self, start: request_types.Start) -> Document:
         request, filters = self._job(start.job) if start.job else (None, Filter())
         if not (request or self._workspace.exists()):
             raise InputError("There is nothing to start. Make a new job first.")
@@ -76,14 +76,14 @@ class Jobs:
             self._last_job = start.job
             return {"told": background.start(self._workspace, order)}
 
-    def stop(self, _: messages.Message) -> Document:
+    def stop(self, _: request_types.Message) -> Document:
         return {"stopping": background.stop(self._workspace)}
 
-    def searches(self, query: messages.SearchQuery) -> Document:
+    def searches(self, query: request_types.SearchQuery) -> Document:
         wanted = tidy(query.q), query.status, query.outcome
         return asdict(progress.browse(self._workspace, *wanted, query.after, PAGE))
 
-    def add(self, new: messages.NewSearches) -> Document:
+    def add(self, new: request_types.NewSearches) -> Document:
         if not (new.categories and new.places):
             raise InputError("Give at least one category and one place.")
         request = Request(new.categories, new.places, max_pages=new.max_pages, details=new.details)
@@ -91,23 +91,23 @@ class Jobs:
         added = queueing.add(self._telling(told), request, Definition())
         return {"told": [*told, *added.lines]}
 
-    def retry(self, target: messages.TargetId) -> Document:
+    def retry(self, target: request_types.TargetId) -> Document:
         return {"reset": queueing.retry(self._workspace, [target.id])}
 
-    def retry_all(self, _: messages.Message) -> Document:
+    def retry_all(self, _: request_types.Message) -> Document:
         return {"reset": queueing.retry(self._workspace, None)}
 
-    def remove(self, target: messages.TargetId) -> Document:
+    def remove(self, target: request_types.TargetId) -> Document:
         return {"removed": queueing.remove_one(self._workspace, target.id)}
 
-    def kept_page(self, target: messages.TargetId) -> bytes:
+    def kept_page(self, target: request_types.TargetId) -> bytes:
         page = progress.kept_page(self._workspace, target.id)
         return page or b"No page was kept for this target."
 
     def _telling(self, told: list[str]) -> Workspace:
         return replace(self._workspace, note=told.append, warn=told.append)
 
-    def _job(self, job: messages.NewJob) -> tuple[Request, Filter]:
+    def _job(self, job: request_types.NewJob) -> tuple[Request, Filter]:
         if not (job.categories or job.upload):
             raise InputError("Say what to look for, such as plumbers.")
         if not (job.places or job.near or job.counties or job.state or job.upload):

@@ -8,13 +8,13 @@ from msgspec import structs
 
 from scrape_yp.app import export, lists
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.dashboard import messages
+from scrape_yp.dashboard import request_types
 from scrape_yp.dashboard.downloads import Downloads
 from scrape_yp.dashboard.uploads import Uploads
 from scrape_yp.errors import InputError, StorageError
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
-from scrape_yp.report.status import Document
+from scrape_yp.report.dashboard_status import Document
 from scrape_yp.targets.filter_flags import FilterFlags, filter_of
 from scrape_yp.targets.selection import Selection
 from scrape_yp.words import tidy
@@ -30,10 +30,10 @@ class Leads:
         self._downloads = downloads
         self._lists: dict[str, lists.FixedList] = {}
 
-    def newest(self, query: messages.LeadQuery) -> Document:
+    def newest(self, query: request_types.LeadQuery) -> Document:
         return asdict(export.browse(self._workspace, self._filter(query), query.before, PAGE))
 
-    def count(self, query: messages.ListQuery) -> Document:
+    def count(self, query: request_types.ListQuery) -> Document:
         wanted = lists.Wanted(
             self._filter(query), _selection(query), query.order, query.search, query.job
         )
@@ -47,13 +47,13 @@ class Leads:
             "told": list(fixed.account),
         }
 
-    def page(self, query: messages.PageQuery) -> Document:
+    def page(self, query: request_types.PageQuery) -> Document:
         return {"leads": lists.page(self._workspace, self._list(query.list), query.start, PAGE)}
 
-    def business(self, query: messages.Business) -> Document:
+    def business(self, query: request_types.Business) -> Document:
         return lists.business(self._workspace, tidy(query.ypid) or "")
 
-    def export(self, request: messages.ExportRequest) -> Document:
+    def export(self, request: request_types.ExportRequest) -> Document:
         """Of a list as it was counted, or else of the businesses that match now."""
         filters, selection = self._filter(request), _selection(request)
         Layout.parse(request.columns, request.crm)  # so that a mistake in it is answered at once
@@ -83,7 +83,7 @@ class Leads:
             raise InputError("This list is out of date. Count it again.")
         return fixed
 
-    def _filter(self, given: messages.LeadFilter) -> Filter:
+    def _filter(self, given: request_types.LeadFilter) -> Filter:
         flags = structs.asdict(given)
         for name, flag in FilterFlags.items():
             if flag.kind is list:
@@ -97,7 +97,7 @@ class Leads:
         return replace(filter_of(flags), words=tidy(given.q))
 
 
-def _selection(given: messages.SearchedFilter) -> Selection:
+def _selection(given: request_types.SearchedFilter) -> Selection:
     return Selection.of(*map(_lines, (given.category, given.location, given.state)))
 
 

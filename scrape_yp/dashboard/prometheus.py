@@ -6,7 +6,7 @@ from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from scrape_yp.report.status import Document
+from scrape_yp.report.dashboard_status import Document
 
 _HOST_COUNTERS = (
     "requests", "successes", "retries", "permanent_failures", "rate_limits", "breaker_openings",

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from scrape_yp.export import excel_limits
 from scrape_yp.leads.lead import Lead
+from scrape_yp.option_names import option
 from scrape_yp.places.states import NAMES
-from scrape_yp.spelling import option
 from scrape_yp.words import counted
 
 Note = Callable[[str], None]

@@ -16,8 +16,8 @@ from scrape_yp.export import rows, text_formats
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.lead import Lead
+from scrape_yp.option_names import file_name, option
 from scrape_yp.settings import user_path
-from scrape_yp.spelling import file_name, option
 from scrape_yp.system.atomic_file import check_name, replacing
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.words import counted

@@ -9,7 +9,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.export.crms import CRMS, Crm, Note
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.lead import Lead
-from scrape_yp.spelling import as_in, option
+from scrape_yp.option_names import as_in, option
 from scrape_yp.words import tidy
 
 

@@ -10,7 +10,7 @@ import msgspec
 
 from scrape_yp.export import excel_limits
 from scrape_yp.export.excel_limits import Written
-from scrape_yp.spelling import option, phrase
+from scrape_yp.option_names import option, phrase
 from scrape_yp.words import counted
 
 Rows = Iterable[list[Any]]

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
-from scrape_yp.leads.likeness import words_of
+from scrape_yp.leads.business_names import words_of
 from scrape_yp.places import zips
 
 TABLE = Path(__file__).with_name("brands.tsv.gz")

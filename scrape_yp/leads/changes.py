@@ -13,8 +13,15 @@ from msgspec.structs import replace
 from scrape_yp.leads import ownership
 from scrape_yp.leads.columns import Page
 from scrape_yp.leads.company import Company, Finding, WebsiteStatus, fields_where, with_companions
-from scrape_yp.leads.identity import Identity
-from scrape_yp.leads.merging import ADDRESS, UNVISITED, merge, taking, with_finding, without_finding
+from scrape_yp.leads.page_agreement import Identity
+from scrape_yp.leads.updating import (
+    ADDRESS,
+    UNVISITED,
+    merge,
+    taking,
+    with_finding,
+    without_finding,
+)
 from scrape_yp.leads.websites import WebsiteKind, link_key
 
 KEPT = 50  # changes a business

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 import msgspec
 
 from scrape_yp.leads.company import WebsiteStatus
-from scrape_yp.leads.contacts import ContactList
+from scrape_yp.leads.contact_lists import ContactList
 from scrape_yp.leads.flags import Flag
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.places.areas import Area

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scrape_yp.leads import chains, streets
-from scrape_yp.leads.likeness import words_of
+from scrape_yp.leads.business_names import words_of
 from scrape_yp.leads.mailboxes import is_webmail
 from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, site_of
 from scrape_yp.places import zips

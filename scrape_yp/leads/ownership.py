@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 
 from scrape_yp.leads.company import Finding, PageText, WebsiteStatus, unique
-from scrape_yp.leads.identity import Identity
+from scrape_yp.leads.page_agreement import Identity
 from scrape_yp.leads.websites import link_key, own_domain, site_of
 
 _LACKS = "does not show this business's name, phone or street address, so nothing was taken from it"

@@ -6,11 +6,11 @@ from numbers import Real
 from statistics import fmean
 
 from scrape_yp.errors import InputError
+from scrape_yp.option_names import as_in, option
 from scrape_yp.places import cities, county_names, states, zips
 from scrape_yp.places.areas import Area, Named, Point, miles_to, zips_in
 from scrape_yp.places.place_names import COUNTY, Place, place_of, split_off_state, town, zip_in
 from scrape_yp.places.zips import Zip
-from scrape_yp.spelling import as_in, option
 from scrape_yp.words import tidy
 
 MAX_MILES = 1000

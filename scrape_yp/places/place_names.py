@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from scrape_yp.errors import InputError
+from scrape_yp.option_names import option, phrase
 from scrape_yp.places import cities, states, zips
 from scrape_yp.places.zips import Zip
-from scrape_yp.spelling import option, phrase
 from scrape_yp.words import checked_text, slug
 
 COUNTY = re.compile(

@@ -8,12 +8,12 @@ from pathlib import Path
 from scrape_yp.errors import InputError
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
-from scrape_yp.practice.ports import Ports
+from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import NETWORKS, Websites
 from scrape_yp.settings import Settings
 from scrape_yp.settings.layers import Choices
-from scrape_yp.system import private
+from scrape_yp.system import owner_only
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.targets.request import Request
 
@@ -100,5 +100,5 @@ def _clear(folder: Path) -> None:
                 f"{folder} holds files that the demo did not make. Move them, or choose another "
                 "--data-dir."
             )
-        private.make_folder(folder)
+        owner_only.make_folder(folder)
         (folder / _MARKER).write_text("All data here is made up. Each demo empties this folder.\n")

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from scrape_yp.leads.company import Company, WebsiteStatus
 from scrape_yp.practice import faults
+from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.markup import dialled
 from scrape_yp.practice.pages import Reply
-from scrape_yp.practice.ports import Ports
 from scrape_yp.practice.site import Exchange
 from scrape_yp.words import slug
 

@@ -18,11 +18,11 @@ import msgspec
 from scrape_yp.app import check, copies, crawl, export, jobs, progress, queueing, run
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.errors import InputError, ScrapeError
+from scrape_yp.option_names import Interface, used_through
 from scrape_yp.project import keywords
 from scrape_yp.project.keywords import JobFlags, LeadFlags, TargetFlags
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import layers
-from scrape_yp.spelling import Interface, used_through
 from scrape_yp.system.signals import Stop
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import File, Files, FilterFlags, Texts, filter_of

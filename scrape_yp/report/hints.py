@@ -10,9 +10,9 @@ from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.records import GIVEN_UP, Outcome
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.census import Census
+from scrape_yp.option_names import as_in, flag_of, option, phrase
 from scrape_yp.settings.layers import FIELDS, PATHS
 from scrape_yp.settings.recipe import Recipe, is_secret
-from scrape_yp.spelling import as_in, flag_of, option, phrase
 from scrape_yp.system import native
 from scrape_yp.words import redacted
 

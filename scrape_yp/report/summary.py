@@ -8,7 +8,7 @@ from scrape_yp.db.businesses import companies, websites
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import jobs
 from scrape_yp.db.jobs.jobs import JobRecord
-from scrape_yp.db.queue import edges
+from scrape_yp.db.queue import town_edges
 from scrape_yp.db.records import Doubt, Kind, Outcome
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.census import Census
@@ -135,7 +135,7 @@ def name(target: TargetRecord) -> str:
 
 
 def _edge_lines(database: Database, ids: Ids) -> Iterator[str]:
-    saved = edges.savings(database, ids, yellowpages.PAGE_SIZE)
+    saved = town_edges.savings(database, ids, yellowpages.PAGE_SIZE)
     if saved.stopped:
         yield ""
         yield (
@@ -147,7 +147,7 @@ def _edge_lines(database: Database, ids: Ids) -> Iterator[str]:
                 else "No search of these has yet shown that to lose nothing; --to-the-end reads on."
             )
         )
-    unordered = edges.unordered(database)
+    unordered = town_edges.unordered(database)
     if unordered and ids is not None:
         named = {slug(t.category) for t in overview.members(database, Group.SEARCHES, ids)}
         unordered = {category: place for category, place in unordered.items() if category in named}

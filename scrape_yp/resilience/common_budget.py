@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from scrape_yp.errors import StorageError
 from scrape_yp.resilience.gate_state import GatePolicy, GateState, Reason, Turn, Wait
-from scrape_yp.resilience.stores import Stored, TokenStore, state_at
-from scrape_yp.system import private
+from scrape_yp.resilience.gate_stores import Stored, TokenStore, state_at
+from scrape_yp.system import owner_only
 from scrape_yp.system.locks import FileLock
 from scrape_yp.system.storage_errors import explained
 
@@ -43,8 +43,8 @@ class CommonBudget:
         mine = self._running / f"{self._policy.gap!r} {self._policy.burst} {secrets.token_hex(4)}"
         with ExitStack() as stack:
             with self.store.lock.held(), explained(self._running):
-                is_shared = private.is_shared(self._running.parent)
-                self._running.mkdir(0o777 if is_shared else private.FOLDER, exist_ok=True)
+                is_shared = owner_only.is_shared(self._running.parent)
+                self._running.mkdir(0o777 if is_shared else owner_only.FOLDER, exist_ok=True)
                 gaps = [gap for gap, _, file in self._signs() if _is_held(file)]
                 stack.enter_context(stack.enter_context(closing(FileLock(mine, 0))).held())
             yield max(gaps, default=None)  # whoever looks next deletes our file

@@ -13,7 +13,7 @@ from scrape_yp.errors import LockBusy, StorageError
 from scrape_yp.resilience.common_budget import CommonBudget
 from scrape_yp.resilience.errors import FetchError
 from scrape_yp.resilience.gate_state import GatePolicy, GateState, Reason, Turn, Verdict, Wait
-from scrape_yp.resilience.stores import GateStore, RowStore, TokenStore, state_at
+from scrape_yp.resilience.gate_stores import GateStore, RowStore, TokenStore, state_at
 from scrape_yp.settings import Host, Settings
 
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from scrape_yp.system import private
+from scrape_yp.system import owner_only
 from scrape_yp.system.locks import FileLock, open_record, write_at
 from scrape_yp.system.storage_errors import explained
 
@@ -30,7 +30,7 @@ class WebsitePace:
         self._file = folder / "websites.waits"
         self._one_thread = threading.Lock()
         with explained(folder):
-            private.make_folder(folder)
+            owner_only.make_folder(folder)
         self._lock = FileLock(self._file.with_suffix(".lock"), _PATIENCE)
 
     def take(self, gaps: Mapping[str, float]) -> float:

@@ -13,8 +13,8 @@ import msgspec
 from msgspec import inspect
 
 from scrape_yp.errors import InputError
+from scrape_yp.option_names import flag_of
 from scrape_yp.settings.model import Settings, user_path
-from scrape_yp.spelling import flag_of
 
 PREFIX = "SCRAPE_YP_"
 PRESETS: dict[str, dict[str, object]] = {

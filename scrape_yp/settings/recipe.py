@@ -8,8 +8,8 @@ from msgspec import Struct, field
 
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
+from scrape_yp.option_names import flag_of
 from scrape_yp.settings.layers import PATHS, PREFIX, Choices
-from scrape_yp.spelling import flag_of
 
 
 class Recipe(Struct, frozen=True, kw_only=True):

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Set
 from pathlib import Path
 
 from scrape_yp.errors import InputError
-from scrape_yp.leads.contacts import ContactList, Contacts, Found
+from scrape_yp.leads.contact_lists import ContactList, Contacts, Found
+from scrape_yp.option_names import file_name
 from scrape_yp.settings import user_path
 from scrape_yp.sheets import saved_files
-from scrape_yp.spelling import file_name
 from scrape_yp.words import counted
 
 _LINES_AT_ONCE = 1000

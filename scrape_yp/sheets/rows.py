@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scrape_yp.errors import InputError
+from scrape_yp.option_names import as_in, file_name, option, phrase
 from scrape_yp.sheets import saved_files
-from scrape_yp.spelling import as_in, file_name, option, phrase
 from scrape_yp.words import counted, tidy
 
 MAX_COLUMNS = 200

@@ -15,7 +15,7 @@ from typing import Any
 
 from scrape_yp.errors import InputError
 from scrape_yp.export import excel_limits
-from scrape_yp.spelling import file_name, option
+from scrape_yp.option_names import file_name, option
 
 MAX_BYTES = 100_000_000  # also for a workbook, once unpacked
 

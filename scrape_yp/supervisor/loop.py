@@ -18,7 +18,7 @@ from scrape_yp.db.reports import overview
 from scrape_yp.errors import DatabaseAway, ExitCode, RunStopped, StorageError, exit_code_of
 from scrape_yp.resilience import advice
 from scrape_yp.resilience.gate import open_gate
-from scrape_yp.resilience.stores import TokenStore
+from scrape_yp.resilience.gate_stores import TokenStore
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
 from scrape_yp.supervisor.child import Child

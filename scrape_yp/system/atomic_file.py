@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from scrape_yp.errors import InputError
-from scrape_yp.system import native, private
+from scrape_yp.system import native, owner_only
 from scrape_yp.system.storage_errors import explained
 
 
@@ -36,7 +36,7 @@ def replacing(
     with scratch_beside(path) as scratch, explained(path):
         draft = scratch / path.name
         if is_private:
-            private.make_file(draft)
+            owner_only.make_file(draft)
         yield draft
         _sync(draft, os.O_RDWR)
         if not is_private:
@@ -60,7 +60,7 @@ def scratch_beside(path: Path) -> Iterator[Path]:
     try:
         with explained(path):
             _sweep(path)
-            scratch.mkdir(private.FOLDER)
+            scratch.mkdir(owner_only.FOLDER)
         yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

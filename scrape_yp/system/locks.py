@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from scrape_yp.errors import LockBusy
-from scrape_yp.system import liveness, native, private
+from scrape_yp.system import liveness, native, owner_only
 from scrape_yp.system.storage_errors import explained
 
 _SIGNATURE = struct.Struct("<QQ")
@@ -115,7 +115,7 @@ def open_record(path: Path) -> FileIO:
 
     A new one is private, unless its folder is shared, since all who share that must write to it.
     """
-    mode = 0o666 if private.is_shared(path.parent) else private.FILE
+    mode = 0o666 if owner_only.is_shared(path.parent) else owner_only.FILE
     return FileIO(path, "r+", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, mode))
 
 

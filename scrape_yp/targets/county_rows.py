@@ -1,9 +1,9 @@
 """The rows of a target file that name counties."""
 
 from scrape_yp.errors import InputError
+from scrape_yp.option_names import option
 from scrape_yp.places import area_names, county_names, states
 from scrape_yp.places.place_names import Place, split_off_state
-from scrape_yp.spelling import option
 from scrape_yp.targets.cells import place_name, state_in
 from scrape_yp.targets.searches import SearchList
 

@@ -14,7 +14,7 @@ from scrape_yp.db.jobs import follow_ups, jobs, readings, runs
 from scrape_yp.db.jobs.follow_ups import Queued
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import exclusions
-from scrape_yp.db.queue import edges, targets
+from scrape_yp.db.queue import targets, town_edges
 from scrape_yp.db.reports import census
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets import definition as definitions
@@ -44,7 +44,7 @@ def enqueue(
         has_a_use = plan.is_a_job or plan.max_pages or plan.to_the_end
         ids = targets.all_search_ids(database) if has_a_use else []
     whole = [id_ for search, id_ in stored.items() if not search.edge]
-    reopened = edges.read_to_the_end(database, ids if plan.to_the_end else whole)
+    reopened = town_edges.read_to_the_end(database, ids if plan.to_the_end else whole)
     if not (plan.is_a_job and ids):
         pages = plan.max_pages and plan.page_limit
         limited, uncapped = (

@@ -12,9 +12,9 @@ from typing import Any, Literal
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.flags import Flag, flags_of
+from scrape_yp.option_names import option
 from scrape_yp.places import area_names
 from scrape_yp.sheets import exclusion_file
-from scrape_yp.spelling import option
 
 FilterFlags = flags_of(Filter)
 AreaFlags = {name: FilterFlags[name] for name in ("near", "miles", "county")}

@@ -9,12 +9,12 @@ from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.flags import MORE, PLACES, Flag
+from scrape_yp.option_names import as_in, option
 from scrape_yp.places import area_names, cities
 from scrape_yp.places.place_names import Place, cities_in
 from scrape_yp.places.states import NAMES
 from scrape_yp.settings import user_path
 from scrape_yp.sources import yellowpages
-from scrape_yp.spelling import as_in, option
 from scrape_yp.targets.filter_flags import age_of
 from scrape_yp.targets.plan import Plan
 from scrape_yp.targets.searches import SearchList, refuse_too_many

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
+from scrape_yp.option_names import phrase
 from scrape_yp.places.place_names import Place, place_of
 from scrape_yp.sources import yellowpages
-from scrape_yp.spelling import phrase
 from scrape_yp.words import checked_text, counted, slug
 
 MAX_TARGETS = 1_000_000  # for one command

@@ -7,11 +7,11 @@ from typing import Self
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.queue import targets
 from scrape_yp.errors import InputError
+from scrape_yp.option_names import phrase
 from scrape_yp.places.place_names import Place, place_of, state_codes
 from scrape_yp.places.states import EVERY_STATE
 from scrape_yp.places.zips import letters
 from scrape_yp.sources import yellowpages
-from scrape_yp.spelling import phrase
 from scrape_yp.targets.searches import category_of
 from scrape_yp.words import slug
 

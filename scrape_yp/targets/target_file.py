@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote_plus
 
 from scrape_yp.errors import InputError
+from scrape_yp.option_names import file_name, option
 from scrape_yp.places import states
 from scrape_yp.places.place_names import Place, split_off_state
 from scrape_yp.sheets.headings import (
@@ -20,7 +21,6 @@ from scrape_yp.sheets.headings import (
     without_remarks,
 )
 from scrape_yp.sheets.rows import HEADER_WITHIN, MAX_COLUMNS, Row, Sheet, read_sheets
-from scrape_yp.spelling import file_name, option
 from scrape_yp.targets import county_rows
 from scrape_yp.targets.cells import agreed, bare_query, place_in, query, value
 from scrape_yp.targets.columns import (

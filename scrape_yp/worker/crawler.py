@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scrape_yp.db import page_writes
 from scrape_yp.db.businesses import companies, gone
-from scrape_yp.db.queue import edges, hosts
+from scrape_yp.db.queue import hosts, town_edges
 from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
@@ -19,11 +19,11 @@ from scrape_yp.settings import Host, Settings
 from scrape_yp.sources import yellowpages
 from scrape_yp.sources.yellowpages import Page, Step
 from scrape_yp.words import counted, duration, printable
-from scrape_yp.worker.approach import Approach
+from scrape_yp.worker.directory_access import DirectoryAccess
 from scrape_yp.worker.files import keep_evidence
 from scrape_yp.worker.journal import Event, Journal
-from scrape_yp.worker.link import Interrupted, SupervisorLink
 from scrape_yp.worker.probing import HostTests
+from scrape_yp.worker.supervisor_link import Interrupted, SupervisorLink
 
 
 class Crawler:
@@ -43,8 +43,8 @@ class Crawler:
         self._link = link
         self._journal = journal
         self._policy = RetryPolicy.from_settings(settings)
-        self._approach = Approach(settings, host, queue, link)
-        self._client, self.gate = self._approach.client, self._approach.gate
+        self._access = DirectoryAccess(settings, host, queue, link)
+        self._client, self.gate = self._access.client, self._access.gate
         self._tests = HostTests(host, queue)
         self._warned: set[str] = set()
 
@@ -76,7 +76,7 @@ class Crawler:
             self._journal.note(Event.TARGET_COMPLETE, claim, outcome=Outcome.CAPPED)
             return None
         try:
-            rules = self._approach.rules(claim)
+            rules = self._access.rules(claim)
         except errors.FetchError as error:
             self._defer(claim, f"{error.summary}, at robots.txt", self._blameless(claim))
             return None
@@ -112,7 +112,7 @@ class Crawler:
         )
         with self._queue.checkpoint(claim, step.cursor, fetched.body) as advanced:
             if is_out_of_order:
-                edges.distrust(database, advanced)
+                town_edges.distrust(database, advanced)
             page_writes.save(database, host, advanced, url, step.listings, step.lacking)
             if step.cursor.outcome:
                 gone.after_end(database, advanced, step.cursor.outcome)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scrape_yp.settings import Settings
-from scrape_yp.system import private
+from scrape_yp.system import owner_only
 
 _MB = 1_000_000
 _FILE_BYTES = 2 * _MB
@@ -53,8 +53,8 @@ def append_line(path: Path, line: str) -> None:
                 with suppress(PermissionError):
                     path.replace(f"{path}.1")
         except FileNotFoundError:  # the first line, or the file was pruned
-            private.make_folder(path.parent)
-        with open(path, "ab", buffering=0, opener=private.opener) as file:
+            owner_only.make_folder(path.parent)
+        with open(path, "ab", buffering=0, opener=owner_only.opener) as file:
             file.write((line + os.linesep).encode(errors="replace"))
 
 
@@ -63,9 +63,9 @@ def keep_evidence(settings: Settings, path: str, body: bytes) -> Path | None:
     name = "".join(c if c.isalnum() or c == "-" else "_" for c in path.strip("/"))[-150:]
     file = EVIDENCE.path(settings) / f"{name}.html"
     try:
-        private.make_folder(file.parent)
+        owner_only.make_folder(file.parent)
         file.unlink(missing_ok=True)  # an earlier one may not be private
-        with open(file, "wb", opener=private.opener) as saved:
+        with open(file, "wb", opener=owner_only.opener) as saved:
             saved.write(body[:_MB])
     except OSError:
         return None

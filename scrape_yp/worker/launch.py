@@ -3,7 +3,7 @@
 import signal
 import sys
 
-from scrape_yp.system import garbage
+from scrape_yp.system import cycle_collector
 from scrape_yp.system.children import Lifeline
 from scrape_yp.system.signals import Signals
 
@@ -14,10 +14,10 @@ def main() -> None:
         return
     with Signals() as stop:
         lifeline.hold(lambda: stop.request(signal.SIGTERM))
-        garbage.pause()
+        cycle_collector.pause()
         from scrape_yp.worker import loop  # once the lifeline is held, as this takes a while
 
-        garbage.resume()
+        cycle_collector.resume()
         loop.main(sys.argv[1], lifeline.orders, stop)
 
 

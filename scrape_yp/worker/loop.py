@@ -35,8 +35,8 @@ from scrape_yp.worker import messages
 from scrape_yp.worker.crawler import Crawler
 from scrape_yp.worker.files import LOGS, append_line
 from scrape_yp.worker.journal import Event, Journal
-from scrape_yp.worker.link import Interrupted, SupervisorLink
 from scrape_yp.worker.messages import Assignment, State
+from scrape_yp.worker.supervisor_link import Interrupted, SupervisorLink
 
 _FIRST_POLL, _USUAL_POLL, _SLOWEST_POLL = 0.02, 0.25, 1.0
 _RECONNECT_EVERY = 0.5

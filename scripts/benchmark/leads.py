@@ -11,7 +11,7 @@ from scrape_yp.leads.company import Company
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.places import area_names
 from scrape_yp.places.areas import zips_in
-from scrape_yp.practice.ports import Ports
+from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.region import Region
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import USUAL_MIX, Style, Websites

@@ -19,7 +19,7 @@ from scrape_yp.leads.company import Company
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.chaos import wait_until
 from scrape_yp.practice.drill.subject import Subject
-from scrape_yp.practice.ports import Ports
+from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import Style, Websites
 from scrape_yp.settings import Settings

@@ -104,14 +104,14 @@ FROZEN_IN_THE_REOPENING = """
 import sys
 if "-P" in sys.orig_argv:
     import pathlib, time
-    from scrape_yp.db.queue import edges
-    real = edges.distrust
+    from scrape_yp.db.queue import town_edges
+    real = town_edges.distrust
     def distrust(*arguments):
         real(*arguments)
         if not (mark := pathlib.Path("frozen")).exists():
             mark.touch()
             time.sleep(60)
-    edges.distrust = distrust
+    town_edges.distrust = distrust
 """
 
 

@@ -16,7 +16,7 @@ from scrape_yp.db.records import Search
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import faults
-from scrape_yp.report.status import _levelled
+from scrape_yp.report.dashboard_status import _levelled
 from tests.harness import ALL_FOUR, PLUMBERS, closed_port, page, save_page, stored_leads, until
 from tests.misbehaviours import serve
 

@@ -8,7 +8,7 @@ from scrape_yp.fetch.robots import Robots
 from scrape_yp.resilience.common_budget import CommonBudget
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import GatePolicy, Reason
-from scrape_yp.resilience.stores import TokenStore
+from scrape_yp.resilience.gate_stores import TokenStore
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host, yellowpages
 from tests.harness import FIRST_PAGE

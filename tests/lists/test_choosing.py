@@ -10,13 +10,13 @@ import openpyxl
 import pytest
 
 from scrape_yp import Project
-from scrape_yp.dashboard.messages import LeadFilter
+from scrape_yp.dashboard.request_types import LeadFilter
 from scrape_yp.db.lists.choice import choose
 from scrape_yp.errors import InputError
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.chains import is_chain
-from scrape_yp.report import account
+from scrape_yp.report import left_out_lines
 from scrape_yp.targets.filter_flags import FilterFlags, filter_of
 from tests.export.test_export import leads
 from tests.harness import PLUMBERS, stored_leads
@@ -235,7 +235,9 @@ def test_an_areas_export_counts_the_rows_that_no_zip_places_in_it(database, stor
     def said(**flags):
         filters = filter_of(flags)
         return str(
-            list(account.lines(database, None, filters, choose(database, None, filters), str))
+            list(
+                left_out_lines.lines(database, None, filters, choose(database, None, filters), str)
+            )
         )
 
     assert "2 in the list have no ZIP code" in said(county="Travis, TX")

@@ -7,11 +7,11 @@ import msgspec
 import pytest
 
 from scrape_yp.cli.job_options import with_filter, with_targets
-from scrape_yp.dashboard.messages import LeadFilter
+from scrape_yp.dashboard.request_types import LeadFilter
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.flags import flags_of
+from scrape_yp.option_names import flag_of
 from scrape_yp.project import keywords
-from scrape_yp.spelling import flag_of
 from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
 from scrape_yp.targets.request import Request
 

@@ -11,8 +11,8 @@ from openpyxl.comments import Comment
 
 from scrape_yp.db.lists.choice import choose
 from scrape_yp.errors import InputError
-from scrape_yp.leads.contacts import Contacts, Found
-from scrape_yp.report import account
+from scrape_yp.leads.contact_lists import Contacts, Found
+from scrape_yp.report import left_out_lines
 from scrape_yp.sheets import exclusion_file, rows, saved_files
 from scrape_yp.targets.filter_flags import MOST_LISTS, filter_of, with_lists_read
 from tests.harness import PLUMBERS, stored_leads
@@ -266,7 +266,9 @@ def test_a_file_is_named_as_it_was_given_however_many_are_in_it(database, store,
     store(*BUSINESSES, {"name": "Mr. Rooter of Austin"})
     (path := tmp_path / "chains.csv").write_text("512 555 0142\n")
     filters = filter_of({"exclude": str(path), "no_chains": True})
-    [said] = account.lines(database, None, filters, choose(database, None, filters), lambda *_: "")
+    [said] = left_out_lines.lines(
+        database, None, filters, choose(database, None, filters), lambda *_: ""
+    )
     assert said == f"2 of 4: 1 is in {path}, 1 is a chain."
 
 

@@ -9,7 +9,7 @@ from scrape_yp.practice.cluster import PrivateCluster
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import Evidence, audit
 from scrape_yp.practice.drill.chaos import Record
-from scrape_yp.practice.ports import Hit
+from scrape_yp.practice.loopback_hosts import Hit
 from scrape_yp.practice.site import Request
 
 pytestmark = pytest.mark.two_workers

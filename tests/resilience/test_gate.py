@@ -11,7 +11,7 @@ from scrape_yp.resilience import Blocked, NotFound, RateLimited, ServerError
 from scrape_yp.resilience.common_budget import CommonBudget
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.resilience.gate_state import GatePolicy, Reason, Turn, Verdict, Wait
-from scrape_yp.resilience.stores import RowStore, TokenStore
+from scrape_yp.resilience.gate_stores import RowStore, TokenStore
 from tests.harness import race
 
 POLICY = GatePolicy(gap=6, burst=1, max_slowdown=8, fail_max=3, reset_timeout=60, probe_timeout=35)

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from scrape_yp.practice.directory import Directory
+from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.pages import Reply
-from scrape_yp.practice.ports import Ports
 from scrape_yp.practice.websites import NETWORKS
 from tests.harness import PLUMBERS
 

@@ -7,14 +7,14 @@ import subprocess
 
 import pytest
 
-from scrape_yp.fetch.web_client import WebClient
+from scrape_yp.fetch.website_client import WebsiteClient
 from scrape_yp.practice import faults
 from scrape_yp.practice.pages import Reply
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
-from scrape_yp.sources.website.course import other_spelling
 from scrape_yp.sources.website.page import read_page
+from scrape_yp.sources.website.visit_steps import other_spelling
 from scrape_yp.worker.visitor.host_cache import Recent
 from scrape_yp.worker.visitor.visit import Visit
 from tests.misbehaviours import hang_up, raw, serve, short_body
@@ -45,7 +45,7 @@ def visit(site, names, tmp_path):
             base_url=site.url, allowed_networks=("127.0.0.1/32",), website_rate=60_000, **more
         )
         proxy = next(iter(settings.proxies), None)
-        with WebClient(settings, WebsitePace(tmp_path), proxy) as client:
+        with WebsiteClient(settings, WebsitePace(tmp_path), proxy) as client:
             visit = Visit(settings, client, read_page, lambda _: None, Recent())
             found = visit.make(url, sources=()).finding
         make.note = found.note

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrape_yp.fetch.guard import Guard, OffLimits, is_public, spelled_out
-from scrape_yp.fetch.web_client import PLATFORM_SHARE, WebClient
+from scrape_yp.fetch.website_client import PLATFORM_SHARE, WebsiteClient
 from scrape_yp.practice.drill.audit import over_budget
 from scrape_yp.practice.pages import respond
 from scrape_yp.resilience.website_pace import WebsitePace
@@ -71,7 +71,7 @@ def test_sites_on_one_platform_share_a_limit(web, names):
 
 
 def test_sites_at_one_public_address_share_a_limit(tmp_path):
-    with WebClient(Settings(), WebsitePace(tmp_path), None) as client:
+    with WebsiteClient(Settings(), WebsitePace(tmp_path), None) as client:
         one, other = (client.gaps(f"http://{n}.example", [ip_address("1.2.3.4")]) for n in "ab")
     assert [one[name] for name in one.keys() & other.keys()] == [1 / PLATFORM_SHARE]
 

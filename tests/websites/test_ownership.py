@@ -15,7 +15,7 @@ from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import Company, Listing
 from scrape_yp.practice import faults
 from scrape_yp.practice.pages import Reply
-from scrape_yp.sources.website import course
+from scrape_yp.sources.website import visit_steps
 from scrape_yp.sources.website.page import read_page
 from tests.harness import PLUMBERS
 from tests.lists.conftest import edited
@@ -47,15 +47,17 @@ def visited(entry, *pages, why_missing=None):
     """Each page is its HTML, at the listed link, or a URL with its HTML, or a `Setback`."""
     link, read, setbacks = entry.company.website, [], []
     for page in pages:
-        if isinstance(page, course.Setback):
+        if isinstance(page, visit_steps.Setback):
             setbacks.append(page)
             continue
         url, markup = (link, page) if isinstance(page, str) else page
         try:
-            read.append(course.check_answer(200, read_page(markup.encode(), url), proxied=False))
-        except course.Setback as setback:
+            read.append(
+                visit_steps.check_answer(200, read_page(markup.encode(), url), proxied=False)
+            )
+        except visit_steps.Setback as setback:
             setbacks.append(setback)
-    found = course.result_of(link, read, setbacks, why_missing).finding
+    found = visit_steps.result_of(link, read, setbacks, why_missing).finding
     return changes.after_visit(entry, replace(found, link=link))
 
 
@@ -118,7 +120,7 @@ def test_any_page_of_the_visit_may_agree_and_so_may_the_new_domain():
 
 def test_a_first_visit_is_trusted_and_so_is_a_move_with_nothing_to_compare():
     assert visited(Entry(card()), BIRCH).company.email == THEIRS
-    was_down = visited(Entry(card()), course.unanswered("silence"))
+    was_down = visited(Entry(card()), visit_steps.unanswered("silence"))
     assert visited(was_down, BIRCH).company.email == THEIRS
     nameless = card(name="Plumbing Services", phone=None, street=None)
     company = visited(Entry(nameless), (ELSEWHERE, BIRCH)).company
@@ -186,7 +188,9 @@ BAD_DAYS = [
 ]
 
 
-@pytest.mark.parametrize("bad", [*BAD_DAYS, course.leads_nowhere("404"), course.unanswered("no")])
+@pytest.mark.parametrize(
+    "bad", [*BAD_DAYS, visit_steps.leads_nowhere("404"), visit_steps.unanswered("no")]
+)
 def test_a_websites_bad_day_removes_nothing(bad):
     assert visited(visited(Entry(card()), alder()), bad).company.emails == (OURS,)
     entry = visited(Entry(card()), FRAME, (CONTACT, alder()))
@@ -198,7 +202,7 @@ def test_the_businesss_real_page_does_remove_and_replace():
     entry = visited(Entry(card()), FRAME, (CONTACT, alder()))
     assert visited(entry, FRAME, (CONTACT, alder(""))).company.emails == ()
     assert visited(entry, FRAME, (CONTACT, THEIRS)).company.emails == (THEIRS,)
-    broken_link = course.leads_nowhere("404")
+    broken_link = visit_steps.leads_nowhere("404")
     assert visited(entry, FRAME, (CONTACT, alder("")), broken_link).company.emails == ()
 
 
@@ -224,7 +228,7 @@ STEPS = {
     "no address": lambda entry: visited(entry, alder("")),
     "stranger": lambda entry: visited(entry, (ELSEWHERE, BIRCH)),
     "bad day": lambda entry: visited(entry, BAD_DAYS[0]),
-    "down": lambda entry: visited(entry, course.unanswered("no")),
+    "down": lambda entry: visited(entry, visit_steps.unanswered("no")),
     "respelt": lambda entry: changes.after_card(
         entry, card(website="https://www.alder.example/"), ()
     ),

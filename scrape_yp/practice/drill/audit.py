@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.practice.drill.chaos import Record
-from scrape_yp.practice.ports import Hit
+from scrape_yp.practice.loopback_hosts import Hit
 from scrape_yp.practice.site import Request
 
 # The budget is kept where requests leave. They arrive up to this much later on a busy machine.

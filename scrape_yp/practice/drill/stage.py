@@ -13,7 +13,7 @@ from scrape_yp.practice.drill.audit import Evidence
 from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.drill.jobs import RadiusJob, TownsJob
 from scrape_yp.practice.drill.subject import Subject
-from scrape_yp.practice.ports import Hit, Ports
+from scrape_yp.practice.loopback_hosts import Hit, Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import NETWORKS, Websites
 from scrape_yp.settings import Settings

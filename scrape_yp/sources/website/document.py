@@ -12,8 +12,8 @@ from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.urls import absolute
 from scrape_yp.leads.websites import own_domain
 from scrape_yp.sources.markup import text_at
-from scrape_yp.sources.website import cloaks, linked_data
-from scrape_yp.sources.website.addresses import SEAM
+from scrape_yp.sources.website import linked_data, obfuscation
+from scrape_yp.sources.website.email_patterns import SEAM
 
 _LONGEST_URL = 2000
 _MANY_TAGS = 8000
@@ -79,7 +79,7 @@ def parse(body: bytes, url: str, content_type: str | None) -> Document:
     _, markup = html_to_unicode(content_type, body)
     # With events, the parser is quadratic in the options of a <select>.
     tree = LexborHTMLParser(_shallow(markup.encode()), options=LexborDocumentOptions.WO_EVENTS)
-    cloaks.uncover(tree)
+    obfuscation.uncover(tree)
     reader = _Reader()
     reader.read(tree.root)
     parts, base = split(url), tree.css_first("base[href]")

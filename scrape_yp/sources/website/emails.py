@@ -9,9 +9,9 @@ from itertools import chain, islice, takewhile
 from selectolax.lexbor import LexborNode
 
 from scrape_yp.leads import mailboxes
-from scrape_yp.sources.website import addresses, surroundings
-from scrape_yp.sources.website.addresses import SEAM
+from scrape_yp.sources.website import email_patterns, surroundings
 from scrape_yp.sources.website.document import Document, attribute, domain_of
+from scrape_yp.sources.website.email_patterns import SEAM
 from scrape_yp.words import tidy
 
 MAX_EMAILS = 10
@@ -96,9 +96,9 @@ def _is_head_office(sightings: list[_Sighting]) -> bool:
 
 def _in_links(page: Document) -> Iterator[_Sighting]:
     for link in page.links:
-        for address in addresses.in_href(link.href):
+        for address in email_patterns.in_href(link.href):
             # A link that is only an icon stands for the text beside it.
-            shown = addresses.in_value(link.text or page.text_of(link.line)[:300])
+            shown = email_patterns.in_value(link.text or page.text_of(link.line)[:300])
             differs = bool(shown) and address not in shown
             if not (differs and link.text) or _is_familiar(page, address):
                 lead = surroundings.link_lead(page, link)
@@ -107,7 +107,7 @@ def _in_links(page: Document) -> Iterator[_Sighting]:
 
 def _in_text(page: Document, linked: list[_Sighting]) -> Iterator[_Sighting]:
     for n, line in enumerate(page.lines):
-        for address, words in addresses.in_text(line.seamed):
+        for address, words in email_patterns.in_text(line.seamed):
             # Where a word is glued to a link's text, the link says where the address begins.
             beside = [seen.address for seen in linked if seen.line == n]
             glued = (a for a in beside if address.endswith(a) and f"{SEAM}{a}" in line.seamed)
@@ -120,14 +120,14 @@ def _in_markup(page: Document) -> Iterator[_Sighting]:
     values = list(page.described.emails)
     for form in page.tree.css('form[action*="@"], form[action*="%40"]'):
         action = attribute(form, "action")
-        values += addresses.in_href(action) or [action.partition("?")[0].rpartition("/")[2]]
+        values += email_patterns.in_href(action) or [action.partition("?")[0].rpartition("/")[2]]
     for field in page.tree.css('input[type="hidden" i][value*="@"]'):
         if _RECIPIENT.fullmatch(attribute(field, "name")):
             values.append(attribute(field, "value"))
     for value in values:
-        yield from map(_Sighting, addresses.in_value(value))
+        yield from map(_Sighting, email_patterns.in_value(value))
     for node in page.tree.css(_MARKED_UP):
-        for address in addresses.in_value(attribute(node, "content", "href", "data-email")):
+        for address in email_patterns.in_value(attribute(node, "content", "href", "data-email")):
             yield _Sighting(address, node)
 
 

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from scrape_yp.leads.cleaning import e164
 from scrape_yp.sources.website import surroundings
-from scrape_yp.sources.website.addresses import SEAM
 from scrape_yp.sources.website.document import Document, attribute
+from scrape_yp.sources.website.email_patterns import SEAM
 
 MAX_PHONES = 10
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scrape_yp.leads.cleaning import clean
-from scrape_yp.sources.yellowpages.blame import after_failure
-from scrape_yp.sources.yellowpages.layout import (
+from scrape_yp.sources.yellowpages.failure_rules import after_failure
+from scrape_yp.sources.yellowpages.markup_changes import (
     ONLY_ON_CARDS,
     WARNINGS,
     WATCHED_FIELDS,

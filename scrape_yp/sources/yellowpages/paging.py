@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scrape_yp.db.records import Claim, Cursor, Doubt, Kind, Outcome
 from scrape_yp.leads.company import Listing
-from scrape_yp.sources.yellowpages import edge, layout, pager
+from scrape_yp.sources.yellowpages import markup_changes, pager, town_edge
 from scrape_yp.sources.yellowpages.page import Page, PageKind
 from scrape_yp.sources.yellowpages.urls import LAST_PAGE, PAGE_SIZE, page_path
 
@@ -38,8 +38,8 @@ def next_step(claim: Claim, page: Page, unseen: int) -> Step:
     if page.kind is PageKind.RESULTS:
         return replace(
             _after_list(claim, page, unseen),
-            lacking=layout.lacking(page, claim.page_current + 1),
-            warnings=tuple(layout.warnings(page, claim.page_current + 1)),
+            lacking=markup_changes.lacking(page, claim.page_current + 1),
+            warnings=tuple(markup_changes.warnings(page, claim.page_current + 1)),
             unreadable_cards=page.unreadable_cards,
         )
     if page.kind is PageKind.DETAIL:
@@ -78,8 +78,8 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     more |= is_at_cap and number == LAST_PAGE
     counts = (unseen or is_at_cap) and not _is_another_page(claim, page)
     at_limit = number >= claim.page_target
-    town = edge.reckon(claim, page) if counts else edge.Reckoning(0, claim.from_elsewhere)
-    at_edge = town.from_elsewhere >= edge.PATIENCE and not claim.is_a_check
+    town = town_edge.reckon(claim, page) if counts else town_edge.Reckoning(0, claim.from_elsewhere)
+    at_edge = town.from_elsewhere >= town_edge.PATIENCE and not claim.is_a_check
     early_end = Outcome.CAPPED if at_limit else Outcome.TOWN_COMPLETE if at_edge else None
     saved = Cursor(
         page_current=number,
@@ -91,7 +91,7 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
         salvaged=page.from_json_ld,
         site_total=page.total,
         resolved_place=page.place,
-        misplaced=edge.is_misplaced(claim, page) if page.place else None,
+        misplaced=town_edge.is_misplaced(claim, page) if page.place else None,
         own_listed=town.own,
         from_elsewhere=town.from_elsewhere,
         outcome=early_end if more else Outcome.COMPLETE,

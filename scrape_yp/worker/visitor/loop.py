@@ -23,20 +23,20 @@ from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome
 from scrape_yp.errors import LockBusy, RunStopped, StorageError
 from scrape_yp.fetch import robots
 from scrape_yp.fetch.robots import Robots
-from scrape_yp.fetch.web_client import WebClient
+from scrape_yp.fetch.website_client import WebsiteClient
 from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.resilience import RetryPolicy
 from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
-from scrape_yp.sources.website import course
-from scrape_yp.sources.website.course import Result
+from scrape_yp.sources.website import visit_steps
 from scrape_yp.sources.website.page import WebPage, read_page
+from scrape_yp.sources.website.visit_steps import Result
 from scrape_yp.words import counted
 from scrape_yp.worker.journal import Event, Journal
-from scrape_yp.worker.link import Interrupted, SupervisorLink
 from scrape_yp.worker.messages import State
+from scrape_yp.worker.supervisor_link import Interrupted, SupervisorLink
+from scrape_yp.worker.visitor.connectivity import Connectivity, Moment
 from scrape_yp.worker.visitor.host_cache import Recent
-from scrape_yp.worker.visitor.uplink import Moment, Uplink
 from scrape_yp.worker.visitor.visit import Visit
 
 TRIES = 2
@@ -62,7 +62,7 @@ class Visitor:
         self._journal = journal
         self._policy = RetryPolicy.from_settings(settings)
         self._pace = WebsitePace(settings.budget_folder)
-        self._uplink = Uplink(settings, queue.database, link, self._pace)
+        self._connectivity = Connectivity(settings, queue.database, link, self._pace)
         self._threads = ThreadPoolExecutor(settings.website_concurrency, "visit")
         self._reader = ThreadPoolExecutor(1, "read")  # so that a crash has one page to blame
         self._under_way: dict[Future[_Tried], Claim] = {}
@@ -106,11 +106,11 @@ class Visitor:
         most = self._settings.request_timeout
         timeout = min(max(_FIRST_TIMEOUT, most / 3) * (claim.attempts + 1), most)
         settings = replace(self._settings, request_timeout=timeout)
-        with WebClient(settings, self._pace, self._uplink.proxy) as client:
+        with WebsiteClient(settings, self._pace, self._connectivity.proxy) as client:
             if rest:
                 client.hold(claim.path, rest)
             read = partial(self._read, claim)
-            visit = Visit(settings, client, read, self._uplink.heard, self._rules)
+            visit = Visit(settings, client, read, self._connectivity.heard, self._rules)
             return _Tried(claim, visit.make(claim.path, sources), client.rest(claim.path))
 
     def _read(self, claim: Claim, body: bytes, url: str, headers: Mapping[str, str]) -> WebPage:
@@ -144,13 +144,13 @@ class Visitor:
             self._save(_refused(claim, f"scrape-yp could not read it ({type(error).__name__})"))
         else:
             if tried.result.was_silent:
-                self._in_doubt.append((tried, self._uplink.now()))
+                self._in_doubt.append((tried, self._connectivity.now()))
             else:
                 self._conclude(tried)
 
     def _settle_doubts(self) -> None:
         while self._in_doubt:
-            works = self._uplink.has_worked_since(self._in_doubt[0][1])
+            works = self._connectivity.has_worked_since(self._in_doubt[0][1])
             if works is None:
                 return
             if not (works or self._is_cut_off):
@@ -202,7 +202,7 @@ class Visitor:
 
 
 def _refused(claim: Claim, why: str) -> _Tried:
-    return _Tried(claim, Result(course.declined(why).finding))
+    return _Tried(claim, Result(visit_steps.declined(why).finding))
 
 
 def _robots_url(claim: Claim) -> str:

@@ -12,17 +12,17 @@ from scrape_yp.fetch import redirects, robots
 from scrape_yp.fetch.guard import OffLimits, UnknownHost, spelled_out
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.transport import Response
-from scrape_yp.fetch.web_client import LONGEST_WAIT, AskedToWait, WebClient, is_html
-from scrape_yp.fetch.web_transport import HungUp, OnlyBrowsersCope
+from scrape_yp.fetch.website_client import LONGEST_WAIT, AskedToWait, WebsiteClient, is_html
+from scrape_yp.fetch.website_transport import HungUp, OnlyBrowsersCope
 from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.leads.websites import WebsiteKind, kind_of, link_key, site_of
 from scrape_yp.resilience import FetchError
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
-from scrape_yp.sources.website import course
-from scrape_yp.sources.website.course import Result, Setback, Trouble
+from scrape_yp.sources.website import visit_steps
 from scrape_yp.sources.website.page import WebPage
+from scrape_yp.sources.website.visit_steps import Result, Setback, Trouble
 from scrape_yp.words import duration
 from scrape_yp.worker.visitor.host_cache import Recent
 
@@ -40,7 +40,7 @@ class Visit:
     def __init__(
         self,
         settings: Settings,
-        client: WebClient,
+        client: WebsiteClient,
         read: Callable[[bytes, str, Mapping[str, str]], WebPage],
         heard: Callable[[str], None],
         rules: Recent[Robots],
@@ -62,11 +62,11 @@ class Visit:
         deadline, tried, asked = time.monotonic() + _LAST_PAGE_BY, {listed}, 0
         why_missing = None
         self._try_page(listed, home=None)
-        if not self._pages and (home_page := course.stand_in_for(listed, self._setbacks[0])):
+        if not self._pages and (home_page := visit_steps.stand_in_for(listed, self._setbacks[0])):
             why_missing = self._setbacks[0].finding.note
             self._try_page(home_page, home=None)
-        while self._pages and asked < course.MORE_PAGES and time.monotonic() < deadline:
-            url = course.next_page(self._pages, tried)
+        while self._pages and asked < visit_steps.MORE_PAGES and time.monotonic() < deadline:
+            url = visit_steps.next_page(self._pages, tried)
             if url is None or any(setback.ends_the_visit for setback in self._setbacks):
                 break
             tried.add(url)
@@ -75,7 +75,7 @@ class Visit:
             asked += self._requests > before
         for url in sorted(sources)[:_MOST_SOURCES]:
             self._read_again(url, tried)
-        result = course.result_of(listed, self._pages, self._setbacks, why_missing)
+        result = visit_steps.result_of(listed, self._pages, self._setbacks, why_missing)
         forwards = tuple(url for url in self._on_the_way if site_of(url) != site_of(listed))
         return replace(result, finding=structs.replace(result.finding, forwards=forwards))
 
@@ -99,20 +99,20 @@ class Visit:
         except Setback as setback:
             self._setbacks.append(setback)
         except OffLimits as refusal:
-            self._setbacks.append(course.declined(str(refusal)))
+            self._setbacks.append(visit_steps.declined(str(refusal)))
         except AskedToWait as wait:
-            self._setbacks.append(course.asked_to_wait(wait.seconds))
+            self._setbacks.append(visit_steps.asked_to_wait(wait.seconds))
         except OnlyBrowsersCope as error:
-            self._setbacks.append(course.unreadable(str(error)))
+            self._setbacks.append(visit_steps.unreadable(str(error)))
         except FetchError as error:
-            self._setbacks.append(course.unanswered(_in_words(error)))
+            self._setbacks.append(visit_steps.unanswered(_in_words(error)))
 
     def _first_page(self, url: str) -> WebPage:
         try:
             return self._page(url, None)
         except FetchError as error:
             is_unknown_host = isinstance(error, UnknownHost)
-            if other := course.other_spelling(url, is_unknown_host=is_unknown_host):
+            if other := visit_steps.other_spelling(url, is_unknown_host=is_unknown_host):
                 try:
                     return self._page(other, None)
                 except OnlyBrowsersCope:
@@ -127,9 +127,9 @@ class Visit:
             seen[url] += 1
             if not home and (link := canonical_url(url)):
                 self._on_the_way.append(link)
-            course.check_move(url, home)
+            visit_steps.check_move(url, home)
             if not self._rules_for(url).allows(url):
-                raise course.declined("its robots.txt disallows the page")
+                raise visit_steps.declined("its robots.txt disallows the page")
             response = self._get(url, self._limit, only_html=True)
             if not (onward := _redirect(url, response)):
                 page = self._checked(url, response)
@@ -137,12 +137,12 @@ class Visit:
                     self._note_damage(response, page)
                     return page
             url = onward
-        raise course.leads_nowhere("it redirects in a loop")
+        raise visit_steps.leads_nowhere("it redirects in a loop")
 
     def _note_damage(self, response: Response, page: WebPage) -> None:
         if len(response.body) > self._limit:
-            self._setbacks.append(course.declined("the page is too large to be read whole"))
-        elif note := "the page broke off" if response.failure else course.fault_of(page):
+            self._setbacks.append(visit_steps.declined("the page is too large to be read whole"))
+        elif note := "the page broke off" if response.failure else visit_steps.fault_of(page):
             self._setbacks.append(Setback(Trouble.FAULT, WebsiteStatus.LIVE, note))
 
     def _checked(self, url: str, response: Response) -> WebPage:
@@ -150,7 +150,7 @@ class Visit:
         if response.failure:  # half an address would be another address
             body = body[: body.rfind(b">") + 1]
         page = self._read(body, url, response.headers) if is_html(response.headers) else None
-        return course.check_answer(response.status, page, proxied=self._proxied)
+        return visit_steps.check_answer(response.status, page, proxied=self._proxied)
 
     def _rules_for(self, url: str) -> Robots:
         file = urljoin(url, robots.PATH)
@@ -161,7 +161,7 @@ class Visit:
             self._rules.put(hop, rules)  # so http:// and then https://www. cost one reading
         if rules.crawl_delay > _LONGEST_CRAWL_DELAY:
             delay = duration(rules.crawl_delay)
-            raise course.declined(f"its robots.txt asks for {delay} between requests")
+            raise visit_steps.declined(f"its robots.txt asks for {delay} between requests")
         self._client.obey_crawl_delay(url, rules.crawl_delay)
         return rules
 
@@ -188,15 +188,15 @@ class Visit:
                     try:
                         self._checked(url, response)
                     except Setback as setback:
-                        raise course.without_rules(setback, response.status) from None
+                        raise visit_steps.without_rules(setback, response.status) from None
                 break
         return ""
 
     def _get(self, url: str, limit: int, *, only_html: bool = False) -> Response:
         if site_of(url) == self._directory:  # it has a budget of its own
-            raise course.declined("it leads back to the directory")
+            raise visit_steps.declined("it leads back to the directory")
         if self._requests >= _MOST_REQUESTS:
-            raise course.declined("it redirects too often")
+            raise visit_steps.declined("it redirects too often")
         self._requests += 1
         response = self._client.get(url, limit, only_html=only_html)
         if not self._proxied or response.status < 400:  # an error page may be the proxy's own
@@ -218,7 +218,9 @@ def _redirect(url: str, response: Response) -> str | None:
 def _without_robots_txt(error: FetchError) -> Setback:
     """A server is there, so the site may well work for people."""
     why = _in_words(error)
-    return course.unreadable(f"its robots.txt was not read, so no page may be asked for: {why}")
+    return visit_steps.unreadable(
+        f"its robots.txt was not read, so no page may be asked for: {why}"
+    )
 
 
 def _in_words(error: FetchError) -> str:

@@ -28,7 +28,7 @@ class Undecodable(OnlyBrowsersCope):
     """The body is not in the form that its Content-Encoding names, or that is no known form."""
 
 
-class WebTransport(CurlTransport):
+class WebsiteTransport(CurlTransport):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._session.curl_infos.append(CurlInfo.SSL_VERIFYRESULT)

@@ -10,12 +10,12 @@ from scrape_yp.db.lists.choice import Choice, LeftOut
 from scrape_yp.db.reports import census, overview
 from scrape_yp.db.reports.overview import Group, Ids
 from scrape_yp.leads.filters import Filter
+from scrape_yp.option_names import phrase
 from scrape_yp.places.area_names import towns_in
 from scrape_yp.places.areas import Area
 from scrape_yp.places.place_names import Place
 from scrape_yp.places.zips import letters
 from scrape_yp.report.hints import Speller, how_to_look
-from scrape_yp.spelling import phrase
 from scrape_yp.words import counted
 
 

@@ -7,7 +7,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from scrape_yp.sources.values import unmasked_email
-from scrape_yp.sources.website import addresses, scripts
+from scrape_yp.sources.website import email_patterns, scripts
 
 _MOST = 300  # of each kind: reading an element's text costs as much as the element holds
 _LONGEST = 2000
@@ -47,9 +47,9 @@ def _show_output(node: LexborNode, source: str) -> None:
     if not (markup := scripts.output_of(source)):
         return
     written = LexborHTMLParser(markup.encode(errors="replace"))
-    found = addresses.in_value(written.text(separator=" "))
+    found = email_patterns.in_value(written.text(separator=" "))
     for target in (markup.strip(), *(_value(link, "href") for link in written.css("a"))):
-        found += addresses.in_href(target)
+        found += email_patterns.in_href(target)
     if found:
         _show(node, " ".join(dict.fromkeys(found)))
 

@@ -15,7 +15,7 @@ from scrape_yp.db.engine.dialect import among, greatest, least
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import JobTarget, Target, UnorderedCategory
 from scrape_yp.db.queue import job_targets
-from scrape_yp.db.queue.transitions import REOPENED
+from scrape_yp.db.queue.state_columns import REOPENED
 from scrape_yp.db.records import Claim, Outcome
 
 _FIRST_CHECK_AFTER = 5  # stopped searches: enough to choose a cheap one from

@@ -12,13 +12,13 @@ from scrape_yp.resilience.gate_state import Reason, Wait
 from scrape_yp.settings import Host, Settings
 from scrape_yp.sources import yellowpages
 from scrape_yp.words import duration
-from scrape_yp.worker.link import SupervisorLink
 from scrape_yp.worker.messages import State
+from scrape_yp.worker.supervisor_link import SupervisorLink
 
 _POLL = 0.05  # while another worker asks on behalf of all
 
 
-class Approach:
+class DirectoryAccess:
     """It is its own client's `Listener`."""
 
     def __init__(self, settings: Settings, host: Host, queue: Queue, link: SupervisorLink) -> None:

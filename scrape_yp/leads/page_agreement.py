@@ -7,8 +7,8 @@ from itertools import dropwhile, takewhile
 from urllib.parse import urlsplit
 
 from scrape_yp.leads import streets
+from scrape_yp.leads.business_names import words_of
 from scrape_yp.leads.company import Company, PageText
-from scrape_yp.leads.likeness import words_of
 from scrape_yp.leads.websites import own_domain
 
 # Any business may have these in its name, so they neither make a name nor change one.

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from scrape_yp.fetch import redirects
 from scrape_yp.fetch.guard import Address, Guard, is_public
 from scrape_yp.fetch.transport import Response
-from scrape_yp.fetch.web_transport import Undecodable, WebTransport
+from scrape_yp.fetch.website_transport import Undecodable, WebsiteTransport
 from scrape_yp.leads.websites import platform_of, site_of
 from scrape_yp.resilience.classifier import Classifier
 from scrape_yp.resilience.website_pace import WebsitePace
@@ -28,7 +28,7 @@ class AskedToWait(Exception):
         self.seconds = seconds
 
 
-class WebClient:
+class WebsiteClient:
     """For one visit, so that no cookie or address outlives it."""
 
     def __init__(self, settings: Settings, pace: WebsitePace, proxy: str | None) -> None:
@@ -39,7 +39,7 @@ class WebClient:
         )
         self._guard = Guard(settings.allowed_networks)
         self._classifier = Classifier(settings)
-        self._transport = WebTransport(settings)
+        self._transport = WebsiteTransport(settings)
         self._usual_gap = 60 / settings.website_rate
         self._crawl_delays: dict[str, float] = {}
         self._quiet_until: dict[str, float] = {}

@@ -5,8 +5,8 @@ import pytest
 from scrape_yp import Project, ScrapeError
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
+from scrape_yp.option_names import Interface, used_through
 from scrape_yp.sheets import exclusion_file
-from scrape_yp.spelling import Interface, used_through
 from scrape_yp.targets.request import Request
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from scrape_yp.db.engine import stamps
-from scrape_yp.db.engine.stamps import Stamp
+from scrape_yp.db.engine import wal_stamps
+from scrape_yp.db.engine.wal_stamps import Stamp
 from scrape_yp.errors import StorageError, StorageInterrupted
-from scrape_yp.system import private
+from scrape_yp.system import owner_only
 from scrape_yp.system.locks import FileLock, read_note
 from scrape_yp.system.storage_errors import explained
 
@@ -47,12 +47,12 @@ class Files(Struct, frozen=True):
         return _size(self.log) > 0
 
     def connect(self, access: str) -> sqlite3.Connection:
-        return sqlite3.connect(stamps.uri_of(self.main, access), uri=True)
+        return sqlite3.connect(wal_stamps.uri_of(self.main, access), uri=True)
 
     def open_lock(self, patience: float | None) -> FileLock:
         """A new lock takes the database's mode, as the files that SQLite keeps beside it do."""
         mode = self.main.stat().st_mode & 0o066 if self.main.exists() else 0
-        private.make_file(self.lock, mode | private.FILE)
+        owner_only.make_file(self.lock, mode | owner_only.FILE)
         return FileLock(self.lock, patience)
 
     def vet(self) -> str | None:
@@ -109,7 +109,7 @@ class Files(Struct, frozen=True):
             return Finding.NO_FILE if has_log else Finding.SOUND, None
         stamp = Stamp.in_file(self.main)
         if has_log:
-            match stamps.log_mentions(self.log, stamp.token):
+            match wal_stamps.log_mentions(self.log, stamp.token):
                 case False:
                     return Finding.WRONG_LOG, stamp
                 case True if stamp.token:

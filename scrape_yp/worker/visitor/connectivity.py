@@ -17,15 +17,15 @@ from scrape_yp.errors import LockBusy
 from scrape_yp.fetch import robots
 from scrape_yp.fetch.client import Client
 from scrape_yp.fetch.guard import OffLimits
-from scrape_yp.fetch.web_client import AskedToWait, WebClient
+from scrape_yp.fetch.website_client import AskedToWait, WebsiteClient
 from scrape_yp.resilience import errors
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.gate_state import Wait
 from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host, yellowpages
-from scrape_yp.worker.link import SupervisorLink
 from scrape_yp.worker.messages import State
+from scrape_yp.worker.supervisor_link import SupervisorLink
 
 _PROBE_TIMEOUT = 10.0
 
@@ -40,7 +40,7 @@ class _NoTurn(Exception):
     """The directory is not to be asked just now."""
 
 
-class Uplink:
+class Connectivity:
     """It is its own client's `Listener`. Only `heard` may be called from other threads."""
 
     def __init__(
@@ -109,7 +109,10 @@ class Uplink:
         if self._last_website:
             self.sending(url := urljoin(self._last_website, robots.PATH))
             failures = errors.FetchError, OffLimits, AskedToWait, LockBusy
-            with suppress(*failures), WebClient(self._settings, self._pace, self.proxy) as client:
+            with (
+                suppress(*failures),
+                WebsiteClient(self._settings, self._pace, self.proxy) as client,
+            ):
                 return client.get(url, robots.MAX_BYTES, patience=_PROBE_TIMEOUT).status < 500
         return False
 

@@ -1,6 +1,7 @@
 """Where a town's own businesses end in a list, and its neighbours' begin.
 
-The site lists the searched town's first. That is only observed, so `db/queue/edges.py` checks it.
+The site lists the searched town's first. That is only observed, so `db/queue/town_edges.py`
+checks it.
 """
 
 from msgspec import Struct

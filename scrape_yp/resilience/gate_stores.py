@@ -12,7 +12,7 @@ import msgspec
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.queue import gates
 from scrape_yp.resilience.gate_state import GatePolicy, GateState
-from scrape_yp.system import private
+from scrape_yp.system import owner_only
 from scrape_yp.system.locks import FileLock, open_record
 from scrape_yp.system.storage_errors import explained
 
@@ -51,7 +51,7 @@ class TokenStore:
     @cached_property
     def lock(self) -> FileLock:
         with explained(self._folder):
-            private.make_folder(self._folder)
+            owner_only.make_folder(self._folder)
         return FileLock(self._folder / "store.lock", self._patience)
 
     def update(self, host: str, change: Change[T]) -> T:
