@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-LONG := tests/release tests/practice/test_drill.py tests/scripts
+# The released programs, the benchmark, and the drills that wait out freezes, hangs and outages.
+LONG := tests/release tests/scripts tests/practice tests/db/test_files.py \
+	tests/crawl/test_stalls.py tests/crawl/test_costly_pages.py tests/crawl/test_postgres.py \
+	tests/websites/test_promises.py tests/dashboard/test_whole_job.py
 
 .PHONY: demo install test test-long lint drill bench
 
@@ -14,7 +17,7 @@ test: .venv/.requirements-dev
 	$(BIN)/python -m pytest -n 4 --dist worksteal $(LONG:%=--ignore %)
 
 test-long: .venv/.requirements-dev
-	$(BIN)/python -m pytest -n 3 --dist worksteal $(LONG)
+	$(BIN)/python -m pytest -n 4 --dist worksteal $(LONG)
 
 lint: .venv/.requirements-dev
 	$(BIN)/ruff check .

@@ -298,7 +298,7 @@ def test_resume_adds_a_file_to_the_crawl_s_and_later_ones_keep_both(program, tow
         assert "43 of 45: 1 is in a.csv, 1 is in b.csv." in program.run("resume", *flags).out
         assert phones_in(program, "out.jsonl") & {first, second, third} == {third}
     (program.folder / "a.csv").unlink()
-    assert "give the crawl's own command again" in program.run("resume", expect=2).err
+    assert "give the job's own command again" in program.run("resume", expect=2).err
 
 
 def test_the_limit_on_files_holds_for_those_that_are_added(tmp_path):
