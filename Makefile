@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The released programs, the benchmark, and the drills that wait out freezes, hangs and outages.
+LONG := tests/release tests/scripts tests/practice tests/db/test_files.py \
+	tests/crawl/test_stalls.py tests/crawl/test_costly_pages.py tests/crawl/test_postgres.py \
+	tests/websites/test_promises.py tests/dashboard/test_whole_job.py
 
-.PHONY: demo install test lint drill bench
+.PHONY: demo install test test-long lint drill bench
 
 demo: install
 	$(BIN)/python run.py demo
@@ -10,7 +14,10 @@ install: .venv/.requirements
 
 test: .venv/.requirements-dev
 	@$(BIN)/python -m compileall -qq scrape_yp db || true
-	$(BIN)/python -m pytest -n 4 --dist worksteal
+	$(BIN)/python -m pytest -n 4 --dist worksteal $(LONG:%=--ignore %)
+
+test-long: .venv/.requirements-dev
+	$(BIN)/python -m pytest -n 4 --dist worksteal $(LONG)
 
 lint: .venv/.requirements-dev
 	$(BIN)/ruff check .

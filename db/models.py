@@ -4,6 +4,8 @@ The models are bound to no database: a `Statement` is run on the connection that
 Times are seconds since the epoch.
 """
 
+import re
+
 from peewee import (
     BigAutoField,
     BigIntegerField,
@@ -17,7 +19,18 @@ from peewee import (
 )
 
 
-class Target(Model):
+def _plural(model: type[Model]) -> str:
+    return re.sub(r"\B(?=[A-Z])", "_", model.__name__.removesuffix("Row")).lower() + "s"
+
+
+class _Table(Model):
+    """Unless it names its table, `DeadLetter` is in dead_letters, and `JobRow` in jobs."""
+
+    class Meta:
+        table_function = _plural
+
+
+class Target(_Table):
     id = BigAutoField()
     source = TextField()
     host = TextField(null=True)  # NULL is the directory, wherever a command says it is
@@ -26,18 +39,13 @@ class Target(Model):
     category = TextField()  # only for a search
     place = TextField()
     ypid = TextField(null=True)  # only for a detail
-    # The `FollowUp`s that a search wants: for each a `Filter`, as JSON.
-    details = TextField(null=True)
-    websites = TextField(null=True)
-    emails = TextField(null=True)
-    reading_number = IntegerField(column_name="lap")  # goes up each time it starts from page 1
-    refreshed_at = DoubleField(null=True)
+    reading_number = IntegerField()  # goes up each time it starts from page 1
+    reading_began = DoubleField(null=True)  # when the refresh that last sent it back there began
+    saved_at = DoubleField(null=True)  # its latest page
     status = TextField()
     outcome = TextField(null=True)
     priority = IntegerField()
     not_before = DoubleField()
-    scope = TextField(null=True)  # the mark by which a `crawl --only` knows its own work
-    ticket = TextField(null=True)  # of a crawl with a goal, which may then claim it once
 
     claimed_by = TextField(null=True)
     claimed_at = DoubleField(null=True)
@@ -53,7 +61,7 @@ class Target(Model):
     listed = IntegerField()  # cards up to the cursor, repeats included, as the site counts them
     salvaged = IntegerField()  # listings that were read from JSON-LD alone, and so lack fields
 
-    # The stop at a town's edge: see `db/edges.py`.
+    # The stop at a town's edge: see `db/queue/town_edges.py`.
     edge = TextField(null=True)  # the category's slug. NULL reads to the end
     is_a_check = BooleanField()
     own_listed = IntegerField()  # cards from the town itself
@@ -80,7 +88,7 @@ class Target(Model):
         table_name = "yp_targets"
 
 
-class CompanyRow(Model):
+class CompanyRow(_Table):
     """Lists are JSON arrays, and NULL when empty."""
 
     id = BigAutoField()
@@ -139,7 +147,7 @@ class CompanyRow(Model):
         table_name = "companies"
 
 
-class Website(Model):
+class Website(_Table):
     """A `Finding`, kept for businesses that are found later with the same URL."""
 
     url = TextField(primary_key=True)
@@ -148,20 +156,14 @@ class Website(Model):
     finding = TextField()  # JSON
     visited_at = DoubleField()
 
-    class Meta:
-        table_name = "websites"
 
-
-class SharedDomain(Model):
+class SharedDomain(_Table):
     """One on which unrelated businesses have been seen to have pages."""
 
     domain = TextField(primary_key=True)
 
-    class Meta:
-        table_name = "shared_domains"
 
-
-class UnorderedCategory(Model):
+class UnorderedCategory(_Table):
     """One whose searches must not stop at the town's edge."""
 
     slug = TextField(primary_key=True)
@@ -171,21 +173,61 @@ class UnorderedCategory(Model):
         table_name = "unordered_categories"
 
 
-class Sighting(Model):
+class Sighting(_Table):
     target_id = BigIntegerField()
     ypid = TextField()
     rank = IntegerField(null=True)
-    reading_number = IntegerField(column_name="lap")  # the latest that listed the business
+    reading_number = IntegerField()  # the latest that listed the business
     first_reading = IntegerField()
-    missed = IntegerField()  # by a later one: see `db/gone.py`
+    first_seen = DoubleField()
+    missed_at = DoubleField(null=True)  # when `missed` first became certain
+    missed = IntegerField()  # by a later one: see `db/businesses/gone.py`
     listed_under = TextField(null=True)  # see `Claim.listed_under`
 
     class Meta:
-        table_name = "sightings"
         primary_key = CompositeKey("target_id", "ypid")
 
 
-class Excluded(Model):
+class JobRow(_Table):
+    """What a user asked for."""
+
+    id = BigAutoField()
+    name = TextField()
+    key = TextField(null=True)  # by which the same command finds it again, if it has no given name
+    definition = TextField()  # JSON: see `targets/definition.py`
+    follow_up_filter = TextField()  # JSON: the `Filter` of the businesses that are looked into
+    page_limit = IntegerField(null=True)  # for each of its searches, if it has a say in that
+    rank = BigIntegerField()  # the job that was started last has the highest
+    is_queued = BooleanField()  # whether all the work of its latest reading is in the queue
+
+
+class Reading(_Table):
+    """See `db/jobs/readings.py`."""
+
+    id = BigAutoField()
+    job_id = BigIntegerField()
+    began = DoubleField()
+    ended = DoubleField(null=True)
+    is_refresh = BooleanField()
+    older_than = DoubleField(null=True)
+
+
+class JobTarget(_Table):
+    """A search, page or visit that a job waits for."""
+
+    job_id = BigIntegerField()
+    target_id = BigIntegerField()
+    is_named = BooleanField()  # whether it is one of the job's own searches, which make its list
+    # The `FollowUp`s that the job wants for the businesses of such a search.
+    details = BooleanField()
+    websites = BooleanField()
+    emails = BooleanField()
+
+    class Meta:
+        primary_key = CompositeKey("job_id", "target_id")
+
+
+class Excluded(_Table):
     """A key of a `ContactList` that narrows some search's follow-ups."""
 
     digest = TextField()
@@ -196,27 +238,23 @@ class Excluded(Model):
         primary_key = CompositeKey("digest", "key")
 
 
-class DoubtedRemoval(Model):
-    """This and the next belong to `db/removals.py`."""
+class DoubtedRemoval(_Table):
+    """This and the next belong to `db/businesses/removed_values.py`."""
 
     ypid = TextField()
     field = TextField()
     refresh = DoubleField()
 
     class Meta:
-        table_name = "doubted_removals"
         primary_key = CompositeKey("ypid", "field")
 
 
-class ShownField(Model):
+class ShownField(_Table):
     field = TextField(primary_key=True)
     refresh = DoubleField()
 
-    class Meta:
-        table_name = "shown_fields"
 
-
-class DeadLetter(Model):
+class DeadLetter(_Table):
     id = BigAutoField()
     target_id = BigIntegerField()
     outcome = TextField()
@@ -224,11 +262,8 @@ class DeadLetter(Model):
     page = BlobField(null=True)
     created_at = DoubleField()
 
-    class Meta:
-        table_name = "dead_letters"
 
-
-class Worker(Model):
+class Worker(_Table):
     id = TextField(primary_key=True)
     machine = TextField()
     pid_space = TextField()  # equal only where a pid means the same process
@@ -237,11 +272,8 @@ class Worker(Model):
     heartbeat_at = DoubleField()
     activity = TextField()
 
-    class Meta:
-        table_name = "workers"
 
-
-class Host(Model):
+class Host(_Table):
     name = TextField(primary_key=True)
     good_pages = BigIntegerField()
     rate = DoubleField(null=True)  # of the latest crawl, for reports
@@ -251,21 +283,17 @@ class Host(Model):
     robots_at = DoubleField(null=True)
     robots_reader = TextField(null=True)  # token of the claim whose worker is fetching robots.txt
 
-    class Meta:
-        table_name = "hosts"
 
-
-class Counter(Model):
+class Counter(_Table):
     host = TextField()
     name = TextField()
     value = BigIntegerField()
 
     class Meta:
-        table_name = "counters"
         primary_key = CompositeKey("host", "name")
 
 
-class TimelineRow(Model):
+class TimelineRow(_Table):
     at = BigIntegerField(primary_key=True)
     pages = IntegerField()
     companies = IntegerField()
@@ -274,44 +302,35 @@ class TimelineRow(Model):
         table_name = "timeline"
 
 
-class Gate(Model):
+class Gate(_Table):
     """Used only on PostgreSQL. With SQLite, the states are in the token store's files."""
 
     host = TextField(primary_key=True)
     state = TextField(null=True)
 
-    class Meta:
-        table_name = "gates"
 
-
-class Run(Model):
+class Run(_Table):
     id = BigAutoField()
     started_at = DoubleField()
     ended_at = DoubleField(null=True)
     exit_code = IntegerField(null=True)
     reason = TextField(null=True)
     recipe = TextField()  # JSON: settings without their secrets, filters and output files
-    searches = TextField(null=True)  # JSON: the paths that it named
+    job_id = BigIntegerField(null=True)  # NULL if it only worked the queue
     process = TextField(null=True)  # JSON: its supervisor, as `system/liveness.py` knows one
     is_asked_to_stop = BooleanField()
-    pages_before = BigIntegerField()  # saved before its job began, which may be an earlier run
+    pages_before = BigIntegerField()  # saved before it, or before the run that it carries on
     reached = BigIntegerField()  # of its goal
     checkup = TextField(null=True)  # JSON: what `check` found, if it began with that
 
-    class Meta:
-        table_name = "runs"
 
-
-class RetiredId(Model):
+class RetiredId(_Table):
     """Filled by a trigger, on SQLite only: ids that were the highest when they were deleted."""
 
     target_id = BigIntegerField(primary_key=True)
 
-    class Meta:
-        table_name = "retired_ids"
 
-
-class BackupMark(Model):
+class BackupMark(_Table):
     """Has a row only in a backup that has not been crawled, which a later backup may replace."""
 
     made_at = DoubleField(primary_key=True)
@@ -327,24 +346,5 @@ class Migration(Model):
         table_name = "schema_migration"
 
 
-# Each comes after those that it refers to.
-TABLES: tuple[type[Model], ...] = (
-    Target,
-    CompanyRow,
-    Website,
-    SharedDomain,
-    UnorderedCategory,
-    Sighting,
-    Excluded,
-    DoubtedRemoval,
-    ShownField,
-    DeadLetter,
-    Worker,
-    Host,
-    Counter,
-    TimelineRow,
-    Gate,
-    Run,
-    RetiredId,
-    BackupMark,
-)
+# In the order above, in which each comes after those that it refers to.
+TABLES: tuple[type[Model], ...] = tuple(_Table.__subclasses__())

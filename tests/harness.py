@@ -15,11 +15,14 @@ from pathlib import Path
 
 import psutil
 import psycopg
+from msgspec.structs import asdict
 
-from scrape_yp.db import findings, lead_queries
-from scrape_yp.db.choice import choose
+from scrape_yp.db import page_writes
+from scrape_yp.db.engine.statement import Statement
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.lists.choice import choose
+from scrape_yp.db.models import Target
 from scrape_yp.db.records import Cursor
-from scrape_yp.export.rows import company_json
 from scrape_yp.leads.company import COMPANY_FIELDS, Listing
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice.drill.subject import is_running
@@ -45,6 +48,17 @@ QUICK = {
 
 def page(number, search=FIRST_PAGE):
     return search if number == 1 else f"{search}?page={number}"
+
+
+# Python itself would only print the error, and the test would go on without its fault.
+_IMPORT_OR_DIE = """
+try:
+    import injected
+except Exception:
+    import os, traceback
+    traceback.print_exc()
+    os._exit(70)
+"""
 
 
 def until(condition, timeout=40):
@@ -84,12 +98,16 @@ def save_page(queue, claim, *found, number=1, outcome=None):
     listings = [Listing(company, rank) for rank, company in enumerate(found, 1)]
     cursor = Cursor(number, f"/next?page={number + 1}", newly_found=len(found), outcome=outcome)
     with queue.checkpoint(claim, cursor) as advanced:
-        findings.save(queue.database, queue.host, advanced, "url", listings, {})
+        page_writes.save(queue.database, queue.host, advanced, "url", listings, {})
     return advanced
 
 
-def stored_leads(database, searches=None, only=None):
-    return list(lead_queries.stream(database, choose(database, searches, only or Filter())))
+def target_ids(database, *paths):
+    return database.column(Statement(Target.select(Target.id).where(Target.path.in_(paths))))
+
+
+def stored_leads(database, searches=None, filters=None):
+    return list(lead_queries.stream(database, choose(database, searches, filters or Filter())))
 
 
 @dataclass
@@ -188,7 +206,8 @@ class Program:
     def inject(self, source):
         """Run `source` at the start of every Python process of later commands."""
         (self.folder / "hooks").mkdir()
-        (self.folder / "hooks/sitecustomize.py").write_text(source)
+        (self.folder / "hooks/injected.py").write_text(source)
+        (self.folder / "hooks/sitecustomize.py").write_text(_IMPORT_OR_DIE)
         paths = str(self.folder / "hooks"), self.env.get("PYTHONPATH")
         self.env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
@@ -241,12 +260,12 @@ class Program:
         directory = self.site.directory
         searches = [s for s in directory.searches() if not paths or s.path in paths]
         assert {search.path for search in searches} >= set(paths)
-        wishes = Request(**asked).wishes
-        truth = [company_json(c) for _, c in sorted(directory.truth(searches, wishes).items())]
+        lookups = Request(**asked).lookups
+        truth = [asdict(c) for _, c in sorted(directory.truth(searches, lookups).items())]
         rows = [{name: row[name] for name in COMPANY_FIELDS} for row in self.exported()]
         assert sorted(rows, key=lambda row: row["ypid"]) == json.loads(json.dumps(truth))
         pages = sum(-(-len(directory.results(search.path)) // 30) for search in searches)
-        pages += sum(directory.needs_its_page(row["ypid"], wishes) for row in truth)
+        pages += sum(directory.needs_its_page(row["ypid"], lookups) for row in truth)
         assert self.sql("SELECT SUM(value) FROM counters WHERE name = 'pages'") == [(pages,)]
         self.assert_is_sound()
 

@@ -8,15 +8,18 @@ from msgspec import structs
 
 from scrape_yp import storage
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import backup as backups
-from scrape_yp.db import census, companies, schema, transfer
-from scrape_yp.db.restore import set_aside
+from scrape_yp.db.businesses import companies
+from scrape_yp.db.copies import backup as backups
+from scrape_yp.db.copies import transfer
+from scrape_yp.db.copies.restore import set_aside
+from scrape_yp.db.engine import schema
+from scrape_yp.db.reports import census
 from scrape_yp.errors import InputError
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.resilience.gate import open_gate
-from scrape_yp.resilience.stores import encode
+from scrape_yp.resilience.gate_stores import encode
 from scrape_yp.settings import user_path
-from scrape_yp.system import private
+from scrape_yp.system import owner_only
 from scrape_yp.system.atomic_file import replacing
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.words import counted
@@ -48,7 +51,7 @@ def restore(workspace: Workspace, file: str) -> list[str]:
         if live.exists() and path.samefile(live):
             raise InputError(f"{path} is the crawl's own database. Name a file that backup made.")
     with explained(live):
-        private.make_folder(live.parent)
+        owner_only.make_folder(live.parent)
     # In this order, so that nobody can open the database until the draft has taken its place.
     with ExitStack() as until_replaced, replacing(live, is_private=True) as draft:
         (scratch := draft.with_name(f"{draft.name}.source")).mkdir()

@@ -7,20 +7,26 @@ from msgspec import structs
 
 from scrape_yp.app.export import take_lists
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import follow_ups, hosts, overview, runs, targets
-from scrape_yp.db.categories import seen
-from scrape_yp.db.connection import Database
-from scrape_yp.db.follow_ups import Queued
-from scrape_yp.db.overview import Group, Ids, TargetRecord
+from scrape_yp.db.businesses import companies
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import follow_ups, runs
+from scrape_yp.db.jobs.follow_ups import Queued
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.queue import hosts, job_targets, targets
 from scrape_yp.db.records import GIVEN_UP, FollowUp, Kind, Outcome
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
 from scrape_yp.errors import InputError
+from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
+from scrape_yp.option_names import as_in, option
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import Host
-from scrape_yp.settings.recipe import Recipe
-from scrape_yp.targets import job as jobs
+from scrape_yp.targets import plan as plans
 from scrape_yp.targets.categories import matching
-from scrape_yp.targets.job import Job
+from scrape_yp.targets.definition import Definition, checked_name
+from scrape_yp.targets.enqueue import enqueue
+from scrape_yp.targets.plan import Plan
 from scrape_yp.targets.request import Request
 
 FAILURES = tuple(outcome.value for outcome in Outcome if outcome.status in GIVEN_UP)
@@ -32,6 +38,7 @@ class AddResult:
     has_work: bool  # whether it left anything for a crawl to do
     lines: list[str]
     rate: float  # that its estimate goes by
+    named: JobRecord | None  # the job, if it was given a name
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,44 +56,50 @@ class Reset:
     carry_on: str  # the command
 
 
-def job_for(workspace: Workspace, request: Request, only: Filter) -> Job:
-    job = request.job(workspace.host.base_url, only)
-    for note in job.notes:
+def plan_for(workspace: Workspace, request: Request, filters: Filter) -> Plan:
+    plan = request.plan(workspace.host.base_url, filters)
+    for note in plan.notes:
         workspace.note(note)
-    for warning in job.warnings:
+    for warning in plan.warnings:
         workspace.warn(warning)
-    return job
+    return plan
 
 
-def add(workspace: Workspace, request: Request, only: Filter) -> AddResult:
-    job = _job_to_add(workspace, request, only)
-    with workspace.open(create=bool(job.searches)) as database:
-        added = jobs.enqueue(database, job)
+def add(
+    workspace: Workspace, request: Request, given: Definition, name: str | None = None
+) -> AddResult:
+    """`given` has the filters and the layout, all of which a job with a `name` may have."""
+    name = name if name is None else checked_name(name)
+    plan = _plan_to_add(workspace, request, given, name)
+    with workspace.open(create=bool(plan.searches)) as database:
+        added = enqueue(database, plan, given, name)
         host = _as_last_crawled(workspace, database)
     has_work = bool(added.new or added.reopened) or added.queued + added.to_read_again != Queued()
-    lines = list(estimate.added_lines(workspace.settings, host, job, added))
-    return AddResult(added.new, has_work, lines, host.rate)
+    lines = list(estimate.added_lines(workspace.settings, host, plan, added))
+    return AddResult(added.new, has_work, lines, host.rate, added.job if name else None)
 
 
-def preview(workspace: Workspace, request: Request, only: Filter) -> Preview:
+def preview(
+    workspace: Workspace, request: Request, given: Definition, name: str | None = None
+) -> Preview:
     """What `add` would queue."""
-    job, host = _job_to_add(workspace, request, only), workspace.host
-    searches = [search.path for search in job.searches]
+    plan, host = _plan_to_add(workspace, request, given, name), workspace.host
+    searches = [search.path for search in plan.searches]
     pages, websites, lines = list[str](), list[str](), list[str]()
     stored = 0
     if searches and workspace.exists():
         with workspace.open() as database:
-            stored, host = len(job.named(database) or ()), _as_last_crawled(workspace, database)
+            stored, host = len(plan.named(database) or ()), _as_last_crawled(workspace, database)
     if not searches:
         with workspace.open() as database:
-            searches, pages, websites = jobs.preview(database, job)
+            searches, pages, websites = plans.preview(database, plan)
         queued = Queued(len(pages), len(websites))
-        costs = estimate.costs(workspace.settings, host, job, queued)
+        costs = estimate.costs(workspace.settings, host, plan, queued)
         lines = [f"That is {cost}" for cost in costs]
-        if job.older_than is not None and not lines:
+        if plan.older_than is not None and not lines:
             lines = [estimate.reading_again(host, queued)]
-    lines += [*estimate.area_line(job), *estimate.forecast(host, job, len(searches))]
-    towns = list(dict.fromkeys(search.place for search in job.searches))
+    lines += [*estimate.area_line(plan), *estimate.forecast(host, plan, len(searches))]
+    towns = list(dict.fromkeys(search.place for search in plan.searches))
     return Preview([*map(host.url, [*searches, *pages]), *websites], towns, stored, lines)
 
 
@@ -99,22 +112,27 @@ def remove(
     everything: bool,
 ) -> int:
     """Returns how many targets were dropped."""
-    job = job_for(workspace, request, area)
-    if area != job.only:
+    plan = plan_for(workspace, request, area)
+    if area != plan.filters:
         raise InputError("Give the area's category too, as for add.")
     _check(outcomes)
-    is_narrowed = bool(job.searches or outcomes)
-    if (everything and is_narrowed) or not (everything or is_narrowed or job.wishes):
-        raise InputError("Name the targets to remove, as for add, or give --outcome, or --all.")
+    is_narrowed = bool(plan.searches or outcomes)
+    if (everything and is_narrowed) or not (everything or is_narrowed or plan.lookups):
+        raise InputError(
+            f"Name the searches to remove, as for add, or give {option('outcomes')}, or "
+            f"{option('all')}."
+        )
     with workspace.open() as database:
-        named = job.named(database)
+        named = plan.named(database)
         if outcomes:
-            failed = overview.members(database, Group.GIVEN_UP, named)
-            kinds = [Kind.DETAIL] if job.wishes else list(Kind)
+            failed = overview.members(
+                database, Group.GIVEN_UP, overview.with_follow_ups(database, named)
+            )
+            kinds = [Kind.DETAIL] if plan.lookups else list(Kind)
             chosen = [t.id for t in failed if t.outcome in outcomes and t.kind in kinds]
             return targets.remove(database, chosen)
-        pages = follow_ups.drop(database, named, job.wishes or tuple(FollowUp))
-        if job.wishes:
+        pages = follow_ups.drop(database, named, plan.lookups or tuple(FollowUp))
+        if plan.lookups:
             return pages
         searches = targets.all_search_ids(database) if named is None else named
         return pages + targets.remove(database, searches)
@@ -143,8 +161,9 @@ def retry(workspace: Workspace, target_ids: Ids) -> int:
         if target_ids is None:
             target_ids = [target.id for target in overview.members(database, Group.GIVEN_UP)]
         count, run = targets.reset(database, target_ids), runs.last(database)
-        if count and run and (scope := Recipe.decode(run.recipe).scope):
-            targets.put_first(database, target_ids, scope)
+        if count and run and run.job_id:
+            with database.write():
+                job_targets.FOR_THESE.begin(database, run.job_id, ids=list(target_ids))
     return count
 
 
@@ -155,23 +174,30 @@ def categories(
     if not workspace.exists():
         return matching(words, {})
     with workspace.open() as database:
-        return matching(words, seen(database, newest))
+        return matching(words, companies.categories(database, newest))
 
 
-def _job_to_add(workspace: Workspace, request: Request, only: Filter) -> Job:
-    job = job_for(workspace, request, only)
-    if only.area and not job.only.area:
-        raise InputError(f"Give a category to look for {only.area.name}, as in: -c plumbers")
-    if only != job.only:
+def _plan_to_add(
+    workspace: Workspace, request: Request, given: Definition, name: str | None
+) -> Plan:
+    filters, plan = given.filters, plan_for(workspace, request, given.filters)
+    Layout.parse(given.columns, given.crm)
+    if name and not plan.names_searches:
+        raise InputError(hints.job_needs_searches(workspace.spell, name))
+    if filters.area and not plan.filters.area:
         raise InputError(
-            "Here, filters only narrow --details, --websites and --emails, and only "
-            "those that a listing can answer. Give --has-email, --has-contact, --changed-since, "
-            "--merge, --unique-by and --limit to crawl or export."
+            f"Give a category to look for {filters.area.name}{as_in(categories='plumbers')}"
         )
-    if not (job.searches or job.wishes or job.refresh or job.to_the_end):
-        raise InputError(f"No targets were given. {hints.how_to_start(workspace.spell)}")
-    take_lists(workspace, only)
-    return job
+    if not (name or (plan.uses_all_of(filters) and not (given.columns or given.crm))):
+        raise InputError(
+            "Here, filters only narrow which business pages and websites are read, and only "
+            "those that a listing can answer. Give the other filters and a layout to crawl or "
+            f"export, or save them with {option('job', 'NAME')}."
+        )
+    if not (plan.searches or plan.lookups or plan.refresh or plan.to_the_end):
+        raise InputError(f"No searches were given. {hints.how_to_start(workspace.spell)}")
+    take_lists(workspace, filters)
+    return plan
 
 
 def _as_last_crawled(workspace: Workspace, database: Database) -> Host:

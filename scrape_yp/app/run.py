@@ -1,39 +1,48 @@
 """One run of a crawl: record it, supervise it, export, and sum up."""
 
+import dataclasses
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
 
 from msgspec.structs import replace
 
 from scrape_yp.app import export
+from scrape_yp.app import jobs as stored_jobs
 from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db import census, hosts, overview, refresh, runs, targets
-from scrape_yp.db.census import Statuses
-from scrape_yp.db.choice import choose
-from scrape_yp.db.connection import Database
-from scrape_yp.db.overview import Ids
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import jobs, readings, runs
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.lists import exclusions
+from scrape_yp.db.lists.choice import choose
+from scrape_yp.db.queue import hosts
+from scrape_yp.db.queue.claim_order import ClaimOrder
+from scrape_yp.db.records import Scope
+from scrape_yp.db.reports import census
+from scrape_yp.db.reports.census import Statuses
+from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import ExitCode, InputError, ScrapeError, StorageError, exit_code_of
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.fetch.transport import check_ca_bundle
-from scrape_yp.leads.filters import Filter
-from scrape_yp.report import account, hints, summary
+from scrape_yp.leads.filters import Filter, JobView
+from scrape_yp.option_names import option
+from scrape_yp.report import hints, left_out_lines, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
-from scrape_yp.resilience.stores import Damaged
+from scrape_yp.resilience.gate_stores import Damaged
 from scrape_yp.settings import Settings, user_path
 from scrape_yp.settings.recipe import Recipe
-from scrape_yp.supervisor.goal import Goal
-from scrape_yp.supervisor.loop import EarlyStop, Mission, Observer, supervise
+from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
 from scrape_yp.system import native
 from scrape_yp.system.signals import Stop
-from scrape_yp.words import counted, printable
+from scrape_yp.targets.definition import Definition
+from scrape_yp.words import counted, duration, printable
+from scrape_yp.worker.messages import Assignment
 
 # A door's part while workers run. It is given a way to count, and gives a screen and a switch.
 Watch = Callable[[Callable[[], Snapshot]], AbstractContextManager[tuple[Observer, Stop]]]
@@ -41,6 +50,8 @@ Watch = Callable[[Callable[[], Snapshot]], AbstractContextManager[tuple[Observer
 _DATED = (
     "It still has the old rows. A name such as new-{date}.csv gives each day a file of its own."
 )
+_OLD = 7 * 86400
+_EARLY = "Stopped early, with the work kept"
 _TITLES: dict[int, str] = {ExitCode.OK: "finished", ExitCode.SOME_FAILED: "finished, with failures"}
 
 
@@ -74,63 +85,90 @@ class Run:
         layout = Layout.parse(recipe.columns, recipe.crm)
         self._outputs = [Destination.parse(name, layout=layout) for name in names]
         self._recipe = replace(recipe, outputs=tuple(map(self._as_recorded, names)))
-        export.take_lists(workspace, recipe.only, self._outputs)
+        export.take_lists(workspace, recipe.filters, self._outputs)
         settings = workspace.settings
         check_ca_bundle()
         if settings.proxies or settings.impersonate != Settings().impersonate:
             open_transport(settings)  # only the library can judge these, and it is slow to import
 
-    def keep_to(self, only: Filter) -> None:
-        self._recipe = replace(self._recipe, only=only)
-
-    def carry_out(self, database: Database, named: Ids, *, only_named: bool) -> CrawlResult:
-        if not census.take(database, named).targets.total:
+    def carry_out(self, database: Database, job: JobRecord | None) -> CrawlResult:
+        if not (job or census.take(database).targets.total):
             raise self._workspace.nothing_queued()
-        scope = targets.scope_of(named) if named and only_named else None
-        if named:
-            targets.put_first(database, named, scope)
-        run_id = runs.begin(database, replace(self._recipe, scope=scope).encode(), named)
-        goal = Goal(named, self._recipe.only) if self._recipe.only.limit else None
+        filters = stored_jobs.as_seen_by(database, job, self._recipe.filters, is_for_a_run=True)
+        scope = None
+        if job:
+            readings.reopen_if_unfinished(database, job.id)
+            is_everything = Definition.of(job).is_everything
+            rank = job.rank if is_everything else jobs.put_first(database, job.id)
+            is_only = self._recipe.is_only or (filters.limit and not is_everything)
+            scope = Scope(job.id, rank) if is_only else None
+        if filters.limit:  # the worker counts toward the goal, and has only the stored contacts
+            exclusions.store(database, filters.exclude)
+        run_id = runs.begin(database, self._recipe.encode(), job.id if job else None)
+        assignment = Assignment(run_id, scope, filters.encode() if filters.limit else None)
         try:
-            return self._from_start_to_end(database, named, Mission(run_id, scope, goal))
-        except (
-            ScrapeError
-        ) as error:  # or in a notebook, whose process lives on, it would seem to run
-            with suppress(StorageError):
+            return self._from_start_to_end(database, job, filters, assignment)
+        except ScrapeError as error:
+            with suppress(StorageError):  # or in a notebook, which lives on, it would seem to run
                 runs.end(database, run_id, exit_code_of(error), printable(str(error)))
             raise
 
-    def _from_start_to_end(self, database: Database, named: Ids, mission: Mission) -> CrawlResult:
-        only, scope, run_id = self._recipe.only, mission.scope, mission.run_id
-        stop = self._work(database, mission) if overview.has_unfinished(database, scope) else None
+    def _from_start_to_end(
+        self, database: Database, job: JobRecord | None, filters: Filter, assignment: Assignment
+    ) -> CrawlResult:
+        has_work = ClaimOrder(database, assignment.scope).has_unfinished()
+        others = [] if assignment.scope else _left_to_the_queue(database, job)
+        stop = self._work(database, job, assignment) if has_work else None
         is_at_goal = stop is not None and stop.exit_code == ExitCode.OK
         reason = stop.reason if stop else None
-        ours = census.take(database, named)
+        searches = stored_jobs.searches_of(database, job)
+        ids = jobs.target_ids(database, job.id) if job and searches is not None else None
+        ours = census.take(database, ids)
         code = _verdict(ours.targets, stop)
-        exports = self._export(database, named, code)
+        exports = self._export(database, searches, filters, code)
         if exports.failure:
             code, reason = exit_code_of(exports.failure), reason or str(exports.failure)
 
         snapshot = Snapshot.take(self._workspace.settings, database)
+        carry_on = hints.resume(job, 2 * filters.limit if is_at_goal and filters.limit else None)
+        ending = "The goal is reached" if is_at_goal else _EARLY if stop else "Finished"
         offer_export = snapshot.companies > 0 and not self._outputs
-        spell = self._workspace.spell
-        carry_on = f"resume --limit {2 * only.limit}" if is_at_goal and only.limit else "resume"
         lines = [
-            *summary.of_run(database, snapshot, named, ours, stopped_early=stop is not None),
+            *summary.of_run(database, snapshot, job, ids, ours, ending),
             *exports.lines,
             *hints.next_steps(
-                database, spell, ours, self._recipe, carry_on=carry_on, offer_export=offer_export
+                database, self._workspace.spell, ours, job, carry_on=carry_on,
+                offer_export=offer_export,
             ),
-        ]
-        is_odd = exports.kept_old_file or summary.is_noteworthy(database, snapshot, named)
+            *(self._on_freshness(database, job, filters, is_whole=ending != _EARLY) if job else ()),
+        ]  # fmt: skip
+        is_odd = exports.kept_old_file or summary.is_noteworthy(database, snapshot, ids)
         with suppress(StorageError):  # if that is why the run stopped, it has been said
-            if not reason:
-                refresh.close(database, named if scope else None)
-            if only.limit:
-                runs.note_reached(database, run_id, exports.rows)
-            runs.end(database, run_id, code, reason and printable(reason))
+            if job and (is_at_goal or not ours.targets.unfinished) and not exports.failure:
+                readings.end(database, job.id)
+            for other in (id_ for id_ in others if not jobs.has_unfinished(database, id_)):
+                readings.end(database, other)
+            if filters.limit:
+                runs.note_reached(database, assignment.run_id, exports.rows)
+            runs.end(database, assignment.run_id, code, reason and printable(reason))
         self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *lines])
         return CrawlResult(int(code), reason, lines, needs_attention=bool(code) or is_odd)
+
+    def _on_freshness(
+        self, database: Database, job: JobRecord, filters: Filter, *, is_whole: bool
+    ) -> Iterator[str]:
+        """What a refresh has found. Of any other reading, whether it made do with old pages."""
+        reading, view = readings.latest(database, job.id), filters.job
+        if reading and reading.is_refresh and view:
+            if job.key and not view.since:  # a bare --refresh: compared with what was stored
+                filters = dataclasses.replace(filters, job=JobView(job.id, reading.began))
+            news = stored_jobs.news(database, stored_jobs.searches_of(database, job), filters)
+            yield f"\n{summary.news_line(news, is_whole=is_whole)}"
+        elif (read := readings.oldest_read(database, job.id)) and database.now() - read > _OLD:
+            yield (
+                f"\nSome of these searches were last read {duration(database.now() - read)} ago. "
+                f"To read them again: {self._workspace.spell(f'rerun {native.quote(job.name)}')}"
+            )
 
     def _as_recorded(self, name: str) -> str:
         """A job that is kept in one folder still finds its files when that is moved or copied."""
@@ -141,15 +179,22 @@ class Run:
             return str(path.absolute())
         return os.path.relpath(path, folder)
 
-    def _work(self, database: Database, mission: Mission) -> EarlyStop | None:
+    def _work(
+        self, database: Database, job: JobRecord | None, assignment: Assignment
+    ) -> EarlyStop | None:
+        def count() -> Snapshot:
+            """Of the job, until the run goes on to the rest of the queue."""
+            is_ours = job and (assignment.scope or jobs.has_unfinished(database, job.id))
+            return Snapshot.take(self._workspace.settings, database, job if is_ours else None)
+
         host, warn = self._workspace.host, self._workspace.warn
         with database.write():
             hosts.note_rate(database, host.name, host.rate)
-        count = partial(Snapshot.take, self._workspace.settings, database)
         with (
             self._watch(count) as (screen, switch),
             sharing_the_budget(self._workspace.settings, host, screen.notice, warn) as settings,
         ):
+            settings = replace(settings, workers=1) if assignment.goal else settings
             low, high = settings.worker_bounds
             pool = counted(low, "worker") if low == high else f"{low} to {high} workers"
             screen.notice(
@@ -161,7 +206,7 @@ class Run:
                 warn("The token store is damaged, so the budget starts from an empty bucket.")
             stop = supervise(
                 settings,
-                mission,
+                assignment,
                 switch,
                 screen,
                 lambda why: self._notifier.send("paused", [why]),
@@ -170,14 +215,13 @@ class Run:
             (warn if stop.exit_code else self._workspace.note)(f"\n{stop.reason}")
         return stop
 
-    def _export(self, database: Database, named: Ids, code: int) -> _Exports:
+    def _export(self, database: Database, named: Ids, filters: Filter, code: int) -> _Exports:
         """One output's trouble costs no other."""
-        only = self._recipe.only
-        if not (self._outputs or only.limit):
+        if not (self._outputs or filters.limit):
             return _Exports([])
         try:
             if self._outputs:
-                only = export.with_lists_as_they_are_now(self._workspace, only)
+                filters = export.with_lists_as_they_are_now(self._workspace, filters)
         except InputError as error:
             failure = InputError(
                 f"{error} No list was written, as it could hold contacts that are to be left out. "
@@ -185,7 +229,7 @@ class Run:
             )
             self._workspace.warn(f"Error: {failure}")
             return _Exports([], failure=failure)
-        choice = choose(database, named, only)
+        choice = choose(database, named, filters)
         done, is_empty = _Exports([""], len(choice.ids)), not choice.ids
         for output in self._outputs:
             try:
@@ -196,7 +240,9 @@ class Run:
                 elif is_empty and code != ExitCode.OK:
                     done.lines += ["There is nothing to export yet."]
                 else:
-                    written = export.write(self._workspace, database, output, named, choice)
+                    written = export.write(
+                        self._workspace, database, output, named, choice, filters
+                    )
                     done.lines += written.lines
                     done.kept_old_file |= written.is_elsewhere
             except OSError as error:
@@ -206,10 +252,23 @@ class Run:
             except StorageError as error:
                 self._workspace.warn(f"Error: {error}")
                 done.failure = error
-        done.lines += account.lines(database, named, only, choice, self._workspace.how_to_look)
-        if only.limit and len(choice.ids) < only.limit:
-            done.lines += [f"That is {only.limit - len(choice.ids):,} short of --limit."]
+        done.lines += left_out_lines.lines(database, named, filters, choice, self._workspace.spell)
+        if filters.limit and len(choice.ids) < filters.limit:
+            done.lines += [
+                f"That is {filters.limit - len(choice.ids):,} short of {option('limit')}."
+            ]
         return done
+
+
+def _left_to_the_queue(database: Database, job: JobRecord | None) -> list[int]:
+    """The ids of the unfinished jobs whose readings this run may end, as it does all the work.
+
+    A crawl that names nothing is asked for them all. Any other is only for those that were added.
+    """
+    unfinished = (
+        each.id for each in jobs.every(database) if jobs.has_unfinished(database, each.id)
+    )
+    return [id_ for id_ in unfinished if job is None or not runs.last(database, id_)]
 
 
 def _verdict(statuses: Statuses, stop: EarlyStop | None) -> int:

@@ -10,12 +10,13 @@ import click
 from scrape_yp.app.queueing import FAILURES
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
-from scrape_yp.cli.invocation import program_name
+from scrape_yp.cli.program_name import program_name
 from scrape_yp.cli.terminal import Command
 from scrape_yp.export.crms import CRMS
+from scrape_yp.option_names import flag_of
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import Settings, layers
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 
 WHERE = ("data_dir", "db")
 EVERYTHING = tuple(layers.FIELDS)
@@ -42,12 +43,16 @@ columns_option = click.option(
 for_option = click.option(
     "--for", "crm", metavar="|".join(CRMS), help="The columns and limits of that CRM's import."
 )
+save_option = click.option(
+    "--job", "name", metavar="NAME", help="Save this as a job of that name, to resume or rerun."
+)
+job_option = click.option("--job", "name", metavar="NAME", help="Only this job's.")
 outcome_option = click.option(
     "--outcome",
     "outcomes",
     type=click.Choice(FAILURES),
     multiple=True,
-    help="The targets that failed in this way. Repeatable.",
+    help="The searches and pages that failed in this way. Repeatable.",
 )
 
 
@@ -91,11 +96,11 @@ def with_options(function: Command, options: list[click.Option]) -> Command:
 
 
 def _option(name: str, *, hidden: bool) -> click.Option:
-    default = directory.SITE if name == "base_url" else getattr(Settings(), name)
+    default = yellowpages.SITE if name == "base_url" else getattr(Settings(), name)
     is_list = isinstance(default, tuple | dict)
     shown_default = "" if is_list or default == "" else f"  [default: {default}]"
     return click.Option(
-        [layers.flag_of(name)],
+        [flag_of(name)],
         metavar="LIST" if is_list else "TEXT" if isinstance(default, str) else "N",
         multiple=is_list,
         help=layers.describe(name) + shown_default,

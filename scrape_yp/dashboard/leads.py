@@ -2,19 +2,19 @@
 
 import secrets
 from dataclasses import asdict, replace
-from typing import cast
+from functools import partial
 
 from msgspec import structs
 
 from scrape_yp.app import export, lists
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.dashboard import messages, wording
+from scrape_yp.dashboard import request_types
 from scrape_yp.dashboard.downloads import Downloads
 from scrape_yp.dashboard.uploads import Uploads
 from scrape_yp.errors import InputError, StorageError
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
-from scrape_yp.report.status import Document
+from scrape_yp.report.dashboard_status import Document
 from scrape_yp.targets.filter_flags import FilterFlags, filter_of
 from scrape_yp.targets.selection import Selection
 from scrape_yp.words import tidy
@@ -30,14 +30,14 @@ class Leads:
         self._downloads = downloads
         self._lists: dict[str, lists.FixedList] = {}
 
-    def newest(self, query: messages.LeadQuery) -> Document:
+    def newest(self, query: request_types.LeadQuery) -> Document:
         return asdict(export.browse(self._workspace, self._filter(query), query.before, PAGE))
 
-    def count(self, query: messages.ListQuery) -> Document:
+    def count(self, query: request_types.ListQuery) -> Document:
         wanted = lists.Wanted(
             self._filter(query), _selection(query), query.order, query.search, query.job
         )
-        fixed, id_ = lists.make(self._workspace, wanted, wording.how_to_look), secrets.token_hex(8)
+        fixed, id_ = lists.make(self._workspace, wanted), secrets.token_hex(8)
         self._lists = dict([*self._lists.items(), (id_, fixed)][-_LISTS_KEPT:])
         return {
             "list": id_,
@@ -47,58 +47,57 @@ class Leads:
             "told": list(fixed.account),
         }
 
-    def page(self, query: messages.PageQuery) -> Document:
+    def page(self, query: request_types.PageQuery) -> Document:
         return {"leads": lists.page(self._workspace, self._list(query.list), query.start, PAGE)}
 
-    def business(self, query: messages.Business) -> Document:
+    def business(self, query: request_types.Business) -> Document:
         return lists.business(self._workspace, tidy(query.ypid) or "")
 
-    def download(self, request: messages.DownloadRequest) -> Document:
-        fixed, layout = self._list(request.list), Layout.parse(request.columns, request.crm)
-        self._refuse_nothing()
-        lists.refuse_outdated(fixed)
-        self._downloads.start(
-            request.format,
-            layout,
-            len(fixed.choice.ids),
-            lambda destination: lists.write(self._workspace, fixed, destination),
-        )
-        return self._downloads.state
-
-    def export(self, request: messages.ExportRequest) -> Document:
-        """The same in one step, of the businesses that match now."""
-        only, selection = self._filter(request), _selection(request)
-        self._refuse_nothing()
-        self._downloads.start(
-            request.format,
-            Layout(),
-            None,
-            lambda destination: export.export(self._workspace, destination, selection, only),
-        ).join()
-        if failure := (state := self._downloads.state).get("failure"):
-            raise StorageError(failure)
-        return {"url": state["urls"][0], "told": state["told"]}
-
-    def _refuse_nothing(self) -> None:
+    def export(self, request: request_types.ExportRequest) -> Document:
+        """Of a list as it was counted, or else of the businesses that match now."""
+        filters, selection = self._filter(request), _selection(request)
+        Layout.parse(request.columns, request.crm)  # so that a mistake in it is answered at once
         if not self._workspace.exists():
             raise InputError("There is nothing to download yet.")
+        if request.list is None:
+            rows = None
+            write = partial(export.export, self._workspace, selection=selection, filters=filters)
+        elif filters != Filter() or selection.narrows:
+            raise InputError("A counted list takes no further filters. Give one or the other.")
+        else:
+            lists.refuse_outdated(fixed := self._list(request.list))
+            rows, write = len(fixed.choice.ids), partial(lists.write, self._workspace, fixed)
+        file = export.OutputFile(
+            f"leads.{request.format}", columns=request.columns, crm=request.crm
+        )
+        making = self._downloads.start(file, rows, write)
+        if not request.wait:
+            return self._downloads.state
+        making.join()
+        if failure := (state := self._downloads.state).get("failure"):
+            raise StorageError(failure)
+        return state | {"url": state["urls"][0]}
 
     def _list(self, id_: str) -> lists.FixedList:
         if (fixed := self._lists.get(id_)) is None:
             raise InputError("This list is out of date. Count it again.")
         return fixed
 
-    def _filter(self, given: messages.LeadFilter) -> Filter:
-        flags = structs.asdict(given) | {
-            "no_website": given.has_website is False,
-            "county": _lines(given.county),
-            "located_in": _lines(given.located_in),
-            "exclude": list(map(self._uploads.path, _lines(given.exclude))),
-        }
-        return replace(filter_of(cast(FilterFlags, flags)), words=tidy(given.q))
+    def _filter(self, given: request_types.LeadFilter) -> Filter:
+        flags = structs.asdict(given)
+        for name, flag in FilterFlags.items():
+            if flag.kind is list:
+                flags[name] = _lines(flags[name])
+            if flag.metavar == "FILE":
+                flags[name] = list(map(self._uploads.path, flags[name]))
+        if flags["has_website"] is False:
+            flags["no_website"] = True
+        if flags["new"] or flags["changed"]:
+            raise InputError("new and changed need a job. Here, give new_since or changed_since.")
+        return replace(filter_of(flags), words=tidy(given.q))
 
 
-def _selection(given: messages.SearchedFilter) -> Selection:
+def _selection(given: request_types.SearchedFilter) -> Selection:
     return Selection.of(*map(_lines, (given.category, given.location, given.state)))
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from scrape_yp.errors import InputError
-from scrape_yp.export.crms import CRMS, Crm
+from scrape_yp.export.crms import CRMS, Crm, Note
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.lead import Lead
+from scrape_yp.option_names import as_in, option
 from scrape_yp.words import tidy
 
 
@@ -23,36 +24,33 @@ class Layout:
         if crm_name is None:
             return cls() if columns is None else cls(*_columns(columns))
         if (crm := CRMS.get(crm_name.lower())) is None:
-            raise InputError(f"--for cannot be {crm_name!r}. Give {' or '.join(CRMS)}.")
+            raise InputError(
+                f"{option('for_crm')} cannot be {crm_name!r}. Give {' or '.join(CRMS)}."
+            )
         if columns is not None:
-            raise InputError(f"--for {crm_name} sets the columns. Drop it, or --columns.")
+            raise InputError(
+                f"{option('for_crm', crm_name)} sets the columns. Drop it, or {option('columns')}."
+            )
         return cls(*_columns(crm.columns), crm)
 
     @property
     def headings(self) -> tuple[str, ...]:
         return (*self.titles, *(self.crm.constants if self.crm else ()))
 
-
-class Table:
-    """The rows of one export, which may fill several files."""
-
-    def __init__(self, layout: Layout, values_of: Callable[[Lead], list[Any]]) -> None:
-        self._layout = layout
-        self._values_of = values_of
-        self.notes: list[str] = []  # complete once every row has been taken
-
-    def rows(self, leads: Iterable[Lead]) -> Iterator[list[Any]]:
-        fields, crm = self._layout.fields, self._layout.crm
-        whole = map(self._values_of, crm.adapt(leads, self.notes.append) if crm else leads)
-        if fields == COLUMNS:
+    def rows(
+        self, leads: Iterable[Lead], values_of: Callable[[Lead], list[Any]], note: Note
+    ) -> Iterator[list[Any]]:
+        """The notes are complete once every row has been taken."""
+        whole = map(values_of, self.crm.adapt(leads, note) if self.crm else leads)
+        if self.fields == COLUMNS:
             return whole
-        positions = list(map(COLUMNS.index, fields))
+        positions = list(map(COLUMNS.index, self.fields))
         rows = ([values[position] for position in positions] for values in whole)
-        return (self._for_crm(row, crm) for row in rows) if crm else rows
+        return (self._for_crm(row, self.crm) for row in rows) if self.crm else rows
 
     def _for_crm(self, row: list[Any], crm: Crm) -> list[Any]:
         for heading, most in crm.longest.items():
-            position = self._layout.titles.index(heading)
+            position = self.titles.index(heading)
             row[position] = row[position] and row[position][:most]
         return [*row, *crm.constants.values()]
 
@@ -65,10 +63,14 @@ def _columns(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         if name not in COLUMNS:
             close = difflib.get_close_matches(name, COLUMNS, n=1)
             cure = f"Did you mean {close[0]}?" if close else f"Give any of: {', '.join(COLUMNS)}."
-            raise InputError(f"--columns names {given.strip()!r}, which is no column. {cure}")
+            raise InputError(
+                f"{option('columns')} names {given.strip()!r}, which is no column. {cure}"
+            )
         if (title := tidy(heading) or name) in titles:
-            raise InputError(f'--columns has two headed "{title}". Rename one, as in: {name}=Other')
+            raise InputError(f'Two columns are headed "{title}". Rename one, as in: {name}=Other')
         titles[title] = name
     if not titles:
-        raise InputError("--columns is empty. Name some, as in: --columns name=Company,phone,email")
+        raise InputError(
+            "No column is named. Name some" + as_in(columns="name=Company,phone,email")
+        )
     return tuple(titles.values()), tuple(titles)

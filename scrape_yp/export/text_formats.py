@@ -10,6 +10,7 @@ import msgspec
 
 from scrape_yp.export import excel_limits
 from scrape_yp.export.excel_limits import Written
+from scrape_yp.option_names import option, phrase
 from scrape_yp.words import counted
 
 Rows = Iterable[list[Any]]
@@ -30,18 +31,15 @@ def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool)
     writer = csv.writer(codecs.getwriter("utf-8-sig" if bom else "utf-8")(file))
     writer.writerow(headings)
     for row in rows:
-        # One search of the whole row is quicker than one of each cell.
-        is_risky = _BEFORE_A_FORMULA.search("".join([f"\n{c}" for c in row if type(c) is str]))
-        for column, cell in enumerate(row):
-            if isinstance(cell, str):
-                if is_risky and (text := _as_text(cell)) != cell:
+        # One look at the whole row is quicker than one at each cell, and most rows need no more.
+        whole = "\n" + "\n".join([cell for cell in row if type(cell) is str])
+        if len(whole) > excel_limits.ALWAYS_FITS or _BEFORE_A_FORMULA.search(whole):
+            for column, cell in enumerate(row):
+                if type(cell) is str:
+                    text = _as_text(cell)
+                    guarded += text != cell
                     row[column] = written.fitted(text)
-                    guarded += 1
-                elif len(cell) > excel_limits.ALWAYS_FITS:
-                    row[column] = written.fitted(cell)
-            elif type(cell) is bool:
-                row[column] = "true" if cell else "false"
-        writer.writerow(row)
+        writer.writerow(["true" if c is True else "false" if c is False else c for c in row])
         written.rows += 1
     if written.rows >= excel_limits.ROWS:
         written.other_notes.append(
@@ -49,10 +47,10 @@ def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool)
             "export goes on in further sheets."
         )
     if guarded:
+        to_import = f" For a file that you will only import, {option('plain')} leaves it off."
         written.other_notes.append(
             f"{counted(guarded, 'cell has', 'cells have')} an apostrophe added before =, +, - or "
-            "@, so that no spreadsheet runs the text as a formula. For a file that you will only "
-            "import, export with --plain, which leaves it off."
+            f"@, so that no spreadsheet runs the text as a formula.{phrase(to_import, page='')}"
         )
     return written
 

@@ -5,41 +5,38 @@ a page is held against what the same kind of page showed last, and never against
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scrape_yp.leads import ownership
-from scrape_yp.leads.company import COMPANY_FIELDS, Company, Finding, WebsiteStatus
-from scrape_yp.leads.identity import Identity
-from scrape_yp.leads.merging import ADDRESS, UNVISITED, merge, with_finding, without_finding
+from scrape_yp.leads.columns import Page
+from scrape_yp.leads.company import Company, Finding, WebsiteStatus, fields_where, with_companions
+from scrape_yp.leads.page_agreement import Identity
+from scrape_yp.leads.updating import (
+    ADDRESS,
+    UNVISITED,
+    merge,
+    taking,
+    with_finding,
+    without_finding,
+)
 from scrape_yp.leads.websites import WebsiteKind, link_key
 
 KEPT = 50  # changes a business
 
-_ON_BOTH = ("name", "phone", "street", "city", "state", "zip", "website", "rating", "hours")
-# These move by themselves, so only their removal is news.
-_COUNTS = ("review_count", "tripadvisor_rating", "tripadvisor_count", "years_in_business")
-_ONLY_ON_PAGES = (
-    "emails", "extra_phones", "fax", "social_links", "payment_methods", "services", "latitude",
-    "longitude",
-)  # fmt: skip
-# A card's categories and description depend on the search, and so tell nothing.
-ON_CARDS = (*_ON_BOTH, "bbb", "price_range", *_COUNTS)
-ON_PAGES = (*_ON_BOTH, "categories", "description", *_ONLY_ON_PAGES)
-_FROM_WEBSITES = ("emails", "extra_phones", "social_links", "contact_form")
+ON_CARDS = fields_where(lambda column: Page.CARD in column.on)
+ON_PAGES = fields_where(lambda column: Page.DETAIL in column.on)
+_ONLY_ON_PAGES = fields_where(lambda column: column.on & ~Page.WEBSITE == Page.DETAIL)
+_FROM_WEBSITES = fields_where(lambda column: Page.WEBSITE in column.on)
 _ON_WEBSITES = ("website_status", *_FROM_WEBSITES)
+_COUNTS = fields_where(lambda column: column.drifts)
 
 _BLANKS = Company("", "")
-_WITH = {
-    "phone": ("phone_extension",),
-    "website": ("domain", "website_kind"),
-    "emails": ("email_source",),
-}
 _TOGETHER = [
     ADDRESS,
-    *((name, *_WITH.get(name, ())) for name in ("name", "phone", "website", "rating", "hours")),
+    *(with_companions(name) for name in ON_CARDS if name in ON_PAGES and name not in ADDRESS),
 ]
 
 Value = str | int | float | tuple[str, ...] | None
@@ -111,7 +108,7 @@ def after_card(entry: Entry, seen: Company, erasable: Collection[str]) -> Entry:
 def after_page(entry: Entry, seen: Company) -> Entry:
     """Its own page on the directory. One page cannot tell a removal from a change of markup."""
     stored, before = entry.listed, entry.page
-    shown = entry.shown or Shown(card=_only(stored, set(COMPANY_FIELDS) - set(_ONLY_ON_PAGES)))
+    shown = entry.shown or Shown(card=taking(stored, _ONLY_ON_PAGES, _BLANKS))
     page = merge(before or seen, seen, card_after_details=False)
     now = merge(stored, _only_news(seen, before, stored), card_after_details=False)
     return relisted(replace(entry, shown=Shown(shown.card, page)), now, contacts_of(seen))
@@ -201,21 +198,15 @@ def _is_same(name: str, old: Value, new: Value) -> bool:
 
 def _only_news(seen: Company, before: Company | None, stored: Company) -> Company:
     """Where the page shows what it showed before, the stored value stands."""
-    same = (names for names in _TOGETHER if before and _of(seen, names) == _of(before, names))
-    return replace(seen, **_of(stored, [name for names in same for name in names]))
+    if before is None:
+        return seen
+    same = (names for names in _TOGETHER if attrgetter(*names)(seen) == attrgetter(*names)(before))
+    return taking(seen, [name for names in same for name in names], stored)
 
 
 def _without(company: Company, lost: Sequence[str], other: Company | None) -> Company:
     """What the `other` kind of page shows takes the place of a lost value."""
     if not lost:
         return company
-    names = [each for name in lost for each in (name, *_WITH.get(name, ()))]
-    return replace(company, **_of(other or _BLANKS, names))
-
-
-def _only(company: Company, names: Iterable[str]) -> Company:
-    return replace(_BLANKS, **_of(company, names))
-
-
-def _of(company: Company, names: Iterable[str]) -> dict[str, Any]:
-    return {name: getattr(company, name) for name in names}
+    names = [each for name in lost for each in with_companions(name)]
+    return taking(company, names, other or _BLANKS)

@@ -3,20 +3,17 @@
 import random
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from scrape_yp.db.records import FollowUp, Search
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.websites import WebsiteKind
+from scrape_yp.places.place_names import Place, place_of
 from scrape_yp.sources.yellowpages import urls
-from scrape_yp.targets.places import Place, parse_place
 from scrape_yp.targets.searches import search_for
 from scrape_yp.words import slug
-
-if TYPE_CHECKING:
-    from scrape_yp.practice.websites import Websites
 
 _OWNERS = (
     "Alder", "Birch & Sons", "Cedar Bend", "Dogwood", "El Peñasco", "Foxglove", "Granite",
@@ -25,6 +22,14 @@ _OWNERS = (
 _STREETS = ("Sample St", "Example Ave", "Pretend Rd", "Fable Ln", "Madeup Blvd")
 _AREA_CODES = (210, 214, 254, 281, 325, 361, 409, 430, 469, 512, 713, 737, 806, 817, 830, 903)
 _OVERLAP = 0.2  # of a search's results, the share that lies in the next place
+
+
+class Hosting(Protocol):
+    """Where the businesses' own websites are served: see `websites.py`."""
+
+    def hosting(self, business: Company) -> Company: ...
+    def gives_address(self, business: Company) -> bool: ...
+    def visited(self, business: Company) -> Company: ...
 
 
 class Directory:
@@ -39,11 +44,11 @@ class Directory:
         categories: Sequence[str],
         places: Sequence[str],
         size: int,
-        websites: "Websites | None" = None,
+        websites: Hosting | None = None,
     ) -> None:
         self.websites = websites
         self.categories = list(categories)
-        self.places = [parse_place(place) for place in places]
+        self.places = [place_of(place) for place in places]
         self.size = size
         self._category_numbers = {slug(name): n for n, name in enumerate(categories)}
         self._place_numbers = {slug(str(place)): n for n, place in enumerate(self.places)}
@@ -93,22 +98,22 @@ class Directory:
         )
 
     def truth(
-        self, searches: Iterable[Search] | None = None, wishes: Collection[FollowUp] = ()
+        self, searches: Iterable[Search] | None = None, lookups: Collection[FollowUp] = ()
     ) -> dict[str, Company]:
         """What a crawl of these searches, or of all, must end up with."""
         wanted = self.searches() if searches is None else searches
         ypids = (ypid for search in wanted for ypid in self.results(search.path))
-        return {ypid: self.crawled(ypid, wishes) for ypid in ypids}
+        return {ypid: self.crawled(ypid, lookups) for ypid in ypids}
 
-    def needs_its_page(self, ypid: str, wishes: Collection[FollowUp]) -> bool:
-        if FollowUp.EMAILS in wishes and FollowUp.DETAILS not in wishes and self.websites:
+    def needs_its_page(self, ypid: str, lookups: Collection[FollowUp]) -> bool:
+        if FollowUp.EMAILS in lookups and FollowUp.DETAILS not in lookups and self.websites:
             return not self.websites.gives_address(self.listed(ypid))
-        return FollowUp.DETAILS in wishes
+        return FollowUp.DETAILS in lookups
 
-    def crawled(self, ypid: str, wishes: Collection[FollowUp]) -> Company:
-        business = self.business(ypid) if self.needs_its_page(ypid, wishes) else self.listed(ypid)
+    def crawled(self, ypid: str, lookups: Collection[FollowUp]) -> Company:
+        business = self.business(ypid) if self.needs_its_page(ypid, lookups) else self.listed(ypid)
         assert business is not None
-        if self.websites and FollowUp.WEBSITES in wishes:
+        if self.websites and FollowUp.WEBSITES in lookups:
             return self.websites.visited(business)
         return business
 

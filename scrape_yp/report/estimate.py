@@ -1,41 +1,57 @@
 """What was added to the queue, and how long it may take."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from scrape_yp.db.census import LACK_AN_ADDRESS, PAGES_TO_THE_EDGE
-from scrape_yp.db.follow_ups import Queued
+from scrape_yp.db.jobs.follow_ups import Queued
 from scrape_yp.db.records import FollowUp
-from scrape_yp.report.snapshot import GUESSED_PAGES, seconds_to_visit
+from scrape_yp.db.reports.census import (
+    OWN_BUSINESSES,
+    PAGES_A_BUSINESS,
+    PAGES_TO_THE_EDGE,
+    USUAL_PAGES,
+)
+from scrape_yp.report.snapshot import seconds_to_visit
 from scrape_yp.settings import Host, Settings
-from scrape_yp.sources import directory
-from scrape_yp.targets.job import Added, Job
+from scrape_yp.sources import yellowpages
+from scrape_yp.targets.enqueue import Added
+from scrape_yp.targets.plan import Plan
 from scrape_yp.words import counted, duration
 
-_OWN_BUSINESSES = 20  # a guess: for one trade, in a town near a city
 
-
-def added_lines(settings: Settings, host: Host, job: Job, added: Added) -> Iterator[str]:
-    yield from area_line(job)
-    if job.searches:
-        known = len(job.searches) - added.new
-        yield f"Added {counted(added.new, 'target')}" + (
+def added_lines(settings: Settings, host: Host, plan: Plan, added: Added) -> Iterator[str]:
+    if added.job and added.replaced:
+        yield f'The job "{added.job.name}" is replaced. Changed: {", ".join(added.replaced)}.'
+    elif added.job:
+        yield f'The job is called "{added.job.name}".'
+    yield from area_line(plan)
+    if plan.searches:
+        known = len(plan.searches) - added.new
+        yield f"Added {counted(added.new, 'search', 'searches')}" + (
             f"; {known:,} already there." if known else "."
         )
     if added.limited:
         searches = counted(added.limited, "search", "searches")
-        yield f"The page limit of {searches} is now {job.page_limit}."
-    if added.refresh.carried_on:
-        yield "An earlier --refresh is unfinished, and is carried on."
-    if added.reopened or (job.refresh and not added.refresh.carried_on):
+        yield f"The page limit of {searches} is now {plan.page_limit}."
+    if added.is_carried_on:
+        yield "An earlier refresh is unfinished, and is carried on."
+    if added.reopened or (plan.refresh and not added.is_carried_on):
         yield f"Reopened {counted(added.reopened, 'finished search', 'finished searches')}."
-    if added.queued != Queued() or not job.searches:
-        yield from (f"Queued {cost}" for cost in costs(settings, host, job, added.queued))
-    if job.older_than is not None:
+    if added.queued != Queued() or not plan.searches:
+        yield from (f"Queued {cost}" for cost in costs(settings, host, plan, added.queued))
+    if plan.older_than is not None:
         yield reading_again(host, added.to_read_again)
-    if added.replaces_filter:
-        flag = f"--{job.wishes[-1]}"
-        yield f"For businesses not yet found, this replaces the filter of an earlier {flag}."
-    yield from forecast(host, job, added.to_list)
+    finds_few = plan.refresh and not added.new  # and so needs few lookups
+    yield from forecast(host, replace(plan, lookups=()) if finds_few else plan, added.to_list)
+
+
+def rerun_lines(host: Host, added: Added, older_than: float | None) -> Iterator[str]:
+    if added.is_carried_on:
+        yield "The job's last reading is unfinished, and is carried on."
+    else:
+        yield f"Reading {counted(added.reopened, 'search', 'searches')} again."
+    if older_than is not None:
+        yield reading_again(host, added.to_read_again)
 
 
 def reading_again(host: Host, stale: Queued) -> str:
@@ -43,60 +59,60 @@ def reading_again(host: Host, stale: Queued) -> str:
     return f"To read again: {pages} ({_time_for(host, stale.details)}) and {websites}."
 
 
-def area_line(job: Job) -> Iterator[str]:
-    if job.towns:
-        where = f" {job.only.area.name}" if job.only.area else ""
-        stops = " Each search stops at its town's edge." if _stops_at_edges(job) else ""
-        yield f"The area has {counted(job.towns, 'town')}{where}.{stops}"
+def area_line(plan: Plan) -> Iterator[str]:
+    if plan.towns:
+        where = f" {plan.filters.area.name}" if plan.filters.area else ""
+        stops = " Each search stops at its town's edge." if _stops_at_edges(plan) else ""
+        yield f"The area has {counted(plan.towns, 'town')}{where}.{stops}"
 
 
-def costs(settings: Settings, host: Host, job: Job, queued: Queued) -> Iterator[str]:
+def costs(settings: Settings, host: Host, plan: Plan, queued: Queued) -> Iterator[str]:
     """Of the follow-ups of businesses that are stored already."""
-    if FollowUp.WEBSITES in job.wishes:
+    if FollowUp.WEBSITES in plan.lookups:
         time = duration(seconds_to_visit(queued.websites, settings.website_concurrency))
         yield f"{counted(queued.websites, 'website')}. Visiting them takes about {time}."
-    if {FollowUp.DETAILS, FollowUp.EMAILS} & set(job.wishes):
+    if {FollowUp.DETAILS, FollowUp.EMAILS} & set(plan.lookups):
         pages, time = counted(queued.details, "business page"), _time_for(host, queued.details)
-        only_if_needed = queued.websites and FollowUp.DETAILS not in job.wishes
+        only_if_needed = queued.websites and FollowUp.DETAILS not in plan.lookups
         more = " More follow, where a website gives no address." if only_if_needed else ""
         yield f"{pages}. At one request each, they take {time}.{more}"
 
 
-def forecast(host: Host, job: Job, searches: int) -> Iterator[str]:
+def forecast(host: Host, plan: Plan, searches: int) -> Iterator[str]:
     """For searches whose size is not known yet."""
     if not searches:
         return
-    pages_a_page = 0
-    if FollowUp.DETAILS in job.wishes:
-        pages_a_page = directory.PAGE_SIZE
-        times = f"about {pages_a_page} times as many"
-        yield f"--details costs a request for each new business: {times}."
-    elif FollowUp.EMAILS in job.wishes:
-        pages_a_page = round(directory.PAGE_SIZE * LACK_AN_ADDRESS)
-        yield "--emails costs a request for each business whose website gives no address."
-    elif job.wishes:
-        yield "Websites are visited beside the directory's crawl, and use none of its budget."
-    usual = min(GUESSED_PAGES, job.page_limit)
+    pages_each = max(
+        PAGES_A_BUSINESS.get(lookup, 0) for lookup in (*plan.lookups, FollowUp.WEBSITES)
+    )
+    if FollowUp.DETAILS in plan.lookups:
+        times = f"about {yellowpages.PAGE_SIZE} times as many"
+        yield f"Reading each business's own page costs a request for each new business: {times}."
+    elif FollowUp.EMAILS in plan.lookups:
+        yield "E-mail addresses cost a request for each business whose website shows none."
+    elif plan.lookups:
+        yield "Websites are visited beside the directory's crawl, and do not slow it down."
+    usual = min(USUAL_PAGES, plan.page_limit)
     at_rate = f"At {host.rate:g} requests a minute, {counted(searches, 'search', 'searches')}"
-    if _stops_at_edges(job):
-        pages = min(PAGES_TO_THE_EDGE, job.page_limit)
-        follow_ups = searches * _OWN_BUSINESSES * pages_a_page / directory.PAGE_SIZE
+    if _stops_at_edges(plan):
+        pages = min(PAGES_TO_THE_EDGE, plan.page_limit)
+        follow_ups = searches * OWN_BUSINESSES * pages_each
         likely = _time_for(host, searches * pages + follow_ups)
         yield (
-            f"{at_rate} may take {likely} (at {pages:g} pages and {_OWN_BUSINESSES} businesses "
-            "each). Large cities take more, and a category whose lists prove not to go town by "
-            "town takes about three times as many pages."
+            f"{at_rate} may take {likely} (at {pages:g} pages and {OWN_BUSINESSES} businesses "
+            "each). Large cities take more, and some kinds of business take about three times as "
+            "many pages."
         )
         return
-    requests_a_page = searches * (1 + pages_a_page)
+    requests_a_page = searches * (1 + yellowpages.PAGE_SIZE * pages_each)
     likely = _time_for(host, requests_a_page * usual)
-    worst = _time_for(host, requests_a_page * job.page_limit)
-    most = f", and at most {worst}." if job.page_limit > usual else "."
+    worst = _time_for(host, requests_a_page * plan.page_limit)
+    most = f", and at most {worst}." if plan.page_limit > usual else "."
     yield f"{at_rate} may take {likely} (at {counted(usual, 'page')} each){most}"
 
 
-def _stops_at_edges(job: Job) -> bool:
-    return 2 * sum(bool(search.edge) for search in job.searches) > len(job.searches)
+def _stops_at_edges(plan: Plan) -> bool:
+    return 2 * sum(bool(search.edge) for search in plan.searches) > len(plan.searches)
 
 
 def _time_for(host: Host, requests: float) -> str:

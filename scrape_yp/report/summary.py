@@ -2,15 +2,20 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
+from typing import NamedTuple
 
-from scrape_yp.db import categories, edges, overview, refresh, websites
-from scrape_yp.db.census import Census
-from scrape_yp.db.connection import Database
-from scrape_yp.db.overview import Group, Ids, TargetRecord
+from scrape_yp.db.businesses import companies, websites
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import jobs
+from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.queue import town_edges
 from scrape_yp.db.records import Doubt, Kind, Outcome
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.census import Census
+from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
 from scrape_yp.report import outcomes
 from scrape_yp.report.snapshot import Snapshot, tally
-from scrape_yp.sources import directory
+from scrape_yp.sources import yellowpages
 from scrape_yp.targets.categories import matching
 from scrape_yp.words import counted, slug
 
@@ -25,8 +30,9 @@ _HEADINGS = {
     Group.ELSEWHERE: "Placed in another town by the site, so these rows are that town's.",
     Group.UNPROVEN: "Warning: businesses are missing from these lists, but are not marked gone.",
     Group.SALVAGED: (
-        f"Read from JSON-LD, as the cards could not be. These rows lack {directory.ONLY_ON_CARDS}. "
-        "Once a newer scrape-yp can read the cards, --refresh fills them in."
+        "Read from JSON-LD, as the cards could not be. These rows lack "
+        f"{yellowpages.ONLY_ON_CARDS}. Once a newer scrape-yp can read the cards, --refresh fills "
+        "them in."
     ),
     Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
 }
@@ -39,21 +45,35 @@ _DOUBTS = {
 _SHRUNK = " If the list has really shrunk, --refresh reads it anew."
 
 
+class News(NamedTuple):
+    """How many businesses a job's latest reading has found to be so. None is counted twice."""
+
+    new: int
+    changed: int
+    gone: int
+
+
 def of_run(
-    database: Database, snapshot: Snapshot, ids: Ids, named: Census, *, stopped_early: bool
-) -> Iterator[str]:
-    """What a crawl says at its end, of the searches `ids`, whose census is `named`."""
+    database: Database, snapshot: Snapshot, job: JobRecord | None, ids: Ids, named: Census,
+    ending: str,
+) -> Iterator[str]:  # fmt: skip
+    """What a crawl says at its end, of the job's targets `ids`, whose census is `named`."""
     yield ""
-    yield f"{'Stopped early, with the work kept' if stopped_early else 'Finished'}: {tally(named)}."
+    if job:
+        yield f"Job: {job.name}"
+    yield f"{ending}: {tally(named)}."
     if named.outcomes:
         yield outcome_line(named.outcomes)
     if named.websites.total:
         yield from websites_line(websites.totals(database, ids))
-    if news := refresh.news(database, ids):
-        yield f"This refresh found {news.new:,} new, {news.changed:,} changed, {news.gone:,} gone."
-    yield f"In all, {snapshot.saved()}."
+    yield f"In all, {snapshot.saved()}{' (by all jobs)' * (len(jobs.every(database)) > 1)}."
     yield from findings(database, ids)
     yield from host_lines(snapshot)
+
+
+def news_line(news: News, *, is_whole: bool) -> str:
+    found = "This reading found" if is_whole else "So far, this reading has found"
+    return f"{found} {news.new:,} new, {news.changed:,} changed, {news.gone:,} gone."
 
 
 def is_noteworthy(database: Database, snapshot: Snapshot, ids: Ids) -> bool:
@@ -80,14 +100,14 @@ def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> 
 
 def suggester(database: Database) -> Callable[[str], str]:
     """For a category that gave nothing: a question that offers the nearest, if any is near."""
-    seen = cache(partial(categories.seen, database, _SAMPLE))
+    seen = cache(partial(companies.categories, database, _SAMPLE))
     return cache(lambda category: _nearest(category, seen()))
 
 
-def every_search(database: Database) -> Iterator[str]:
+def every_search(database: Database, ids: Ids) -> Iterator[str]:
     yield ""
     yield "All searches:"
-    for target in overview.members(database, Group.SEARCHES):
+    for target in overview.members(database, Group.SEARCHES, ids):
         yield f"  {name(target)}: {target.outcome or target.status}, {_yield(target)}"
 
 
@@ -115,7 +135,7 @@ def name(target: TargetRecord) -> str:
 
 
 def _edge_lines(database: Database, ids: Ids) -> Iterator[str]:
-    saved = edges.savings(database, ids, directory.PAGE_SIZE)
+    saved = town_edges.savings(database, ids, yellowpages.PAGE_SIZE)
     if saved.stopped:
         yield ""
         yield (
@@ -127,7 +147,7 @@ def _edge_lines(database: Database, ids: Ids) -> Iterator[str]:
                 else "No search of these has yet shown that to lose nothing; --to-the-end reads on."
             )
         )
-    unordered = edges.unordered(database)
+    unordered = town_edges.unordered(database)
     if unordered and ids is not None:
         named = {slug(t.category) for t in overview.members(database, Group.SEARCHES, ids)}
         unordered = {category: place for category, place in unordered.items() if category in named}
@@ -155,7 +175,7 @@ def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -
     match group:
         case Group.EMPTY:
             return ". ".join(filter(None, ["no results", nearest(target.category)]))
-        case Group.CAPPED if target.page_current >= directory.LAST_PAGE:
+        case Group.CAPPED if target.page_current >= yellowpages.LAST_PAGE:
             return f"{_yield(target)}, the site's limit. Search smaller places for the rest."
         case Group.CAPPED:
             return f"{_yield(target)}. A higher --max-pages carries on."

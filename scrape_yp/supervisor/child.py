@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 import msgspec
 
-from scrape_yp.db.leases import Crash
+from scrape_yp.db.queue.leases import Crash
+from scrape_yp.db.records import Source
 from scrape_yp.settings import Settings
 from scrape_yp.system import native
 from scrape_yp.system.children import ChildProcess
@@ -21,14 +22,19 @@ _TIME_TO_READ = 5.0
 _OVERRUNS_ALLOWED = 2  # the same page will overrun again, so max_crashes would only waste requests
 
 
-class Child:
+class Child(ChildProcess):
     """Times are on the supervisor's waking clock. The visitor works websites, and nothing else."""
 
     def __init__(
-        self, settings: Settings, share: messages.Share, slot: int, now: float, *, is_visitor: bool
+        self,
+        settings: Settings,
+        assignment: messages.Assignment,
+        source: Source,
+        slot: int,
+        now: float,
     ) -> None:
-        self.id = f"{'web' if is_visitor else f'w{slot + 1}'}-{secrets.token_hex(3)}"
-        self.is_visitor = is_visitor
+        self.source, self.is_visitor = source, source is Source.WEBSITE
+        self.id = f"{'web' if self.is_visitor else f'w{slot + 1}'}-{secrets.token_hex(3)}"
         self.slot = slot
         self.started_at = self.heard_at = now
         self.activity: messages.Activity | None = None  # None until it has started
@@ -38,13 +44,12 @@ class Child:
         self._overran = False
         self._last_words = ""
         values = msgspec.structs.asdict(settings)  # for json, as paths may not be UTF-8
-        orders = json.dumps([values, share.scope, share.ticket, is_visitor])
-        self._child = ChildProcess("scrape_yp.worker.launch", self.id, orders.encode())
-        self._process = self._child.process
+        orders = json.dumps([values, msgspec.to_builtins(assignment), source])
+        super().__init__("scrape_yp.worker.launch", self.id, orders.encode())
 
     @property
     def pid(self) -> int:
-        return self._process.pid
+        return self.process.pid
 
     @property
     def doing(self) -> str:
@@ -67,11 +72,11 @@ class Child:
         return max(self._settings.hang_timeout, request)
 
     def has_exited(self) -> bool:
-        return self._process.poll() is not None
+        return self.process.poll() is not None
 
     def listen(self, now: float) -> Iterator[messages.Notice | messages.Halt]:
         """Take in all that it has said, and yield what the supervisor must act on."""
-        for line in self._child.lines():
+        for line in self.lines():
             match messages.parse(line):
                 case messages.Activity() as activity:
                     self.activity, self.heard_at = activity, now
@@ -84,24 +89,21 @@ class Child:
 
     def ask_to_stop(self) -> None:
         self.asked_to_stop = True
-        self._child.ask_to_stop()
+        super().ask_to_stop()
 
     def kill(self, because: str) -> None:
         self.killed_because = because
-        self._process.kill()
-
-    def close(self) -> None:
-        self._child.close()
+        self.process.kill()
 
     @property
     def died_by_itself(self) -> bool:
         """As against being ended from outside, or stopping when asked."""
-        code = self._process.returncode  # on Windows, a kill and a traceback can have the same
+        code = self.process.returncode  # on Windows, a kill and a traceback can have the same
         return code not in (0, *native.KILLED) or (code > 0 and bool(self._last_words))
 
     @property
     def cause_of_death(self) -> str:
-        code = self._process.returncode
+        code = self.process.returncode
         if self.killed_because:
             return f"was killed because it {self.killed_because}"
         if code < 0:

@@ -1,112 +1,179 @@
-"""Targets as a user names them, and the job that they come to."""
+"""Searches as a user names them, and the plan that they come to."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated
 
 from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.flags import MORE, PLACES, Flag
+from scrape_yp.option_names import as_in, option
+from scrape_yp.places import area_names, cities
+from scrape_yp.places.place_names import Place, cities_in
+from scrape_yp.places.states import NAMES
 from scrape_yp.settings import user_path
-from scrape_yp.targets import areas, cities
+from scrape_yp.sources import yellowpages
 from scrape_yp.targets.filter_flags import age_of
-from scrape_yp.targets.job import Job
-from scrape_yp.targets.places import Place, cities_in
+from scrape_yp.targets.plan import Plan
 from scrape_yp.targets.searches import SearchList, refuse_too_many
 from scrape_yp.targets.selection import Selection
-from scrape_yp.targets.states import NAMES
 from scrape_yp.targets.target_file import TargetFile
 from scrape_yp.words import slug
 
+_where, _more = partial(Flag, heading=PLACES), partial(Flag, heading=MORE)
 _BEYOND = (
-    "Warning: places outside the area are searched too, but -o, --details, --websites and --emails "
-    "keep to the area. For the businesses of those places, give them a command of their own."
+    "Warning: places outside the area are searched too, but the list and the search for e-mail "
+    "addresses keep to the area. For the businesses of those places, make a job of their own."
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    categories: Sequence[str] = ()
-    places: Sequence[str] = ()
-    states: Sequence[str] = ()
-    min_population: int | None = None
-    all_towns: bool = False
-    urls: Sequence[str] = ()
-    files: Sequence[str] = ()
-    encoding: str | None = None
-    max_pages: int | None = None
-    details: bool = False
-    websites: bool = False
-    emails: bool = False
-    refresh: bool = False
-    older_than: str | None = None
-    to_the_end: bool = False
+    categories: Annotated[
+        Sequence[str],
+        _where("The trade to look for, such as roofers.", list, "TEXT", options="-c --category"),
+    ] = ()
+    places: Annotated[
+        Sequence[str],
+        _where('Where: "Austin, TX", or a ZIP code.', list, "PLACE", options="-l --location"),
+    ] = ()
+    states: Annotated[
+        Sequence[str],
+        _where("Every city of this state: TX, or all.", list, "STATE"),
+    ] = ()
+    min_population: Annotated[
+        int | None,
+        _where(f"With --state: only cities this large. At least {cities.FLOOR}, the default.", int),
+    ] = None
+    all_towns: Annotated[bool, _where("With --state: every town, however small.")] = False
+    urls: Annotated[
+        Sequence[str],
+        _where("The address of a list of results on the site.", list, "URL"),
+    ] = ()
+    files: Annotated[
+        Sequence[str],
+        _where("A CSV or XLSX file of searches, or a list of URLs.", list, "FILE"),
+    ] = ()
+    encoding: Annotated[
+        str | None, _where("Of that file, if it is misread: mac_roman.", str, "NAME")
+    ] = None
+    max_pages: Annotated[
+        int | None,
+        _where(
+            f"Pages of {yellowpages.PAGE_SIZE} to fetch for each search. The site stops at "
+            f"{yellowpages.LAST_PAGE}.", int,
+        ),
+    ] = None  # fmt: skip
+    details: Annotated[
+        bool,
+        _more(
+            "Each business's own page too, for e-mail addresses: about "
+            f"{yellowpages.PAGE_SIZE} times the requests."
+        ),
+    ] = False
+    websites: Annotated[
+        bool,
+        _more(
+            "Each business's own website too, for e-mail addresses, outside the directory's rate."
+        ),
+    ] = False
+    emails: Annotated[
+        bool,
+        _more(
+            "Find e-mail addresses: on each business's own website, or else on its page in the "
+            "directory."
+        ),
+    ] = False
+    refresh: Annotated[bool, _more("Crawl finished searches again.")] = False
+    older_than: Annotated[
+        str | None,
+        _more(
+            "With --refresh: also the business pages and websites that are older than this: 90d.",
+            str, "AGE",
+        ),
+    ] = None  # fmt: skip
+    to_the_end: Annotated[
+        bool,
+        _where("Read an area's searches on past the town's edge: about three times the requests."),
+    ] = False
 
     @property
-    def wishes(self) -> tuple[FollowUp, ...]:
+    def lookups(self) -> tuple[FollowUp, ...]:
         asked = {
             FollowUp.DETAILS: self.details,
             FollowUp.WEBSITES: self.websites or self.emails,
             FollowUp.EMAILS: self.emails,
         }
-        return tuple(wish for wish, is_asked in asked.items() if is_asked)
+        return tuple(lookup for lookup, is_asked in asked.items() if is_asked)
 
-    def job(self, base_url: str, only: Filter) -> Job:
-        """Reads any files. `only` narrows the follow-ups, and its area names towns to search."""
-        self._check(only)
+    def plan(self, base_url: str, filters: Filter) -> Plan:
+        """Reads any files. `filters` narrow the follow-ups, and their area names the towns."""
+        self._check(filters)
         named = Selection.of(self.categories, self.places, self.states)
-        towns = areas.towns_in(only.area) if only.area else []
-        job = Job(
+        towns = area_names.towns_in(filters.area) if filters.area else []
+        plan = Plan(
             max_pages=self.max_pages,
-            wishes=self.wishes,
-            only=only.known_from_cards() if self.wishes or self.older_than else Filter(),
+            lookups=self.lookups,
+            filters=filters.known_from_cards() if self.lookups or self.older_than else Filter(),
             refresh=self.refresh,
             older_than=None if self.older_than is None else age_of(self.older_than),
             to_the_end=self.to_the_end,
-            notes=list(only.area.notes) if only.area else [],
+            notes=list(filters.area.notes) if filters.area else [],
         )
-        if self._names_new_work(only):
-            towns += areas.towns_of(named.states) if self.all_towns else []
-        elif self.wishes or self.refresh or self.to_the_end:
+        if self._names_new_work(filters):
+            towns += area_names.towns_of(named.states) if self.all_towns else []
+        elif self.lookups or self.refresh or self.to_the_end:
             stored = replace(named, towns=towns)
-            return replace(job, stored=stored, only=replace(job.only, area=only.area))
+            return replace(plan, stored=stored, filters=replace(plan.filters, area=filters.area))
         else:
             towns = []  # the area only chooses what is exported
         found = self._searches(base_url, named, towns := list(dict.fromkeys(towns)))
         beyond = len(found) > len(towns) * len({slug(each.category) for each in found.searches})
         return replace(
-            job,
+            plan,
             searches=found.searches,
-            only=replace(job.only, area=only.area if towns else None),
+            filters=replace(plan.filters, area=filters.area if towns else None),
             towns=len(towns),
-            notes=[*job.notes, *found.notes],
-            warnings=[*found.warnings, *([_BEYOND] if only.area and beyond else [])],
+            notes=[*plan.notes, *found.notes],
+            warnings=[*found.warnings, *([_BEYOND] if filters.area and beyond else [])],
         )
 
-    def _check(self, only: Filter) -> None:
+    def _check(self, filters: Filter) -> None:
+        towns, floor = option("all_towns"), option("min_population")
         if self.min_population is not None and not self.states:
-            raise InputError(
-                "--min-population needs a state, as in: --state TX --min-population 20000"
-            )
-        if self.all_towns and not (self.states or only.area):
-            raise InputError("--all-towns needs a state, as in: --state TX --all-towns")
+            raise InputError(f"{floor} needs a state{as_in(states='TX', min_population=20000)}")
+        if self.all_towns and not (self.states or filters.area):
+            raise InputError(f"{towns} needs a state{as_in(states='TX', all_towns=True)}")
         if self.all_towns and self.min_population is not None:
-            raise InputError("--all-towns takes towns of any size. Drop it, or --min-population.")
-        has_place = self.places or self.states or self.files or self.urls or only.area
-        if self.categories and only.located_in and not (has_place or self.wishes or self.refresh):
-            raise InputError("--located-in only filters. Say where to search with -l or --near.")
-        if self.max_pages is not None and self.max_pages < 1:
-            raise InputError("--max-pages must be 1 or more.")
-        if self.websites and only.has_website is False and not (self.details or self.emails):
+            raise InputError(f"{towns} takes towns of any size. Drop it, or {floor}.")
+        has_place = self.places or self.states or self.files or self.urls or filters.area
+        if (
+            self.categories
+            and filters.located_in
+            and not (has_place or self.lookups or self.refresh)
+        ):
             raise InputError(
-                "With --no-website there is nothing for --websites to visit. Drop one."
+                f"{option('located_in')} only filters. Say where to search with "
+                f"{option('places')} or {option('near')}."
+            )
+        if self.max_pages is not None and self.max_pages < 1:
+            raise InputError(f"{option('max_pages')} must be 1 or more.")
+        if self.websites and filters.has_website is False and not (self.details or self.emails):
+            raise InputError(
+                f"With {option('no_website')} there is nothing for {option('websites')} to visit. "
+                "Drop one."
             )
         if self.older_than is not None and not self.refresh:
-            raise InputError("--older-than is for a refresh. Give --refresh too.")
+            raise InputError(
+                f"{option('older_than')} is for a refresh. Give {option('refresh')} too."
+            )
         if self.encoding and not self.files:
-            raise InputError("--encoding is for a file. Give --targets FILE too.")
+            raise InputError(f"{option('encoding')} is for a file. Give {option('files')} too.")
 
-    def _names_new_work(self, only: Filter) -> bool:
-        is_a_search = self.categories and (self.places or self.states or only.area)
+    def _names_new_work(self, filters: Filter) -> bool:
+        is_a_search = self.categories and (self.places or self.states or filters.area)
         return bool(is_a_search or self.urls or self.files) or self.min_population is not None
 
     def _searches(self, base_url: str, named: Selection, towns: list[Place]) -> SearchList:
@@ -120,9 +187,12 @@ class Request:
             if self.files:
                 raise InputError(
                     "The file's rows are complete, so a category or a place alone has no use "
-                    "beside it. Drop it. To choose among the businesses, use export."
+                    "beside it. Drop it."
                 )
-            raise InputError('Give both a category and a place, as in: -c plumbers -l "Austin, TX"')
+            raise InputError(
+                "Give both a category and a place"
+                + as_in(categories="plumbers", places="Austin, TX")
+            )
         found.cross(named.categories, places)
         for url in self.urls:
             found.add_url(url.strip())
@@ -141,10 +211,10 @@ class Request:
                 found.note(
                     f"No populations are known in {NAMES[state]}, so every town is searched."
                 )
-                places += areas.towns_of([state])
+                places += area_names.towns_of([state])
         if states and not places:
             raise InputError(
-                f"The table has no city of {floor:,} people there. Lower --min-population, or give "
-                "--all-towns in its place."
+                f"The table has no city of {floor:,} people there. Lower "
+                f"{option('min_population')}, or give {option('all_towns')} in its place."
             )
         return places

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from scrape_yp.db.records import Search
 from scrape_yp.errors import InputError
-from scrape_yp.sources import directory
-from scrape_yp.targets.places import Place, parse_place
-from scrape_yp.words import counted, slug, tidy
+from scrape_yp.option_names import phrase
+from scrape_yp.places.place_names import Place, place_of
+from scrape_yp.sources import yellowpages
+from scrape_yp.words import checked_text, counted, slug
 
-MAX_NAME = 200
 MAX_TARGETS = 1_000_000  # for one command
 
 _INFERENCES_SHOWN = 5
@@ -36,7 +36,8 @@ class SearchList:
         inferred = [f"{text} is searched as {place}." for text, place in self._inferred.items()]
         if (more := len(inferred) - _INFERENCES_SHOWN) > 0:
             inferred[_INFERENCES_SHOWN:] = [
-                f"So with {counted(more, 'more place')}; `add --dry-run` lists every search."
+                f"So with {counted(more, 'more place')}"
+                + phrase("; `add --dry-run` lists every search.", page=".")
             ]
         return [*self._notes, *inferred]
 
@@ -71,13 +72,13 @@ class SearchList:
                 self._add(search_for(category, town, stops_at_edge=not to_the_end))
 
     def _add(self, search: Search) -> None:
-        self._by_spelling.setdefault(directory.identity_of(search.path), search)
+        self._by_spelling.setdefault(yellowpages.identity_of(search.path), search)
 
     def __len__(self) -> int:
         return len(self._by_spelling)
 
     def add_url(self, text: str) -> None:
-        pasted = directory.search_in(text, self._base_url)
+        pasted = yellowpages.search_in(text, self._base_url)
         if pasted.had_more:
             self.note("Each address is crawled from page 1, without its sorting or filters.")
         self.cross([category_of(pasted.category)], [place_of(pasted.place)])
@@ -85,32 +86,14 @@ class SearchList:
 
 def refuse_too_many(count: int) -> None:
     if count > MAX_TARGETS:
-        raise InputError(f"That is over {MAX_TARGETS:,} targets, the limit. Add them in parts.")
+        raise InputError(f"That is over {MAX_TARGETS:,} searches, the limit. Add them in parts.")
 
 
 @lru_cache(maxsize=100_000)
 def category_of(text: str) -> str:
-    return _name(text, "category")
-
-
-@lru_cache(maxsize=100_000)
-def place_of(text: str) -> Place:
-    return parse_place(_name(text, "place"))
+    return checked_text(text, "category")
 
 
 def search_for(category: str, place: Place, *, stops_at_edge: bool = False) -> Search:
-    path = directory.search_path(category, place.city, place.state)
+    path = yellowpages.search_path(category, place.city, place.state)
     return Search(path, category, str(place), slug(category) if stops_at_edge else None)
-
-
-def _name(text: str, what: str) -> str:
-    name = tidy(text) or ""
-    if "\x1b" in text:
-        raise InputError(f'The {what} "{name[:40]}" has terminal codes in it. Type it again.')
-    if len(name) > MAX_NAME:
-        raise InputError(f'The {what} "{name[:40]}..." is over {MAX_NAME} characters. Shorten it.')
-    if not slug(name):
-        raise InputError(
-            f'The {what} "{name}" has no Latin letters or digits. Write it in English.'
-        )
-    return name

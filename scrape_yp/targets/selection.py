@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from scrape_yp.db import targets
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.queue import targets
 from scrape_yp.errors import InputError
-from scrape_yp.leads.zips import letters
-from scrape_yp.sources import directory
-from scrape_yp.targets.places import Place, state_codes
-from scrape_yp.targets.searches import category_of, place_of
-from scrape_yp.targets.states import EVERY_STATE
+from scrape_yp.option_names import phrase
+from scrape_yp.places.place_names import Place, place_of, state_codes
+from scrape_yp.places.states import EVERY_STATE
+from scrape_yp.places.zips import letters
+from scrape_yp.sources import yellowpages
+from scrape_yp.targets.searches import category_of
 from scrape_yp.words import slug
 
 
@@ -44,7 +45,7 @@ class Selection:
         where = {*map(_key, (*self.places, *self.towns)), *map(slug, self.states)}
         ids, matched = [], set()
         for id_, path in targets.search_paths(database):
-            place, _, category = directory.identity_of(path).partition("/")
+            place, _, category = yellowpages.identity_of(path).partition("/")
             keys = {place, place[-2:]}
             if (not categories or category in categories) and (not where or keys & where):
                 ids.append(id_)
@@ -55,8 +56,9 @@ class Selection:
         unmatched = [f'"{name}"' for key, name in names.items() if key not in matched]
         if unmatched or (self.towns and not ids):
             raise InputError(
-                f"No search in the database matches {', '.join(unmatched) or 'that area'}. Name "
-                "categories and places as you did for the crawl; `progress --all` lists them all."
+                f"No search so far matches {', '.join(unmatched) or 'that area'}. Name categories "
+                f"and places as you did for the crawl; "
+                f"{phrase('`progress --all`', page='Searches')} lists them all."
             )
         return ids
 

@@ -1,66 +1,64 @@
 """A page's way from claim to checkpoint: robots.txt, the gate, fetch, read, save."""
 
 from contextlib import suppress
-from typing import Any
 
 from loguru import logger
 from msgspec.structs import replace
 
-from scrape_yp.db import companies, edges, findings, gone, hosts
-from scrape_yp.db.queue import ClaimLost, Queue
+from scrape_yp.db import page_writes
+from scrape_yp.db.businesses import companies, gone
+from scrape_yp.db.queue import hosts, town_edges
+from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
 from scrape_yp.errors import RunStopped
-from scrape_yp.fetch.client import Client, Fetched
+from scrape_yp.fetch.client import Fetched
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.resilience import RetryPolicy, advice, errors, metrics
-from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.gate_state import Turn
 from scrape_yp.settings import Host, Settings
-from scrape_yp.sources.protocol import Source, Step
+from scrape_yp.sources import yellowpages
+from scrape_yp.sources.yellowpages import Page, Step
 from scrape_yp.words import counted, duration, printable
+from scrape_yp.worker.directory_access import DirectoryAccess
 from scrape_yp.worker.files import keep_evidence
 from scrape_yp.worker.journal import Event, Journal
-from scrape_yp.worker.link import HostListener, Interrupted, SupervisorLink
 from scrape_yp.worker.probing import HostTests
-from scrape_yp.worker.shared_robots import SharedRobots
+from scrape_yp.worker.supervisor_link import Interrupted, SupervisorLink
 
 
 class Crawler:
-    """Works the claims of one source on one host."""
+    """Works the claims of the directory."""
 
     def __init__(
         self,
         settings: Settings,
-        source: Source[Any],
         host: Host,
         queue: Queue,
         link: SupervisorLink,
         journal: Journal,
     ) -> None:
         self._settings = settings
-        self._source = source
         self._host = host
         self._queue = queue
         self._link = link
         self._journal = journal
         self._policy = RetryPolicy.from_settings(settings)
-        gate = open_gate(settings, host, queue.database, patience=None)
-        listener = HostListener(settings, host, gate, queue, link)
-        self._client = Client(settings, gate, source, listener, queue.tally)
-        self._robots = SharedRobots(host, queue, self._client, gate, link)
+        self._access = DirectoryAccess(settings, host, queue, link)
+        self._client, self.gate = self._access.client, self._access.gate
         self._tests = HostTests(host, queue)
         self._warned: set[str] = set()
 
-    def work(self, first: Claim) -> None:
+    def work(self, first: Claim, *, one_page: bool = False) -> None:
         """Returns, or raises, with the claim finished, handed back or lost."""
-        self._note(Event.TARGET_START, first)
+        self._journal.note(Event.TARGET_START, first)
         claim: Claim | None = first
         try:
             while claim:
                 self._link.claim = claim
                 self._link.check()
                 claim, before = self._step(claim), claim
-                if claim and claim is not before and self._queue.order.must_give_way(claim):
+                has_moved_on = claim is not before
+                if claim and has_moved_on and (one_page or self._queue.order.must_give_way(claim)):
                     return self._queue.release(claim)
         except (Interrupted, RunStopped):
             with suppress(ClaimLost):
@@ -75,10 +73,10 @@ class Crawler:
         """Make at most one page's progress. Returns the claim if it is still held."""
         if claim.page_current >= claim.page_target:  # the limit was lowered
             self._queue.finish(claim, Outcome.CAPPED)
-            self._note(Event.TARGET_COMPLETE, claim, outcome=Outcome.CAPPED)
+            self._journal.note(Event.TARGET_COMPLETE, claim, outcome=Outcome.CAPPED)
             return None
         try:
-            rules = self._robots.rules(claim)
+            rules = self._access.rules(claim)
         except errors.FetchError as error:
             self._defer(claim, f"{error.summary}, at robots.txt", self._blameless(claim))
             return None
@@ -90,23 +88,20 @@ class Crawler:
         turn = self._client.wait_turn()
         if known_good := self._tests.page_for(claim, turn, rules):
             return self._test_host(claim, known_good, turn, rules)
+        self._queue.tally[metrics.RETRIES] += bool(claim.failures)
         try:
-            fetched = self._fetch(claim, url, turn, rules)
+            # The client also has the source read the page: only that can tell a block from a list.
+            with self._link.answering_for(claim):
+                fetched = self._client.page(url, turn, rules)
         except errors.FetchError as error:
             self._failed(claim, error, rules)
             return None
         return self._save(claim, url, fetched, rules)
 
-    def _fetch(self, claim: Claim, url: str, turn: Turn, rules: Robots) -> Fetched[Any]:
-        """The client also has the source read the page: only that can tell a block from a list."""
-        self._queue.tally[metrics.RETRIES] += bool(claim.failures)
-        with self._link.answering_for(claim):
-            return self._client.page(url, turn, rules)
-
-    def _save(self, claim: Claim, url: str, fetched: Fetched[Any], rules: Robots) -> Claim | None:
+    def _save(self, claim: Claim, url: str, fetched: Fetched[Page], rules: Robots) -> Claim | None:
         database, host = self._queue.database, self._host.name
         unseen = companies.unseen(database, claim, fetched.page.listings)
-        step = self._source.next_step(claim, fetched.page, unseen)
+        step = yellowpages.next_step(claim, fetched.page, unseen)
         if step.doubt and not self._tests.confirms(claim, rules):
             self._defer(claim, step.doubt, replace(self._blameless(claim), odd_answer=True))
             return None
@@ -117,19 +112,19 @@ class Crawler:
         )
         with self._queue.checkpoint(claim, step.cursor, fetched.body) as advanced:
             if is_out_of_order:
-                edges.distrust(database, advanced)
-            findings.save(database, host, advanced, url, step.listings, step.lacking)
+                town_edges.distrust(database, advanced)
+            page_writes.save(database, host, advanced, url, step.listings, step.lacking)
             if step.cursor.outcome:
                 gone.after_end(database, advanced, step.cursor.outcome)
         self._link.pages_saved += 1
 
         outcome, error = step.cursor.outcome, step.cursor.error
         if step.listings or not error:
-            self._note(Event.PAGE_COMPLETE, claim, companies=len(step.listings), new=unseen)
+            self._journal.note(Event.PAGE_COMPLETE, claim, companies=len(step.listings), new=unseen)
         if outcome and error:
             self._gave_up(claim, outcome, error)
         elif outcome:
-            self._note(Event.TARGET_COMPLETE, claim, outcome=outcome)
+            self._journal.note(Event.TARGET_COMPLETE, claim, outcome=outcome)
         return None if outcome else advanced
 
     def _report_damage(self, claim: Claim, step: Step) -> None:
@@ -179,7 +174,7 @@ class Crawler:
             kept = keep_evidence(self._settings, claim.next_page_url, error.body)
             reason += printable(f", saved as {kept}") if kept else ""
         good_pages = self._queue.host_record().good_pages
-        match self._source.after_failure(claim, error, good_pages, self._policy):
+        match yellowpages.after_failure(claim, error, good_pages, self._policy):
             case Outcome.NOT_FOUND if claim.site_total and not self._tests.confirms(claim, rules):
                 # The site has given this list before, so one 404 is only an odd answer.
                 self._defer(claim, reason, replace(self._blameless(claim), odd_answer=True))
@@ -194,7 +189,7 @@ class Crawler:
     def _defer(self, claim: Claim, reason: str, deferral: Deferral, cooldown: float = 0) -> None:
         self._queue.defer(claim, reason, deferral)
         wait = max(deferral.delay, cooldown)
-        self._note(Event.TARGET_ERROR, claim, error=reason, retry_in=round(wait, 3))
+        self._journal.note(Event.TARGET_ERROR, claim, error=reason, retry_in=round(wait, 3))
         self._link.notice(f"{claim.next_page_url}: {reason}. Next try in {duration(wait)}.")
 
     def _fail(self, claim: Claim, outcome: Outcome, reason: str, body: bytes | None = None) -> None:
@@ -202,8 +197,5 @@ class Crawler:
         self._gave_up(claim, outcome, reason)
 
     def _gave_up(self, claim: Claim, outcome: Outcome, reason: str) -> None:
-        self._note(Event.TARGET_ERROR, claim, error=reason, outcome=outcome)
+        self._journal.note(Event.TARGET_ERROR, claim, error=reason, outcome=outcome)
         self._link.notice(f"{claim.path} failed ({outcome}): {reason}.")
-
-    def _note(self, event: Event, claim: Claim, **details: object) -> None:
-        self._journal.write(event, target=claim.path, page=claim.page_current + 1, **details)

@@ -13,13 +13,13 @@ from pathlib import Path
 import psutil
 from msgspec.structs import replace
 
-from scrape_yp.db import census
-from scrape_yp.db.schema import open_file
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.reports import census
 from scrape_yp.leads.company import Company
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.chaos import wait_until
 from scrape_yp.practice.drill.subject import Subject
-from scrape_yp.practice.ports import Ports
+from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import Style, Websites
 from scrape_yp.settings import Settings
@@ -45,7 +45,7 @@ def measure(scratch: Path) -> Iterator[str]:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(2 * hosts, most_files), most_files))
     with Ports() as server:
         directory = Directory(_TRADES, [_PLACE], BUSINESSES, Websites(server, hosts, MIX, DELAY))
-        truth = directory.truth(directory.searches(_TRADES[:1]), Request(websites=True).wishes)
+        truth = directory.truth(directory.searches(_TRADES[:1]), Request(websites=True).lookups)
         owners = [business for business in truth.values() if business.website]
         with PracticeSite(directory) as site:
             yield from _ours(scratch, site, owners)
@@ -57,13 +57,13 @@ def measure(scratch: Path) -> Iterator[str]:
 def _ours(scratch: Path, site: PracticeSite, owners: Sequence[Company]) -> Iterator[str]:
     settings = settings_for(scratch, site, rate=RATE)
     with Subject(replace(settings, rate=UNLIMITED)) as lister:
-        lister.start([f"-l{_PLACE}", f"-c{_TRADES[0]}"])
+        lister.start(["crawl", f"-l{_PLACE}", f"-c{_TRADES[0]}"])
         wait_until(lambda: lister.exit_code is not None, LONGEST_RUN)
         lister.run("add", "--websites")
     site.requests.clear()
 
     with Subject(settings) as subject, open_file(settings.database, None) as database:
-        subject.start([f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[1:])])
+        subject.start(["crawl", f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[1:])])
         start, peak = time.monotonic(), 0
         while census.take(database).websites.unfinished and time.monotonic() < start + LONGEST_RUN:
             time.sleep(0.5)

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from scrape_yp.leads import zips
-from scrape_yp.leads.areas import miles_to
+from scrape_yp.places import zips
+from scrape_yp.places.areas import miles_to
 from scrape_yp.practice import faults
 from scrape_yp.practice.region import Region
 from tests.harness import until
@@ -19,9 +19,20 @@ SMALL = ("--near", "75201", "--miles", 14)
 ROOFERS, REVERSED = ("-c", "roofers"), ("-c", "all")
 
 
+class PartlyReversed(Region):
+    """For the category "all", as for some real keywords, the town's own come last."""
+
+    def results(self, path):
+        listed = super().results(path)
+        if not (listed and path.endswith("/all")):
+            return listed
+        own = self.located("all", zips.gazetteer("TX").zips_of(self.place(path.split("/")[1]).city))
+        return [ypid for ypid in listed if ypid not in own] + own
+
+
 @pytest.fixture(autouse=True)
 def region(site):
-    site.directory = Region(["roofers", "all"], "TX", reversed=["all"])
+    site.directory = PartlyReversed(["roofers", "all"], "TX")
     return site.directory
 
 
@@ -93,14 +104,14 @@ FROZEN_IN_THE_REOPENING = """
 import sys
 if "-P" in sys.orig_argv:
     import pathlib, time
-    from scrape_yp.db import edges
-    real = edges.distrust
+    from scrape_yp.db.queue import town_edges
+    real = town_edges.distrust
     def distrust(*arguments):
         real(*arguments)
         if not (mark := pathlib.Path("frozen")).exists():
             mark.touch()
             time.sleep(60)
-    edges.distrust = distrust
+    town_edges.distrust = distrust
 """
 
 

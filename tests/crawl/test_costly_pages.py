@@ -18,13 +18,13 @@ HANG_ON_PAGE_THREE = """
 import sys
 if "-P" in sys.orig_argv:
     import ctypes, time
-    from scrape_yp.sources import directory
-    real = directory.next_step
+    from scrape_yp.sources import yellowpages
+    real = yellowpages.next_step
     def next_step(claim, *rest):
         if claim.page_current == 2:
             {hang}
         return real(claim, *rest)
-    directory.next_step = next_step
+    yellowpages.next_step = next_step
 """
 
 

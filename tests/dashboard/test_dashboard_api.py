@@ -9,13 +9,14 @@ import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from scrape_yp.db import lead_queries, targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import faults
-from scrape_yp.report.status import _levelled
+from scrape_yp.report.dashboard_status import _levelled
 from tests.harness import ALL_FOUR, PLUMBERS, closed_port, page, save_page, stored_leads, until
 from tests.misbehaviours import serve
 
@@ -70,7 +71,7 @@ def test_it_listens_on_loopback_only_and_checks_host_and_origin(program, start_d
         ({"Sec-Fetch-Site": "cross-site"}, 403),
     ]:
         assert http.get(f"{url}/api/status", headers=headers).status_code == code, headers
-    for route in ("crawl", "stop", "upload", "plan", "remove", "retry-all", "download"):
+    for route in ("crawl", "stop", "upload", "plan", "remove", "retry-all", "export"):
         refused = http.post(f"{url}/api/{route}", json={}, headers={"Origin": "http://a.example"})
         assert refused.status_code == 403
     assert "Choose another --port" in program.run("dashboard", "--port", url[17:], expect=2).err

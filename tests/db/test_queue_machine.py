@@ -11,11 +11,13 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from scrape_yp.db import companies, leases, overview, targets
-from scrape_yp.db.queue import ClaimLost, Queue
+from scrape_yp.db.businesses import companies
+from scrape_yp.db.queue import leases, targets
+from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Deferral, Outcome, Search
+from scrape_yp.db.reports import overview
 from scrape_yp.leads.company import Company
-from tests.harness import save_page
+from tests.harness import save_page, target_ids
 
 WORKERS = st.sampled_from("ab")
 
@@ -28,7 +30,7 @@ class QueueMachine(RuleBasedStateMachine):
             database.engine.execute_sql(f"DELETE FROM {table}")
         searches = [Search(f"/p/{name}", "c", "p") for name in "xy"]
         targets.add(self.database, searches, 99)
-        ids = targets.find(self.database, [search.path for search in searches])
+        ids = target_ids(self.database, *(search.path for search in searches))
         self.cursor = dict.fromkeys(ids, 0)
         self.status = dict.fromkeys(ids, "PLANNED")
         self.holder = {}  # target id -> (worker, token)

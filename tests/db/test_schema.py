@@ -6,9 +6,11 @@ import peewee
 import pytest
 
 from scrape_yp import storage
-from scrape_yp.db import models, schema, targets
+from scrape_yp.db import models
+from scrape_yp.db.engine import schema
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.queue import targets
 from scrape_yp.db.records import Search
-from scrape_yp.db.schema import open_file
 from scrape_yp.errors import LockBusy, StorageError, StorageInterrupted
 from scrape_yp.settings import Settings
 from tests.harness import race
@@ -16,7 +18,8 @@ from tests.harness import race
 
 def test_the_migrations_make_exactly_the_columns_of_the_models(database):
     tables = {m for m in vars(models).values() if isinstance(m, peewee.ModelBase)}
-    for model in tables - {peewee.Model, models.Migration}:
+    assert set(models.TABLES) == tables - {peewee.Model, models._Table, models.Migration}
+    for model in models.TABLES:
         made = {column.name for column in database.engine.get_columns(model._meta.table_name)}
         assert made == set(model._meta.columns)
     indexed = {index.columns[0] for index in database.engine.get_indexes("companies")} - {"id"}
@@ -101,7 +104,7 @@ def test_processes_racing_to_make_a_database_all_succeed(tmp_path):
         "    print(len(connect(Settings(db=f'{sys.argv[1]}/{n}.db'), 30).engine.get_tables()))",
         tmp_path,
     )
-    assert tables == [len(models.TABLES) + 1] * 40
+    assert tables == [len(models.TABLES) + 2] * 40  # with those of the migrations and of SQLite
 
 
 def test_a_full_database_says_so_and_works_again_once_there_is_room(sqlite):

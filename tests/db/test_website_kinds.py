@@ -2,13 +2,16 @@
 
 import pytest
 
-from scrape_yp.db import findings, follow_ups, targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db import page_writes
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Cursor, FollowUp, Outcome, Search
 from scrape_yp.leads.cleaning import clean
 from scrape_yp.leads.company import Address, Company, Finding, Listing
 from scrape_yp.leads.filters import Filter
-from tests.harness import save_page, stored_leads
+from scrape_yp.targets.enqueue import enqueue
+from scrape_yp.targets.plan import Plan
+from tests.harness import save_page, stored_leads, target_ids
 
 
 def business(number, name, website, **fields):
@@ -98,22 +101,22 @@ def test_branches_and_partners_keep_their_domain(database, store, names, domain,
 
 
 def test_a_platforms_address_is_taken_back_and_the_detail_page_queued(database, store):
-    follow_ups.want(database, None, FollowUp.EMAILS, Filter())
+    enqueue(database, Plan(lookups=(FollowUp.EMAILS,)))
     store(business(1, "Ace Barbers", "bookme.example/ace"))
     queue = Queue(database, "visitor", "websites")
     (claim,) = queue.claim_visits(9)
     with queue.checkpoint(claim, Cursor(1, claim.path, outcome=Outcome.COMPLETE)):
         found = Finding("live", addresses=(Address("help@bookme.example", claim.path),))
-        findings.save_visit(database, claim, found, 0)
+        page_writes.save_visit(database, claim, found, 0)
     assert [c.email for c in stored(database)] == ["help@bookme.example"]
 
     store(business(2, "Bella Nails", "bookme.example/bella"))
     assert [(c.email, c.website_status) for c in stored(database)] == [(None, None)] * 2
-    assert len(targets.find(database, ["/mip/1", "/mip/2"])) == 2
+    assert len(target_ids(database, "/mip/1", "/mip/2")) == 2
 
 
 def test_a_very_long_website_is_stored_and_not_visited(database, store):
-    follow_ups.want(database, None, FollowUp.EMAILS, Filter())
+    enqueue(database, Plan(lookups=(FollowUp.EMAILS,)))
     store(business(1, "Joe", "joe.example/" + "".join(map(str, range(0, 70_000, 77)))))
     assert Queue(database, "visitor", "websites").claim_visits(9) == []
-    assert len(targets.find(database, ["/mip/1"])) == 1
+    assert len(target_ids(database, "/mip/1")) == 1

@@ -2,12 +2,13 @@
 
 import pytest
 
-from scrape_yp.db import targets
-from scrape_yp.db.choice import choose
-from scrape_yp.db.queue import Queue
+from scrape_yp.db.lists.choice import choose
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.leads.company import Company
+from scrape_yp.places.place_names import place_of
 from scrape_yp.targets.filter_flags import filter_of
-from scrape_yp.targets.searches import place_of, search_for
+from scrape_yp.targets.searches import search_for
 from tests.harness import save_page, stored_leads
 
 ADDRESSES = {
@@ -44,11 +45,11 @@ def test_a_business_is_where_its_address_says_or_else_where_it_was_found(databas
         targets.add(database, [search_for("roofers", place)], 100)
         listed = [Company(n, n, city=c, state=s, zip=z) for n, (c, s, z) in ADDRESSES.items()]
         save_page(queue, queue.claim(), *listed, Company(place.city, f"travels in {place.city}"))
-    only = filter_of(flags)
-    found = [lead.company.name for lead in stored_leads(database, None, only)]
+    filters = filter_of(flags)
+    found = [lead.company.name for lead in stored_leads(database, None, filters)]
     assert sorted(found) == sorted(names.split("|"))
     if len(flags.keys() - {"miles"}) == 1:
-        assert choose(database, None, only).total == 12
+        assert choose(database, None, filters).total == 12
 
 
 # What it says that it serves, the search that found it, and whether it is in Collin County.

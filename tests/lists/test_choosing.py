@@ -10,13 +10,13 @@ import openpyxl
 import pytest
 
 from scrape_yp import Project
-from scrape_yp.dashboard.messages import LeadFilter
-from scrape_yp.db.choice import choose
+from scrape_yp.dashboard.request_types import LeadFilter
+from scrape_yp.db.lists.choice import choose
 from scrape_yp.errors import InputError
 from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.chains import is_chain
-from scrape_yp.report import account
+from scrape_yp.report import left_out_lines
 from scrape_yp.targets.filter_flags import FilterFlags, filter_of
 from tests.export.test_export import leads
 from tests.harness import PLUMBERS, stored_leads
@@ -55,7 +55,7 @@ def test_each_filter(database, store):
         ({"min_rating": float("nan")}, "Give 0 to 5"),
         ({"limit": 0}, "--limit cannot be 0"),
         ({"gone": True, "not_gone": True}, "both --gone and --not-gone"),
-        ({"include_gone": True, "not_gone": True}, "ask for opposite things"),
+        ({"include_gone": True, "not_gone": True}, "but not both"),
         ({"changed_since": "last month"}, "--changed-since cannot be"),
     ],
 )
@@ -65,7 +65,7 @@ def test_a_bad_filter_is_refused(flags, says):
 
 
 def test_the_dashboard_has_every_filter():
-    assert FilterFlags.__annotations__.keys() - set(LeadFilter.__struct_fields__) == {"no_website"}
+    assert set(LeadFilter.__struct_fields__) == {*FilterFlags, "q"}
 
 
 @pytest.mark.parametrize(
@@ -155,8 +155,8 @@ def test_columns_come_in_the_order_and_under_the_headings_given(tmp_path, name):
     ("name", "columns", "crm", "says"),
     [
         ("a.csv", "name,phon", None, "Did you mean phone"),
-        ("a.csv", "name=A,phone=A", None, 'two headed "A"'),
-        ("a.csv", " ,", None, "is empty"),
+        ("a.csv", "name=A,phone=A", None, 'are headed "A"'),
+        ("a.csv", " ,", None, "No column is named"),
         ("a.csv", "name", "hubspot", "Drop it"),
         ("a.csv", None, "zoho", "hubspot or salesforce"),
         ("a.xlsx", None, "salesforce", "End the name with .csv"),
@@ -233,8 +233,12 @@ def test_an_areas_export_counts_the_rows_that_no_zip_places_in_it(database, stor
     store({"zip": "78701"}, {"name": "Ace"}, twin, twin | {"zip": "78701"})
 
     def said(**flags):
-        only = filter_of(flags)
-        return str(list(account.lines(database, None, only, choose(database, None, only), str)))
+        filters = filter_of(flags)
+        return str(
+            list(
+                left_out_lines.lines(database, None, filters, choose(database, None, filters), str)
+            )
+        )
 
     assert "2 in the list have no ZIP code" in said(county="Travis, TX")
     assert "1 in the list has no ZIP code" in said(county="Travis, TX", merge=True)

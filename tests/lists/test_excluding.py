@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.comments import Comment
 
-from scrape_yp.db.choice import choose
+from scrape_yp.db.lists.choice import choose
 from scrape_yp.errors import InputError
-from scrape_yp.leads.contacts import Contacts, Found
-from scrape_yp.report import account
-from scrape_yp.targets import exclusion_file, saved_files, sheets
+from scrape_yp.leads.contact_lists import Contacts, Found
+from scrape_yp.report import left_out_lines
+from scrape_yp.sheets import exclusion_file, rows, saved_files
 from scrape_yp.targets.filter_flags import MOST_LISTS, filter_of, with_lists_read
 from tests.harness import PLUMBERS, stored_leads
 
@@ -166,7 +166,7 @@ def test_a_cell_s_comment_counts_and_its_author_does_not(database, store, tmp_pa
 def test_a_file_of_targets_that_does_not_fit_in_memory_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(saved_files, "content_of", lambda *_: bytes(2**62))
     with pytest.raises(InputError, match="not enough memory"):
-        next(sheets.read_sheets(tmp_path / "towns.csv", None, len, print))
+        next(rows.read_sheets(tmp_path / "towns.csv", None, len, print, print))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252", "mac_roman", "cp850"])
@@ -232,7 +232,7 @@ def test_it_says_what_it_read_and_never_replaces_the_file(program, town):
     assert "44 of 45: 1 is in crm.csv." in said
     for command in ("export", "-o"):
         refused = program.run(command, "./crm.csv", "--exclude", "crm.csv", expect=2)
-        assert "the --exclude file" in refused.err
+        assert "which lists contacts to leave out" in refused.err
     assert (program.folder / "crm.csv").read_text() == text
 
 
@@ -265,8 +265,10 @@ def test_resume_reads_the_file_as_it_is_now(program, town):
 def test_a_file_is_named_as_it_was_given_however_many_are_in_it(database, store, tmp_path):
     store(*BUSINESSES, {"name": "Mr. Rooter of Austin"})
     (path := tmp_path / "chains.csv").write_text("512 555 0142\n")
-    only = filter_of({"exclude": str(path), "no_chains": True})
-    [said] = account.lines(database, None, only, choose(database, None, only), lambda *_: "")
+    filters = filter_of({"exclude": str(path), "no_chains": True})
+    [said] = left_out_lines.lines(
+        database, None, filters, choose(database, None, filters), lambda *_: ""
+    )
     assert said == f"2 of 4: 1 is in {path}, 1 is a chain."
 
 
@@ -296,7 +298,7 @@ def test_resume_adds_a_file_to_the_crawl_s_and_later_ones_keep_both(program, tow
         assert "43 of 45: 1 is in a.csv, 1 is in b.csv." in program.run("resume", *flags).out
         assert phones_in(program, "out.jsonl") & {first, second, third} == {third}
     (program.folder / "a.csv").unlink()
-    assert "give the crawl's own command again" in program.run("resume", expect=2).err
+    assert "give the job's own command again" in program.run("resume", expect=2).err
 
 
 def test_the_limit_on_files_holds_for_those_that_are_added(tmp_path):

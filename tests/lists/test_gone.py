@@ -6,12 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrape_yp.db import companies, findings, gone, refresh, targets
-from scrape_yp.db.queue import Queue
+from scrape_yp.db import page_writes
+from scrape_yp.db.businesses import companies, gone
+from scrape_yp.db.engine.schema import open_file
+from scrape_yp.db.jobs import readings
+from scrape_yp.db.queue import targets
+from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Search
-from scrape_yp.db.schema import open_file
-from scrape_yp.leads import zips
 from scrape_yp.leads.company import Company, Listing
+from scrape_yp.places import zips
 from scrape_yp.practice import faults
 from scrape_yp.practice.region import Region
 from scrape_yp.report import summary
@@ -46,7 +49,7 @@ def read(database, answer, **options):
     `answer` is the list, or a function that gives each page.
     """
     targets.add(database, [Search("/weston-ct/b", "b", WESTON)], 100)
-    refresh.refresh(database, ids := targets.all_search_ids(database))
+    readings.rewind(database, targets.all_search_ids(database), database.now())
     queue = Queue(database, "me", "host")
     claim, outcome = queue.claim(), None
     while not outcome:
@@ -54,10 +57,9 @@ def read(database, answer, **options):
         page = answer(number) if callable(answer) else page_of(list(answer), number, **options)
         step = next_step(claim, page, companies.unseen(database, claim, page.listings))
         with queue.checkpoint(claim, step.cursor) as claim:
-            findings.save(database, "host", claim, "url", step.listings, {})
+            page_writes.save(database, "host", claim, "url", step.listings, {})
             if outcome := step.cursor.outcome:
                 gone.after_end(database, claim, outcome)
-    refresh.close(database, ids)
     rows = database.engine.execute_sql("SELECT ypid FROM companies WHERE gone_at > 0")
     return {int(ypid) for (ypid,) in rows}
 
@@ -73,7 +75,8 @@ def test_gone_takes_every_search_that_listed_it_and_it_can_come_back(program, to
     alone, changed = [ypid for ypid in town.results(FIRST_PAGE) if ypid not in waco][:2]
     town.closed = {alone, shared := min(waco & set(town.results(FIRST_PAGE)))}
     town.edits[changed] = {"phone": NEW_PHONE}
-    assert "0 new, 1 changed, 1 gone." in program.run(*PLUMBERS, "--refresh").out
+    # For this job both are gone. In the whole database, Waco's search still lists one.
+    assert "0 new, 1 changed, 2 gone." in program.run(*PLUMBERS, "--refresh").out
     assert exported_as_gone(program) == {alone}
     (first_missed,) = program.sql("SELECT gone_at FROM companies WHERE gone_at > 0")
     assert "0 new, 0 changed, 1 gone." in program.run("--refresh").out

@@ -2,18 +2,20 @@ import json
 from dataclasses import replace
 
 import pytest
+from msgspec.structs import asdict
 
-from scrape_yp.export.rows import company_json
+from scrape_yp.errors import InputError
+from scrape_yp.practice.cluster import PrivateCluster
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.drill.audit import Evidence, audit
 from scrape_yp.practice.drill.chaos import Record
-from scrape_yp.practice.ports import Hit
+from scrape_yp.practice.loopback_hosts import Hit
 from scrape_yp.practice.site import Request
 
 pytestmark = pytest.mark.two_workers
 
 TRUTH = Directory(["plumbers"], ["Austin, TX"], 3).truth()
-ROWS = json.loads(json.dumps([company_json(company) for company in TRUTH.values()]))
+ROWS = json.loads(json.dumps([asdict(company) for company in TRUTH.values()]))
 
 
 def requests_every(seconds, paths=range(50)):
@@ -65,7 +67,7 @@ def test_with_nothing_observed_no_check_passes_but_that_of_the_file():
 @pytest.mark.parametrize("flags", [[], ["--emails", "--area"]])
 def test_a_short_drill_passes_and_touches_none_of_the_users_data(program, flags):
     result = program.run("--kills", 6, *flags, script="scripts/drill.py", db=program.database)
-    assert result.out.count(" ok\n") == 12 + bool(flags)
+    assert result.out.count(" ok\n") == 13 + bool(flags)
     assert program.site.requests == []
     assert not program.data.exists()
 
@@ -76,6 +78,18 @@ def test_three_supervisors_get_through_a_lost_machine_a_cut_and_a_server_crash(
     result = program.run("drill", "--db", "private", "--kills", 3)
     assert result.out.count(" ok\n") == 12
     assert all(event in result.out for event in ("for good", "cut off", "crashed and restarted"))
+
+
+def test_a_private_server_that_cannot_start_leaves_no_folder(has_postgres, monkeypatch):
+    def refuse(cluster):
+        folders.append(cluster._folder)
+        raise InputError("pg_ctl failed")
+
+    folders = []
+    monkeypatch.setattr(PrivateCluster, "start", refuse)
+    with pytest.raises(InputError), PrivateCluster():
+        pass
+    assert not folders[0].exists()
 
 
 def test_a_drill_on_a_users_server_leaves_it_as_it_was(program, postgres_url):
@@ -91,9 +105,10 @@ def test_the_drill_fails_a_crawler_that_drops_rows(program):
     program.inject(
         "import sys\n"
         "if 'scrape_yp.worker.launch' in sys.orig_argv:\n"
-        "    from scrape_yp.db import companies\n"
+        "    from scrape_yp.db.businesses import companies\n"
         "    save = companies.save\n"
         "    companies.save = lambda database, id_, listings: save(database, id_, listings[1:])"
     )
     result = program.run("drill", "--kills", 1, expect=1)
-    assert next(line for line in result.out.splitlines() if "Rows lost" in line).endswith("BREACH")
+    breached = [line[:30].strip() for line in result.out.splitlines() if line.endswith("BREACH")]
+    assert {"Rows lost", "Rows amiss in a job's list"} <= set(breached)

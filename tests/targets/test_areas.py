@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from scrape_yp.errors import InputError
-from scrape_yp.leads import zips
+from scrape_yp.places import zips
 from scrape_yp.targets.categories import matching
 from scrape_yp.targets.filter_flags import filter_of
 from scrape_yp.targets.request import Request
@@ -13,7 +13,7 @@ from scripts import build_zips
 
 
 def job(flags=None, categories=("roofers",), **request):
-    return Request(categories, **request).job("", filter_of(flags or {}))
+    return Request(categories, **request).plan("", filter_of(flags or {}))
 
 
 def places(*arguments, **request):
@@ -80,8 +80,8 @@ def test_counties_as_people_type_them(typed, county):
 @pytest.mark.parametrize(
     ("flags", "says"),
     [
-        ({"near": "Dallas, TX"}, "go together"),
-        ({"miles": 5}, "go together"),
+        ({"near": "Dallas, TX"}, "Give both a town"),
+        ({"miles": 5}, "Give both a town"),
         ({"near": "Dallas, TX", "miles": 0}, "above 0"),
         ({"near": "Dallas, TX", "miles": float("nan")}, "above 0"),
         ({"near": "Dalas, TX", "miles": 5}, "Did you mean Dallas"),

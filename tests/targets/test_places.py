@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from scrape_yp.errors import InputError
 from scrape_yp.leads.filters import Filter
-from scrape_yp.targets import cities
-from scrape_yp.targets.places import cities_in, parse_place
+from scrape_yp.places import cities
+from scrape_yp.places.place_names import cities_in, place_of
 from scrape_yp.targets.request import Request
-from scrape_yp.targets.searches import SearchList, place_of
+from scrape_yp.targets.searches import SearchList
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_any_text_is_a_place_that_reads_back_the_same_or_a_clear_error(text):
         place = place_of(text)
     except InputError:
         return
-    assert parse_place(str(place)) == place
+    assert place_of(str(place)) == place
 
 
 def test_a_state_expands_to_its_cities_largest_first():
@@ -102,14 +102,14 @@ def test_a_state_expands_to_its_cities_largest_first():
 @pytest.mark.parametrize(("floor", "says"), [(14_999, "--all-towns"), (10**8, "no city")])
 def test_a_population_that_the_table_cannot_serve_is_refused(floor, says):
     with pytest.raises(InputError, match=says):
-        Request(["roofers"], states=["TX"], min_population=floor).job("", Filter())
+        Request(["roofers"], states=["TX"], min_population=floor).plan("", Filter())
 
 
 @pytest.mark.parametrize(
     ("typed", "says"),
     [
         ("Dalas, TX", "Did you mean Dallas, TX"),
-        ("Austin and Dallas, TX", "its own -l"),
+        ("Austin and Dallas, TX", "with -l"),
         ("within 40 miles of Dallas, TX", '--near "Dallas, TX" --miles 40'),
         ("Collin County, TX", '--county "Collin County, TX"'),
         ("Houston, TX 75201", "75201 is in Dallas, TX, not in Houston, TX"),
@@ -117,7 +117,7 @@ def test_a_population_that_the_table_cannot_serve_is_refused(floor, says):
     ],
 )
 def test_a_doubtful_place_is_added_with_a_warning(typed, says):
-    job = Request(["roofers"], [typed, "Murphy, TX 75094", "Harlem, NY"]).job("", Filter())
+    job = Request(["roofers"], [typed, "Murphy, TX 75094", "Harlem, NY"]).plan("", Filter())
     (warning,) = job.warnings
     assert (says in warning, len(job.searches)) == (True, 3), warning
 

@@ -11,8 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrape_yp.errors import InputError
-from scrape_yp.targets import saved_files, searches
-from scrape_yp.targets.searches import SearchList, place_of
+from scrape_yp.places.place_names import place_of
+from scrape_yp.sheets import saved_files
+from scrape_yp.targets import searches
+from scrape_yp.targets.searches import SearchList
 from scrape_yp.targets.target_file import TargetFile
 from tests.harness import ROOT
 
@@ -142,8 +144,8 @@ def test_lists_and_tables_that_the_flags_complete(content, categories, places):
         ("city,state\nWaco,TX", 'no column headed "category"'),
         ("category,state\nplumbers,TX", 'no column headed "city"'),
         ("plumbers near me", "line 1: Cannot tell what this is"),
-        ("category,city\n", "lists no targets"),
-        ("", "lists no targets"),
+        ("category,city\n", "lists no searches"),
+        ("", "lists no searches"),
         ('[{"city": "Waco"}]', "not a table"),
         ("category,city\nFaçades,Waco TX".encode("mac_roman"), "--encoding mac_roman"),
         ("category,city,st,state\nbars,Waco,TX,Ohio", "line 2: TX and Ohio are different"),
@@ -159,13 +161,13 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(content, says):
 
 
 def test_too_many_rows_are_refused_before_any_is_read():
-    with pytest.raises(InputError, match="over 1,000,000 targets"):
+    with pytest.raises(InputError, match="over 1,000,000 searches"):
         read("category,city\n" + "?,x\n" * (searches.MAX_TARGETS + 100))
 
 
 def test_too_many_crossed_targets_and_too_large_a_workbook_are_refused(monkeypatch):
     monkeypatch.setattr(searches, "MAX_TARGETS", 3)
-    with pytest.raises(InputError, match="over 3 targets"):
+    with pytest.raises(InputError, match="over 3 searches"):
         read("Waco, TX\nAustin, TX", ["a", "b"])
     bomb = io.BytesIO()
     with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

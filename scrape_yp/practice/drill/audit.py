@@ -8,10 +8,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from scrape_yp.export.rows import company_json
+from msgspec.structs import asdict
+
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.practice.drill.chaos import Record
-from scrape_yp.practice.ports import Hit
+from scrape_yp.practice.loopback_hosts import Hit
 from scrape_yp.practice.site import Request
 
 # The budget is kept where requests leave. They arrive up to this much later on a busy machine.
@@ -54,6 +55,11 @@ def audit(evidence: Evidence) -> list[Check]:
     has_rows, has_log = bool(evidence.exported), len(evidence.requests) >= evidence.true_pages > 0
     pages_off = abs(evidence.pages_saved - evidence.true_pages)
     may_repeat = record.workers_killed + record.workers_cut_off + len(record.thaws)
+    job_checks = (
+        [_at_most("Rows amiss in a job's list", sum(record.jobs_off), seen=True)]
+        if record.jobs_off
+        else []
+    )
     return [
         _at_most("Rows lost", len(truth.keys() - copies.keys()), seen=was_tried),
         _at_most("Rows doubled", copies.total() - len(copies), seen=has_rows),
@@ -65,6 +71,7 @@ def audit(evidence: Evidence) -> list[Check]:
             "Requests over budget", over_budget(sent, evidence.gap, evidence.burst), seen=has_log
         ),
         *_website_checks(evidence),
+        *job_checks,
         Check("Database integrity", evidence.integrity, "ok", evidence.integrity == "ok"),
         _at_most("Runs that did not exit 0", record.bad_exits, seen=record.runs_ended > 0),
         _at_most("Processes left behind", record.left_behind, seen=record.processes_watched > 0),
@@ -84,6 +91,12 @@ def _website_checks(evidence: Evidence) -> list[Check]:
         for times in by_port.values()
     )
     return [_at_most("Over a website's budget", excess, seen=bool(by_port))]
+
+
+def rows_off(exported: Sequence[Mapping[str, Any]], due: Mapping[str, Company]) -> int:
+    """How many rows a list lacks, has wrong, or should not have."""
+    right = {row["ypid"] for row in exported if _matches(row, due.get(row["ypid"]))}
+    return max(len(exported), len(due)) - len(right)
 
 
 def fetched_again(requests: Sequence[Request]) -> int:
@@ -113,7 +126,7 @@ def _without_thawed(times: list[float], thaws: Sequence[float]) -> list[float]:
 
 def _matches(row: Mapping[str, Any], company: Company | None) -> bool:
     exported = {name: row.get(name) for name in COMPANY_FIELDS}
-    return company is not None and exported == json.loads(json.dumps(company_json(company)))
+    return company is not None and exported == json.loads(json.dumps(asdict(company)))
 
 
 def _at_most(name: str, found: int, allowed: int = 0, *, seen: bool) -> Check:

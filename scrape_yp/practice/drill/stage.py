@@ -5,14 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from scrape_yp.db import census, counters
-from scrape_yp.db.connection import Database
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.queue import counters
 from scrape_yp.db.records import FollowUp, Status
+from scrape_yp.db.reports import census
 from scrape_yp.practice.drill.audit import Evidence
 from scrape_yp.practice.drill.chaos import Record
 from scrape_yp.practice.drill.jobs import RadiusJob, TownsJob
 from scrape_yp.practice.drill.subject import Subject
-from scrape_yp.practice.ports import Hit, Ports
+from scrape_yp.practice.loopback_hosts import Hit, Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import NETWORKS, Websites
 from scrape_yp.settings import Settings
@@ -22,12 +23,12 @@ _WEBSITE_HOSTS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class Drill:
     user: Settings
     folder: Path
     kills: int
     seed: int
-    wishes: tuple[FollowUp, ...]
+    lookups: tuple[FollowUp, ...]
     area: bool
 
     @contextmanager
@@ -36,9 +37,9 @@ class Plan:
         names = [f"trade {n + 1}" for n in range(2 * self.kills + 20)]
         with Ports() as server:
             websites = (
-                Websites(server, _WEBSITE_HOSTS) if FollowUp.WEBSITES in self.wishes else None
+                Websites(server, _WEBSITE_HOSTS) if FollowUp.WEBSITES in self.lookups else None
             )
-            job = (RadiusJob if self.area else TownsJob)(names, self.wishes, websites)
+            job = (RadiusJob if self.area else TownsJob)(names, self.lookups, websites)
             with PracticeSite(job.directory) as site:
                 yield Stage(job, site, server.hits)
 

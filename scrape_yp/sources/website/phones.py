@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from scrape_yp.leads.cleaning import e164
 from scrape_yp.sources.website import surroundings
-from scrape_yp.sources.website.addresses import SEAM
 from scrape_yp.sources.website.document import Document, attribute
+from scrape_yp.sources.website.email_patterns import SEAM
 
 MAX_PHONES = 10
 
@@ -26,7 +26,7 @@ _WRITTEN = re.compile(
 )
 _BARE_DIGITS = re.compile(r"\b1?\d{10}\b")
 _DIGITS = re.compile(r"\d\d\d")
-_NORTH_AMERICAN = re.compile(r"(?:\+?1|\+(?=\d{10}$)(?!))?([2-9]\d\d[2-9]\d{6})")
+_NORTH_AMERICAN = re.compile(r"(?:\+?1)?([2-9]\d\d[2-9]\d{6})")
 _EXTENSION = re.compile(r"[,;?#]|ext|x\s?\d", re.IGNORECASE)
 _FAX_BEFORE = re.compile(
     r"(?:(?:\b|(?<=\d))(?:fax|facsimile|fx)"
@@ -104,9 +104,8 @@ def _in_text(page: Document) -> Iterator[_Sighting]:
 
 def _is_fax(before: str, after: str) -> bool:
     before = before[-40:]
-    return bool(_FAX_AFTER.match(after) or _FAX_BEFORE.search(before)) and not _ALSO_A_PHONE.search(
-        before
-    )
+    is_labelled = _FAX_AFTER.match(after) or _FAX_BEFORE.search(before)
+    return bool(is_labelled) and not _ALSO_A_PHONE.search(before)
 
 
 def _in_e164(texts: list[str]) -> dict[str, str]:

@@ -3,11 +3,14 @@
 A search is complete only when the site's count and pager agree with what was read.
 """
 
+from collections.abc import Mapping
+
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from scrape_yp.db.records import Claim, Cursor, Doubt, Kind, Outcome
-from scrape_yp.sources.protocol import Step
-from scrape_yp.sources.yellowpages import edge, layout, pager
+from scrape_yp.leads.company import Listing
+from scrape_yp.sources.yellowpages import markup_changes, pager, town_edge
 from scrape_yp.sources.yellowpages.page import Page, PageKind
 from scrape_yp.sources.yellowpages.urls import LAST_PAGE, PAGE_SIZE, page_path
 
@@ -15,14 +18,28 @@ from scrape_yp.sources.yellowpages.urls import LAST_PAGE, PAGE_SIZE, page_path
 _STALE_PAGES_ALLOWED = 2
 
 
+class Step(Struct, frozen=True):
+    """What follows from a page. All of it commits together, or none."""
+
+    cursor: Cursor
+    listings: tuple[Listing, ...] = ()
+    doubt: str | None = None  # why the answer is odd. It is believed only if it comes again
+    # Parts that a page normally has: for how many cards this one lacked each. 0 ends a streak.
+    lacking: Mapping[str, int] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    unreadable_cards: int = 0
+    past_the_edge: tuple[Listing, ...] = ()  # the town's own, listed after its neighbours'
+
+
 def next_step(claim: Claim, page: Page, unseen: int) -> Step:
+    """`unseen` is how many of the page's listings the target has not found before."""
     if claim.kind == Kind.DETAIL:
         return _after_detail(claim, page)
     if page.kind is PageKind.RESULTS:
         return replace(
             _after_list(claim, page, unseen),
-            lacking=layout.lacking(page, claim.page_current + 1),
-            warnings=tuple(layout.warnings(page, claim.page_current + 1)),
+            lacking=markup_changes.lacking(page, claim.page_current + 1),
+            warnings=tuple(markup_changes.warnings(page, claim.page_current + 1)),
             unreadable_cards=page.unreadable_cards,
         )
     if page.kind is PageKind.DETAIL:
@@ -61,8 +78,8 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     more |= is_at_cap and number == LAST_PAGE
     counts = (unseen or is_at_cap) and not _is_another_page(claim, page)
     at_limit = number >= claim.page_target
-    town = edge.reckon(claim, page) if counts else edge.Reckoning(0, claim.from_elsewhere)
-    at_edge = town.from_elsewhere >= edge.PATIENCE and not claim.is_a_check
+    town = town_edge.reckon(claim, page) if counts else town_edge.Reckoning(0, claim.from_elsewhere)
+    at_edge = town.from_elsewhere >= town_edge.PATIENCE and not claim.is_a_check
     early_end = Outcome.CAPPED if at_limit else Outcome.TOWN_COMPLETE if at_edge else None
     saved = Cursor(
         page_current=number,
@@ -74,7 +91,7 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
         salvaged=page.from_json_ld,
         site_total=page.total,
         resolved_place=page.place,
-        misplaced=edge.is_misplaced(claim, page) if page.place else None,
+        misplaced=town_edge.is_misplaced(claim, page) if page.place else None,
         own_listed=town.own,
         from_elsewhere=town.from_elsewhere,
         outcome=early_end if more else Outcome.COMPLETE,
@@ -86,8 +103,8 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     if not more:
         fallen = _fallen_count(claim, page)
         if fallen and not claim.page_current:  # since the last reading, so it may well be true
-            doubt, fallen = fallen[1], None
-        failure = fallen or _judge(saved.listed, total)
+            doubt, fallen = fallen, None
+        failure = (Outcome.SHORT, fallen) if fallen else _judge(saved.listed, total)
     elif early_end:
         failure = _judge(saved.listed, pager.last_rank(page, number))
     if failure and (unseen or not _is_another_page(claim, page)):
@@ -117,7 +134,7 @@ def _cards_that_count(claim: Claim, page: Page, unseen: int) -> int:
 
 def _doubt_of_reading(claim: Claim, page: Page, saved: Cursor, total: int | None) -> Doubt | None:
     """A search may end as complete with a few businesses lost. Those must not be called gone."""
-    if claim.page_current and _is_for_another_place(claim, page):
+    if _is_for_another_place(claim, page):
         return Doubt.OTHER_PLACE
     if saved.newly_found < len({listing.company.ypid for listing in page.listings}):
         return Doubt.REPEATS
@@ -129,14 +146,17 @@ def _doubt_of_reading(claim: Claim, page: Page, saved: Cursor, total: int | None
 
 
 def _is_for_another_place(claim: Claim, page: Page) -> bool:
-    return bool(page.place) and claim.resolved_place not in (None, page.place)
+    return bool(claim.page_current and page.place) and claim.resolved_place not in (
+        None,
+        page.place,
+    )
 
 
 def _oddity(claim: Claim, page: Page, unseen: int, total: int | None) -> str | None:
     cards, due = len(page.listings), pager.cards_due(page, claim.page_current + 1, total)
     if page.showing and _is_another_page(claim, page):
         return f"the site sent results {page.showing[0]:,} to {page.showing[-1]:,} instead"
-    if claim.page_current and _is_for_another_place(claim, page):
+    if _is_for_another_place(claim, page):
         return f"the site sent results for {page.place}, not {claim.resolved_place}"
     if due - cards > pager.FEW:
         return f"the page lists only {cards} businesses of {due}"
@@ -152,13 +172,10 @@ def _is_another_page(claim: Claim, page: Page) -> bool:
     return not has_another_size
 
 
-def _fallen_count(claim: Claim, page: Page) -> tuple[Outcome, str] | None:
+def _fallen_count(claim: Claim, page: Page) -> str | None:
     before = claim.site_total
     if before and page.total and before - page.total > pager.drift(before):
-        return (
-            Outcome.SHORT,
-            f"the list ends here, but its count fell from {before:,} to {page.total:,}",
-        )
+        return f"the list ends here, but its count fell from {before:,} to {page.total:,}"
     return None
 
 

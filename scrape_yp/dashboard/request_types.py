@@ -1,0 +1,115 @@
+"""What the page may send. Nothing in it is a path, a command or a free-form setting."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from msgspec import Meta, Struct, defstruct
+
+from scrape_yp.db.records import Outcome, Status
+from scrape_yp.targets.filter_flags import FilterFlags
+
+Id = Annotated[int, Meta(ge=0, le=2**53)]
+Words = Annotated[str, Meta(max_length=200)]
+Lines = Annotated[str, Meta(max_length=5000)]  # a value on each
+
+
+class Message(Struct, forbid_unknown_fields=True):
+    pass
+
+
+if TYPE_CHECKING:
+    _Flags = Message
+else:
+    _SENT_AS = {bool: bool, int: int, float: float, list: Lines}
+    _Flags = defstruct(
+        "_Flags",
+        [(name, _SENT_AS.get(flag.kind, Words) | None, None) for name, flag in FilterFlags.items()],
+        bases=(Message,),
+    )
+
+
+class LeadFilter(_Flags):
+    """The command line's filters, with an upload's id in place of a file."""
+
+    q: Words = ""
+
+
+class LeadQuery(LeadFilter):
+    before: Id | None = None
+
+
+class SearchedFilter(LeadFilter):
+    """Also by the searches that found them."""
+
+    category: Lines | None = None
+    location: Lines | None = None
+    state: Lines | None = None
+
+
+class ExportRequest(SearchedFilter):
+    list: Words | None = None  # one that was counted, in place of filters
+    format: Literal["xlsx", "csv"] = "xlsx"
+    columns: Lines | None = None
+    crm: Words | None = None
+    wait: bool = True  # or else the answer is the progress so far, which a GET then follows
+
+
+class ListQuery(SearchedFilter):
+    order: Words = "newest"
+    search: Id | None = None
+    job: bool = False
+
+
+class PageQuery(Message):
+    list: Words
+    start: Id = 0
+
+
+class Business(Message):
+    ypid: Words
+
+
+class Typed(Message):
+    q: Words = ""
+
+
+class SearchQuery(Typed):
+    status: Status | None = None
+    outcome: Words | None = None
+    after: Id = 0
+
+    def __post_init__(self) -> None:
+        if self.outcome not in (None, "failed", *Outcome):
+            raise ValueError("there is no such outcome")
+
+
+class NewSearches(Message):
+    categories: list[str]
+    places: list[str]
+    max_pages: Annotated[int, Meta(ge=1)] | None = None
+    details: bool = False
+
+
+class NewJob(Message):
+    categories: list[Words] = []
+    places: list[Words] = []
+    near: Words | None = None
+    miles: float | None = None
+    counties: list[Words] = []
+    state: Words | None = None
+    all_towns: bool = False
+    upload: Words | None = None
+    emails: Literal["none", "websites", "thorough"] = "none"
+    goal: int | None = None
+    refresh: bool = False
+    max_pages: Annotated[int, Meta(ge=1)] | None = None
+
+
+class Start(Message):
+    """With neither, all that is queued is worked."""
+
+    job: NewJob | None = None
+    resume: bool = False  # the last job alone, with its goal
+
+
+class TargetId(Message):
+    id: Id

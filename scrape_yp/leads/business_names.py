@@ -1,0 +1,25 @@
+"""Names, spelt so that they can be compared.
+
+Names are compared by their words, and never by a score: ABC Plumbing is one letter from ABD
+Plumbing, and Joe's Plumbing LLC is five from Joes Plumbing.
+"""
+
+from scrape_yp.leads import streets
+from scrape_yp.words import plain_words
+
+_FORMS_OF_BUSINESS = frozenset(
+    {
+        "the", "and", "inc", "incorporated", "llc", "llp", "lp", "ltd", "limited", "co", "company",
+        "corp", "corporation", "pllc", "pc", "pa",
+    }
+)  # fmt: skip
+_SHORT = streets.ABBREVIATIONS | {
+    "brothers": "bros", "mister": "mr", "services": "svc", "service": "svc", "svcs": "svc",
+    "associates": "assoc",
+}  # fmt: skip
+
+
+def words_of(name: str) -> list[str]:
+    """Those that every spelling of a business's name has."""
+    words = plain_words(name.replace(".", ""))
+    return [_SHORT.get(word, word) for word in words if word not in _FORMS_OF_BUSINESS]

@@ -1,0 +1,71 @@
+"""How an export accounts for every business that it left out."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from scrape_yp.db.businesses import websites
+from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.lists import lead_queries
+from scrape_yp.db.lists.choice import Choice, LeftOut
+from scrape_yp.db.reports import census, overview
+from scrape_yp.db.reports.overview import Group, Ids
+from scrape_yp.leads.filters import Filter
+from scrape_yp.option_names import phrase
+from scrape_yp.places.area_names import towns_in
+from scrape_yp.places.areas import Area
+from scrape_yp.places.place_names import Place
+from scrape_yp.places.zips import letters
+from scrape_yp.report.hints import Speller, how_to_look
+from scrape_yp.words import counted
+
+
+def lines(
+    database: Database, ids: Ids, filters: Filter, choice: Choice, spell: Speller
+) -> Iterator[str]:
+    """What was left out, and where a filter went by something that is not known."""
+    if choice.left_out:
+        is_narrowed = ids is not None or filters.known_from_cards() != Filter()
+        how_far = "not fully" if any(websites.totals(database).statuses.values()) else "never"
+        cure = partial(how_to_look, spell, is_narrowed)
+        reasons = (_reason(each, how_far, cure) for each in choice.left_out)
+        yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
+    if any(each.in_doubt for each in choice.left_out):
+        queue = census.take(database, overview.with_follow_ups(database, ids))
+        waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}
+        if to_fetch := [counted(count, name) for name, count in waiting.items() if count]:
+            yield f"There may be more: {' and '.join(to_fetch)} to fetch."
+    if choice.gone and filters.gone is not True:
+        verb = "is" if choice.gone == 1 else "are"
+        yield f"{choice.gone:,} in the list {verb} gone from the site."
+    if filters.area:
+        yield from filters.area.notes
+    if filters.area and (unplaced := lead_queries.count_with_no_zip(database, choice)):
+        verb = "has" if unplaced == 1 else "have"
+        yield f"{unplaced:,} in the list {verb} no ZIP code, and so may be outside the area."
+    if filters.area and (towns := _unsearched(database, ids, filters.area)):
+        yield (
+            f"{counted(len(towns), 'town')} {filters.area.name} had no search, such as {towns[0]}. "
+            "To cover them, crawl the area with a category."
+        )
+    goes_by_website = filters.has_website is not None or "domain" in (filters.unique_by or ())
+    if (goes_by_website or filters.website_is) and (
+        searches := overview.size(database, Group.SALVAGED, ids)
+    ):
+        yield (
+            f"Warning: the cards of {counted(searches, 'search', 'searches')} could not be read, "
+            "so those businesses seem to have no website. "
+            + phrase("`progress` names the searches.", page="See Searches.")
+        )
+
+
+def _reason(left_out: LeftOut, how_far: str, cure: Callable[[str], str]) -> str:
+    text = counted(left_out.count, left_out.reason.singular, left_out.reason.plural)
+    if left_out.in_doubt and left_out.look_up:
+        text += f" ({left_out.in_doubt:,} {how_far} looked into: {cure(left_out.look_up)})"
+    return text
+
+
+def _unsearched(database: Database, ids: Ids, area: Area) -> list[Place]:
+    searches = overview.members(database, Group.SEARCHES, ids)
+    searched = {letters(search.place) for search in searches}
+    return [town for town in towns_in(area) if letters(str(town)) not in searched]

@@ -1,0 +1,44 @@
+"""Where a town's own businesses end in a list, and its neighbours' begin.
+
+The site lists the searched town's first. That is only observed, so `db/queue/town_edges.py`
+checks it.
+"""
+
+from msgspec import Struct
+
+from scrape_yp.db.records import Claim
+from scrape_yp.leads.company import Listing
+from scrape_yp.places import zips
+from scrape_yp.places.own_town import Location, belongs_to
+from scrape_yp.sources.yellowpages.page import Page
+
+PATIENCE = 30  # cards in a row from other towns. On real lists, half of this lost businesses
+
+
+class Reckoning(Struct, frozen=True):
+    own: int = 0  # on this page
+    from_elsewhere: int = 0  # in a row. Once it reaches `PATIENCE`, it stays there
+    own_past_the_edge: tuple[Listing, ...] = ()
+
+
+def is_misplaced(claim: Claim, page: Page) -> bool:
+    """Whether the site took the search for another town's."""
+    return bool(page.place) and zips.letters(page.place or "") != zips.letters(claim.place)
+
+
+def reckon(claim: Claim, page: Page) -> Reckoning:
+    """In another town's list, this one's businesses may be anywhere, so that has no edge."""
+    if not claim.edge or is_misplaced(claim, page):
+        return Reckoning()
+    own, run, late = 0, claim.from_elsewhere, []
+    for listing in page.listings:
+        location = Location(listing.company.city, listing.company.state, listing.company.zip)
+        if not location.is_known:
+            continue  # it could be anywhere
+        if not belongs_to(location, claim.place):
+            run = min(run + 1, PATIENCE)
+        elif run < PATIENCE:
+            own, run = own + 1, 0
+        else:
+            late.append(listing)
+    return Reckoning(own, run, tuple(late))
