@@ -6,7 +6,8 @@ from tests.lists.conftest import edited
 from tests.release.conftest import only
 from tests.release.test_used_database import assert_keeps, everyone, pages_read
 from tests.websites.conftest import Listed, moved, server, web  # noqa: F401
-from tests.websites.test_ownership import BIRCH, OURS, THEIRS, page_of
+from tests.websites.test_ownership import BIRCH, OURS, THEIRS
+from tests.websites.test_ownership_in_crawls import page_of
 
 
 @only("685ce19")
