@@ -238,6 +238,41 @@ class Excluded(_Table):
         primary_key = CompositeKey("digest", "key")
 
 
+class OptOut(_Table):
+    """See `db/lists/opt_outs.py`."""
+
+    key = TextField()
+    contact = TextField()  # which is one of its own keys
+    list_name = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("key", "contact", "list_name")
+
+
+class Delivery(_Table):
+    id = BigAutoField()
+    job_id = BigIntegerField()
+    number = IntegerField()  # within the job, from 1
+    file = TextField()  # JSON: the whole path
+    checksum = TextField()  # by which the file is known, if a kill comes before `written_at`
+    columns = TextField(null=True)
+    crm = TextField(null=True)
+    leads = IntegerField()
+    written_at = DoubleField(null=True)
+
+    class Meta:
+        table_name = "deliveries"
+
+
+class Delivered(_Table):
+    delivery_id = BigIntegerField()
+    ypid = TextField()
+
+    class Meta:
+        table_name = "delivered"
+        primary_key = CompositeKey("delivery_id", "ypid")
+
+
 class DoubtedRemoval(_Table):
     """This and the next belong to `db/businesses/removed_values.py`."""
 

@@ -3,6 +3,7 @@
 import re
 import time
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from scrape_yp.errors import InputError
@@ -39,6 +40,15 @@ def plain_words(text: str) -> list[str]:
 
 def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def listed(
+    names: Sequence[str], most: int | None = None, gap: str = ", ", joint: str = "and"
+) -> str:
+    """Such as "a, b and c" or, with more than `most` of them, "a, b and 7 more"."""
+    if most and len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return f" {joint} ".join(filter(None, [gap.join(names[:-1]), *names[-1:]]))
 
 
 def duration(seconds: float) -> str:

@@ -35,7 +35,7 @@ def settle(database: Database, listings: Sequence[Listing]) -> tuple[Sequence[Li
     if not guests:
         return listings, []
     domains = [guest.domain for guest in guests.values()]
-    shared = set(database.column(_KNOWN, domains=domains))
+    shared = among_known(database, domains)
     evicted: list[str] = []
     for ypid, guest in guests.items():
         if guest.domain in shared:
@@ -49,6 +49,10 @@ def settle(database: Database, listings: Sequence[Listing]) -> tuple[Sequence[Li
         replace(seen, company=_evicted(seen.company)) if seen.company.domain in shared else seen
         for seen in listings
     ], evicted
+
+
+def among_known(database: Database, domains: Sequence[str]) -> set[str]:
+    return set(database.column(_KNOWN, domains=list(domains)))
 
 
 def _learn(database: Database, domain: str) -> list[str]:

@@ -48,6 +48,13 @@ class Database(ABC):
         """
 
     @abstractmethod
+    def delivering(self) -> AbstractContextManager[None]:
+        """Waits until no other process is making a delivery, and keeps them out. Blocks no writer.
+
+        A kill frees the lock.
+        """
+
+    @abstractmethod
     def snapshot(self) -> AbstractContextManager[None]:
         """Several reads that see one moment. Blocks no writer."""
 

@@ -22,7 +22,7 @@ def among(column: ColumnBase, name: str) -> ColumnBase:
     return _among(column, Parameter(name))
 
 
-def one_of(column: ColumnBase, values: Sequence[str]) -> ColumnBase:
+def one_of(column: ColumnBase, values: Sequence[str] | Sequence[int]) -> ColumnBase:
     """As `among`, for a list that is known when the query is built."""
     constant = Value(list(values), converter=False, unpack=False)
     return _among(column, constant)

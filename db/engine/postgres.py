@@ -15,6 +15,7 @@ from scrape_yp.db.engine.statement import Statement
 from scrape_yp.errors import DatabaseAway, StorageError
 
 _WRITE_LOCK = 0x7363_7261_7065_7970  # "scrapeyp", as the key of an advisory lock
+_DELIVERY_LOCK = _WRITE_LOCK + 1
 _FETCH = 2000
 # So that a link that goes dead is noticed in seconds, and not after TCP's quarter of an hour.
 _LINK = {
@@ -73,6 +74,15 @@ class Postgres(Database):
         with self._transaction(f"BEGIN ISOLATION LEVEL READ COMMITTED; {self._limits}{turn}"):
             self._check_encoding()
             yield
+
+    @contextmanager
+    def delivering(self) -> Iterator[None]:
+        self._run(f"SELECT pg_advisory_lock({_DELIVERY_LOCK})")
+        try:
+            yield
+        finally:
+            with suppress(DatabaseAway):  # which has freed it
+                self._run("SELECT pg_advisory_unlock_all()")
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -106,6 +106,12 @@ class Sqlite(Database):
                     self._checkpoint()
 
     @contextmanager
+    def delivering(self) -> Iterator[None]:
+        lock = FileLock(Path(f"{self._files.main}.deliveries.lock"), None)
+        with closing(lock), lock.held():
+            yield
+
+    @contextmanager
     def snapshot(self) -> Iterator[None]:
         self._check_files()
         with self._transaction("BEGIN"):

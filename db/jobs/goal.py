@@ -11,7 +11,7 @@ from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.jobs import jobs, runs
 from scrape_yp.db.lists import exclusions
-from scrape_yp.db.lists.choice import choose
+from scrape_yp.db.lists.choice import Choice, choose
 from scrape_yp.db.models import CompanyRow, Target
 from scrape_yp.db.queue import counters, job_targets
 from scrape_yp.db.queue.claim_order import Line
@@ -40,7 +40,7 @@ class Goal:
         self._filters = replace(filters, exclude=tuple(lists))
         job = self._job = filters.job.id if filters.job else None
         self._searches = None if job is None else jobs.search_ids(queue.database, job)
-        self._counted_at, self._leads = -1, list[int]()
+        self._counted_at, self._leads = -1, Choice()
 
         order = queue.order
         unfinished = order.ours.where(Target.status.in_(UNFINISHED))
@@ -58,11 +58,12 @@ class Goal:
         """The target of the next request, or None if it is better to wait."""
         database, queue, limit = self._database, self._queue, self._filters.limit or 0
         visits = database.value(self._visits)  # before the count, which may overtake it
-        leads = self._count()
+        chosen = self._count()
+        leads = list(chosen.ids)
         if len(leads) == limit:
-            if not database.rows(self._follow_ups, leads=leads):
+            if not database.rows(self._follow_ups, leads=chosen.listing_ids):
                 raise GoalReached
-            return queue.claim_from(self._their_pages, leads=leads)
+            return queue.claim_from(self._their_pages, leads=chosen.listing_ids)
         # A business's own page gives one lead at most. So a list that, with the websites on it,
         # gives one or more is the better buy.
         lists = database.value(self._lists_read, job=self._job) or 0
@@ -72,12 +73,11 @@ class Goal:
         first, then = (self._lists, self._pages)[:: 1 if for_free >= lists else -1]
         return queue.claim_from(first) or queue.claim_from(then)
 
-    def _count(self) -> list[int]:
-        """The ids of the businesses that pass."""
+    def _count(self) -> Choice:
         database = self._database
         if (saved := counters.work_saved(database)) != self._counted_at:
-            leads = list(choose(database, self._searches, self._filters).ids)
-            if len(leads) != len(self._leads):
-                runs.note_reached(database, self._run_id, len(leads))
+            leads = choose(database, self._searches, self._filters)
+            if len(leads.ids) != len(self._leads.ids):
+                runs.note_reached(database, self._run_id, len(leads.ids))
             self._counted_at, self._leads = saved, leads
         return self._leads

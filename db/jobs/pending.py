@@ -11,8 +11,9 @@ from peewee import Case, fn
 from scrape_yp.db.engine.connection import Database, Row
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement
-from scrape_yp.db.lists import conditions
+from scrape_yp.db.lists import conditions, opt_outs
 from scrape_yp.db.lists.filtering import CHECKED_COLUMNS, CheckedRow, FilterCheck
+from scrape_yp.db.lists.listings import Listings
 from scrape_yp.db.models import CompanyRow, Website
 from scrape_yp.db.records import FollowUp
 from scrape_yp.leads.filters import Filter
@@ -95,6 +96,12 @@ def _query(lookup: FollowUp | None, filters: Filter) -> Any:
 
 
 def _passing(database: Database, check: FilterCheck, rows: Sequence[Row]) -> list[Pending]:
-    checked = [CheckedRow._make(row[3:]) for row in rows]
-    marker = check.marker(database, checked)
-    return [Pending._make(row[:3]) for row, it in zip(rows, checked, strict=True) if not marker(it)]
+    if not (checked := [CheckedRow._make(row[3:]) for row in rows]):
+        return []
+    tests = [test for _, test in check.tests(database, checked)]
+    opted_out = opt_outs.among_listings(Listings.with_ids(database, [each.id for each in checked]))
+    return [
+        Pending._make(row[:3])
+        for row, it in zip(rows, checked, strict=True)
+        if it.id not in opted_out and not any(test(it) for test in tests)
+    ]

@@ -1,34 +1,44 @@
-"""Which businesses make a list, and what became of each of the others."""
+"""Which businesses make a list, and what became of each of the others.
+
+Every list is chosen here, whichever command or page asks for it, so none can forget the opt-outs.
+"""
 
 from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
 from operator import and_, or_
 from typing import Any
 
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.engine.dialect import among
-from scrape_yp.db.engine.statement import Statement
-from scrape_yp.db.lists import merges
-from scrape_yp.db.lists.conditions import IN_SEARCHES, Condition, Judge, Reason
-from scrape_yp.db.lists.filtering import CHECKED_COLUMNS, CheckedRow, FilterCheck
+from scrape_yp.db.engine.dialect import among, one_of
+from scrape_yp.db.lists import delivered, merges, opt_outs, ordering
+from scrape_yp.db.lists.conditions import Condition, Judge, Reason
+from scrape_yp.db.lists.filtering import CHECKED_COLUMNS, CheckedRow, FilterCheck, Test
+from scrape_yp.db.lists.listings import Listings
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.lead import website_rank
+from scrape_yp.places.areas import Point
 
 _Marked = tuple[int, CheckedRow]
 
+OPTED_OUT = Reason.having("opted out")
+DELIVERED = Reason("was delivered earlier", "were delivered earlier")
 _BEYOND = Reason.being("beyond the limit")
 _MERGED = Reason("is merged into another row", "are merged into other rows")
 _NAMES = {"phone": "a phone", "domain": "a domain", "email": "an e-mail address"}
 
 
+def _no_ids() -> "array[int]":
+    return array("q")
+
+
 @dataclass(slots=True)
 class LeftOut:
     reason: Reason
-    count: int = 0
+    ids: "array[int]" = field(default_factory=_no_ids)  # of listings
     in_doubt: int = 0  # of those, how many might pass after a crawl with `look_up`
     look_up: str | None = None
 
@@ -37,144 +47,165 @@ class LeftOut:
 class Choice:
     """Counts are of listings, so that the rows and all that are left out add up to `total`."""
 
-    ids: "array[int]" = field(default_factory=lambda: array("q"))  # a row each, oldest first
+    ids: "array[int]" = field(default_factory=_no_ids)  # a row each, in the list's order
     listings: dict[int, list[int]] = field(default_factory=dict)  # of the rows that have several
     left_out: list[LeftOut] = field(default_factory=list)
-    gone: int = 0  # of the rows
+    gone: set[int] = field(default_factory=set)  # of the rows
+    centre: Point | None = None  # from which `miles` is measured
 
     @property
     def total(self) -> int:
-        return len(self.ids) + sum(each.count for each in self.left_out)
+        return len(self.ids) + sum(len(each.ids) for each in self.left_out)
 
-    def cut_to(self, limit: int) -> "Choice":
-        """For a list that was put in another order first."""
-        beyond = [LeftOut(_BEYOND, len(self.ids) - limit)] if len(self.ids) > limit else []
-        return replace(self, ids=self.ids[:limit], left_out=[*self.left_out, *beyond], gone=0)
+    @property
+    def listing_ids(self) -> list[int]:
+        return [each for id_ in self.ids for each in self.listings.get(id_, (id_,))]
+
+    def sorted(self, database: Database, order: str | None) -> "Choice":
+        if order is None:
+            return self
+        ids = ordering.in_order(database, self.ids, self.listings, order, self.centre)
+        return replace(self, ids=ids)
+
+    def count_of(self, reason: Reason) -> int:
+        return sum(len(each.ids) for each in self.left_out if each.reason == reason)
 
 
 def choose(
     database: Database, search_ids: Sequence[int] | None, filters: Filter, *within: Any
 ) -> Choice:
     """Among the businesses that these searches, or any, found, and that meet any `within`."""
-    check, scope = FilterCheck(filters), _Scope(database, search_ids, within)
-    is_simple = not (filters.compares_businesses or filters.exclude or filters.no_chains)
-    choice, failures = _by_sql_alone(scope, check) if is_simple else _in_full(scope, check, filters)
+    filters.check_order()
+    listings = Listings(database, search_ids, *within)
+    sent = delivered.among_listings(listings, filters.job) if filters.undelivered else set()
+    withheld = {OPTED_OUT: opt_outs.among_listings(listings), DELIVERED: sent}
+    first = [
+        Condition(reason, ~one_of(CompanyRow.id, sorted(ids)), Judge.ALL)
+        for reason, ids in withheld.items()
+        if ids
+    ]
+    check, choice = FilterCheck(filters, first), Choice(centre=filters.centre)
+    if filters.merge or filters.unique_by or filters.exclude or filters.no_chains:
+        failures = _in_full(listings, check, filters, sent, choice)
+    else:
+        failures = _by_sql_alone(listings, check, choice)
+    choice = choice.sorted(database, filters.sort)
+    limit = filters.limit or len(choice.ids)
+    choice.ids, cut = choice.ids[:limit], choice.ids[limit:]
+    choice.gone.difference_update(cut)
+    beyond = array("q", (each for id_ in cut for each in choice.listings.pop(id_, (id_,))))
+    merged = array("q", (id_ for several in choice.listings.values() for id_ in several[1:]))
+    left_out = [*_by_reason(check, failures), LeftOut(_MERGED, merged), *choice.left_out]
+    choice.left_out = [each for each in (*left_out, LeftOut(_BEYOND, beyond)) if each.ids]
+    return choice.sorted(database, filters.final_sort)
+
+
+def without_opted_out(database: Database, choice: Choice) -> Choice:
+    """For a list that was chosen a while ago."""
+    barred = opt_outs.among_listings(Listings.with_ids(database, choice.listing_ids))
+    kept = (id_ for id_ in choice.ids if barred.isdisjoint(choice.listings.get(id_, (id_,))))
+    return replace(choice, ids=array("q", kept)) if barred else choice
+
+
+def _by_reason(check: FilterCheck, failures: dict[int, "array[int]"]) -> list[LeftOut]:
+    """Each listing counts under the first condition that it fails."""
     left_out = [
         LeftOut(c.reason, look_up=c.doubt.look_up if c.doubt else None) for c in check.conditions
     ]
-    for marks, count in failures.items():
+    for marks, ids in failures.items():
         first = (marks & -marks).bit_length() - 1
-        left_out[first].count += count
-        left_out[first].in_doubt += count * (marks >> (len(left_out) + first) & 1)
-    choice.left_out = [each for each in (*left_out, *choice.left_out) if each.count]
-    return choice
+        left_out[first].ids += ids
+        left_out[first].in_doubt += len(ids) * (marks >> (len(left_out) + first) & 1)
+    return left_out
 
 
-class _Scope:
-    def __init__(
-        self, database: Database, search_ids: Sequence[int] | None, within: Sequence[Any]
-    ) -> None:
-        self.database = database
-        self._ids = list(search_ids or ())
-        self._where = [*within, *([] if search_ids is None else [IN_SEARCHES])]
-
-    def stream(self, query: Any, **values: object) -> Iterator[Any]:
-        statement = Statement(query.where(*self._where) if self._where else query)
-        return self.database.stream(statement, ids=self._ids, **values)
-
-    def repeated(self, name: str) -> set[str]:
-        return {value for (value,) in self.stream(merges.repeated(getattr(CompanyRow, name)))}
-
-
-def _by_sql_alone(scope: _Scope, check: FilterCheck) -> tuple[Choice, Counter[int]]:
-    """Also returns how many of those that failed have each set of marks."""
-    choice, failures, failing = Choice(), Counter[int](), check.failing
+def _by_sql_alone(
+    listings: Listings, check: FilterCheck, choice: Choice
+) -> dict[int, "array[int]"]:
+    """Fills `choice`. Returns, for each set of marks, the listings that failed with it."""
+    failures, failing = defaultdict[int, "array[int]"](_no_ids), check.failing
     query = CompanyRow.select(check.marks_in_sql, CompanyRow.id, CompanyRow.gone_at)
-    for marks, id_, gone_at in scope.stream(query.order_by(CompanyRow.id)):
-        if marks & failing:
-            failures[marks] += 1
-        else:
-            choice.ids.append(id_)
-            choice.gone += gone_at is not None
-    return choice, failures
+    for marks, id_, gone_at in listings.stream(query.order_by(CompanyRow.id)):
+        (failures[marks] if marks & failing else choice.ids).append(id_)
+        if gone_at is not None and not marks & failing:
+            choice.gone.add(id_)
+    return failures
 
 
-def _in_full(scope: _Scope, check: FilterCheck, filters: Filter) -> tuple[Choice, Counter[int]]:
+def _in_full(
+    listings: Listings, check: FilterCheck, filters: Filter, sent: set[int], choice: Choice
+) -> dict[int, "array[int]"]:
     """The same, at several times the cost."""
-    choice, failures, failing = Choice(), Counter[int](), check.failing
-    unique = {name: scope.repeated(name) for name in filters.unique_by or ()}
+    failures, failing = defaultdict[int, "array[int]"](_no_ids), check.failing
+    unique, taken = dict[str, set[str]](), set[tuple[str, str]]()
+    for name in filters.unique_by or ():
+        column = getattr(CompanyRow, name)
+        unique[name] = {value for (value,) in listings.stream(merges.repeated(column))}
+        # A row that was delivered is an earlier row, whatever its age.
+        query = CompanyRow.select(column).where(among(CompanyRow.id, "sent"))
+        taken |= {(name, value) for (value,) in listings.stream(query, sent=list(sent))}
     repeats = {
         name: LeftOut(Reason.having(f"{_NAMES[name]} that an earlier row has")) for name in unique
     }
-    merged, beyond = LeftOut(_MERGED), LeftOut(_BEYOND)
-    taken: set[tuple[str, str]] = set()
-    for marks, listings in _businesses(scope, check, filters):
+    for marks, rows in _businesses(listings, check, filters):
+        ids = [row.id for row in rows]
         if marks & failing:
-            failures[marks] += len(listings)
+            failures[marks].extend(ids)
             continue
-        values = [(n, v) for n in unique for g in listings if (v := getattr(g, n)) in unique[n]]
+        values = [(n, v) for n in unique for row in rows if (v := getattr(row, n)) in unique[n]]
         if values and (known := [name for name, value in values if (name, value) in taken]):
-            repeats[known[0]].count += len(listings)
+            repeats[known[0]].ids.extend(ids)
             continue
         taken.update(values)
-        if len(choice.ids) == filters.limit:
-            beyond.count += len(listings)
-            continue
-        choice.ids.append(listings[0].id)
-        choice.gone += listings[0].gone_at is not None and all(each.gone_at for each in listings)
-        if len(listings) > 1:
-            choice.listings[listings[0].id] = [row.id for row in listings]
-            merged.count += len(listings) - 1
-    choice.left_out = [merged, *repeats.values(), beyond]
-    return choice, failures
+        choice.ids.append(ids[0])
+        if rows[0].gone_at is not None and all(row.gone_at for row in rows):
+            choice.gone.add(ids[0])
+        if len(ids) > 1:
+            choice.listings[ids[0]] = ids
+    choice.left_out = list(repeats.values())
+    return failures
 
 
 def _businesses(
-    scope: _Scope, check: FilterCheck, filters: Filter
+    listings: Listings, check: FilterCheck, filters: Filter
 ) -> Iterator[tuple[int, list[CheckedRow]]]:
     """The marks and the listings of each, by the age of its oldest."""
-    marker = check.marker(scope.database, None)
-    of_twins = _marks_of_excluded_twins(scope, filters) if filters.merge and filters.exclude else {}
+    tests = check.tests(listings.database, None)
+    if filters.merge:  # then a listing of the same business is excluded too
+        for number, (bit, test) in enumerate(tests[: len(filters.exclude)]):
+            ids = merges.with_twins(listings, partial(_ids_that_meet, test))
+            tests[number] = bit, partial(_has_an_id_in, ids)
     query = CompanyRow.select(check.marks_in_sql, *CHECKED_COLUMNS).order_by(CompanyRow.id)
 
     def marked(rows: Iterator[Any]) -> Iterator[_Marked]:
         for values in rows:
             row = CheckedRow._make(values[1:])
-            yield values[0] | marker(row) | of_twins.get(row.id, 0), row
+            yield values[0] | sum([bit for bit, test in tests if test(row)]), row
 
-    several = {ids[0]: ids for ids in merges.groups(scope.stream)} if filters.merge else {}
+    several = {ids[0]: ids for ids in merges.groups(listings)} if filters.merge else {}
     later = [id_ for ids in several.values() for id_ in ids[1:]]
-    rows = scope.stream(query.where(among(CompanyRow.id, "later")), later=later)
+    rows = listings.stream(query.where(among(CompanyRow.id, "later")), later=later)
     waiting = {row.id: (marks, row) for marks, row in marked(rows)}
-    for marks, row in marked(scope.stream(query)):
+    for marks, row in marked(listings.stream(query)):
         if row.id in several:
-            listings = [(marks, row), *(waiting[id_] for id_ in several[row.id][1:])]
-            yield _marks_of(listings, check.conditions), [each for _, each in listings]
+            group = [(marks, row), *(waiting[id_] for id_ in several[row.id][1:])]
+            yield _marks_of(group, check.conditions), [each for _, each in group]
         elif row.id not in waiting:
             yield marks, [row]
 
 
-def _marks_of_excluded_twins(scope: _Scope, filters: Filter) -> dict[int, int]:
-    """For each listing that directly matches an excluded one, the marks of that exclusion.
-
-    The excluded one may be anywhere in the database: gone, or found only by other searches.
-    """
-    database, ids = scope.database, merges.sharing_a_contact(scope.database, scope.stream)
-    exclusions_of = FilterCheck(replace(filters, no_chains=False)).marker(database, None)
-    query = CompanyRow.select(*CHECKED_COLUMNS).where(among(CompanyRow.id, "ids"))
-    by_marks = defaultdict(list)
-    for row in map(CheckedRow._make, database.stream(Statement(query), ids=ids)):
-        by_marks[exclusions_of(row)].append(row.id)
-    others, found = by_marks.pop(0, []), defaultdict[int, int](int)
-    for marks, excluded in by_marks.items():
-        for id_ in merges.matching_any(database, others, excluded):
-            found[id_] |= marks
-    return found
+def _ids_that_meet(test: Test, listings: Listings) -> set[int]:
+    rows = map(CheckedRow._make, listings.stream(CompanyRow.select(*CHECKED_COLUMNS)))
+    return {row.id for row in rows if test(row)}
 
 
-def _marks_of(listings: Sequence[_Marked], conditions: Sequence[Condition]) -> int:
-    each = [marks for marks, _ in listings]
-    shown, _ = min(listings, key=lambda m: website_rank(m[1].website_kind, m[1].website_status))
+def _has_an_id_in(ids: set[int], row: CheckedRow) -> bool:
+    return row.id in ids
+
+
+def _marks_of(group: Sequence[_Marked], conditions: Sequence[Condition]) -> int:
+    each = [marks for marks, _ in group]
+    shown, _ = min(group, key=lambda m: website_rank(m[1].website_kind, m[1].website_status))
     fails = {Judge.ANY: reduce(and_, each), Judge.ALL: reduce(or_, each), Judge.WEBSITE: shown}
     # A follow-up goes only to a listing that passes by itself all that its card can answer.
     of_cards = sum(1 << n for n, condition in enumerate(conditions) if not condition.doubt)

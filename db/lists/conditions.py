@@ -74,7 +74,7 @@ def of_cards(filters: Filter) -> Iterator[Condition]:
         yield Condition(Reason.being(f"not {area.name}"), in_area.is_in(area))
     if area := filters.located_in:
         yield Condition(Reason.being(f"not {area.name}"), in_area.is_located_in(area))
-    if words := filters.words:
+    if words := filters.search:
         yield Condition(Reason.having(f'no "{words}"'), text_search.all_of(words))
     if filters.also:
         yield from of_cards(filters.also)
@@ -102,6 +102,8 @@ def of_cards(filters: Filter) -> Iterator[Condition]:
         yield Condition(Reason.having("not been seen in this refresh"), row.last_seen >= since)
     if filters.has_phone:
         yield Condition(Reason.having("no phone"), _HAS_PHONE)
+    if filters.has_street:
+        yield Condition(Reason.having("no street address"), row.street.is_null(False))
     if years := filters.min_years:
         reason = f"not known to have {counted(years, 'year')} in business"
         yield Condition(Reason.being(reason), row.years_in_business >= years)

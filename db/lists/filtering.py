@@ -63,8 +63,14 @@ class CheckedRow(NamedTuple):
         if not self.phone and self.yp_url and (page := contact_keys.key_of(self.yp_url)):
             yield page
 
+    @property
+    def page_keys(self) -> list[str]:
+        """Of its own page on its domain, for where that domain is many businesses'."""
+        return list(contact_keys.of_business((), self.website, None))
+
 
 CHECKED_COLUMNS = columns(CompanyRow, CheckedRow)
+Test = Callable[[CheckedRow], bool]
 
 
 class FilterCheck:
@@ -73,9 +79,9 @@ class FilterCheck:
     Above those bits, as many again say whether that condition's doubt applies to it.
     """
 
-    def __init__(self, filters: Filter) -> None:
-        self._only = filters
-        cards = list(conditions.of_cards(filters))
+    def __init__(self, filters: Filter, first: Sequence[Condition] = ()) -> None:
+        self._filters = filters
+        cards = [*first, *conditions.of_cards(filters)]
         reasons = [Reason.being(f"in {each.name}") for each in filters.exclude]
         reasons += [Reason("is a chain", "are chains")] if filters.no_chains else []
         in_python = [Condition(reason, judge=Judge.ALL) for reason in reasons]
@@ -96,16 +102,18 @@ class FilterCheck:
         )
         return reduce(add, (*fails, *doubts), fn.ABS(0))
 
-    def marker(
-        self, database: Database, few: Sequence[CheckedRow] | None
-    ) -> Callable[[CheckedRow], int]:
-        """The marks that SQL cannot give: for any business, or more cheaply for these `few`."""
-        tests = [partial(_is_in, _keys(database, each, few)) for each in self._only.exclude]
-        if self._only.no_chains:
+    def tests(self, database: Database, few: Sequence[CheckedRow] | None) -> list[tuple[int, Test]]:
+        """For each mark that SQL cannot give, whether a business gets it. Exclusions come first.
+
+        They work for any business or, more cheaply, only for these `few`.
+        """
+        tests: list[Test] = [
+            partial(_is_in, _keys(database, x, few)) for x in self._filters.exclude
+        ]
+        if self._filters.no_chains:
             domains = None if few is None else [row.domain for row in few]
             tests.append(partial(_is_chain, widespread(database, domains)))
-        bits = [(1 << n, test) for n, test in enumerate(tests, self._first_in_python)]
-        return lambda row: sum([bit for bit, test in bits if test(row)])
+        return [(1 << n, test) for n, test in enumerate(tests, self._first_in_python)]
 
 
 def widespread(database: Database, domains: Sequence[str | None] | None) -> set[str]:

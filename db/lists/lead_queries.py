@@ -1,24 +1,24 @@
 """Reading businesses: for exports, and for browsing."""
 
 from array import array
-from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
+from msgspec.structs import replace
 from peewee import fn
 
 from scrape_yp.db.businesses import companies
 from scrape_yp.db.engine.connection import Database, Row
 from scrape_yp.db.engine.dialect import among, json_list
-from scrape_yp.db.engine.statement import Parameter, Statement, columns
+from scrape_yp.db.engine.statement import Statement, columns
 from scrape_yp.db.lists import filtering
 from scrape_yp.db.lists.choice import Choice, choose
+from scrape_yp.db.lists.conditions import Reason
 from scrape_yp.db.models import CompanyRow, Sighting, Target
 from scrape_yp.leads.chains import is_chain
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.leads.filters import Filter
-from scrape_yp.leads.lead import Lead, merged
+from scrape_yp.leads.lead import Lead, merged, miles_from
 
 _ALWAYS_THERE = ("ypid", "name", "claimed", "advertiser", "yp_url")
 _ROWS_A_LOOK = 10_000
@@ -35,17 +35,6 @@ _THESE = Statement(
         CompanyRow.gone_at, *columns(CompanyRow, Company),
     ).where(among(CompanyRow.id, "ids"))
 )  # fmt: skip
-_ID = Statement(CompanyRow.select(CompanyRow.id).where(CompanyRow.ypid == Parameter("ypid")))
-_NAME = fn.LOWER(CompanyRow.name)
-ORDERS: dict[str, list[Any]] = {
-    "newest": [],
-    "oldest": [],
-    "name": [_NAME],
-    "town": [CompanyRow.city.is_null(), CompanyRow.state, CompanyRow.city, _NAME],
-    "rating": [fn.COALESCE(CompanyRow.rating, 0).desc()],
-    "reviews": [fn.COALESCE(CompanyRow.review_count, 0).desc()],
-    "years": [fn.COALESCE(CompanyRow.years_in_business, 0).desc()],
-}
 
 
 def stream(database: Database, choice: Choice) -> Iterator[Lead]:
@@ -55,49 +44,38 @@ def stream(database: Database, choice: Choice) -> Iterator[Lead]:
         yield from _leads(database, choice, choice.ids[start : start + _ROWS_A_READ], widespread)
 
 
-def some(database: Database, choice: Choice, start: int, count: int) -> list[Lead]:
-    return list(_leads(database, choice, choice.ids[start : start + count], None))
+def few(database: Database, choice: Choice) -> list[Lead]:
+    """Quicker than `stream`, for a short list."""
+    return list(_leads(database, choice, choice.ids, None))
 
 
 def one(database: Database, ypid: str) -> Lead | None:
-    ids = database.column(_ID, ypid=ypid)
-    return next(_leads(database, Choice(), ids, None), None)
+    choice = choose(database, None, Filter(gone="too"), CompanyRow.ypid == ypid)
+    return next(iter(few(database, choice)), None)
 
 
-def count_with_no_zip(database: Database, choice: Choice) -> int:
-    return _count_lacking(database, choice, CompanyRow.zip)
+def left_out(database: Database, choice: Choice) -> Iterator[tuple[Reason, Lead]]:
+    """Each listing that has no row of its own, with the reason."""
+    for each in choice.left_out:
+        for lead in stream(database, Choice(array("q", sorted(each.ids)), centre=choice.centre)):
+            yield each.reason, lead
 
 
-def count_with_email(database: Database, choice: Choice) -> int:
-    return len(choice.ids) - _count_lacking(database, choice, CompanyRow.email)
+def count_with(database: Database, choice: Choice, field: str) -> int:
+    return len(choice.ids) - _count_lacking(database, choice, getattr(CompanyRow, field))
 
 
 def searches_that_found(database: Database, choice: Choice) -> list[int]:
     listed = CompanyRow.select(CompanyRow.ypid).where(among(CompanyRow.id, "ids"))
     query = Sighting.select(Sighting.target_id).distinct().where(Sighting.ypid.in_(listed))
-    return database.column(Statement(query), ids=_listings(choice))
+    return database.column(Statement(query), ids=choice.listing_ids)
 
 
 def _count_lacking(database: Database, choice: Choice, column: Any) -> int:
     """A merged row has a value if any of its listings does."""
     query = CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"), column.is_null())
-    lacking = set(database.column(Statement(query), ids=_listings(choice)))
+    lacking = set(database.column(Statement(query), ids=choice.listing_ids))
     return sum(lacking.issuperset(choice.listings.get(id_, [id_])) for id_ in choice.ids)
-
-
-def _listings(choice: Choice) -> list[int]:
-    return [*choice.ids, *(id_ for several in choice.listings.values() for id_ in several[1:])]
-
-
-def in_order(database: Database, choice: Choice, order: str) -> Choice:
-    """`order` is one of `ORDERS`."""
-    if not ORDERS[order]:
-        return replace(choice, ids=choice.ids[:: -1 if order == "newest" else 1])
-    query = CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"))
-    rows = database.stream(
-        Statement(query.order_by(*ORDERS[order], CompanyRow.id)), ids=list(choice.ids)
-    )
-    return replace(choice, ids=array("q", (id_ for (id_,) in rows)))
 
 
 def browse(
@@ -112,7 +90,7 @@ def browse(
     floor = 0 if filters.compares_businesses else before - _ROWS_A_LOOK
     window = [] if filters.compares_businesses else [CompanyRow.id.between(floor, before - 1)]
     choice = choose(database, None, filters, *window)
-    ids = choice.ids[: bisect_left(choice.ids, before)][::-1]
+    ids = sorted((id_ for id_ in choice.ids if id_ < before), reverse=True)
     resume = ids[limit - 1] if len(ids) > limit else floor if floor > 1 else None
     return list(_leads(database, choice, ids[:limit], None)), resume
 
@@ -139,7 +117,10 @@ def _leads(
     leads = {row[0]: _lead(row, company, widespread) for row, company in found}
     for id_ in ids:
         several = choice.listings.get(id_)
-        yield merged([leads[each] for each in several]) if several else leads[id_]
+        lead = merged([leads[each] for each in several]) if several else leads[id_]
+        yield (
+            replace(lead, miles=miles_from(choice.centre, lead.company)) if choice.centre else lead
+        )
 
 
 def _lead(row: Row, company: Company, widespread: Container[str]) -> Lead:

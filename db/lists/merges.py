@@ -1,4 +1,7 @@
-"""Stored listings that are of one business. Only those that share a phone or a domain can be."""
+"""Stored listings that are of one business.
+
+Only those that share a phone, a domain, or the start of a name and a street address can be.
+"""
 
 import itertools
 from collections.abc import Callable, Collection, Iterator
@@ -11,13 +14,18 @@ from peewee import SQL, fn
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Statement
+from scrape_yp.db.lists.listings import Listings
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.leads.grouping import Businesses
 from scrape_yp.leads.matching import Candidate, Index
 
-Stream = Callable[..., Iterator[Any]]  # runs a query on the listings of one list
-
-_CONTACTS = (CompanyRow.phone, CompanyRow.domain)
+# The numbers are written out, as in the index.
+_PREMISES = (
+    fn.SUBSTR(CompanyRow.zip, SQL("1, 5"))
+    .concat(fn.SUBSTR(CompanyRow.street, SQL("1, 3")))
+    .concat(fn.LOWER(fn.SUBSTR(CompanyRow.name, SQL("1, 3"))))
+)
+_SHARED = (CompanyRow.phone, CompanyRow.domain, _PREMISES)
 _CANDIDATES = CompanyRow.select(*(getattr(CompanyRow, each.name) for each in fields(Candidate)))
 
 
@@ -27,41 +35,49 @@ def repeated(column: Any) -> Any:
     return query.having(fn.COUNT(SQL("*")) > 1)
 
 
-def groups(stream: Stream) -> Iterator[list[int]]:
+def groups(listings: Listings) -> Iterator[list[int]]:
     """The ids of each business that has several listings."""
     businesses = Businesses()
-    for column in _CONTACTS:
-        shared = [value for (value,) in stream(repeated(column))]
+    for column in _SHARED:
+        shared = [value for (value,) in listings.stream(repeated(column))]
         query = _CANDIDATES.select_extend(column).where(among(column, "shared")).order_by(column)
-        for _, rows in itertools.groupby(stream(query, shared=shared), itemgetter(-1)):
+        for _, rows in itertools.groupby(listings.stream(query, shared=shared), itemgetter(-1)):
             businesses.compare([Candidate(*row[:-1]) for row in rows])
     return businesses.with_several_listings()
 
 
-def sharing_a_contact(database: Database, stream: Stream) -> list[int]:
-    """The ids of all stored listings that share a phone or a domain with one of the list's."""
+def with_twins(listings: Listings, marked: Callable[[Listings], set[int]]) -> set[int]:
+    """The ids of those that are `marked`, or that directly match a stored listing that is.
+
+    That one may be anywhere in the database: gone, or found only by other searches. Groups are no
+    guide here, since they shift as listings arrive. The result may hold ids of other listings too.
+    """
+    database, found = listings.database, marked(listings)
+    near = _possible_twins(listings)
+    if near and not listings.is_everything:
+        found |= marked(Listings.with_ids(database, sorted(near)))
+    return found | _matching_any(database, near - found, near & found)
+
+
+def _possible_twins(listings: Listings) -> set[int]:
+    """The ids of these and of all other stored listings, where the two share one of `_SHARED`."""
     ids: set[int] = set()
-    for column in _CONTACTS:
-        ours = [value for (value,) in stream(CompanyRow.select(column).distinct()) if value]
-        query = repeated(column).where(among(column, "ours"))
-        query = CompanyRow.select(CompanyRow.id).where(column.in_(query))
-        ids.update(id_ for (id_,) in database.stream(Statement(query), ours=ours))
-    return sorted(ids)
+    for column in _SHARED:
+        shared, ours = repeated(column), []
+        if not listings.is_everything:
+            values = listings.stream(CompanyRow.select(column).distinct())
+            shared, ours = shared.where(among(column, "ours")), [v for (v,) in values if v]
+        query = CompanyRow.select(CompanyRow.id).where(column.in_(shared))
+        ids.update(id_ for (id_,) in listings.database.stream(Statement(query), ours=ours))
+    return ids
 
 
-def matching_any(database: Database, ids: Collection[int], others: Collection[int]) -> set[int]:
-    """Those of `ids` that directly match one of `others`, whatever groups either is merged into."""
-    if not others:
+def _matching_any(database: Database, ids: Collection[int], others: Collection[int]) -> set[int]:
+    if not (ids and others):
         return set()
-    these = Statement(_CANDIDATES.where(among(CompanyRow.id, "ids")))
-    theirs = list(itertools.starmap(Candidate, database.stream(these, ids=list(others))))
-    phones, domains = {each.phone for each in theirs}, {each.domain for each in theirs}
-    near = among(CompanyRow.phone, "phones") | among(CompanyRow.domain, "domains")
-    rows = database.stream(
-        Statement(_CANDIDATES.where(among(CompanyRow.id, "ids"), near)),
-        ids=list(ids),
-        phones=list(filter(None, phones)),
-        domains=list(filter(None, domains)),
-    )
-    index = Index(theirs)
-    return {each.id for each in itertools.starmap(Candidate, rows) if index.matches(each)}
+    these = Statement(_CANDIDATES.select_extend(*_SHARED).where(among(CompanyRow.id, "ids")))
+    count, theirs = len(_SHARED), database.rows(these, ids=list(others))
+    index = Index(Candidate(*row[:-count]) for row in theirs)
+    shared = {value for row in theirs for value in row[-count:] if value}
+    rows = (r for r in database.stream(these, ids=list(ids)) if not shared.isdisjoint(r[-count:]))
+    return {row[0] for row in rows if index.matches(Candidate(*row[:-count]))}

@@ -37,6 +37,7 @@ class Output:
     files: Sequence[str] = ()
     columns: str | None = None
     crm: str | None = None
+    left_out: str | None = None  # a further file, for the businesses that those leave out
 
     @property
     def has_layout(self) -> bool:
@@ -51,6 +52,7 @@ class Restart:
     recipe: Recipe
     is_a_rerun: bool = False
     older_than: float | None = None
+    deliver: str | None = None  # a file
 
 
 def crawl(
@@ -81,10 +83,11 @@ def crawl(
         recipe = Recipe(
             choices=workspace.choices, outputs=tuple(output.files), filters=filters,
             columns=output.columns, crm=output.crm, is_only=bool(only_named or name),
-            is_demo=is_demo,
+            is_demo=is_demo, left_out=output.left_out,
         )  # fmt: skip
         run = Run(workspace, recipe, notifier, watch)
         with workspace.open(create=bool(plan.searches)) as database:
+            run.files.check(database, None)
             given = Definition(filters=filters, columns=output.columns, crm=output.crm)
             added = enqueue.enqueue(database, plan, given, name)
             if not is_demo:
@@ -115,6 +118,8 @@ def to_resume(
         recipe = structs.replace(
             earlier,
             outputs=tuple(output.files or stored),
+            left_out=output.left_out
+            or (earlier.left_out and _from_folder(workspace, earlier.left_out)),
             filters=with_lists_read(filters.over(kept)),
             columns=output.columns if output.has_layout else earlier.columns,
             crm=output.crm if output.has_layout else earlier.crm,
@@ -134,23 +139,30 @@ def to_resume(
 
 
 def to_rerun(
-    workspace: Workspace, name: str, older_than: str | None, files: Sequence[str]
+    workspace: Workspace,
+    name: str,
+    older_than: str | None,
+    files: Sequence[str],
+    deliver: str | None = None,
 ) -> Restart:
     """It writes only these `files`, since those of an earlier reading may have been sent."""
     age = None if older_than is None else age_of(older_than)
     with Notifier(workspace.settings.notify, workspace.warn), workspace.open() as database:
         job, earlier, _ = _last_run(workspace, database, name)
         filters = with_lists_read(earlier.filters.as_of(database.now()))
-    recipe = structs.replace(earlier, outputs=tuple(files), filters=filters, is_only=True)
-    return Restart(job, recipe, is_a_rerun=True, older_than=age)
+    recipe = structs.replace(
+        earlier, outputs=tuple(files), left_out=None, filters=filters, is_only=True
+    )
+    return Restart(job, recipe, is_a_rerun=True, older_than=age, deliver=deliver)
 
 
 def restart(workspace: Workspace, again: Restart, watch: Watch) -> CrawlResult:
     job, recipe = again.job, again.recipe
     workspace = replace(workspace, choices=recipe.choices)
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
-        run = Run(workspace, recipe, notifier, watch)
+        run = Run(workspace, recipe, notifier, watch, again.deliver)
         with workspace.open() as database:
+            run.files.check(database, job)
             if not recipe.is_demo:  # whose site has a new port each time
                 _warn_of_changes(workspace, database)
             if job:

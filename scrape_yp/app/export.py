@@ -5,20 +5,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from scrape_yp.app import jobs
+from scrape_yp.app import cover, jobs
 from scrape_yp.app.workspace import Workspace, untracked
 from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import deliveries
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import lead_queries
-from scrape_yp.db.lists.choice import Choice, choose
+from scrape_yp.db.lists.choice import OPTED_OUT, Choice, choose
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.overview import Group, Ids
 from scrape_yp.errors import InputError
-from scrape_yp.export import rows
-from scrape_yp.export.destination import Destination, Exported
+from scrape_yp.export import layouts, rows
+from scrape_yp.export.destination import About, Destination, Exported
 from scrape_yp.export.layouts import Layout
+from scrape_yp.leads import orders
+from scrape_yp.leads.company import Company
 from scrape_yp.leads.contact_lists import ContactList
 from scrape_yp.leads.filters import Filter
+from scrape_yp.leads.lead import Lead
+from scrape_yp.option_names import option
 from scrape_yp.report import left_out_lines
 from scrape_yp.sheets import exclusion_file
 from scrape_yp.targets.definition import Definition
@@ -40,10 +45,26 @@ class OutputFile:
     plain: bool = False
     columns: str | None = None
     crm: str | None = None
+    left_out: str | None = None  # a second file, for the businesses that the first leaves out
 
     def destination(self) -> Destination:
         layout = Layout.parse(self.columns, self.crm)
         return Destination.parse(self.name, self.format, plain=self.plain, layout=layout)
+
+    def for_job(self, job: JobRecord | None) -> "OutputFile":
+        """In the job's layout, unless it has one."""
+        if job is None or self.columns or self.crm:
+            return self
+        return replace(self, columns=Definition.of(job).columns, crm=Definition.of(job).crm)
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    """A list, with the searches and the filters by which it was chosen."""
+
+    searches: Ids
+    filters: Filter
+    choice: Choice
 
 
 def export(
@@ -53,16 +74,18 @@ def export(
     filters: Filter,
     name: str | None = None,
 ) -> Exported:
-    """With a `name`, that job's list, in its layout unless `file` has one."""
+    """With a `name`, that job's list."""
     with workspace.open_to_read(file.destination().path) as database:
         job, ids, filters = _wanted(workspace, database, selection, filters, name)
-        if job and not (file.columns or file.crm):
-            file = replace(file, columns=Definition.of(job).columns, crm=Definition.of(job).crm)
-        take_lists(workspace, filters, [destination := file.destination()])
-        choice = choose(database, ids, filters)
-        exported = write(workspace, database, destination, ids, choice, filters)
-        caveats = left_out_lines.lines(database, ids, filters, choice, workspace.spell)
-        return replace(exported, lines=[*exported.lines, *caveats])
+        destination = file.for_job(job).destination()
+        left_out = left_out_file(file.left_out, [destination])
+        take_lists(workspace, filters, [destination, *left_out])
+        refuse_delivered(database, [destination, *left_out])
+        chosen = Chosen(ids, filters, choose(database, ids, filters))
+        exported = write(workspace, database, destination, chosen)
+        return replace(
+            exported, lines=[*exported.lines, *account(workspace, database, chosen, left_out)]
+        )
 
 
 def leads(
@@ -72,10 +95,10 @@ def leads(
     with workspace.open_to_read(None) as database:
         _, ids, filters = _wanted(workspace, database, selection, filters, name)
         take_lists(workspace, filters)
-        choice = choose(database, ids, filters)
-        for line in left_out_lines.lines(database, ids, filters, choice, workspace.spell):
+        chosen = Chosen(ids, filters, choose(database, ids, filters))
+        for line in account(workspace, database, chosen):
             workspace.warn(line)
-        yield from map(rows.lead_json, lead_queries.stream(database, choice))
+        yield from map(rows.lead_json, lead_queries.stream(database, chosen.choice))
 
 
 def narrowed(
@@ -113,26 +136,72 @@ def browse(workspace: Workspace, filters: Filter, before: int | None, limit: int
 
 
 def write(
-    workspace: Workspace,
-    database: Database,
-    destination: Destination,
-    ids: Ids,
-    choice: Choice,
-    filters: Filter,
+    workspace: Workspace, database: Database, destination: Destination, chosen: Chosen
 ) -> Exported:
-    if ids is None and (
-        filters.area or filters.located_in
-    ):  # a workbook names the searches behind it
-        ids = lead_queries.searches_that_found(database, choice)
+    destination, choice, about = prepared(database, destination, chosen)
     track = workspace.track if destination.path else untracked  # stdout may be the same screen
     with track(lead_queries.stream(database, choice), len(choice.ids)) as found:
-        return destination.write(found, overview.members(database, Group.SEARCHES, ids))
+        return destination.write(found, about)
+
+
+def prepared(
+    database: Database, destination: Destination, chosen: Chosen
+) -> tuple[Destination, Choice, About]:
+    """The layout and the order that suit this list, and what a workbook says about it."""
+    ids, filters, choice = chosen.searches, chosen.filters, chosen.choice
+    is_for_a_client = destination.layout.is_for_a_client
+    if is_for_a_client and not choice.centre:
+        destination = replace(destination, layout=destination.layout.without("miles"))
+    if is_for_a_client and not (filters.sort or filters.final_sort):
+        choice = choice.sorted(database, orders.MILES if choice.centre else orders.NAME)
+    if destination.format != "xlsx":
+        return destination, choice, None
+    if ids is None and (filters.area or filters.located_in or is_for_a_client):
+        ids = lead_queries.searches_that_found(database, choice)
+    searches = overview.members(database, Group.SEARCHES, ids)
+    if is_for_a_client:
+        return destination, choice, cover.of_list(database, list(searches), filters, choice)
+    return destination, choice, searches
+
+
+def account(
+    workspace: Workspace, database: Database, chosen: Chosen, files: Sequence[Destination] = ()
+) -> list[str]:
+    """What to tell of the businesses that were left out, after writing them to any `files`."""
+    ids, filters, choice = chosen.searches, chosen.filters, chosen.choice
+    lines = list(left_out_lines.lines(database, ids, filters, choice, workspace.spell))
+    for file in files:
+        table = (
+            (reason.singular, _name_alone(lead) if reason == OPTED_OUT else lead)
+            for reason, lead in lead_queries.left_out(database, choice)
+        )
+        lines += file.write_left_out(table).lines
+    return lines
+
+
+def left_out_file(name: str | None, others: Sequence[Destination]) -> list[Destination]:
+    """None or one. It is checked now, so that a mistake in it costs no other file."""
+    if name is None:
+        return []
+    file = Destination.parse(name, layout=layouts.LEFT_OUT)
+    if any(file.is_at(other.path) or file.path == other.path for other in others):
+        raise InputError(f"{option('left_out')} names the list's own file. Give it another name.")
+    return [file]
+
+
+def refuse_delivered(database: Database, outputs: Sequence[Destination]) -> None:
+    for path in (each.path for each in outputs if each.path and each.path.exists()):
+        if deliveries.to_file(database, path):
+            raise InputError(
+                f"{path} is a delivery, and may have been sent, so it is not replaced. Give "
+                "another name."
+            )
 
 
 def take_lists(workspace: Workspace, filters: Filter, outputs: Sequence[Destination] = ()) -> None:
     """Say what was recognised in each file of --exclude, and keep it from being replaced."""
     for each in filters.exclude:
-        if any(out.path and out.path.resolve() == Path(each.path).resolve() for out in outputs):
+        if any(out.is_at(Path(each.path)) for out in outputs):
             raise InputError(
                 f"That would replace {each.name}, which lists contacts to leave out. Give the "
                 "export another name."
@@ -148,6 +217,10 @@ def with_lists_as_they_are_now(workspace: Workspace, filters: Filter) -> Filter:
             lists[number] = exclusion_file.read(each.name, Path(each.path), each.keys)
             _tell_of(workspace, lists[number])
     return replace(filters, exclude=tuple(lists))
+
+
+def _name_alone(lead: Lead) -> Lead:
+    return Lead(Company("", lead.company.name), (), lead.first_seen, lead.last_seen)
 
 
 def _tell_of(workspace: Workspace, listed: ContactList) -> None:

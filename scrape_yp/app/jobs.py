@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.jobs import jobs, readings, runs
+from scrape_yp.db.jobs import deliveries, jobs, readings, runs
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import lead_queries
 from scrape_yp.db.lists.choice import choose
@@ -21,8 +21,17 @@ from scrape_yp.report.summary import News
 from scrape_yp.targets import definition as definitions
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import with_lists_read
+from scrape_yp.words import printable
 
 State = Literal["waiting", "running", "stopped", "finished", "incomplete"]
+
+
+@dataclass(frozen=True, slots=True)
+class DeliveryStatus:
+    number: int
+    file: str
+    leads: int
+    written_at: str | None  # None if it was interrupted, until the next delivery finishes it
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +46,8 @@ class JobStatus:
     new: int | None = None
     changed: int | None = None
     gone: int | None = None
+    undelivered: int | None = None
+    deliveries: list[DeliveryStatus] = field(default_factory=list)
 
 
 def find(workspace: Workspace, database: Database, name: str) -> JobRecord:
@@ -78,6 +89,12 @@ def as_seen_by(
     return replace(filters, job=readings.view(database, job.id), seen_since=seen_since)
 
 
+def undelivered(database: Database, job: JobRecord, filters: Filter | None = None) -> Filter:
+    """For all that the job has yet to deliver. Its goal is no filter on those."""
+    filters = replace(filters or filters_of(database, job), limit=None)
+    return replace(as_seen_by(database, job, filters), merge=True, undelivered=True)
+
+
 def news(database: Database, searches: Ids, filters: Filter) -> News:
     """Among the businesses that pass these filters, which `as_seen_by` has given a job."""
     usual = replace(filters, new=False, changed=False, gone=None, seen_since=None)
@@ -90,7 +107,12 @@ def statuses(workspace: Workspace) -> Iterator[JobStatus]:
         return
     with workspace.open() as database:
         for job in jobs.every(database):
-            status = JobStatus(job.name, _state(database, job), _last_read(database, job))
+            made = [
+                DeliveryStatus(d.number, printable(str(d.path)), d.leads, _iso(d.written_at))
+                for d in deliveries.of_job(database, job.id)
+            ]
+            state, last_read = _state(database, job), _last_read(database, job)
+            status = JobStatus(job.name, state, last_read, deliveries=made)
             try:
                 filters = as_seen_by(database, job, filters_of(database, job))
             except InputError as error:
@@ -99,9 +121,13 @@ def statuses(workspace: Workspace) -> Iterator[JobStatus]:
                 continue
             searches = searches_of(database, job)
             leads = choose(database, searches, filters)
-            with_email = lead_queries.count_with_email(database, leads)
+            with_email = lead_queries.count_with(database, leads, "email")
             counts = news(database, searches, filters)._asdict()
-            yield replace(status, leads=len(leads.ids), with_email=with_email, **counts)
+            waiting = choose(database, searches, undelivered(database, job, filters))
+            yield replace(
+                status, leads=len(leads.ids), with_email=with_email, undelivered=len(waiting.ids),
+                **counts,
+            )  # fmt: skip
 
 
 def rename(workspace: Workspace, old: str, new: str) -> str:
@@ -116,14 +142,17 @@ def rename(workspace: Workspace, old: str, new: str) -> str:
 
 
 def delete(workspace: Workspace, name: str) -> int:
-    """No business is deleted. Returns how many targets, that no other job wants, are dropped."""
+    """With the work that no other job wants. Returns how many deliveries are forgotten."""
     with workspace.open() as database:
         job = find(workspace, database, name)
         if _state(database, job) == "running":
             raise InputError(f'"{job.name}" is running. Stop it, and then delete it.')
         its_targets = jobs.target_ids(database, job.id)
-        jobs.delete(database, job.id)
-        return targets.remove(database, jobs.unwanted(database, its_targets))
+        with database.delivering():
+            forgotten = len(deliveries.of_job(database, job.id))
+            jobs.delete(database, job.id)
+        targets.remove(database, jobs.unwanted(database, its_targets))
+    return forgotten
 
 
 def _last_read(database: Database, job: JobRecord) -> str | None:
@@ -131,8 +160,11 @@ def _last_read(database: Database, job: JobRecord) -> str | None:
     if not (reading := readings.last_ended(database, job.id)):
         return None
     oldest = readings.oldest_read(database, job.id)
-    at = oldest if oldest and oldest < reading.began else reading.ended
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))
+    return _iso(oldest if oldest and oldest < reading.began else reading.ended)
+
+
+def _iso(at: float | None) -> str | None:
+    return None if at is None else time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))
 
 
 def _state(database: Database, job: JobRecord) -> State:

@@ -3,13 +3,12 @@
 from dataclasses import dataclass, field, replace
 
 from scrape_yp.app import export
-from scrape_yp.app.export import OutputFile, Row
+from scrape_yp.app.export import Chosen, OutputFile, Row
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.businesses import companies
 from scrape_yp.db.jobs import jobs, runs
 from scrape_yp.db.lists import lead_queries
-from scrape_yp.db.lists.choice import Choice, choose
-from scrape_yp.db.lists.lead_queries import ORDERS
+from scrape_yp.db.lists.choice import Choice, choose, without_opted_out
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.overview import Group, Ids
 from scrape_yp.errors import InputError
@@ -27,7 +26,6 @@ from scrape_yp.targets.selection import Selection
 class Wanted:
     filters: Filter
     selection: Selection
-    order: str = "newest"
     search_id: int | None = None  # only what this search found
     of_last_job: bool = False  # only what the last run's searches found, under its filters
 
@@ -43,8 +41,6 @@ class FixedList:
 
 
 def make(workspace: Workspace, wanted: Wanted) -> FixedList:
-    if wanted.order not in ORDERS:
-        raise InputError(f"The order cannot be {wanted.order!r}. Give {', '.join(ORDERS)}.")
     if not workspace.exists():
         return FixedList(Choice())
     with workspace.open() as database:
@@ -57,10 +53,7 @@ def make(workspace: Workspace, wanted: Wanted) -> FixedList:
         if wanted.search_id is not None:
             ids = [wanted.search_id]
             name = next(map(summary.name, overview.members(database, Group.SEARCHES, ids)), None)
-        stored, most = companies.count(database), wanted.filters.limit
-        choice = choose(database, ids, replace(filters, limit=None) if most else filters)
-        choice = lead_queries.in_order(database, choice, wanted.order)
-        choice = choice.cut_to(most) if most else choice
+        stored, choice = companies.count(database), choose(database, ids, filters)
         lines = [line for each in filters.exclude for line in each.account]
         lines += left_out_lines.lines(database, ids, filters, choice, workspace.spell)
     return FixedList(choice, ids, stored, name, tuple(lines), filters.as_stored())
@@ -70,7 +63,10 @@ def page(workspace: Workspace, fixed: FixedList, start: int, count: int) -> list
     if not fixed.choice.ids:
         return []
     with workspace.open() as database:
-        return list(map(rows.lead_json, lead_queries.some(database, fixed.choice, start, count)))
+        some = replace(fixed.choice, ids=fixed.choice.ids[start : start + count])
+        return list(
+            map(rows.lead_json, lead_queries.few(database, without_opted_out(database, some)))
+        )
 
 
 def business(workspace: Workspace, ypid: str) -> Row:
@@ -93,6 +89,5 @@ def refuse_outdated(fixed: FixedList) -> None:
 def write(workspace: Workspace, fixed: FixedList, file: OutputFile) -> Exported:
     destination = file.destination()
     with workspace.open_to_read(destination.path) as database:
-        return export.write(
-            workspace, database, destination, fixed.searches, fixed.choice, fixed.filters
-        )
+        chosen = Chosen(fixed.searches, fixed.filters, without_opted_out(database, fixed.choice))
+        return export.write(workspace, database, destination, chosen)

@@ -182,6 +182,7 @@ def _plan_to_add(
 ) -> Plan:
     filters, plan = given.filters, plan_for(workspace, request, given.filters)
     Layout.parse(given.columns, given.crm)
+    filters.check_order()
     if name and not plan.names_searches:
         raise InputError(hints.job_needs_searches(workspace.spell, name))
     if filters.area and not plan.filters.area:

@@ -1,41 +1,34 @@
 """One run of a crawl: record it, supervise it, export, and sum up."""
 
 import dataclasses
-import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from datetime import date
 
 from msgspec.structs import replace
 
-from scrape_yp.app import export
 from scrape_yp.app import jobs as stored_jobs
 from scrape_yp.app.notifier import Notifier
+from scrape_yp.app.run_files import RunFiles
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.jobs import jobs, readings, runs
+from scrape_yp.db.jobs import deliveries, jobs, readings, runs
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import exclusions
-from scrape_yp.db.lists.choice import choose
 from scrape_yp.db.queue import hosts
 from scrape_yp.db.queue.claim_order import ClaimOrder
 from scrape_yp.db.records import Scope
 from scrape_yp.db.reports import census
 from scrape_yp.db.reports.census import Statuses
-from scrape_yp.db.reports.overview import Ids
-from scrape_yp.errors import ExitCode, InputError, ScrapeError, StorageError, exit_code_of
-from scrape_yp.export.destination import Destination
-from scrape_yp.export.layouts import Layout
+from scrape_yp.errors import ExitCode, ScrapeError, StorageError, exit_code_of
 from scrape_yp.fetch.client import open_transport
 from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.filters import Filter, JobView
-from scrape_yp.option_names import option
-from scrape_yp.report import hints, left_out_lines, summary
+from scrape_yp.report import hints, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.resilience.gate_stores import Damaged
-from scrape_yp.settings import Settings, user_path
+from scrape_yp.settings import Settings
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
 from scrape_yp.system import native
@@ -47,9 +40,6 @@ from scrape_yp.worker.messages import Assignment
 # A door's part while workers run. It is given a way to count, and gives a screen and a switch.
 Watch = Callable[[Callable[[], Snapshot]], AbstractContextManager[tuple[Observer, Stop]]]
 
-_DATED = (
-    "It still has the old rows. A name such as new-{date}.csv gives each day a file of its own."
-)
 _OLD = 7 * 86400
 _EARLY = "Stopped early, with the work kept"
 _TITLES: dict[int, str] = {ExitCode.OK: "finished", ExitCode.SOME_FAILED: "finished, with failures"}
@@ -63,29 +53,23 @@ class CrawlResult:
     needs_attention: bool
 
 
-@dataclass(slots=True)
-class _Exports:
-    lines: list[str]
-    rows: int = 0
-    failure: ScrapeError | None = None
-    kept_old_file: bool = False
-
-
 class Run:
     """Checks all that it can when it is made, so that a crawl of days does not end on a typo."""
 
     def __init__(
-        self, workspace: Workspace, recipe: Recipe, notifier: Notifier, watch: Watch
+        self,
+        workspace: Workspace,
+        recipe: Recipe,
+        notifier: Notifier,
+        watch: Watch,
+        delivery: str | None = None,
     ) -> None:
+        """`delivery` names the file of one to make at the end."""
         self._workspace = workspace
         self._notifier = notifier
         self._watch = watch
-        # Files first, as stdout can block.
-        names = sorted(recipe.outputs, key="-".__eq__)
-        layout = Layout.parse(recipe.columns, recipe.crm)
-        self._outputs = [Destination.parse(name, layout=layout) for name in names]
-        self._recipe = replace(recipe, outputs=tuple(map(self._as_recorded, names)))
-        export.take_lists(workspace, recipe.filters, self._outputs)
+        self.files = RunFiles(workspace, recipe, delivery)
+        self._recipe = self.files.recipe
         settings = workspace.settings
         check_ca_bundle()
         if settings.proxies or settings.impersonate != Settings().impersonate:
@@ -105,7 +89,12 @@ class Run:
         if filters.limit:  # the worker counts toward the goal, and has only the stored contacts
             exclusions.store(database, filters.exclude)
         run_id = runs.begin(database, self._recipe.encode(), job.id if job else None)
-        assignment = Assignment(run_id, scope, filters.encode() if filters.limit else None)
+        goal = filters
+        if job and (
+            self.files.delivery or not self.files.outputs or deliveries.of_job(database, job.id)
+        ):
+            goal = dataclasses.replace(filters, merge=True, undelivered=True)  # as `deliver` counts
+        assignment = Assignment(run_id, scope, goal.encode() if filters.limit else None)
         try:
             return self._from_start_to_end(database, job, filters, assignment)
         except ScrapeError as error:
@@ -125,34 +114,40 @@ class Run:
         ids = jobs.target_ids(database, job.id) if job and searches is not None else None
         ours = census.take(database, ids)
         code = _verdict(ours.targets, stop)
-        exports = self._export(database, searches, filters, code)
+        exports = self.files.write_lists(database, searches, filters, code)
         if exports.failure:
             code, reason = exit_code_of(exports.failure), reason or str(exports.failure)
 
         snapshot = Snapshot.take(self._workspace.settings, database)
-        carry_on = hints.resume(job, 2 * filters.limit if is_at_goal and filters.limit else None)
         ending = "The goal is reached" if is_at_goal else _EARLY if stop else "Finished"
-        offer_export = snapshot.companies > 0 and not self._outputs
+        carry_on = self.files.how_to_carry_on(job, filters.limit if is_at_goal else None)
+        has_files = self.files.outputs or self.files.delivery
         lines = [
             *summary.of_run(database, snapshot, job, ids, ours, ending),
             *exports.lines,
             *hints.next_steps(
                 database, self._workspace.spell, ours, job, carry_on=carry_on,
-                offer_export=offer_export,
+                offer_export=snapshot.companies > 0 and not has_files,
             ),
             *(self._on_freshness(database, job, filters, is_whole=ending != _EARLY) if job else ()),
         ]  # fmt: skip
-        is_odd = exports.kept_old_file or summary.is_noteworthy(database, snapshot, ids)
+        is_odd = exports.needs_attention or summary.is_noteworthy(database, snapshot, ids)
         with suppress(StorageError):  # if that is why the run stopped, it has been said
             if job and (is_at_goal or not ours.targets.unfinished) and not exports.failure:
                 readings.end(database, job.id)
             for other in (id_ for id_ in others if not jobs.has_unfinished(database, id_)):
                 readings.end(database, other)
-            if filters.limit:
+            if filters.limit and exports.rows is not None:
                 runs.note_reached(database, assignment.run_id, exports.rows)
             runs.end(database, assignment.run_id, code, reason and printable(reason))
+        delivery = self.files.make_delivery(job, code)
+        if delivery.failure:
+            code, reason = exit_code_of(delivery.failure), str(delivery.failure)
+        lines += delivery.lines
         self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *lines])
-        return CrawlResult(int(code), reason, lines, needs_attention=bool(code) or is_odd)
+        return CrawlResult(
+            int(code), reason, lines, bool(code) or is_odd or delivery.needs_attention
+        )
 
     def _on_freshness(
         self, database: Database, job: JobRecord, filters: Filter, *, is_whole: bool
@@ -169,15 +164,6 @@ class Run:
                 f"\nSome of these searches were last read {duration(database.now() - read)} ago. "
                 f"To read them again: {self._workspace.spell(f'rerun {native.quote(job.name)}')}"
             )
-
-    def _as_recorded(self, name: str) -> str:
-        """A job that is kept in one folder still finds its files when that is moved or copied."""
-        folder, path = self._workspace.settings.folder, user_path(name)
-        if name == "-":
-            return name
-        if path.is_absolute() or folder.is_absolute():
-            return str(path.absolute())
-        return os.path.relpath(path, folder)
 
     def _work(
         self, database: Database, job: JobRecord | None, assignment: Assignment
@@ -214,50 +200,6 @@ class Run:
         if stop:
             (warn if stop.exit_code else self._workspace.note)(f"\n{stop.reason}")
         return stop
-
-    def _export(self, database: Database, named: Ids, filters: Filter, code: int) -> _Exports:
-        """One output's trouble costs no other."""
-        if not (self._outputs or filters.limit):
-            return _Exports([])
-        try:
-            if self._outputs:
-                filters = export.with_lists_as_they_are_now(self._workspace, filters)
-        except InputError as error:
-            failure = InputError(
-                f"{error} No list was written, as it could hold contacts that are to be left out. "
-                f"Once that file is whole again, run: {self._workspace.spell('resume')}"
-            )
-            self._workspace.warn(f"Error: {failure}")
-            return _Exports([], failure=failure)
-        choice = choose(database, named, filters)
-        done, is_empty = _Exports([""], len(choice.ids)), not choice.ids
-        for output in self._outputs:
-            try:
-                if is_empty and (path := output.path) and path.exists():
-                    done.kept_old_file = True
-                    done.lines += [f"There is nothing to export, so {path} was left as it is."]
-                    done.lines += [] if str(date.today()) in path.name else [_DATED]
-                elif is_empty and code != ExitCode.OK:
-                    done.lines += ["There is nothing to export yet."]
-                else:
-                    written = export.write(
-                        self._workspace, database, output, named, choice, filters
-                    )
-                    done.lines += written.lines
-                    done.kept_old_file |= written.is_elsewhere
-            except OSError as error:
-                if not native.is_broken_pipe(error):
-                    raise
-                done.lines += ["The reader of stdout left before the end of the list."]
-            except StorageError as error:
-                self._workspace.warn(f"Error: {error}")
-                done.failure = error
-        done.lines += left_out_lines.lines(database, named, filters, choice, self._workspace.spell)
-        if filters.limit and len(choice.ids) < filters.limit:
-            done.lines += [
-                f"That is {filters.limit - len(choice.ids):,} short of {option('limit')}."
-            ]
-        return done
 
 
 def _left_to_the_queue(database: Database, job: JobRecord | None) -> list[int]:

@@ -9,6 +9,7 @@ from scrape_yp.cli.options import (
     EVERYTHING,
     columns_option,
     for_option,
+    left_out_option,
     output_option,
     save_option,
     with_settings,
@@ -25,12 +26,14 @@ from scrape_yp.targets.request import Request
 @output_option
 @columns_option
 @for_option
+@left_out_option
 @save_option
 @click.option("--only", "only_named", is_flag=True, help="Leave the rest of the queue for later.")
 @terminal.quiet_option
 def command(
     workspace: Workspace, request: Request, filters: Filter, outputs: tuple[str, ...],
-    columns: str | None, crm: str | None, name: str | None, only_named: bool, quiet: bool,
+    columns: str | None, crm: str | None, left_out: str | None, name: str | None,
+    only_named: bool, quiet: bool,
 ) -> int:  # fmt: skip
     """Add any targets given, then work the queue until it is empty. They go first.
 
@@ -43,7 +46,7 @@ def command(
       scrape-yp -c roofers --near "Dallas, TX" --miles 30 --emails -o leads.xlsx
       scrape-yp --workers 4 -c plumbers -l "Austin, TX" -o leads.xlsx
     """
-    output = crawl.Output(outputs, columns, crm)
+    output = crawl.Output(outputs, columns, crm, left_out)
     result = crawl.crawl(
         workspace, request, filters, output, display.watch, name=name, only_named=only_named
     )

@@ -5,7 +5,14 @@ from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
 from scrape_yp.cli.help import Grouped
 from scrape_yp.cli.job_options import with_filter
-from scrape_yp.cli.options import WHERE, columns_option, for_option, job_option, with_settings
+from scrape_yp.cli.options import (
+    WHERE,
+    columns_option,
+    for_option,
+    job_option,
+    left_out_option,
+    with_settings,
+)
 from scrape_yp.export.destination import FORMATS
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.selection import Selection
@@ -23,6 +30,7 @@ Texts = tuple[str, ...]
 )
 @columns_option
 @for_option
+@left_out_option
 @job_option
 @click.option("--plain", is_flag=True, help="CSV for scripts: the values exactly as stored.")
 @click.option("-c", "--category", multiple=True, help="Only what searches for this found.")
@@ -31,7 +39,7 @@ Texts = tuple[str, ...]
 def command(
     workspace: Workspace, file: str, format_: str | None, plain: bool, category: Texts,
     location: Texts, state: Texts, filters: Filter, columns: str | None, crm: str | None,
-    name: str | None,
+    left_out: str | None, name: str | None,
 ) -> None:  # fmt: skip
     """Write the businesses to FILE: .xlsx, .csv or .jsonl, or - for stdout.
 
@@ -41,8 +49,8 @@ def command(
     Example:
       scrape-yp export leads.xlsx -c plumbers --has-email --unique-by email
     """
-    output = export.OutputFile(file, format_, plain, columns, crm)
+    output = export.OutputFile(file, format_, plain, columns, crm, left_out)
     exported = export.export(
         workspace, output, Selection.of(category, location, state), filters, name
     )
-    terminal.say(exported.lines, err=file == "-")
+    terminal.say(exported.lines, err="-" in (file, left_out))

@@ -12,7 +12,7 @@ _HEADINGS = {
     PLACES: "location county state",
     MORE: "",
     WHICH: "",
-    "The file": "for columns format plain",
+    "The file": "for columns left-out format plain deliver",
     "The run": "job workers rate only all dry-run quiet notify data-dir db config preset help",
     _REST: "",
 }

@@ -1,4 +1,5 @@
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 
 import click
@@ -9,8 +10,13 @@ from scrape_yp.cli import terminal
 from scrape_yp.cli.options import WHERE, with_settings
 from scrape_yp.errors import InputError
 from scrape_yp.report import hints
+from scrape_yp.words import counted
 
-_HEADINGS = ("Job", "State", "Last read", "Leads", "With e-mail", "New", "Changed", "Gone")
+_HEADINGS = (
+    "Job", "State", "Last read", "Leads", "With e-mail", "New", "Changed", "Gone", "Delivered",
+    "Waiting",
+)  # fmt: skip
+_LATEST = 5  # deliveries of each job. The JSON has them all
 
 
 @click.command("jobs")
@@ -21,7 +27,7 @@ _HEADINGS = ("Job", "State", "Last read", "Leads", "With e-mail", "New", "Change
 def command(
     workspace: Workspace, as_json: bool, rename: tuple[str, str] | None, delete: str | None
 ) -> None:
-    """List the jobs, or rename or delete one.
+    """List the jobs and their deliveries, or rename or delete one.
 
     \b
     Example:
@@ -32,20 +38,32 @@ def command(
     if rename:
         terminal.echo([f'The job is now called "{jobs.rename(workspace, *rename)}".'])
     elif delete is not None:
-        jobs.delete(workspace, delete)
-        terminal.echo(["The job is deleted. The businesses that it found stay."])
+        forgotten = counted(count := jobs.delete(workspace, delete), "delivery", "deliveries")
+        record = f", with the record of its {forgotten}" if count else ""
+        terminal.echo([f"The job is deleted{record}. The businesses that it found stay."])
     elif as_json:
         click.echo(json.dumps(list(map(asdict, jobs.statuses(workspace))), indent=2))
-    elif rows := list(map(_row, jobs.statuses(workspace))):
-        terminal.echo(_table([_HEADINGS, *rows]))
+    elif every := list(jobs.statuses(workspace)):
+        terminal.echo(_table([_HEADINGS, *map(_row, every)]))
+        terminal.echo(line for job in every for line in _deliveries(job))
     else:
         terminal.echo([f"There are no jobs yet. {hints.how_to_start(workspace.spell)}"])
 
 
 def _row(job: jobs.JobStatus) -> tuple[str, ...]:
-    counts = (job.leads, job.with_email, job.new, job.changed, job.gone)
+    delivered = sum(each.leads for each in job.deliveries)
+    counts = job.leads, job.with_email, job.new, job.changed, job.gone, delivered, job.undelivered
     shown = ("?" if count is None else f"{count:,}" for count in counts)
     return job.name, job.state, (job.last_read or "never")[:10], *shown
+
+
+def _deliveries(job: jobs.JobStatus) -> Iterator[str]:
+    if job.deliveries:
+        which = "The latest deliveries" if len(job.deliveries) > _LATEST else "Deliveries"
+        yield f"\n{which} of {job.name}:"
+    for each in job.deliveries[-_LATEST:]:
+        when = each.written_at[:10] if each.written_at else "interrupted"
+        yield f"  {each.number}  {when}  {counted(each.leads, 'lead')}  {each.file}"
 
 
 def _table(rows: list[tuple[str, ...]]) -> list[str]:

@@ -12,7 +12,7 @@ from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
 from scrape_yp.cli.program_name import program_name
 from scrape_yp.cli.terminal import Command
-from scrape_yp.export.crms import CRMS
+from scrape_yp.export.audiences import AUDIENCES
 from scrape_yp.option_names import flag_of
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import Settings, layers
@@ -41,7 +41,13 @@ columns_option = click.option(
     "--columns", metavar="LIST", help="These columns, with any headings: name=Company,phone,email."
 )
 for_option = click.option(
-    "--for", "crm", metavar="|".join(CRMS), help="The columns and limits of that CRM's import."
+    "--for",
+    "crm",
+    metavar="|".join(AUDIENCES),
+    help="A workbook for a person to read, or the columns and limits of that CRM's import.",
+)
+left_out_option = click.option(
+    "--left-out", metavar="FILE", help="Also write the businesses that were left out, and why."
 )
 save_option = click.option(
     "--job", "name", metavar="NAME", help="Save this as a job of that name, to resume or rerun."

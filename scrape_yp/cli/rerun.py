@@ -14,21 +14,25 @@ from scrape_yp.cli.resume import restart
 @click.argument("name")
 @output_option
 @click.option(
+    "--deliver", metavar="FILE", help="At the end, deliver the job's new leads in this file."
+)
+@click.option(
     "--older-than",
     metavar="AGE",
     help="Also read again the business pages and websites that are older than this: 90d.",
 )
 @terminal.quiet_option
 def command(
-    workspace: Workspace, name: str, outputs: tuple[str, ...], older_than: str | None, quiet: bool
-) -> int:
+    workspace: Workspace, name: str, outputs: tuple[str, ...], deliver: str | None,
+    older_than: str | None, quiet: bool,
+) -> int:  # fmt: skip
     """Read a job again, and count what is new, changed and gone.
 
-    If its last reading is unfinished, that is carried on instead.
+    If its last reading is unfinished, that is carried on instead. A job with a --limit goes on
+    until it has that many leads that it has not delivered.
 
     \b
     Example:
-      scrape-yp rerun acme
-      scrape-yp export new.xlsx --job acme --new
+      scrape-yp rerun acme --deliver "acme-{date}.xlsx"
     """
-    return restart(workspace, crawl.to_rerun(workspace, name, older_than, outputs))
+    return restart(workspace, crawl.to_rerun(workspace, name, older_than, outputs, deliver))

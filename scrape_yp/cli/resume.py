@@ -13,6 +13,7 @@ from scrape_yp.cli.options import (
     EVERYTHING,
     columns_option,
     for_option,
+    left_out_option,
     output_option,
     with_settings,
 )
@@ -27,13 +28,14 @@ from scrape_yp.leads.filters import Filter
 @output_option
 @columns_option
 @for_option
+@left_out_option
 @click.option(
     "--all", "everything", is_flag=True, help="After --only or --limit: all the rest too."
 )
 @terminal.quiet_option
 def command(
     workspace: Workspace, name: str | None, filters: Filter, outputs: tuple[str, ...],
-    columns: str | None, crm: str | None, everything: bool, quiet: bool,
+    columns: str | None, crm: str | None, left_out: str | None, everything: bool, quiet: bool,
 ) -> int:  # fmt: skip
     """Carry on the job called NAME, or else the last crawl, with its settings and files.
 
@@ -44,7 +46,7 @@ def command(
     Example:
       scrape-yp resume --rate 5
     """
-    output = crawl.Output(outputs, columns, crm)
+    output = crawl.Output(outputs, columns, crm, left_out)
     return restart(
         workspace, crawl.to_resume(workspace, name, filters, output, everything=everything)
     )

@@ -34,9 +34,8 @@ class Leads:
         return asdict(export.browse(self._workspace, self._filter(query), query.before, PAGE))
 
     def count(self, query: request_types.ListQuery) -> Document:
-        wanted = lists.Wanted(
-            self._filter(query), _selection(query), query.order, query.search, query.job
-        )
+        filters = self._filter(query, query.order)
+        wanted = lists.Wanted(filters, _selection(query), query.search, query.job)
         fixed, id_ = lists.make(self._workspace, wanted), secrets.token_hex(8)
         self._lists = dict([*self._lists.items(), (id_, fixed)][-_LISTS_KEPT:])
         return {
@@ -83,8 +82,9 @@ class Leads:
             raise InputError("This list is out of date. Count it again.")
         return fixed
 
-    def _filter(self, given: request_types.LeadFilter) -> Filter:
+    def _filter(self, given: request_types.LeadFilter, order: str | None = None) -> Filter:
         flags = structs.asdict(given)
+        flags |= {"search": given.q, "sort": flags["sort"] or order}
         for name, flag in FilterFlags.items():
             if flag.kind is list:
                 flags[name] = _lines(flags[name])
@@ -94,7 +94,7 @@ class Leads:
             flags["no_website"] = True
         if flags["new"] or flags["changed"]:
             raise InputError("new and changed need a job. Here, give new_since or changed_since.")
-        return replace(filter_of(flags), words=tidy(given.q))
+        return filter_of(flags)
 
 
 def _selection(given: request_types.SearchedFilter) -> Selection:

@@ -22,7 +22,11 @@ else:
     _SENT_AS = {bool: bool, int: int, float: float, list: Lines}
     _Flags = defstruct(
         "_Flags",
-        [(name, _SENT_AS.get(flag.kind, Words) | None, None) for name, flag in FilterFlags.items()],
+        [
+            (name, _SENT_AS.get(flag.kind, Words) | None, None)
+            for name, flag in FilterFlags.items()
+            if name != "search"  # here that is `q`
+        ],
         bases=(Message,),
     )
 

@@ -10,19 +10,25 @@ from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
+from msgspec.structs import replace
+
 from scrape_yp.db.reports.overview import TargetRecord
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows, text_formats
+from scrape_yp.export.cover import Cover
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.lead import Lead
 from scrape_yp.option_names import file_name, option
 from scrape_yp.settings import user_path
-from scrape_yp.system.atomic_file import check_name, replacing
+from scrape_yp.system.atomic_file import check_name, creating, replacing
 from scrape_yp.system.storage_errors import explained
 from scrape_yp.words import counted
 
 FORMATS = ("xlsx", "csv", "jsonl")
+
+# What a workbook's second sheet holds: a client's summary, or the searches behind the list.
+About = Cover | Iterable[TargetRecord] | None
 
 _SQLITE_MARK = b"SQLite format 3"
 _STOPPED = "Stopped before the export was whole. No other file was changed."
@@ -66,42 +72,69 @@ class Destination:
             raise InputError(
                 f"A workbook needs a file name, and has no {option('plain')} form. Use CSV."
             )
-        if (crm := layout.crm) and format_ not in crm.formats:
-            endings = " or ".join(f".{ending}" for ending in crm.formats)
-            raise InputError(f"{crm.name} does not import .{format_}. End the name with {endings}.")
+        if (audience := layout.audience) and format_ not in audience.formats:
+            endings = " or ".join(f".{ending}" for ending in audience.formats)
+            raise InputError(f"{audience.name} cannot be .{format_}. End the name with {endings}.")
         if path:
             _check_writable(path)
         return cls(path, format_, plain, layout)
 
-    def write(self, leads: Iterable[Lead], searches: Iterable[TargetRecord] = ()) -> Exported:
-        """Only a workbook has room for the `searches`."""
-        is_json = self.plain or self.format == "jsonl"
-        crm, notes = self.layout.crm, list[str]()
-        table = self.layout.rows(leads, rows.json_values if is_json else rows.cells, notes.append)
+    def is_at(self, path: Path | None) -> bool:
+        return bool(self.path and path and self.path.resolve() == path.resolve())
+
+    def write(self, leads: Iterable[Lead], about: About = ()) -> Exported:
+        """Any old file is replaced, once the new one is whole."""
+        audience, notes = self.layout.audience, list[str]()
         count, parts, lines, detours = 0, 0, list[str](), list[Path]()
         try:
-            for path, part in self._parts(table):
+            for path, part in self._parts(self._table(leads, notes)):
                 had_rows, before = path is not None and path.exists(), len(detours)
-                written = self._write_part(path, part, searches, detours.append)
+                written = self._write_part(path, part, about, detours.append)
                 count, parts = count + written.rows, parts + 1
                 lines += _told(path, written, had_rows, detours[before:])
-                if path and crm:
-                    with explained(path):
-                        lines += crm.size_notes([path, *detours[before:]][-1].stat().st_size)
+                lines += self._size_notes([path, *detours[before:]][-1])
         except BaseException as stop:
             for line in [*lines, _STOPPED] if self.path else ():  # the earlier parts are in place
                 stop.add_note(line)
             raise
-        if crm and count > crm.most_rows:
-            lines += [f"{crm.name} imports at most {crm.most_rows:,} rows from one file."]
-        for stale in _parts_after(self.path, parts) if crm and self.path else ():
+        if audience and count > audience.most_rows:
+            lines += [f"{audience.name} can have at most {audience.most_rows:,} rows."]
+        is_in_parts = audience and not self.layout.is_for_a_client
+        for stale in _parts_after(self.path, parts) if is_in_parts and self.path else ():
             lines += [f"{stale} is no part of this export. It was left as it is."]
         return Exported(count, [*lines, *notes], bool(detours))
 
+    def write_left_out(self, table: Iterable[tuple[str, Lead]]) -> Exported:
+        """In the layout `LEFT_OUT`. Each lead comes with the reason."""
+        leads = (replace(it, company=replace(it.company, description=why)) for why, it in table)
+        done = self.write(leads, None)
+        told = f"Wrote the {done.rows:,} that were left out to {file_name(self.path or 'stdout')}."
+        return done if done.is_elsewhere else Exported(done.rows, [told])
+
+    def create(
+        self, leads: Iterable[Lead], about: About, when_whole: Callable[[Path], None]
+    ) -> list[str]:
+        """One new file, as `atomic_file.creating` makes it. Returns any notes on it."""
+        assert self.path is not None
+        notes: list[str] = []
+        with creating(self.path, when_whole) as draft:
+            written = self._write_file(draft, self._table(leads, notes), about)
+            return [*written.notes, *self._size_notes(draft), *notes]
+
+    def _table(self, leads: Iterable[Lead], notes: list[str]) -> Iterator[list[Any]]:
+        is_json = self.plain or self.format == "jsonl"
+        return self.layout.rows(leads, rows.json_values if is_json else rows.cells, notes.append)
+
+    def _size_notes(self, path: Path | None) -> list[str]:
+        if not (path and self.layout.audience):
+            return []
+        with explained(path):
+            return self.layout.audience.size_notes(path.stat().st_size)
+
     def _parts(self, table: Iterator[Any]) -> Iterator[tuple[Path | None, Iterable[Any]]]:
         """What a CRM cannot take at once goes on in leads-2.csv."""
-        path, crm = self.path, self.layout.crm
-        most = crm.most_rows if crm and path else None
+        path = self.path
+        most = self.layout.most_rows if path else None
         yield path, itertools.islice(table, most)
         for number, first in enumerate(table, 2):
             assert path is not None
@@ -111,7 +144,7 @@ class Destination:
         self,
         path: Path | None,
         part: Iterable[Any],
-        searches: Iterable[TargetRecord],
+        about: About,
         on_detour: Callable[[Path], None],
     ) -> Written:
         if path is None:
@@ -119,13 +152,16 @@ class Destination:
                 written = self._write_text(part, sys.stdout.buffer)
                 sys.stdout.buffer.flush()
                 return written
+        with replacing(path, on_detour) as draft:
+            return self._write_file(draft, part, about)
+
+    def _write_file(self, draft: Path, table: Iterable[Any], about: About) -> Written:
         if self.format == "xlsx":
             from scrape_yp.export.workbook import write_workbook  # slow to import
 
-            with replacing(path, on_detour) as draft:
-                return write_workbook(self.layout, part, searches, draft)
-        with replacing(path, on_detour) as draft, draft.open("wb") as file:
-            return self._write_text(part, file)
+            return write_workbook(self.layout, table, about, draft)
+        with draft.open("wb") as file:
+            return self._write_text(table, file)
 
     def _write_text(self, part: Iterable[Any], file: BinaryIO) -> Written:
         headings = self.layout.headings

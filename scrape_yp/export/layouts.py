@@ -1,4 +1,4 @@
-"""Which columns a file has, under which headings: the user's choice, or what a CRM imports."""
+"""Which columns a file has, under which headings: the user's choice, or an audience's."""
 
 import difflib
 from collections.abc import Callable, Iterable, Iterator
@@ -6,53 +6,66 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from scrape_yp.errors import InputError
-from scrape_yp.export.crms import CRMS, Crm, Note
+from scrape_yp.export.audiences import AUDIENCES, CLIENT, Audience, Note
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.lead import Lead
 from scrape_yp.option_names import as_in, option
-from scrape_yp.words import tidy
+from scrape_yp.words import listed, tidy
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     fields: tuple[str, ...] = COLUMNS
     titles: tuple[str, ...] = COLUMNS  # one for each field
-    crm: Crm | None = None
+    audience: Audience | None = None
 
     @classmethod
-    def parse(cls, columns: str | None, crm_name: str | None) -> Self:
-        if crm_name is None:
+    def parse(cls, columns: str | None, for_whom: str | None) -> Self:
+        if for_whom is None:
             return cls() if columns is None else cls(*_columns(columns))
-        if (crm := CRMS.get(crm_name.lower())) is None:
-            raise InputError(
-                f"{option('for_crm')} cannot be {crm_name!r}. Give {' or '.join(CRMS)}."
-            )
+        if (audience := AUDIENCES.get(for_whom.lower())) is None:
+            known = listed(list(AUDIENCES), joint="or")
+            raise InputError(f"{option('for_crm')} cannot be {for_whom!r}. Give {known}.")
         if columns is not None:
             raise InputError(
-                f"{option('for_crm', crm_name)} sets the columns. Drop it, or {option('columns')}."
+                f"{option('for_crm', for_whom)} sets the columns. Drop it, or {option('columns')}."
             )
-        return cls(*_columns(crm.columns), crm)
+        return cls(*_columns(audience.columns), audience)
 
     @property
     def headings(self) -> tuple[str, ...]:
-        return (*self.titles, *(self.crm.constants if self.crm else ()))
+        return (*self.titles, *(self.audience.constants if self.audience else ()))
+
+    @property
+    def is_for_a_client(self) -> bool:
+        return self.audience is AUDIENCES[CLIENT]
+
+    @property
+    def most_rows(self) -> int | None:
+        """In one file."""
+        return self.audience.most_rows if self.audience else None
+
+    def without(self, field: str) -> "Layout":
+        kept = [pair for pair in zip(self.fields, self.titles, strict=True) if pair[0] != field]
+        return Layout(tuple(f for f, _ in kept), tuple(t for _, t in kept), self.audience)
 
     def rows(
         self, leads: Iterable[Lead], values_of: Callable[[Lead], list[Any]], note: Note
     ) -> Iterator[list[Any]]:
         """The notes are complete once every row has been taken."""
-        whole = map(values_of, self.crm.adapt(leads, note) if self.crm else leads)
+        audience = self.audience
+        whole = map(values_of, audience.adapt(leads, note) if audience else leads)
         if self.fields == COLUMNS:
             return whole
         positions = list(map(COLUMNS.index, self.fields))
         rows = ([values[position] for position in positions] for values in whole)
-        return (self._for_crm(row, self.crm) for row in rows) if self.crm else rows
+        return (self._fitted(row, audience) for row in rows) if audience else rows
 
-    def _for_crm(self, row: list[Any], crm: Crm) -> list[Any]:
-        for heading, most in crm.longest.items():
+    def _fitted(self, row: list[Any], audience: Audience) -> list[Any]:
+        for heading, most in audience.longest.items():
             position = self.titles.index(heading)
             row[position] = row[position] and row[position][:most]
-        return [*row, *crm.constants.values()]
+        return [*row, *audience.constants.values()]
 
 
 def _columns(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -74,3 +87,9 @@ def _columns(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
             "No column is named. Name some" + as_in(columns="name=Company,phone,email")
         )
     return tuple(titles.values()), tuple(titles)
+
+
+# The reason takes the place of a description, which is as wide.
+LEFT_OUT = Layout(
+    *_columns("name,description=reason,phone,email,website,street,city,state,zip,ypid")
+)

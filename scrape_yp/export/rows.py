@@ -44,7 +44,7 @@ def cells(lead: Lead) -> list[Cell]:
     values = _values(lead)
     values[_CHANGES] = [_in_words(change) for change in values[_CHANGES]]
     for index in _PHONES:
-        values[index] = values[index] and _dialled(values[index])
+        values[index] = values[index] and dialled(values[index])
     for index in _LISTS:
         values[index] = "; ".join(values[index]) if values[index] else None
     for index in _TIMES:
@@ -79,10 +79,10 @@ def _iso(timestamp: float) -> str:
     return f"{utc(timestamp).replace(' ', 'T')}Z"
 
 
-def _dialled(e164: Any) -> Any:
+def dialled(e164: Any) -> Any:
     """A phone, or each of several."""
     if isinstance(e164, tuple):
-        return tuple(map(_dialled, e164))
+        return tuple(map(dialled, e164))
     return f"({e164[2:5]}) {e164[5:8]}-{e164[8:]}" if e164.startswith("+1") else e164
 
 
@@ -90,7 +90,7 @@ def _in_words(change: Change) -> str:
     is_a_phone = LEAD_COLUMNS[change.field].kind is Kind.PHONE
 
     def shown(value: Value) -> str:
-        value = _dialled(value) if value and is_a_phone else value
+        value = dialled(value) if value and is_a_phone else value
         text = ", ".join(value) if isinstance(value, tuple) else value
         return "none" if text in (None, "") else str(text)
 

@@ -1,4 +1,4 @@
-"""XLSX: a sheet of leads and a sheet of searches, streamed a row at a time."""
+"""XLSX: a sheet of leads and a sheet about them, streamed a row at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import xlsxwriter
+from msgspec.structs import replace
 
 from scrape_yp.db.reports.overview import TargetRecord
-from scrape_yp.export import excel_limits, rows
+from scrape_yp.export import cover, excel_limits, looks, rows
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.columns import Column, Kind
@@ -28,28 +29,43 @@ _SEARCH_COLUMNS = {
 }
 _FILTER_BUTTON = 4  # characters
 _HEADING = {"bold": True, "bg_color": "#FFF2B3", "bottom": 1}
-_LOOKS = {
+_LOOKS: dict[Kind, dict[str, object]] = {
     Kind.CODE: {"num_format": "@"},
     Kind.TIME: {"num_format": "yyyy-mm-dd hh:mm"},
     Kind.LINK: {"hyperlink": True},
 }
+_CLIENT_LOOKS = {
+    Kind.PLAIN: looks.CELL,
+    Kind.CODE: looks.CELL | _LOOKS[Kind.CODE],
+    Kind.LINK: looks.CELL | looks.LINK,
+    Kind.DECIMAL: looks.CELL | {"num_format": "0.0"},
+}
+_CLIENT_WIDTHS = {
+    "name": 30, "categories": 19, "phone": 14.5, "email": 30, "website": 26, "street": 23,
+    "city": 14, "state": 6, "zip": 6.5, "miles": 6.5, "rating": 6, "review_count": 9,
+    "years_in_business": 8,
+}  # fmt: skip
+_TWO_LINES = 32  # points: the heading, above the button of its filter
 
+Look = Mapping[str, object]
 Rows = Iterable[list[rows.Cell]]
 
 
 def write_workbook(
-    layout: Layout, leads: Rows, searches: Iterable[TargetRecord], path: Path
+    layout: Layout, leads: Rows, about: cover.Cover | Iterable[TargetRecord] | None, path: Path
 ) -> Written:
     """One for a CRM has only the sheet of leads. The folder of `path` takes scratch files."""
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
     workbook = xlsxwriter.Workbook(str(path), options)
-    book = _Book(workbook)
+    book = _ClientBook(workbook, about.title) if isinstance(about, cover.Cover) else _Book(workbook)
     try:
-        columns = [LEAD_COLUMNS[name] for name in layout.fields]
+        columns = [book.column(name) for name in layout.fields]
         sheets = book.sheets("Leads", dict(zip(layout.headings, columns, strict=True)), leads)
         book.written.rows = next(sheets)
-        if not layout.crm:  # always the second sheet
-            sum(book.sheets("Searches", _SEARCH_COLUMNS, map(_search_cells, searches)))
+        if isinstance(about, cover.Cover):  # either is always the second sheet
+            cover.add_sheet(workbook, about)
+        elif not layout.audience and about is not None:
+            sum(book.sheets("Searches", _SEARCH_COLUMNS, map(_search_cells, about)))
         book.written.rows += sum(sheets)
         workbook.close()
     finally:  # after a failure they are still open, and Windows deletes no open file
@@ -68,11 +84,16 @@ def _search_cells(search: TargetRecord) -> list[rows.Cell]:
 
 
 class _Book:
-    def __init__(self, workbook: Any) -> None:
+    def __init__(
+        self, workbook: Any, heading: Look = _HEADING, cells: Mapping[Kind, Look] = _LOOKS
+    ) -> None:
         self.written = Written()
         self._book = workbook
-        self._heading = workbook.add_format(_HEADING)
-        self._looks = {kind: workbook.add_format(look) for kind, look in _LOOKS.items()}
+        self._heading = workbook.add_format(heading)
+        self._looks = {kind: workbook.add_format(look) for kind, look in cells.items()}
+
+    def column(self, name: str) -> Column:
+        return LEAD_COLUMNS[name]
 
     def sheets(self, name: str, columns: Mapping[str, Column], table: Rows) -> Iterator[int]:
         """Each step adds a sheet, until the table is used up, and yields its count of rows."""
@@ -86,37 +107,70 @@ class _Book:
     def _add_sheet(self, name: str, columns: Mapping[str, Column], table: Rows) -> int:
         """The `columns` are given by their headings."""
         sheet, last = self._book.add_worksheet(name), 0
-        for number, (heading, column) in enumerate(columns.items()):
-            sheet.set_column(number, number, max(column.width, len(heading) + _FILTER_BUTTON))
+        self._set_up(sheet, columns)
+        for number, heading in enumerate(columns):
             sheet.write_string(0, number, heading, self._heading)
         kinds = [column.kind for column in columns.values()]
         for last, cells in enumerate(table, 1):
             self._write_row(sheet, last, kinds, cells)
         sheet.autofilter(0, 0, last, len(columns) - 1)
-        sheet.freeze_panes(1, 0)
         sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{excel_limits.ROWS}"})
         return last
+
+    def _set_up(self, sheet: Any, columns: Mapping[str, Column]) -> None:
+        for number, (heading, column) in enumerate(columns.items()):
+            sheet.set_column(number, number, max(column.width, len(heading) + _FILTER_BUTTON))
+        sheet.freeze_panes(1, 0)
+
+    def _link_text(self, url: str) -> str:
+        return url
 
     def _write_row(
         self, sheet: Any, row: int, kinds: Sequence[Kind], cells: Sequence[rows.Cell]
     ) -> None:
         """Never with `sheet.write`, which would take some text for a formula."""
+        plain = self._looks.get(Kind.PLAIN)
         for number, (kind, cell) in enumerate(zip(kinds, cells, strict=True)):
+            look = self._looks.get(kind, plain)
             if cell is None or cell == "":
-                continue
-            if type(cell) is bool:
+                if plain:  # it has a line under each row
+                    sheet.write_blank(row, number, None, plain)
+            elif type(cell) is bool:
                 sheet.write_boolean(row, number, cell)
             elif not isinstance(cell, str):
-                sheet.write_number(row, number, cell)
+                sheet.write_number(row, number, cell, look)
             elif kind is Kind.TIME:
-                sheet.write_datetime(row, number, datetime.fromisoformat(cell), self._looks[kind])
+                sheet.write_datetime(row, number, datetime.fromisoformat(cell), look)
             elif kind is not Kind.LINK:
-                sheet.write_string(row, number, self.written.fitted(cell), self._looks.get(kind))
+                sheet.write_string(row, number, self.written.fitted(cell), look)
             elif sheet.hlink_count < excel_limits.LINKS and _can_be_a_link(cell):
-                sheet.write_url(row, number, cell, self._looks[kind], string=cell)
+                sheet.write_url(row, number, cell, look, string=self._link_text(cell))
             else:
-                sheet.write_string(row, number, self.written.fitted(cell))
+                sheet.write_string(row, number, self.written.fitted(cell), plain)
                 self.written.plain_links += 1
+
+
+class _ClientBook(_Book):
+    """For a person to read, and to print: long text wraps, so that nothing is cut off."""
+
+    def __init__(self, workbook: Any, title: str) -> None:
+        super().__init__(workbook, looks.HEADING, _CLIENT_LOOKS)
+        workbook.set_properties({"title": title})
+        self._title = title
+
+    def column(self, name: str) -> Column:
+        return replace(LEAD_COLUMNS[name], width=_CLIENT_WIDTHS[name])
+
+    def _set_up(self, sheet: Any, columns: Mapping[str, Column]) -> None:
+        for number, column in enumerate(columns.values()):
+            sheet.set_column(number, number, column.width)
+        sheet.set_row(0, _TWO_LINES)
+        sheet.freeze_panes(1, 1)
+        sheet.repeat_rows(0)
+        looks.set_up_page(sheet, self._title)
+
+    def _link_text(self, url: str) -> str:
+        return url.partition("//")[2].removeprefix("www.").rstrip("/")
 
 
 def _can_be_a_link(url: str) -> bool:

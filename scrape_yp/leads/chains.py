@@ -21,7 +21,7 @@ _SIDES = re.compile(r"(?i)\b((north|south)?(east|west)?|central|greater|downtown
 
 def is_chain(name: str, state: str | None, domain: str | None, widespread: Container[str]) -> bool:
     """`widespread` holds the domains that the stored data shows to be chains'."""
-    if domain and (domain in _table()["domain"] or domain in widespread):
+    if domain and (is_a_brands_domain(domain) or domain in widespread):
         return True
     for key in _brand_keys(name, state):
         is_there = not (states := _table()["name"][key]) or (state or "?") in states
@@ -29,6 +29,10 @@ def is_chain(name: str, state: str | None, domain: str | None, widespread: Conta
         if is_there and (not domain or key[:8] in domain.replace("-", "").replace("and", "")):
             return True
     return False
+
+
+def is_a_brands_domain(domain: str) -> bool:
+    return domain in _table()["domain"]
 
 
 def _brand_keys(name: str, state: str | None) -> Iterator[str]:

@@ -18,6 +18,7 @@ class Kind(Enum):
 
     PLAIN = auto()
     CODE = auto()  # digits that must stay text, or editing a ZIP would drop its zero
+    DECIMAL = auto()  # with one digit after the point
     PHONE = auto()
     LINK = auto()
     TIME = auto()
@@ -44,7 +45,7 @@ class Merged(Enum):
 
 class Column(Struct, frozen=True):
     kind: Kind = Kind.PLAIN
-    width: int = 0  # characters in a workbook, where it is never narrower than its heading
+    width: float = 0  # characters in a workbook, where it is never narrower than its heading
     after: str | None = None  # the column that it follows in a file, if not the one declared before
     on: Page = Page.NONE
     merged: Merged = Merged.FIRST

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from urllib.parse import unquote
@@ -116,6 +116,12 @@ class Contacts:
         self.keys = PackedSet()
         self.counts = Counter[Found]()
         self._domains = PackedSet()
+        self._emails_and_links = PackedSet()
+
+    def __iter__(self) -> Iterator[str]:
+        """Each contact's own key, without the wider ones that follow from it."""
+        yield from (key for key in self.keys if key[0] == "+" and key[1:].isdigit())
+        yield from self._emails_and_links
 
     def read(self, text: str) -> None:
         """Each step takes what it finds out of the text, so that no later one misreads it."""
@@ -147,6 +153,7 @@ class Contacts:
         return "\n"
 
     def _take(self, key: str) -> None:
+        self._emails_and_links.add(key)
         for each in named_by(key):
             self.keys.add(each)
 

@@ -6,11 +6,14 @@ from typing import Annotated, Any, Literal, Self
 
 import msgspec
 
+from scrape_yp.errors import InputError
+from scrape_yp.leads import orders
 from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.leads.contact_lists import ContactList
 from scrape_yp.leads.flags import Flag
 from scrape_yp.leads.websites import WebsiteKind
-from scrape_yp.places.areas import Area
+from scrape_yp.option_names import option
+from scrape_yp.places.areas import Area, Point
 
 NO_WEBSITE = "none"  # among the values of `website_is`
 _WEBSITE_IS = (NO_WEBSITE, *map(str, WebsiteKind), *map(str, WebsiteStatus))
@@ -38,6 +41,7 @@ class Filter:
     has_email: Annotated[bool, Flag("Only businesses with an e-mail address.")] = False
     has_phone: Annotated[bool, Flag("Only those with a phone.")] = False
     has_contact: Annotated[bool, Flag("Only those with a phone or an e-mail address.")] = False
+    has_street: Annotated[bool, Flag("Only those with a street address.")] = False
     has_website: Annotated[
         bool | None,
         Flag("Only those with a website."),
@@ -106,7 +110,20 @@ class Filter:
         tuple[str, ...] | None,  # of those that share any of these values, the oldest
         Flag("One row for businesses that share this.", list, choices=("phone", "domain", "email")),
     ] = None
-    words: str | None = None  # each must occur in the name, a category, the place or a contact
+    search: Annotated[
+        str | None,
+        Flag("Only those with each word in their name, trade, place or contacts.", str, "WORDS"),
+    ] = None
+    sort: Annotated[
+        str | None,
+        Flag(
+            f"The order of the rows: {', '.join(orders.ORDERS)}.", str, "ORDER",
+            choices=orders.ORDERS,
+        ),
+    ] = None  # fmt: skip
+    final_sort: str | None = None  # an order that comes after the limit, and so changes no row
+    measured_from: Point | None = None  # for `miles`, where no `area` is to be kept to
+    undelivered: bool = False  # only those that the `job` has not delivered
     seen_since: float | None = None  # the start of a refresh, in which only fresh rows meet a goal
     job: JobView | None = None
     ages: tuple[tuple[str, float], ...] = ()  # the times that were given as an age, in seconds
@@ -130,12 +147,24 @@ class Filter:
         """Whether one business's fate can depend on the others in the list."""
         return bool(self.merge or self.unique_by or self.limit)
 
+    @property
+    def centre(self) -> Point | None:
+        areas = (self.area, self.also and self.also.area)
+        return next((area.centre for area in areas if area and area.centre), self.measured_from)
+
+    def check_order(self) -> None:
+        if orders.MILES in (self.sort, self.final_sort) and not self.centre:
+            raise InputError(
+                f"{option('sort', orders.MILES)} needs a place to measure from. Give "
+                f"{option('near')} and {option('miles')} too."
+            )
+
     def known_from_cards(self) -> "Filter":
         """As much of it as can be told of one business before its own pages are read."""
         return replace(
-            self, has_email=False, has_contact=False, words=None, changed_since=None,
+            self, has_email=False, has_contact=False, search=None, changed_since=None,
             unique_by=None, merge=False, limit=None, seen_since=None, new=False, changed=False,
-            job=None, ages=(),
+            job=None, ages=(), sort=None, final_sort=None, undelivered=False,
         )  # fmt: skip
 
     def over(self, earlier: "Filter") -> "Filter":
@@ -149,17 +178,22 @@ class Filter:
         )
 
     def narrowing(self, job: "Filter") -> "Filter":
-        """Those that pass both. Only what this one says of gone businesses replaces the job's."""
+        """Those that pass both. Only what this one says of gone businesses replaces the job's.
+
+        With no limit of its own, its order leaves the same rows within the job's limit.
+        """
         both = replace(
             self.over(job),
             limit=min(filter(None, (self.limit, job.limit)), default=None),
             unique_by=tuple({*(job.unique_by or ()), *(self.unique_by or ())}) or None,
         )
+        if self.sort and not self.limit:
+            both = replace(both, sort=job.sort, final_sort=self.sort)
         replaced = {
             field.name: value
             for field in fields(job)
             if (value := getattr(job, field.name)) not in (field.default, getattr(both, field.name))
-            and field.name not in ("limit", "unique_by", "exclude", "gone", "ages")
+            and field.name not in ("limit", "unique_by", "exclude", "gone", "ages", "sort")
         }
         return replace(both, also=Filter(gone="too", **replaced) if replaced else None)
 

@@ -21,7 +21,7 @@ class Flag:
     name: str = ""  # of the keyword, if it is not the field's
     options: str = ""  # on the command line, if they do not follow from the name
     within: tuple[int, int] | None = None  # the least and the most that a filter's number may be
-    choices: tuple[str, ...] = ()  # the words that a filter's list may hold
+    choices: tuple[str, ...] = ()  # the words that a filter's text or list may hold
     heading: str = WHICH
 
 

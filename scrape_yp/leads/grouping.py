@@ -68,7 +68,7 @@ class _Group:
 
 
 class Businesses:
-    """Give it the listings of each phone, and then those of each domain: a phone says more."""
+    """Give it the listings of each phone first: a phone says more than a domain or a street."""
 
     def __init__(self) -> None:
         self._groups: dict[int, _Group] = {}

@@ -11,6 +11,7 @@ from scrape_yp.leads.columns import Column, Kind, Merged, declared, in_order
 from scrape_yp.leads.company import COMPANY_COLUMNS, Company, Text, Texts, WebsiteStatus, unique
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.places import zips
+from scrape_yp.places.areas import Point, miles_between, miles_to
 
 
 class Lead(Struct, frozen=True):
@@ -24,6 +25,7 @@ class Lead(Struct, frozen=True):
     changes: Annotated[tuple[Change, ...], Column(width=70)] = ()  # oldest first
     gone_at: Annotated[float | None, Column(Kind.TIME, width=18)] = None
     merged_ypids: Texts = ()
+    miles: Annotated[float | None, Column(Kind.DECIMAL)] = None
 
     @property
     def email(self) -> Annotated[Text, Column(width=36, after="phone")]:
@@ -47,7 +49,7 @@ def merged(leads: Sequence[Lead]) -> Lead:
     current = sorted(leads, key=lambda lead: lead.gone_at is not None)
     gone = [lead.gone_at for lead in leads if lead.gone_at]
     return Lead(
-        _as_one([lead.company for lead in current]),
+        as_one([lead.company for lead in current]),
         tuple(sorted(unique(search for lead in leads for search in lead.found_by))),
         min(lead.first_seen for lead in leads),
         max(lead.last_seen for lead in leads),
@@ -58,6 +60,16 @@ def merged(leads: Sequence[Lead]) -> Lead:
     )
 
 
+def miles_from(centre: Point | None, company: Company) -> float | None:
+    """In a straight line: to the business if its position is known, or else to its ZIP code."""
+    if centre is None:
+        return None
+    if company.latitude is not None and company.longitude is not None:
+        return round(miles_between((company.latitude, company.longitude), centre), 1)
+    entry = zips.of_code(company.zip)
+    return round(miles_to(entry, centre), 1) if entry and entry.latitude else None
+
+
 def website_rank(kind: str | None, status: str | None) -> int:
     """Of several listings' websites, a merged row shows the first with the lowest."""
     if kind == WebsiteKind.OWN:
@@ -65,7 +77,8 @@ def website_rank(kind: str | None, status: str | None) -> int:
     return 5 if kind is None else 4 if kind == WebsiteKind.DIRECTORY else 3
 
 
-def _as_one(listings: Sequence[Company]) -> Company:
+def as_one(listings: Sequence[Company]) -> Company:
+    """Where their values differ, the first listing's comes first."""
     addressed = min(listings, key=lambda each: (not each.street, not each.city))
     linked = min(listings, key=lambda each: website_rank(each.website_kind, each.website_status))
 

@@ -130,8 +130,10 @@ def match(one: Candidate, other: Candidate) -> Match | None:
     """The same whichever comes first."""
     share_a_phone = one.phone is not None and one.phone == other.phone
     share_a_domain = one.domain is not None and one.domain == other.domain
-    if not (share_a_phone or share_a_domain) or one.place.is_in_another_town_than(other.place):
+    if one.place.is_in_another_town_than(other.place):
         return None
+    if not (share_a_phone or share_a_domain):
+        return _by_premises(one, other)
     if are_alike(one.words, other.words):
         # On a mall's domain, Oak Mall Barber has a phone or a page that is not Oak Mall's.
         is_one_page = share_a_domain and one.page == other.page and not (one.phone and other.phone)
@@ -145,6 +147,15 @@ def match(one: Candidate, other: Candidate) -> Match | None:
     # When a business closes, a stranger may take over its phone along with its premises.
     is_either_gone = one.gone_at or other.gone_at
     return _by_phone_and_street(one, other) if share_a_phone and not is_either_gone else None
+
+
+def _by_premises(one: Candidate, other: Candidate) -> Match | None:
+    """For listings that share no contact, as when a business comes back with another phone."""
+    here, there = one.place.street, other.place.street
+    is_one_zip = one.place.zip and one.place.zip == other.place.zip
+    if one.letters != other.letters or (one.domain and other.domain) or not is_one_zip:
+        return None
+    return Match.NAME_AND_STREET if here and there and here.is_same(there) else None
 
 
 def _by_place(one: Candidate, other: Candidate, share_a_phone: bool) -> Match | None:
@@ -226,6 +237,8 @@ def _keys(listing: Candidate, names: list[tuple[str, str]]) -> Iterator[Hashable
         yield from ((contact, area, name) for area in {*areas, *anywhere} for name in names)
         if street:
             yield contact, street.number, street.name, listing.person
+    if street:
+        yield code, street.number, listing.letters
     if listing.phone and street:
         address = (listing.phone, street.number, street.name)
         yield from (address, (address, town, listing.own_site), (address, listing.first_word))

@@ -84,8 +84,12 @@ def places_around(area: Area) -> list[Named]:
 
 
 def miles_to(entry: Zip, point: Point) -> float:
-    one, other = math.radians(entry.latitude), math.radians(point[0])
-    east = math.radians(entry.longitude - point[1])
+    return miles_between((entry.latitude, entry.longitude), point)
+
+
+def miles_between(here: Point, there: Point) -> float:
+    one, other = math.radians(here[0]), math.radians(there[0])
+    east = math.radians(here[1] - there[1])
     chord = (
         math.sin((other - one) / 2) ** 2 + math.cos(one) * math.cos(other) * math.sin(east / 2) ** 2
     )

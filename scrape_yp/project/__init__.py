@@ -15,7 +15,18 @@ from typing import Any, Self, TypeVar, cast
 
 import msgspec
 
-from scrape_yp.app import check, copies, crawl, export, jobs, progress, queueing, run
+from scrape_yp.app import (
+    check,
+    copies,
+    crawl,
+    deliver,
+    export,
+    jobs,
+    opt_outs,
+    progress,
+    queueing,
+    run,
+)
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.option_names import Interface, used_through
@@ -130,13 +141,57 @@ class Project:
         return self._run(partial(crawl.restart, workspace, again))
 
     def rerun(
-        self, job: str, *, older_than: str | None = None, output: Files = (), **settings: Any
+        self,
+        job: str,
+        *,
+        older_than: str | None = None,
+        output: Files = (),
+        deliver: File | None = None,
+        **settings: Any,
     ) -> CrawlResult:
         """Read a job again, or carry on a reading that is unfinished."""
         workspace, files = self._with(settings), _output(output, {}).files
         age = None if older_than is None else keywords.text("older_than", older_than)
-        again = crawl.to_rerun(workspace, keywords.text("job", job), age, files)
+        again = crawl.to_rerun(
+            workspace, keywords.text("job", job), age, files, keywords.file("deliver", deliver)
+        )
         return self._run(partial(crawl.restart, workspace, again))
+
+    def deliver(
+        self,
+        job: str,
+        file: File,
+        *,
+        limit: int | None = None,
+        again: int | None = None,
+        columns: Texts | None = None,
+        for_crm: str | None = None,
+        left_out: File | None = None,
+    ) -> int:
+        """Write the job's leads that it has not delivered before. Returns how many there are."""
+        output = export.OutputFile(
+            keywords.text("file", file),
+            columns=keywords.columns(columns),
+            crm=keywords.crm(for_crm),
+            left_out=keywords.file("left_out", left_out),
+        )
+        most = filter_of(keywords.checked({"limit": limit}, FilterFlags)).limit
+        number = None if again is None else keywords.whole_number("again", keywords.plain(again))
+        done = deliver.deliver(self._workspace, keywords.text("job", job), output, most, number)
+        for line in done.lines:
+            _log.log(logging.WARNING if done.needs_attention else logging.INFO, line)
+        return done.leads
+
+    def opt_out(self, *contacts: Files, remove: Texts = ()) -> list[dict[str, Any]]:
+        """Store these contacts, or those in these files. Returns the lists that are then stored."""
+        if given := [text for each in contacts for text in keywords.texts("contacts", each)]:
+            done = opt_outs.add(self._workspace, given)
+            _info(done.lines)
+            for line in done.warnings:
+                _log.warning(line)
+        for each in keywords.texts("remove", remove):
+            _info(opt_outs.remove(self._workspace, each))
+        return list(map(asdict, opt_outs.lists(self._workspace)))
 
     def jobs(
         self, *, rename: tuple[str, str] | None = None, delete: str | None = None
@@ -190,6 +245,7 @@ class Project:
         plain: bool = False,
         columns: Texts | None = None,
         for_crm: str | None = None,
+        left_out: File | None = None,
         **filters: Any,
     ) -> int:
         """Write an .xlsx, .csv or .jsonl file. Returns how many rows it has."""
@@ -200,6 +256,7 @@ class Project:
             plain,
             keywords.columns(columns),
             keywords.crm(for_crm),
+            keywords.file("left_out", left_out),
         )
         selection, wanted = keywords.selection(given), filter_of(given)
         done = export.export(self._workspace, output, selection, wanted, given.get("job"))
@@ -280,6 +337,7 @@ def _output(files: Files, options: dict[str, Any]) -> crawl.Output:
         list(map(keywords.anchored, keywords.texts("output", files))),
         keywords.columns(options.pop("columns", None)),
         keywords.crm(options.pop("for_crm", None)),
+        keywords.file("left_out", options.pop("left_out", None)),
     )
 
 

@@ -27,7 +27,12 @@ LeadFlags = FilterFlags | {
 }
 
 _KNOWN = JobFlags | LeadFlags
-_MAY_BE_ZIPS = {"place", *(name for name, flag in _KNOWN.items() if flag.metavar == "PLACE")}
+_MAY_BE_NUMBERS = {
+    "place",
+    "contacts",
+    "remove",
+    *(name for name, flag in _KNOWN.items() if flag.metavar == "PLACE"),
+}
 
 
 def checked(given: Mapping[str, Any], flags: Flags) -> dict[str, Any]:
@@ -44,7 +49,7 @@ def checked(given: Mapping[str, Any], flags: Flags) -> dict[str, Any]:
         elif kind is bool:
             value = switch(name, value)
         elif kind is int:
-            value = _whole_number(name, value)
+            value = whole_number(name, value)
         elif not isinstance(value, date | int | float):
             value = text(name, value)
         values[name] = value
@@ -74,6 +79,10 @@ def crm(given: object) -> str | None:
     return None if given is None else text("for_crm", given)
 
 
+def file(name: str, given: object) -> str | None:
+    return None if given is None else anchored(text(name, given))
+
+
 def plain(value: Any) -> Any:
     """A path as text, and one of numpy's scalars as Python's."""
     if isinstance(value, os.PathLike):
@@ -89,8 +98,8 @@ def switch(name: str, value: object) -> bool:
 
 def text(name: str, value: object) -> str:
     value = plain(value)
-    if name in _MAY_BE_ZIPS and type(value) in (int, float):
-        return str(_whole_number(name, value))
+    if name in _MAY_BE_NUMBERS and type(value) in (int, float):
+        return str(whole_number(name, value))
     if not isinstance(value, str) or "\0" in value:
         raise InputError(f"{name} must be text, not {repr(value)[:60]}.")
     return value
@@ -124,7 +133,7 @@ def refuse_unknown(given: Iterable[str], known: Collection[str]) -> None:
         raise InputError(f"{name} is not an argument here. {cure}")
 
 
-def _whole_number(name: str, value: Any) -> int:
+def whole_number(name: str, value: Any) -> int:
     if type(value) not in (int, float) or not float(value).is_integer():
         raise InputError(f"{name} must be a whole number, not {value!r}.")
     return int(value)

@@ -2,7 +2,9 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from os.path import lexists
+from pathlib import Path
 
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import jobs, runs
@@ -14,7 +16,7 @@ from scrape_yp.option_names import as_in, flag_of, option, phrase
 from scrape_yp.settings.layers import FIELDS, PATHS
 from scrape_yp.settings.recipe import Recipe, is_secret
 from scrape_yp.system import native
-from scrape_yp.words import redacted
+from scrape_yp.words import redacted, slug
 
 Speller = Callable[[str], str]  # from a command's arguments to the line that the user can paste
 
@@ -61,11 +63,12 @@ def next_steps(
     if flags := " ".join(f"--outcome {outcome}" for outcome in lasting):
         steps["To drop those that cannot work:"] = spell(f"remove {flags}")
     if offer_export:
-        file = _unused_name()
+        file = _unused_name(Path("leads.xlsx"))
         if job:
             steps["To get this job's list:"] = spell(
                 f"export {file} --job {native.quote(job.name)}"
             )
+            steps["To send a client what is new:"] = spell(deliver(job))
         else:
             steps["To export every business:"] = spell(f"export {file}")
     width = max(map(len, steps), default=0)
@@ -96,6 +99,19 @@ def resume(job: JobRecord | None, limit: int | None = None) -> str:
     return " ".join([*words, native.quote(job.name)] if job else words)
 
 
+def resume_to_a_new_file(job: JobRecord | None, limit: int, last: Path | None) -> str:
+    file = native.quote(_unused_name(last) if last else "-")
+    return f"{resume(job, limit)} -o {file}"
+
+
+def deliver(job: JobRecord, file: str | None = None) -> str:
+    return f"deliver {native.quote(job.name)} {native.quote(file or _delivery_name(job))}"
+
+
+def rerun_and_deliver(job: JobRecord, file: str | None = None) -> str:
+    return f"rerun {native.quote(job.name)} --deliver {native.quote(file or _delivery_name(job))}"
+
+
 def job_needs_searches(spell: Speller, name: str) -> str:
     return (
         f"{option('job')} saves or replaces a whole job, so say what to look for too{a_search()}. "
@@ -122,7 +138,11 @@ def _as_flags(given: Mapping[str, object], names: Iterable[str]) -> list[str]:
     ]
 
 
-def _unused_name() -> str:
+def _delivery_name(job: JobRecord) -> str:
+    return _unused_name(Path(f"{slug(job.name)[:40] or 'leads'}-{date.today()}.xlsx"), "-")
+
+
+def _unused_name(first: Path, gap: str = "") -> str:
     """So that a hint, if pasted, replaces no list."""
-    names = (f"leads{number if number > 1 else ''}.xlsx" for number in itertools.count(1))
-    return next(name for name in names if not lexists(name))
+    others = (first.with_stem(f"{first.stem}{gap}{number}") for number in itertools.count(2))
+    return str(next(name for name in itertools.chain([first], others) if not lexists(name)))

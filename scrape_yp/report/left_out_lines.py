@@ -35,11 +35,13 @@ def lines(
         if to_fetch := [counted(count, name) for name, count in waiting.items() if count]:
             yield f"There may be more: {' and '.join(to_fetch)} to fetch."
     if choice.gone and filters.gone is not True:
-        verb = "is" if choice.gone == 1 else "are"
-        yield f"{choice.gone:,} in the list {verb} gone from the site."
+        verb = "is" if len(choice.gone) == 1 else "are"
+        yield f"{len(choice.gone):,} in the list {verb} gone from the site."
     if filters.area:
         yield from filters.area.notes
-    if filters.area and (unplaced := lead_queries.count_with_no_zip(database, choice)):
+    if filters.area and (
+        unplaced := len(choice.ids) - lead_queries.count_with(database, choice, "zip")
+    ):
         verb = "has" if unplaced == 1 else "have"
         yield f"{unplaced:,} in the list {verb} no ZIP code, and so may be outside the area."
     if filters.area and (towns := _unsearched(database, ids, filters.area)):
@@ -59,7 +61,7 @@ def lines(
 
 
 def _reason(left_out: LeftOut, how_far: str, cure: Callable[[str], str]) -> str:
-    text = counted(left_out.count, left_out.reason.singular, left_out.reason.plural)
+    text = counted(len(left_out.ids), left_out.reason.singular, left_out.reason.plural)
     if left_out.in_doubt and left_out.look_up:
         text += f" ({left_out.in_doubt:,} {how_far} looked into: {cure(left_out.look_up)})"
     return text

@@ -16,6 +16,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     choices: Choices
     withheld: tuple[str, ...] = ()  # the settings that were left out because they are secret
     outputs: tuple[str, ...] = ()  # "-", absolute, or relative to the data folder
+    left_out: str | None = None  # likewise
     filters: Filter = field(default_factory=Filter)
     columns: str | None = None
     crm: str | None = None

@@ -33,12 +33,10 @@ _UNUSABLE = {
 
 def read(name: str, path: Path | None = None, earlier: Set[str] = frozenset()) -> ContactList:
     """The file's contacts, along with any `earlier` keys."""
-    path, name, found = path or user_path(name).absolute(), file_name(name), Contacts()
+    path, name = path or user_path(name).absolute(), file_name(name)
     with saved_files.within_memory(path):
         content = saved_files.content_of(path, "exclude")
-        for text in _texts(path, content):
-            found.read(text)
-        account = _account(name, found)
+        found, account = _recognised(name, path, content)
         if sum(map(found.keys.add, earlier)):
             account.append(
                 f"Warning: {name} has lost contacts since the crawl began. In case it was only "
@@ -50,6 +48,22 @@ def read(name: str, path: Path | None = None, earlier: Set[str] = frozenset()) -
     return ContactList(
         name, str(path), digest.hexdigest()[:16], tuple(account), found.keys, _checksum(content)
     )
+
+
+def contacts_in(name: str, path: Path) -> tuple[Contacts, list[str]]:
+    """With what was recognised, and then a warning for each kind of thing that cannot be used."""
+    with saved_files.within_memory(path):
+        return _recognised(file_name(name), path, saved_files.content_of(path, None))
+
+
+def faults_in(name: str, found: Contacts) -> list[str]:
+    counts = found.counts.copy()
+    counts[Found.NO_AREA_CODE] += 0 if counts[Found.PHONE] else counts[Found.SEVEN_DIGITS]
+    return [
+        f"{counted(counts[kind], *what)} in {name} cannot be matched: {why}."
+        for kind, (what, why) in _UNUSABLE.items()
+        if counts[kind]
+    ]
 
 
 def has_changed(listed: ContactList) -> bool:
@@ -64,15 +78,11 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _account(name: str, found: Contacts) -> list[str]:
-    """What was recognised, and then a warning for each kind of thing that cannot be used."""
-    counts = found.counts.copy()
-    counts[Found.NO_AREA_CODE] += 0 if counts[Found.PHONE] else counts[Found.SEVEN_DIGITS]
-    faults = [
-        f"{counted(counts[kind], *what)} in {name} cannot be matched: {why}."
-        for kind, (what, why) in _UNUSABLE.items()
-        if counts[kind]
-    ]
+def _recognised(name: str, path: Path, content: bytes) -> tuple[Contacts, list[str]]:
+    found = Contacts()
+    for text in _texts(path, content):
+        found.read(text)
+    counts, faults = found.counts, faults_in(name, found)
     if not found.keys:
         advice = faults or ["Give a file that has some: names alone are not matched."]
         raise InputError(" ".join([f"{name} has no phone, e-mail address or website.", *advice]))
@@ -83,7 +93,7 @@ def _account(name: str, found: Contacts) -> list[str]:
     )
     if foreign := counts[Found.FOREIGN_PHONE]:
         recognised += f" It also has {counted(foreign, 'foreign number')}."
-    return [recognised, *(f"Warning: {fault}" for fault in faults)]
+    return found, [recognised, *(f"Warning: {fault}" for fault in faults)]
 
 
 def _texts(path: Path, content: bytes) -> Iterator[str]:

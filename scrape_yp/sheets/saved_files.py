@@ -38,14 +38,15 @@ class Undecodable(InputError):
     """The bytes are not text in any of the encodings that were offered."""
 
 
-def content_of(path: Path, given_in: str) -> bytes:
+def content_of(path: Path, given_in: str | None) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         close = ", and close it in any other program" if isinstance(error, PermissionError) else ""
+        what = option(given_in) if given_in else "its name"
         raise InputError(
-            f"Cannot read {file_name(path)}: {error.strerror}. Check {option(given_in)}{close}."
+            f"Cannot read {file_name(path)}: {error.strerror}. Check {what}{close}."
         ) from error
     _refuse_too_large(path, len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):

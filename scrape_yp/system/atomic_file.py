@@ -12,8 +12,11 @@ from pathlib import Path
 import psutil
 
 from scrape_yp.errors import InputError
+from scrape_yp.option_names import file_name
 from scrape_yp.system import native, owner_only
 from scrape_yp.system.storage_errors import explained
+
+_SCRATCH = re.compile(r"\.(.+)\.(\d{1,9})(-\d+)?\.part", re.DOTALL)
 
 
 def check_name(path: Path) -> None:
@@ -47,15 +50,40 @@ def replacing(
         except PermissionError:
             if on_detour is None:
                 raise
-            others = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
-            on_detour(draft.rename(next(other for other in others if not other.exists())))
-        with suppress(OSError):  # not every system can sync a folder
-            _sync(path.parent, os.O_RDONLY)
+            on_detour(draft.rename(unused_name(path)))
+        _sync_folder(path.parent)
+
+
+@contextmanager
+def creating(path: Path, when_whole: Callable[[Path], None]) -> Iterator[Path]:
+    """As `replacing`, for a file that must be new. `when_whole` gets it before it has its name."""
+    with scratch_beside(path) as scratch, explained(path):
+        draft = scratch / path.name
+        yield draft
+        _sync(draft, os.O_RDWR)
+        when_whole(draft)
+        if os.path.lexists(path):
+            raise exists_already(path)
+        draft.rename(path)
+        _sync_folder(path.parent)
+
+
+def exists_already(path: Path) -> InputError:
+    return InputError(
+        f"{file_name(path)} exists already and may have been sent, so it is not replaced. Give "
+        "another name. In a name, {date} becomes today's date."
+    )
+
+
+def unused_name(path: Path) -> Path:
+    """This one, or else one such as "leads (2).xlsx"."""
+    others = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], others) if not os.path.lexists(each))
 
 
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
-    """A private folder. If a kill leaves it behind, the next one for `path` deletes it."""
+    """A private folder. If a kill leaves it behind, the next one beside it deletes it."""
     scratch = path.with_name(f".{path.name}.{os.getpid()}{_thread_mark()}.part")
     try:
         with explained(path):
@@ -64,6 +92,11 @@ def scratch_beside(path: Path) -> Iterator[Path]:
         yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # not every system can
+        _sync(folder, os.O_RDONLY)
 
 
 def _sync(path: Path, access: int) -> None:
@@ -76,11 +109,10 @@ def _sync(path: Path, access: int) -> None:
 
 def _sweep(path: Path) -> None:
     """Delete what killed commands left behind, even one that had our pid."""
-    pattern = re.compile(rf"\.{re.escape(path.name)}\.(\d{{1,9}})(-\d+)?\.part")
     for entry in path.parent.iterdir():
-        if match := pattern.fullmatch(entry.name):
-            is_ours = (int(match[1]), match[2] or "") == (os.getpid(), _thread_mark())
-            if is_ours or not psutil.pid_exists(int(match[1])):
+        if match := _SCRATCH.fullmatch(entry.name):
+            ours = path.name, str(os.getpid()), _thread_mark()
+            if match.groups("") == ours or not psutil.pid_exists(int(match[2])):
                 shutil.rmtree(entry, ignore_errors=True)
 
 

@@ -80,11 +80,19 @@ def enqueue(
 def rerun(
     database: Database, job_id: int, definition: Definition, older_than: float | None
 ) -> Added:
-    """Start a new reading, or carry on one that is unfinished. `definition` has its files read."""
+    """Start a new reading, or carry on one that is unfinished. `definition` has its files read.
+
+    A job with a goal goes further down its searches each time, and starts anew only at their end.
+    """
     narrowing = _follow_up_filter(database, definition, older_than)
     with database.write():
         jobs.update(database, job_id, follow_up_filter=narrowing, is_queued=False)
-        is_carried_on = _read_again(database, job_id, older_than, only_a_refresh=False)
+        reading, has_goal = readings.latest(database, job_id), definition.filters.limit
+        if reading and has_goal and older_than is None and jobs.has_unfinished(database, job_id):
+            readings.carry_on(database, reading)
+            is_carried_on = True
+        else:
+            is_carried_on = _read_again(database, job_id, older_than, only_a_refresh=False)
     return replace(queue_reading(database, job_id), is_carried_on=is_carried_on)
 
 

@@ -15,6 +15,7 @@ from scrape_yp.leads.flags import Flag, flags_of
 from scrape_yp.option_names import option
 from scrape_yp.places import area_names
 from scrape_yp.sheets import exclusion_file
+from scrape_yp.words import tidy
 
 FilterFlags = flags_of(Filter)
 AreaFlags = {name: FilterFlags[name] for name in ("near", "miles", "county")}
@@ -83,6 +84,10 @@ def _value(flag: Flag, given: Any) -> Any:
         return _chosen(flag, texts) if flag.choices else texts
     if flag.kind is date:
         return _moment(flag.name, str(given))
+    if flag.choices:
+        return _choice(flag, str(given).strip())
+    if flag.kind is str and flag.metavar == "WORDS":
+        return tidy(str(given))
     if flag.within:
         least, most = flag.within
         if not (isinstance(given, int | float) and least <= given <= most):
@@ -107,11 +112,14 @@ def _gone(given: dict[str, Any]) -> bool | Literal["too"] | None:
 
 def _chosen(flag: Flag, texts: Iterable[str]) -> tuple[str, ...]:
     words = [word for text in texts for word in re.split(r"\s*[,\n]\s*", text.strip())]
-    for word in words:
-        if word.lower() not in flag.choices:
-            known = ", ".join(flag.choices)
-            raise InputError(f"{option(flag.name)} cannot be {word!r}. Give {known}.")
-    return tuple(dict.fromkeys(map(str.lower, words)))
+    return tuple(dict.fromkeys(_choice(flag, word) for word in words))
+
+
+def _choice(flag: Flag, word: str) -> str:
+    if word.lower() not in flag.choices:
+        known = ", ".join(flag.choices)
+        raise InputError(f"{option(flag.name)} cannot be {word!r}. Give {known}.")
+    return word.lower()
 
 
 def _age(text: str) -> float | None:

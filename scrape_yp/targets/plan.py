@@ -10,7 +10,7 @@ from scrape_yp.db.records import FollowUp, Search
 from scrape_yp.leads.filters import Filter
 from scrape_yp.sources import yellowpages
 from scrape_yp.targets.selection import Selection
-from scrape_yp.words import slug
+from scrape_yp.words import listed, slug
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +89,7 @@ class Plan:
 
 
 def _some(names: Sequence[str]) -> str:
-    first, *others = dict.fromkeys(names) or [""]
-    return (
-        " and ".join([first, *others]) if len(others) < 2 else f"{first} and {len(others):,} more"
-    )
+    return listed(list(dict.fromkeys(names)), 2)
 
 
 def preview(database: Database, plan: Plan) -> tuple[list[str], list[str], list[str]]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from scrape_yp.db import page_writes
 from scrape_yp.db.businesses import companies, gone
+from scrape_yp.db.lists import opt_outs
 from scrape_yp.db.queue import hosts, town_edges
 from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Deferral, Outcome
@@ -74,6 +75,9 @@ class Crawler:
         if claim.page_current >= claim.page_target:  # the limit was lowered
             self._queue.finish(claim, Outcome.CAPPED)
             self._journal.note(Event.TARGET_COMPLETE, claim, outcome=Outcome.CAPPED)
+            return None
+        if claim.ypid and opt_outs.have_all(self._queue.database, [claim.ypid]):
+            self._queue.discard(claim)
             return None
         try:
             rules = self._access.rules(claim)

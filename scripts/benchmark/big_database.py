@@ -53,7 +53,11 @@ def listings(seed: int) -> Iterator[Listing]:
         domain = model.domain and f"{dice.getrandbits(48):x}.example"
         ypid, phone = str(dice.getrandbits(52)), f"+1{area_code}{dice.randrange(10**7):07}"
         website = domain and f"https://www.{domain}{'' if number % 6 else '/austin'}"
-        company = replace(model, ypid=ypid, phone=phone, website=website, domain=domain)
+        street = model.street and f"{dice.randrange(1, 10**5)} {model.street.partition(' ')[2]}"
+        company = replace(
+            model, ypid=ypid, phone=phone, website=website, domain=domain, street=street,
+            zip=model.zip and str(dice.randrange(75000, 80000)),
+        )  # fmt: skip
         if number % 11 == 0:
             first = company
         elif number % 11 == 1:

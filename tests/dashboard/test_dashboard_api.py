@@ -141,9 +141,9 @@ def test_browsing_in_small_looks_finds_every_match_once(database, monkeypatch, w
         Company(str(n), "100% shop" if n == 3 else "Shop", f"+151255501{n:02}") for n in range(25)
     ]
     save_page(queue, queue.claim(), *shops)
-    found, before = lead_queries.browse(database, Filter(words=words), None, 3)
+    found, before = lead_queries.browse(database, Filter(search=words), None, 3)
     while before:
-        more, before = lead_queries.browse(database, Filter(words=words), before, 3)
+        more, before = lead_queries.browse(database, Filter(search=words), before, 3)
         found += more
     assert [int(lead.company.ypid) for lead in found] == list(ypids)
 
@@ -166,7 +166,7 @@ def test_words_are_found_however_they_are_spelt(database, words, ypids):
         Company("2", "José", city="Saint Louis", state="MO"),
         Company("3", "O\u2019Brien & Sons", service_area="Lubbock Area"),
     )
-    found = stored_leads(database, None, Filter(words=words))
+    found = stored_leads(database, None, Filter(search=words))
     assert "".join(lead.company.ypid for lead in found) == ypids
 
 

@@ -17,7 +17,7 @@ def lead(name="Joe's", **fields):
 
 def exported(path, crm, found, *, plain=False, **changes):
     layout = Layout.parse(None, crm)
-    layout = replace(layout, crm=replace(layout.crm, **changes))
+    layout = replace(layout, audience=replace(layout.audience, **changes))
     told = " ".join(Destination.parse(str(path), plain=plain, layout=layout).write(found).lines)
     if path.suffix == ".csv":
         return read_csv(path), told
@@ -67,7 +67,7 @@ def test_a_domain_is_given_once_across_all_of_hubspots_files(tmp_path):
 
 
 def test_hubspots_limits_are_a_whole_sheet_and_a_size_for_each_kind_of_account(tmp_path):
-    assert Layout.parse(None, "hubspot").crm.most_rows == 1_048_575
+    assert Layout.parse(None, "hubspot").audience.most_rows == 1_048_575
     wordy = lead(description="x" * 4000)
     assert "MB" not in exported(tmp_path / "a.csv", "hubspot", [wordy])[1]
     _, told = exported(tmp_path / "a.csv", "hubspot", [wordy] * 5000)

@@ -181,7 +181,7 @@ def test_hubspot_gets_one_sheet_and_each_domain_once(database, store, tmp_path):
 
 def two_to_a_file(path):
     layout = Layout.parse(None, "salesforce")
-    layout = replace(layout, crm=replace(layout.crm, most_rows=2))
+    layout = replace(layout, audience=replace(layout.audience, most_rows=2))
     return Destination.parse(str(path), layout=layout)
 
 

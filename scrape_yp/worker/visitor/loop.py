@@ -18,6 +18,7 @@ from msgspec.structs import replace
 
 from scrape_yp.db import page_writes
 from scrape_yp.db.businesses import companies, websites
+from scrape_yp.db.lists import opt_outs
 from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome
 from scrape_yp.errors import LockBusy, RunStopped, StorageError
@@ -89,7 +90,8 @@ class Visitor:
 
     def _begin(self, claim: Claim) -> None:
         database = self._queue.database
-        if not (owners := companies.owners_of(database, claim.path)):
+        owners = companies.owners_of(database, claim.path)
+        if not owners or opt_outs.have_all(database, [each.company.ypid for each in owners]):
             self._queue.discard(claim)
         elif claim.crashes >= _CRASHES_ALLOWED:
             self._save(_refused(claim, "reading it takes too much time or memory"))

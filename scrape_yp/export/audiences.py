@@ -1,4 +1,7 @@
-"""What each CRM imports. This is from the vendors' help pages, and no real import was tried."""
+"""Whom a file can be made for: a client who reads it, or a CRM that imports it.
+
+What each CRM imports is from the vendors' help pages, and no real import was tried.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,15 +12,17 @@ from scrape_yp.export import excel_limits
 from scrape_yp.leads.lead import Lead
 from scrape_yp.option_names import option
 from scrape_yp.places.states import NAMES
-from scrape_yp.words import counted
+from scrape_yp.words import counted, slug
 
 Note = Callable[[str], None]
+
+CLIENT = "client"
 
 _MB = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Crm:
+class Audience:
     name: str
     columns: str  # as for --columns
     formats: tuple[str, ...]
@@ -30,11 +35,20 @@ class Crm:
     def size_notes(self, size: int) -> list[str]:
         """For a file of `size` bytes."""
         return [
-            f"That file has {size / _MB:,.1f} MB, and a {account} {self.name} account imports at "
+            f"That file has {size / _MB:,.1f} MB, and a {account} account imports at "
             f"most {most} MB a file. If yours is one, export one trade or area at a time."
             for account, most in self.most_megabytes.items()
             if size > most * _MB
         ]
+
+
+def _for_a_client(leads: Iterable[Lead], note: Note) -> Iterator[Lead]:
+    """One trade each: the one that was searched for, if it has that."""
+    for lead in leads:
+        company, searched = lead.company, slug(" ".join(lead.found_by))
+        trades = sorted(company.categories, key=lambda trade: slug(trade) not in searched)
+        street = company.street or (company.service_area and f"Serves {company.service_area}")
+        yield replace(lead, company=replace(company, categories=tuple(trades[:1]), street=street))
 
 
 def _for_hubspot(leads: Iterable[Lead], note: Note) -> Iterator[Lead]:
@@ -79,19 +93,28 @@ def _for_salesforce(leads: Iterable[Lead], note: Note) -> Iterator[Lead]:
         )
 
 
-CRMS = {
-    "hubspot": Crm(
-        "HubSpot",
+AUDIENCES = {
+    CLIENT: Audience(
+        "A client's list",
+        "name=Business,categories=Trade,phone=Phone,email=E-mail address,website=Website,"
+        "street=Street address,city=Town,state=State,zip=ZIP,miles=Miles,rating=Stars,"
+        "review_count=Reviews,years_in_business=Years open",
+        ("xlsx", "csv"),
+        most_rows=excel_limits.ROWS - 1,
+        adapt=_for_a_client,
+    ),
+    "hubspot": Audience(
+        "A file for HubSpot",
         "name=Company name,domain=Company domain name,phone=Phone number,email=Email,"
         "street=Street address,city=City,state=State/Region,zip=Postal code,website=Website URL,"
         "description=Description,categories=Trade,social_links=Other links",
         ("xlsx", "csv"),
         most_rows=excel_limits.ROWS - 1,
         adapt=_for_hubspot,
-        most_megabytes={"free": 20, "paid": 512},
+        most_megabytes={"free HubSpot": 20, "paid HubSpot": 512},
     ),
-    "salesforce": Crm(
-        "Salesforce",
+    "salesforce": Audience(
+        "A file for Salesforce",
         "name=Company,phone=Phone,email=Email,street=Street,city=City,state=State/Province,"
         "zip=Postal Code,website=Website,description=Description,name=Last Name",
         ("csv",),

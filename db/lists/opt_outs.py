@@ -1,0 +1,141 @@
+"""The contacts that have asked not to be approached, and the businesses that they stand for.
+
+A contact is stored with each key by which it matches a business: see `leads/contact_keys.py`. Which
+businesses have opted out is never stored, so it holds for any that is found or changed later.
+"""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from peewee import SQL, fn
+
+from scrape_yp.db.businesses import shared_domains
+from scrape_yp.db.engine.connection import Database, batches
+from scrape_yp.db.engine.dialect import among, one_of
+from scrape_yp.db.engine.statement import Parameter, Statement, parameters
+from scrape_yp.db.lists import merges
+from scrape_yp.db.lists.filtering import CHECKED_COLUMNS, CheckedRow, widespread
+from scrape_yp.db.lists.listings import Listings
+from scrape_yp.db.models import CompanyRow, JobRow, OptOut
+from scrape_yp.leads import chains, contact_keys
+
+_AT_ONCE = 2000  # businesses
+_SORTED_AT_ONCE = 500_000  # keys. An index takes them faster in order
+
+_IS_THE_CONTACT = OptOut.key == OptOut.contact
+_INSERT = Statement(OptOut.insert(**parameters("key", "contact", "list_name")).on_conflict_ignore())
+_ANY = Statement(OptOut.select(OptOut.key).limit(1))
+_AMONG = Statement(
+    OptOut.select(OptOut.key, OptOut.contact).distinct().where(among(OptOut.key, "keys"))
+)
+_LISTS = Statement(
+    OptOut.select(OptOut.list_name, fn.COUNT(SQL("*")))
+    .where(_IS_THE_CONTACT)
+    .group_by(OptOut.list_name)
+    .order_by(OptOut.list_name)
+)
+_CONTACTS = Statement(
+    OptOut.select(OptOut.contact)
+    .where(_IS_THE_CONTACT, OptOut.list_name == Parameter("name"))
+    .order_by(OptOut.key)
+    .limit(Parameter("most"))
+)
+_REMOVE_LIST = Statement(OptOut.delete().where(OptOut.list_name == Parameter("name")))
+_REMOVE_CONTACT = Statement(
+    OptOut.delete().where(among(OptOut.key, "keys"), OptOut.contact == Parameter("contact"))
+)
+_QUEUE_AGAIN = Statement(JobRow.update(is_queued=False))
+
+
+def add(database: Database, list_name: str, contacts: Iterable[str]) -> None:
+    pairs = ((key, contact) for contact in contacts for key in contact_keys.named_by(contact))
+    while some := sorted(itertools.islice(pairs, _SORTED_AT_ONCE)):
+        for batch in batches(some):
+            rows = ({"key": key, "contact": each, "list_name": list_name} for key, each in batch)
+            with database.write():
+                database.change_many(_INSERT, rows)
+
+
+def remove_list(database: Database, name: str) -> None:
+    with database.write():
+        database.change(_REMOVE_LIST, name=name)
+        database.change(_QUEUE_AGAIN)  # the pages and websites that they were spared
+
+
+def remove_contact(database: Database, contact: str) -> bool:
+    """From every list. Returns whether any had it."""
+    with database.write():
+        keys = list(contact_keys.named_by(contact))
+        if was_there := bool(database.change(_REMOVE_CONTACT, keys=keys, contact=contact)):
+            database.change(_QUEUE_AGAIN)
+    return was_there
+
+
+def lists(database: Database) -> dict[str, int]:
+    """How many contacts each has."""
+    return {name: int(count) for name, count in database.rows(_LISTS)}
+
+
+def contacts_in(database: Database, name: str, most: int) -> list[str]:
+    return database.column(_CONTACTS, name=name, most=most)
+
+
+def among_listings(listings: Listings) -> set[int]:
+    """The ids of those that have opted out, or are another listing of a business that has."""
+    if not listings.database.rows(_ANY):
+        return set()
+    return merges.with_twins(listings, lambda some: {id_ for id_, _ in _matches(some)})
+
+
+def have_all(database: Database, ypids: Sequence[str]) -> bool:
+    """Whether a request that is made only for these businesses would be wasted."""
+    if not database.rows(_ANY):
+        return False
+    listings = Listings(database, None, one_of(CompanyRow.ypid, ypids))
+    ids = {id_ for (id_,) in listings.stream(CompanyRow.select(CompanyRow.id))}
+    return bool(ids) and ids <= among_listings(listings)
+
+
+def reach(database: Database) -> dict[str, set[int]]:
+    """For each contact that matches any stored listings, their ids."""
+    found = defaultdict(set)
+    for id_, contacts in _matches(Listings(database, None)):
+        for contact in contacts:
+            found[contact].add(id_)
+    return found
+
+
+def _matches(listings: Listings) -> Iterator[tuple[int, set[str]]]:
+    """The id of each listing that has shown a contact that has opted out, with those contacts."""
+    rows = map(CheckedRow._make, listings.stream(CompanyRow.select(*CHECKED_COLUMNS)))
+    database = listings.database
+    while some := list(itertools.islice(rows, _AT_ONCE)):
+        keys = {row.id: list(row.keys) for row in some}
+        stored = _stored(database, itertools.chain(*keys.values()))
+        if of_many := _domains_of_many(database, {key.removeprefix("@") for key in stored}):
+            # There, an e-mail address or a page stands only for itself, and not for the domain.
+            pages = {row.id: row.page_keys for row in some if row.domain in of_many}
+            stored |= _stored(database, itertools.chain(*pages.values()))
+            keys |= {id_: [*keys[id_], *more] for id_, more in pages.items()}
+            for key in [key for key in stored if key.removeprefix("@") in of_many]:
+                stored[key] &= {key}
+        for id_, its_keys in keys.items():
+            if contacts := {contact for key in its_keys for contact in stored.get(key, ())}:
+                yield id_, contacts
+
+
+def _stored(database: Database, keys: Iterable[str]) -> dict[str, set[str]]:
+    """The contacts that have these keys."""
+    found = defaultdict(set)
+    for key, contact in database.rows(_AMONG, keys=list(set(keys))):
+        found[key].add(contact)
+    return dict(found)
+
+
+def _domains_of_many(database: Database, keys: set[str]) -> set[str]:
+    """Those of these keys that are the domain of a brand, or of unrelated businesses' pages."""
+    if not (domains := [key for key in keys if "." in key and "@" not in key]):
+        return set()
+    brands = set(filter(chains.is_a_brands_domain, domains)) | widespread(database, domains)
+    return brands | shared_domains.among_known(database, domains)

@@ -1,0 +1,64 @@
+"""The second sheet of a client's workbook: what the list is, and what became of earlier ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from scrape_yp.export import excel_limits, looks
+
+_WIDTHS = (34, 30, 16, 32, 28)  # characters. Together they fit across a page
+_EARLIER = ("Business", "What has happened", "Phone now", "E-mail address now", "Website now")
+_LINE = 15  # points
+
+
+class Update(NamedTuple):
+    """A business of an earlier delivery that has since gone, or changed its contacts."""
+
+    name: str
+    what: str
+    phone: str | None = None
+    email: str | None = None
+    website: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    title: str
+    sections: dict[str, dict[str, str | int]]  # each heading's facts, by their labels
+    updates: Sequence[Update] = ()
+
+
+def add_sheet(workbook: Any, cover: Cover) -> None:
+    sheet, last = workbook.add_worksheet("Summary"), len(_WIDTHS) - 1
+    heading = workbook.add_format({**looks.HEADING, "text_wrap": False})
+    label = workbook.add_format({"valign": "top", "font_color": looks.QUIET})
+    value = workbook.add_format({"valign": "top", "align": "left", "text_wrap": True})
+    number = workbook.add_format({"align": "left", "num_format": "#,##0"})
+    for column, width in enumerate(_WIDTHS):
+        sheet.set_column(column, column, width)
+    looks.set_up_page(sheet, cover.title)
+
+    def across(row: int, first: int, text: str, look: Any, line: int = _LINE) -> None:
+        """No spreadsheet makes a row taller by itself for the text of merged cells."""
+        sheet.set_row(row, min(line * (len(text) * line // _LINE // sum(_WIDTHS[first:]) + 1), 409))
+        sheet.merge_range(row, first, row, last, "", look)
+        sheet.write_string(row, first, text, look)
+
+    across(0, 0, cover.title, workbook.add_format(looks.TITLE), line=24)
+    row = 2
+    for name, facts in cover.sections.items():
+        across(row, 0, name, heading)
+        for row, (what, fact) in enumerate(facts.items(), row + 1):  # noqa: B020
+            sheet.write_string(row, 0, what, label)
+            if isinstance(fact, int):
+                sheet.write_number(row, 1, fact, number)
+            else:
+                across(row, 1, fact, value)
+        row += 2
+    if cover.updates:
+        across(row, 0, "Delivered earlier, and since gone or changed", heading)
+        sheet.write_row(row + 1, 0, _EARLIER, workbook.add_format({"bold": True, **looks.CELL}))
+        cell = workbook.add_format(looks.CELL)
+        for at, update in zip(range(row + 2, excel_limits.ROWS), cover.updates, strict=False):
+            for column, text in enumerate(update):
+                sheet.write_string(at, column, text or "", cell)

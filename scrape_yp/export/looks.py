@@ -1,0 +1,26 @@
+"""How the sheets of a client's workbook look, on the screen and on paper."""
+
+from typing import Any
+
+_DARK, _RULE = "#1F3A5F", "#D5DBE3"
+QUIET = "#555F6B"
+
+TITLE = {"bold": True, "font_size": 16, "font_color": _DARK, "valign": "top", "text_wrap": True}
+HEADING = {
+    "bold": True, "font_color": "white", "bg_color": _DARK, "valign": "top", "text_wrap": True,
+}  # fmt: skip
+CELL = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": _RULE}
+LINK = {"font_color": "#0B5CAD", "underline": 1}
+
+_LETTER = 1
+_LONGEST_FOOTER = 100  # characters. Excel allows 255, and each & is doubled
+
+
+def set_up_page(sheet: Any, title: str) -> None:
+    """One page wide, and as many long as it takes."""
+    sheet.set_paper(_LETTER)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.set_margins(left=0.4, right=0.4, top=0.5, bottom=0.65)
+    sheet.set_footer(f"&L{title[:_LONGEST_FOOTER].replace('&', '&&')}&RPage &P of &N")
+    sheet.hide_gridlines(2)
