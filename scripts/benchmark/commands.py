@@ -26,13 +26,13 @@ print(time.monotonic() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_
 
 def measure(scratch: Path) -> Iterator[str]:
     big = big_database.settings_for(scratch).data_dir
-    yield f"progress: {_timed(big, 'progress', runs=_PROGRESS_RUNS)}"
+    yield f"progress: {timed(big, 'progress', runs=_PROGRESS_RUNS)}"
     for ending in ("csv", "jsonl", "xlsx"):
-        yield f"export to {ending}: {_timed(big, 'export', f'{scratch}/leads.{ending}')}"
+        yield f"export to {ending}: {timed(big, 'export', f'{scratch}/leads.{ending}')}"
     for count in (100_000, 1_000_000):
         _write_targets(file := scratch / "targets.csv", count)
         fresh = tempfile.mkdtemp(dir=scratch)
-        yield f"add {count:,} targets: {_timed(fresh, 'add', f'--targets={file}')}"
+        yield f"add {count:,} targets: {timed(fresh, 'add', f'--targets={file}')}"
 
 
 def measure_lists(scratch: Path) -> Iterator[str]:
@@ -45,7 +45,7 @@ def measure_lists(scratch: Path) -> Iterator[str]:
         )
     for flags in ([], ["--merge"], [f"--exclude={crm}"]):
         name = flags[0].partition("=")[0] if flags else "no filter"
-        yield f"to CSV with {name}: {_timed(big, 'export', f'{scratch}/leads.csv', *flags)}"
+        yield f"to CSV with {name}: {timed(big, 'export', f'{scratch}/leads.csv', *flags)}"
 
 
 def _write_targets(path: Path, count: int) -> None:
@@ -57,7 +57,7 @@ def _write_targets(path: Path, count: int) -> None:
             file.write(f"trade {trade},{places[place].name},{places[place].state}\n")
 
 
-def _timed(data_dir: str, *arguments: str, runs: int = 1) -> str:
+def timed(data_dir: str, *arguments: str, runs: int = 1) -> str:
     command = [*RUN, *arguments, f"--data-dir={data_dir}", "--base-url=http://127.0.0.1"]
     measured = [sys.executable, "-c", _STOPWATCH, *command]
     results = [subprocess.check_output(measured, env=environment()).split() for _ in range(runs)]

@@ -22,8 +22,9 @@ def test_the_migrations_make_exactly_the_columns_of_the_models(database):
     for model in models.TABLES:
         made = {column.name for column in database.engine.get_columns(model._meta.table_name)}
         assert made == set(model._meta.columns)
-    indexed = {index.columns[0] for index in database.engine.get_indexes("companies")} - {"id"}
-    assert indexed == {"ypid", "phone", "email", "domain", "website"}
+    indexes = {index.name: index.columns[0] for index in database.engine.get_indexes("companies")}
+    del indexes["company_premises"]  # of an expression
+    assert set(indexes.values()) - {"id"} == {"ypid", "phone", "email", "domain", "website"}
 
 
 def test_an_empty_file_starts_afresh(tmp_path):

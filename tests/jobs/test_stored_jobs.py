@@ -24,7 +24,7 @@ def test_a_named_job_is_saved_whole_and_runs_by_itself(program):
     assert program.asked() == []
     assert jobs(program)["Acme"] == {
         "name": "Acme", "state": "waiting", "last_read": None, "leads": 0, "with_email": 0,
-        "new": 0, "changed": 0, "gone": 0,
+        "new": 0, "changed": 0, "gone": 0, "undelivered": 0, "deliveries": [],
     }  # fmt: skip
 
     program.run("resume", "acme")

@@ -65,7 +65,7 @@ def test_a_bad_filter_is_refused(flags, says):
 
 
 def test_the_dashboard_has_every_filter():
-    assert set(LeadFilter.__struct_fields__) == {*FilterFlags, "q"}
+    assert set(LeadFilter.__struct_fields__) == {*FilterFlags, "q"} - {"search"}
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,9 @@ def test_a_filter_is_the_same_through_every_door_and_once_stored(name):
     assert wanted != Filter()
     assert filter_of(keywords.checked(given, keywords.LeadFlags)) == wanted
     assert Filter.decode(wanted.encode()) == wanted
-    assert getattr(msgspec.convert(given, LeadFilter), name) == given[name]
+    on_the_page = "q" if name == "search" else name
+    sent = msgspec.convert({on_the_page: given[name]}, LeadFilter)
+    assert getattr(sent, on_the_page) == given[name]
 
 
 @pytest.mark.parametrize("name", [field.name for field in fields(Request)])
