@@ -48,7 +48,7 @@ def of_list(
         asked["Searched on"] = " to ".join(days)
     sources: dict[str, str | int] = {
         "Businesses": "Public listings on yellowpages.com, with contacts from the businesses' own "
-        "websites where those were visited. No contact has been called or written to.",
+        "websites where those were visited.",
     }
     if choice.centre:
         sources["Miles"] = (

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 from scrape_yp.export import excel_limits, looks
 
-_WIDTHS = (34, 30, 16, 32, 28)  # characters. Together they fit across a page
+_WIDTHS = (32, 28, 16, 36, 32)  # characters. Together they fit across a page
 _EARLIER = ("Business", "What has happened", "Phone now", "E-mail address now", "Website now")
-_LINE = 15  # points
 
 
 class Update(NamedTuple):
@@ -38,13 +37,12 @@ def add_sheet(workbook: Any, cover: Cover) -> None:
         sheet.set_column(column, column, width)
     looks.set_up_page(sheet, cover.title)
 
-    def across(row: int, first: int, text: str, look: Any, line: int = _LINE) -> None:
-        """No spreadsheet makes a row taller by itself for the text of merged cells."""
-        sheet.set_row(row, min(line * (len(text) * line // _LINE // sum(_WIDTHS[first:]) + 1), 409))
+    def across(row: int, first: int, text: str, look: Any, size: float = 1) -> None:
+        sheet.set_row(row, size * looks.height([text], [sum(_WIDTHS[first:]) / size]))
         sheet.merge_range(row, first, row, last, "", look)
         sheet.write_string(row, first, text, look)
 
-    across(0, 0, cover.title, workbook.add_format(looks.TITLE), line=24)
+    across(0, 0, cover.title, workbook.add_format(looks.TITLE), size=1.6)
     row = 2
     for name, facts in cover.sections.items():
         across(row, 0, name, heading)
@@ -60,5 +58,7 @@ def add_sheet(workbook: Any, cover: Cover) -> None:
         sheet.write_row(row + 1, 0, _EARLIER, workbook.add_format({"bold": True, **looks.CELL}))
         cell = workbook.add_format(looks.CELL)
         for at, update in zip(range(row + 2, excel_limits.ROWS), cover.updates, strict=False):
-            for column, text in enumerate(update):
+            link = update.website and looks.short_link(update.website, _WIDTHS[-1])
+            sheet.set_row(at, looks.height(texts := update._replace(website=link), _WIDTHS))
+            for column, text in enumerate(texts):
                 sheet.write_string(at, column, text or "", cell)

@@ -1,5 +1,7 @@
 """How the sheets of a client's workbook look, on the screen and on paper."""
 
+import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 _DARK, _RULE = "#1F3A5F", "#D5DBE3"
@@ -10,10 +12,29 @@ HEADING = {
     "bold": True, "font_color": "white", "bg_color": _DARK, "valign": "top", "text_wrap": True,
 }  # fmt: skip
 CELL = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": _RULE}
+CENTRED = {"align": "center"}
 LINK = {"font_color": "#0B5CAD", "underline": 1}
 
+_LINE, _PADDING, _TALLEST = 14.5, 3, 409  # points
 _LETTER = 1
 _LONGEST_FOOTER = 100  # characters. Excel allows 255, and each & is doubled
+
+
+def height(cells: Iterable[object], widths: Iterable[float]) -> float:
+    """Of a row whose text wraps. Not every spreadsheet works that out when it opens a file."""
+    lines = (
+        len(textwrap.wrap(cell, int(width))) if len(cell) > width else 1
+        for cell, width in zip(cells, widths, strict=True)
+        if isinstance(cell, str)
+    )
+    return min(max(lines, default=1) * _LINE + _PADDING, _TALLEST)
+
+
+def short_link(url: str, width: float) -> str:
+    """As a person would say it. A long one is cut after its host, since links do not wrap."""
+    text = url.partition("//")[2].removeprefix("www.").rstrip("/") or url
+    host, _, rest = text.partition("/")
+    return f"{host}/\u2026" if rest and len(text) > width else text
 
 
 def set_up_page(sheet: Any, title: str) -> None:

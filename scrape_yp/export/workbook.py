@@ -38,12 +38,13 @@ _CLIENT_LOOKS = {
     Kind.PLAIN: looks.CELL,
     Kind.CODE: looks.CELL | _LOOKS[Kind.CODE],
     Kind.LINK: looks.CELL | looks.LINK,
-    Kind.DECIMAL: looks.CELL | {"num_format": "0.0"},
+    Kind.COUNT: looks.CELL | looks.CENTRED,
+    Kind.DECIMAL: looks.CELL | looks.CENTRED | {"num_format": "0.0"},
 }
 _CLIENT_WIDTHS = {
-    "name": 30, "categories": 19, "phone": 14.5, "email": 30, "website": 26, "street": 23,
-    "city": 14, "state": 6, "zip": 6.5, "miles": 6.5, "rating": 6, "review_count": 9,
-    "years_in_business": 8,
+    "name": 31, "categories": 18, "phone": 15, "email": 34, "website": 32, "street": 23,
+    "city": 15, "state": 6, "zip": 7, "miles": 7, "rating": 7, "review_count": 9,
+    "years_in_business": 7,
 }  # fmt: skip
 _TWO_LINES = 32  # points: the heading, above the button of its filter
 
@@ -109,7 +110,7 @@ class _Book:
         sheet, last = self._book.add_worksheet(name), 0
         self._set_up(sheet, columns)
         for number, heading in enumerate(columns):
-            sheet.write_string(0, number, heading, self._heading)
+            sheet.write_string(0, number, heading, self._heading_for(columns[heading]))
         kinds = [column.kind for column in columns.values()]
         for last, cells in enumerate(table, 1):
             self._write_row(sheet, last, kinds, cells)
@@ -121,6 +122,9 @@ class _Book:
         for number, (heading, column) in enumerate(columns.items()):
             sheet.set_column(number, number, max(column.width, len(heading) + _FILTER_BUTTON))
         sheet.freeze_panes(1, 0)
+
+    def _heading_for(self, column: Column) -> Any:
+        return self._heading
 
     def _link_text(self, url: str) -> str:
         return url
@@ -156,21 +160,42 @@ class _ClientBook(_Book):
     def __init__(self, workbook: Any, title: str) -> None:
         super().__init__(workbook, looks.HEADING, _CLIENT_LOOKS)
         workbook.set_properties({"title": title})
-        self._title = title
+        self._title, self._widths, self._longest = title, list[float](), list[int]()
 
     def column(self, name: str) -> Column:
-        return replace(LEAD_COLUMNS[name], width=_CLIENT_WIDTHS[name])
+        column = LEAD_COLUMNS[name]
+        kind = {int: Kind.COUNT, float: Kind.DECIMAL}.get(column.holds, column.kind)
+        return replace(column, kind=kind, width=_CLIENT_WIDTHS[name])
+
+    def _add_sheet(self, name: str, columns: Mapping[str, Column], table: Rows) -> int:
+        """No column is wider than its text needs, so that the print is as large as it can be."""
+        count, sheet = super()._add_sheet(name, columns, table), self._book.worksheets()[-1]
+        for number, (most, longest) in enumerate(zip(self._widths, self._longest, strict=True)):
+            sheet.set_column(number, number, min(most, longest + _FILTER_BUTTON))
+        return count
 
     def _set_up(self, sheet: Any, columns: Mapping[str, Column]) -> None:
-        for number, column in enumerate(columns.values()):
-            sheet.set_column(number, number, column.width)
+        self._widths = [column.width for column in columns.values()]
+        self._longest = [len(heading) for heading in columns]
         sheet.set_row(0, _TWO_LINES)
         sheet.freeze_panes(1, 1)
         sheet.repeat_rows(0)
         looks.set_up_page(sheet, self._title)
 
+    def _heading_for(self, column: Column) -> Any:
+        is_a_number = column.holds in (int, float)
+        return self._book.add_format(looks.HEADING | (looks.CENTRED if is_a_number else {}))
+
     def _link_text(self, url: str) -> str:
-        return url.partition("//")[2].removeprefix("www.").rstrip("/")
+        return looks.short_link(url, _CLIENT_WIDTHS["website"])
+
+    def _write_row(
+        self, sheet: Any, row: int, kinds: Sequence[Kind], cells: Sequence[rows.Cell]
+    ) -> None:
+        wrapped = (None if kind is Kind.LINK else c for kind, c in zip(kinds, cells, strict=True))
+        self._longest = list(map(max, self._longest, (len(str(cell or "")) for cell in cells)))
+        sheet.set_row(row, looks.height(wrapped, self._widths))
+        super()._write_row(sheet, row, kinds, cells)
 
 
 def _can_be_a_link(url: str) -> bool:

@@ -18,6 +18,7 @@ class Kind(Enum):
 
     PLAIN = auto()
     CODE = auto()  # digits that must stay text, or editing a ZIP would drop its zero
+    COUNT = auto()
     DECIMAL = auto()  # with one digit after the point
     PHONE = auto()
     LINK = auto()

@@ -34,9 +34,7 @@ class Company(Struct, frozen=True, omit_defaults=True):
     domain: Annotated[Text, Column(width=26, goes_with="website")] = None
     emails: Annotated[Texts, Column(width=36, on=_DETAIL | _SITE, merged=_ALL)] = ()
     categories: Annotated[Texts, Column(width=36, on=_PART_OF_CARD | _DETAIL, merged=_ALL)] = ()
-    rating: Annotated[float | None, Column(Kind.DECIMAL, on=_CARD | _DETAIL, merged=_HIGHEST)] = (
-        None
-    )
+    rating: Annotated[float | None, Column(on=_CARD | _DETAIL, merged=_HIGHEST)] = None
     review_count: Annotated[int | None, Column(on=_CARD, merged=_HIGHEST, drifts=True)] = None
     tripadvisor_rating: Annotated[float | None, Column(on=_CARD, drifts=True)] = None
     tripadvisor_count: Annotated[int | None, Column(on=_CARD, drifts=True)] = None

@@ -11,7 +11,9 @@ from scrape_yp.leads.columns import Column, Kind, Merged, declared, in_order
 from scrape_yp.leads.company import COMPANY_COLUMNS, Company, Text, Texts, WebsiteStatus, unique
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.places import zips
-from scrape_yp.places.areas import Point, miles_between, miles_to
+from scrape_yp.places.areas import Point, miles_between
+
+_WIDEST_ZIP = 15  # miles. A position farther than this from the middle of its ZIP is a mistake
 
 
 class Lead(Struct, frozen=True):
@@ -25,7 +27,7 @@ class Lead(Struct, frozen=True):
     changes: Annotated[tuple[Change, ...], Column(width=70)] = ()  # oldest first
     gone_at: Annotated[float | None, Column(Kind.TIME, width=18)] = None
     merged_ypids: Texts = ()
-    miles: Annotated[float | None, Column(Kind.DECIMAL)] = None
+    miles: float | None = None
 
     @property
     def email(self) -> Annotated[Text, Column(width=36, after="phone")]:
@@ -64,10 +66,12 @@ def miles_from(centre: Point | None, company: Company) -> float | None:
     """In a straight line: to the business if its position is known, or else to its ZIP code."""
     if centre is None:
         return None
-    if company.latitude is not None and company.longitude is not None:
-        return round(miles_between((company.latitude, company.longitude), centre), 1)
     entry = zips.of_code(company.zip)
-    return round(miles_to(entry, centre), 1) if entry and entry.latitude else None
+    here = (entry.latitude, entry.longitude) if entry and entry.latitude else None
+    if company.latitude is not None and company.longitude is not None:
+        own = company.latitude, company.longitude
+        here = own if here is None or miles_between(own, here) < _WIDEST_ZIP else here
+    return None if here is None else round(miles_between(here, centre), 1)
 
 
 def website_rank(kind: str | None, status: str | None) -> int:

@@ -41,6 +41,7 @@ class Region(Directory):
         business = invent(ypid, self.categories[category - 1], town(entry.town, entry.state))
         if business.city:
             business = replace(business, **_address(ypid, entry))
+        business = replace(business, latitude=entry.latitude, longitude=entry.longitude)
         return self.websites.hosting(business) if self.websites else business
 
     def located(self, category: str, entries: Iterable[Zip]) -> list[str]:

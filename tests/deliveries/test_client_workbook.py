@@ -84,7 +84,6 @@ def test_an_order_goes_by_the_merged_values(database, store, order, expected):
             "name": "Cy",
             "rating": 3,
             "city": "Waco",
-            "zip": "78701",
             "latitude": 31.5,
             "longitude": -97.2,
         },
