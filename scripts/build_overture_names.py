@@ -21,8 +21,9 @@ _CREDIT = (
     "# Category names and their other spellings, from Overture Maps Foundation: derived from"
     " github.com/OvertureMaps/docs (MIT) and from Overture Places (CDLA-Permissive-2.0)."
 )
-# Given as the older name of doctors_office, but a diagnostic service is another kind of business.
-_NOT_RENAMES = {"diagnostic_service"}
+# Older names that suggest another kind of business: diagnostic_service is given for doctors_office,
+# and pool_and_billiards for a shop, though it reads as pool_billiards, which is a place to play.
+_NOT_RENAMES = {"diagnostic_service", "pool_and_billiards"}
 
 
 def table(taxonomy: Path, samples: list[Path]) -> str:

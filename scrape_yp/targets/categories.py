@@ -1,20 +1,14 @@
-"""Finding the site's names for a trade."""
+"""Finding each source's names for a trade."""
 
 import difflib
+import math
 import re
 from collections.abc import Mapping
 
 from scrape_yp.sources import yellowpages
+from scrape_yp.sources.overture import trades
 from scrape_yp.words import slug
 
-# What people say, and what the site does.
-_SYNONYMS = {
-    "lawyer": "attorneys", "doctor": "physicians", "hvac": "air conditioning heating",
-    "realtor": "real estate agents", "mechanic": "auto repair", "gym": "health clubs gymnasiums",
-    "vet": "veterinarians", "cpa": "accountants", "exterminator": "pest control",
-    "daycare": "day care", "hairdresser": "hair stylists", "cafe": "coffee", "maid": "cleaning",
-    "pizzeria": "pizza",
-}  # fmt: skip
 _ENDING = re.compile(r"(?<=...)(ers?|ing|ians?|ists?|istry|ies|ry|y|al|es?|s)$")
 _SMALL_WORDS = frozenset({"and", "of", "the", "near", "me"})
 _LEAST_LIKENESS = 0.8
@@ -23,12 +17,28 @@ _LEAST_LIKENESS = 0.8
 def matching(words: str, seen: Mapping[str, int]) -> list[tuple[str, int]]:
     """Names, best first, each with how many of the businesses `seen` have it."""
     counts = dict.fromkeys(yellowpages.starter_categories(), 0) | dict(seen)
-    wanted = _stems(" ".join(_SYNONYMS.get(w.removesuffix("s"), w) for w in slug(words).split("-")))
+    synonyms = trades.directory_synonyms()
+    wanted = _stems(" ".join(synonyms.get(w.removesuffix("s"), w) for w in slug(words).split("-")))
     scores = {name: _score(wanted, _stems(name)) for name in counts}
     ranked = sorted(
         counts, key=lambda name: (-round(scores[name]), -counts[name], -scores[name], name)
     )
     return [(name, counts[name]) for name in ranked if scores[name] or not wanted]
+
+
+def overture_matching(words: str) -> list[str]:
+    """Names that Overture accepts, best first, with only one name for each trade."""
+    wanted, meant = _stems(words), trades.names_for(words)
+    if not wanted:
+        return trades.own_names()
+    shown: dict[frozenset[str], str] = {}
+    scores: dict[str, float] = {}
+    for name in trades.accepted_names():
+        trade = trades.names_for(name)
+        first = shown.setdefault(trade, name)  # Overture's own name, if the trade has one
+        score = math.inf if trade == meant else _score(wanted, _stems(name))
+        scores[first] = max(score, scores.get(first, 0))
+    return sorted(filter(scores.get, scores), key=lambda name: (-scores[name], name))
 
 
 def _stems(text: str) -> list[str]:
