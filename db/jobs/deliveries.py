@@ -1,9 +1,10 @@
 """The record of each file that a job has delivered, and of the listings in it."""
 
+import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 from peewee import fn
@@ -16,8 +17,9 @@ from scrape_yp.db.lists import merges
 from scrape_yp.db.lists.delivered import when_delivered
 from scrape_yp.db.lists.listings import Listings
 from scrape_yp.db.models import CompanyRow, Delivered, Delivery
-from scrape_yp.errors import StorageInterrupted
+from scrape_yp.errors import StorageError, StorageInterrupted
 from scrape_yp.leads.filters import JobView
+from scrape_yp.system.storage_errors import explained
 
 
 class DeliveryRecord(Struct, frozen=True):
@@ -40,8 +42,11 @@ class DeliveryRecord(Struct, frozen=True):
 
 _THIS = Delivery.id == Parameter("id")
 _ALL = Delivery.select(*columns(Delivery, DeliveryRecord)).order_by(Delivery.id)
+_ANY = Statement(_ALL.limit(1))
 _OF_JOB = Statement(_ALL.where(Delivery.job_id == Parameter("job")))
-_TO_FILE = Statement(_ALL.where(Delivery.file == Parameter("file")))
+_OF_FILE = Statement(
+    _ALL.where((Delivery.file == Parameter("file")) | (Delivery.checksum == Parameter("checksum")))
+)
 _INSERT = Statement(
     Delivery.insert(**parameters(*DeliveryRecord.__struct_fields__[1:-1]))
     .on_conflict_ignore()
@@ -63,8 +68,22 @@ def of_job(database: Database, job_id: int) -> list[DeliveryRecord]:
     return [DeliveryRecord(*row) for row in database.rows(_OF_JOB, job=job_id)]
 
 
-def to_file(database: Database, path: Path) -> list[DeliveryRecord]:
-    return [DeliveryRecord(*row) for row in database.rows(_TO_FILE, file=_stored(path))]
+def checksums(database: Database) -> set[str]:
+    return {DeliveryRecord(*row).checksum for row in database.rows(Statement(_ALL))}
+
+
+def is_one(database: Database, path: Path) -> bool:
+    """Whether this file is a delivery: by its place or, if it has been moved, by its content."""
+    checksum = ""
+    if database.rows(_ANY):
+        with suppress(StorageError):  # Excel may keep us out
+            checksum = checksum_of(path)
+    return bool(database.rows(_OF_FILE, file=_stored(path), checksum=checksum))
+
+
+def checksum_of(path: Path) -> str:
+    with explained(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def record(database: Database, path: Path, listing_ids: Sequence[int], **values: object) -> int:
@@ -97,10 +116,13 @@ def cancel(database: Database, delivery_id: int) -> None:
         database.change(_CANCEL, id=delivery_id)
 
 
-def has_listing(delivery_id: int) -> Any:
-    """A condition for `choose`."""
+def listings_of(database: Database, delivery_id: int) -> list[int]:
+    """Their ids, and those of any under which their businesses have since come back."""
     listed = Delivered.select(Delivered.ypid).where(Delivered.delivery_id == delivery_id)
-    return CompanyRow.ypid.in_(listed)
+    query = CompanyRow.select(CompanyRow.id, CompanyRow.gone_at).where(CompanyRow.ypid.in_(listed))
+    rows = database.rows(Statement(query))
+    gone = _and_twins(database, [id_ for id_, gone_at in rows if gone_at])
+    return sorted({*gone, *(id_ for id_, _ in rows)})
 
 
 def outdated(database: Database, job: JobView, before: int) -> tuple[dict[str, float], set[int]]:
@@ -118,9 +140,11 @@ def outdated(database: Database, job: JobView, before: int) -> tuple[dict[str, f
         new_and_gone.is_gone(job) | (CompanyRow.changed_at > written_at),
     )
     rows = database.rows(Statement(query))
-    ids = {id_ for id_, _, _ in rows}
-    twins = merges.with_twins(Listings.with_ids(database, sorted(ids)), lambda _: set(ids))
-    return {ypid: at for _, ypid, at in rows}, twins
+    return {ypid: at for _, ypid, at in rows}, _and_twins(database, [id_ for id_, _, _ in rows])
+
+
+def _and_twins(database: Database, ids: Sequence[int]) -> set[int]:
+    return merges.with_twins(Listings.with_ids(database, ids), lambda _: set(ids))
 
 
 def _stored(path: Path) -> str:

@@ -1,6 +1,6 @@
 """Stored listings that are of one business.
 
-Only those that share a phone, a domain, or the start of a name and a street address can be.
+Only those that share a contact, or the start of a name and of a street address, can be.
 """
 
 import itertools
@@ -25,7 +25,7 @@ _PREMISES = (
     .concat(fn.SUBSTR(CompanyRow.street, SQL("1, 3")))
     .concat(fn.LOWER(fn.SUBSTR(CompanyRow.name, SQL("1, 3"))))
 )
-_SHARED = (CompanyRow.phone, CompanyRow.domain, _PREMISES)
+_SHARED = (CompanyRow.phone, CompanyRow.domain, CompanyRow.email, _PREMISES)
 _CANDIDATES = CompanyRow.select(*(getattr(CompanyRow, each.name) for each in fields(Candidate)))
 
 

@@ -24,7 +24,9 @@ _AT_ONCE = 2000  # businesses
 _SORTED_AT_ONCE = 500_000  # keys. An index takes them faster in order
 
 _IS_THE_CONTACT = OptOut.key == OptOut.contact
-_INSERT = Statement(OptOut.insert(**parameters("key", "contact", "list_name")).on_conflict_ignore())
+_COLUMNS = ("key", "contact", "list_name")
+_INSERT = Statement(OptOut.insert(**parameters(*_COLUMNS)).on_conflict_ignore())
+_ALL = Statement(OptOut.select(OptOut.key, OptOut.contact, OptOut.list_name))
 _ANY = Statement(OptOut.select(OptOut.key).limit(1))
 _AMONG = Statement(
     OptOut.select(OptOut.key, OptOut.contact).distinct().where(among(OptOut.key, "keys"))
@@ -57,19 +59,27 @@ def add(database: Database, list_name: str, contacts: Iterable[str]) -> None:
                 database.change_many(_INSERT, rows)
 
 
-def remove_list(database: Database, name: str) -> None:
+def remove(database: Database, list_names: Sequence[str], contacts: Sequence[str]) -> None:
+    """The contacts go from every list."""
+    rows = ({"contact": each, "keys": list(contact_keys.named_by(each))} for each in contacts)
     with database.write():
-        database.change(_REMOVE_LIST, name=name)
+        database.change_many(_REMOVE_LIST, ({"name": name} for name in list_names))
+        database.change_many(_REMOVE_CONTACT, rows)
         database.change(_QUEUE_AGAIN)  # the pages and websites that they were spared
 
 
-def remove_contact(database: Database, contact: str) -> bool:
-    """From every list. Returns whether any had it."""
-    with database.write():
-        keys = list(contact_keys.named_by(contact))
-        if was_there := bool(database.change(_REMOVE_CONTACT, keys=keys, contact=contact)):
-            database.change(_QUEUE_AGAIN)
-    return was_there
+def copy(source: Database, destination: Database) -> int:
+    """Returns how many contacts the destination did not have."""
+    before = sum(lists(destination).values())
+    with destination.write():
+        rows = (dict(zip(_COLUMNS, row, strict=True)) for row in source.stream(_ALL))
+        destination.change_many(_INSERT, rows)
+    return sum(lists(destination).values()) - before
+
+
+def stored_among(database: Database, contacts: Sequence[str]) -> list[str]:
+    stored = _stored(database, contacts)
+    return [contact for contact in contacts if contact in stored.get(contact, ())]
 
 
 def lists(database: Database) -> dict[str, int]:

@@ -13,8 +13,11 @@ from scrape_yp.db.copies import backup as backups
 from scrape_yp.db.copies import transfer
 from scrape_yp.db.copies.restore import set_aside
 from scrape_yp.db.engine import schema
+from scrape_yp.db.jobs import deliveries
+from scrape_yp.db.lists import opt_outs
 from scrape_yp.db.reports import census
-from scrape_yp.errors import InputError
+from scrape_yp.errors import InputError, StorageError
+from scrape_yp.option_names import option
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.gate_stores import encode
@@ -57,11 +60,33 @@ def restore(workspace: Workspace, file: str) -> list[str]:
         (scratch := draft.with_name(f"{draft.name}.source")).mkdir()
         with workspace.warned(backups.private_copy(path, scratch)) as source:
             backups.write(source, draft, is_backup=False)
+        carried = _carry_over(live, draft)
         contents = _contents_of(draft)
         kept = until_replaced.enter_context(set_aside(live, settings.hang_timeout))
-    lines = [f"Restored {live} from {path}: {contents}."]
+    lines = [f"Restored {live} from {path}: {contents}.", *carried]
     if kept:
         lines.append(f"What was there is kept as {kept}. Delete it when you no longer need it.")
+    return lines
+
+
+def _carry_over(live: Path, draft: Path) -> list[str]:
+    """Whoever has opted out since the backup still has. Returns what to say."""
+    if not live.exists():
+        return []
+    (scratch := draft.with_name(f"{draft.name}.live")).mkdir()
+    try:
+        now = backups.private_copy(live, scratch)
+    except StorageError:
+        return ["Any opt-outs since the backup could not be read. Give those again."]
+    with now, schema.open_file(draft, None) as restored:
+        contacts = opt_outs.copy(now, restored)
+        forgotten = deliveries.checksums(now) - deliveries.checksums(restored)
+    lines = [f"Kept {counted(contacts, 'opt-out')} from after the backup."] * bool(contacts)
+    if forgotten:
+        lines.append(
+            f"Warning: the backup lacks {counted(len(forgotten), 'delivery', 'deliveries')}. To "
+            f"keep those leads from going out again, give their files to {option('exclude')}."
+        )
     return lines
 
 

@@ -1,6 +1,6 @@
 """What a client's workbook says about its list. It names no file, and nothing of another job."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -15,6 +15,7 @@ from scrape_yp.db.reports.overview import TargetRecord
 from scrape_yp.export import rows
 from scrape_yp.export.cover import Cover, Update
 from scrape_yp.leads import orders
+from scrape_yp.leads.changes import Change
 from scrape_yp.leads.filters import Filter, JobView
 from scrape_yp.leads.lead import Lead
 from scrape_yp.words import listed, tidy
@@ -44,7 +45,7 @@ def of_list(
     for field, name in _COUNTED.items():
         counts[f"With {name}"] = lead_queries.count_with(database, choice, field)
     if read := [search.finished_at for search in searches if search.finished_at]:
-        days = dict.fromkeys(in_words(date.fromtimestamp(at)) for at in (min(read), max(read)))
+        days = dict.fromkeys(_day(at) for at in (min(read), max(read)))
         asked["Searched on"] = " to ".join(days)
     sources: dict[str, str | int] = {
         "Businesses": "Public listings on yellowpages.com, with contacts from the businesses' own "
@@ -71,7 +72,7 @@ def of_delivery(
     """`so_far` is how many leads the job's deliveries before this one had."""
     facts = {"Delivery": f"Number {number} for {name}"} | cover.sections["This list"]
     facts |= {"In earlier deliveries": so_far} if so_far else {}
-    updates = list(_updates(database, job, number))
+    updates = _updates(database, job, number)
     return replace(cover, sections=cover.sections | {"This list": facts}, updates=updates)
 
 
@@ -79,29 +80,41 @@ def in_words(day: date) -> str:
     return f"{day:%B} {day.day}, {day.year}"
 
 
-def _updates(database: Database, job: JobView, number: int) -> Iterator[Update]:
+def _updates(database: Database, job: JobView, number: int) -> list[Update]:
     delivered_at, ids = deliveries.outdated(database, job, number)
     if not ids:
-        return
+        return []
     these = one_of(CompanyRow.id, sorted(ids))
     live = set(choose(database, None, Filter(merge=True, job=job), these).ids)
     every = choose(database, None, Filter(merge=True, gone="too", sort=orders.NAME), these)
+    dated: list[tuple[float, Update]] = []
     for id_, lead in zip(every.ids, lead_queries.stream(database, every), strict=True):
-        company = lead.company
-        sent = [ypid for ypid in lead.merged_ypids or [company.ypid] if ypid in delivered_at]
+        it = lead.company
+        sent = [ypid for ypid in lead.merged_ypids or [it.ypid] if ypid in delivered_at]
         if sent and id_ not in live:
-            yield Update(tidy(company.name) or "", "No longer listed")
+            what = f"No longer listed (last seen {_day(lead.last_seen)})"
+            dated.append((lead.last_seen, Update(it.name, what)))
         elif sent and (changed := _changed(database, lead, sent, delivered_at[sent[0]])):
-            now = company.phone and rows.dialled(company.phone), company.email, company.website
-            yield Update(tidy(company.name) or "", f"Changed its {changed}", *map(tidy, now))
+            names = listed([name for field, name in _CONTACTS.items() if field in changed])
+            now = it.phone and rows.dialled(it.phone), it.email, it.website, it.street
+            at = max(changed.values())
+            dated.append((at, Update(it.name, f"Changed its {names} ({_day(at)})", *now)))
+    latest_first = sorted(dated, key=lambda each: -(each[0] // 86400))
+    return [Update._make(map(tidy, update)) for _, update in latest_first]
 
 
-def _changed(database: Database, lead: Lead, sent: Sequence[str], since: float) -> str:
-    fields = {change.field for change in lead.changes if change.at > since}
+def _changed(database: Database, lead: Lead, sent: Sequence[str], since: float) -> dict[str, float]:
+    """When each of its contacts last changed, of those that have `since` it was delivered."""
+    changes = [change for change in lead.changes if change.at > since]
     if lead.company.ypid not in sent and (was := lead_queries.one(database, sent[0])):
         # It has come back under a new id, so no change is on record.
-        fields |= {f for f in _CONTACTS if getattr(was.company, f) != getattr(lead.company, f)}
-    return listed([name for field, name in _CONTACTS.items() if field in fields])
+        pairs = ((f, getattr(was.company, f), getattr(lead.company, f)) for f in _CONTACTS)
+        changes += [Change(*pair, was.last_seen) for pair in pairs]
+    return {c.field: c.at for c in changes if c.field in _CONTACTS and c.is_more_than_spelling}
+
+
+def _day(at: float) -> str:
+    return in_words(date.fromtimestamp(at))
 
 
 def _sentence(text: str) -> str:

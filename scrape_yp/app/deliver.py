@@ -5,7 +5,6 @@ the delivery is recorded, the file is given its name, and the delivery is marked
 before the record leaves nothing. After it, the next delivery finishes that one first.
 """
 
-import hashlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -15,12 +14,14 @@ from scrape_yp.app import cover, export, jobs
 from scrape_yp.app.export import Chosen, OutputFile
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.engine.dialect import one_of
 from scrape_yp.db.jobs import deliveries, readings
 from scrape_yp.db.jobs import jobs as stored_jobs
 from scrape_yp.db.jobs.deliveries import DeliveryRecord
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import lead_queries
 from scrape_yp.db.lists.choice import OPTED_OUT, choose
+from scrape_yp.db.models import CompanyRow
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.export.audiences import CLIENT
 from scrape_yp.export.cover import Cover
@@ -29,7 +30,6 @@ from scrape_yp.leads.filters import Filter
 from scrape_yp.option_names import file_name, option
 from scrape_yp.report import hints
 from scrape_yp.system import atomic_file
-from scrape_yp.system.storage_errors import explained
 from scrape_yp.targets.definition import Definition
 from scrape_yp.words import counted
 
@@ -129,6 +129,8 @@ class _Delivery:
         leads = counted(done.leads, "lead")
         done.lines += [f"Delivery {number} of {self._name}, again: {leads}, in {self._shown}."]
         done.lines += [*notes, *_since_opted_out(chosen, "not in it")]
+        if gone := len(chosen.choice.gone):
+            done.lines += [f"{counted(gone, 'of them is', 'of them are')} no longer listed."]
         return done
 
     @property
@@ -153,8 +155,8 @@ class _Delivery:
             recorded.append(
                 deliveries.record(
                     database, self._path, chosen.choice.listing_ids, job_id=self._job.id,
-                    number=number, checksum=_checksum(draft), columns=self._file.columns,
-                    crm=self._file.crm, leads=len(chosen.choice.ids),
+                    number=number, checksum=deliveries.checksum_of(draft),
+                    columns=self._file.columns, crm=self._file.crm, leads=len(chosen.choice.ids),
                 )
             )  # fmt: skip
 
@@ -181,7 +183,9 @@ class _Delivery:
             path, done.leads = atomic_file.unused_name(path), len(chosen.choice.ids)
 
             def redraft(draft: Path) -> None:
-                deliveries.redraft(database, earlier.id, path, _checksum(draft), done.leads)
+                deliveries.redraft(
+                    database, earlier.id, path, deliveries.checksum_of(draft), done.leads
+                )
 
             file = OutputFile(str(path), columns=earlier.columns, crm=earlier.crm)
             try:
@@ -200,8 +204,9 @@ class _Delivery:
         """Its businesses as they are now, whether or not they still pass the job's filters."""
         database, asked = self._database, Definition.of(self._job).filters
         every = Filter(merge=True, gone="too", sort=asked.sort, measured_from=asked.centre)
-        choice = choose(database, None, every, deliveries.has_listing(earlier.id))
-        filters = jobs.as_seen_by(database, self._job, asked)
+        these = one_of(CompanyRow.id, deliveries.listings_of(database, earlier.id))
+        choice = choose(database, None, every, these)
+        filters = jobs.as_seen_by(database, self._job, replace(asked, gone="too"))
         return Chosen(jobs.searches_of(database, self._job), filters, choice)
 
     def _write(
@@ -239,9 +244,4 @@ def _since_opted_out(chosen: Chosen, what_of_them: str) -> list[str]:
 
 
 def _is_whole(delivery: DeliveryRecord) -> bool:
-    return delivery.path.is_file() and _checksum(delivery.path) == delivery.checksum
-
-
-def _checksum(path: Path) -> str:
-    with explained(path), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return delivery.path.is_file() and deliveries.checksum_of(delivery.path) == delivery.checksum

@@ -190,8 +190,8 @@ def left_out_file(name: str | None, others: Sequence[Destination]) -> list[Desti
 
 
 def refuse_delivered(database: Database, outputs: Sequence[Destination]) -> None:
-    for path in (each.path for each in outputs if each.path and each.path.exists()):
-        if deliveries.to_file(database, path):
+    for path in (each.path for each in outputs if each.path):
+        if path.resolve().exists() and deliveries.is_one(database, path.resolve()):
             raise InputError(
                 f"{path} is a delivery, and may have been sent, so it is not replaced. Give "
                 "another name."

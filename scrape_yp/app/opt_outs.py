@@ -1,16 +1,16 @@
 """Storing the contacts that must never be approached, listing them, and taking them back."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.lists import opt_outs
 from scrape_yp.errors import InputError
 from scrape_yp.export.rows import dialled
 from scrape_yp.leads.contact_lists import Contacts
+from scrape_yp.leads.mailboxes import is_webmail
 from scrape_yp.option_names import option
 from scrape_yp.settings import user_path
 from scrape_yp.sheets import exclusion_file
@@ -55,6 +55,11 @@ def add(workspace: Workspace, given: Sequence[str]) -> OptedOut:
             lists.setdefault(TYPED, Contacts()).read(text)
     if TYPED in lists:
         done.lines.append(f"Recognised: {listed(list(map(_shown, lists[TYPED])), _NAMED)}.")
+    if not workspace.exists():
+        done.warnings.append(
+            f"Warning: there was no database here, so {workspace.settings.database_name} was made. "
+            "If your jobs are in another folder, give this command there too."
+        )
     with workspace.open(create=True) as database:
         for name, found in lists.items():
             opt_outs.add(database, name, found)
@@ -83,34 +88,44 @@ def lists(workspace: Workspace) -> list[OptOutList]:
         ]
 
 
-def remove(workspace: Workspace, name_or_contact: str) -> list[str]:
-    """A whole list, by its file's name; or a contact, from every list. Returns what to say."""
-    unknown = InputError(
-        f'"{tidy(name_or_contact)}" is neither a list of opt-outs nor a contact on one. To see '
-        f"them, run: {workspace.spell('opt-out --list')}"
-    )
+def remove(workspace: Workspace, given: Sequence[str]) -> list[str]:
+    """Whole lists, by their files' names; or contacts, from every list. Returns what to say."""
     if not workspace.exists():
-        raise unknown
+        raise _unknown(workspace, given[0])
     with workspace.open() as database:
-        if found := _list_called(database, name_or_contact):
-            opt_outs.remove_list(database, found[0])
-            removed = f"the list {found[0]}, with its {counted(found[1], 'contact')}"
-        else:
-            (contacts := Contacts()).read(name_or_contact)
-            if not (gone := [c for c in contacts if opt_outs.remove_contact(database, c)]):
-                raise unknown
-            removed = listed(list(map(_shown, gone)))
-    return [f"Removed {removed}. A business stays out if another of its contacts has opted out."]
+        every, names, contacts = opt_outs.lists(database), list[str](), list[str]()
+        for text in given:
+            if name := _list_called(text, every):
+                names.append(name)
+                continue
+            (found := Contacts()).read(text)
+            if not (stored := opt_outs.stored_among(database, list(found))):
+                raise _unknown(workspace, text)
+            contacts += stored
+        opt_outs.remove(database, names, contacts)
+    removed = [f"the list {name} ({counted(every[name], 'contact')})" for name in names]
+    return [
+        f"Removed {listed([*removed, *map(_shown, contacts)], _NAMED)}. A business stays out if "
+        "another of its contacts has opted out."
+    ]
 
 
-def _list_called(database: Database, name: str) -> tuple[str, int] | None:
-    """With its size. A file's name alone will do, unless two folders have had such a file."""
-    every, whole = opt_outs.lists(database), printable(os.path.normpath(user_path(name).absolute()))
-    found = [each for each in every if each in (name, whole)]
-    found = found or [each for each in every if Path(each).name == printable(name)]
+def _unknown(workspace: Workspace, text: str) -> InputError:
+    return InputError(
+        f'"{tidy(text)}" is neither a list of opt-outs nor a contact on one, so nothing was '
+        f"removed. To see them, run: {workspace.spell('opt-out --list')}"
+    )
+
+
+def _list_called(name: str, every: Collection[str]) -> str | None:
+    """A file's name alone will do, unless several folders have had such a file."""
+    for exact in (name, printable(os.path.normpath(user_path(name).absolute()))):
+        if exact in every:
+            return exact
+    found = [each for each in every if Path(each).name == printable(name)]
     if len(found) > 1:
         raise InputError(f"Several lists have that name. Give one in full: {listed(found)}.")
-    return (found[0], every[found[0]]) if found else None
+    return next(iter(found), None)
 
 
 def _is_a_file(text: str) -> bool:
@@ -124,6 +139,8 @@ def _typed(text: str) -> tuple[Contacts, list[str]]:
     found, shown = Contacts(), f'"{(tidy(text) or "")[:60]}"'
     found.read(text)
     faults = exclusion_file.faults_in(shown, found)
+    if is_webmail(text.strip(" @").lower()):
+        raise InputError(f"{shown} hosts many people's mail. Give the whole e-mail address.")
     if not found.keys:
         cure = faults or ["Put a phone that has spaces in quotation marks. Names are not matched."]
         raise InputError(

@@ -120,7 +120,7 @@ class Run:
 
         snapshot = Snapshot.take(self._workspace.settings, database)
         ending = "The goal is reached" if is_at_goal else _EARLY if stop else "Finished"
-        carry_on = self.files.how_to_carry_on(job, filters.limit if is_at_goal else None)
+        carry_on = self.files.how_to_carry_on(database, job, filters.limit if is_at_goal else None)
         has_files = self.files.outputs or self.files.delivery
         lines = [
             *summary.of_run(database, snapshot, job, ids, ours, ending),

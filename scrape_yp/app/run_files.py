@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from scrape_yp.app import deliver, export
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs import deliveries
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists.choice import choose
 from scrape_yp.db.reports.overview import Ids
@@ -64,8 +65,12 @@ class RunFiles:
         if job and self.delivery:
             deliver.check(self._workspace, database, job, self.delivery)
 
-    def how_to_carry_on(self, job: JobRecord | None, goal_reached: int | None) -> str | None:
+    def how_to_carry_on(
+        self, database: Database, job: JobRecord | None, goal_reached: int | None
+    ) -> str | None:
         """A goal's file may be sent, so the next leads get a file of their own."""
+        if goal_reached and job and not self.delivery and deliveries.of_job(database, job.id):
+            return hints.rerun_and_deliver(job)  # a higher goal would make every delivery larger
         if goal_reached and self.outputs:
             return hints.resume_to_a_new_file(job, 2 * goal_reached, self.outputs[0].path)
         if job and self.delivery:

@@ -32,8 +32,7 @@ def command(
     if bool(given) + show + bool(remove) > 1:
         raise InputError("Give contacts, --list or --remove, and only one of those at a time.")
     if remove:
-        for each in remove:
-            terminal.echo(opt_outs.remove(workspace, each))
+        terminal.echo(opt_outs.remove(workspace, remove))
     elif show:
         lines = [line for each in opt_outs.lists(workspace) for line in _lines(each)]
         terminal.echo(lines or ["No contact has opted out."])

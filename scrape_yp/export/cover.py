@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 
 from scrape_yp.export import excel_limits, looks
 
-_WIDTHS = (32, 28, 16, 36, 32)  # characters. Together they fit across a page
-_EARLIER = ("Business", "What has happened", "Phone now", "E-mail address now", "Website now")
+_WIDTHS = (30, 24, 15, 32, 28, 24)  # characters. Together they fit across a page
+_EARLIER = (
+    "Business", "What has happened", "Phone now", "E-mail address now", "Website now",
+    "Street address now",
+)  # fmt: skip
 
 
 class Update(NamedTuple):
@@ -18,6 +21,7 @@ class Update(NamedTuple):
     phone: str | None = None
     email: str | None = None
     website: str | None = None
+    street: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +62,7 @@ def add_sheet(workbook: Any, cover: Cover) -> None:
         sheet.write_row(row + 1, 0, _EARLIER, workbook.add_format({"bold": True, **looks.CELL}))
         cell = workbook.add_format(looks.CELL)
         for at, update in zip(range(row + 2, excel_limits.ROWS), cover.updates, strict=False):
-            link = update.website and looks.short_link(update.website, _WIDTHS[-1])
+            link = update.website and looks.short_link(update.website, _WIDTHS[-2])
             sheet.set_row(at, looks.height(texts := update._replace(website=link), _WIDTHS))
             for column, text in enumerate(texts):
                 sheet.write_string(at, column, text or "", cell)

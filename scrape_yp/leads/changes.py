@@ -10,7 +10,7 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scrape_yp.leads import ownership
+from scrape_yp.leads import ownership, streets
 from scrape_yp.leads.columns import Page
 from scrape_yp.leads.company import Company, Finding, WebsiteStatus, fields_where, with_companions
 from scrape_yp.leads.page_agreement import Identity
@@ -23,6 +23,7 @@ from scrape_yp.leads.updating import (
     without_finding,
 )
 from scrape_yp.leads.websites import WebsiteKind, link_key
+from scrape_yp.words import slug
 
 KEPT = 50  # changes a business
 
@@ -47,6 +48,14 @@ class Change(Struct, frozen=True):
     old: Value
     new: Value
     at: float
+
+    @property
+    def is_more_than_spelling(self) -> bool:
+        """Not so for 835 Fable Ln and 835 Fable Lane."""
+        if self.field == "street" and isinstance(self.old, str) and isinstance(self.new, str):
+            old, new = streets.parse(self.old), streets.parse(self.new)
+            return not old.is_same(new) if old and new else slug(self.old) != slug(self.new)
+        return not _is_same(self.field, self.old, self.new)
 
 
 class Shown(Struct, frozen=True):

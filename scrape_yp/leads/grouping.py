@@ -31,9 +31,12 @@ class _Group:
         self.pages = {listing.page}
         self.own_sites = {listing.own_site} - {None}
         self.people = {listing.person}
+        self.is_gone = bool(listing.gone_at)  # as all its listings are
         self.trades = listing.trades  # those that all its listings have
 
     def can_take(self, other: "_Group", why: Match) -> bool:
+        if why == Match.RETURNED:
+            return self.is_gone or other.is_gone
         places = product(self.places.values(), other.places.values())
         if why not in _ELSEWHERE and any(here.differs_from(there) for here, there in places):
             return False
@@ -59,6 +62,7 @@ class _Group:
         self.own_sites |= other.own_sites
         self.people |= other.people
         self.trades &= other.trades
+        self.is_gone &= other.is_gone
 
     def _alike_names(self, other: "_Group") -> set[Words] | None:
         if self.names is None or other.names is None:

@@ -36,6 +36,7 @@ class Match(IntEnum):
     ONE_PERSON = auto()  # at one street address
     RELATED_NAMES = auto()  # with one phone at one street address
     PHONE_AND_STREET = auto()
+    RETURNED = auto()  # one is gone, and the other has come since
 
 
 class Place(NamedTuple):
@@ -75,6 +76,8 @@ class Candidate:
     email: str | None = None
     gone_at: float | None = None
     categories: str | None = None  # as JSON
+    first_seen: float = 0
+    last_seen: float = 0
 
     def __post_init__(self) -> None:
         words = words_of(self.name)[:_WORDS_COMPARED] or self.name.casefold().split()
@@ -128,12 +131,31 @@ def are_alike(one: Words, other: Words) -> bool:
 
 def match(one: Candidate, other: Candidate) -> Match | None:
     """The same whichever comes first."""
-    share_a_phone = one.phone is not None and one.phone == other.phone
-    share_a_domain = one.domain is not None and one.domain == other.domain
     if one.place.is_in_another_town_than(other.place):
         return None
+    has_returned = _has_returned(one, other) or _has_returned(other, one)
+    return _side_by_side(one, other) or (Match.RETURNED if has_returned else None)
+
+
+def _has_returned(old: Candidate, new: Candidate) -> bool:
+    """A business may move or change its name, but it keeps its website or its e-mail address."""
+    if not old.gone_at or new.first_seen <= old.last_seen or old.is_brand:
+        return False
+    has_one_site = old.domain and (old.domain, old.page) == (new.domain, new.page)
+    here, there = old.place.street, new.place.street
+    return bool(has_one_site or (old.email and old.email == new.email)) and bool(
+        old.letters == new.letters
+        or (old.phone and old.phone == new.phone)
+        or (here and there and here.is_same(there))
+    )
+
+
+def _side_by_side(one: Candidate, other: Candidate) -> Match | None:
+    share_a_phone = one.phone is not None and one.phone == other.phone
+    share_a_domain = one.domain is not None and one.domain == other.domain
     if not (share_a_phone or share_a_domain):
-        return _by_premises(one, other)
+        is_alike = one.email and (one.email, one.letters) == (other.email, other.letters)
+        return _by_place(one, other, False) if is_alike else _by_premises(one, other)
     if are_alike(one.words, other.words):
         # On a mall's domain, Oak Mall Barber has a phone or a page that is not Oak Mall's.
         is_one_page = share_a_domain and one.page == other.page and not (one.phone and other.phone)
@@ -232,11 +254,13 @@ def _keys(listing: Candidate, names: list[tuple[str, str]]) -> Iterator[Hashable
     areas: list[Hashable] = [town, code or town]
     if street:
         areas += [street.number, (street.number, street.name, town)]
-    for contact in filter(None, (listing.phone, listing.domain)):
+    for contact in filter(None, (listing.phone, listing.domain, listing.email)):
         anywhere = [None] if contact == listing.phone else []
         yield from ((contact, area, name) for area in {*areas, *anywhere} for name in names)
         if street:
             yield contact, street.number, street.name, listing.person
+    for kept in filter(None, (listing.domain and listing.page, listing.email)):
+        yield from ((kept, also) for also in (listing.phone, street and street.number) if also)
     if street:
         yield code, street.number, listing.letters
     if listing.phone and street:

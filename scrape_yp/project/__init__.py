@@ -184,13 +184,16 @@ class Project:
 
     def opt_out(self, *contacts: Files, remove: Texts = ()) -> list[dict[str, Any]]:
         """Store these contacts, or those in these files. Returns the lists that are then stored."""
-        if given := [text for each in contacts for text in keywords.texts("contacts", each)]:
+        given = [text for each in contacts for text in keywords.texts("contacts", each)]
+        if (unwanted := keywords.texts("remove", remove)) and given:
+            raise InputError("Give contacts or remove, and only one of those at a time.")
+        if given:
             done = opt_outs.add(self._workspace, given)
             _info(done.lines)
             for line in done.warnings:
                 _log.warning(line)
-        for each in keywords.texts("remove", remove):
-            _info(opt_outs.remove(self._workspace, each))
+        elif unwanted:
+            _info(opt_outs.remove(self._workspace, unwanted))
         return list(map(asdict, opt_outs.lists(self._workspace)))
 
     def jobs(

@@ -1,6 +1,7 @@
 """What a command tells the user to do next."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from os.path import lexists
@@ -144,5 +145,6 @@ def _delivery_name(job: JobRecord) -> str:
 
 def _unused_name(first: Path, gap: str = "") -> str:
     """So that a hint, if pasted, replaces no list."""
-    others = (first.with_stem(f"{first.stem}{gap}{number}") for number in itertools.count(2))
+    stem = first.stem if gap else re.sub(r"(?<=\D)\d\d?$", "", first.stem)
+    others = (first.with_stem(f"{stem}{gap}{number}") for number in itertools.count(2))
     return str(next(name for name in itertools.chain([first], others) if not lexists(name)))

@@ -1,6 +1,7 @@
 """How an export accounts for every business that it left out."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from scrape_yp.db.businesses import websites
@@ -27,6 +28,8 @@ def lines(
         is_narrowed = ids is not None or filters.known_from_cards() != Filter()
         how_far = "not fully" if any(websites.totals(database).statuses.values()) else "never"
         cure = partial(how_to_look, spell, is_narrowed)
+        if filters.undelivered:  # its job looks into them when it needs more leads
+            choice = replace(choice, left_out=[replace(x, in_doubt=0) for x in choice.left_out])
         reasons = (_reason(each, how_far, cure) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
     if any(each.in_doubt for each in choice.left_out):

@@ -64,7 +64,9 @@ def test_nothing_writes_over_a_delivery(program, town):
     sent = deliver(program, "sent.csv", "--limit", 5)
     for command in (("export",), ("resume", "-o"), ("export", "b.csv", "--left-out")):
         assert "is a delivery" in program.run(*command, "sent.csv", expect=2).err
-    assert ypids_in(program.folder / "sent.csv") == sent
+    (program.folder / "sent.csv").rename(program.folder / "moved.csv")
+    assert "is a delivery" in program.run("export", "moved.csv", expect=2).err
+    assert ypids_in(program.folder / "moved.csv") == sent
 
 
 def test_the_hint_at_a_goal_leaves_its_file_alone(program):
@@ -85,6 +87,25 @@ def test_a_business_that_comes_back_or_has_a_twin_is_not_sold_twice(program, tow
     town.closed = {closing.ypid}
     program.run("rerun", "acme", "--deliver", "2.csv")
     assert ypids_in(program.folder / "2.csv") == [newcomer.ypid]
+
+
+@pytest.mark.parametrize("kept", ["name", "phone", "street"])
+def test_one_that_returns_with_only_its_website_and_one_thing_more_is_known(program, town, kept):
+    sent, leaving, *others = [each for each in with_street(town) if each.website][:5]
+    town.closed = {each.ypid for each in others}
+    program.run(*ACME)
+    program.run("opt-out", leaving.phone)
+    deliver(program, "1.csv")
+    town.closed = {sent.ypid, leaving.ypid}
+    town.edits = {
+        new.ypid: {name: getattr(old, name) for name in (kept, "website")}
+        for old, new in zip((sent, leaving), others, strict=False)
+    }
+    program.run("rerun", "acme", "--deliver", "2.csv")
+    assert ypids_in(program.folder / "2.csv") == [others[2].ypid]
+    program.run("deliver", "acme", "again.csv", "--again", 1)
+    (row,) = (r for r in rows_in(program.folder / "again.csv") if sent.ypid in r["merged_ypids"])
+    assert row["ypid"] == others[0].ypid
 
 
 def test_unique_by_holds_across_deliveries(program, town):
@@ -150,7 +171,7 @@ def test_the_summary_names_earlier_leads_that_have_gone_or_changed(program, town
     same = {name: getattr(relisted, name) for name in ("name", "street", "zip", "website")}
     town.closed = {closing.ypid, relisted.ypid}
     town.edits = {
-        moving.ypid: {"phone": "+15125550000"}, rated.ypid: {"bbb": "B-"},
+        moving.ypid: {"phone": "+15125550000"}, rated.ypid: {"street": f"{rated.street}."},
         leaving.ypid: {"phone": "+15125550001"}, successor.ypid: same | {"phone": "+15125550002"},
     }  # fmt: skip
     program.run("opt-out", leaving.phone)
@@ -162,7 +183,7 @@ def test_the_summary_names_earlier_leads_that_have_gone_or_changed(program, town
         "Number 2 for acme", 1, 43,
     )  # fmt: skip
     updates = summary[[row[0] for row in summary].index("Business") + 1 :]
-    assert {row[0]: row[1:3] for row in updates} == {
+    assert {row[0]: (row[1].partition(" (")[0], row[2]) for row in updates} == {
         closing.name: ("No longer listed", ""),
         moving.name: ("Changed its phone", "(512) 555-0000"),
         relisted.name: ("Changed its phone", "(512) 555-0002"),

@@ -29,7 +29,7 @@ def left(database, text, **filters):
 def test_it_says_what_it_recognised_and_holds_for_every_job(program, town, db):
     program.settings["db"] = db
     first, second, third = with_street(town)[:3]
-    program.run("opt-out", first.phone[2:])  # before anything is crawled
+    assert "no database here" in program.run("opt-out", first.phone[2:]).err
     program.run(*ACME)
     (program.folder / "gone.csv").write_text(f"Phone\n{second.phone}\n555-0101\n")
     said = program.run("opt-out", "gone.csv", third.phone)
@@ -58,6 +58,7 @@ def test_a_file_given_again_only_adds_and_remove_takes_back_a_list_or_a_contact(
     program.run("opt-out", "other/u.csv")
     assert f"{file}: 2 contacts" in program.run("opt-out", "--list").out
 
+    program.run("opt-out", "--remove", "typed", "--remove", "nothing", expect=2)
     program.run("opt-out", "--remove", "u.csv")
     assert set(town.results(FIRST_PAGE)) - ids(program) == {second.ypid, third.ypid}
     program.run("opt-out", "--remove", "u.csv", "--remove", f"1-{third.phone[2:]}")
@@ -194,6 +195,17 @@ def test_they_reach_a_backup_and_postgresql(program, town, postgres_url):
     program.settings["db"] = postgres_url
     assert (jobs(program)["acme"]["leads"], jobs(program)["acme"]["undelivered"]) == (44, 40)
     assert "Delivery 2 of" in program.run("deliver", "acme", "b.csv").out
+
+
+def test_restoring_an_older_backup_keeps_them_and_warns_of_deliveries(program, town):
+    program.run(*ACME)
+    program.run("backup", "old.db")
+    program.run("opt-out", with_street(town)[0].phone)
+    program.run("deliver", "acme", "a.csv")
+    said = program.run("restore", "old.db").out
+    assert "Kept 1 opt-out" in said
+    assert "lacks 1 delivery" in said
+    assert len(ids(program)) == 44
 
 
 def test_project_does_the_same(program, town):

@@ -72,7 +72,8 @@ def test_an_agencys_month(web):
     assert "Deliveries of cora" in run(program, NEXT_MONTH)
     assert names_in(folder / "acme-january.xlsx") == [newcomer.name]
     assert [row["Company name"] for row in rows_in(folder / "brio-january.csv")] == [newcomer.name]
-    updates = [row[:2] for row in sheet(folder / "acme-january.xlsx", "Summary")[-3:]]
+    summary = sheet(folder / "acme-january.xlsx", "Summary")
+    updates = [(row[0], row[1].partition(" (")[0]) for row in summary[-3:]]
     assert set(updates) == {
         ("Business", "What has happened"),
         (closing.name, "No longer listed"),
