@@ -29,7 +29,8 @@ def left(database, text, **filters):
 def test_it_says_what_it_recognised_and_holds_for_every_job(program, town, db):
     program.settings["db"] = db
     first, second, third = with_street(town)[:3]
-    assert "no database here" in program.run("opt-out", first.phone[2:]).err
+    warned = program.run("opt-out", first.phone[2:]).err
+    assert ("no database here" in warned) == db.endswith(".db")
     program.run(*ACME)
     (program.folder / "gone.csv").write_text(f"Phone\n{second.phone}\n555-0101\n")
     said = program.run("opt-out", "gone.csv", third.phone)
