@@ -81,6 +81,7 @@ class Target(_Table):
     site_total = IntegerField(null=True)
     resolved_place = TextField(null=True)
     misplaced = BooleanField()  # whether that is another town than `place`
+    release_read = TextField(null=True)  # the last of Overture's that it has read to the end
     doubt = TextField(null=True)  # the first `Doubt` of this reading
     unproven = IntegerField()  # businesses that this reading missed, and cannot show to be gone
 
@@ -131,6 +132,9 @@ class CompanyRow(_Table):
     contact_form = TextField(null=True)
     website_note = TextField(null=True)
     phone_extension = TextField(null=True)
+    confidence = DoubleField(null=True)
+    brand = TextField(null=True)
+    licences = TextField(null=True)
     email = TextField(null=True)  # the first of `emails`, for the index
     detailed_at = DoubleField(null=True)  # when its own page was saved
     first_seen = DoubleField()

@@ -1,17 +1,17 @@
 """All that a page or a visit adds to the database, apart from its target's cursor."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from scrape_yp.db.businesses import companies, removed_values, shared_domains, websites
+from scrape_yp.db.businesses import companies, gone, removed_values, shared_domains, websites
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import follow_ups
 from scrape_yp.db.queue import counters, hosts
 from scrape_yp.db.records import Claim, Kind
 from scrape_yp.db.reports import timeline
 from scrape_yp.leads import changes, ownership
-from scrape_yp.leads.company import Finding, Listing
+from scrape_yp.leads.company import Company, Finding, Listing
 
 
 def save(
@@ -29,13 +29,41 @@ def save(
         return
     listings, changed = shared_domains.settle(database, listings)
     new = companies.save(database, claim, listings)
-    if claim.kind == Kind.DETAIL and claim.reading_began:
+    if claim.kind == Kind.SEARCH:
+        companies.sight(database, claim, listings)
+    elif claim.reading_began:
         removed_values.after_page(database, listings[0].company, claim.reading_began)
     counters.add(database, host, {counters.PAGES: 1})
     timeline.note(database, 1, new)
     follow_ups.queue_for(database, [*(listing.company.ypid for listing in listings), *changed])
     if claim.kind == Kind.SEARCH:
         counters.note_lacking(database, host, lacking)
+
+
+def save_row_group(
+    database: Database,
+    host: str,
+    found: Sequence[tuple[Claim, Sequence[Company]]],
+    closed: Collection[str],
+) -> None:
+    """Inside the checkpoints of the searches of Overture that have `found` these businesses.
+
+    One that is `closed` for good is stored as gone. If it is stored already, it stays as it was.
+    """
+    counters.add(database, host, {counters.PAGES: 1})
+    known_closed = companies.entries(database, closed).keys() if closed else ()
+    listings = {
+        each.ypid: Listing(each) for _, of_one in found for each in of_one
+        if each.ypid not in known_closed
+    }  # fmt: skip
+    settled, changed = shared_domains.settle(database, list(listings.values()))
+    latest = max((claim for claim, _ in found), key=lambda c: c.reading_began or 0, default=None)
+    timeline.note(database, 1, companies.save(database, latest, settled) if latest else 0)
+    for claim, of_one in found:
+        ypids = [each.ypid for each in of_one]
+        companies.sight(database, claim, (listings[each] for each in ypids if each in listings))
+        gone.mark_closed(database, claim, [each for each in ypids if each in closed])
+    follow_ups.queue_for(database, [*listings, *changed])
 
 
 def save_visit(database: Database, claim: Claim, found: Finding, rest: float) -> None:

@@ -21,6 +21,7 @@ class Source(StrEnum):
     """Whose loop works a target."""
 
     YELLOWPAGES = "yellowpages"
+    OVERTURE = "overture"
     WEBSITE = "website"
 
 
@@ -86,6 +87,7 @@ class Search(Struct, frozen=True):
     category: str
     place: str
     edge: str | None = None  # the category's slug, if it may stop at the town's edge
+    source: str = Source.YELLOWPAGES
 
 
 class Claim(Struct, frozen=True):
@@ -97,6 +99,7 @@ class Claim(Struct, frozen=True):
     host: str | None
     kind: str
     path: str
+    category: str
     place: str
     ypid: str | None
     edge: str | None
@@ -120,6 +123,7 @@ class Claim(Struct, frozen=True):
     odd_answers: int
     crashes: int
     good_pages_at_failure: int | None
+    release_read: str | None
 
     @property
     def listed_under(self) -> str | None:

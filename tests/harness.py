@@ -179,7 +179,7 @@ class Program:
         self.site = site
         self.data = folder / "data"
         self.database = self.data / "scrape-yp.db"
-        self.settings = {**QUICK, "base_url": site.url}
+        self.settings = {**QUICK, "base_url": site.url, "overture_url": f"{site.url}/no/store.json"}
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("SCRAPE_YP_")}
         self._runs = []
         self._last_migration = None  # that the latest command knows

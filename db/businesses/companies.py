@@ -12,7 +12,7 @@ from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.models import CompanyRow, Sighting
-from scrape_yp.db.records import Claim, Kind
+from scrape_yp.db.records import Claim, Kind, Source
 from scrape_yp.leads import changes
 from scrape_yp.leads.changes import Change, Entry, Shown
 from scrape_yp.leads.company import COMPANY_FIELDS, LIST_FIELDS, Company, Listing, fields_where
@@ -43,7 +43,7 @@ _OWNERS = _SELECT.where(
 _OWNERS_ON_DOMAIN = Statement(_OWNERS.where(CompanyRow.domain == Parameter("domain")))
 _OWNERS_WITHOUT_DOMAIN = Statement(_OWNERS.where(CompanyRow.domain.is_null()))
 _ON_DOMAIN = Statement(_SELECT.where(CompanyRow.domain == Parameter("domain")))
-_BESIDE_A_COMPANY = ("email", "finding", "other_contacts")  # what else `_to_row` gives
+_BESIDE_A_COMPANY = ("email", "finding", "other_contacts", "shown")  # what else `_to_row` gives
 _INSERT = Statement(
     CompanyRow.insert(
         **parameters(*COMPANY_FIELDS, *_BESIDE_A_COMPANY, "detailed_at"),
@@ -53,7 +53,7 @@ _INSERT = Statement(
 )
 _UPDATE = Statement(
     CompanyRow.update(
-        **parameters(*COMPANY_FIELDS[1:], *_BESIDE_A_COMPANY, "shown", "changes", "changed_at")
+        **parameters(*COMPANY_FIELDS[1:], *_BESIDE_A_COMPANY, "changes", "changed_at")
     ).where(CompanyRow.ypid == Parameter("ypid"))
 )
 _SEEN_AGAIN = Statement(
@@ -102,7 +102,9 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
 
     current = dict(stored)
     for seen in (listing.company for listing in listings):
-        if (entry := current.get(seen.ypid)) is None:
+        if claim.source == Source.OVERTURE:
+            current[seen.ypid] = changes.after_release(current.get(seen.ypid), seen)
+        elif (entry := current.get(seen.ypid)) is None:
             current[seen.ypid] = Entry(seen)
         elif is_card:
             current[seen.ypid] = changes.after_card(entry, seen, erasable.get(seen.ypid, ()))
@@ -115,6 +117,7 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     database.change_many(_INSERT, new)
     if stored:
         watched = changes.ON_CARDS if is_card else changes.ON_PAGES
+        watched = changes.IN_RELEASES if claim.source == Source.OVERTURE else watched
         revised = []
         for ypid, was in stored.items():
             if (entry := current[ypid]) != was:
@@ -122,17 +125,20 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
                 revised.append(changes.recorded(was, entry, names, now, claim.reading_began))
         update(database, revised)
         database.change(_SEEN_AGAIN, ypids=list(stored), is_card=is_card, **times)
-    if is_card:
-        search = {
-            "target_id": claim.id,
-            "reading_number": claim.reading_number,
-            "listed_under": claim.listed_under,
-            "now": now,
-        }
-        database.change_many(
-            _SIGHT, ({"ypid": seen.company.ypid, "rank": seen.rank, **search} for seen in listings)
-        )
     return len(new)
+
+
+def sight(database: Database, claim: Claim, listings: Iterable[Listing]) -> None:
+    """Part of a checkpoint: note that the search lists these businesses, which are stored."""
+    search = {
+        "target_id": claim.id,
+        "reading_number": claim.reading_number,
+        "listed_under": claim.listed_under,
+        "now": database.now(),
+    }
+    database.change_many(
+        _SIGHT, ({"ypid": seen.company.ypid, "rank": seen.rank, **search} for seen in listings)
+    )
 
 
 def entries(database: Database, ypids: Collection[str]) -> dict[str, Entry]:
@@ -160,7 +166,6 @@ def update(database: Database, changed: Iterable[Entry]) -> None:
     rows = (
         _to_row(entry)
         | {
-            "shown": _json(entry.shown),
             "changes": _json(entry.changes),
             "changed_at": entry.changes[-1].at if entry.changes else None,
         }
@@ -226,7 +231,7 @@ def _erasable(
     Not one that the whole page lacks, as the markup may have changed. And nothing of a business
     that another search has listed in this refresh, whose card may have shown more.
     """
-    if claim.kind != Kind.SEARCH or claim.reading_began is None:
+    if claim.kind != Kind.SEARCH or claim.reading_began is None or claim.source == Source.OVERTURE:
         return {}
     cards = [listing.company for listing in listings if not listing.is_partial]
     shown = [name for name in changes.ON_CARDS if any(getattr(card, name) for card in cards)]
@@ -250,7 +255,7 @@ def _to_row(entry: Entry) -> dict[str, object]:
     row = msgspec.structs.asdict(entry.company)
     for name in LIST_FIELDS:
         row[name] = msgspec.json.encode(row[name]).decode() if row[name] else None
-    row["email"] = entry.company.email
+    row["email"], row["shown"] = entry.company.email, _json(entry.shown)
     row["finding"], row["other_contacts"] = _json(entry.finding), _json(entry.other_contacts)
     return row
 

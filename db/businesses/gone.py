@@ -18,10 +18,11 @@ from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import CompanyRow, Sighting, Target
 from scrape_yp.db.queue.state_columns import FINISHED
-from scrape_yp.db.records import Claim, Doubt, Miss, Outcome, Status
+from scrape_yp.db.records import Claim, Doubt, Miss, Outcome, Source, Status
 from scrape_yp.places.own_town import Location, belongs_to
 
 _READ_THROUGH = (Outcome.COMPLETE, Outcome.TOWN_COMPLETE, Outcome.EMPTY)
+_FEW = 3  # businesses. So many may vanish from a list of Overture's, however short it is
 
 
 class _Unlisted(NamedTuple):
@@ -68,6 +69,11 @@ _MARK = Statement(
     .where(CompanyRow.ypid.in_(_MISSED_BY_ALL), CompanyRow.gone_at.is_null())
     .returning(CompanyRow.ypid)
 )
+_CLOSE = Statement(
+    CompanyRow.update(gone_at=Parameter("now")).where(
+        among(CompanyRow.ypid, "ypids"), CompanyRow.gone_at.is_null()
+    )
+)
 _SPARE_PAGES = Statement(
     Target.update(**FINISHED).where(
         among(Target.ypid, "ypids"), Target.status == Status.PLANNED, Target.reading_number > 0
@@ -96,6 +102,8 @@ def after_end(database: Database, claim: Claim, outcome: Outcome) -> None:
             misses[each.ypid] = Miss.IN_ITS_OWN_TOWN if is_own else Miss.CERTAIN
         # The neighbours that come before the edge may be other ones each time.
         listed = database.value(_LISTED_NOW if at_edge else _LISTED_AGAIN, **reading)
+        if claim.source == Source.OVERTURE:  # its ids change, and its towns' lists are short
+            listed = max(database.value(_LISTED_NOW, **reading), _FEW)
         # A reading that loses many others, instead, does not agree with the one before it.
         waiting = [each for each in expected if -claim.reading_number < each.missed < 0]
         if len(vanished) > (listed / 2 if waiting else listed):
@@ -109,6 +117,13 @@ def after_end(database: Database, claim: Claim, outcome: Outcome) -> None:
         elsewhere = sum(e.listed_under != claim.listed_under and e.missed <= 0 for e in unlisted)
         doubt, unproven = Doubt.OTHER_PLACE if elsewhere else doubt, unproven + elsewhere
     database.change(_NOTE_UNPROVEN, id=claim.id, doubt=doubt, unproven=unproven)
+
+
+def mark_closed(database: Database, claim: Claim, ypids: Sequence[str]) -> None:
+    """Part of a checkpoint. The source says that they have closed, so no other search counts."""
+    if ypids:
+        _record(database, claim, dict.fromkeys(ypids, Miss.IN_ITS_OWN_TOWN))
+        database.change(_CLOSE, ypids=list(ypids), now=database.now())
 
 
 def _before_the_edge(claim: Claim, unlisted: Sequence[_Unlisted]) -> list[_Unlisted]:

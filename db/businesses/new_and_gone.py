@@ -26,10 +26,8 @@ def is_gone(job: JobView | None) -> Any:
     return CompanyRow.gone_at.is_null(False) | fn.EXISTS(proof)
 
 
-def has_gone(job: JobView | None) -> Any:
-    """With a job, only those that have gone since its previous reading."""
-    if job is None:
-        return is_gone(None)
+def has_gone(job: JobView) -> Any:
+    """Since the job's previous reading."""
     missed_at = fn.COALESCE(_of_sightings(job, fn.MAX(Sighting.missed_at)), 0)
     return is_gone(job) & (missed_at > (job.since or 0))
 

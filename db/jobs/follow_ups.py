@@ -18,6 +18,7 @@ from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.jobs import jobs, pending
 from scrape_yp.db.jobs.pending import UNVISITED, Pending
+from scrape_yp.db.lists import merges
 from scrape_yp.db.models import CompanyRow, JobRow, JobTarget, Sighting, Target
 from scrape_yp.db.queue import job_targets, targets
 from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FROM_THE_START, REOPENED
@@ -91,7 +92,7 @@ def queue_for(database: Database, ypids: Sequence[str]) -> None:
             wanting[job_id, lookup].add(ypid)
     for (job_id, lookup), listed in wanting.items():
         filters = _decoded(database.value(_FILTER, job=job_id))
-        _queue(database, job_id, pending.of_some(database, list(listed), lookup, filters))
+        _queue(database, job_id, _needed(database, job_id, list(listed), lookup, filters))
 
 
 def queue_for_stored(database: Database, job_id: int, filters: Filter) -> Queued:
@@ -104,7 +105,7 @@ def queue_for_stored(database: Database, job_id: int, filters: Filter) -> Queued
         for batch in batches([each.ypid for each in found]):
             with database.write():
                 queued += _queue(
-                    database, job_id, pending.of_some(database, batch, lookup, filters)
+                    database, job_id, _needed(database, job_id, batch, lookup, filters)
                 )
     return queued
 
@@ -158,6 +159,18 @@ def drop(database: Database, search_ids: Ids, lookups: Collection[FollowUp]) -> 
         ids = database.column(statement, ids=list(search_ids or ()))
         dropped += sum(database.change_in_batches(ids, delete))
     return dropped
+
+
+def _needed(
+    database: Database, job_id: int, ypids: Sequence[str], lookup: FollowUp, filters: Filter
+) -> list[Pending]:
+    """A job with Overture is merged, so one listing's e-mail address spares another's page."""
+    found = pending.of_some(database, ypids, lookup, filters)
+    pages = [each.ypid for each in found if each.page]
+    if not (pages and lookup is FollowUp.EMAILS and Source.OVERTURE in filters.source):
+        return found
+    spared = merges.merged_with_an_email(database, jobs.search_ids(database, job_id), pages)
+    return [each for each in found if each.ypid not in spared]
 
 
 def _queue(database: Database, job_id: int, found: Sequence[Pending]) -> Queued:

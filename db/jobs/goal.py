@@ -12,6 +12,7 @@ from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.jobs import jobs, runs
 from scrape_yp.db.lists import exclusions
 from scrape_yp.db.lists.choice import Choice, choose
+from scrape_yp.db.lists.conditions import IS_OVERTURES
 from scrape_yp.db.models import CompanyRow, Target
 from scrape_yp.db.queue import counters, job_targets
 from scrape_yp.db.queue.claim_order import Line
@@ -23,8 +24,12 @@ _COUNT = fn.COUNT(SQL("*"))
 _LEADS = CompanyRow.select().where(among(CompanyRow.id, "leads"))
 _THEIR_PAGES = Target.ypid.in_(_LEADS.select(CompanyRow.ypid))
 _THEIR_WEBSITES = Target.path.in_(_LEADS.select(CompanyRow.website))
-_WITHOUT_PAGE = Statement(_LEADS.select(_COUNT).where(CompanyRow.detailed_at.is_null()))
-_LISTS = Target.select(fn.SUM(Target.page_current)).where(Target.kind == Kind.SEARCH)
+_WITHOUT_PAGE = Statement(
+    _LEADS.select(_COUNT).where(CompanyRow.detailed_at.is_null(), ~IS_OVERTURES)
+)
+_LISTS = Target.select(fn.SUM(Target.page_current)).where(
+    Target.kind == Kind.SEARCH, Target.source == Source.YELLOWPAGES
+)
 
 
 class GoalReached(Exception):
@@ -57,6 +62,8 @@ class Goal:
     def claim(self) -> Claim | None:
         """The target of the next request, or None if it is better to wait."""
         database, queue, limit = self._database, self._queue, self._filters.limit or 0
+        if queue.order.is_overture_next():
+            return None
         visits = database.value(self._visits)  # before the count, which may overtake it
         chosen = self._count()
         leads = list(chosen.ids)

@@ -11,7 +11,7 @@ from scrape_yp.db.engine.statement import Parameter, Statement, columns, paramet
 from scrape_yp.db.models import JobRow, JobTarget, Run, Target
 from scrape_yp.db.queue.job_targets import LINKED, WAITED_FOR
 from scrape_yp.db.queue.state_columns import RANK_STEP, USUAL_PRIORITY
-from scrape_yp.db.records import UNFINISHED, FollowUp, Kind, Status
+from scrape_yp.db.records import UNFINISHED, FollowUp, Kind, Source, Status
 
 
 class JobRecord(Struct, frozen=True):
@@ -38,6 +38,9 @@ _REPLACE = Statement(JobRow.update(**_STORED, is_queued=False).where(_THIS))
 _TOP_RANK = Statement(JobRow.select(fn.MAX(JobRow.rank)))
 _TARGETS = Statement(LINKED)
 _SEARCHES = Statement(LINKED.where(JobTarget.is_named).order_by(JobTarget.target_id))
+_SOURCES = Statement(
+    Target.select(Target.source).distinct().where(Target.id.in_(LINKED.where(JobTarget.is_named)))
+)
 _UNFINISHED = Statement(Target.select(Target.id).where(WAITED_FOR, Target.status.in_(UNFINISHED)))
 _UNLINK = Statement(JobTarget.delete().where(_OF_JOB, among(JobTarget.target_id, "ids")))
 _UNLINK_SEARCHES = Statement(JobTarget.delete().where(_OF_JOB, JobTarget.is_named))
@@ -100,6 +103,11 @@ def update(database: Database, job_id: int, **values: object) -> None:
 def search_ids(database: Database, job_id: int) -> list[int]:
     """Of the searches that make its list."""
     return database.column(_SEARCHES, job=job_id)
+
+
+def sources_of(database: Database, job_id: int) -> list[Source]:
+    """Of its searches."""
+    return sorted(map(Source, database.column(_SOURCES, job=job_id)))
 
 
 def target_ids(database: Database, job_id: int) -> list[int]:

@@ -12,6 +12,7 @@ from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.lists import in_area, text_search
 from scrape_yp.db.models import CompanyRow, Sighting, Target
 from scrape_yp.db.records import GIVEN_UP, Kind
+from scrape_yp.leads.company import OVERTURE, SOURCE_NAMES, YELLOWPAGES
 from scrape_yp.leads.filters import NO_WEBSITE, Filter
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.words import counted, moment
@@ -28,7 +29,10 @@ UNVISITED = HAS_OWN_WEBSITE & CompanyRow.website_status.is_null()
 _PAGE_FAILED = Target.select(Target.ypid).where(
     Target.status.in_(GIVEN_UP), Target.kind == Kind.DETAIL
 )
-_UNEXPLORED = (CompanyRow.detailed_at.is_null() & CompanyRow.ypid.not_in(_PAGE_FAILED)) | UNVISITED
+IS_OVERTURES = fn.SUBSTR(CompanyRow.ypid, 1, len(OVERTURE) + 1) == f"{OVERTURE}:"
+_FROM = {OVERTURE: IS_OVERTURES, YELLOWPAGES: ~IS_OVERTURES}
+_PAGE_UNREAD = CompanyRow.detailed_at.is_null() & ~IS_OVERTURES
+_UNEXPLORED = (_PAGE_UNREAD & CompanyRow.ypid.not_in(_PAGE_FAILED)) | UNVISITED
 
 
 class Judge(Enum):
@@ -70,6 +74,9 @@ class Condition(Struct, frozen=True):
 
 def of_cards(filters: Filter) -> Iterator[Condition]:
     row = CompanyRow
+    if len(filters.source) == 1:
+        (source,) = filters.source
+        yield Condition(Reason.being(f"not from {SOURCE_NAMES[source]}"), _FROM[source])
     if area := filters.area:
         yield Condition(Reason.being(f"not {area.name}"), in_area.is_in(area))
     if area := filters.located_in:
@@ -80,7 +87,9 @@ def of_cards(filters: Filter) -> Iterator[Condition]:
         yield from of_cards(filters.also)
     if filters.gone is True:
         reason = "not newly gone" if filters.job else "not known to be gone"
-        yield Condition(Reason.being(reason), new_and_gone.has_gone(filters.job), Judge.ALL)
+        yield Condition(Reason.being(reason), new_and_gone.is_gone(filters.job), Judge.ALL)
+        if filters.job:  # its other listings may have gone long before
+            yield Condition(Reason.being("gone for longer"), new_and_gone.has_gone(filters.job))
     if not filters.gone:
         yield Condition(Reason.being("gone"), ~new_and_gone.is_gone(filters.job))
     if filters.job and filters.new:
@@ -113,6 +122,9 @@ def of_cards(filters: Filter) -> Iterator[Condition]:
         yield Condition(
             Reason.having(f"under {counted(reviews, 'review')}"), row.review_count >= reviews
         )
+    if least := filters.min_confidence:
+        is_sure = (row.confidence >= least) | ~IS_OVERTURES
+        yield Condition(Reason.having(f"no confidence of {least:g} or more"), is_sure)
     if filters.has_website:
         yield Condition(Reason.having("no website"), _HAS_WEBSITE)
     if filters.has_website is False:

@@ -50,6 +50,7 @@ class CheckedRow(NamedTuple):
     other_contacts: str | None
     yp_url: str | None
     social_links: str | None
+    brand: str | None
 
     @property
     def keys(self) -> Iterator[str]:
@@ -134,4 +135,4 @@ def _is_in(keys: Set[str], row: CheckedRow) -> bool:
 
 
 def _is_chain(domains: Container[str], row: CheckedRow) -> bool:
-    return chains.is_chain(row.name, row.state, row.domain, domains)
+    return bool(row.brand) or chains.is_chain(row.name, row.state, row.domain, domains)

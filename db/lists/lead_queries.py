@@ -13,14 +13,16 @@ from scrape_yp.db.engine.dialect import among, json_list
 from scrape_yp.db.engine.statement import Statement, columns
 from scrape_yp.db.lists import filtering
 from scrape_yp.db.lists.choice import Choice, choose
-from scrape_yp.db.lists.conditions import Reason
+from scrape_yp.db.lists.conditions import IS_OVERTURES, Reason
 from scrape_yp.db.models import CompanyRow, Sighting, Target
+from scrape_yp.db.records import Source, Status
 from scrape_yp.leads.chains import is_chain
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.lead import Lead, merged, miles_from
 
 _ALWAYS_THERE = ("ypid", "name", "claimed", "advertiser", "yp_url")
+_OVERTURES = ("confidence", "brand", "licences")
 _ROWS_A_LOOK = 10_000
 _ROWS_A_READ = 1000
 
@@ -35,6 +37,11 @@ _THESE = Statement(
         CompanyRow.gone_at, *columns(CompanyRow, Company),
     ).where(among(CompanyRow.id, "ids"))
 )  # fmt: skip
+_ANY_OF_OVERTURE = Statement(
+    Target.select(Target.id)
+    .where(Target.status.in_(list(Status)), Target.source == Source.OVERTURE)
+    .limit(1)
+)
 
 
 def stream(database: Database, choice: Choice) -> Iterator[Lead]:
@@ -63,6 +70,16 @@ def left_out(database: Database, choice: Choice) -> Iterator[tuple[Reason, Lead]
 
 def count_with(database: Database, choice: Choice, field: str) -> int:
     return len(choice.ids) - _count_lacking(database, choice, getattr(CompanyRow, field))
+
+
+def count_by_source(database: Database, choice: Choice) -> tuple[int, int]:
+    """How many rows have a listing of Overture's, and how many have only such listings."""
+    if not database.rows(_ANY_OF_OVERTURE):
+        return 0, 0
+    query = CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"), IS_OVERTURES)
+    its = set(database.column(Statement(query), ids=choice.listing_ids))
+    rows = [choice.listings.get(id_, (id_,)) for id_ in choice.ids]
+    return sum(not its.isdisjoint(row) for row in rows), sum(map(its.issuperset, rows))
 
 
 def searches_that_found(database: Database, choice: Choice) -> list[int]:
@@ -97,7 +114,7 @@ def browse(
 
 def fill_of_newest(database: Database, sample: int) -> dict[str, float]:
     """For each field that can be blank, the share of the newest businesses that have it."""
-    names = [name for name in COMPANY_FIELDS if name not in _ALWAYS_THERE]
+    names = [name for name in COMPANY_FIELDS if name not in (*_ALWAYS_THERE, *_OVERTURES)]
     newest = CompanyRow.select(CompanyRow.id).order_by(CompanyRow.id.desc()).limit(sample)
     counts = (fn.COUNT(getattr(CompanyRow, name)) for name in ("id", *names))
     ((total, *filled),) = database.rows(
@@ -130,7 +147,7 @@ def _lead(row: Row, company: Company, widespread: Container[str]) -> Lead:
         tuple(sorted(companies.read_list(found_by))),
         first_seen,
         last_seen,
-        is_chain(company.name, company.state, company.domain, widespread),
+        bool(company.brand) or is_chain(company.name, company.state, company.domain, widespread),
         companies.read_changes(changes) if changes else (),
         gone_at,
     )

@@ -4,7 +4,7 @@ Only those that share a contact, or the start of a name and of a street address,
 """
 
 import itertools
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import fields
 from operator import itemgetter
 from typing import Any
@@ -12,10 +12,10 @@ from typing import Any
 from peewee import SQL, fn
 
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.engine.dialect import among
+from scrape_yp.db.engine.dialect import among, one_of
 from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.lists.listings import Listings
-from scrape_yp.db.models import CompanyRow
+from scrape_yp.db.models import CompanyRow, Sighting
 from scrape_yp.leads.grouping import Businesses
 from scrape_yp.leads.matching import Candidate, Index
 
@@ -57,6 +57,22 @@ def with_twins(listings: Listings, marked: Callable[[Listings], set[int]]) -> se
     if near and not listings.is_everything:
         found |= marked(Listings.with_ids(database, sorted(near)))
     return found | _matching_any(database, near - found, near & found)
+
+
+def merged_with_an_email(
+    database: Database, search_ids: Sequence[int], ypids: Sequence[str]
+) -> set[str]:
+    """Those of these listings whose row, in the list of these searches, has an e-mail address."""
+    near = _possible_twins(Listings(database, None, one_of(CompanyRow.ypid, ypids)))
+    is_listed = Sighting.select(Sighting.ypid).where(
+        Sighting.ypid == CompanyRow.ypid, one_of(Sighting.target_id + 0, search_ids)
+    )
+    listings = Listings(database, None, one_of(CompanyRow.id, sorted(near)), fn.EXISTS(is_listed))
+    has_one = CompanyRow.email.is_null(False) & CompanyRow.gone_at.is_null()
+    query = CompanyRow.select(CompanyRow.id, CompanyRow.ypid, has_one)
+    rows = {id_: row for id_, *row in listings.stream(query)}
+    with_one = (ids for ids in groups(listings) if any(rows[id_][1] for id_ in ids))
+    return {rows[id_][0] for ids in with_one for id_ in ids}
 
 
 def _possible_twins(listings: Listings) -> set[int]:

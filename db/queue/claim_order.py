@@ -2,9 +2,11 @@
 
 The searches of the job that was started last go first, then its business pages, then other jobs'
 work. Since all draw on one budget, work also waits while what outranks it is running: idle workers
-would otherwise spend most of the requests on it. Websites have a line of their own.
+would otherwise spend most of the requests on it. Websites have a line of their own, and so has
+Overture.
 """
 
+from collections.abc import Collection
 from typing import Any
 
 from peewee import Case, fn
@@ -57,11 +59,16 @@ class Line:
 
 
 class ClaimOrder:
-    """Among all targets, or only those of one job."""
+    """Among the targets of these sources: all of those, or only one job's."""
 
-    def __init__(self, database: Database, scope: Scope | None) -> None:
+    def __init__(
+        self, database: Database, scope: Scope | None, sources: Collection[Source] = tuple(Source)
+    ) -> None:
         self._database = database
+        self.sources = sources
         self.ours = Target.select(Target.id).limit(1)
+        if len(sources) < len(Source):
+            self.ours = self.ours.where(Target.source.in_(list(sources)))
         if scope:  # the bound on the priority spares a walk through all the older jobs' targets
             links = JobTarget.select(JobTarget.job_id).where(JobTarget.job_id == scope.job_id)
             self.ours = self.ours.where(
@@ -79,12 +86,22 @@ class ClaimOrder:
         unfinished = self.ours.where(Target.status.in_(UNFINISHED), among(Target.source, "sources"))
         self._unfinished = Statement(unfinished)
         self._untried = Statement(unfinished.where(Target.good_pages_at_failure.is_null()))
+        self._overture_is_next = Statement(unfinished.where(Target.failures == 0))
+        of_overture = due.where(Target.source == Source.OVERTURE).order_by(Target.id)
+        self._of_overture = Statement(of_overture.limit(Parameter("most")))
         websites = in_order.where(Target.source == Source.WEBSITE, ~among(Target.host, "busy"))
         self._websites = Statement(websites.select_extend(Target.host).limit(Parameter("most")))
 
     def has_unfinished(self, *sources: Source) -> bool:
         """Of these sources, or else of any. One statement, so that no work slips between two."""
         return bool(self._database.rows(self._unfinished, sources=list(sources or Source)))
+
+    def is_overture_next(self) -> bool:
+        """It is read before the directory, which it spares some pages; but not while it fails."""
+        return bool(self._database.rows(self._overture_is_next, sources=[Source.OVERTURE]))
+
+    def overture_searches(self, most: int) -> list[int]:
+        return self._database.column(self._of_overture, now=self._database.now(), most=most)
 
     def visits(self, at_once: int) -> list[int]:
         """The websites to visit now: `at_once` in all, and one on a host, across all machines."""

@@ -2,8 +2,9 @@
 
 import collections
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from msgspec.structs import asdict
 from peewee import Case, Value, fn
@@ -17,10 +18,11 @@ from scrape_yp.db.queue.state_columns import (
     BACK_IN_QUEUE,
     CLEAN_SLATE,
     FINISHED,
+    FROM_THE_START,
     LAST_PRIORITY,
     RANK,
 )
-from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome, Scope, Status
+from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome, Scope, Source, Status
 
 _THIS = Target.id == Parameter("id")
 _CLAIM_COLUMNS = columns(Target, Claim)
@@ -56,6 +58,7 @@ _ADVANCE = Statement(
     .where(_THIS)
     .returning(*_CLAIM_COLUMNS)
 )
+_START_AGAIN = Statement(Target.update(**FROM_THE_START).where(_THIS).returning(*_CLAIM_COLUMNS))
 _FINISH = Statement(Target.update(**FINISHED).where(_THIS))
 _DISCARD = Statement(Target.delete().where(_THIS))
 _RELEASE = Statement(Target.update(**BACK_IN_QUEUE).where(_THIS))
@@ -79,13 +82,19 @@ class Queue:
     """One worker's hold on the queue. Methods raise `ClaimLost` once the claim is not its own."""
 
     def __init__(
-        self, database: Database, worker_id: str, host: str, scope: Scope | None = None
+        self,
+        database: Database,
+        worker_id: str,
+        host: str,
+        scope: Scope | None = None,
+        sources: Collection[Source] = tuple(Source),
     ) -> None:
         self.database = database
         self.host = host
-        self.order = ClaimOrder(database, scope)
+        self.order = ClaimOrder(database, scope, sources)
         self.tally: collections.Counter[str] = collections.Counter()  # saved with the next write
         self._worker_id = worker_id
+        self._is_writing = False
 
     def claim(self) -> Claim | None:
         """Take the directory's target that is first in line, or return None if none is due."""
@@ -102,11 +111,11 @@ class Queue:
 
     def claim_visits(self, at_once: int) -> list[Claim]:
         """Take websites, until `at_once` are being visited."""
-        if not self.order.visits(at_once):
-            return []
-        with self.database.write():
-            now = self.database.now()
-            return [self._take(target_id, now) for target_id in self.order.visits(at_once)]
+        return self._claim_all(partial(self.order.visits, at_once))
+
+    def claim_overture(self, most: int) -> list[Claim]:
+        """Take the searches of Overture that are due, which are read together."""
+        return self._claim_all(partial(self.order.overture_searches, most))
 
     def confirm(self, claim: Claim) -> None:
         if self.database.value(_HELD, id=claim.id, token=claim.claim_token) is None:
@@ -115,10 +124,23 @@ class Queue:
     @contextmanager
     def fenced(self, claim: Claim) -> Iterator[None]:
         """A transaction that only the present holder of the target can open."""
-        with self.database.write():
+        with self.together():
             self.confirm(claim)
             yield
-            counters.add(self.database, self.host, self.tally)
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Makes one transaction of the fenced writes inside it, so one lost claim undoes all."""
+        if self._is_writing:
+            yield
+            return
+        self._is_writing = True
+        try:
+            with self.database.write():
+                yield
+                counters.add(self.database, self.host, self.tally)
+        finally:
+            self._is_writing = False
         self.tally.clear()
 
     @contextmanager
@@ -140,6 +162,11 @@ class Queue:
         """End a target that needs no further page."""
         with self.fenced(claim):
             self._end(claim, outcome)
+
+    def start_again(self, claim: Claim) -> Claim:
+        """Send a search back to its start, as a new reading, and keep hold of it."""
+        with self.fenced(claim):
+            return Claim(*self.database.rows(_START_AGAIN, id=claim.id)[0])
 
     def release(self, claim: Claim) -> None:
         """Hand a target back, blameless."""
@@ -174,6 +201,13 @@ class Queue:
 
     def host_record(self) -> hosts.HostRecord:
         return hosts.read(self.database, self.host)
+
+    def _claim_all(self, due: Callable[[], list[int]]) -> list[Claim]:
+        if not due():
+            return []
+        with self.database.write():
+            now = self.database.now()
+            return [self._take(target_id, now) for target_id in due()]
 
     def _take(self, target_id: int, now: float) -> Claim:
         lease = {"claimed_by": self._worker_id, "claim_token": secrets.token_hex(12)}

@@ -11,7 +11,7 @@ from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import JobRow, JobTarget, RetiredId, Sighting, Target
 from scrape_yp.db.queue import dead_letters, job_targets, town_edges
 from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FINISHED, FROM_THE_START, REOPENED
-from scrape_yp.db.records import GIVEN_UP, Kind, Outcome, Search, Status
+from scrape_yp.db.records import GIVEN_UP, Kind, Outcome, Search, Source, Status
 
 NEW_ID = new_id(
     greatest(
@@ -31,7 +31,7 @@ _INSERT = Statement(
         status=Status.PLANNED,
         next_page_url=Parameter("path"),
         edge=town_edges.IF_TRUSTED,
-        **parameters("path", "category", "place", "page_target"),
+        **parameters("source", "path", "category", "place", "page_target"),
     ).on_conflict_ignore()
 )
 _PATHS = Statement(Target.select(Target.id, Target.path).where(_SEARCH))
@@ -45,7 +45,11 @@ _HIGHEST_LIMIT = (
         JobTarget.target_id == Target.id, JobTarget.is_named, JobRow.id.in_(job_targets.OPEN_JOBS)
     )
 )
-_MAY_GO_ON = _THESE & (_NOT_DONE | Target.outcome.in_((Outcome.CAPPED, Outcome.TOWN_COMPLETE)))
+_MAY_GO_ON = (
+    _THESE
+    & (Target.source == Source.YELLOWPAGES)
+    & (_NOT_DONE | Target.outcome.in_((Outcome.CAPPED, Outcome.TOWN_COMPLETE)))
+)
 _SET_LIMIT, _SET_JOBS_LIMIT = (
     Statement(Target.update(page_target=limit).where(_MAY_GO_ON, Target.page_target != limit))
     for limit in (Parameter("pages"), greatest(Parameter("pages"), _HIGHEST_LIMIT))

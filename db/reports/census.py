@@ -12,7 +12,7 @@ from scrape_yp.db.engine.dialect import among, greatest, least
 from scrape_yp.db.engine.statement import Parameter, Statement
 from scrape_yp.db.models import JobTarget, Target
 from scrape_yp.db.queue import job_targets
-from scrape_yp.db.records import GIVEN_UP, UNFINISHED, FollowUp, Kind, Outcome, Status
+from scrape_yp.db.records import GIVEN_UP, UNFINISHED, FollowUp, Kind, Outcome, Source, Status
 from scrape_yp.db.reports.overview import Ids
 
 CUT = (Outcome.CAPPED, Outcome.REMOVED)  # done, before the end of the list
@@ -21,6 +21,7 @@ CUT = (Outcome.CAPPED, Outcome.REMOVED)  # done, before the end of the list
 USUAL_PAGES = 5  # for a search that is not yet open, until some have finished
 PAGES_TO_THE_EDGE = 2.5  # for a search that stops at its town's edge, with its share of the checks
 OWN_BUSINESSES = 20  # that such a search is the first to find in its area
+_OF_OVERTURE = 0.05  # for one of its searches, which are read together
 # The share of businesses whose page is read: with `EMAILS`, those whose website gives no address.
 PAGES_A_BUSINESS = {FollowUp.DETAILS: 1.0, FollowUp.EMAILS: 0.7}
 
@@ -126,15 +127,26 @@ _SHARES = [(getattr(JobTarget, lookup), share) for lookup, share in PAGES_A_BUSI
 _PAGES_EACH = JobTarget.select(fn.COALESCE(fn.MAX(Case(None, _SHARES, 0)), 0)).where(
     JobTarget.target_id == Target.id
 )
-_MEAN_SAVED = _mean(greatest(Target.page_current, 1), Target.outcome == Parameter("outcome"))
-_MEAN_LEFT = _mean(_LISTS_LEFT + _BUSINESSES_LEFT * _PAGES_EACH, Target.outcome.is_null())
+_OF_DIRECTORY = Target.source == Source.YELLOWPAGES
+
+
+def _left(pages_each: Any) -> Any:
+    """In requests to the directory, or in their worth of time."""
+    return Case(None, [(_OF_DIRECTORY, _LISTS_LEFT + _BUSINESSES_LEFT * pages_each)], _OF_OVERTURE)
+
+
+_MEAN_SAVED = _mean(
+    Case(None, [(_OF_DIRECTORY, greatest(Target.page_current, 1))]),
+    Target.outcome == Parameter("outcome"),
+)
+_MEAN_LEFT = _mean(_left(_PAGES_EACH), Target.outcome.is_null())
 _MEAN_LEFT_OF_JOB = _mean(
-    _LISTS_LEFT + _BUSINESSES_LEFT * _PAGES_EACH.where(JobTarget.job_id == Parameter("job")),
+    _left(_PAGES_EACH.where(JobTarget.job_id == Parameter("job"))),
     Target.outcome.is_null() & job_targets.WAITED_FOR,
 )
 _PAGES_OF_JOB = Statement(
     Target.select(fn.SUM(Target.page_current)).where(
-        job_targets.WAITED_FOR, Target.kind != Kind.WEBSITE, Target.saved_at >= Parameter("since")
+        job_targets.WAITED_FOR, _OF_DIRECTORY, Target.saved_at >= Parameter("since")
     )
 )
 
@@ -168,7 +180,7 @@ def pages_left(
     """An estimate, for the census of all targets or of one job's."""
     mean = _MEAN_LEFT_OF_JOB if job_id else _MEAN_LEFT
     lists = _total(database, census, mean, UNFINISHED, job=job_id, size=page_size, usual=usual)
-    return round(lists) + census.details.unfinished
+    return max(round(lists), bool(lists)) + census.details.unfinished
 
 
 def _total(

@@ -26,6 +26,7 @@ FAILED = "failed"  # for `browse`, any outcome that gives a target up
 @dataclass(frozen=True, slots=True)
 class TargetRecord:
     id: int
+    source: str
     kind: str
     path: str
     category: str
@@ -104,7 +105,9 @@ WITH_FOLLOW_UPS = (  # these searches, and the pages and websites of what they f
     | Target.path.in_(WEBSITES_OF_SEARCHES.where(_ANY_WEBSITE))
 )
 
-_WILL_RETRY = (Target.not_before > 0) & Target.last_error.is_null(False) & _OF_DIRECTORY
+_WILL_RETRY = (
+    (Target.not_before > 0) & Target.last_error.is_null(False) & (Target.source != Source.WEBSITE)
+)
 _LATEST_ERROR = Statement(
     Target.select(Target.last_error)
     .where(Target.status.in_(UNFINISHED), _WILL_RETRY)
@@ -127,9 +130,15 @@ def due(database: Database, at_most: int) -> int:
 
 
 def latest_error(database: Database) -> str | None:
-    """The error of the directory's unfinished target whose retry is due last."""
+    """The error of the unfinished search or page whose retry is due last."""
     error: str | None = database.value(_LATEST_ERROR)
     return error
+
+
+def unfinished_by_source(database: Database, ids: Ids) -> dict[str, int]:
+    """How many searches each source has left."""
+    query = Target.select(Target.source, fn.COUNT(Target.id)).group_by(Target.source)
+    return dict(_ask(database, query.where(_SEARCH, Target.status.in_(UNFINISHED)), ids))
 
 
 def claimed(database: Database) -> dict[str, TargetRecord]:

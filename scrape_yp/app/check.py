@@ -2,8 +2,8 @@
 
 import collections
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -11,10 +11,11 @@ from msgspec.structs import asdict
 
 from scrape_yp.app.workspace import Tell, Workspace
 from scrape_yp.db.jobs import runs
-from scrape_yp.db.records import Search
+from scrape_yp.db.records import Search, Source
 from scrape_yp.db.reports import overview
 from scrape_yp.errors import ExitCode, InputError, RunStopped
 from scrape_yp.fetch.client import Client
+from scrape_yp.fetch.files import FileClient
 from scrape_yp.fetch.robots import Robots
 from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.cleaning import canonical_url
@@ -24,8 +25,9 @@ from scrape_yp.resilience import FetchError, advice
 from scrape_yp.resilience.gate import HostGate, open_gate, sharing_the_budget
 from scrape_yp.resilience.gate_state import Reason, Wait
 from scrape_yp.settings import Host, Settings
-from scrape_yp.sources import yellowpages
+from scrape_yp.sources import overture_host, yellowpages
 from scrape_yp.targets.searches import category_of, search_for
+from scrape_yp.targets.sources import check_trade
 from scrape_yp.words import counted, duration
 from scrape_yp.worker.files import keep_evidence
 
@@ -45,19 +47,40 @@ class Parsed:
     remarks: list[str]
 
 
-def check(workspace: Workspace, category: str, place: str, say: Tell, limit: Limit) -> ExitCode:
-    """robots.txt and one page, through the same gate as a crawl. Raises `RunStopped` if refused.
+def check(
+    workspace: Workspace,
+    category: str,
+    place: str,
+    say: Tell,
+    limit: Limit,
+    sources: Collection[str] = (),
+) -> ExitCode:
+    """One page of each source, through the same gate as a crawl. Raises `RunStopped` if refused.
 
     It speaks as it goes, since it may have to wait for the budget.
     """
     check_ca_bundle()
-    search, host = search_for(category_of(category), place_of(place)), workspace.host
+    search, codes = search_for(category_of(category), place_of(place)), []
+    if Source.OVERTURE in sources:
+        from scrape_yp.app.check_overture import check_overture  # and so pyarrow
+
+        check_trade(search.category)
+        with _gate(workspace, host := overture_host(workspace.settings), say) as (settings, gate):
+            client = FileClient(settings, gate, _Teller(say, limit), collections.Counter())
+            codes.append(check_overture(host, client, search, say))
+    if Source.YELLOWPAGES in sources or not sources:
+        with _gate(workspace, workspace.host, say) as (settings, gate):
+            codes.append(_Checkup(settings, workspace.host, gate, say, limit).run(search))
+    return max(codes)
+
+
+@contextmanager
+def _gate(workspace: Workspace, host: Host, say: Tell) -> Iterator[tuple[Settings, HostGate]]:
     with ExitStack() as stack:
         on_server = workspace.settings.on_server  # where the gate then is
         database = stack.enter_context(workspace.open()) if on_server else None
         settings = stack.enter_context(sharing_the_budget(workspace.settings, host, say, say))
-        gate = open_gate(settings, host, database, settings.hang_timeout)
-        return _Checkup(settings, host, gate, say, limit).run(search)
+        yield settings, open_gate(settings, host, database, settings.hang_timeout)
 
 
 def before_first_crawl(workspace: Workspace) -> None:
@@ -68,7 +91,9 @@ def before_first_crawl(workspace: Workspace) -> None:
         if not (first and (run := runs.last(database))):
             return
         try:
-            code = check(workspace, first.category, first.place, lines.append, nullcontext)
+            code = check(
+                workspace, first.category, first.place, lines.append, nullcontext, [first.source]
+            )
         except RunStopped as error:
             code, lines = ExitCode.STOPPED, [*lines, str(error)]
         runs.note_checkup(
@@ -111,19 +136,43 @@ def _saved_page(workspace: Workspace, file: BinaryIO) -> bytes:
     return body
 
 
-class _Checkup:
-    """Its own client's `Listener`."""
+class _Teller:
+    """The `Listener` of a check's client."""
 
+    def __init__(self, say: Tell, limit: Limit) -> None:
+        self.reading = limit
+        self._say = say
+        self._told: Reason | None = None
+
+    def waiting(self, wait: Wait) -> None:
+        if wait.reason is not Reason.BUDGET and wait.seconds > _LONGEST_PAUSE:
+            raise RunStopped(f"Try again in {duration(wait.seconds)}, after {wait.reason}.")
+        if wait.seconds > 1 and wait.reason is not self._told:
+            self._told = wait.reason
+            self._say(f"Waiting {duration(wait.seconds)} for {wait.reason}.")
+        time.sleep(min(wait.seconds, 1))
+
+    def sending(self, url: str) -> None:
+        self._told = None
+
+    def notice(self, message: str) -> None:
+        self._say(message)
+
+    def breaker_opened(self, error: FetchError) -> None:
+        self._say("That is several failures in a row, so requests to this host will pause.")
+
+
+class _Checkup:
     def __init__(
         self, settings: Settings, host: Host, gate: HostGate, say: Tell, limit: Limit
     ) -> None:
-        self.reading = limit
         self._settings = settings
         self._host = host
         self._gate = gate
         self._say = say
-        self._client = Client(settings, gate, yellowpages, self, collections.Counter())
-        self._told: Reason | None = None
+        self._client = Client(
+            settings, gate, yellowpages, _Teller(say, limit), collections.Counter()
+        )
 
     def run(self, search: Search) -> ExitCode:
         self._say(f"Checking {self._host.name} with {search.category} in {search.place}.")
@@ -144,23 +193,6 @@ class _Checkup:
             failure, cure = error.summary, advice.cure(error.type, from_the_start=True)
             raise RunStopped(f"No usable answer for {asking}. {failure}.{saved} {cure}") from None
         return ExitCode.OK if self._describe(page) and later_pages else ExitCode.SOME_FAILED
-
-    def waiting(self, wait: Wait) -> None:
-        if wait.reason is not Reason.BUDGET and wait.seconds > _LONGEST_PAUSE:
-            raise RunStopped(f"Try again in {duration(wait.seconds)}, after {wait.reason}.")
-        if wait.seconds > 1 and wait.reason is not self._told:
-            self._told = wait.reason
-            self._say(f"Waiting {duration(wait.seconds)} for {wait.reason}.")
-        time.sleep(min(wait.seconds, 1))
-
-    def sending(self, url: str) -> None:
-        self._told = None
-
-    def notice(self, message: str) -> None:
-        self._say(message)
-
-    def breaker_opened(self, error: FetchError) -> None:
-        self._say("That is several failures in a row, so requests to this host will pause.")
 
     def _describe(self, page: yellowpages.Page) -> bool:
         """Say what the page holds, and return whether it is all that a crawl needs."""

@@ -38,7 +38,9 @@ def of_list(
         return area.name if area else f"in {listed(places, most, '; ')}" if places else ""
 
     asked: dict[str, str | int] = {"Trades": listed(trades, _NAMED), "Where": where(_NAMED)}
-    checks = FilterCheck(replace(filters, exclude=(), area=None, seen_since=None)).conditions
+    checks = FilterCheck(
+        replace(filters, exclude=(), source=(), area=None, seen_since=None)
+    ).conditions
     if reasons := list(dict.fromkeys(each.reason.plural for each in checks)):
         asked["Left out"] = f"businesses that {listed(reasons, joint='or')}"
     counts: dict[str, str | int] = {"Made on": in_words(date.today()), "Leads": len(choice.ids)}
@@ -47,10 +49,17 @@ def of_list(
     if read := [search.finished_at for search in searches if search.finished_at]:
         days = dict.fromkeys(_day(at) for at in (min(read), max(read)))
         asked["Searched on"] = " to ".join(days)
-    sources: dict[str, str | int] = {
-        "Businesses": "Public listings on yellowpages.com, with contacts from the businesses' own "
-        "websites where those were visited.",
-    }
+    from_overture, only_there = lead_queries.count_by_source(database, choice)
+    origins = ["public listings on yellowpages.com"] * (only_there < len(choice.ids))
+    origins += ["Overture Maps' open places"] * bool(from_overture)
+    sources: dict[str, str | int] = (
+        {
+            "Businesses": _sentence(listed(origins)) + ", with contacts from the businesses' own "
+            "websites where those were visited.",
+        }
+        if origins
+        else {}
+    )
     if choice.centre:
         sources["Miles"] = (
             "In a straight line, to the business or to the middle of its ZIP code. The positions "

@@ -65,8 +65,12 @@ def crawl(
     name: str | None = None,
     only_named: bool = False,
     is_demo: bool = False,
+    typed: str | None = None,
 ) -> CrawlResult:
-    """Store the job, if the request is one; work the queue; and export what the job found."""
+    """Store the job, if the request is one; work the queue; and export what the job found.
+
+    `typed` is the command, if it may be shown again.
+    """
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
         name = name if name is None else checked_name(name)
         plan = plan_for(workspace, request, filters)
@@ -81,11 +85,11 @@ def crawl(
         if any(user_path(name).resolve() in inputs for name in output.files):
             raise InputError("The output would replace the file of searches. Give it another name.")
         recipe = Recipe(
-            choices=workspace.choices, outputs=tuple(output.files), filters=filters,
-            columns=output.columns, crm=output.crm, is_only=bool(only_named or name),
+            choices=workspace.choices, outputs=tuple(output.files), columns=output.columns,
+            filters=filters.for_its_sources(), crm=output.crm, is_only=bool(only_named or name),
             is_demo=is_demo, left_out=output.left_out,
         )  # fmt: skip
-        run = Run(workspace, recipe, notifier, watch)
+        run = Run(workspace, recipe, notifier, watch, typed=typed)
         with workspace.open(create=bool(plan.searches)) as database:
             run.files.check(database, None)
             given = Definition(filters=filters, columns=output.columns, crm=output.crm)
@@ -120,7 +124,7 @@ def to_resume(
             outputs=tuple(output.files or stored),
             left_out=output.left_out
             or (earlier.left_out and _from_folder(workspace, earlier.left_out)),
-            filters=with_lists_read(filters.over(kept)),
+            filters=with_lists_read(filters.over(kept).for_its_sources()),
             columns=output.columns if output.has_layout else earlier.columns,
             crm=output.crm if output.has_layout else earlier.crm,
             is_only=earlier.is_only and not everything,
@@ -168,6 +172,12 @@ def restart(workspace: Workspace, again: Restart, watch: Watch) -> CrawlResult:
             if job:
                 layout = {"filters": recipe.filters, "columns": recipe.columns, "crm": recipe.crm}
                 definition = structs.replace(Definition.of(job), **layout)
+                named = sorted(recipe.filters.source)
+                if (
+                    named != sorted(Definition.of(job).filters.source)
+                    and not definition.is_everything
+                ):
+                    enqueue.with_other_sources(database, job, definition)
                 with database.write():
                     jobs.update(database, job.id, definition=definition.encode())
                 if again.is_a_rerun:

@@ -23,11 +23,12 @@ from scrape_yp.option_names import as_in, option
 from scrape_yp.report import estimate, hints
 from scrape_yp.settings import Host
 from scrape_yp.targets import plan as plans
-from scrape_yp.targets.categories import matching
+from scrape_yp.targets.categories import matching, overture_matching
 from scrape_yp.targets.definition import Definition, checked_name
 from scrape_yp.targets.enqueue import enqueue
 from scrape_yp.targets.plan import Plan
 from scrape_yp.targets.request import Request
+from scrape_yp.targets.sources import source_of
 
 FAILURES = tuple(outcome.value for outcome in Outcome if outcome.status in GIVEN_UP)
 
@@ -98,9 +99,10 @@ def preview(
         lines = [f"That is {cost}" for cost in costs]
         if plan.older_than is not None and not lines:
             lines = [estimate.reading_again(host, queued)]
-    lines += [*estimate.area_line(plan), *estimate.forecast(host, plan, len(searches))]
+    lines += [*estimate.area_line(plan), *estimate.forecasts(host, plan, map(source_of, searches))]
     towns = list(dict.fromkeys(search.place for search in plan.searches))
-    return Preview([*map(host.url, [*searches, *pages]), *websites], towns, stored, lines)
+    urls = [host.url(each) if each[0] == "/" else each for each in (*searches, *pages, *websites)]
+    return Preview(urls, towns, stored, lines)
 
 
 def remove(
@@ -113,7 +115,7 @@ def remove(
 ) -> int:
     """Returns how many targets were dropped."""
     plan = plan_for(workspace, request, area)
-    if area != plan.filters:
+    if area.area != plan.filters.area:
         raise InputError("Give the area's category too, as for add.")
     _check(outcomes)
     is_narrowed = bool(plan.searches or outcomes)
@@ -175,6 +177,11 @@ def categories(
         return matching(words, {})
     with workspace.open() as database:
         return matching(words, companies.categories(database, newest))
+
+
+def overture_categories(words: str) -> list[str]:
+    """The names that Overture accepts for a trade, best first."""
+    return overture_matching(words)
 
 
 def _plan_to_add(

@@ -17,7 +17,7 @@ from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import exclusions
 from scrape_yp.db.queue import hosts
 from scrape_yp.db.queue.claim_order import ClaimOrder
-from scrape_yp.db.records import Scope
+from scrape_yp.db.records import FollowUp, Scope, Source
 from scrape_yp.db.reports import census
 from scrape_yp.db.reports.census import Statuses
 from scrape_yp.errors import ExitCode, ScrapeError, StorageError, exit_code_of
@@ -26,10 +26,12 @@ from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.filters import Filter, JobView
 from scrape_yp.report import hints, summary
 from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.resilience import FailureType
 from scrape_yp.resilience.gate import open_gate, sharing_the_budget
 from scrape_yp.resilience.gate_stores import Damaged
 from scrape_yp.settings import Settings
 from scrape_yp.settings.recipe import Recipe
+from scrape_yp.sources import overture_host
 from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
 from scrape_yp.system import native
 from scrape_yp.system.signals import Stop
@@ -63,8 +65,10 @@ class Run:
         notifier: Notifier,
         watch: Watch,
         delivery: str | None = None,
+        typed: str | None = None,
     ) -> None:
-        """`delivery` names the file of one to make at the end."""
+        """`delivery` names the file of one to make at the end. `typed` is the command."""
+        self._typed = typed
         self._workspace = workspace
         self._notifier = notifier
         self._watch = watch
@@ -94,7 +98,9 @@ class Run:
             self.files.delivery or not self.files.outputs or deliveries.of_job(database, job.id)
         ):
             goal = dataclasses.replace(filters, merge=True, undelivered=True)  # as `deliver` counts
-        assignment = Assignment(run_id, scope, goal.encode() if filters.limit else None)
+        named = filters.source or (jobs.sources_of(database, job.id) if job else ())
+        sources = (*map(Source, named), Source.WEBSITE) if named else tuple(Source)
+        assignment = Assignment(run_id, scope, goal.encode() if filters.limit else None, sources)
         try:
             return self._from_start_to_end(database, job, filters, assignment)
         except ScrapeError as error:
@@ -105,7 +111,7 @@ class Run:
     def _from_start_to_end(
         self, database: Database, job: JobRecord | None, filters: Filter, assignment: Assignment
     ) -> CrawlResult:
-        has_work = ClaimOrder(database, assignment.scope).has_unfinished()
+        has_work = ClaimOrder(database, assignment.scope, assignment.sources).has_unfinished()
         others = [] if assignment.scope else _left_to_the_queue(database, job)
         stop = self._work(database, job, assignment) if has_work else None
         is_at_goal = stop is not None and stop.exit_code == ExitCode.OK
@@ -113,7 +119,7 @@ class Run:
         searches = stored_jobs.searches_of(database, job)
         ids = jobs.target_ids(database, job.id) if job and searches is not None else None
         ours = census.take(database, ids)
-        code = _verdict(ours.targets, stop)
+        code = _verdict(ours.targets, stop, is_all_of_it=bool(ids) or not filters.source)
         exports = self.files.write_lists(database, searches, filters, code)
         if exports.failure:
             code, reason = exit_code_of(exports.failure), reason or str(exports.failure)
@@ -129,6 +135,7 @@ class Run:
                 database, self._workspace.spell, ours, job, carry_on=carry_on,
                 offer_export=snapshot.companies > 0 and not has_files,
             ),
+            *self._on_a_block(snapshot, job, assignment, code),
             *(self._on_freshness(database, job, filters, is_whole=ending != _EARLY) if job else ()),
         ]  # fmt: skip
         is_odd = exports.needs_attention or summary.is_noteworthy(database, snapshot, ids)
@@ -148,6 +155,24 @@ class Run:
         return CrawlResult(
             int(code), reason, lines, bool(code) or is_odd or delivery.needs_attention
         )
+
+    def _on_a_block(
+        self, snapshot: Snapshot, job: JobRecord | None, assignment: Assignment, code: int
+    ) -> Iterator[str]:
+        failure = snapshot.site.last_failure_type if snapshot.site else None
+        is_refused = failure in (FailureType.BLOCKED, FailureType.RATE_LIMIT)
+        if (
+            job
+            and is_refused
+            and code == ExitCode.STOPPED
+            and Source.OVERTURE not in assignment.sources
+        ):
+            plan = Definition.of(job)
+            is_as_typed = self._typed and not (
+                plan.filters.source or plan.max_pages or FollowUp.DETAILS in plan.lookups
+            )
+            again = self._typed if is_as_typed else self._workspace.spell(hints.resume(job))
+            yield f"\nTo get a list from Overture's open data instead: {again} --source overture"
 
     def _on_freshness(
         self, database: Database, job: JobRecord, filters: Filter, *, is_whole: bool
@@ -173,9 +198,11 @@ class Run:
             is_ours = job and (assignment.scope or jobs.has_unfinished(database, job.id))
             return Snapshot.take(self._workspace.settings, database, job if is_ours else None)
 
-        host, warn = self._workspace.host, self._workspace.warn
-        with database.write():
-            hosts.note_rate(database, host.name, host.rate)
+        has_directory, warn = Source.YELLOWPAGES in assignment.sources, self._workspace.warn
+        host = self._workspace.host if has_directory else overture_host(self._workspace.settings)
+        if has_directory:
+            with database.write():
+                hosts.note_rate(database, host.name, host.rate)
         with (
             self._watch(count) as (screen, switch),
             sharing_the_budget(self._workspace.settings, host, screen.notice, warn) as settings,
@@ -183,10 +210,9 @@ class Run:
             settings = replace(settings, workers=1) if assignment.goal else settings
             low, high = settings.worker_bounds
             pool = counted(low, "worker") if low == high else f"{low} to {high} workers"
-            screen.notice(
-                f"Crawling {host.name} with {pool}, at up to {host.rate:g} requests a minute. "
-                "Ctrl-C stops, and keeps the work."
-            )
+            doing = f"Crawling {host.name} with {pool}, at up to {host.rate:g} requests a minute"
+            doing = doing if has_directory else f"Reading Overture's places from {host.name}"
+            screen.notice(f"{doing}. Ctrl-C stops, and keeps the work.")
             stored, _ = open_gate(settings, host, database, 0).store.peek(host.name)
             if isinstance(stored, Damaged):
                 warn("The token store is damaged, so the budget starts from an empty bucket.")
@@ -213,11 +239,12 @@ def _left_to_the_queue(database: Database, job: JobRecord | None) -> list[int]:
     return [id_ for id_ in unfinished if job is None or not runs.last(database, id_)]
 
 
-def _verdict(statuses: Statuses, stop: EarlyStop | None) -> int:
+def _verdict(statuses: Statuses, stop: EarlyStop | None, *, is_all_of_it: bool) -> int:
+    """`is_all_of_it` says whether the run was to work all the targets that `statuses` counts."""
     # A stop that only other targets ran into does not count against the named ones.
     if stop and (stop.exit_code != ExitCode.STOPPED or statuses.unfinished):
         return stop.exit_code
     if statuses.given_up:
         return ExitCode.SOME_FAILED
     # Another command can put a target back in the queue just as this one ends.
-    return ExitCode.STOPPED if statuses.unfinished else ExitCode.OK
+    return ExitCode.STOPPED if statuses.unfinished and is_all_of_it else ExitCode.OK

@@ -79,7 +79,8 @@ class RunFiles:
 
     def write_lists(self, database: Database, named: Ids, filters: Filter, code: int) -> Report:
         """One output's trouble costs no other."""
-        if not (self.outputs or (filters.limit and not self.delivery)):
+        is_counted = filters.limit or len(filters.source) > 1
+        if not (self.outputs or (is_counted and not self.delivery)):
             return Report()
         try:
             if self.outputs:

@@ -10,9 +10,10 @@ from scrape_yp.cli.options import WHERE, with_settings
 @with_settings(*WHERE)
 @click.argument("word", nargs=-1)
 def command(workspace: Workspace, word: tuple[str, ...]) -> None:
-    """List the site's names for a trade, to give to -c. It sends no request.
+    """List each source's names for a trade, to give to -c. It sends no request.
 
-    They come from the businesses stored so far, whose number is shown, and from a starter list.
+    The directory's come from the businesses stored so far, whose number is shown, and from a
+    starter list.
 
     \b
     Example:
@@ -20,6 +21,8 @@ def command(workspace: Workspace, word: tuple[str, ...]) -> None:
     """
     found = queueing.categories(workspace, " ".join(word))
     terminal.echo(f"{name}\t{count:,}" if count else name for name, count in found)
+    if of_overture := queueing.overture_categories(" ".join(word)):
+        terminal.echo(["", "With --source overture:", *(f"  {name}" for name in of_overture)])
     if not found:
         advice = "No category that we know is like that. The site takes any word: try it with -c."
         terminal.echo([advice], err=True)

@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from scrape_yp.app import crawl
@@ -14,7 +16,9 @@ from scrape_yp.cli.options import (
     save_option,
     with_settings,
 )
+from scrape_yp.cli.program_name import program_name
 from scrape_yp.leads.filters import Filter
+from scrape_yp.system import native
 from scrape_yp.targets.request import Request
 
 
@@ -48,6 +52,21 @@ def command(
     """
     output = crawl.Output(outputs, columns, crm, left_out)
     result = crawl.crawl(
-        workspace, request, filters, output, display.watch, name=name, only_named=only_named
+        workspace,
+        request,
+        filters,
+        output,
+        display.watch,
+        name=name,
+        only_named=only_named,
+        typed=_as_typed(),
     )
     return display.sum_up(result, outputs)
+
+
+def _as_typed() -> str | None:
+    """None if it may hold a secret."""
+    given = click.get_current_context().params
+    if given["notify"] or given["proxies"] or "://" in (given["db"] or ""):
+        return None
+    return " ".join([program_name(), *map(native.quote, sys.argv[1:])])

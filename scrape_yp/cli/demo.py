@@ -8,6 +8,7 @@ from scrape_yp.app.workspace import Workspace, ignore
 from scrape_yp.cli import display, terminal
 from scrape_yp.cli.options import port_option, with_settings
 from scrape_yp.cli.program_name import program_name
+from scrape_yp.leads.company import SOURCE_NAMES
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import demo
 from scrape_yp.report.hints import speller_for
@@ -34,7 +35,7 @@ def command(workspace: Workspace, dashboard: bool, port: int) -> int:
     """
     terminal.say(
         [
-            "This demo crawls a practice site on this machine. Every business in it is made up.",
+            "This demo reads two practice sources on this machine. Every business is made up.",
             "The site will fail a few times on purpose; watch the crawl get through.\n",
         ]
     )
@@ -60,11 +61,19 @@ def command(workspace: Workspace, dashboard: bool, port: int) -> int:
 def _crawl(practice: Workspace, request: Request) -> int:
     files = [str(practice.settings.folder / f"made-up-leads.{end}") for end in ("xlsx", "csv")]
     result = crawl.crawl(
-        practice, request, Filter(), crawl.Output(files), display.watch, is_demo=True
+        practice,
+        request,
+        Filter(source=tuple(SOURCE_NAMES)),
+        crawl.Output(files),
+        display.watch,
+        is_demo=True,
     )
     terminal.say(result.lines)
     first = itertools.islice(
-        export.leads(replace(practice, warn=ignore), Selection(), Filter(has_email=True)), 3
+        export.leads(
+            replace(practice, warn=ignore), Selection(), Filter(has_email=True, merge=True)
+        ),
+        3,
     )
     lines = [f"  {lead['name']:34}{lead['email']}" for lead in first]
     terminal.say(["", "The first few with an e-mail address:", *lines] if lines else [])

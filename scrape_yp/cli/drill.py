@@ -28,9 +28,18 @@ from scrape_yp.words import counted, duration
 @click.option("--details", is_flag=True, help="Crawl each business's own page too.")
 @click.option("--emails", is_flag=True, help="Visit made-up websites too, as crawl --emails does.")
 @click.option("--area", is_flag=True, help="Crawl a radius, as crawl --near does. Not with --db.")
+@click.option(
+    "--overture", is_flag=True, help="Read a made-up Overture too. Not with --db or --area."
+)
 @with_settings("workers", "transport")
 def command(
-    workspace: Workspace, kills: int, seed: int, details: bool, emails: bool, area: bool
+    workspace: Workspace,
+    kills: int,
+    seed: int,
+    details: bool,
+    emails: bool,
+    area: bool,
+    overture: bool,
 ) -> int:
     """Kill and freeze a real crawl of made-up data, then check that nothing was lost.
 
@@ -49,6 +58,8 @@ def command(
         raise InputError(f"For a drill, --db is a postgresql:// address, or the word {PRIVATE}.")
     if server and area:
         raise InputError("The drill of an area runs on SQLite only. Drop --area, or --db.")
+    if overture and (server or area):
+        raise InputError("The drill with Overture crawls towns, on SQLite. Drop --area and --db.")
 
     told = {0}
 
@@ -61,7 +72,7 @@ def command(
     start, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="scrape-yp-drill-"))
     try:
         lookups = Request(details=details, emails=emails).lookups
-        drill = Drill(workspace.settings, folder, kills, seed, lookups, area)
+        drill = Drill(workspace.settings, folder, kills, seed, lookups, area, overture)
         evidence = run_fleet(drill, server, tell) if server else run_solo(drill, tell)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)

@@ -9,7 +9,7 @@ _REST = "Settings that are seldom needed"
 # By each option's long name. One that is not here follows these, under its own heading or _REST.
 _HEADINGS = {
     FIRST: "category near miles emails output",
-    PLACES: "location county state",
+    PLACES: "source location county state",
     MORE: "",
     WHICH: "",
     "The file": "for columns left-out format plain deliver",

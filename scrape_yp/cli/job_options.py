@@ -12,7 +12,7 @@ from scrape_yp.cli.terminal import Command
 from scrape_yp.errors import InputError
 from scrape_yp.leads.flags import Flag, Flags, flags_of
 from scrape_yp.option_names import flag_of
-from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags, filter_of
+from scrape_yp.targets.filter_flags import FilterFlags, WhereFlags, filter_of
 from scrape_yp.targets.request import Request
 
 
@@ -27,8 +27,8 @@ def with_filter(function: Command) -> Command:
 
 
 def with_area(function: Command) -> Command:
-    """The same, with only the flags that name an area."""
-    return _with(function, AreaFlags, "filters", filter_of)
+    """The same, with only the flags that name an area or a source."""
+    return _with(function, WhereFlags, "filters", filter_of)
 
 
 def _with(

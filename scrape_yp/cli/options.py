@@ -16,7 +16,7 @@ from scrape_yp.export.audiences import AUDIENCES
 from scrape_yp.option_names import flag_of
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import Settings, layers
-from scrape_yp.sources import yellowpages
+from scrape_yp.sources import overture, yellowpages
 
 WHERE = ("data_dir", "db")
 EVERYTHING = tuple(layers.FIELDS)
@@ -102,7 +102,8 @@ def with_options(function: Command, options: list[click.Option]) -> Command:
 
 
 def _option(name: str, *, hidden: bool) -> click.Option:
-    default = yellowpages.SITE if name == "base_url" else getattr(Settings(), name)
+    sites = {"base_url": yellowpages.SITE, "overture_url": overture.CATALOGUE}
+    default = sites.get(name) or getattr(Settings(), name)
     is_list = isinstance(default, tuple | dict)
     shown_default = "" if is_list or default == "" else f"  [default: {default}]"
     return click.Option(

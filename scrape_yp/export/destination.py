@@ -16,6 +16,7 @@ from scrape_yp.db.reports.overview import TargetRecord
 from scrape_yp.errors import InputError
 from scrape_yp.export import rows, text_formats
 from scrape_yp.export.cover import Cover
+from scrape_yp.export.credits import Credits, file_beside
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.lead import Lead
@@ -84,15 +85,16 @@ class Destination:
 
     def write(self, leads: Iterable[Lead], about: About = ()) -> Exported:
         """Any old file is replaced, once the new one is whole."""
-        audience, notes = self.layout.audience, list[str]()
+        audience, notes, credits = self.layout.audience, list[str](), Credits()
         count, parts, lines, detours = 0, 0, list[str](), list[Path]()
         try:
-            for path, part in self._parts(self._table(leads, notes)):
+            for path, part in self._parts(self._table(credits.noting(leads), notes)):
                 had_rows, before = path is not None and path.exists(), len(detours)
-                written = self._write_part(path, part, about, detours.append)
+                written = self._write_part(path, part, about, credits, detours.append)
                 count, parts = count + written.rows, parts + 1
                 lines += _told(path, written, had_rows, detours[before:])
                 lines += self._size_notes([path, *detours[before:]][-1])
+            lines += self._write_credits(credits)
         except BaseException as stop:
             for line in [*lines, _STOPPED] if self.path else ():  # the earlier parts are in place
                 stop.add_note(line)
@@ -109,21 +111,35 @@ class Destination:
         leads = (replace(it, company=replace(it.company, description=why)) for why, it in table)
         done = self.write(leads, None)
         told = f"Wrote the {done.rows:,} that were left out to {file_name(self.path or 'stdout')}."
-        return done if done.is_elsewhere else Exported(done.rows, [told])
+        return done if done.is_elsewhere else Exported(done.rows, [told, *done.lines[1:]])
 
     def create(
         self, leads: Iterable[Lead], about: About, when_whole: Callable[[Path], None]
     ) -> list[str]:
         """One new file, as `atomic_file.creating` makes it. Returns any notes on it."""
         assert self.path is not None
-        notes: list[str] = []
+        notes, credits = list[str](), Credits()
         with creating(self.path, when_whole) as draft:
-            written = self._write_file(draft, self._table(leads, notes), about)
+            table = self._table(credits.noting(leads), notes)
+            written = self._write_file(draft, table, about, credits)
+            notes += self._write_credits(credits)
             return [*written.notes, *self._size_notes(draft), *notes]
 
     def _table(self, leads: Iterable[Lead], notes: list[str]) -> Iterator[list[Any]]:
         is_json = self.plain or self.format == "jsonl"
         return self.layout.rows(leads, rows.json_values if is_json else rows.cells, notes.append)
+
+    def _write_credits(self, credits: Credits) -> list[str]:
+        """Beside the file, unless it is a workbook with room for them. Returns what to say."""
+        layout = self.layout
+        has_room = self.format == "xlsx" and (layout.is_for_a_client or not layout.audience)
+        if has_room or not (text := credits.text()):
+            return []
+        if self.path is None:
+            return [line for line in text.splitlines() if line]
+        with replacing(path := file_beside(self.path)) as draft:
+            draft.write_text(text, "utf-8")
+        return [f"Whoever gets it must also get Overture's credits, in {file_name(path)}."]
 
     def _size_notes(self, path: Path | None) -> list[str]:
         if not (path and self.layout.audience):
@@ -145,6 +161,7 @@ class Destination:
         path: Path | None,
         part: Iterable[Any],
         about: About,
+        credits: Credits,
         on_detour: Callable[[Path], None],
     ) -> Written:
         if path is None:
@@ -153,13 +170,15 @@ class Destination:
                 sys.stdout.buffer.flush()
                 return written
         with replacing(path, on_detour) as draft:
-            return self._write_file(draft, part, about)
+            return self._write_file(draft, part, about, credits)
 
-    def _write_file(self, draft: Path, table: Iterable[Any], about: About) -> Written:
+    def _write_file(
+        self, draft: Path, table: Iterable[Any], about: About, credits: Credits
+    ) -> Written:
         if self.format == "xlsx":
             from scrape_yp.export.workbook import write_workbook  # slow to import
 
-            return write_workbook(self.layout, table, about, draft)
+            return write_workbook(self.layout, table, about, credits, draft)
         with draft.open("wb") as file:
             return self._write_text(table, file)
 

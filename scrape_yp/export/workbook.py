@@ -1,5 +1,6 @@
 """XLSX: a sheet of leads and a sheet about them, streamed a row at a time."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from scrape_yp.db.reports.overview import TargetRecord
 from scrape_yp.export import cover, excel_limits, looks, rows
+from scrape_yp.export.credits import Credits
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.columns import Column, Kind
@@ -26,7 +28,9 @@ _SEARCH_COLUMNS = {
     "resolved_place": Column(width=26),
     "finished_at": Column(Kind.TIME, width=18),
     "error": Column(width=70),
+    "source": Column(width=14),
 }
+_CREDIT_COLUMNS = {"source": Column(width=24), "credit": Column(width=200)}
 _FILTER_BUTTON = 4  # characters
 _HEADING = {"bold": True, "bg_color": "#FFF2B3", "bottom": 1}
 _LOOKS: dict[Kind, dict[str, object]] = {
@@ -53,7 +57,11 @@ Rows = Iterable[list[rows.Cell]]
 
 
 def write_workbook(
-    layout: Layout, leads: Rows, about: cover.Cover | Iterable[TargetRecord] | None, path: Path
+    layout: Layout,
+    leads: Rows,
+    about: cover.Cover | Iterable[TargetRecord] | None,
+    credits: Credits,
+    path: Path,
 ) -> Written:
     """One for a CRM has only the sheet of leads. The folder of `path` takes scratch files."""
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
@@ -64,10 +72,15 @@ def write_workbook(
         sheets = book.sheets("Leads", dict(zip(layout.headings, columns, strict=True)), leads)
         book.written.rows = next(sheets)
         if isinstance(about, cover.Cover):  # either is always the second sheet
-            cover.add_sheet(workbook, about)
+            sources = about.sections["Sources"] | credits.facts()
+            cover.add_sheet(
+                workbook, dataclasses.replace(about, sections=about.sections | {"Sources": sources})
+            )
         elif not layout.audience and about is not None:
             sum(book.sheets("Searches", _SEARCH_COLUMNS, map(_search_cells, about)))
         book.written.rows += sum(sheets)
+        if not layout.audience and (facts := credits.facts()):
+            sum(book.sheets("Credits", _CREDIT_COLUMNS, map(list, facts.items())))
         workbook.close()
     finally:  # after a failure they are still open, and Windows deletes no open file
         for sheet in workbook.worksheets():
@@ -81,6 +94,7 @@ def _search_cells(search: TargetRecord) -> list[rows.Cell]:
     return [
         search.category, search.place, search.status, search.outcome, search.page_current,
         search.found, search.site_total, search.resolved_place, finished, search.last_error,
+        search.source,
     ]  # fmt: skip
 
 

@@ -67,20 +67,18 @@ def open_transport(settings: Settings) -> Transport:
     return CurlTransport(settings)
 
 
-class Client(Generic[P_co]):
+class Connection:
     """One worker's connection to a host. `tally` gets the metrics of each request."""
 
     def __init__(
         self,
         settings: Settings,
         gate: HostGate,
-        reader: Reader[P_co],
         listener: Listener,
         tally: collections.Counter[str],
     ) -> None:
         self._settings = settings
         self._gate = gate
-        self._reader = reader
         self._listener = listener
         self._tally = tally
         self._transport = open_transport(settings)
@@ -92,41 +90,8 @@ class Client(Generic[P_co]):
         return self._proxies.current
 
     def wait_turn(self) -> Turn:
-        """Apart from `page`, because what to ask for depends on whether the turn is a probe."""
+        """Apart from the request, since what to ask for depends on whether it is a probe."""
         return self._gate.take(self._listener.waiting)
-
-    def page(
-        self, url: str, turn: Turn, rules: robots.Robots, *, reload: bool = False
-    ) -> Fetched[P_co]:
-        """A page that the reader recognises, or else a `FetchError`."""
-        limit, headers = self._settings.max_page_bytes, _RELOAD if reload else {}
-        response, turn = self._follow(url, turn, headers, limit, rules)
-        with self._listener.reading():
-            page = None if response.failure else self._reader.read(response.body, response.status)
-        if error := self._judge(response, page.content if page else Content.UNKNOWN):
-            raise self._failed(turn, error)
-        assert page is not None
-        self._succeeded(turn, response, Verdict.GOOD_PAGE)
-        return Fetched(page, response.body)
-
-    def robots_text(self, base_url: str, *, reload: bool = False) -> str:
-        """The host's robots.txt; empty if it has none. Raises if we cannot tell which."""
-        url, headers = urljoin(base_url, robots.PATH), _RELOAD if reload else {}
-        response, turn = self._follow(url, self.wait_turn(), headers, robots.MAX_BYTES, None)
-        if len(response.body) > robots.MAX_BYTES:
-            response = replace(response, failure=None)  # its beginning is all that we want
-        with self._listener.reading():
-            blocked = not response.failure and self._reader.is_challenge(response.body)
-        error = self._judge(response, Content.CHALLENGE if blocked else Content.UNKNOWN)
-        # Any other whole 2xx is the file, and any other whole 4xx means that there is none.
-        if error and (
-            error.disposition in (errors.Disposition.TEMPORARY, errors.Disposition.RATE_LIMITED)
-            or response.status // 100 not in (2, 4)
-            or response.failure
-        ):
-            raise self._failed(turn, error)
-        self._succeeded(turn, response, Verdict.UNDECIDED)
-        return robots.decode(response.body) if response.status // 100 == 2 else ""
 
     def _follow(
         self, url: str, turn: Turn, headers: dict[str, str], limit: int, rules: robots.Robots | None
@@ -199,3 +164,51 @@ class Client(Generic[P_co]):
             self._tally[metrics.BREAKER_OPENINGS] += 1
             self._listener.breaker_opened(error)
         return error
+
+
+class Client(Connection, Generic[P_co]):
+    """A connection to a site whose pages `reader` can tell from a block."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        gate: HostGate,
+        reader: Reader[P_co],
+        listener: Listener,
+        tally: collections.Counter[str],
+    ) -> None:
+        super().__init__(settings, gate, listener, tally)
+        self._reader = reader
+
+    def page(
+        self, url: str, turn: Turn, rules: robots.Robots, *, reload: bool = False
+    ) -> Fetched[P_co]:
+        """A page that the reader recognises, or else a `FetchError`."""
+        limit, headers = self._settings.max_page_bytes, _RELOAD if reload else {}
+        response, turn = self._follow(url, turn, headers, limit, rules)
+        with self._listener.reading():
+            page = None if response.failure else self._reader.read(response.body, response.status)
+        if error := self._judge(response, page.content if page else Content.UNKNOWN):
+            raise self._failed(turn, error)
+        assert page is not None
+        self._succeeded(turn, response, Verdict.GOOD_PAGE)
+        return Fetched(page, response.body)
+
+    def robots_text(self, base_url: str, *, reload: bool = False) -> str:
+        """The host's robots.txt; empty if it has none. Raises if we cannot tell which."""
+        url, headers = urljoin(base_url, robots.PATH), _RELOAD if reload else {}
+        response, turn = self._follow(url, self.wait_turn(), headers, robots.MAX_BYTES, None)
+        if len(response.body) > robots.MAX_BYTES:
+            response = replace(response, failure=None)  # its beginning is all that we want
+        with self._listener.reading():
+            blocked = not response.failure and self._reader.is_challenge(response.body)
+        error = self._judge(response, Content.CHALLENGE if blocked else Content.UNKNOWN)
+        # Any other whole 2xx is the file, and any other whole 4xx means that there is none.
+        if error and (
+            error.disposition in (errors.Disposition.TEMPORARY, errors.Disposition.RATE_LIMITED)
+            or response.status // 100 not in (2, 4)
+            or response.failure
+        ):
+            raise self._failed(turn, error)
+        self._succeeded(turn, response, Verdict.UNDECIDED)
+        return robots.decode(response.body) if response.status // 100 == 2 else ""

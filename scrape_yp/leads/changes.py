@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scrape_yp.leads import ownership, streets
+from scrape_yp.leads.business_names import words_of
 from scrape_yp.leads.columns import Page
 from scrape_yp.leads.company import Company, Finding, WebsiteStatus, fields_where, with_companions
 from scrape_yp.leads.page_agreement import Identity
@@ -23,6 +24,7 @@ from scrape_yp.leads.updating import (
     without_finding,
 )
 from scrape_yp.leads.websites import WebsiteKind, link_key
+from scrape_yp.places import zips
 from scrape_yp.words import slug
 
 KEPT = 50  # changes a business
@@ -32,6 +34,8 @@ ON_PAGES = fields_where(lambda column: Page.DETAIL in column.on)
 _ONLY_ON_PAGES = fields_where(lambda column: column.on & ~Page.WEBSITE == Page.DETAIL)
 _FROM_WEBSITES = fields_where(lambda column: Page.WEBSITE in column.on)
 _ON_WEBSITES = ("website_status", *_FROM_WEBSITES)
+IN_RELEASES = ("name", "phone", "street", "city", "state", "zip", "website", "emails")
+_ALSO_ON_WEBSITES = ("emails", "extra_phones", "social_links")
 _COUNTS = fields_where(lambda column: column.drifts)
 
 _BLANKS = Company("", "")
@@ -85,7 +89,7 @@ class Entry(Struct, frozen=True):
     def email_sources(self) -> dict[str, str | None]:
         """For each e-mail address, the page that showed it."""
         found = {each.email: each.source for each in self.finding.addresses} if self.finding else {}
-        found_too = found | dict.fromkeys(self.listed.emails, self.company.yp_url)
+        found_too = found | dict.fromkeys(self.listed.emails, self.company.listed_at)
         return {email: found_too[email] for email in self.company.emails}
 
     @property
@@ -121,6 +125,23 @@ def after_page(entry: Entry, seen: Company) -> Entry:
     page = merge(before or seen, seen, card_after_details=False)
     now = merge(stored, _only_news(seen, before, stored), card_after_details=False)
     return relisted(replace(entry, shown=Shown(shown.card, page)), now, contacts_of(seen))
+
+
+def after_release(entry: Entry | None, seen: Company) -> Entry:
+    """Overture's row is all that it knows of a place, so a blank there is a removal.
+
+    A new spelling of a name or a street address is no news, and the stored one stands.
+    """
+    contacts = Company("", "", **{name: getattr(seen, name) for name in _ALSO_ON_WEBSITES})
+    if entry is None:
+        return Entry(seen, Shown(page=contacts))
+    stored = entry.listed
+    respelt = ["name"] if words_of(stored.name) == words_of(seen.name) else []
+    respelt += (
+        [] if Change("street", stored.street, seen.street, 0).is_more_than_spelling else ["street"]
+    )
+    respelt += ["city"] if zips.letters(stored.city or "") == zips.letters(seen.city or "") else []
+    return relisted(replace(entry, shown=Shown(page=contacts)), taking(seen, respelt, stored))
 
 
 def after_removal(entry: Entry, name: str) -> Entry:

@@ -22,7 +22,7 @@ _TRACKING = re.compile(
     r"|srsltid|y_source)(=|$)|cid=aos-",
     re.IGNORECASE,
 )
-_USUAL_PHONE = re.compile(r"\(([2-9]\d\d)\) (\d{3})-(\d{4})", re.ASCII)
+_USUAL_PHONE = re.compile(r"(?:\+?1|\()?([2-9]\d\d)(?:\) )?(\d{3})-?(\d{4})", re.ASCII)
 _PLAIN_URL = re.compile(r"(https?://[a-z0-9-]+(?:\.[a-z0-9-]+)+)/?")
 _HAS_SCHEME_OR_NO_HOST = re.compile(r"[a-z][a-z0-9+-]*:(?!\d)|/", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)+")
@@ -44,7 +44,7 @@ def clean(listing: Listing) -> Listing:
         domain=own_domain(website),
         website_kind=kind_of(website),
         emails=emails,
-        email_source=company.yp_url if emails else None,
+        email_source=company.listed_at if emails else None,
         extra_phones=tuple([p for p in _each(e164, company.extra_phones) if p != phone]),
         fax=e164(company.fax),
         social_links=_each(canonical_url, company.social_links),
@@ -61,7 +61,7 @@ def _phone(text: str | None) -> tuple[str | None, str | None]:
     """The number and its extension."""
     if not text:
         return None, None
-    if usual := _USUAL_PHONE.fullmatch(text):  # as the site writes nearly all
+    if usual := _USUAL_PHONE.fullmatch(text):  # as the sources write nearly all
         return "+1" + "".join(usual.groups()), None
     import phonenumbers  # slow to import and to run, and seldom needed
 

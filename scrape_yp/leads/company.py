@@ -9,6 +9,9 @@ from msgspec import Struct
 from scrape_yp.leads.columns import Column, Kind, Merged, Page, declared
 from scrape_yp.leads.websites import WebsiteKind
 
+YELLOWPAGES, OVERTURE = "yellowpages", "overture"  # an id from the second has its name in front
+SOURCE_NAMES = {YELLOWPAGES: "Yellow Pages", OVERTURE: "Overture"}
+
 Text = str | None
 Texts = tuple[str, ...]
 
@@ -62,6 +65,18 @@ class Company(Struct, frozen=True, omit_defaults=True):
     contact_form: Annotated[Text, Column(width=36, on=_SITE, from_visit="contact_form")] = None
     website_note: Annotated[Text, Column(width=36, goes_with="website", from_visit="note")] = None
     phone_extension: Annotated[Text, Column(goes_with="phone")] = None
+    confidence: Annotated[float | None, Column(merged=_HIGHEST)] = None
+    brand: Text = None
+    licences: Annotated[Texts, Column(width=26, merged=_ALL)] = ()
+
+    @property
+    def source(self) -> str:
+        return source_of(self.ypid)
+
+    @property
+    def listed_at(self) -> str | None:
+        """Where its listing can be seen: its page on the directory, or else its source's name."""
+        return OVERTURE if self.source == OVERTURE else self.yp_url
 
     @property
     def email(self) -> str | None:
@@ -74,6 +89,10 @@ class Company(Struct, frozen=True, omit_defaults=True):
 
 COMPANY_COLUMNS = declared(Company)
 COMPANY_FIELDS = Company.__struct_fields__
+
+
+def source_of(ypid: str) -> str:
+    return ypid.rpartition(":")[0] or YELLOWPAGES
 
 
 def fields_where(test: Callable[[Column], object]) -> tuple[str, ...]:

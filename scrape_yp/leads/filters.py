@@ -8,7 +8,7 @@ import msgspec
 
 from scrape_yp.errors import InputError
 from scrape_yp.leads import orders
-from scrape_yp.leads.company import WebsiteStatus
+from scrape_yp.leads.company import OVERTURE, SOURCE_NAMES, YELLOWPAGES, WebsiteStatus
 from scrape_yp.leads.contact_lists import ContactList
 from scrape_yp.leads.flags import Flag
 from scrape_yp.leads.websites import WebsiteKind
@@ -79,6 +79,17 @@ class Filter:
     min_reviews: Annotated[
         int | None, Flag("Only those with so many reviews.", int, within=(0, 10**9))
     ] = None
+    min_confidence: Annotated[
+        float | None,
+        Flag("Of Overture's places, only those that it is so sure of: 0.5.", float, within=(0, 1)),
+    ] = None
+    source: Annotated[
+        tuple[str, ...],  # it also names the sources to search
+        Flag(
+            f"Where businesses come from: {YELLOWPAGES}, which a crawl reads unless it is told "
+            f"otherwise, or {OVERTURE}.", list, "NAME", choices=tuple(SOURCE_NAMES),
+        ),
+    ] = ()  # fmt: skip
     no_chains: Annotated[bool, Flag("Leave out national brands' branches.")] = False
     exclude: Annotated[
         tuple[ContactList, ...],
@@ -158,6 +169,12 @@ class Filter:
                 f"{option('sort', orders.MILES)} needs a place to measure from. Give "
                 f"{option('near')} and {option('miles')} too."
             )
+
+    def for_its_sources(self) -> "Filter":
+        """As a job has them. Overture repeats itself and the directory, so its lists are merged."""
+        if OVERTURE in self.source:
+            return replace(self, source=tuple(sorted(self.source)), merge=True)
+        return self
 
     def known_from_cards(self) -> "Filter":
         """As much of it as can be told of one business before its own pages are read."""

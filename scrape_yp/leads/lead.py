@@ -1,6 +1,6 @@
 """A row of a list: a stored business, or several listings of one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -8,7 +8,15 @@ from msgspec.structs import replace
 
 from scrape_yp.leads.changes import Change, is_blank
 from scrape_yp.leads.columns import Column, Kind, Merged, declared, in_order
-from scrape_yp.leads.company import COMPANY_COLUMNS, Company, Text, Texts, WebsiteStatus, unique
+from scrape_yp.leads.company import (
+    COMPANY_COLUMNS,
+    Company,
+    Text,
+    Texts,
+    WebsiteStatus,
+    source_of,
+    unique,
+)
 from scrape_yp.leads.websites import WebsiteKind
 from scrape_yp.places import zips
 from scrape_yp.places.areas import Point, miles_between
@@ -28,6 +36,12 @@ class Lead(Struct, frozen=True):
     gone_at: Annotated[float | None, Column(Kind.TIME, width=18)] = None
     merged_ypids: Texts = ()
     miles: float | None = None
+    value_sources: Annotated[Texts, Column(width=36, after="sources")] = ()
+
+    @property
+    def sources(self) -> Annotated[Texts, Column(width=22, after="miles")]:
+        ypids = self.merged_ypids
+        return unique(map(source_of, ypids)) if ypids else (self.company.source,)
 
     @property
     def email(self) -> Annotated[Text, Column(width=36, after="phone")]:
@@ -50,16 +64,32 @@ def merged(leads: Sequence[Lead]) -> Lead:
     """One row for these listings, oldest first, with every contact of each."""
     current = sorted(leads, key=lambda lead: lead.gone_at is not None)
     gone = [lead.gone_at for lead in leads if lead.gone_at]
+    one = as_one(listings := [lead.company for lead in current])
     return Lead(
-        as_one([lead.company for lead in current]),
+        one,
         tuple(sorted(unique(search for lead in leads for search in lead.found_by))),
         min(lead.first_seen for lead in leads),
         max(lead.last_seen for lead in leads),
         any(lead.chain for lead in leads),
         tuple(sorted((c for lead in leads for c in lead.changes), key=lambda change: change.at)),
         max(gone) if len(gone) == len(leads) else None,
-        tuple(lead.company.ypid for lead in current),
+        tuple(each.ypid for each in listings),
+        value_sources=tuple(_value_sources(one, listings)),
     )
+
+
+def _value_sources(one: Company, listings: Sequence[Company]) -> Iterator[str]:
+    """For a row from several sources, those that have each of its main values."""
+    if len({each.source for each in listings}) == 1:
+        return
+    for name in ("name", "phone", "email", "website", "street", "rating"):
+        if value := getattr(one, name):
+            having = (each for each in listings if getattr(each, name) == value)
+            sources = (
+                "website" if name == "email" and it.email_source != it.listed_at else it.source
+                for it in having
+            )
+            yield f"{name}: {' and '.join(unique(sources))}"
 
 
 def miles_from(centre: Point | None, company: Company) -> float | None:

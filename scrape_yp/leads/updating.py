@@ -41,7 +41,7 @@ def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Compan
     linked = stored if not seen.website or (is_a_stand_in and stored.website) else seen
     merged = taking(merged, _WEBSITE, linked)
     if merged.emails:
-        merged = replace(merged, email_source=merged.yp_url)
+        merged = replace(merged, email_source=merged.listed_at)
     if seen.phone and seen.phone != stored.phone:
         merged = taking(merged, _PHONE, seen)
     if card_after_details:  # a card shows only some of what the business's own page does
@@ -81,7 +81,7 @@ def without_finding(company: Company, found: Finding, page: Company) -> Company:
     return replace(
         company,
         emails=emails,
-        email_source=company.yp_url if emails else None,
+        email_source=company.listed_at if emails else None,
         extra_phones=rest("extra_phones"),
         social_links=rest("social_links"),
         **UNVISITED,

@@ -1,4 +1,4 @@
-"""The stage for `demo`: a site that stumbles a few times, and a folder apart from real data."""
+"""The stage for `demo`: two sources, of which one stumbles, and a folder apart from real data."""
 
 import shutil
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.loopback_hosts import Ports
+from scrape_yp.practice.overture import Places, PracticeStore
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import NETWORKS, Websites
 from scrape_yp.settings import Settings
@@ -27,7 +28,7 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
     """Yield the settings and the searches to crawl."""
     folder = user.folder / "demo"
     _clear(folder)
-    with _site(folder, _HOSTS) as site:
+    with _site(folder, _HOSTS) as (site, store):
         site.break_(faults.status(503), r"austin-tx/plumbers\?page=2", times=1)
         site.break_(faults.cut_short, r"austin-tx/bar-grills\?page=3", times=1)
         site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=2", times=1)
@@ -35,9 +36,9 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
             site.break_(faults.status(404), r"rock-tx/bar-grills\?page=3", times=2)
         slowly = {"rate": 120, "retry_base_delay": 5} if to_watch else {}
         places = list(map(str, site.directory.places))
-        unlisted = f"{site.url}/austin-tx/dragon-tamers"
+        unlisted = f"{site.url}/austin-tx/welders"
         request = Request(site.directory.categories, places, urls=[unlisted], emails=True)
-        yield _choices(user, folder, site, slowly), request
+        yield _choices(user, folder, site, store, slowly), request
 
 
 @contextmanager
@@ -45,12 +46,12 @@ def staged_again(user: Settings) -> Iterator[Choices]:
     """For resuming a demo, whose site ended with it. `user` names the demo's own folder."""
     with explained(user.folder):
         ports = list(map(int, (user.folder / _PORTS).read_text().split()))
-    with _site(user.folder, ports) as site:
-        yield _choices(user, user.folder, site, {"db": user.db})
+    with _site(user.folder, ports) as (site, store):
+        yield _choices(user, user.folder, site, store, {"db": user.db})
 
 
 @contextmanager
-def _site(folder: Path, hosts: int | list[int]) -> Iterator[PracticeSite]:
+def _site(folder: Path, hosts: int | list[int]) -> Iterator[tuple[PracticeSite, PracticeStore]]:
     """The websites' ports are noted, since they are in the URLs that the crawl stores."""
     with Ports() as server:
         try:
@@ -64,12 +65,17 @@ def _site(folder: Path, hosts: int | list[int]) -> Iterator[PracticeSite]:
         towns = ["Austin, TX", "Round Rock, TX"]
         directory = Directory(["plumbers", "Bar & Grills"], towns, 70, websites)
         directory.truth()  # so that the websites of businesses that were listed earlier exist
-        with PracticeSite(directory) as site:
-            yield site
+        with PracticeSite(directory) as site, PracticeStore() as store:
+            store.publish(Places(directory).table(directory.searches()))
+            yield site, store
 
 
 def _choices(
-    user: Settings, folder: Path, site: PracticeSite, others: Mapping[str, object]
+    user: Settings,
+    folder: Path,
+    site: PracticeSite,
+    store: PracticeStore,
+    others: Mapping[str, object],
 ) -> Choices:
     """The user's other settings are left out: they could name a real database, site or proxy."""
     given = {
@@ -78,6 +84,7 @@ def _choices(
         "data_dir": str(folder),
         "budget_dir": str(folder / "budget"),
         "base_url": site.url,
+        "overture_url": store.catalogue,
         "rate": 2400,
         "website_rate": 600,
         "allowed_networks": NETWORKS,

@@ -5,6 +5,7 @@ import socket
 import struct
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass
@@ -47,7 +48,7 @@ class Exchange(BaseHTTPRequestHandler):
 
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
-    server: "PracticeSite"
+    server: "Server"
 
     def do_GET(self) -> None:
         headers = {name.lower(): value for name, value in self.headers.items()}
@@ -57,7 +58,7 @@ class Exchange(BaseHTTPRequestHandler):
             self.send(self.healthy())
 
     def healthy(self) -> Reply:
-        return pages.respond(self.server.directory, self.path)
+        return self.server.respond(self)
 
     def send(self, reply: Reply) -> None:
         self.send_response(reply.status)
@@ -77,17 +78,16 @@ class Exchange(BaseHTTPRequestHandler):
             super().handle()
 
     def log_message(self, format: str, *args: object) -> None:
-        """`PracticeSite.requests` is the log."""
+        """`Server.requests` is the log."""
 
 
-class PracticeSite(ThreadingHTTPServer):
+class Server(ThreadingHTTPServer, ABC):
     """Serves, on threads of this process, for as long as it is used as a context manager."""
 
     request_queue_size = 128
 
-    def __init__(self, directory: Directory) -> None:
+    def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), Exchange)
-        self.directory = directory
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests: list[Request] = []
         self._faults: list[Fault] = []
@@ -100,6 +100,10 @@ class PracticeSite(ThreadingHTTPServer):
     def __exit__(self, *_: object) -> None:
         self.shutdown()
         self.server_close()
+
+    @abstractmethod
+    def respond(self, exchange: Exchange) -> Reply:
+        """The healthy answer."""
 
     def break_(
         self,
@@ -127,3 +131,12 @@ class PracticeSite(ThreadingHTTPServer):
                 return None
             fault.times -= 1
             return fault.misbehave
+
+
+class PracticeSite(Server):
+    def __init__(self, directory: Directory) -> None:
+        super().__init__()
+        self.directory = directory
+
+    def respond(self, exchange: Exchange) -> Reply:
+        return pages.respond(self.directory, exchange.path)

@@ -29,6 +29,7 @@ from scrape_yp.app import (
 )
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.errors import InputError, ScrapeError
+from scrape_yp.leads.company import OVERTURE
 from scrape_yp.option_names import Interface, used_through
 from scrape_yp.project import keywords
 from scrape_yp.project.keywords import JobFlags, LeadFlags, TargetFlags
@@ -225,11 +226,12 @@ class Project:
         failures = keywords.texts("outcomes", outcomes)
         return queueing.reset_failed(self._workspace, failures, dry_run=False).count
 
-    def categories(self, word: str = "") -> list[str]:
-        """The site's names for a trade, best first."""
-        return [
-            name for name, _ in queueing.categories(self._workspace, keywords.text("word", word))
-        ]
+    def categories(self, word: str = "", source: str | None = None) -> list[str]:
+        """The directory's names for a trade, or that source's, best first."""
+        word = keywords.text("word", word)
+        if filter_of(keywords.checked({"source": source}, FilterFlags)).source == (OVERTURE,):
+            return queueing.overture_categories(word)
+        return [name for name, _ in queueing.categories(self._workspace, word)]
 
     def leads(self, **filters: Any) -> Iterator[dict[str, Any]]:
         """The businesses, oldest first, as a JSONL export has them."""
@@ -282,12 +284,15 @@ class Project:
     def restore(self, file: File) -> None:
         _info(copies.restore(self._workspace, keywords.text("file", file)))
 
-    def check(self, category: str = "plumbers", place: str = "Austin, TX") -> CrawlResult:
+    def check(
+        self, category: str = "plumbers", place: str = "Austin, TX", source: Texts | None = None
+    ) -> CrawlResult:
         """In two requests, whether a crawl would work. Raises `ScrapeError` if we are refused."""
         lines: list[str] = []
         category, place = keywords.text("category", category), keywords.text("place", place)
         # The limit on a page's cost ends the process, which here is not ours to end.
-        code = check.check(self._workspace, category, place, lines.append, nullcontext)
+        sources = filter_of(keywords.checked({"source": source}, FilterFlags)).source
+        code = check.check(self._workspace, category, place, lines.append, nullcontext, sources)
         return CrawlResult(int(code), None, "\n".join(lines))
 
     def _with(self, settings: Mapping[str, Any]) -> Workspace:

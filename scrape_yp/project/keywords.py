@@ -13,11 +13,11 @@ from typing import Any, cast
 from scrape_yp.errors import InputError
 from scrape_yp.leads.flags import Flag, Flags, flags_of
 from scrape_yp.settings import layers, user_path
-from scrape_yp.targets.filter_flags import AreaFlags, FilterFlags
+from scrape_yp.targets.filter_flags import FilterFlags, WhereFlags
 from scrape_yp.targets.request import Request
 from scrape_yp.targets.selection import Selection
 
-TargetFlags = flags_of(Request) | AreaFlags
+TargetFlags = flags_of(Request) | WhereFlags
 JobFlags = TargetFlags | FilterFlags
 LeadFlags = FilterFlags | {
     "category": TargetFlags["categories"],

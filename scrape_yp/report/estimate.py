@@ -1,22 +1,27 @@
 """What was added to the queue, and how long it may take."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from scrape_yp.db.jobs.follow_ups import Queued
-from scrape_yp.db.records import FollowUp
+from scrape_yp.db.records import FollowUp, Source
 from scrape_yp.db.reports.census import (
     OWN_BUSINESSES,
     PAGES_A_BUSINESS,
     PAGES_TO_THE_EDGE,
     USUAL_PAGES,
 )
+from scrape_yp.places import zips
 from scrape_yp.report.snapshot import seconds_to_visit
 from scrape_yp.settings import Host, Settings
 from scrape_yp.sources import yellowpages
 from scrape_yp.targets.enqueue import Added
 from scrape_yp.targets.plan import Plan
 from scrape_yp.words import counted, duration
+
+# Guesses: a footer and the row groups at an area's edge, and then the places of each ZIP code.
+_MB_TO_START, _MB_A_ZIP = 15, 0.3
 
 
 def added_lines(settings: Settings, host: Host, plan: Plan, added: Added) -> Iterator[str]:
@@ -42,7 +47,7 @@ def added_lines(settings: Settings, host: Host, plan: Plan, added: Added) -> Ite
     if plan.older_than is not None:
         yield reading_again(host, added.to_read_again)
     finds_few = plan.refresh and not added.new  # and so needs few lookups
-    yield from forecast(host, replace(plan, lookups=()) if finds_few else plan, added.to_list)
+    yield from forecasts(host, replace(plan, lookups=()) if finds_few else plan, added.to_list)
 
 
 def rerun_lines(host: Host, added: Added, older_than: float | None) -> Iterator[str]:
@@ -71,15 +76,31 @@ def costs(settings: Settings, host: Host, plan: Plan, queued: Queued) -> Iterato
     if FollowUp.WEBSITES in plan.lookups:
         time = duration(seconds_to_visit(queued.websites, settings.website_concurrency))
         yield f"{counted(queued.websites, 'website')}. Visiting them takes about {time}."
-    if {FollowUp.DETAILS, FollowUp.EMAILS} & set(plan.lookups):
+    if {FollowUp.DETAILS, FollowUp.EMAILS} & set(plan.lookups) and plan.filters.source != (
+        Source.OVERTURE,
+    ):
         pages, time = counted(queued.details, "business page"), _time_for(host, queued.details)
         only_if_needed = queued.websites and FollowUp.DETAILS not in plan.lookups
         more = " More follow, where a website gives no address." if only_if_needed else ""
         yield f"{pages}. At one request each, they take {time}.{more}"
 
 
-def forecast(host: Host, plan: Plan, searches: int) -> Iterator[str]:
-    """For searches whose size is not known yet."""
+def forecasts(host: Host, plan: Plan, sources: Iterable[str]) -> Iterator[str]:
+    """For searches whose size is not known yet. Each is given as its source."""
+    searches = Counter(sources)
+    if count := searches[Source.OVERTURE]:
+        towns = {search.place.rpartition(", ") for search in plan.searches_of(Source.OVERTURE)}
+        codes = sum(len(zips.gazetteer(state).zips_of(town)) for town, _, state in towns)
+        megabytes = _MB_TO_START + codes * _MB_A_ZIP
+        size = f"about {megabytes:,.0f} MB, or {duration(megabytes)} at 1 MB a second"
+        yield (
+            f"Overture's {counted(count, 'search is', 'searches are')} read first, in one pass"
+            + (f" of {size}." if towns else ".")
+        )
+    yield from _forecast(host, plan, searches[Source.YELLOWPAGES])
+
+
+def _forecast(host: Host, plan: Plan, searches: int) -> Iterator[str]:
     if not searches:
         return
     pages_each = max(
@@ -112,7 +133,8 @@ def forecast(host: Host, plan: Plan, searches: int) -> Iterator[str]:
 
 
 def _stops_at_edges(plan: Plan) -> bool:
-    return 2 * sum(bool(search.edge) for search in plan.searches) > len(plan.searches)
+    searches = plan.searches_of(Source.YELLOWPAGES)
+    return 2 * sum(bool(search.edge) for search in searches) > len(searches)
 
 
 def _time_for(host: Host, requests: float) -> str:

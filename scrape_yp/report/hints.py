@@ -21,7 +21,7 @@ from scrape_yp.words import redacted, slug
 
 Speller = Callable[[str], str]  # from a command's arguments to the line that the user can paste
 
-_WHERE = ("base_url", "config", *PATHS)
+_WHERE = ("base_url", "overture_url", "config", *PATHS)
 _LASTING = (Outcome.INVALID_LOCATION, Outcome.NOT_FOUND, Outcome.DISALLOWED)
 
 

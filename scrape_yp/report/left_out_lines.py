@@ -32,6 +32,7 @@ def lines(
             choice = replace(choice, left_out=[replace(x, in_doubt=0) for x in choice.left_out])
         reasons = (_reason(each, how_far, cure) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
+    yield from _on_sources(database, choice)
     if any(each.in_doubt for each in choice.left_out):
         queue = census.take(database, overview.with_follow_ups(database, ids))
         waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}
@@ -60,6 +61,16 @@ def lines(
             f"Warning: the cards of {counted(searches, 'search', 'searches')} could not be read, "
             "so those businesses seem to have no website. "
             + phrase("`progress` names the searches.", page="See Searches.")
+        )
+
+
+def _on_sources(database: Database, choice: Choice) -> Iterator[str]:
+    from_overture, only_there = lead_queries.count_by_source(database, choice)
+    if from_overture and only_there < len(choice.ids):
+        yield (
+            f"Overture gave {counted(from_overture, 'lead')}, of which Yellow Pages also has "
+            f"{from_overture - only_there:,}. Yellow Pages added "
+            f"{len(choice.ids) - from_overture:,}."
         )
 
 

@@ -21,7 +21,7 @@ from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.settings import Host, Settings
 from scrape_yp.settings.recipe import Recipe
-from scrape_yp.sources import directory_host, yellowpages
+from scrape_yp.sources import directory_host, overture_host, yellowpages
 from scrape_yp.words import counted, duration
 
 _SECONDS_A_VISIT = 6  # a guess, with the silent ones
@@ -98,6 +98,7 @@ class Snapshot:
             recipe = Recipe.decode(run.recipe) if run else None
             theirs = recipe.choices.settings() if recipe else settings
             ours, last = directory_host(theirs), timeline.last(database)
+            store = overture_host(theirs)
             if of_job:
                 counts, job = _of_job(database, of_job, usual)
                 searches, pages, left = (
@@ -120,7 +121,10 @@ class Snapshot:
                 companies=companies.count(database, searches),
                 pages_left=left,
                 workers=tuple(workers),
-                hosts=tuple(report(replace(ours, name=host)) for host in by_host),
+                hosts=tuple(
+                    report(store if host == store.name else replace(ours, name=host))
+                    for host in by_host
+                ),
                 metrics=Metrics.of(totals),
                 rate=hosts.last_rate(database, ours.name),
                 visited=websites.totals(database, searches),

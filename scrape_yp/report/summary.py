@@ -9,10 +9,11 @@ from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import jobs
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.queue import town_edges
-from scrape_yp.db.records import Doubt, Kind, Outcome
+from scrape_yp.db.records import Doubt, Kind, Outcome, Source
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.census import Census
 from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
+from scrape_yp.leads.company import SOURCE_NAMES
 from scrape_yp.report import outcomes
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.sources import yellowpages
@@ -62,6 +63,10 @@ def of_run(
     if job:
         yield f"Job: {job.name}"
     yield f"{ending}: {tally(named)}."
+    if job and len(jobs.sources_of(database, job.id)) > 1:
+        for source, left in overview.unfinished_by_source(database, ids).items():
+            searches = counted(left, "search", "searches")
+            yield f"Missing so far: whatever {searches} of {SOURCE_NAMES[source]} would add."
     if named.outcomes:
         yield outcome_line(named.outcomes)
     if named.websites.total:
@@ -131,7 +136,8 @@ def outcome_line(counts: dict[Outcome, int]) -> str:
 def name(target: TargetRecord) -> str:
     if target.kind == Kind.DETAIL:
         return f"the page of {target.business}"
-    return f"{target.category} in {target.place}"
+    on_overture = ", on Overture" if target.source == Source.OVERTURE else ""
+    return f"{target.category} in {target.place}{on_overture}"
 
 
 def _edge_lines(database: Database, ids: Ids) -> Iterator[str]:
@@ -173,6 +179,8 @@ def _yield(target: TargetRecord) -> str:
 
 def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -> str:
     match group:
+        case Group.EMPTY if target.source == Source.OVERTURE:
+            return "no place there has that trade"
         case Group.EMPTY:
             return ". ".join(filter(None, ["no results", nearest(target.category)]))
         case Group.CAPPED if target.page_current >= yellowpages.LAST_PAGE:

@@ -78,6 +78,17 @@ def wait_too_long(host: Host, wait: Wait, record: str) -> str:
     )
 
 
+def overture_failed(reason: str, failure: FailureType | None) -> str:
+    """With no type of `failure`, what came was not what it should be."""
+    is_passing = failure in (FailureType.NETWORK, FailureType.SERVER, FailureType.PROXY)
+    what_to_do = (
+        trouble_and_cure(failure)[1]
+        if is_passing
+        else ("Try again later. If it lasts, check overture_url, and look for a newer scrape-yp.")
+    )
+    return f"Overture could not be read: {reason}. {what_to_do}"
+
+
 def site_changed(host: Host, evidence: Path | None) -> str:
     kept = f" It is saved as {evidence}." if evidence else ""
     return (

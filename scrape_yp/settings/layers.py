@@ -29,7 +29,8 @@ PRESETS: dict[str, dict[str, object]] = {
 FIELDS = {field.name: field for field in msgspec.structs.fields(Settings)}
 PATHS = ("data_dir", "db", "budget_dir")  # they say where things are on one machine
 
-_MAY_HOLD_PASSWORDS = ("proxies", "db", "base_url", "notify")
+_SITES = {"base_url": "https://www.example.com", "overture_url": "https://example.com/catalog.json"}
+_MAY_HOLD_PASSWORDS = ("proxies", "db", "base_url", "overture_url", "notify")
 _WEB = ("http", "https")
 _PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
 _MAX_CONFIG_BYTES = 1_000_000
@@ -120,7 +121,7 @@ def _convert(name: str, value: object, source: str) -> Any:
         if re.search("[\b\t\n\f\r]", value):  # as TOML reads the \t of "C:\temp"
             raise InputError(f"{source} has a tab or a line break in it. {_SINGLE_QUOTES}")
         return value  # its bytes need not be UTF-8, which msgspec would insist on
-    if name == "base_url":
+    if name in _SITES:
         return str(value)  # so that nothing, not even "null", is taken for the default
     try:
         return msgspec.convert(_split(name, value), FIELDS[name].type, strict=False)
@@ -169,12 +170,13 @@ def _wanted(kind: inspect.Type) -> str:
 
 def _check(settings: Settings) -> None:
     """What the type of a single setting cannot say."""
-    base_url = settings.base_url
-    if base_url is not None and (not _is_url(base_url, _WEB) or re.search("[@?#]", base_url)):
-        raise InputError(
-            "base_url must be the address of a site, with no password or query, such as "
-            "https://www.example.com."
-        )
+    for name, example in _SITES.items():
+        url = getattr(settings, name)
+        if url is not None and (not _is_url(url, _WEB) or re.search("[@?#]", url)):
+            raise InputError(
+                f"{name} must be the address of a site, with no password or query, such as "
+                f"{example}."
+            )
     for position, proxy in enumerate(settings.proxies, 1):
         if not _is_url(proxy, _PROXY_SCHEMES):
             raise InputError(

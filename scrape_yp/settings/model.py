@@ -57,6 +57,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     db: Annotated[str, _doc("Another SQLite file, or a postgresql:// address.")] = ""
     budget_dir: Annotated[str, _doc("Folder of the budget that all of your crawls share.")] = ""
     base_url: Annotated[str | None, _doc("The site to crawl.")] = None  # None: the directory's own
+    overture_url: Annotated[str | None, _doc("The catalogue of Overture's places.")] = None
 
     rate: Annotated[Rate, _doc("Requests a minute per host, shared by all workers.")] = 10
     host_rates: Annotated[dict[str, Rate], _doc("Rates for named hosts: HOST=RATE,...")] = {}
@@ -149,8 +150,10 @@ class Settings(Struct, frozen=True, kw_only=True):
 
         return platformdirs.user_state_path("scrape-yp", appauthor=False) / "budget"
 
-    def host_at(self, base_url: str) -> Host:
+    def host_at(self, base_url: str, rate: float | None = None) -> Host:
+        """`rate` is its usual one, if that is not the directory's."""
         url = urlsplit(base_url.lower())
         name = url.netloc.removesuffix(":443" if url.scheme == "https" else ":80")
         rates = {host.lower(): rate for host, rate in self.host_rates.items()}
-        return Host(name, base_url, rates.get(name) or rates.get(url.hostname or "", self.rate))
+        named = rates.get(name) or rates.get(url.hostname or "")
+        return Host(name, base_url, named or rate or self.rate)

@@ -17,13 +17,14 @@ from scrape_yp.words import tidy
 from scrape_yp.worker import messages
 from scrape_yp.worker.messages import State
 
+_NAMES = {Source.WEBSITE: "web", Source.OVERTURE: "overture"}
 _TIME_TO_START = 30.0  # on a busy machine, imports alone can outlast a short hang_timeout
 _TIME_TO_READ = 5.0
 _OVERRUNS_ALLOWED = 2  # the same page will overrun again, so max_crashes would only waste requests
 
 
 class Child(ChildProcess):
-    """Times are on the supervisor's waking clock. The visitor works websites, and nothing else."""
+    """Times are on the supervisor's waking clock. Each works the targets of one source."""
 
     def __init__(
         self,
@@ -33,8 +34,8 @@ class Child(ChildProcess):
         slot: int,
         now: float,
     ) -> None:
-        self.source, self.is_visitor = source, source is Source.WEBSITE
-        self.id = f"{'web' if self.is_visitor else f'w{slot + 1}'}-{secrets.token_hex(3)}"
+        self.source = source
+        self.id = f"{_NAMES.get(source) or f'w{slot + 1}'}-{secrets.token_hex(3)}"
         self.slot = slot
         self.started_at = self.heard_at = now
         self.activity: messages.Activity | None = None  # None until it has started
@@ -118,7 +119,7 @@ class Child(ChildProcess):
         if self.activity is None or self.activity.target_id is None:
             return None
         allowed: float = self._settings.max_crashes
-        if self.is_visitor:
+        if self.source is Source.WEBSITE:
             allowed = math.inf  # the next one sees the count, and makes a finding of it
         elif self._overran:
             allowed = min(allowed, _OVERRUNS_ALLOWED)

@@ -20,12 +20,12 @@ from scrape_yp.resilience import advice
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.gate_stores import TokenStore
 from scrape_yp.settings import Settings
-from scrape_yp.sources import directory_host
+from scrape_yp.sources import directory_host, overture_host
 from scrape_yp.supervisor.child import Child
 from scrape_yp.supervisor.clock import WakingClock
 from scrape_yp.supervisor.lock_watch import LockWatch
 from scrape_yp.supervisor.reaper import Reaper
-from scrape_yp.supervisor.roster import Roster
+from scrape_yp.supervisor.roster import LONE, Roster
 from scrape_yp.supervisor.scaling import Scaler
 from scrape_yp.system.signals import Stop
 from scrape_yp.words import counted, duration
@@ -76,7 +76,8 @@ class _Supervisor:
         observer: Observer,
         on_pause: Callable[[str], None],
     ) -> None:
-        self._host = host = directory_host(settings)
+        has_directory = Source.YELLOWPAGES in assignment.sources
+        self._host = host = (directory_host if has_directory else overture_host)(settings)
         self._settings = settings
         self._run_id = assignment.run_id
         self._database = database
@@ -84,7 +85,9 @@ class _Supervisor:
         self._observer = observer
         self._on_pause = on_pause
         self._log_file = files.LOGS.path(settings) / f"supervisor-{os.getpid()}.log"
-        self._order = ClaimOrder(database, assignment.scope)
+        self._order = ClaimOrder(database, assignment.scope, assignment.sources)
+        self._has_goal = assignment.goal is not None
+        self._wants_directory = False
         self._roster = Roster(settings, assignment)
         self._halted: dict[Source, EarlyStop] = {}  # while the other sources finish
         self._scaler = Scaler(*settings.worker_bounds, host.gap)
@@ -110,7 +113,8 @@ class _Supervisor:
         while self._tend() and not self._stop:
             self._signals.sleep(self._tick)
         self._shut_down()
-        halted = next(iter(self._halted.values()), None)
+        reasons = " ".join(each.reason for each in self._halted.values())
+        halted = EarlyStop(reasons, ExitCode.STOPPED) if reasons else None
         is_by_signal = self._stop and self._stop.exit_code != ExitCode.STOPPED
         return self._stop if is_by_signal else halted or self._stop
 
@@ -125,8 +129,8 @@ class _Supervisor:
             self._prune_files()
             has_work = self._tend_queue()
             if has_work and not (self._stop or self._closing):
-                size = 0 if Source.YELLOWPAGES in self._halted else self._scaler.size
-                self._roster.resize(size, self._clock.now)
+                is_on = self._wants_directory and Source.YELLOWPAGES not in self._halted
+                self._roster.resize(self._scaler.size if is_on else 0, self._clock.now)
         except (RunStopped, StorageError) as error:
             self._stop_early(str(error), exit_code_of(error))
             return True
@@ -142,7 +146,7 @@ class _Supervisor:
             self._check_for_stall()
             self._hear_stop_request()
             self._scale()
-            self._call_visitor()
+            self._call_workers()
             self._observer.refresh(self._roster.children)
             has_work = self._has_work(*Source)
         except DatabaseAway as error:
@@ -250,11 +254,17 @@ class _Supervisor:
             if self._scaler.size != size:
                 self._notice(f"Going from {size} to {counted(self._scaler.size, 'worker')}.")
 
-    def _call_visitor(self) -> None:
-        """Only once there is a website to visit. It then stays until the end."""
-        is_lacking = not (self._roster.has_visitor or self._stop or self._closing)
-        if is_lacking and self._has_work(Source.WEBSITE):
-            self._roster.start_visitor(self._clock.now)
+    def _call_workers(self) -> None:
+        """A source gets its workers once it has work. They then stay until the end."""
+        if self._stop or self._closing:
+            return
+        for source in LONE:
+            if not self._roster.has(source) and self._has_work(source):
+                self._roster.start_lone(source, self._clock.now)
+        if not self._wants_directory:  # whose worker is also the one that counts toward a goal
+            must_wait = Source.OVERTURE not in self._halted and self._order.is_overture_next()
+            is_needed = self._has_goal or self._has_work(Source.YELLOWPAGES)
+            self._wants_directory = is_needed and not must_wait
 
     def _prune_files(self) -> None:
         if self._clock.now - self._pruned_at >= _PRUNE_EVERY:

@@ -11,6 +11,8 @@ from scrape_yp.supervisor.child import Child
 from scrape_yp.worker import files
 from scrape_yp.worker.messages import Assignment
 
+LONE = (Source.OVERTURE, Source.WEBSITE)  # the sources that have one worker each
+
 _FREE_RESTARTS = 2
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
 _HOPELESS_AFTER = 5
@@ -44,8 +46,8 @@ class Roster:
         self._settings = settings
         self._assignment = assignment
         self._children: dict[int, Child] = {}
-        self._visitors_slot = settings.worker_bounds[1]  # after those of the directory's workers
-        self._slots = [Slot() for _ in range(self._visitors_slot + 1)]
+        self._most = settings.worker_bounds[1]  # the directory's. Each of `LONE` comes after them
+        self._slots = [Slot() for _ in range(self._most + len(LONE))]
 
     @property
     def children(self) -> Collection[Child]:
@@ -56,25 +58,24 @@ class Roster:
         """Of the directory's workers."""
         return [child for child in self._staying if child.activity]
 
-    @property
-    def has_visitor(self) -> bool:
-        return self._visitors_slot in self._children
+    def has(self, source: Source) -> bool:
+        return any(child.source is source for child in self._children.values())
 
     def resize(self, size: int, now: float) -> None:
         """Move toward `size` workers. One that retires finishes its page and releases its claim."""
         staying = self._staying
         for child in sorted(staying, key=lambda child: (not child.is_busy, child.slot))[size:]:
             child.ask_to_stop()
-        free = [number for number in range(self._visitors_slot) if number not in self._children]
+        free = [number for number in range(self._most) if number not in self._children]
         due = [n for n in free[: max(size - len(staying), 0)] if now >= self._slots[n].due]
         # Starting is all CPU. One for each core at a time gets the first request out soonest.
         starting = [c for c in staying if not c.activity and now - c.started_at < _USUAL_START]
         for number in due[: max(_CORES - len(starting), 0)]:
             self._start(number, now)
 
-    def start_visitor(self, now: float) -> None:
-        if now >= self._slots[self._visitors_slot].due:
-            self._start(self._visitors_slot, now)
+    def start_lone(self, source: Source, now: float) -> None:
+        if now >= self._slots[slot := self._most + LONE.index(source)].due:
+            self._start(slot, now)
 
     def remove(self, child: Child) -> None:
         del self._children[child.slot]
@@ -94,10 +95,12 @@ class Roster:
 
     @property
     def _staying(self) -> list[Child]:
-        return [child for child in self.children if not (child.asked_to_stop or child.is_visitor)]
+        return [
+            child for child in self.children if not (child.asked_to_stop or child.source in LONE)
+        ]
 
     def _start(self, slot: int, now: float) -> None:
-        source = Source.WEBSITE if slot == self._visitors_slot else Source.YELLOWPAGES
+        source = Source.YELLOWPAGES if slot < self._most else LONE[slot - self._most]
         try:
             child = Child(self._settings, self._assignment, source, slot, now)
         except OSError as error:

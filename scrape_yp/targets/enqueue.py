@@ -4,6 +4,7 @@ Each step is harmless to repeat. The job is stored whole before its work is queu
 once that is done, so whichever command comes next can finish what a kill has left.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -15,11 +16,16 @@ from scrape_yp.db.jobs.follow_ups import Queued
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import exclusions
 from scrape_yp.db.queue import targets, town_edges
-from scrape_yp.db.reports import census
+from scrape_yp.db.records import Source
+from scrape_yp.db.reports import overview
+from scrape_yp.db.reports.overview import Group
 from scrape_yp.leads.filters import Filter
+from scrape_yp.places.place_names import place_of
 from scrape_yp.targets import definition as definitions
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.plan import Plan
+from scrape_yp.targets.searches import search_for
+from scrape_yp.targets.sources import on_sources
 
 
 class Added(Struct, frozen=True):
@@ -27,7 +33,7 @@ class Added(Struct, frozen=True):
     new: int = 0  # searches
     reopened: int = 0  # searches that can go on, or that start again
     limited: int = 0  # stored searches whose page limit it changed
-    to_list: int = 0  # searches whose coming businesses add to its cost
+    to_list: Sequence[str] = ()  # the source of each search whose businesses are yet to come
     is_carried_on: bool = False  # an unfinished reading, where a new one was asked for
     queued: Queued = Queued()  # for businesses that were stored already
     to_read_again: Queued = Queued()
@@ -50,11 +56,13 @@ def enqueue(
         limited, uncapped = (
             targets.limit(database, ids, pages, for_all_jobs=True) if pages else (0, 0)
         )
-        return Added(reopened=reopened + uncapped, limited=limited, to_list=reopened + uncapped)
+        to_list = [Source.YELLOWPAGES] * (reopened + uncapped)
+        return Added(reopened=len(to_list), limited=limited, to_list=to_list)
 
+    given = given or Definition(filters=plan.filters)
     definition = replace(
-        given or Definition(filters=plan.filters), lookups=plan.lookups, max_pages=plan.max_pages,
-        to_the_end=plan.to_the_end, is_everything=not plan.names_searches,
+        given, filters=given.filters.for_its_sources(), lookups=plan.lookups,
+        max_pages=plan.max_pages, to_the_end=plan.to_the_end, is_everything=not plan.names_searches,
     )  # fmt: skip
     reopened += targets.restore(database, ids) if plan.searches else 0
     narrowing = _follow_up_filter(database, definition, plan.older_than)
@@ -68,13 +76,26 @@ def enqueue(
     added = queue_reading(database, job_id)
     targets.remove(database, jobs.unwanted(database, dropped))
     reopened += added.reopened
-    unlisted = (
-        census.of_job(database, job_id).searches.unfinished if plan.lookups else new + reopened
-    )
+    unlisted = Counter(overview.unfinished_by_source(database, ids))
+    if not plan.lookups:  # then those that were waiting already add nothing
+        unlisted[Source.YELLOWPAGES] = min(unlisted[Source.YELLOWPAGES], new + reopened)
     return replace(
-        added, new=new, reopened=reopened, to_list=unlisted, is_carried_on=is_carried_on,
-        replaced=replaced,
+        added, new=new, reopened=reopened, to_list=list(unlisted.elements()),
+        is_carried_on=is_carried_on, replaced=replaced,
     )  # fmt: skip
+
+
+def with_other_sources(database: Database, job: JobRecord, definition: Definition) -> Added:
+    """Replace a job with one that has the same trades and towns, on the sources of `definition`."""
+    stored = overview.members(database, Group.SEARCHES, jobs.search_ids(database, job.id))
+    at_edge = bool(definition.filters.area) and not definition.to_the_end
+    asked = dict.fromkeys((each.category, each.place) for each in stored)
+    searches = [search_for(trade, place_of(town), stops_at_edge=at_edge) for trade, town in asked]
+    plan = Plan(
+        on_sources(searches, definition.filters.source), max_pages=definition.max_pages,
+        lookups=definition.lookups, to_the_end=definition.to_the_end,
+    )  # fmt: skip
+    return enqueue(database, plan, definition, job.name)
 
 
 def rerun(

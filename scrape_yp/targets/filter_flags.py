@@ -19,6 +19,7 @@ from scrape_yp.words import tidy
 
 FilterFlags = flags_of(Filter)
 AreaFlags = {name: FilterFlags[name] for name in ("near", "miles", "county")}
+WhereFlags = AreaFlags | {"source": FilterFlags["source"]}  # those that also name searches
 MOST_LISTS = 10  # each takes two bits of a 64-bit number in `db/lists/filtering.py`
 
 _UNITS = {"h": 3600, "d": 86400, "w": 7 * 86400}

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import follow_ups
 from scrape_yp.db.queue import targets
-from scrape_yp.db.records import FollowUp, Search
+from scrape_yp.db.records import FollowUp, Search, Source
 from scrape_yp.leads.filters import Filter
 from scrape_yp.sources import yellowpages
+from scrape_yp.targets import sources
 from scrape_yp.targets.selection import Selection
 from scrape_yp.words import listed, slug
 
@@ -35,6 +36,9 @@ class Plan:
     def names_searches(self) -> bool:
         return bool(self.searches) or self.stored.narrows
 
+    def searches_of(self, source: Source) -> list[Search]:
+        return [search for search in self.searches if search.source == source]
+
     @property
     def is_a_job(self) -> bool:
         """Otherwise it only works the queue as it is."""
@@ -44,9 +48,9 @@ class Plan:
     def identity(self) -> list[str]:
         """Of its searches, however they were spelt and ordered."""
         chosen = self.stored
-        kinds = (chosen.categories, chosen.places, chosen.states, chosen.towns)
+        kinds = (chosen.categories, chosen.places, chosen.states, chosen.towns, chosen.sources)
         names = [f"{n} {slug(str(each))}" for n, kind in enumerate(kinds) for each in kind]
-        return sorted([*names, *(yellowpages.identity_of(each.path) for each in self.searches)])
+        return sorted([*names, *(sources.identity_of(each.path) for each in self.searches)])
 
     @property
     def description(self) -> str:
@@ -65,8 +69,8 @@ class Plan:
         return f"{what} {where}".strip()
 
     def uses_all_of(self, filters: Filter) -> bool:
-        """Whether these do no more than narrow its follow-ups, or name its area."""
-        return replace(filters, ages=()) == self.filters
+        """Whether these do no more than narrow its follow-ups, or name its area and sources."""
+        return replace(filters, ages=(), source=self.filters.source) == self.filters
 
     def named(self, database: Database) -> list[int] | None:
         """The ids of the stored searches that it is about, or None for all."""
@@ -76,13 +80,13 @@ class Plan:
 
     def stored_searches(self, database: Database) -> dict[Search, int]:
         """Those that are in the database, even under another spelling of the town that worked."""
-        wanted = {yellowpages.identity_of(search.path): search for search in self.searches}
+        wanted = {sources.identity_of(search.path): search for search in self.searches}
         categories = {yellowpages.slugs_in(search.path)[0] for search in self.searches}
         failed, found = targets.never_found(database), {}
         for id_, path in targets.search_paths(database) if wanted else ():
             if yellowpages.slugs_in(path)[0] not in categories:
                 continue
-            search = wanted.get(yellowpages.identity_of(path))
+            search = wanted.get(sources.identity_of(path))
             if search and (path == search.path or not (search in found or id_ in failed)):
                 found[search] = id_
         return found

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
+from scrape_yp.leads.company import OVERTURE, YELLOWPAGES
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.flags import MORE, PLACES, Flag
 from scrape_yp.option_names import as_in, option
@@ -19,6 +20,7 @@ from scrape_yp.targets.filter_flags import age_of
 from scrape_yp.targets.plan import Plan
 from scrape_yp.targets.searches import SearchList, refuse_too_many
 from scrape_yp.targets.selection import Selection
+from scrape_yp.targets.sources import on_sources
 from scrape_yp.targets.target_file import TargetFile
 from scrape_yp.words import slug
 
@@ -125,15 +127,16 @@ class Request:
         if self._names_new_work(filters):
             towns += area_names.towns_of(named.states) if self.all_towns else []
         elif self.lookups or self.refresh or self.to_the_end:
-            stored = replace(named, towns=towns)
+            stored = replace(named, towns=towns, sources=filters.source)
             return replace(plan, stored=stored, filters=replace(plan.filters, area=filters.area))
         else:
             towns = []  # the area only chooses what is exported
         found = self._searches(base_url, named, towns := list(dict.fromkeys(towns)))
         beyond = len(found) > len(towns) * len({slug(each.category) for each in found.searches})
+        refuse_too_many(len(searches := on_sources(found.searches, filters.source)))
         return replace(
             plan,
-            searches=found.searches,
+            searches=searches,
             filters=replace(plan.filters, area=filters.area if towns else None),
             towns=len(towns),
             notes=[*plan.notes, *found.notes],
@@ -168,6 +171,11 @@ class Request:
         if self.older_than is not None and not self.refresh:
             raise InputError(
                 f"{option('older_than')} is for a refresh. Give {option('refresh')} too."
+            )
+        if filters.source == (OVERTURE,) and (self.details or self.max_pages):
+            raise InputError(
+                f"Overture has no pages, so {option('details' if self.details else 'max_pages')} "
+                f"has no use. Drop it, or give {option('source', YELLOWPAGES)} too."
             )
         if self.encoding and not self.files:
             raise InputError(f"{option('encoding')} is for a file. Give {option('files')} too.")

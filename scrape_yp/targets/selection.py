@@ -13,6 +13,7 @@ from scrape_yp.places.states import EVERY_STATE
 from scrape_yp.places.zips import letters
 from scrape_yp.sources import yellowpages
 from scrape_yp.targets.searches import category_of
+from scrape_yp.targets.sources import source_of
 from scrape_yp.words import slug
 
 
@@ -24,6 +25,7 @@ class Selection:
     places: Sequence[Place] = ()
     states: Sequence[str] = ()
     towns: Sequence[Place] = ()  # of an area, which need not all have been searched
+    sources: Sequence[str] = ()
 
     @classmethod
     def of(cls, categories: Sequence[str], places: Sequence[str], states: Sequence[str]) -> Self:
@@ -35,7 +37,7 @@ class Selection:
 
     @property
     def narrows(self) -> bool:
-        return bool(self.categories or self.places or self.states or self.towns)
+        return bool(self.categories or self.places or self.states or self.towns or self.sources)
 
     def ids(self, database: Database) -> list[int] | None:
         """None if nothing is narrowed. A name that matches no search is an error."""
@@ -45,6 +47,8 @@ class Selection:
         where = {*map(_key, (*self.places, *self.towns)), *map(slug, self.states)}
         ids, matched = [], set()
         for id_, path in targets.search_paths(database):
+            if self.sources and source_of(path) not in self.sources:
+                continue
             place, _, category = yellowpages.identity_of(path).partition("/")
             keys = {place, place[-2:]}
             if (not categories or category in categories) and (not where or keys & where):

@@ -28,7 +28,7 @@ from scrape_yp.errors import (
 from scrape_yp.leads.filters import Filter
 from scrape_yp.resilience.gate import HostGate
 from scrape_yp.settings import Settings
-from scrape_yp.sources import directory_host
+from scrape_yp.sources import directory_host, overture_host
 from scrape_yp.system import native
 from scrape_yp.system.signals import Signals
 from scrape_yp.worker import messages
@@ -79,9 +79,9 @@ def _run(
 ) -> None:
     # Workers wait for locks without limit. It is the supervisor's job to free one that is stuck.
     database = storage.attach(settings, patience=None)
-    host = directory_host(settings)
+    host = (overture_host if source is Source.OVERTURE else directory_host)(settings)
     counted_as = counters.WEBSITES if source is Source.WEBSITE else host.name
-    queue = Queue(database, worker_id, counted_as, assignment.scope)
+    queue = Queue(database, worker_id, counted_as, assignment.scope, assignment.sources)
     link = SupervisorLink(settings, queue, stop)
     journal = Journal(settings, worker_id)
     work: Callable[[], None]
@@ -89,6 +89,10 @@ def _run(
         from scrape_yp.worker.visitor.loop import Visitor  # the others are spared its imports
 
         work = Visitor(settings, queue, link, journal).work
+    elif source is Source.OVERTURE:
+        from scrape_yp.worker.overture.loop import OvertureReader  # and so pyarrow
+
+        work = OvertureReader(settings, host, queue, link, journal).work
     else:
         crawler = Crawler(settings, host, queue, link, journal)
         work = partial(_crawl, queue, crawler, link, host.gap)

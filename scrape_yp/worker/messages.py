@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 import msgspec
 
-from scrape_yp.db.records import Scope
+from scrape_yp.db.records import Scope, Source
 from scrape_yp.system import children
 from scrape_yp.words import printable
 
@@ -17,6 +17,7 @@ class Assignment(msgspec.Struct, frozen=True):
     run_id: int
     scope: Scope | None = None  # None is all of it
     goal: str | None = None  # a `Filter` with a limit, as JSON
+    sources: tuple[Source, ...] = tuple(Source)  # no other is sent any request
 
 
 class State(Enum):

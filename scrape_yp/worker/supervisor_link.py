@@ -28,7 +28,7 @@ class SupervisorLink:
 
     def __init__(self, settings: Settings, queue: Queue, signals: Signals) -> None:
         self.claim: Claim | None = None
-        self.visits: Sequence[Claim] = ()  # the visitor's, in place of `claim`
+        self.held: Sequence[Claim] = ()  # in place of `claim`, by one that works on many at once
         self.doing = "starting"
         self.pages_saved = 0
         self.halt: RunStopped | None = None  # raised at the next `check`
@@ -41,7 +41,7 @@ class SupervisorLink:
     @property
     def claims(self) -> Sequence[Claim]:
         claim = self.claim
-        return [claim] if claim else self.visits
+        return [claim] if claim else self.held
 
     @contextmanager
     def answering_for(self, claim: Claim) -> Iterator[None]:

@@ -94,9 +94,17 @@ def _website_checks(evidence: Evidence) -> list[Check]:
 
 
 def rows_off(exported: Sequence[Mapping[str, Any]], due: Mapping[str, Company]) -> int:
-    """How many rows a list lacks, has wrong, or should not have."""
-    right = {row["ypid"] for row in exported if _matches(row, due.get(row["ypid"]))}
-    return max(len(exported), len(due)) - len(right)
+    """How many rows a list lacks, has wrong, or should not have. A business has one name."""
+    listings = collections.defaultdict(set)
+    for ypid, company in due.items():
+        listings[company.name].add(ypid)
+    right = {
+        row["name"]
+        for row in exported
+        if listings.get(row["name"]) == set(row["merged_ypids"] or [row["ypid"]])
+        and (row["merged_ypids"] or _matches(row, due[row["ypid"]]))
+    }
+    return max(len(exported), len(listings)) - len(right)
 
 
 def fetched_again(requests: Sequence[Request]) -> int:

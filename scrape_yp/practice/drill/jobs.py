@@ -12,6 +12,7 @@ from scrape_yp.leads.company import Company
 from scrape_yp.places import area_names, zips
 from scrape_yp.places.areas import zips_in
 from scrape_yp.practice.directory import Directory
+from scrape_yp.practice.overture import Places
 from scrape_yp.practice.region import Region
 from scrape_yp.practice.websites import Websites
 from scrape_yp.sources.yellowpages.urls import PAGE_SIZE
@@ -48,6 +49,28 @@ class TownsJob:
         pages = len(searches) * math.ceil(self.directory.size / PAGE_SIZE)
         details = sum(self.directory.needs_its_page(ypid, self._lookups) for ypid in truth)
         return Due(truth, truth, len(searches), pages, details)
+
+
+class TwoSourceJob(TownsJob):
+    """The same on Overture too, whose e-mail addresses spare some of the directory's pages."""
+
+    def __init__(
+        self, categories: Sequence[str], lookups: Sequence[FollowUp], websites: Websites | None
+    ) -> None:
+        super().__init__(categories, lookups, websites)
+        self.places = Places(self.directory)
+        self.flags += ["--source=yellowpages,overture"]
+
+    def due(self, categories: Sequence[str], database: Database) -> Due:
+        usual, directory = super().due(categories, database), self.directory
+        searches, lookups = directory.searches(categories), self._lookups
+        truth, details = dict(usual.businesses), usual.detail_pages
+        if FollowUp.DETAILS not in lookups:
+            for ypid in self.places.twins_with_an_email(searches) & truth.keys():
+                details -= directory.needs_its_page(ypid, lookups)
+                truth[ypid] = directory.crawled(ypid, set(lookups) - {FollowUp.EMAILS})
+        truth |= self.places.truth(searches, lookups)
+        return Due(truth, truth, 2 * usual.searches, usual.list_pages, details)
 
 
 class RadiusJob:

@@ -12,20 +12,26 @@ from scrape_yp.db.engine.schema import open_file
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence, rows_off
 from scrape_yp.practice.drill.chaos import Chaos, Record
+from scrape_yp.practice.drill.jobs import TwoSourceJob
 from scrape_yp.practice.drill.subject import Subject
 
+_ROWS_A_GROUP = 5
 _LONGEST_STALL = 120.0  # with no page saved
 
 
 def run_solo(drill: stage.Drill, tell: Callable[[Record], None]) -> Evidence:
     with drill.staged() as staged:
-        settings, categories = drill.settings(staged.site.url), staged.job.directory.categories
+        settings = drill.settings(staged.site.url, staged.store.catalogue)
+        categories = staged.job.directory.categories
         flags = [*staged.job.flags, *(f"--{lookup}" for lookup in drill.lookups)]
         with open_file(settings.database, settings.hang_timeout) as database:
             with Subject(settings) as subject:
                 chaos = Chaos(drill.seed, subject, staged.site, database)
                 for end in range(2, len(categories) + 1, 2):
                     both = categories[end - 2 : end]
+                    if isinstance(staged.job, TwoSourceJob):
+                        table = staged.job.places.table(staged.job.directory.searches(both))
+                        staged.store.publish(table, rows_a_group=_ROWS_A_GROUP)
                     subject.run("add", "--job=both", *(f"-c{name}" for name in both), *flags)
                     for command, job, named in (
                         (["crawl", "--job=first", f"-c{both[0]}", *flags], "first", both[:1]),

@@ -11,15 +11,17 @@ from scrape_yp.db.records import FollowUp, Status
 from scrape_yp.db.reports import census
 from scrape_yp.practice.drill.audit import Evidence
 from scrape_yp.practice.drill.chaos import Record
-from scrape_yp.practice.drill.jobs import RadiusJob, TownsJob
+from scrape_yp.practice.drill.jobs import RadiusJob, TownsJob, TwoSourceJob
 from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.loopback_hosts import Hit, Ports
+from scrape_yp.practice.overture import PracticeStore, separate_trades
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import NETWORKS, Websites
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
 
 _WEBSITE_HOSTS = 100
+_STORE_DELAY = 0.05  # seconds, so that its reading lasts long enough to be killed
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,20 +32,23 @@ class Drill:
     seed: int
     lookups: tuple[FollowUp, ...]
     area: bool
+    overture: bool = False  # beside the directory
 
     @contextmanager
     def staged(self) -> Iterator["Stage"]:
         """With more categories than any drill gets through."""
         names = [f"trade {n + 1}" for n in range(2 * self.kills + 20)]
-        with Ports() as server:
+        names = separate_trades(len(names)) if self.overture else names
+        with Ports() as server, PracticeStore(_STORE_DELAY) as store:
             websites = (
                 Websites(server, _WEBSITE_HOSTS) if FollowUp.WEBSITES in self.lookups else None
             )
-            job = (RadiusJob if self.area else TownsJob)(names, self.lookups, websites)
+            kind = RadiusJob if self.area else TwoSourceJob if self.overture else TownsJob
+            job = kind(names, self.lookups, websites)
             with PracticeSite(job.directory) as site:
-                yield Stage(job, site, server.hits)
+                yield Stage(job, site, store, server.hits)
 
-    def settings(self, base_url: str) -> Settings:
+    def settings(self, base_url: str, overture_url: str | None = None) -> Settings:
         """The default behaviour, with every wait cut short."""
         return Settings(
             workers=self.user.workers,
@@ -51,6 +56,7 @@ class Drill:
             data_dir=str(self.folder),
             budget_dir=str(self.folder / "budget"),
             base_url=base_url,
+            overture_url=overture_url,
             rate=1200,
             website_rate=240,
             allowed_networks=NETWORKS,
@@ -68,19 +74,20 @@ class Drill:
 class Stage:
     job: TownsJob | RadiusJob
     site: PracticeSite
+    store: PracticeStore
     website_hits: Sequence[Hit]
 
     def gather(
         self, settings: Settings, database: Database, categories: Sequence[str], record: Record
     ) -> Evidence:
         due = self.job.due(categories, database)
-        visits = sum(bool(company.website_status) for company in due.businesses.values())
+        visits = len({each.website for each in due.businesses.values() if each.website_status})
         done = census.take(database).targets[Status.DONE]
         return Evidence(
             truth=due.businesses,
             true_pages=due.list_pages + due.detail_pages,
             exported=Subject(settings).export(),
-            pages_saved=pages_saved(database),
+            pages_saved=counters.by_host(database)[directory_host(settings).name][counters.PAGES],
             targets_not_done=abs(due.searches + due.detail_pages + visits - done),
             integrity=database.integrity(),
             requests=self.site.requests,

@@ -41,6 +41,11 @@ def directory_synonyms() -> dict[str, str]:
     return {row[0]: row[2] for row in _rows(_TRADES.read_bytes()) if len(row) > 2}
 
 
+def in_words(name: str) -> str:
+    """Such as "Attorney or Law Firm"."""
+    return name.replace("_", " ").title().replace(" Or ", " or ").replace(" And ", " and ")
+
+
 def _key(trade: str) -> str:
     words = (re.sub("ies$", "y", word) for word in plain_words(trade) if word != "and")
     return "".join(_PLURAL.sub("", word) for word in words)

@@ -11,11 +11,13 @@ from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
-from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.queue import counters, hosts, leases
+from scrape_yp.db.queue.claims import Queue
+from scrape_yp.db.records import Source
 from scrape_yp.errors import LockBusy
 from scrape_yp.fetch import robots
 from scrape_yp.fetch.client import Client
+from scrape_yp.fetch.files import FileClient
 from scrape_yp.fetch.guard import OffLimits
 from scrape_yp.fetch.website_client import AskedToWait, WebsiteClient
 from scrape_yp.resilience import errors
@@ -23,7 +25,7 @@ from scrape_yp.resilience.gate import open_gate
 from scrape_yp.resilience.gate_state import Wait
 from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
-from scrape_yp.sources import directory_host, yellowpages
+from scrape_yp.sources import directory_host, overture_host, yellowpages
 from scrape_yp.worker.messages import State
 from scrape_yp.worker.supervisor_link import SupervisorLink
 
@@ -44,19 +46,25 @@ class Connectivity:
     """It is its own client's `Listener`. Only `heard` may be called from other threads."""
 
     def __init__(
-        self, settings: Settings, database: Database, link: SupervisorLink, pace: WebsitePace
+        self, settings: Settings, queue: Queue, link: SupervisorLink, pace: WebsitePace
     ) -> None:
         self.notice, self.reading = link.notice, link.reading
         self._settings = replace(
             settings, request_timeout=min(settings.request_timeout, _PROBE_TIMEOUT)
         )
-        self._database = database
+        self._database = database = queue.database
         self._link = link
         self._pace = pace
-        self._host = host = directory_host(settings)
         self._tally: collections.Counter[str] = collections.Counter()
+        # A run sends nothing to a source that it does not name.
+        has_directory = Source.YELLOWPAGES in queue.order.sources
+        self._host = host = (directory_host if has_directory else overture_host)(settings)
         gate = open_gate(settings, host, database, patience=None)
-        self._client = Client(self._settings, gate, yellowpages, self, self._tally)
+        self._client: Client[yellowpages.Page] | FileClient = (
+            Client(self._settings, gate, yellowpages, self, self._tally)
+            if has_directory
+            else FileClient(self._settings, gate, self, self._tally)
+        )
         # Long enough for a directory that is being crawled to answer without being asked by us.
         self._patience = min(max(1.5 * host.gap, 1), 30)
         self._answered_at = 0.0
@@ -82,7 +90,7 @@ class Connectivity:
             return True
         if now.at - moment.at < self._patience:
             return None
-        if self._directory_answers() or self._website_answers():
+        if self._source_answers() or self._website_answers():
             self._answered_at = time.monotonic()
             return True
         return False
@@ -92,9 +100,12 @@ class Connectivity:
         machines = {worker.pid_space for worker in leases.workers(self._database)}
         return len(machines) == 1 and len(self._settings.proxies) <= 1
 
-    def _directory_answers(self) -> bool:
+    def _source_answers(self) -> bool:
         try:
-            self._client.robots_text(self._host.base_url, reload=True)
+            if isinstance(self._client, FileClient):
+                self._client.whole(self._host.base_url, self._settings.max_page_bytes, reload=True)
+            else:
+                self._client.robots_text(self._host.base_url, reload=True)
         except (errors.Blocked, errors.RateLimited):
             pass
         except (errors.FetchError, _NoTurn):

@@ -63,7 +63,7 @@ class Visitor:
         self._journal = journal
         self._policy = RetryPolicy.from_settings(settings)
         self._pace = WebsitePace(settings.budget_folder)
-        self._connectivity = Connectivity(settings, queue.database, link, self._pace)
+        self._connectivity = Connectivity(settings, queue, link, self._pace)
         self._threads = ThreadPoolExecutor(settings.website_concurrency, "visit")
         self._reader = ThreadPoolExecutor(1, "read")  # so that a crash has one page to blame
         self._under_way: dict[Future[_Tried], Claim] = {}
@@ -157,7 +157,7 @@ class Visitor:
                 return
             if not (works or self._is_cut_off):
                 self._link.notice(
-                    "No website answers, and nor does the directory, so our own connection may be "
+                    "No website answers, and nor does the source, so our own connection may be "
                     "down. Visits are tried again, and no website is called dead meanwhile."
                 )
             self._is_cut_off = not works
@@ -194,7 +194,7 @@ class Visitor:
         )
 
     def _show(self) -> None:
-        self._link.visits = held = self._held()
+        self._link.held = held = self._held()
         doing = f"visiting {counted(len(held), 'website')}" if held else "idle: no website is due"
         doing += ", though our own connection seems to be down" if self._is_cut_off else ""
         self._link.say(doing, State.FETCHING if held else State.IDLE)

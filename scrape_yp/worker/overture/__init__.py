@@ -1,0 +1,1 @@
+"""The process that reads Overture's places. Start reading at `loop.py`."""
