@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache, reduce
+from operator import and_
 from typing import Any
 
 from peewee import SQL, fn
@@ -12,6 +13,7 @@ from scrape_yp.places import zips
 from scrape_yp.places.areas import Area, Named, outline, places_around, zips_in
 from scrape_yp.words import slug
 
+_MARGIN = 0.04  # degrees, or about three miles, beyond the middles of an area's ZIPs
 _AFTER_A_NAME = (" areas", " and surrounding", " & surrounding")
 _PUNCTUATION = dict.fromkeys(" .'-\u2018\u2019", "")
 _ACCENTS = {"ñ": "n", "ā": "a", "ī": "i"}  # those in the names of searched towns
@@ -60,7 +62,21 @@ def is_in(area: Area) -> Any:
         )
     )
     has_no_town = CompanyRow.city.is_null() & CompanyRow.zip.is_null()
-    return is_located_in(area) | (has_no_town & fn.EXISTS(placed_there))
+    return is_located_in(area) | (has_no_town & fn.EXISTS(placed_there) & _may_lie_in(area))
+
+
+def _may_lie_in(area: Area) -> Any:
+    """Unless it serves no town and has a position, as Overture's have, that is clearly outside."""
+    row, inside = CompanyRow, [entry for entry in zips_in(area) if entry.latitude]
+    norths, easts = [each.latitude for each in inside], [each.longitude for each in inside]
+    is_near = reduce(
+        and_,
+        (
+            column.between(min(values, default=0) - _MARGIN, max(values, default=0) + _MARGIN)
+            for column, values in ((row.latitude, norths), (row.longitude, easts))
+        ),
+    )
+    return row.service_area.is_null(False) | row.latitude.is_null() | is_near
 
 
 def _bare(place: Any, first: dict[str, str] | None = None) -> Any:

@@ -1,4 +1,4 @@
-"""Reading a metro area of Overture's places, beside a bare pyarrow loop over the same row groups."""
+"""Reading a metro area of Overture, beside a bare pyarrow loop over the same row groups."""
 
 import contextlib
 import io

@@ -85,7 +85,8 @@ def test_every_kind_of_place_and_area(program, store, where, expected):
         store, place("A"), place("B", "78753", city="AUSTIN", zip="78753-1234", state="US-TX"),
         place("C", "78664"), place("D", city=None, state=None), place("E", city="?", zip="x"),
         place("F", "79901"), place("Elsewhere", "55912"), abroad("MX", "TX"), abroad("CA", None),
-        place("No address", columns={"addresses": None}), place("No trade", columns={"taxonomy": None}),
+        place("No address", columns={"addresses": None}),
+        place("No trade", columns={"taxonomy": None}),
     )  # fmt: skip
     program.run("-c", "plumbers", *where, *OVERTURE, "--job", "acme")
     assert "".join(names(program, "--job", "acme")) == expected
