@@ -34,22 +34,25 @@ TRADES = ("plumbers", "roofers", "dentists")
 SHARE = 0.015  # of the places have one of those trades. In central Boulder, 1% do
 NEAR, MILES = "Dallas, TX", 30
 _RUNS = 5
+_REAL_DELAY = 0.05  # seconds: as for a row group on a line of 100 megabits a second
 
 
 def measure(scratch: Path) -> Iterator[str]:
-    with PracticeStore() as store:
-        store.publish(metro_area(PLACES, TRADES, SHARE), rows_a_group=ROWS_A_GROUP)
-        (path,) = (path for path in store.files if "type=place" in path)
-        size = len(store.files[path])
-        runs = [(_bare(store.url + path, size), _ours(scratch, store)) for _ in range(_RUNS)]
-    (bare, wanted), (ours, whole, megabytes, found) = (
-        [statistics.median(each) for each in zip(*side, strict=True)]
-        for side in zip(*runs, strict=True)
-    )
-    yield f"{PLACES:,} places in {size / 1e6:.0f} MB; {wanted:,} have the trades, {found:,} found"
-    yield f"bare loop: {bare:.2f} s"
-    yield f"scrape-yp: {ours:.2f} s ({ours / bare:.1f} times), {whole:.1f} s with start and summary"
-    yield f"memory, all processes: {megabytes:.0f} MB"
+    table = metro_area(PLACES, TRADES, SHARE)
+    for delay in (0, _REAL_DELAY):
+        with PracticeStore(delay) as store:
+            store.publish(table, rows_a_group=ROWS_A_GROUP)
+            (path,) = (path for path in store.files if "type=place" in path)
+            size = len(store.files[path])
+            runs = [(_bare(store.url + path, size), _ours(scratch, store)) for _ in range(_RUNS)]
+        (bare, wanted), (ours, whole, megabytes, found) = (
+            [statistics.median(each) for each in zip(*side, strict=True)]
+            for side in zip(*runs, strict=True)
+        )
+        yield f"{PLACES:,} places in {size / 1e6:.0f} MB, with {delay:g} s for each answer"
+        yield f"  bare loop: {wanted:,} places in {bare:.2f} s"
+        yield f"  scrape-yp: {found:,} in {ours:.2f} s, or {ours / bare:.1f} times as long"
+        yield f"  the whole command: {whole:.1f} s, and {megabytes:.0f} MB in all its processes"
 
 
 def metro_area(count: int, wanted: tuple[str, ...], share: float) -> Any:

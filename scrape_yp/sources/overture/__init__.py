@@ -5,7 +5,7 @@ its *row groups* lies. Only `catalogue` and `data_file` import pyarrow, which is
 """
 
 CATALOGUE = "https://stac.overturemaps.org/catalog.json"
-RATE = 6000  # requests a minute. It is a store for bulk downloads, so one at a time is polite
+RATE = 60_000  # requests a minute. It is a store for bulk downloads, so one at a time is polite
 
 
 class Unreadable(Exception):
