@@ -133,6 +133,19 @@ class Address(Struct, frozen=True):
     beside: str = ""  # the words around it, which may name its branch
 
 
+class Person(Struct, frozen=True):
+    """Somebody of whom a website says that they own or lead the business."""
+
+    first_name: str
+    last_name: str
+    title: str  # as in "Owner"
+    email: str | None = None  # if a page shows one that is this person's own
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}"
+
+
 class PageText(Struct, frozen=True, omit_defaults=True):
     """As much of a page that a visit asked for as tells whose it is."""
 
@@ -163,6 +176,8 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     why_missing: str | None = None  # the listed page's fault, if the home page was read instead
     pages: tuple[PageText, ...] = ()
     needs_agreement: bool = False  # the next visit is not trusted as a first one is
+    person: Person | None = None
+    sought_person: bool = False  # whether the visit looked for one
     is_doubted: bool = False  # it came from another site, and was never held against the listing
 
     @property
