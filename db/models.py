@@ -81,6 +81,7 @@ class Target(_Table):
     site_total = IntegerField(null=True)
     resolved_place = TextField(null=True)
     misplaced = BooleanField()  # whether that is another town than `place`
+    seeks_person = BooleanField()  # whether a visit reads on to find who leads the business
     release_read = TextField(null=True)  # the last of Overture's that it has read to the end
     doubt = TextField(null=True)  # the first `Doubt` of this reading
     unproven = IntegerField()  # businesses that this reading missed, and cannot show to be gone
@@ -135,6 +136,10 @@ class CompanyRow(_Table):
     confidence = DoubleField(null=True)
     brand = TextField(null=True)
     licences = TextField(null=True)
+    contact_title = TextField(null=True)
+    contact_first_name = TextField(null=True)
+    contact_last_name = TextField(null=True)
+    contact_email = TextField(null=True)
     email = TextField(null=True)  # the first of `emails`, for the index
     detailed_at = DoubleField(null=True)  # when its own page was saved
     first_seen = DoubleField()
@@ -159,6 +164,12 @@ class Website(_Table):
     email = TextField(null=True)
     finding = TextField()  # JSON
     visited_at = DoubleField()
+
+
+class MailDomain(_Table):
+    domain = TextField(primary_key=True)
+    status = TextField()  # an `EmailStatus`
+    checked_at = DoubleField()
 
 
 class SharedDomain(_Table):
@@ -222,10 +233,12 @@ class JobTarget(_Table):
     job_id = BigIntegerField()
     target_id = BigIntegerField()
     is_named = BooleanField()  # whether it is one of the job's own searches, which make its list
-    # The `FollowUp`s that the job wants for the businesses of such a search.
+    # The `FollowUp`s that the job wants for the businesses of such a search. On a visit,
+    # `websites` means that the user's own list has it, so that it needs no business.
     details = BooleanField()
     websites = BooleanField()
     emails = BooleanField()
+    contacts = BooleanField()
 
     class Meta:
         primary_key = CompositeKey("job_id", "target_id")

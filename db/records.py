@@ -32,11 +32,17 @@ class Kind(StrEnum):
 
 
 class FollowUp(StrEnum):
-    """What a job can want for each business that it finds. Each is a column of `job_targets`."""
+    """What a job can want for each business that it finds."""
 
     DETAILS = "details"
     WEBSITES = "websites"
     EMAILS = "emails"  # the website, and then the detail page if there is still no address
+    CONTACTS = "contacts"  # a visit that looks for the owner's name
+    CHECK_EMAILS = "check_emails"
+
+
+# Those that make targets. Each is a column of `job_targets`.
+QUEUED_LOOKUPS = (FollowUp.DETAILS, FollowUp.WEBSITES, FollowUp.EMAILS, FollowUp.CONTACTS)
 
 
 class Outcome(StrEnum):
@@ -124,6 +130,7 @@ class Claim(Struct, frozen=True):
     crashes: int
     good_pages_at_failure: int | None
     release_read: str | None
+    seeks_person: bool
 
     @property
     def listed_under(self) -> str | None:

@@ -18,12 +18,14 @@ from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.jobs import jobs, pending
 from scrape_yp.db.jobs.pending import UNVISITED, Pending
+from scrape_yp.db.jobs.readings import ReadingRecord
 from scrape_yp.db.lists import merges
-from scrape_yp.db.models import CompanyRow, JobRow, JobTarget, Sighting, Target
+from scrape_yp.db.models import CompanyRow, JobRow, JobTarget, Sighting, Target, Website
 from scrape_yp.db.queue import job_targets, targets
-from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FROM_THE_START, REOPENED
-from scrape_yp.db.records import FollowUp, Kind, Source, Status
+from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FROM_THE_START, NO_LEASE, REOPENED
+from scrape_yp.db.records import QUEUED_LOOKUPS, FollowUp, Kind, Source, Status
 from scrape_yp.db.reports.overview import WITH_FOLLOW_UPS, Ids
+from scrape_yp.leads.company import WebsiteStatus
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.websites import site_of
 
@@ -49,6 +51,8 @@ _INSERT_VISIT = Statement(
     ).on_conflict_ignore()
 )
 _PAGES, _VISITS = among(Target.ypid, "ypids"), among(Target.path, "urls")
+_WEBSITES = among(Website.url, "urls")
+_NOT_LIVE = Website.select(Website.url).where(_WEBSITES, Website.status != WebsiteStatus.LIVE)
 _FOR_PAGES, _FOR_VISITS = job_targets.Waiting(_PAGES), job_targets.Waiting(_VISITS)
 _AGAIN = REOPENED | FROM_THE_START | CLEAN_SLATE | {"reading_began": Parameter("began")}
 _AT_REST = Target.status.in_((Status.DONE, Status.PLANNED)) & (
@@ -58,8 +62,28 @@ _READ_PAGES_AGAIN = Statement(Target.update(**_AGAIN).where(_PAGES, _AT_REST))
 _VISIT_AGAIN = Statement(  # `not_before` holds the wait that the website last asked for
     Target.update(**_AGAIN | {"not_before": Target.not_before}).where(_VISITS, _AT_REST)
 )
+_NOT_SEEKING = _VISITS & ~Target.seeks_person
+_SEEK_PERSON = Statement(Target.update(seeks_person=True).where(_NOT_SEEKING))
+_VISIT_FOR_A_PERSON = Statement(
+    Target.update(**_AGAIN | NO_LEASE | {"not_before": Target.not_before, "reading_began": None})
+    .where(_NOT_SEEKING, Target.status.in_((Status.DONE, Status.IN_PROGRESS)))
+    .where(Target.path.not_in(_NOT_LIVE))
+)
+_OF_OWN_LIST = JobTarget.websites & ~JobTarget.is_named
+_MARK_OWN = Statement(
+    JobTarget.update(websites=True).where(
+        JobTarget.job_id == Parameter("job"),
+        JobTarget.target_id.in_(Target.select(Target.id).where(_VISITS)),
+    )
+)
+_IS_IN_OWN_LIST = Statement(
+    JobTarget.select(JobTarget.job_id).where(JobTarget.target_id == Parameter("id"), _OF_OWN_LIST)
+)
+_VISITED_BEFORE = Statement(
+    Website.select(Website.url).where(_WEBSITES, Website.visited_at < Parameter("before"))
+)
 
-_LOOKUPS = [getattr(JobTarget, lookup) for lookup in FollowUp]
+_LOOKUPS = [getattr(JobTarget, lookup) for lookup in QUEUED_LOOKUPS]
 _LISTERS = Sighting.select(Sighting.ypid).join(
     JobTarget, on=JobTarget.target_id == Sighting.target_id
 )
@@ -88,25 +112,23 @@ def queue_for(database: Database, ypids: Sequence[str]) -> None:
     """Part of a checkpoint: queue what each job that lists these businesses now needs for them."""
     wanting: dict[tuple[int, FollowUp], set[str]] = defaultdict(set)
     for ypid, job_id, *lookups in database.rows(_LOOKUPS_FOR, ypids=list(ypids)):
-        for lookup in compress(FollowUp, lookups):
+        for lookup in compress(QUEUED_LOOKUPS, lookups):
             wanting[job_id, lookup].add(ypid)
     for (job_id, lookup), listed in wanting.items():
         filters = _decoded(database.value(_FILTER, job=job_id))
-        _queue(database, job_id, _needed(database, job_id, list(listed), lookup, filters))
+        _queue_needed(database, job_id, list(listed), lookup, filters)
 
 
 def queue_for_stored(database: Database, job_id: int, filters: Filter) -> Queued:
     """For what a job's searches have found already. Later pages' checkpoints do the same."""
     queued = Queued()
-    for lookup in FollowUp:
+    for lookup in QUEUED_LOOKUPS:
         asking = Statement(_SEARCHES_OF_JOB.where(getattr(JobTarget, lookup)))
         searches = database.column(asking, job=job_id)
         found = pending.of_searches(database, searches, lookup, filters) if searches else []
         for batch in batches([each.ypid for each in found]):
             with database.write():
-                queued += _queue(
-                    database, job_id, _needed(database, job_id, batch, lookup, filters)
-                )
+                queued += _queue_needed(database, job_id, batch, lookup, filters)
     return queued
 
 
@@ -126,6 +148,25 @@ def read_again(
     return queued
 
 
+def queue_own_list(
+    database: Database, job_id: int, urls: Sequence[str], reading: ReadingRecord, *, people: bool
+) -> int:
+    """The websites of a user's own list. Returns how many are newly due."""
+    queued, before = Queued(), reading.began - (reading.older_than or 0)
+    for batch in map(list, batches(urls)):
+        with database.write():
+            queued += _queue(database, job_id, [Pending("", None, url) for url in batch])
+            database.change(_MARK_OWN, job=job_id, urls=batch)
+            old = database.column(_VISITED_BEFORE, urls=batch, before=before)
+            queued += Queued(0, database.change(_VISIT_AGAIN, urls=old, began=reading.began))
+            queued += _seek_people(database, batch) if people else Queued()
+    return queued.websites
+
+
+def is_in_an_own_list(database: Database, target_id: int) -> bool:
+    return bool(database.rows(_IS_IN_OWN_LIST, id=target_id))
+
+
 def preview(
     database: Database,
     search_ids: Ids,
@@ -135,7 +176,10 @@ def preview(
 ) -> tuple[list[str], list[str]]:
     """The paths of the detail pages that are needed now, and the URLs of the websites."""
     found = [
-        n for lookup in lookups for n in pending.of_searches(database, search_ids, lookup, filters)
+        n
+        for lookup in QUEUED_LOOKUPS
+        if lookup in lookups
+        for n in pending.of_searches(database, search_ids, lookup, filters)
     ]
     if age is not None:
         found += pending.read_before(database, search_ids, database.now() - age, filters)
@@ -146,7 +190,9 @@ def preview(
 def drop(database: Database, search_ids: Ids, lookups: Collection[FollowUp]) -> int:
     """Take these lookups out of every job, and delete the targets that are left waiting."""
     # Without either of its halves, the lookup of addresses would queue what was just dropped.
-    cancelled = JobTarget.update(dict.fromkeys(map(str, {*lookups, FollowUp.EMAILS}), False))
+    names = {*lookups, FollowUp.EMAILS} & {*QUEUED_LOOKUPS}
+    names |= {FollowUp.CONTACTS} if FollowUp.WEBSITES in lookups else set()
+    cancelled = JobTarget.update(dict.fromkeys(map(str, names), False))
     cancel = Statement(cancelled.where(among(JobTarget.target_id, "ids")))
     searches = targets.all_search_ids(database) if search_ids is None else search_ids
     database.change_in_batches(searches, cancel)
@@ -161,16 +207,26 @@ def drop(database: Database, search_ids: Ids, lookups: Collection[FollowUp]) -> 
     return dropped
 
 
-def _needed(
+def _queue_needed(
     database: Database, job_id: int, ypids: Sequence[str], lookup: FollowUp, filters: Filter
-) -> list[Pending]:
+) -> Queued:
     """A job with Overture is merged, so one listing's e-mail address spares another's page."""
     found = pending.of_some(database, ypids, lookup, filters)
     pages = [each.ypid for each in found if each.page]
-    if not (pages and lookup is FollowUp.EMAILS and Source.OVERTURE in filters.source):
-        return found
-    spared = merges.merged_with_an_email(database, jobs.search_ids(database, job_id), pages)
-    return [each for each in found if each.ypid not in spared]
+    if pages and lookup is FollowUp.EMAILS and Source.OVERTURE in filters.source:
+        spared = merges.merged_with_an_email(database, jobs.search_ids(database, job_id), pages)
+        found = [each for each in found if each.ypid not in spared]
+    queued = _queue(database, job_id, found)
+    if found and lookup is FollowUp.CONTACTS:
+        queued += _seek_people(database, [each.website for each in found if each.website])
+    return queued
+
+
+def _seek_people(database: Database, urls: Sequence[str]) -> Queued:
+    """A website that was read without looking for a person, or is being read so, is read again."""
+    again = database.change(_VISIT_FOR_A_PERSON, urls=list(urls))
+    database.change(_SEEK_PERSON, urls=list(urls))
+    return Queued(websites=again)
 
 
 def _queue(database: Database, job_id: int, found: Sequence[Pending]) -> Queued:

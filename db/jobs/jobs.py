@@ -11,7 +11,7 @@ from scrape_yp.db.engine.statement import Parameter, Statement, columns, paramet
 from scrape_yp.db.models import JobRow, JobTarget, Run, Target
 from scrape_yp.db.queue.job_targets import LINKED, WAITED_FOR
 from scrape_yp.db.queue.state_columns import RANK_STEP, USUAL_PRIORITY
-from scrape_yp.db.records import UNFINISHED, FollowUp, Kind, Source, Status
+from scrape_yp.db.records import QUEUED_LOOKUPS, UNFINISHED, FollowUp, Kind, Source, Status
 
 
 class JobRecord(Struct, frozen=True):
@@ -54,9 +54,9 @@ _THESE = among(Target.id, "ids")
 _NAME = Statement(
     JobTarget.insert_from(
         Target.select(
-            Parameter("job"), Target.id, Value(True), *map(Parameter, map(str, FollowUp))
+            Parameter("job"), Target.id, Value(True), *map(Parameter, map(str, QUEUED_LOOKUPS))
         ).where(_THESE),
-        [JobTarget.job_id, JobTarget.target_id, JobTarget.is_named, *map(str, FollowUp)],
+        [JobTarget.job_id, JobTarget.target_id, JobTarget.is_named, *map(str, QUEUED_LOOKUPS)],
     )
 )
 _RERANK = Statement(Target.update(priority=USUAL_PRIORITY).where(_THESE, Target.outcome.is_null()))
@@ -89,7 +89,7 @@ def save(
     database.change(_REPLACE, job=job_id, **stored)
     database.change(_UNLINK_SEARCHES, job=job_id)
     database.change(_UNLINK, job=job_id, ids=list(search_ids))
-    wanted = {str(lookup): lookup in lookups for lookup in FollowUp}
+    wanted = {str(lookup): lookup in lookups for lookup in QUEUED_LOOKUPS}
     database.change(_NAME, job=job_id, ids=list(search_ids), **wanted)
     return job_id
 

@@ -14,15 +14,19 @@ from scrape_yp.db.engine.statement import Parameter, Statement
 from scrape_yp.db.lists import conditions, opt_outs
 from scrape_yp.db.lists.filtering import CHECKED_COLUMNS, CheckedRow, FilterCheck
 from scrape_yp.db.lists.listings import Listings
-from scrape_yp.db.models import CompanyRow, Website
-from scrape_yp.db.records import FollowUp
+from scrape_yp.db.models import CompanyRow, Target, Website
+from scrape_yp.db.records import FollowUp, Status
 from scrape_yp.leads.filters import Filter
 
-_LONGEST_URL = 600  # characters. PostgreSQL can index 2,700 bytes
+LONGEST_URL = 600  # characters. PostgreSQL can index 2,700 bytes
 _AT_ONCE = 500
 
 _UNFETCHED = CompanyRow.detailed_at.is_null() & CompanyRow.yp_url.is_null(False)
-UNVISITED = conditions.UNVISITED & (fn.LENGTH(CompanyRow.website) <= _LONGEST_URL)
+_CAN_BE_VISITED = conditions.HAS_OWN_WEBSITE & (fn.LENGTH(CompanyRow.website) <= LONGEST_URL)
+UNVISITED = _CAN_BE_VISITED & CompanyRow.website_status.is_null()
+_HAS_SOUGHT_A_PERSON = Target.select(Target.id).where(
+    Target.path == CompanyRow.website, Target.seeks_person, Target.status == Status.DONE
+)
 _NOBODY = CompanyRow.id.is_null()
 _STILL_LISTED = CompanyRow.gone_at.is_null()
 _VISITED_BEFORE = Website.select(Website.url).where(Website.visited_at < Parameter("before"))
@@ -31,6 +35,7 @@ _PENDING = {
     FollowUp.DETAILS: (_UNFETCHED, _NOBODY),
     FollowUp.WEBSITES: (_NOBODY, UNVISITED),
     FollowUp.EMAILS: (_UNFETCHED & CompanyRow.email.is_null() & ~UNVISITED, UNVISITED),
+    FollowUp.CONTACTS: (_NOBODY, _CAN_BE_VISITED & ~fn.EXISTS(_HAS_SOUGHT_A_PERSON)),
     None: (
         (CompanyRow.detailed_at < Parameter("before")) & _STILL_LISTED,
         conditions.HAS_OWN_WEBSITE & CompanyRow.website.in_(_VISITED_BEFORE) & _STILL_LISTED,

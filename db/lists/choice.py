@@ -11,15 +11,18 @@ from functools import partial, reduce
 from operator import and_, or_
 from typing import Any
 
+from scrape_yp.db.businesses import mail_domains
+from scrape_yp.db.businesses.companies import read_list
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among, one_of
-from scrape_yp.db.lists import delivered, merges, opt_outs, ordering
+from scrape_yp.db.lists import conditions, delivered, merges, opt_outs, ordering
 from scrape_yp.db.lists.conditions import Condition, Judge, Reason
 from scrape_yp.db.lists.filtering import CHECKED_COLUMNS, CheckedRow, FilterCheck, Test
 from scrape_yp.db.lists.listings import Listings
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.lead import website_rank
+from scrape_yp.leads.mailing import domain_of
 from scrape_yp.places.areas import Point
 
 _Marked = tuple[int, CheckedRow]
@@ -84,9 +87,13 @@ def choose(
         for reason, ids in withheld.items()
         if ids
     ]
-    check, choice = FilterCheck(filters, first), Choice(centre=filters.centre)
+    goes_by_email = filters.mailable or "email" in (filters.unique_by or ())
+    instead = _instead_of_dead_emails(listings) if goes_by_email else {}
+    unmailable = sorted(id_ for id_, email in instead.items() if email is None)
+    last = [conditions.of_dead_domains(unmailable)] if filters.mailable and unmailable else []
+    check, choice = FilterCheck(filters, first, last), Choice(centre=filters.centre)
     if filters.merge or filters.unique_by or filters.exclude or filters.no_chains:
-        failures = _in_full(listings, check, filters, sent, choice)
+        failures = _in_full(listings, check, filters, sent, instead, choice)
     else:
         failures = _by_sql_alone(listings, check, choice)
     choice = choice.sorted(database, filters.sort)
@@ -105,6 +112,18 @@ def without_opted_out(database: Database, choice: Choice) -> Choice:
     barred = opt_outs.among_listings(Listings.with_ids(database, choice.listing_ids))
     kept = (id_ for id_ in choice.ids if barred.isdisjoint(choice.listings.get(id_, (id_,))))
     return replace(choice, ids=array("q", kept)) if barred else choice
+
+
+def _instead_of_dead_emails(listings: Listings) -> dict[int, str | None]:
+    """For each listing whose first e-mail address is at a dead domain, its next, if it has one."""
+    if not (dead := mail_domains.dead(listings.database)):
+        return {}
+    query = CompanyRow.select(CompanyRow.id, CompanyRow.email, CompanyRow.emails)
+    return {
+        id_: next((each for each in read_list(emails) if domain_of(each) not in dead), None)
+        for id_, email, emails in listings.stream(query.where(CompanyRow.email.is_null(False)))
+        if domain_of(email) in dead
+    }
 
 
 def _by_reason(check: FilterCheck, failures: dict[int, "array[int]"]) -> list[LeftOut]:
@@ -133,7 +152,12 @@ def _by_sql_alone(
 
 
 def _in_full(
-    listings: Listings, check: FilterCheck, filters: Filter, sent: set[int], choice: Choice
+    listings: Listings,
+    check: FilterCheck,
+    filters: Filter,
+    sent: set[int],
+    instead: dict[int, str | None],
+    choice: Choice,
 ) -> dict[int, "array[int]"]:
     """The same, at several times the cost."""
     failures, failing = defaultdict[int, "array[int]"](_no_ids), check.failing
@@ -144,6 +168,9 @@ def _in_full(
         # A row that was delivered is an earlier row, whatever its age.
         query = CompanyRow.select(column).where(among(CompanyRow.id, "sent"))
         taken |= {(name, value) for (value,) in listings.stream(query, sent=list(sent))}
+    if "email" in unique:
+        unique["email"] |= set(filter(None, instead.values()))
+        taken |= {("email", email) for id_, email in instead.items() if email and id_ in sent}
     repeats = {
         name: LeftOut(Reason.having(f"{_NAMES[name]} that an earlier row has")) for name in unique
     }
@@ -152,6 +179,7 @@ def _in_full(
         if marks & failing:
             failures[marks].extend(ids)
             continue
+        rows = [row._replace(email=e) if (e := instead.get(row.id)) else row for row in rows]
         values = [(n, v) for n in unique for row in rows if (v := getattr(row, n)) in unique[n]]
         if values and (known := [name for name, value in values if (name, value) in taken]):
             repeats[known[0]].ids.extend(ids)

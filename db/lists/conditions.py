@@ -1,6 +1,6 @@
 """A `Filter` in SQL, as far as one row can answer it, with the words for those that it stops."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import Any
 
@@ -8,7 +8,7 @@ from msgspec import Struct
 from peewee import fn
 
 from scrape_yp.db.businesses import new_and_gone
-from scrape_yp.db.engine.dialect import among
+from scrape_yp.db.engine.dialect import among, one_of
 from scrape_yp.db.lists import in_area, text_search
 from scrape_yp.db.models import CompanyRow, Sighting, Target
 from scrape_yp.db.records import GIVEN_UP, Kind
@@ -70,6 +70,9 @@ class Condition(Struct, frozen=True):
     sql: Any = None  # None where Python decides
     judge: Judge = Judge.ANY
     doubt: Doubt | None = None
+
+
+_LOOKING = Doubt(_UNEXPLORED, "emails")
 
 
 def of_cards(filters: Filter) -> Iterator[Condition]:
@@ -140,13 +143,19 @@ def of_follow_ups(filters: Filter) -> Iterator[Condition]:
         fits = kind.in_(wanted) | fn.COALESCE(CompanyRow.website_status, "").in_(wanted)
         doubt = Doubt(UNVISITED, "websites") if goes_by_visits(filters) else None
         yield Condition(Reason.having("another kind of website"), fits, Judge.WEBSITE, doubt)
-    looking = Doubt(_UNEXPLORED, "emails")
     if filters.has_contact:
         yield Condition(
-            Reason.having("no phone or e-mail address"), _HAS_PHONE | _HAS_EMAIL, doubt=looking
+            Reason.having("no phone or e-mail address"), _HAS_PHONE | _HAS_EMAIL, doubt=_LOOKING
         )
-    if filters.has_email:
-        yield Condition(Reason.having("no e-mail address"), _HAS_EMAIL, doubt=looking)
+    if filters.has_email or filters.mailable:
+        yield Condition(Reason.having("no e-mail address"), _HAS_EMAIL, doubt=_LOOKING)
+
+
+def of_dead_domains(unmailable: Sequence[int]) -> Condition:
+    has_another = _HAS_EMAIL & ~one_of(CompanyRow.id, unmailable)
+    return Condition(
+        Reason.having("no e-mail address that can take mail"), has_another, doubt=_LOOKING
+    )
 
 
 def goes_by_visits(filters: Filter) -> bool:

@@ -80,13 +80,15 @@ class FilterCheck:
     Above those bits, as many again say whether that condition's doubt applies to it.
     """
 
-    def __init__(self, filters: Filter, first: Sequence[Condition] = ()) -> None:
+    def __init__(
+        self, filters: Filter, first: Sequence[Condition] = (), last: Sequence[Condition] = ()
+    ) -> None:
         self._filters = filters
         cards = [*first, *conditions.of_cards(filters)]
         reasons = [Reason.being(f"in {each.name}") for each in filters.exclude]
         reasons += [Reason("is a chain", "are chains")] if filters.no_chains else []
         in_python = [Condition(reason, judge=Judge.ALL) for reason in reasons]
-        self.conditions = [*cards, *in_python, *conditions.of_follow_ups(filters)]
+        self.conditions = [*cards, *in_python, *conditions.of_follow_ups(filters), *last]
         self.failing = (1 << len(self.conditions)) - 1  # the bits that are not doubts
         self._first_in_python = len(cards)
 

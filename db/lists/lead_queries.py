@@ -1,14 +1,14 @@
 """Reading businesses: for exports, and for browsing."""
 
 from array import array
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 from peewee import fn
 
-from scrape_yp.db.businesses import companies
-from scrape_yp.db.engine.connection import Database, Row
+from scrape_yp.db.businesses import companies, mail_domains
+from scrape_yp.db.engine.connection import Database, Row, batches
 from scrape_yp.db.engine.dialect import among, json_list
 from scrape_yp.db.engine.statement import Statement, columns
 from scrape_yp.db.lists import filtering
@@ -19,7 +19,8 @@ from scrape_yp.db.records import Source, Status
 from scrape_yp.leads.chains import is_chain
 from scrape_yp.leads.company import COMPANY_FIELDS, Company
 from scrape_yp.leads.filters import Filter
-from scrape_yp.leads.lead import Lead, merged, miles_from
+from scrape_yp.leads.lead import Lead, as_checked, merged, miles_from
+from scrape_yp.leads.mailing import domain_of
 
 _ALWAYS_THERE = ("ypid", "name", "claimed", "advertiser", "yp_url")
 _OVERTURES = ("confidence", "brand", "licences")
@@ -37,6 +38,11 @@ _THESE = Statement(
         CompanyRow.gone_at, *columns(CompanyRow, Company),
     ).where(among(CompanyRow.id, "ids"))
 )  # fmt: skip
+_EMAILS = Statement(
+    CompanyRow.select(CompanyRow.emails).where(
+        among(CompanyRow.id, "ids"), CompanyRow.emails.is_null(False)
+    )
+)
 _ANY_OF_OVERTURE = Statement(
     Target.select(Target.id)
     .where(Target.status.in_(list(Status)), Target.source == Source.OVERTURE)
@@ -66,6 +72,12 @@ def left_out(database: Database, choice: Choice) -> Iterator[tuple[Reason, Lead]
     for each in choice.left_out:
         for lead in stream(database, Choice(array("q", sorted(each.ids)), centre=choice.centre)):
             yield each.reason, lead
+
+
+def emails(database: Database, choice: Choice) -> Iterator[str]:
+    for batch in batches(choice.listing_ids):
+        for stored in database.column(_EMAILS, ids=list(batch)):
+            yield from companies.read_list(stored)
 
 
 def count_with(database: Database, choice: Choice, field: str) -> int:
@@ -132,12 +144,24 @@ def _leads(
     if widespread is None:
         widespread = filtering.widespread(database, [company.domain for _, company in found])
     leads = {row[0]: _lead(row, company, widespread) for row, company in found}
+    domains = {domain_of(email) for _, company in found for email in company.emails}
+    statuses = mail_domains.statuses(database, domains)
     for id_ in ids:
         several = choice.listings.get(id_)
         lead = merged([leads[each] for each in several]) if several else leads[id_]
+        lead = _checked(database, lead, statuses) if statuses else lead
         yield (
             replace(lead, miles=miles_from(choice.centre, lead.company)) if choice.centre else lead
         )
+
+
+def _checked(database: Database, lead: Lead, statuses: Mapping[str, str]) -> Lead:
+    checked = as_checked(lead, statuses)
+    if (email := checked.email) is None or email == lead.email:
+        return checked
+    entries = companies.entries(database, lead.merged_ypids or [lead.company.ypid]).values()
+    source = next(filter(None, (entry.email_sources.get(email) for entry in entries)), None)
+    return replace(checked, company=replace(checked.company, email_source=source))
 
 
 def _lead(row: Row, company: Company, widespread: Container[str]) -> Lead:

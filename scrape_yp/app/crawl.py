@@ -12,12 +12,15 @@ from scrape_yp.app import jobs as stored_jobs
 from scrape_yp.app.background import Order
 from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.queueing import plan_for
-from scrape_yp.app.run import CrawlResult, Run, Watch
+from scrape_yp.app.run import CrawlResult, Run
+from scrape_yp.app.working import Watch
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import jobs, runs
 from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import ExitCode, InputError
+from scrape_yp.leads.company import OVERTURE
 from scrape_yp.leads.filters import Filter
 from scrape_yp.option_names import option
 from scrape_yp.report import estimate, hints
@@ -99,7 +102,11 @@ def crawl(
                 _warn_of_files_left(workspace, database, added.job, output.files)
             for line in estimate.added_lines(workspace.settings, workspace.host, plan, added):
                 workspace.note(line)
-            if filters.limit and filters.has_email and plan.searches and not plan.lookups:
+            needs_emails = filters.has_email or filters.mailable
+            has_none = not (
+                set(plan.lookups) - {FollowUp.CHECK_EMAILS} or OVERTURE in filters.source
+            )
+            if filters.limit and needs_emails and plan.searches and has_none:
                 workspace.warn(
                     f"Warning: listings have no e-mail addresses. Add {option('emails')} to look."
                 )

@@ -85,7 +85,7 @@ class _Delivery:
 
     def next(self, limit: int | None) -> Delivered:
         workspace, database, job = self._workspace, self._database, self._job
-        filters = jobs.undelivered(database, job)
+        filters = self._destination.layout.narrowed(jobs.undelivered(database, job))
         most = self._destination.layout.most_rows
         limit = limit or Definition.of(job).filters.limit
         filters = replace(filters, limit=min(filter(None, (limit, most)), default=None))

@@ -81,6 +81,7 @@ def export(
         left_out = left_out_file(file.left_out, [destination])
         take_lists(workspace, filters, [destination, *left_out])
         refuse_delivered(database, [destination, *left_out])
+        filters = destination.layout.narrowed(filters)
         chosen = Chosen(ids, filters, choose(database, ids, filters))
         exported = write(workspace, database, destination, chosen)
         return replace(
@@ -152,6 +153,8 @@ def prepared(
     is_for_a_client = destination.layout.is_for_a_client
     if is_for_a_client and not choice.centre:
         destination = replace(destination, layout=destination.layout.without("miles"))
+    if is_for_a_client and not lead_queries.count_with(database, choice, "contact_last_name"):
+        destination = replace(destination, layout=destination.layout.without("contact_name"))
     if is_for_a_client and not (filters.sort or filters.final_sort):
         choice = choice.sorted(database, orders.MILES if choice.centre else orders.NAME)
     if destination.format != "xlsx":

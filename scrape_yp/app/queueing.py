@@ -76,6 +76,7 @@ def add(
         added = enqueue(database, plan, given, name)
         host = _as_last_crawled(workspace, database)
     has_work = bool(added.new or added.reopened) or added.queued + added.to_read_again != Queued()
+    has_work |= FollowUp.CHECK_EMAILS in plan.lookups
     lines = list(estimate.added_lines(workspace.settings, host, plan, added))
     return AddResult(added.new, has_work, lines, host.rate, added.job if name else None)
 

@@ -1,22 +1,21 @@
 """One run of a crawl: record it, supervise it, export, and sum up."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-
-from msgspec.structs import replace
+from functools import partial
 
 from scrape_yp.app import jobs as stored_jobs
+from scrape_yp.app.email_check import EmailCheck, emails_of_jobs
 from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.run_files import RunFiles
+from scrape_yp.app.working import Watch, Work
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import deliveries, jobs, readings, runs
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import exclusions
-from scrape_yp.db.queue import hosts
-from scrape_yp.db.queue.claim_order import ClaimOrder
 from scrape_yp.db.records import FollowUp, Scope, Source
 from scrape_yp.db.reports import census
 from scrape_yp.db.reports.census import Statuses
@@ -27,20 +26,13 @@ from scrape_yp.leads.filters import Filter, JobView
 from scrape_yp.report import hints, summary
 from scrape_yp.report.snapshot import Snapshot
 from scrape_yp.resilience import FailureType
-from scrape_yp.resilience.gate import open_gate, sharing_the_budget
-from scrape_yp.resilience.gate_stores import Damaged
 from scrape_yp.settings import Settings
 from scrape_yp.settings.recipe import Recipe
-from scrape_yp.sources import overture_host
-from scrape_yp.supervisor.loop import EarlyStop, Observer, supervise
+from scrape_yp.supervisor.loop import EarlyStop
 from scrape_yp.system import native
-from scrape_yp.system.signals import Stop
 from scrape_yp.targets.definition import Definition
-from scrape_yp.words import counted, duration, printable
+from scrape_yp.words import duration, printable
 from scrape_yp.worker.messages import Assignment
-
-# A door's part while workers run. It is given a way to count, and gives a screen and a switch.
-Watch = Callable[[Callable[[], Snapshot]], AbstractContextManager[tuple[Observer, Stop]]]
 
 _OLD = 7 * 86400
 _EARLY = "Stopped early, with the work kept"
@@ -82,7 +74,8 @@ class Run:
     def carry_out(self, database: Database, job: JobRecord | None) -> CrawlResult:
         if not (job or census.take(database).targets.total):
             raise self._workspace.nothing_queued()
-        filters = stored_jobs.as_seen_by(database, job, self._recipe.filters, is_for_a_run=True)
+        filters = self.files.layout.narrowed(self._recipe.filters)
+        filters = stored_jobs.as_seen_by(database, job, filters, is_for_a_run=True)
         scope = None
         if job:
             readings.reopen_if_unfinished(database, job.id)
@@ -111,9 +104,10 @@ class Run:
     def _from_start_to_end(
         self, database: Database, job: JobRecord | None, filters: Filter, assignment: Assignment
     ) -> CrawlResult:
-        has_work = ClaimOrder(database, assignment.scope, assignment.sources).has_unfinished()
         others = [] if assignment.scope else _left_to_the_queue(database, job)
-        stop = self._work(database, job, assignment) if has_work else None
+        check = self._email_check(database, job, others)
+        work = Work(self._workspace, self._notifier, database, job, assignment)
+        stop = work.do(self._watch, check)
         is_at_goal = stop is not None and stop.exit_code == ExitCode.OK
         reason = stop.reason if stop else None
         searches = stored_jobs.searches_of(database, job)
@@ -130,6 +124,7 @@ class Run:
         has_files = self.files.outputs or self.files.delivery
         lines = [
             *summary.of_run(database, snapshot, job, ids, ours, ending),
+            *(check.lines() if check else ()),
             *exports.lines,
             *hints.next_steps(
                 database, self._workspace.spell, ours, job, carry_on=carry_on,
@@ -139,8 +134,10 @@ class Run:
             *(self._on_freshness(database, job, filters, is_whole=ending != _EARLY) if job else ()),
         ]  # fmt: skip
         is_odd = exports.needs_attention or summary.is_noteworthy(database, snapshot, ids)
+        is_odd |= bool(check and check.is_dns_down)
         with suppress(StorageError):  # if that is why the run stopped, it has been said
-            if job and (is_at_goal or not ours.targets.unfinished) and not exports.failure:
+            is_done = is_at_goal or not (ours.targets.unfinished or (check and code > 128))
+            if job and is_done and not exports.failure:
                 readings.end(database, job.id)
             for other in (id_ for id_ in others if not jobs.has_unfinished(database, id_)):
                 readings.end(database, other)
@@ -190,42 +187,14 @@ class Run:
                 f"To read them again: {self._workspace.spell(f'rerun {native.quote(job.name)}')}"
             )
 
-    def _work(
-        self, database: Database, job: JobRecord | None, assignment: Assignment
-    ) -> EarlyStop | None:
-        def count() -> Snapshot:
-            """Of the job, until the run goes on to the rest of the queue."""
-            is_ours = job and (assignment.scope or jobs.has_unfinished(database, job.id))
-            return Snapshot.take(self._workspace.settings, database, job if is_ours else None)
-
-        has_directory, warn = Source.YELLOWPAGES in assignment.sources, self._workspace.warn
-        host = self._workspace.host if has_directory else overture_host(self._workspace.settings)
-        if has_directory:
-            with database.write():
-                hosts.note_rate(database, host.name, host.rate)
-        with (
-            self._watch(count) as (screen, switch),
-            sharing_the_budget(self._workspace.settings, host, screen.notice, warn) as settings,
-        ):
-            settings = replace(settings, workers=1) if assignment.goal else settings
-            low, high = settings.worker_bounds
-            pool = counted(low, "worker") if low == high else f"{low} to {high} workers"
-            doing = f"Crawling {host.name} with {pool}, at up to {host.rate:g} requests a minute"
-            doing = doing if has_directory else f"Reading Overture's places from {host.name}"
-            screen.notice(f"{doing}. Ctrl-C stops, and keeps the work.")
-            stored, _ = open_gate(settings, host, database, 0).store.peek(host.name)
-            if isinstance(stored, Damaged):
-                warn("The token store is damaged, so the budget starts from an empty bucket.")
-            stop = supervise(
-                settings,
-                assignment,
-                switch,
-                screen,
-                lambda why: self._notifier.send("paused", [why]),
-            )
-        if stop:
-            (warn if stop.exit_code else self._workspace.note)(f"\n{stop.reason}")
-        return stop
+    def _email_check(
+        self, database: Database, job: JobRecord | None, others: list[int]
+    ) -> EmailCheck | None:
+        """For its own job and the `others` that it works, or for every job if it has none."""
+        ours = (each for each in jobs.every(database) if not job or each.id in (job.id, *others))
+        asking = [each for each in ours if FollowUp.CHECK_EMAILS in Definition.of(each).lookups]
+        emails = partial(emails_of_jobs, database, asking)
+        return EmailCheck(self._workspace.settings, database, emails) if asking else None
 
 
 def _left_to_the_queue(database: Database, job: JobRecord | None) -> list[int]:

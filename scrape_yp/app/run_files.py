@@ -42,7 +42,7 @@ class RunFiles:
     def __init__(self, workspace: Workspace, recipe: Recipe, delivery: str | None) -> None:
         self._workspace = workspace
         names = sorted(recipe.outputs, key="-".__eq__)  # files first, as stdout can block
-        layout = Layout.parse(recipe.columns, recipe.crm)
+        self.layout = layout = Layout.parse(recipe.columns, recipe.crm)
         self.outputs = [Destination.parse(name, layout=layout) for name in names]
         if recipe.left_out and not names:
             raise InputError(f"{option('left_out')} needs a list too. Give {option('output')}.")

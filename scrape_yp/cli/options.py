@@ -44,7 +44,7 @@ for_option = click.option(
     "--for",
     "crm",
     metavar="|".join(AUDIENCES),
-    help="A workbook for a person to read, or the columns and limits of that CRM's import.",
+    help="A workbook for a person to read, or a file for that CRM or for a mail-merge tool.",
 )
 left_out_option = click.option(
     "--left-out", metavar="FILE", help="Also write the businesses that were left out, and why."

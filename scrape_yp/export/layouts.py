@@ -2,12 +2,13 @@
 
 import difflib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from scrape_yp.errors import InputError
-from scrape_yp.export.audiences import AUDIENCES, CLIENT, Audience, Note
+from scrape_yp.export.audiences import AUDIENCES, CLIENT, MAIL, Audience, Note
 from scrape_yp.export.rows import COLUMNS
+from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.lead import Lead
 from scrape_yp.option_names import as_in, option
 from scrape_yp.words import listed, tidy
@@ -44,6 +45,13 @@ class Layout:
     def most_rows(self) -> int | None:
         """In one file."""
         return self.audience.most_rows if self.audience else None
+
+    def narrowed(self, filters: Filter) -> Filter:
+        """A file for a mailing has only businesses that can be mailed, and no address twice."""
+        if self.audience is not AUDIENCES[MAIL]:
+            return filters
+        unique_by = tuple(dict.fromkeys((*(filters.unique_by or ()), "email")))
+        return replace(filters, mailable=True, unique_by=unique_by)
 
     def without(self, field: str) -> "Layout":
         kept = [pair for pair in zip(self.fields, self.titles, strict=True) if pair[0] != field]

@@ -17,6 +17,7 @@ Texts = tuple[str, ...]
 
 _CARD, _DETAIL, _SITE, _PART_OF_CARD = Page.CARD, Page.DETAIL, Page.WEBSITE, Page.PART_OF_CARD
 _ALL, _HIGHEST, _ADDRESS = Merged.ALL, Merged.HIGHEST, Merged.ADDRESS
+_NAMED = "contact_last_name"
 
 
 class Company(Struct, frozen=True, omit_defaults=True):
@@ -68,6 +69,13 @@ class Company(Struct, frozen=True, omit_defaults=True):
     confidence: Annotated[float | None, Column(merged=_HIGHEST)] = None
     brand: Text = None
     licences: Annotated[Texts, Column(width=26, merged=_ALL)] = ()
+    # The `Person` who leads it.
+    contact_title: Annotated[Text, Column(width=18, after="contact_name", goes_with=_NAMED)] = None
+    contact_first_name: Annotated[Text, Column(after="contact_title", goes_with=_NAMED)] = None
+    contact_last_name: Annotated[Text, Column(after="contact_first_name")] = None
+    contact_email: Annotated[
+        Text, Column(width=36, after="contact_last_name", goes_with=_NAMED)
+    ] = None
 
     @property
     def source(self) -> str:

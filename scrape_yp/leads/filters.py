@@ -39,6 +39,9 @@ class Filter:
         Flag("Only the first N. A crawl stops once it has them.", int, within=(1, 10**9)),
     ] = None
     has_email: Annotated[bool, Flag("Only businesses with an e-mail address.")] = False
+    mailable: Annotated[
+        bool, Flag("Only those with an e-mail address that is not known to be at a dead domain.")
+    ] = False
     has_phone: Annotated[bool, Flag("Only those with a phone.")] = False
     has_contact: Annotated[bool, Flag("Only those with a phone or an e-mail address.")] = False
     has_street: Annotated[bool, Flag("Only those with a street address.")] = False
@@ -181,7 +184,7 @@ class Filter:
         return replace(
             self, has_email=False, has_contact=False, search=None, changed_since=None,
             unique_by=None, merge=False, limit=None, seen_since=None, new=False, changed=False,
-            job=None, ages=(), sort=None, final_sort=None, undelivered=False,
+            job=None, ages=(), sort=None, final_sort=None, undelivered=False, mailable=False,
         )  # fmt: skip
 
     def over(self, earlier: "Filter") -> "Filter":

@@ -1,11 +1,12 @@
 """A row of a list: a stored business, or several listings of one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from scrape_yp.leads import mailing
 from scrape_yp.leads.changes import Change, is_blank
 from scrape_yp.leads.columns import Column, Kind, Merged, declared, in_order
 from scrape_yp.leads.company import (
@@ -37,6 +38,8 @@ class Lead(Struct, frozen=True):
     merged_ypids: Texts = ()
     miles: float | None = None
     value_sources: Annotated[Texts, Column(width=36, after="sources")] = ()
+    email_status: Annotated[Text, Column(width=14, after="value_sources")] = None
+    dead_emails: Annotated[Texts, Column(width=36, after="email_note")] = ()  # among `emails`
 
     @property
     def sources(self) -> Annotated[Texts, Column(width=22, after="miles")]:
@@ -46,6 +49,19 @@ class Lead(Struct, frozen=True):
     @property
     def email(self) -> Annotated[Text, Column(width=36, after="phone")]:
         return self.company.email
+
+    @property
+    def email_type(self) -> Annotated[Text, Column(after="email_status")]:
+        return self.email and mailing.type_of(self.email, self.company)
+
+    @property
+    def email_note(self) -> Annotated[Text, Column(width=36, after="email_type")]:
+        return self.email and mailing.typo_note(self.email, self.company)
+
+    @property
+    def contact_name(self) -> Annotated[Text, Column(width=22, after="dead_emails")]:
+        names = self.company.contact_first_name, self.company.contact_last_name
+        return " ".join(filter(None, names)) or None
 
     @property
     def county(self) -> Annotated[Text, Column(width=18, after="phone_extension")]:
@@ -90,6 +106,19 @@ def _value_sources(one: Company, listings: Sequence[Company]) -> Iterator[str]:
                 for it in having
             )
             yield f"{name}: {' and '.join(unique(sources))}"
+
+
+def as_checked(lead: Lead, statuses: Mapping[str, str]) -> Lead:
+    """With what DNS has said of its e-mail domains. `email_source` is left to the caller."""
+    emails = mailing.living_first(lead.company.emails, statuses)
+    found = [statuses.get(mailing.domain_of(email)) for email in emails]
+    if not any(found):
+        return lead
+    dead = (
+        email for email, it in zip(emails, found, strict=True) if it == mailing.EmailStatus.DEAD
+    )
+    company = replace(lead.company, emails=emails)
+    return replace(lead, company=company, email_status=found[0], dead_emails=tuple(dead))
 
 
 def miles_from(centre: Point | None, company: Company) -> float | None:

@@ -89,6 +89,7 @@ def _without_the_hosts(found: Finding, agreeing: Sequence[PageText]) -> Finding:
         addresses=tuple(each for each in found.addresses if each.source not in urls),
         phones=tuple(p for p in found.phones if not theirs or any(p in o.phones for o in ours)),
         contact_form=None if found.contact_form in urls else found.contact_form,
+        person=None if theirs else found.person,
     )
 
 
@@ -135,6 +136,7 @@ def _added(earlier: Finding | None, found: Finding) -> Finding:
         social_links=unique((*found.social_links, *earlier.social_links)),
         contact_form=found.contact_form or earlier.contact_form,
         builder=found.builder or earlier.builder,
+        person=found.person or earlier.person,
     )
 
 

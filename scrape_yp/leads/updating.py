@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, astuple, replace
 
+from scrape_yp.leads.chains import is_chain
 from scrape_yp.leads.columns import Merged, Page
 from scrape_yp.leads.company import (
     COMPANY_COLUMNS,
     Address,
     Company,
     Finding,
+    Person,
     fields_where,
     unique,
     with_companions,
@@ -20,6 +22,7 @@ from scrape_yp.words import slug
 ADDRESS = fields_where(lambda column: column.merged is Merged.ADDRESS)
 _FROM_VISITS = {name: each.from_visit for name, each in COMPANY_COLUMNS.items() if each.from_visit}
 UNVISITED = dict.fromkeys(_FROM_VISITS)
+NOBODY = dict.fromkeys(with_companions("contact_last_name"))
 _PHONE, _WEBSITE = with_companions("phone"), with_companions("website")
 _PARTLY_ON_CARDS = fields_where(lambda column: Page.PART_OF_CARD in column.on)
 
@@ -66,7 +69,15 @@ def with_finding(company: Company, found: Finding) -> Company:
         extra_phones=unique((*company.extra_phones, *phones)),
         social_links=unique((*company.social_links, *found.social_links)),
         **{name: getattr(found, field) for name, field in _FROM_VISITS.items()},
+        **_contact(company, found.person),
     )
+
+
+def _contact(company: Company, person: Person | None) -> dict[str, str | None]:
+    """A brand's founder does not lead its branch."""
+    if person is None or company.brand or is_chain(company.name, company.state, company.domain, ()):
+        return NOBODY
+    return {f"contact_{name}": value for name, value in asdict(person).items()}
 
 
 def without_finding(company: Company, found: Finding, page: Company) -> Company:
@@ -85,6 +96,7 @@ def without_finding(company: Company, found: Finding, page: Company) -> Company:
         extra_phones=rest("extra_phones"),
         social_links=rest("social_links"),
         **UNVISITED,
+        **NOBODY,
     )
 
 

@@ -27,6 +27,7 @@ from scrape_yp.app import (
     queueing,
     run,
 )
+from scrape_yp.app.working import Watch
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.leads.company import OVERTURE
@@ -302,7 +303,7 @@ class Project:
         spell = speller_for("scrape-yp", {**given, "config": self._config})
         return Workspace(choices, spell, _log.info, _log.warning)
 
-    def _run(self, crawl_with: Callable[[run.Watch], run.CrawlResult]) -> CrawlResult:
+    def _run(self, crawl_with: Callable[[Watch], run.CrawlResult]) -> CrawlResult:
         """On a thread, which no signal interrupts, so the caller's handlers stay as they are."""
         stop, outcome = Stop(), Future[run.CrawlResult]()
 

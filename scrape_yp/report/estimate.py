@@ -111,7 +111,7 @@ def _forecast(host: Host, plan: Plan, searches: int) -> Iterator[str]:
         yield f"Reading each business's own page costs a request for each new business: {times}."
     elif FollowUp.EMAILS in plan.lookups:
         yield "E-mail addresses cost a request for each business whose website shows none."
-    elif plan.lookups:
+    elif FollowUp.WEBSITES in plan.lookups:
         yield "Websites are visited beside the directory's crawl, and do not slow it down."
     usual = min(USUAL_PAGES, plan.page_limit)
     at_rate = f"At {host.rate:g} requests a minute, {counted(searches, 'search', 'searches')}"

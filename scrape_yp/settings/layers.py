@@ -86,6 +86,19 @@ def describe(name: str) -> str:
     return str((kind.extra_json_schema or {})["description"])
 
 
+def dns_server_of(text: str) -> tuple[str, int]:
+    """Its IP address and its port."""
+    try:
+        is_bare = text.count(":") > 1 and "[" not in text  # IPv6
+        url = urlsplit(f"//[{text}]" if is_bare else f"//{text}")
+        return str(ipaddress.ip_address(url.hostname or "")), url.port or 53
+    except ValueError:
+        raise InputError(
+            f"dns_servers cannot hold {text!r}. Give numeric addresses, each with any port, such "
+            "as 192.0.2.1 or 192.0.2.1:5353."
+        ) from None
+
+
 def _preset(name: object) -> dict[str, Any]:
     if name is None:
         return {}
@@ -191,6 +204,8 @@ def _check(settings: Settings) -> None:
                 f"allowed_networks cannot hold {network!r}. Give ranges of numeric addresses, such "
                 "as 10.0.0.0/8."
             ) from None
+    for server in settings.dns_servers:
+        dns_server_of(server)
     # A password with a bare @, / or ? would be taken for part of the host, and shown in errors.
     well_formed = re.fullmatch(r"\w+://([^@/?\s]*@)?[^@\s]*", settings.db)
     if re.search("://|password=", settings.db) and not (settings.on_server and well_formed):

@@ -73,6 +73,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     allowed_networks: Annotated[
         tuple[str, ...], _doc("Private ranges where websites may be, as 10.0.0.0/8.")
     ] = ()
+    dns_servers: Annotated[
+        tuple[str, ...], _doc("For --check-emails, in place of the system's: IP or IP:PORT.")
+    ] = ()
 
     transport: Annotated[Literal["curl_cffi", "requests"], _doc("HTTP library.")] = "curl_cffi"
     impersonate: Annotated[str, _doc("The one browser profile that curl_cffi uses.")] = "chrome"

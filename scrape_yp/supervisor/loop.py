@@ -50,6 +50,13 @@ class EarlyStop:
     reason: str
     exit_code: int
 
+    @classmethod
+    def by_signal(cls, number: int) -> "EarlyStop":
+        return cls(f"Stopped by {signal.Signals(number).name}.", 128 + number)
+
+
+FROM_DASHBOARD = EarlyStop("Stopped from the dashboard.", 128 + signal.SIGINT)
+
 
 def supervise(
     settings: Settings,
@@ -165,8 +172,8 @@ class _Supervisor:
 
     def _take_signals(self) -> None:
         if self._signals.received and not self._stop:
-            first = self._signals.received[0]
-            self._stop_early(f"Stopped by {signal.Signals(first).name}.", 128 + first)
+            stop = EarlyStop.by_signal(self._signals.received[0])
+            self._stop_early(stop.reason, stop.exit_code)
             self._notice("Finishing the pages in flight. Press Ctrl-C again to quit at once.")
 
     def _hear_children(self) -> None:
@@ -243,7 +250,7 @@ class _Supervisor:
         if not (self._stop or self._closing) and runs.is_asked_to_stop(
             self._database, self._run_id
         ):
-            self._stop = EarlyStop("Stopped from the dashboard.", 128 + signal.SIGINT)
+            self._stop = FROM_DASHBOARD
 
     def _scale(self) -> None:
         workers, size = self._roster.at_work, self._scaler.size

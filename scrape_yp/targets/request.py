@@ -88,6 +88,12 @@ class Request:
             "directory."
         ),
     ] = False
+    contacts: Annotated[
+        bool, _more("Also the name of each business's owner, where its website gives it.")
+    ] = False
+    check_emails: Annotated[
+        bool, _more("Look up in DNS whether the domain of each e-mail address can take mail.")
+    ] = False
     refresh: Annotated[bool, _more("Crawl finished searches again.")] = False
     older_than: Annotated[
         str | None,
@@ -105,8 +111,10 @@ class Request:
     def lookups(self) -> tuple[FollowUp, ...]:
         asked = {
             FollowUp.DETAILS: self.details,
-            FollowUp.WEBSITES: self.websites or self.emails,
+            FollowUp.WEBSITES: self.websites or self.emails or self.contacts,
             FollowUp.EMAILS: self.emails,
+            FollowUp.CONTACTS: self.contacts,
+            FollowUp.CHECK_EMAILS: self.check_emails,
         }
         return tuple(lookup for lookup, is_asked in asked.items() if is_asked)
 
