@@ -43,6 +43,7 @@ QUICK = {
     "breaker_reset_timeout": 0.05,
     "cooldown_default": 0.2,
     "give_up_after": 60,
+    "dns_servers": "127.0.0.1:9",
 }
 
 

@@ -43,7 +43,7 @@ _OWNERS = _SELECT.where(
 _OWNERS_ON_DOMAIN = Statement(_OWNERS.where(CompanyRow.domain == Parameter("domain")))
 _OWNERS_WITHOUT_DOMAIN = Statement(_OWNERS.where(CompanyRow.domain.is_null()))
 _ON_DOMAIN = Statement(_SELECT.where(CompanyRow.domain == Parameter("domain")))
-_BESIDE_A_COMPANY = ("email", "finding", "other_contacts", "shown")  # what else `_to_row` gives
+_BESIDE_A_COMPANY = ("email", "finding", "other_contacts", "shown")  # what else `to_row` gives
 _INSERT = Statement(
     CompanyRow.insert(
         **parameters(*COMPANY_FIELDS, *_BESIDE_A_COMPANY, "detailed_at"),
@@ -113,7 +113,7 @@ def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
     current = with_findings(database, current)
 
     times = {"now": now, "detailed_at": None if is_card else now}
-    new = [_to_row(entry) | times for y, entry in current.items() if y not in stored]
+    new = [to_row(entry) | times for y, entry in current.items() if y not in stored]
     database.change_many(_INSERT, new)
     if stored:
         watched = changes.ON_CARDS if is_card else changes.ON_PAGES
@@ -164,7 +164,7 @@ def with_findings(database: Database, by_ypid: dict[str, Entry]) -> dict[str, En
 def update(database: Database, changed: Iterable[Entry]) -> None:
     """Inside a write."""
     rows = (
-        _to_row(entry)
+        to_row(entry)
         | {
             "changes": _json(entry.changes),
             "changed_at": entry.changes[-1].at if entry.changes else None,
@@ -251,7 +251,7 @@ def _entry(row: Sequence[Any]) -> Entry:
     )
 
 
-def _to_row(entry: Entry) -> dict[str, object]:
+def to_row(entry: Entry) -> dict[str, object]:
     row = msgspec.structs.asdict(entry.company)
     for name in LIST_FIELDS:
         row[name] = msgspec.json.encode(row[name]).decode() if row[name] else None

@@ -10,6 +10,7 @@ from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters, upsert
 from scrape_yp.db.models import CompanyRow, Sighting, Target, Website
+from scrape_yp.db.queue.job_targets import WAITED_FOR
 from scrape_yp.db.records import Claim
 from scrape_yp.leads.company import Finding, WebsiteStatus
 
@@ -30,6 +31,11 @@ _COUNTS = Website.select(Website.status, fn.COUNT(SQL("*")), fn.COUNT(Website.em
 )
 _OF_ALL = Statement(_COUNTS)
 _OF_SOME = Statement(_COUNTS.where(Website.url.in_(WEBSITES_OF_SEARCHES)))
+_OF_JOB = Statement(
+    Website.select(fn.COUNT(SQL("*")), fn.COUNT(Website.email)).where(
+        Website.url.in_(Target.select(Target.path).where(WAITED_FOR))
+    )
+)
 # A finished target has no other use for `not_before`.
 _REST = Statement(Target.update(**parameters("not_before")).where(Target.id == Parameter("id")))
 _LATEST_REST = Statement(
@@ -81,3 +87,9 @@ def totals(database: Database | None, ids: Sequence[int] | None = None) -> Total
     counts = {status: count for status, count, _ in rows}
     statuses = {status.value: counts.get(status, 0) for status in WebsiteStatus}
     return Totals(statuses, sum(with_email for *_, with_email in rows))
+
+
+def count_of_job(database: Database, job_id: int) -> tuple[int, int]:
+    """How many of its websites have been visited, and how many of those show an e-mail address."""
+    ((visited, with_email),) = database.rows(_OF_JOB, job=job_id)
+    return visited, with_email

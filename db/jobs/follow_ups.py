@@ -150,17 +150,17 @@ def read_again(
 
 def queue_own_list(
     database: Database, job_id: int, urls: Sequence[str], reading: ReadingRecord, *, people: bool
-) -> int:
-    """The websites of a user's own list. Returns how many are newly due."""
-    queued, before = Queued(), reading.began - (reading.older_than or 0)
+) -> None:
+    """The websites of a user's own list, but for those that were read lately."""
+    before = reading.began - (reading.older_than or 0)
     for batch in map(list, batches(urls)):
         with database.write():
-            queued += _queue(database, job_id, [Pending("", None, url) for url in batch])
+            _queue(database, job_id, [Pending("", None, url) for url in batch])
             database.change(_MARK_OWN, job=job_id, urls=batch)
             old = database.column(_VISITED_BEFORE, urls=batch, before=before)
-            queued += Queued(0, database.change(_VISIT_AGAIN, urls=old, began=reading.began))
-            queued += _seek_people(database, batch) if people else Queued()
-    return queued.websites
+            database.change(_VISIT_AGAIN, urls=old, began=reading.began)
+            if people:
+                _seek_people(database, batch)
 
 
 def is_in_an_own_list(database: Database, target_id: int) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from peewee import SQL, fn
 
-from scrape_yp.db.businesses import shared_domains
+from scrape_yp.db.businesses import companies, shared_domains
 from scrape_yp.db.engine.connection import Database, batches
 from scrape_yp.db.engine.dialect import among, one_of
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
@@ -19,6 +19,7 @@ from scrape_yp.db.lists.filtering import CHECKED_COLUMNS, CheckedRow, widespread
 from scrape_yp.db.lists.listings import Listings
 from scrape_yp.db.models import CompanyRow, JobRow, OptOut
 from scrape_yp.leads import chains, contact_keys
+from scrape_yp.leads.changes import Entry
 
 _AT_ONCE = 2000  # businesses
 _SORTED_AT_ONCE = 500_000  # keys. An index takes them faster in order
@@ -98,6 +99,15 @@ def among_listings(listings: Listings) -> set[int]:
     return merges.with_twins(listings, lambda some: {id_ for id_, _ in _matches(some)})
 
 
+def among_unlisted(database: Database, entries: Iterable[Entry]) -> set[int]:
+    """The positions of those that have opted out, among businesses that are not stored."""
+    if not database.rows(_ANY):
+        return set()
+    rows = (companies.to_row(entry) | {"id": n, "gone_at": None} for n, entry in enumerate(entries))
+    checked = (CheckedRow._make(map(row.get, CheckedRow._fields)) for row in rows)
+    return {number for number, _ in _matching(database, checked)}
+
+
 def have_all(database: Database, ypids: Sequence[str]) -> bool:
     """Whether a request that is made only for these businesses would be wasted."""
     if not database.rows(_ANY):
@@ -117,9 +127,12 @@ def reach(database: Database) -> dict[str, set[int]]:
 
 
 def _matches(listings: Listings) -> Iterator[tuple[int, set[str]]]:
-    """The id of each listing that has shown a contact that has opted out, with those contacts."""
     rows = map(CheckedRow._make, listings.stream(CompanyRow.select(*CHECKED_COLUMNS)))
-    database = listings.database
+    return _matching(listings.database, rows)
+
+
+def _matching(database: Database, rows: Iterator[CheckedRow]) -> Iterator[tuple[int, set[str]]]:
+    """The id of each listing that has shown a contact that has opted out, with those contacts."""
     while some := list(itertools.islice(rows, _AT_ONCE)):
         keys = {row.id: list(row.keys) for row in some}
         stored = _stored(database, itertools.chain(*keys.values()))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from scrape_yp.app import enrich
 from scrape_yp.app import jobs as stored_jobs
 from scrape_yp.app.background import Order
 from scrape_yp.app.notifier import Notifier
@@ -170,6 +171,9 @@ def to_rerun(
 def restart(workspace: Workspace, again: Restart, watch: Watch) -> CrawlResult:
     job, recipe = again.job, again.recipe
     workspace = replace(workspace, choices=recipe.choices)
+    if job and Definition.of(job).own_file:
+        asked = structs.replace(recipe, outputs=()) if again.deliver else recipe
+        return enrich.restart(workspace, job, asked, again.older_than, watch)
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
         run = Run(workspace, recipe, notifier, watch, again.deliver)
         with workspace.open() as database:

@@ -91,7 +91,7 @@ class _Delivery:
         filters = replace(filters, limit=min(filter(None, (limit, most)), default=None))
         left_out = export.left_out_file(self._file.left_out, [self._destination])
         export.take_lists(workspace, filters, left_out)
-        export.refuse_delivered(database, left_out)
+        export.refuse_delivered(database, [each.path for each in left_out])
 
         done, is_that_file = Delivered(), self._is_of_the_unfinished()
         if self._unfinished and self._finish(self._unfinished, done) and is_that_file:

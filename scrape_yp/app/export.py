@@ -1,6 +1,6 @@
 """Getting the businesses out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -80,7 +80,7 @@ def export(
         destination = file.for_job(job).destination()
         left_out = left_out_file(file.left_out, [destination])
         take_lists(workspace, filters, [destination, *left_out])
-        refuse_delivered(database, [destination, *left_out])
+        refuse_delivered(database, [each.path for each in (destination, *left_out)])
         filters = destination.layout.narrowed(filters)
         chosen = Chosen(ids, filters, choose(database, ids, filters))
         exported = write(workspace, database, destination, chosen)
@@ -192,8 +192,8 @@ def left_out_file(name: str | None, others: Sequence[Destination]) -> list[Desti
     return [file]
 
 
-def refuse_delivered(database: Database, outputs: Sequence[Destination]) -> None:
-    for path in (each.path for each in outputs if each.path):
+def refuse_delivered(database: Database, paths: Iterable[Path | None]) -> None:
+    for path in filter(None, paths):
         if path.resolve().exists() and deliveries.is_one(database, path.resolve()):
             raise InputError(
                 f"{path} is a delivery, and may have been sent, so it is not replaced. Give "

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from scrape_yp.app.workspace import Workspace
+from scrape_yp.db.businesses import websites
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import deliveries, jobs, readings, runs
 from scrape_yp.db.jobs.jobs import JobRecord
@@ -66,6 +67,11 @@ def searches_of(database: Database, job: JobRecord | None) -> Ids:
 
 def filters_of(database: Database, job: JobRecord) -> Filter:
     """As of now, and with its --exclude files as they are now."""
+    if Definition.of(job).own_file:
+        raise InputError(
+            f'"{job.name}" adds to a file of your own, and has no list besides that. To write the '
+            f"file again, resume the job."
+        )
     return with_lists_read(Definition.of(job).filters.as_of(database.now()))
 
 
@@ -113,6 +119,11 @@ def statuses(workspace: Workspace) -> Iterator[JobStatus]:
             ]
             state, last_read = _state(database, job), _last_read(database, job)
             status = JobStatus(job.name, state, last_read, deliveries=made)
+            if Definition.of(job).own_file:
+                visited, with_email = websites.count_of_job(database, job.id)
+                none = dict.fromkeys(("new", "changed", "gone", "undelivered"), 0)
+                yield replace(status, leads=visited, with_email=with_email, **none)
+                continue
             try:
                 filters = as_seen_by(database, job, filters_of(database, job))
             except InputError as error:

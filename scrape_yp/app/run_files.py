@@ -61,7 +61,7 @@ class RunFiles:
 
     def check(self, database: Database, job: JobRecord | None) -> None:
         """What only the database can tell. Before anything is queued."""
-        export.refuse_delivered(database, [*self.outputs, *self._left_out])
+        export.refuse_delivered(database, [each.path for each in (*self.outputs, *self._left_out)])
         if job and self.delivery:
             deliver.check(self._workspace, database, job, self.delivery)
 

@@ -69,13 +69,10 @@ def _crawl(practice: Workspace, request: Request) -> int:
         is_demo=True,
     )
     terminal.say(result.lines)
-    first = itertools.islice(
-        export.leads(
-            replace(practice, warn=ignore), Selection(), Filter(has_email=True, merge=True)
-        ),
-        3,
-    )
-    lines = [f"  {lead['name']:34}{lead['email']}" for lead in first]
-    terminal.say(["", "The first few with an e-mail address:", *lines] if lines else [])
+    mailable = Filter(mailable=True, merge=True)
+    leads = export.leads(replace(practice, warn=ignore), Selection(), mailable)
+    first = itertools.islice((lead for lead in leads if lead["contact_name"]), 3)
+    lines = [f"  {lead['name']:34}{lead['contact_name']:20}{lead['email']}" for lead in first]
+    terminal.say(["", "A few with an owner's name and an e-mail address:", *lines] if lines else [])
     terminal.say(["", f"The data is made up. For real data, start with: {program_name()} check"])
     return result.exit_code

@@ -22,9 +22,9 @@ from scrape_yp.system import cycle_collector, native
 from scrape_yp.words import redacted
 
 COMMANDS = (
-    "crawl", "resume", "rerun", "jobs", "export", "deliver", "opt-out", "progress", "add", "remove",
-    "categories", "reset-failed", "journal", "parse", "check", "dashboard", "backup", "restore",
-    "copy", "demo", "drill",
+    "crawl", "resume", "rerun", "jobs", "export", "deliver", "opt-out", "enrich", "progress", "add",
+    "remove", "categories", "reset-failed", "journal", "parse", "check", "dashboard", "backup",
+    "restore", "copy", "demo", "drill",
 )  # fmt: skip
 _OWN_OPTIONS = ("-h", "--help", "--version")
 

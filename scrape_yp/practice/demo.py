@@ -9,6 +9,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.loopback_hosts import Ports
+from scrape_yp.practice.name_server import NameServer
 from scrape_yp.practice.overture import Places, PracticeStore
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import NETWORKS, Websites
@@ -28,7 +29,7 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
     """Yield the settings and the searches to crawl."""
     folder = user.folder / "demo"
     _clear(folder)
-    with _site(folder, _HOSTS) as (site, store):
+    with _site(folder, _HOSTS) as (site, addresses):
         site.break_(faults.status(503), r"austin-tx/plumbers\?page=2", times=1)
         site.break_(faults.cut_short, r"austin-tx/bar-grills\?page=3", times=1)
         site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=2", times=1)
@@ -37,8 +38,8 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
         slowly = {"rate": 120, "retry_base_delay": 5} if to_watch else {}
         places = list(map(str, site.directory.places))
         unlisted = f"{site.url}/austin-tx/welders"
-        request = Request(site.directory.categories, places, urls=[unlisted], emails=True)
-        yield _choices(user, folder, site, store, slowly), request
+        request = Request(site.directory.categories, places, urls=[unlisted], emails=True, contacts=True, check_emails=True)
+        yield _choices(user, folder, addresses | slowly), request
 
 
 @contextmanager
@@ -46,13 +47,16 @@ def staged_again(user: Settings) -> Iterator[Choices]:
     """For resuming a demo, whose site ended with it. `user` names the demo's own folder."""
     with explained(user.folder):
         ports = list(map(int, (user.folder / _PORTS).read_text().split()))
-    with _site(user.folder, ports) as (site, store):
-        yield _choices(user, user.folder, site, store, {"db": user.db})
+    with _site(user.folder, ports) as (site, addresses):
+        yield _choices(user, user.folder, addresses | {"db": user.db})
 
 
 @contextmanager
-def _site(folder: Path, hosts: int | list[int]) -> Iterator[tuple[PracticeSite, PracticeStore]]:
-    """The websites' ports are noted, since they are in the URLs that the crawl stores."""
+def _site(folder: Path, hosts: int | list[int]) -> Iterator[tuple[PracticeSite, dict[str, object]]]:
+    """With the settings that name its servers.
+
+    The websites' ports are noted, since they are in the URLs that the crawl stores.
+    """
     with Ports() as server:
         try:
             websites = Websites(server, hosts)
@@ -65,17 +69,14 @@ def _site(folder: Path, hosts: int | list[int]) -> Iterator[tuple[PracticeSite, 
         towns = ["Austin, TX", "Round Rock, TX"]
         directory = Directory(["plumbers", "Bar & Grills"], towns, 70, websites)
         directory.truth()  # so that the websites of businesses that were listed earlier exist
-        with PracticeSite(directory) as site, PracticeStore() as store:
+        with PracticeSite(directory) as site, PracticeStore() as store, NameServer() as dns:
             store.publish(Places(directory).table(directory.searches()))
-            yield site, store
+            addresses = {"base_url": site.url, "overture_url": store.catalogue}
+            yield site, {**addresses, "dns_servers": (dns.address,)}
 
 
 def _choices(
-    user: Settings,
-    folder: Path,
-    site: PracticeSite,
-    store: PracticeStore,
-    others: Mapping[str, object],
+user: Settings, folder: Path, others: Mapping[str, object]
 ) -> Choices:
     """The user's other settings are left out: they could name a real database, site or proxy."""
     given = {
@@ -83,8 +84,6 @@ def _choices(
         "transport": user.transport,
         "data_dir": str(folder),
         "budget_dir": str(folder / "budget"),
-        "base_url": site.url,
-        "overture_url": store.catalogue,
         "rate": 2400,
         "website_rate": 600,
         "allowed_networks": NETWORKS,

@@ -20,6 +20,7 @@ from scrape_yp.app import (
     copies,
     crawl,
     deliver,
+    enrich,
     export,
     jobs,
     opt_outs,
@@ -153,11 +154,35 @@ class Project:
     ) -> CrawlResult:
         """Read a job again, or carry on a reading that is unfinished."""
         workspace, files = self._with(settings), _output(output, {}).files
-        age = None if older_than is None else keywords.text("older_than", older_than)
+        age = keywords.text_if_any("older_than", older_than)
         again = crawl.to_rerun(
             workspace, keywords.text("job", job), age, files, keywords.file("deliver", deliver)
         )
         return self._run(partial(crawl.restart, workspace, again))
+
+    def enrich(
+        self,
+        file: File,
+        output: File,
+        *,
+        website_column: str | None = None,
+        encoding: str | None = None,
+        contacts: bool = False,
+        check_emails: bool = False,
+        older_than: str | None = None,
+        **settings: Any,
+    ) -> CrawlResult:
+        """Write every row of a list of your own, with what its website shows."""
+        asked = enrich.Enrichment(
+            keywords.anchored(keywords.text("file", file)),
+            keywords.anchored(keywords.text("output", output)),
+            keywords.text_if_any("website_column", website_column),
+            keywords.text_if_any("encoding", encoding),
+            keywords.switch("contacts", contacts),
+            keywords.switch("check_emails", check_emails),
+            keywords.text_if_any("older_than", older_than),
+        )
+        return self._run(partial(enrich.enrich, self._with(settings), asked))
 
     def deliver(
         self,
@@ -351,7 +376,7 @@ def _output(files: Files, options: dict[str, Any]) -> crawl.Output:
 
 
 def _name(job: object) -> str | None:
-    return None if job is None else keywords.text("job", job)
+    return keywords.text_if_any("job", job)
 
 
 def _info(lines: Iterable[str]) -> None:

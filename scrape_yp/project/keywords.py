@@ -105,6 +105,10 @@ def text(name: str, value: object) -> str:
     return value
 
 
+def text_if_any(name: str, value: object) -> str | None:
+    return None if value is None else text(name, value)
+
+
 def texts(name: str, value: object) -> list[str]:
     """One value stands for a list of one. A table is no list: it would give its headings."""
     is_a_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)

@@ -20,6 +20,14 @@ from scrape_yp.words import tidy
 _LONGEST_NAME = 100
 
 
+class OwnFile(Struct, frozen=True):
+    """A user's own list, and how to read it."""
+
+    path: str
+    website_column: str | None
+    encoding: str | None
+
+
 class Definition(Struct, frozen=True, kw_only=True):
     """Stored as JSON. An age in the filters, such as 7d, is counted back afresh at each use."""
 
@@ -30,6 +38,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     columns: str | None = None
     crm: str | None = None
     is_everything: bool = False  # it is about all that is stored, as a bare `--refresh` is
+    own_file: OwnFile | None = None  # whose websites it visits, in place of any searches
 
     @classmethod
     def of(cls, job: JobRecord) -> Self:
@@ -43,6 +52,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     def key(self, searches: object) -> str:
         """The same for the same command, on any day and whatever its --exclude files then hold."""
         typed = msgspec.to_builtins(msgspec.structs.replace(self, filters=Filter()))
+        del typed["own_file"]  # such a job is known by its file
         given = {name: value for name, value in _typed(self.filters).items() if value}
         text = json.dumps([searches, typed, msgspec.to_builtins(given)], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+from tests.mail.conftest import names, server, web, zone  # noqa: F401
