@@ -147,6 +147,9 @@ class Scope(Struct, frozen=True):
 
     job_id: int
     rank: int
+    # If there are any, only these and the targets that are newer than `newest`.
+    only: tuple[int, ...] = ()
+    newest: int = 0
 
 
 class Cursor(Struct, frozen=True):

@@ -27,7 +27,7 @@ _LABELS = {
     "all_towns": "Small towns too", "files": "A file", "limit": "At most", "min_rating": "Stars",
     "min_years": "Years in business", "min_reviews": "Reviews", "exclude": "Leave out",
     "unique_by": "One row for each", "refresh": "Read again", "emails": "Look thoroughly",
-    "websites": "Look on businesses' own websites",
+    "websites": "Look on businesses' own websites", "website_column": "Heading of the websites",
 }  # fmt: skip
 
 _in_use = ContextVar("interface", default=Interface.TERMINAL)

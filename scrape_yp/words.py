@@ -38,6 +38,11 @@ def plain_words(text: str) -> list[str]:
     return _WORD.findall(_MARKS.sub("", unicodedata.normalize("NFKD", text)).lower())
 
 
+def stem(word: str) -> str:
+    """What a trade's names share, as roofers and roofing do."""
+    return re.sub(r"(?<=...)(ers?|ing|ians?|ists?|istry|ies|ry|y|al|es?|s)$", "", word)
+
+
 def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 

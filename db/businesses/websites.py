@@ -25,6 +25,7 @@ read_finding = msgspec.json.Decoder(Finding).decode
 _FINDINGS = Statement(
     Website.select(Website.url, Website.finding).where(among(Website.url, "urls"))
 )
+_ANY = Statement(Website.select(Website.url).limit(1))
 _SAVE = upsert(Website)
 _COUNTS = Website.select(Website.status, fn.COUNT(SQL("*")), fn.COUNT(Website.email)).group_by(
     Website.status
@@ -78,6 +79,10 @@ def rest_left(database: Database, claim: Claim) -> float:
     now = database.now()
     rests = database.rows(_LATEST_REST, host=claim.host)
     return max([0.0, *(until - max(now, since or now) for until, since in rests)])
+
+
+def has_any(database: Database) -> bool:
+    return bool(database.rows(_ANY))
 
 
 def totals(database: Database | None, ids: Sequence[int] | None = None) -> Totals:

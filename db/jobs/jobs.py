@@ -41,6 +41,11 @@ _SEARCHES = Statement(LINKED.where(JobTarget.is_named).order_by(JobTarget.target
 _SOURCES = Statement(
     Target.select(Target.source).distinct().where(Target.id.in_(LINKED.where(JobTarget.is_named)))
 )
+_TRADES_AND_TOWNS = Statement(
+    Target.select(Target.category, Target.place, Target.edge)
+    .where(Target.id.in_(LINKED.where(JobTarget.is_named)))
+    .order_by(Target.id)
+)
 _UNFINISHED = Statement(Target.select(Target.id).where(WAITED_FOR, Target.status.in_(UNFINISHED)))
 _UNLINK = Statement(JobTarget.delete().where(_OF_JOB, among(JobTarget.target_id, "ids")))
 _UNLINK_SEARCHES = Statement(JobTarget.delete().where(_OF_JOB, JobTarget.is_named))
@@ -108,6 +113,13 @@ def search_ids(database: Database, job_id: int) -> list[int]:
 def sources_of(database: Database, job_id: int) -> list[Source]:
     """Of its searches."""
     return sorted(map(Source, database.column(_SOURCES, job=job_id)))
+
+
+def trades_and_towns(database: Database, job_id: int) -> tuple[list[str], list[str], bool]:
+    """Of its searches, and whether any of those stops at its town's edge."""
+    rows = database.rows(_TRADES_AND_TOWNS, job=job_id)
+    trades, towns = (list(dict.fromkeys(row[n] for row in rows)) for n in (0, 1))
+    return trades, towns, any(row[2] for row in rows)
 
 
 def target_ids(database: Database, job_id: int) -> list[int]:

@@ -1,6 +1,7 @@
 """The record of each crawl: what it was asked to do, and how it ended."""
 
 import json
+from collections.abc import Sequence
 
 from msgspec import Struct
 from peewee import fn
@@ -51,7 +52,7 @@ _BEGIN = Statement(
         Run.id
     )
 )
-_ASK_TO_STOP = Statement(Run.update(is_asked_to_stop=True).where(Run.ended_at.is_null()))
+_ASK_TO_STOP = Statement(Run.update(is_asked_to_stop=True).where(_THIS))
 _IS_ASKED_TO_STOP = Statement(Run.select(Run.is_asked_to_stop).where(_THIS))
 _REACHED = Statement(Run.update(**parameters("reached")).where(_THIS))
 _CHECKUP = Statement(Run.update(**parameters("checkup")).where(_THIS))
@@ -63,6 +64,7 @@ _FORGET = Statement(
 _UNMARK = Statement(BackupMark.delete())
 _LATEST = Run.select(*columns(Run, RunRecord)).order_by(Run.id.desc()).limit(1)
 _LAST, _LAST_OF_JOB = Statement(_LATEST), Statement(_LATEST.where(Run.job_id == Parameter("job")))
+_LAST_OF_PROCESS = Statement(_LATEST.where(Run.process == Parameter("process")))
 _UNENDED = Statement(
     Run.select(*columns(Run, RunRecord)).where(Run.ended_at.is_null()).order_by(Run.id)
 )
@@ -93,10 +95,12 @@ def end(database: Database, run_id: int, exit_code: int, reason: str | None) -> 
         )
 
 
-def ask_to_stop(database: Database) -> None:
-    """Every crawl of this database, on any machine."""
+def ask_to_stop(database: Database, ids: Sequence[int] | None = None) -> None:
+    """These crawls, or else every one of this database, on any machine."""
     with database.write():
-        database.change(_ASK_TO_STOP)
+        for run in unended(database):
+            if ids is None or run.id in ids:
+                database.change(_ASK_TO_STOP, id=run.id)
 
 
 def is_asked_to_stop(database: Database, run_id: int) -> bool:
@@ -121,3 +125,12 @@ def last(database: Database, job_id: int | None = None) -> RunRecord | None:
 
 def unended(database: Database) -> list[RunRecord]:
     return [RunRecord(*row) for row in database.rows(_UNENDED)]
+
+
+def alive(database: Database) -> list[RunRecord]:
+    return [run for run in unended(database) if run.is_alive]
+
+
+def of_this_process(database: Database) -> RunRecord | None:
+    rows = database.rows(_LAST_OF_PROCESS, process=json.dumps(liveness.this_process()))
+    return next((RunRecord(*row) for row in rows), None)

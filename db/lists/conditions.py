@@ -22,7 +22,7 @@ IN_SEARCHES = CompanyRow.ypid.in_(FOUND_BY_SEARCHES)
 HAS_OWN_WEBSITE = fn.COALESCE(CompanyRow.website_kind, "") == WebsiteKind.OWN
 
 _HAS_EMAIL, _HAS_PHONE = CompanyRow.email.is_null(False), CompanyRow.phone.is_null(False)
-_HAS_WEBSITE = CompanyRow.website.is_null(False) & (
+HAS_WEBSITE = CompanyRow.website.is_null(False) & (
     fn.COALESCE(CompanyRow.website_kind, "") != WebsiteKind.DIRECTORY
 )
 UNVISITED = HAS_OWN_WEBSITE & CompanyRow.website_status.is_null()
@@ -85,7 +85,9 @@ def of_cards(filters: Filter) -> Iterator[Condition]:
     if area := filters.located_in:
         yield Condition(Reason.being(f"not {area.name}"), in_area.is_located_in(area))
     if words := filters.search:
-        yield Condition(Reason.having(f'no "{words}"'), text_search.all_of(words))
+        yield Condition(
+            Reason.having(f'no "{words}"'), text_search.all_of(words, dict(filters.synonyms))
+        )
     if filters.also:
         yield from of_cards(filters.also)
     if filters.gone is True:
@@ -129,9 +131,9 @@ def of_cards(filters: Filter) -> Iterator[Condition]:
         is_sure = (row.confidence >= least) | ~IS_OVERTURES
         yield Condition(Reason.having(f"no confidence of {least:g} or more"), is_sure)
     if filters.has_website:
-        yield Condition(Reason.having("no website"), _HAS_WEBSITE)
+        yield Condition(Reason.having("no website"), HAS_WEBSITE)
     if filters.has_website is False:
-        yield Condition(Reason.having("a website"), ~_HAS_WEBSITE, Judge.ALL)
+        yield Condition(Reason.having("a website"), ~HAS_WEBSITE, Judge.ALL)
 
 
 def of_follow_ups(filters: Filter) -> Iterator[Condition]:

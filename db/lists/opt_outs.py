@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from peewee import SQL, fn
 
 from scrape_yp.db.businesses import companies, shared_domains
-from scrape_yp.db.engine.connection import Database, batches
+from scrape_yp.db.engine.connection import Database, Row, batches
 from scrape_yp.db.engine.dialect import among, one_of
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.lists import merges
@@ -90,6 +90,12 @@ def lists(database: Database) -> dict[str, int]:
 
 def contacts_in(database: Database, name: str, most: int) -> list[str]:
     return database.column(_CONTACTS, name=name, most=most)
+
+
+def search(database: Database, part: str, most: int) -> list[Row]:
+    """Each contact that holds this text, with the name of its list."""
+    query = OptOut.select(OptOut.contact, OptOut.list_name).order_by(OptOut.key).limit(most)
+    return database.rows(Statement(query.where(_IS_THE_CONTACT, OptOut.key.contains(part))))
 
 
 def among_listings(listings: Listings) -> set[int]:

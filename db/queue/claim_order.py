@@ -12,7 +12,7 @@ from typing import Any
 from peewee import Case, fn
 
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.engine.dialect import among, locking
+from scrape_yp.db.engine.dialect import among, locking, one_of
 from scrape_yp.db.engine.statement import Parameter, Statement
 from scrape_yp.db.models import JobTarget, Target
 from scrape_yp.db.queue.state_columns import DETAIL_PRIORITY, LAST_PRIORITY, SEARCH_PRIORITY
@@ -75,6 +75,8 @@ class ClaimOrder:
                 Target.priority >= scope.rank + LAST_PRIORITY,
                 fn.EXISTS(links.where(JobTarget.target_id == Target.id)),
             )
+        if scope and scope.only:
+            self.ours = self.ours.where(one_of(Target.id, scope.only) | (Target.id > scope.newest))
         due = self.ours.where(
             Target.status == Status.PLANNED, Target.not_before <= Parameter("now")
         )

@@ -69,6 +69,7 @@ _CALL_OFF = Statement(
         **FINISHED | {"outcome": Case(None, [(_IN_REFRESH, Outcome.CAPPED)], Outcome.REMOVED)}
     ).where(_THESE, _NOT_DONE, _IN_REFRESH | _HAS_FOUND)
 )
+_NEWEST = Statement(Target.select(fn.MAX(Target.id)))
 _REMOVE = Statement(Target.delete().where(_THESE, _NOT_DONE))
 _FORGET = Statement(Target.delete().where(_THESE, Target.outcome == Outcome.EMPTY, ~_HAS_FOUND))
 _RESTART = Statement(
@@ -99,6 +100,10 @@ def search_paths(database: Database) -> Iterator[tuple[int, str]]:
 def never_found(database: Database) -> set[int]:
     """The ids of those that failed without having listed anything."""
     return set(database.column(_NEVER_FOUND))
+
+
+def newest_id(database: Database) -> int:
+    return int(database.value(_NEWEST) or 0)
 
 
 def all_search_ids(database: Database) -> list[int]:

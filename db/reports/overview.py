@@ -15,7 +15,7 @@ from scrape_yp.db.engine.connection import Database, Row
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.lists.conditions import FOUND_BY_SEARCHES
-from scrape_yp.db.models import CompanyRow, Target
+from scrape_yp.db.models import CompanyRow, JobTarget, Target
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Source, Status
 
 Ids = Sequence[int] | None
@@ -160,6 +160,7 @@ def browse(
     words: str | None,
     status: Status | None,
     outcome: str | None,
+    job_id: int | None,
     after: int,
     limit: int,
 ) -> list[TargetRecord]:
@@ -167,10 +168,16 @@ def browse(
     name = Target.category.concat(" in ").concat(Target.place)
     wanted: list[Any] = [name.contains(word) for word in (words or "").replace(",", " ").split()]
     wanted += [Target.status == status] if status else []
+    wanted += [] if job_id is None else [_of_job(job_id)]
     if outcome:
         wanted += [_CONDITIONS[Group.GIVEN_UP] if outcome == FAILED else Target.outcome == outcome]
     query = Target.select(*_RECORD).where(_SEARCH, Target.id > after, *wanted)
     return [TargetRecord(*row) for row in _ask(database, query.order_by(Target.id).limit(limit))]
+
+
+def failed_of_job(database: Database, job_id: int) -> list[int]:
+    query = Target.select(Target.id).where(_CONDITIONS[Group.GIVEN_UP], _of_job(job_id))
+    return [id_ for (id_,) in _ask(database, query.order_by(Target.id))]
 
 
 def size(database: Database, group: Group, ids: Ids = None) -> int:
@@ -184,6 +191,10 @@ def members(
     query = Target.select(*_RECORD).where(_CONDITIONS[group])
     statement = _narrowed(query.order_by(Target.id).limit(limit), ids)
     return (TargetRecord(*row) for row in database.stream(statement, ids=list(ids or ())))
+
+
+def _of_job(job_id: int) -> Any:
+    return Target.id.in_(JobTarget.select(JobTarget.target_id).where(JobTarget.job_id == job_id))
 
 
 def _ask(database: Database, query: Any, ids: Ids = None) -> list[Row]:

@@ -8,6 +8,8 @@ from contextlib import closing, suppress
 import msgspec
 from msgspec import Struct
 
+from scrape_yp.app import jobs
+from scrape_yp.app.enrich import Enrichment
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.jobs import runs
 from scrape_yp.db.jobs.runs import RunRecord
@@ -20,13 +22,24 @@ from scrape_yp.targets.request import Request
 
 _POLL = 0.05
 _MOST_AT_ONCE = 3
+_SLACK = 10.0
+
+_starting = threading.Lock()  # so that a double click starts one crawl
 
 
 class Order(Struct, frozen=True):
-    """A new job; or with no `request`, the last run again, or else `everything` queued."""
+    """What to start: a `request` or an `enrichment`, which make a job, or else the job of this
+    `name`, or the last run, or `everything` that is queued.
+    """
 
     request: Request | None = None
     filters: Filter = Filter()
+    name: str | None = None
+    columns: str | None = None
+    crm: str | None = None
+    enrichment: Enrichment | None = None
+    is_a_rerun: bool = False
+    only: tuple[int, ...] = ()  # of a stored job's targets
     everything: bool = False
 
 
@@ -35,39 +48,53 @@ class Answer(Struct, frozen=True):
 
     told: list[str]
     error: str | None = None
+    job_id: int | None = None
 
 
-def start(workspace: Workspace, order: Order) -> list[str]:
-    """Returns what to tell the user. A new job runs beside any other, on the same budget."""
-    running = running_runs(workspace)
-    if running and order.request is None:
-        return ["A crawl is running already."]
-    if len(running) >= _MOST_AT_ONCE:
-        raise InputError(f"{len(running)} jobs are running already. Wait for one, or stop them.")
-    return _spawn(workspace.choices, order)
+def start(workspace: Workspace, order: Order) -> Answer:
+    """A job runs beside any other, on the same budget."""
+    with _starting:
+        running, is_new = running_runs(workspace), order.request or order.enrichment
+        if running and not is_new:
+            with workspace.open() as database:
+                ours = jobs.find(workspace, database, order.name).id if order.name else None
+            if ours is None or ours in [run.job_id for run in running]:
+                return Answer(["A crawl is running already."], job_id=ours)
+        if len(running) >= _MOST_AT_ONCE:
+            raise InputError(f"{len(running)} jobs are running already. Wait for one, or stop it.")
+        return _spawn(workspace.choices, order)
 
 
-def stop(workspace: Workspace) -> bool:
-    """As Ctrl-C would, and without waiting. Returns whether any crawl was running."""
-    if running := running_runs(workspace):
+def stop(workspace: Workspace, job_id: int | None = None) -> bool:
+    """One job or all, as Ctrl-C would, and without waiting. Returns whether any was running."""
+    if running := running_runs(workspace, job_id):
         with workspace.open() as database:
             for run in running:  # first, since a suspended one may hold the write lock
                 run.wake()
-            runs.ask_to_stop(database)
+            runs.ask_to_stop(database, None if job_id is None else [run.id for run in running])
     return bool(running)
 
 
-def running_runs(workspace: Workspace) -> list[RunRecord]:
-    """Of one on another machine, only its workers' heartbeats can tell."""
+def stop_and_wait(workspace: Workspace, job_id: int) -> None:
+    deadline = time.monotonic() + 2 * workspace.settings.shutdown_grace + _SLACK
+    while stop(workspace, job_id):
+        if time.monotonic() > deadline:
+            raise InputError("The job has not stopped yet. Try again in a minute.")
+        time.sleep(10 * _POLL)
+
+
+def running_runs(workspace: Workspace, job_id: int | None = None) -> list[RunRecord]:
+    """All, or those that work on this job. Of one on another machine, only heartbeats can tell."""
     if not workspace.exists():
         return []
     with workspace.open() as database:
         workers = leases.living(database, workspace.settings.lease_timeout)
-        unended = runs.unended(database)
-    return [run for run in unended if run.is_alive] or (unended[-1:] if workers else [])
+        running = runs.alive(database) or (runs.unended(database)[-1:] if workers else [])
+    return [run for run in running if job_id is None or run.job_id in (job_id, None)]
 
 
-def _spawn(choices: Choices, order: Order) -> list[str]:
+def _spawn(choices: Choices, order: Order) -> Answer:
+    order = msgspec.structs.replace(order, filters=order.filters.as_stored())
     orders = json.dumps(msgspec.to_builtins([choices, order])).encode()
     child = ChildProcess("scrape_yp.cli.detached", "crawl", orders, detached=True)
     threading.Thread(target=child.process.wait, daemon=True).start()  # or it would end as a zombie
@@ -75,7 +102,7 @@ def _spawn(choices: Choices, order: Order) -> list[str]:
         answer = _answer_of(child)
     if answer.error:
         raise InputError(answer.error)
-    return answer.told
+    return answer
 
 
 def _answer_of(child: ChildProcess) -> Answer:
@@ -87,3 +114,10 @@ def _answer_of(child: ChildProcess) -> Answer:
         if has_ended:
             return Answer([], "The crawl could not start. Reinstalling scrape-yp may help.")
         time.sleep(_POLL)
+
+
+def own_job(workspace: Workspace) -> int | None:
+    """In such a process, the job of its run."""
+    with workspace.open() as database:
+        run = runs.of_this_process(database)
+    return run.job_id if run else None

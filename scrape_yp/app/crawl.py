@@ -57,6 +57,7 @@ class Restart:
     is_a_rerun: bool = False
     older_than: float | None = None
     deliver: str | None = None  # a file
+    only: tuple[int, ...] = ()  # the targets to work, if not all of the job's
 
 
 def crawl(
@@ -198,7 +199,7 @@ def restart(workspace: Workspace, again: Restart, watch: Watch) -> CrawlResult:
                 elif not job.is_queued:  # the command that stored it was killed
                     enqueue.queue_reading(database, job.id)
                 job = jobs.get(database, job.id)
-            return run.carry_out(database, job)
+            return run.carry_out(database, job, again.only)
 
 
 def last_recipe(workspace: Workspace) -> Recipe | None:
@@ -211,14 +212,21 @@ def last_recipe(workspace: Workspace) -> Recipe | None:
 
 def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
     """For a user who gives no settings, so the last crawl's hold, such as its rate and proxy."""
-    earlier = last_recipe(workspace)
-    if earlier and order.request is None:
-        last = to_resume(workspace, None, Filter(), Output(), everything=order.everything)
-        return restart(workspace, last, watch)
+    earlier, is_new = last_recipe(workspace), order.request or order.enrichment
+    if order.name and order.is_a_rerun:
+        return restart(workspace, to_rerun(workspace, order.name, None, ()), watch)
+    if (earlier or order.name) and not is_new:
+        last = to_resume(
+            workspace, order.name, order.filters, Output(), everything=order.everything
+        )
+        return restart(workspace, replace(last, only=order.only), watch)
     if earlier:
         workspace = replace(workspace, choices=earlier.choices_under(workspace.choices))
+    if order.enrichment:
+        return enrich.enrich(workspace, order.enrichment, watch)
     return crawl(
-        workspace, order.request or Request(), order.filters, Output(), watch,
+        workspace, order.request or Request(), with_lists_read(order.filters),
+        Output((), order.columns, order.crm), watch, name=order.name,
         only_named=order.request is not None, is_demo=bool(earlier and earlier.is_demo),
     )  # fmt: skip
 

@@ -27,7 +27,7 @@ from scrape_yp.export.audiences import CLIENT
 from scrape_yp.export.cover import Cover
 from scrape_yp.export.destination import Destination
 from scrape_yp.leads.filters import Filter
-from scrape_yp.option_names import file_name, option
+from scrape_yp.option_names import file_name, option, phrase
 from scrape_yp.report import hints
 from scrape_yp.system import atomic_file
 from scrape_yp.targets.definition import Definition
@@ -57,6 +57,14 @@ def deliver(
         with database.delivering():
             delivery = _Delivery(workspace, database, job, file)
             return delivery.next(limit) if again is None else delivery.again(again)
+
+
+def file_of(workspace: Workspace, name: str, number: int) -> OutputFile:
+    """The name and the layout that one of the job's deliveries had."""
+    with workspace.open() as database:
+        job = jobs.find(workspace, database, name)
+        earlier = _numbered(job, deliveries.of_job(database, job.id), number)
+    return OutputFile(str(earlier.path), columns=earlier.columns, crm=earlier.crm)
 
 
 def check(workspace: Workspace, database: Database, job: JobRecord, file: OutputFile) -> None:
@@ -114,10 +122,7 @@ class _Delivery:
         return done
 
     def again(self, number: int) -> Delivered:
-        if not (earlier := next((d for d in self._earlier if d.number == number), None)):
-            count = len(self._earlier)
-            cure = f"Give 1 to {count}." if count else "It has made none."
-            raise InputError(f"{self._name} has no delivery {number}. {cure}")
+        earlier = _numbered(self._job, self._earlier, number)
         done = Delivered()
         if earlier.written_at is None:
             is_that_file = self._is_of_the_unfinished()
@@ -231,10 +236,23 @@ class _Delivery:
         if not stored_jobs.has_unfinished(self._database, job.id):
             return []
         if not Definition.of(job).filters.limit:
-            return [f"The job is not finished, so it may find more: {spell(hints.resume(job))}"]
+            how = phrase(f": {spell(hints.resume(job))}", page=".")
+            return [f"The job is not finished, so it may find more{how}"]
         if limit and count < limit:
-            return [f"To find more and deliver them: {spell(hints.rerun_and_deliver(job))}"]
+            return [
+                phrase(
+                    f"To find more and deliver them: {spell(hints.rerun_and_deliver(job))}",
+                    page="To find more, run the job again.",
+                )
+            ]
         return []
+
+
+def _numbered(job: JobRecord, made: list[DeliveryRecord], number: int) -> DeliveryRecord:
+    if earlier := next((each for each in made if each.number == number), None):
+        return earlier
+    cure = f"Give 1 to {len(made)}." if made else "It has made none."
+    raise InputError(f'"{job.name}" has no delivery {number}. {cure}')
 
 
 def _since_opted_out(chosen: Chosen, what_of_them: str) -> list[str]:

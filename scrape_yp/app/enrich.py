@@ -53,7 +53,10 @@ class Enrichment:
         asked = {FollowUp.CONTACTS: self.contacts, FollowUp.CHECK_EMAILS: self.check_emails}
         path = os.path.abspath(user_path(self.file))
         return Definition(
-            lookups=(FollowUp.WEBSITES, *(lookup for lookup, is_asked in asked.items() if is_asked)),
+            lookups=(
+                FollowUp.WEBSITES,
+                *(lookup for lookup, is_asked in asked.items() if is_asked),
+            ),
             own_file=OwnFile(path, self.website_column, self.encoding),
         )
 
@@ -76,27 +79,49 @@ def restart(
     return _run(workspace, Definition.of(job), user_path(recipe.outputs[0]), age, watch)
 
 
+def name_for_copy(path: Path) -> str:
+    return f"{path.stem} with e-mails{'.xlsx' if path.suffix.lower() == '.xlsx' else '.csv'}"
+
+
+def write_copy(workspace: Workspace, job: JobRecord, folder: Path) -> list[str]:
+    """With what is known now, and no visit. Returns what to tell the user."""
+    definition = Definition.of(job)
+    own = _read(workspace, definition)
+    with workspace.open() as database:
+        findings, out = Findings(database, definition.lookups), folder / name_for_copy(own.path)
+        write_enriched(own, out, findings.headings, findings.cells_in_order(own))
+    return list(findings.summary())
+
+
+def _read(workspace: Workspace, definition: Definition) -> OwnList:
+    if (file := definition.own_file) is None:
+        raise InputError("That job has no file of your own.")
+    return read_own_list(
+        Path(file.path), website_column=file.website_column, encoding=file.encoding,
+        note=workspace.note,
+    )  # fmt: skip
+
+
 def _run(
     workspace: Workspace, definition: Definition, out: Path, age: float | None, watch: Watch
 ) -> CrawlResult:
-    file = definition.own_file
-    assert file is not None
     with Notifier(workspace.settings.notify, workspace.warn) as notifier:
         check_ca_bundle()
-        check_destination(Path(file.path), out)
-        own = read_own_list(
-            Path(file.path), website_column=file.website_column, encoding=file.encoding,
-            note=workspace.note,
-        )  # fmt: skip
+        own = _read(workspace, definition)
+        check_destination(own.path, out)
         with workspace.open(create=True) as database:
             export.refuse_delivered(database, [out])
             job = _queue(workspace, database, definition, own, age)
             scope = Scope(job.id, jobs.put_first(database, job.id))
-            recipe = Recipe(choices=workspace.choices, outputs=(os.path.abspath(out),), is_only=True)
+            recipe = Recipe(
+                choices=workspace.choices, outputs=(os.path.abspath(out),), is_only=True
+            )
             run_id = runs.begin(database, recipe.encode(), job.id)
             assignment = Assignment(run_id, scope, sources=(Source.WEBSITE,))
             try:
-                result = _work(Work(workspace, notifier, database, job, assignment), own, out, watch)
+                result = _work(
+                    Work(workspace, notifier, database, job, assignment), own, out, watch
+                )
             except ScrapeError as error:
                 with suppress(StorageError):
                     runs.end(database, run_id, exit_code_of(error), printable(str(error)))

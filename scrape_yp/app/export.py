@@ -175,7 +175,7 @@ def account(
     lines = list(left_out_lines.lines(database, ids, filters, choice, workspace.spell))
     for file in files:
         table = (
-            (reason.singular, _name_alone(lead) if reason == OPTED_OUT else lead)
+            (reason.singular, name_alone(lead) if reason == OPTED_OUT else lead)
             for reason, lead in lead_queries.left_out(database, choice)
         )
         lines += file.write_left_out(table).lines
@@ -222,7 +222,7 @@ def with_lists_as_they_are_now(workspace: Workspace, filters: Filter) -> Filter:
     return replace(filters, exclude=tuple(lists))
 
 
-def _name_alone(lead: Lead) -> Lead:
+def name_alone(lead: Lead) -> Lead:
     return Lead(Company("", lead.company.name), (), lead.first_seen, lead.last_seen)
 
 

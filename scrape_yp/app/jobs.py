@@ -65,6 +65,11 @@ def searches_of(database: Database, job: JobRecord | None) -> Ids:
     )
 
 
+def trades_and_towns(workspace: Workspace, job: JobRecord) -> tuple[list[str], list[str], bool]:
+    with workspace.open() as database:
+        return jobs.trades_and_towns(database, job.id)
+
+
 def filters_of(database: Database, job: JobRecord) -> Filter:
     """As of now, and with its --exclude files as they are now."""
     if Definition.of(job).own_file:
@@ -72,7 +77,9 @@ def filters_of(database: Database, job: JobRecord) -> Filter:
             f'"{job.name}" adds to a file of your own, and has no list besides that. To write the '
             f"file again, resume the job."
         )
-    return with_lists_read(Definition.of(job).filters.as_of(database.now()))
+    filters = with_lists_read(Definition.of(job).filters.as_of(database.now()))
+    # Once a job delivers, its goal is the size of a delivery, and its list grows past that.
+    return replace(filters, limit=None) if deliveries.of_job(database, job.id) else filters
 
 
 def as_seen_by(

@@ -6,9 +6,9 @@ from scrape_yp.app import export
 from scrape_yp.app.export import Chosen, OutputFile, Row
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.businesses import companies
-from scrape_yp.db.jobs import jobs, runs
+from scrape_yp.db.jobs import jobs
 from scrape_yp.db.lists import lead_queries
-from scrape_yp.db.lists.choice import Choice, choose, without_opted_out
+from scrape_yp.db.lists.choice import Choice, LeftOut, choose, without_opted_out
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.overview import Group, Ids
 from scrape_yp.errors import InputError
@@ -16,9 +16,7 @@ from scrape_yp.export import rows
 from scrape_yp.export.destination import Exported
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report import left_out_lines, summary
-from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sheets import exclusion_file
-from scrape_yp.targets.filter_flags import with_lists_read
 from scrape_yp.targets.selection import Selection
 
 
@@ -27,7 +25,7 @@ class Wanted:
     filters: Filter
     selection: Selection
     search_id: int | None = None  # only what this search found
-    of_last_job: bool = False  # only what the last run's searches found, under its filters
+    job_id: int | None = None  # only that job's list
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +34,8 @@ class FixedList:
     searches: Ids = None
     stored: int = 0  # how many businesses there were in all
     search_name: str | None = None
+    job_name: str | None = None
+    reasons: tuple[str, ...] = ()  # one for each of `choice.left_out`
     account: tuple[str, ...] = ()
     filters: Filter = field(default_factory=Filter)  # its files as they were when it was counted
 
@@ -44,19 +44,21 @@ def make(workspace: Workspace, wanted: Wanted) -> FixedList:
     if not workspace.exists():
         return FixedList(Choice())
     with workspace.open() as database:
-        run = runs.last(database) if wanted.of_last_job else None
-        job, filters = jobs.get(database, run.job_id if run else None), wanted.filters
-        if run and not job:
-            filters = with_lists_read(filters.over(Recipe.decode(run.recipe).filters))
-        ids, filters = export.narrowed(database, job, wanted.selection, filters)
+        if (job := jobs.get(database, wanted.job_id)) is None and wanted.job_id is not None:
+            raise InputError("There is no such job. It may have been deleted.")
+        ids, filters = export.narrowed(database, job, wanted.selection, wanted.filters)
         name = None
         if wanted.search_id is not None:
             ids = [wanted.search_id]
             name = next(map(summary.name, overview.members(database, Group.SEARCHES, ids)), None)
         stored, choice = companies.count(database), choose(database, ids, filters)
         lines = [line for each in filters.exclude for line in each.account]
-        lines += left_out_lines.lines(database, ids, filters, choice, workspace.spell)
-    return FixedList(choice, ids, stored, name, tuple(lines), filters.as_stored())
+        lines += left_out_lines.notes(database, ids, filters, choice)
+        reasons = tuple(left_out_lines.reasons(database, ids, filters, choice, workspace.spell))
+    job_name = job.name if job else None
+    return FixedList(
+        choice, ids, stored, name, job_name, reasons, tuple(lines), filters.as_stored()
+    )
 
 
 def page(workspace: Workspace, fixed: FixedList, start: int, count: int) -> list[Row]:
@@ -67,6 +69,17 @@ def page(workspace: Workspace, fixed: FixedList, start: int, count: int) -> list
         return list(
             map(rows.lead_json, lead_queries.few(database, without_opted_out(database, some)))
         )
+
+
+def page_of_left_out(workspace: Workspace, left_out: LeftOut, start: int, count: int) -> list[Row]:
+    """Of one that has opted out, only the name is given."""
+    with workspace.open() as database:
+        some = Choice(left_out.ids[start : start + count])
+        allowed = set(without_opted_out(database, some).ids)
+        leads = zip(some.ids, lead_queries.few(database, some), strict=True)
+        return [
+            rows.lead_json(it if id_ in allowed else export.name_alone(it)) for id_, it in leads
+        ]
 
 
 def business(workspace: Workspace, ypid: str) -> Row:

@@ -1,6 +1,7 @@
 """Storing the contacts that must never be approached, listing them, and taking them back."""
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.export.rows import dialled
 from scrape_yp.leads.contact_lists import Contacts
 from scrape_yp.leads.mailboxes import is_webmail
-from scrape_yp.option_names import option
+from scrape_yp.option_names import option, phrase
 from scrape_yp.settings import user_path
 from scrape_yp.sheets import exclusion_file
 from scrape_yp.words import counted, listed, printable, tidy
@@ -20,6 +21,7 @@ TYPED = "typed"  # the name of the list of contacts that came from no file
 
 _MANY = 5  # businesses. A contact that removes more is named, since it may be a mistake
 _NAMED = 20  # contacts
+_DIGITS = re.compile(r"[\d() .+-]+")
 _FILE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".json", ".jsonl", ".zip")
 
 
@@ -53,13 +55,33 @@ def add(workspace: Workspace, given: Sequence[str]) -> OptedOut:
         else:
             done.warnings += _typed(text)[1]
             lists.setdefault(TYPED, Contacts()).read(text)
-    if TYPED in lists:
-        done.lines.append(f"Recognised: {listed(list(map(_shown, lists[TYPED])), _NAMED)}.")
     if not workspace.exists():
         done.warnings.append(
             f"Warning: there was no database here, so {workspace.settings.database_name} was made. "
             "If your jobs are in another folder, give this command there too."
         )
+    return _store(workspace, lists, done)
+
+
+def add_upload(workspace: Workspace, path: Path) -> OptedOut:
+    """Its list goes by the file's name alone, since its folder means nothing."""
+    found, (recognised, *faults) = exclusion_file.contacts_in(path.name, path)
+    return _store(workspace, {path.name: found}, OptedOut(lines=[recognised], warnings=faults))
+
+
+def add_pasted(workspace: Workspace, text: str) -> OptedOut:
+    """Any amount of text, which never names a file."""
+    (found := Contacts()).read(text)
+    faults = exclusion_file.faults_in("that text", found)
+    if not found.keys:
+        cure = faults or ["Names alone are not matched."]
+        raise InputError(" ".join(["That has no phone, e-mail address or website.", *cure]))
+    return _store(workspace, {TYPED: found}, OptedOut(warnings=[f"Warning: {f}" for f in faults]))
+
+
+def _store(workspace: Workspace, lists: dict[str, Contacts], done: OptedOut) -> OptedOut:
+    if TYPED in lists:
+        done.lines.append(f"Recognised: {listed(list(map(_shown, lists[TYPED])), _NAMED)}.")
     with workspace.open(create=True) as database:
         for name, found in lists.items():
             opt_outs.add(database, name, found)
@@ -72,7 +94,7 @@ def add(workspace: Workspace, given: Sequence[str]) -> OptedOut:
     wide = sorted((c for c in ours if len(ours[c]) > _MANY), key=lambda c: -len(ours[c]))
     done.warnings += (
         f"Warning: {_shown(contact)} removes {len(ours[contact]):,} businesses. If that is a "
-        f"mistake, use {option('remove', contact)}"
+        f"mistake, {phrase('use ' + option('remove', contact), page='remove it below.')}"
         for contact in wide
     )
     return done
@@ -86,6 +108,17 @@ def lists(workspace: Workspace) -> list[OptOutList]:
             OptOutList(name, count, list(map(_shown, opt_outs.contacts_in(database, name, _NAMED))))
             for name, count in opt_outs.lists(database).items()
         ]
+
+
+def search(workspace: Workspace, words: str, most: int) -> list[tuple[str, str]]:
+    """The contacts that hold this text, each with the name of its list."""
+    if not workspace.exists():
+        return []
+    (whole := Contacts()).read(words)
+    typed = (tidy(words) or "").lower()
+    part = next(iter(whole), re.sub(r"\D", "", typed) if _DIGITS.fullmatch(typed) else typed)
+    with workspace.open() as database:
+        return [(_shown(contact), name) for contact, name in opt_outs.search(database, part, most)]
 
 
 def remove(workspace: Workspace, given: Sequence[str]) -> list[str]:
@@ -113,7 +146,7 @@ def remove(workspace: Workspace, given: Sequence[str]) -> list[str]:
 def _unknown(workspace: Workspace, text: str) -> InputError:
     return InputError(
         f'"{tidy(text)}" is neither a list of opt-outs nor a contact on one, so nothing was '
-        f"removed. To see them, run: {workspace.spell('opt-out --list')}"
+        "removed." + phrase(f" To see them, run: {workspace.spell('opt-out --list')}", page="")
     )
 
 

@@ -81,13 +81,14 @@ def browse(
     words: str | None,
     wanted: Status | None,
     outcome: str | None,
+    job_id: int | None,
     after: int,
     limit: int,
 ) -> SearchPage:
     if not workspace.exists():
         return SearchPage([], None)
     with workspace.open() as database:
-        found = overview.browse(database, words, wanted, outcome, after, limit + 1)
+        found = overview.browse(database, words, wanted, outcome, job_id, after, limit + 1)
         searches, nearest = list(map(progress.target_json, found[:limit])), suggester(database)
         for search, target in zip(searches, found, strict=False):
             if target.outcome == Outcome.EMPTY:

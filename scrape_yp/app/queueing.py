@@ -48,6 +48,7 @@ class Preview:
     towns: list[str]
     stored: int  # how many of its searches have been asked for before
     lines: list[str]
+    description: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +104,7 @@ def preview(
     lines += [*estimate.area_line(plan), *estimate.forecasts(host, plan, map(source_of, searches))]
     towns = list(dict.fromkeys(search.place for search in plan.searches))
     urls = [host.url(each) if each[0] == "/" else each for each in (*searches, *pages, *websites)]
-    return Preview(urls, towns, stored, lines)
+    return Preview(urls, towns, stored, lines, plan.description)
 
 
 def remove(
@@ -168,6 +169,16 @@ def retry(workspace: Workspace, target_ids: Ids) -> int:
             with database.write():
                 job_targets.FOR_THESE.begin(database, run.job_id, ids=list(target_ids))
     return count
+
+
+def retry_in_job(workspace: Workspace, job: JobRecord, target_id: int | None) -> list[int]:
+    """Put one of its failed targets, or all, back in the queue. Returns their ids."""
+    with workspace.open() as database:
+        ids = [
+            each for each in overview.failed_of_job(database, job.id) if target_id in (each, None)
+        ]
+        targets.reset(database, ids)
+    return ids
 
 
 def categories(

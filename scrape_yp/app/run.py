@@ -16,6 +16,7 @@ from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import deliveries, jobs, readings, runs
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import exclusions
+from scrape_yp.db.queue import targets
 from scrape_yp.db.records import FollowUp, Scope, Source
 from scrape_yp.db.reports import census
 from scrape_yp.db.reports.census import Statuses
@@ -71,7 +72,10 @@ class Run:
         if settings.proxies or settings.impersonate != Settings().impersonate:
             open_transport(settings)  # only the library can judge these, and it is slow to import
 
-    def carry_out(self, database: Database, job: JobRecord | None) -> CrawlResult:
+    def carry_out(
+        self, database: Database, job: JobRecord | None, only: tuple[int, ...] = ()
+    ) -> CrawlResult:
+        """With `only`, it works those of the job's targets and what they lead to, and no goal."""
         if not (job or census.take(database).targets.total):
             raise self._workspace.nothing_queued()
         filters = self.files.layout.narrowed(self._recipe.filters)
@@ -83,6 +87,7 @@ class Run:
             rank = job.rank if is_everything else jobs.put_first(database, job.id)
             is_only = self._recipe.is_only or (filters.limit and not is_everything)
             scope = Scope(job.id, rank) if is_only else None
+            scope = Scope(job.id, rank, only, targets.newest_id(database)) if only else scope
         if filters.limit:  # the worker counts toward the goal, and has only the stored contacts
             exclusions.store(database, filters.exclude)
         run_id = runs.begin(database, self._recipe.encode(), job.id if job else None)
@@ -93,7 +98,9 @@ class Run:
             goal = dataclasses.replace(filters, merge=True, undelivered=True)  # as `deliver` counts
         named = filters.source or (jobs.sources_of(database, job.id) if job else ())
         sources = (*map(Source, named), Source.WEBSITE) if named else tuple(Source)
-        assignment = Assignment(run_id, scope, goal.encode() if filters.limit else None, sources)
+        assignment = Assignment(
+            run_id, scope, goal.encode() if filters.limit and not only else None, sources
+        )
         try:
             return self._from_start_to_end(database, job, filters, assignment)
         except ScrapeError as error:
@@ -113,7 +120,9 @@ class Run:
         searches = stored_jobs.searches_of(database, job)
         ids = jobs.target_ids(database, job.id) if job and searches is not None else None
         ours = census.take(database, ids)
-        code = _verdict(ours.targets, stop, is_all_of_it=bool(ids) or not filters.source)
+        is_a_part = bool(assignment.scope and assignment.scope.only)
+        is_all_of_it = (bool(ids) or not filters.source) and not is_a_part
+        code = _verdict(ours.targets, stop, is_all_of_it=is_all_of_it)
         exports = self.files.write_lists(database, searches, filters, code)
         if exports.failure:
             code, reason = exit_code_of(exports.failure), reason or str(exports.failure)
@@ -137,6 +146,7 @@ class Run:
         is_odd |= bool(check and check.is_dns_down)
         with suppress(StorageError):  # if that is why the run stopped, it has been said
             is_done = is_at_goal or not (ours.targets.unfinished or (check and code > 128))
+            is_done |= is_a_part and not stop and exports.rows == filters.limit is not None
             if job and is_done and not exports.failure:
                 readings.end(database, job.id)
             for other in (id_ for id_ in others if not jobs.has_unfinished(database, id_)):

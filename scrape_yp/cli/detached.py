@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import msgspec
 
-from scrape_yp.app import check, crawl
+from scrape_yp.app import background, check, crawl
 from scrape_yp.app.background import Answer, Order
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli.display import Display
@@ -35,7 +35,7 @@ def main() -> int:
 
     @contextmanager
     def watch(count: Callable[[], Snapshot]) -> Iterator[tuple[Display, Stop]]:
-        _answer(told)
+        _answer(told, job_id=background.own_job(workspace))
         if recipe is None:
             check.before_first_crawl(workspace)
         with Signals(wake_for_children=True) as signals:
@@ -55,14 +55,16 @@ def main() -> int:
     except ScrapeError as error:
         _answer(told, redacted(printable(str(error))))
         return exit_code_of(error)
-    _answer([*told, "There was nothing left to do."])
+    _answer([*told, "There was nothing left to do."], job_id=background.own_job(workspace))
     return result.exit_code
 
 
-def _answer(told: list[str], error: str | None = None) -> None:
+def _answer(told: list[str], error: str | None = None, job_id: int | None = None) -> None:
     """Only the first is heard, and nobody need be listening."""
     lines = [printable(line)[:_LONGEST] for line in told[-_MOST_LINES:]]
-    children.say(msgspec.json.encode(Answer(lines, error and error[: _LONGEST * _MOST_LINES])))
+    children.say(
+        msgspec.json.encode(Answer(lines, error and error[: _LONGEST * _MOST_LINES], job_id))
+    )
     for descriptor in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 

@@ -22,12 +22,16 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from scrape_yp.app import progress
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.dashboard import prometheus, request_types
+from scrape_yp.dashboard import prometheus, searches
+from scrape_yp.dashboard import request_types as types
+from scrape_yp.dashboard.do_not_contact import DoNotContact
 from scrape_yp.dashboard.downloads import Downloads
-from scrape_yp.dashboard.guard import Guard
-from scrape_yp.dashboard.jobs import Jobs
+from scrape_yp.dashboard.files import JobFiles
+from scrape_yp.dashboard.guard import SOCKET_PROTOCOL, Guard
+from scrape_yp.dashboard.job_pages import JobPages
 from scrape_yp.dashboard.leads import Leads
-from scrape_yp.dashboard.uploads import MAX_BYTES, Uploads
+from scrape_yp.dashboard.new_jobs import NewJobs
+from scrape_yp.dashboard.uploads import MAX_BYTES, OwnLists, Uploads
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.option_names import Interface, used_through
 from scrape_yp.report.dashboard_status import Document
@@ -39,6 +43,7 @@ _UPDATE_EVERY = 1.0
 _FRESH_FOR = 0.9
 _BUSIEST_SHARE = 0.2  # of one core
 _MAX_BODY = 1_000_000
+_STATIC = Path(__file__).with_name("static")
 
 
 class StatusCache:
@@ -63,12 +68,15 @@ class StatusCache:
         self._stale_at = 0.0
 
 
-def create_app(workspace: Workspace, scratch: Path) -> Starlette:
+def create_app(workspace: Workspace, scratch: Path, key: str) -> Starlette:
     """`scratch` is a private folder, for uploads and downloads."""
     status = StatusCache(partial(progress.status, workspace))
     (files := scratch / "downloads").mkdir()
     uploads, downloads = Uploads(scratch / "uploads"), Downloads(files)
-    jobs, leads = Jobs(workspace, uploads), Leads(workspace, uploads, downloads)
+    own_lists = OwnLists(workspace.settings.folder / "own-lists")
+    pages, new_jobs = JobPages(workspace, own_lists), NewJobs(workspace, uploads, own_lists)
+    leads, job_files = Leads(workspace, uploads, downloads), JobFiles(workspace, downloads)
+    do_not_contact = DoNotContact(workspace, uploads)
 
     def refusal(error: ScrapeError) -> Response:
         code = 400 if isinstance(error, InputError) else 503
@@ -96,6 +104,7 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
                 return refusal(error)
             if request.method == "POST":
                 status.expire()
+                pages.expire()
             if isinstance(answer, bytes):
                 return PlainTextResponse(answer)
             told = {"told": list(map(redacted, answer["told"]))} if "told" in answer else {}
@@ -118,7 +127,8 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
         return Response(prometheus.exposition(status.get()), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     async def live(socket: WebSocket) -> None:
-        await socket.accept()
+        is_a_browser = SOCKET_PROTOCOL in socket.scope["subprotocols"]
+        await socket.accept(SOCKET_PROTOCOL if is_a_browser else None)
         with suppress(WebSocketDisconnect):
             while True:
                 await socket.send_json(await run_in_threadpool(status.get))
@@ -128,25 +138,42 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
                         return
 
     asked: dict[str, tuple[type[Any], Callable[[Any], Any]]] = {
-        "choices": (request_types.Message, jobs.choices),
-        "categories": (request_types.Typed, jobs.categories),
-        "searches": (request_types.SearchQuery, jobs.searches),
-        "kept-page": (request_types.TargetId, jobs.kept_page),
-        "leads": (request_types.LeadQuery, leads.newest),
-        "list": (request_types.ListQuery, leads.count),
-        "page": (request_types.PageQuery, leads.page),
-        "business": (request_types.Business, leads.business),
-        "export": (request_types.Message, lambda _: downloads.state),
+        "jobs": (types.Message, pages.home),
+        "job": (types.JobId, pages.page),
+        "job/figures": (types.JobId, pages.figures),
+        "job/form": (types.JobId, new_jobs.form),
+        "choices": (types.Message, new_jobs.choices),
+        "categories": (types.Typed, new_jobs.categories),
+        "searches": (types.SearchQuery, partial(searches.browse, workspace)),
+        "kept-page": (types.TargetId, partial(searches.kept_page, workspace)),
+        "leads": (types.LeadQuery, leads.newest),
+        "list": (types.ListQuery, leads.count),
+        "page": (types.PageQuery, leads.page),
+        "business": (types.Business, leads.business),
+        "export": (types.Message, lambda _: downloads.state),
+        "opt-outs": (types.Typed, do_not_contact.stored),
     }
     posted: dict[str, tuple[type[Any], Callable[[Any], Any]]] = {
-        "plan": (request_types.NewJob, jobs.plan),
-        "crawl": (request_types.Start, jobs.start),
-        "stop": (request_types.Message, jobs.stop),
-        "searches": (request_types.NewSearches, jobs.add),
-        "retry": (request_types.TargetId, jobs.retry),
-        "retry-all": (request_types.Message, jobs.retry_all),
-        "remove": (request_types.TargetId, jobs.remove),
-        "export": (request_types.ExportRequest, leads.export),
+        "plan": (types.NewJob, new_jobs.plan),
+        "crawl": (types.Start, new_jobs.start),
+        "enrich": (types.OwnList, new_jobs.enrich),
+        "searches": (types.NewSearches, new_jobs.add),
+        "job/resume": (types.JobId, pages.resume),
+        "job/rerun": (types.JobId, pages.rerun),
+        "job/add-overture": (types.JobId, pages.add_overture),
+        "job/retry": (types.Retry, pages.retry),
+        "job/stop": (types.JobId, pages.stop),
+        "job/delete": (types.JobId, pages.delete),
+        "job/deliver": (types.NewDelivery, job_files.deliver),
+        "job/delivery": (types.DeliveryNumber, job_files.again),
+        "job/own-list": (types.JobId, job_files.own_list),
+        "stop": (types.Message, partial(searches.stop_all, workspace)),
+        "retry": (types.TargetId, partial(searches.retry, workspace)),
+        "retry-all": (types.Message, partial(searches.retry_all, workspace)),
+        "remove": (types.TargetId, partial(searches.remove, workspace)),
+        "export": (types.ExportRequest, leads.export),
+        "opt-outs": (types.NewOptOuts, do_not_contact.add),
+        "opt-outs/remove": (types.OptOutName, do_not_contact.remove),
     }
     routes = [
         Route("/api/status", current),
@@ -156,9 +183,10 @@ def create_app(workspace: Workspace, scratch: Path) -> Starlette:
         Route("/metrics", metrics),
         WebSocketRoute("/live", live),
         Mount("/downloads", StaticFiles(directory=files)),
-        Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+        Mount("/", StaticFiles(directory=_STATIC, html=True)),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(Guard)], max_body_size=_MAX_BODY)
+    guard = Middleware(Guard, key, {"/", "/metrics", *(f"/{f.name}" for f in _STATIC.iterdir())})
+    return Starlette(routes=routes, middleware=[guard], max_body_size=_MAX_BODY)
 
 
 def _query_of(request: Request) -> dict[str, str]:

@@ -5,17 +5,21 @@ import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from datetime import date
 from pathlib import Path
+from urllib.parse import quote
 
-from scrape_yp.app.export import OutputFile
 from scrape_yp.errors import InputError, ScrapeError
-from scrape_yp.export.destination import Exported
 from scrape_yp.leads.lead import Lead
 from scrape_yp.option_names import Interface, used_through
 from scrape_yp.report.dashboard_status import Document
+from scrape_yp.words import slug
 
-Write = Callable[[OutputFile], Exported]
+Write = Callable[[Path], list[str]]  # fills an empty folder, and returns what to tell the user
+
+
+def file_stem(job_name: str | None) -> str:
+    return f"{slug(job_name or '')[:60] or 'leads'}-{date.today()}"
 
 
 class Downloads:
@@ -28,11 +32,11 @@ class Downloads:
     def state(self) -> Document:
         return dict(self._state)
 
-    def start(self, file: OutputFile, rows: int | None, write: Write) -> threading.Thread:
+    def start(self, write: Write) -> threading.Thread:
         if not self._busy.acquire(blocking=False):
             raise InputError("Another download is being made. Try again when it is done.")
-        self._state = {"done": False, "rows": 0, "of": rows}
-        thread = threading.Thread(target=self._make, args=(file, write), daemon=True)
+        self._state = {"done": False, "rows": 0, "of": None}
+        thread = threading.Thread(target=self._make, args=(write,), daemon=True)
         thread.start()
         return thread
 
@@ -45,21 +49,22 @@ class Downloads:
                 self._state["rows"] += 1
                 yield lead
 
+        self._state["of"] = total
         yield counted()
 
     @used_through(Interface.PAGE)
-    def _make(self, file: OutputFile, write: Write) -> None:
+    def _make(self, write: Write) -> None:
         folder = self._folder / secrets.token_hex(8)
         result: Document = {"failure": "The file could not be made."}
         try:
             for earlier in self._folder.iterdir():
                 shutil.rmtree(earlier)
             folder.mkdir()
-            done = write(replace(file, name=f"{folder}/{file.name}"))
+            told = write(folder)
             names = sorted((each.name for each in folder.iterdir()), key=lambda n: (len(n), n))
             result = {
-                "urls": [f"/downloads/{folder.name}/{name}" for name in names],
-                "told": done.lines,
+                "urls": [f"/downloads/{folder.name}/{quote(name)}" for name in names],
+                "told": told,
             }
         except ScrapeError as error:
             result = {"failure": str(error)}

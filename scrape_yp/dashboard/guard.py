@@ -1,9 +1,11 @@
-"""Keeping other websites from reading the dashboard, or acting through it."""
+"""Keeping other websites, and anyone without the key, from reading or using the dashboard."""
 
 import re
+import secrets
+from collections.abc import Container
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -16,11 +18,16 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_NO_KEY = (
+    "This needs the dashboard's key. It is in the address that the dashboard printed when it "
+    "started, and in the file dashboard.key in the data folder."
+)
+SOCKET_PROTOCOL = "bearer"  # a browser can send no header there, and names the key after this
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, key: str, open_paths: Container[str]) -> None:
+        self._app, self._key, self._open_paths = app, key.encode(), open_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -29,10 +36,22 @@ class Guard:
             await send(message)
 
         app = self._app
-        if scope["type"] != "lifespan" and not _is_ours(scope):
-            refusal = PlainTextResponse("Open the dashboard at its own localhost address.", 403)
+        if scope["type"] != "lifespan" and (refusal := self._refusal(scope)):
             app = refusal if scope["type"] == "http" else WebSocketClose()
         await app(scope, receive, send_with_headers)
+
+    def _refusal(self, scope: Scope) -> Response | None:
+        if not _is_ours(scope):
+            return PlainTextResponse("Open the dashboard at its own localhost address.", 403)
+        scheme, _, key = Headers(scope=scope).get("authorization", "").partition(" ")
+        offered = [
+            key.strip() if scheme.lower() == "bearer" else "",
+            *scope.get("subprotocols", ()),
+        ]
+        has_key = any(secrets.compare_digest(each.encode(), self._key) for each in offered)
+        if has_key or (scope["type"] == "http" and scope["path"] in self._open_paths):
+            return None
+        return JSONResponse({"error": _NO_KEY}, 401, {"WWW-Authenticate": "Bearer"})
 
 
 def _is_ours(scope: Scope) -> bool:

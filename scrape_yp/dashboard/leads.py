@@ -2,14 +2,14 @@
 
 import secrets
 from dataclasses import asdict, replace
-from functools import partial
+from pathlib import Path
 
 from msgspec import structs
 
 from scrape_yp.app import export, lists
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.dashboard import request_types
-from scrape_yp.dashboard.downloads import Downloads
+from scrape_yp.dashboard.downloads import Downloads, file_stem
 from scrape_yp.dashboard.uploads import Uploads
 from scrape_yp.errors import InputError, StorageError
 from scrape_yp.export.layouts import Layout
@@ -43,11 +43,25 @@ class Leads:
             "count": len(fixed.choice.ids),
             "stored": fixed.stored,
             "search": fixed.search_name,
+            "left_out": fixed.reasons,
             "told": list(fixed.account),
         }
 
     def page(self, query: request_types.PageQuery) -> Document:
-        return {"leads": lists.page(self._workspace, self._list(query.list), query.start, PAGE)}
+        """Of the list, or of those that it leaves out for one reason."""
+        fixed, number = self._list(query.list), query.left_out
+        if number is None:
+            leads, count = (
+                lists.page(self._workspace, fixed, query.start, PAGE),
+                len(fixed.choice.ids),
+            )
+        elif number < len(fixed.choice.left_out):
+            left_out = fixed.choice.left_out[number]
+            leads = lists.page_of_left_out(self._workspace, left_out, query.start, PAGE)
+            count = len(left_out.ids)
+        else:
+            leads, count = [], 0
+        return {"leads": leads, "count": count}
 
     def business(self, query: request_types.Business) -> Document:
         return lists.business(self._workspace, tidy(query.ypid) or "")
@@ -59,17 +73,21 @@ class Leads:
         if not self._workspace.exists():
             raise InputError("There is nothing to download yet.")
         if request.list is None:
-            rows = None
-            write = partial(export.export, self._workspace, selection=selection, filters=filters)
+            name, fixed = "leads", None
         elif filters != Filter() or selection.narrows:
             raise InputError("A counted list takes no further filters. Give one or the other.")
         else:
             lists.refuse_outdated(fixed := self._list(request.list))
-            rows, write = len(fixed.choice.ids), partial(lists.write, self._workspace, fixed)
-        file = export.OutputFile(
-            f"leads.{request.format}", columns=request.columns, crm=request.crm
-        )
-        making = self._downloads.start(file, rows, write)
+            name = file_stem(fixed.job_name)
+
+        def write(folder: Path) -> list[str]:
+            path = str(folder / f"{name}.{request.format}")
+            file = export.OutputFile(path, columns=request.columns, crm=request.crm)
+            if fixed:
+                return lists.write(self._workspace, fixed, file).lines
+            return export.export(self._workspace, file, selection, filters).lines
+
+        making = self._downloads.start(write)
         if not request.wait:
             return self._downloads.state
         making.join()
@@ -92,8 +110,6 @@ class Leads:
                 flags[name] = list(map(self._uploads.path, flags[name]))
         if flags["has_website"] is False:
             flags["no_website"] = True
-        if flags["new"] or flags["changed"]:
-            raise InputError("new and changed need a job. Here, give new_since or changed_since.")
         return filter_of(flags)
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from msgspec import Meta, Struct, defstruct
+from msgspec import Meta, Struct, defstruct, field
 
 from scrape_yp.db.records import Outcome, Status
 from scrape_yp.targets.filter_flags import FilterFlags
@@ -60,12 +60,13 @@ class ExportRequest(SearchedFilter):
 class ListQuery(SearchedFilter):
     order: Words = "newest"
     search: Id | None = None
-    job: bool = False
+    job: Id | None = None
 
 
 class PageQuery(Message):
     list: Words
     start: Id = 0
+    left_out: Id | None = None  # the position of a reason
 
 
 class Business(Message):
@@ -79,6 +80,7 @@ class Typed(Message):
 class SearchQuery(Typed):
     status: Status | None = None
     outcome: Words | None = None
+    job: Id | None = None
     after: Id = 0
 
     def __post_init__(self) -> None:
@@ -94,6 +96,11 @@ class NewSearches(Message):
 
 
 class NewJob(Message):
+    name: Words = ""
+    edit: Id | None = None  # the job that it replaces, whose place it keeps if it names none
+    sources: list[Literal["yellowpages", "overture"]] = field(
+        default_factory=lambda: ["yellowpages"]
+    )
     categories: list[Words] = []
     places: list[Words] = []
     near: Words | None = None
@@ -103,6 +110,8 @@ class NewJob(Message):
     all_towns: bool = False
     upload: Words | None = None
     emails: Literal["none", "websites", "thorough"] = "none"
+    contacts: bool = False
+    check_emails: bool = False
     goal: int | None = None
     refresh: bool = False
     max_pages: Annotated[int, Meta(ge=1)] | None = None
@@ -117,3 +126,37 @@ class Start(Message):
 
 class TargetId(Message):
     id: Id
+
+
+class JobId(Message):
+    job: Id
+
+
+class Retry(JobId):
+    id: Id | None = None  # None is all that have failed
+
+
+class NewDelivery(JobId):
+    limit: Annotated[int, Meta(ge=1, le=10**9)] | None = None
+    format: Literal["xlsx", "csv"] = "xlsx"
+    crm: Words | None = None
+
+
+class DeliveryNumber(JobId):
+    number: Id
+
+
+class OwnList(Message):
+    upload: Words
+    website_column: Words = ""
+    contacts: bool = False
+    check_emails: bool = False
+
+
+class NewOptOuts(Message):
+    text: str = ""
+    upload: Words | None = None
+
+
+class OptOutName(Message):
+    name: Lines  # of a list, or a contact

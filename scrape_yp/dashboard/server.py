@@ -11,6 +11,7 @@ from pathlib import Path
 import uvicorn
 
 from scrape_yp.app.workspace import Workspace, ignore
+from scrape_yp.dashboard import key
 from scrape_yp.dashboard.app import create_app
 from scrape_yp.errors import InputError
 
@@ -20,17 +21,17 @@ _PATIENCE = 5.0  # for the write lock: someone is waiting for the answer
 
 @contextmanager
 def serving(workspace: Workspace, port: int) -> Iterator[str]:
-    """Serve on a thread, and yield the address. Port 0 takes any that is free."""
+    """Serve on a thread, and yield the address with its key. Port 0 takes any that is free."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         why = (error.strerror or "").partition(" (")[0]
         raise InputError(f"Cannot listen on port {port}: {why}. Choose another --port.") from error
     with listener, tempfile.TemporaryDirectory(prefix="scrape-yp-dashboard-") as scratch:
+        its_key = key.read_or_make(workspace.settings.folder)
+        quiet = replace(workspace, patience=_PATIENCE, note=ignore, warn=ignore)
         config = uvicorn.Config(
-            create_app(
-                replace(workspace, patience=_PATIENCE, note=ignore, warn=ignore), Path(scratch)
-            ),
+            create_app(quiet, Path(scratch), its_key),
             log_level="error",
             ws="websockets-sansio",
             ws_max_size=1024,
@@ -40,7 +41,7 @@ def serving(workspace: Workspace, port: int) -> Iterator[str]:
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/#key={its_key}"
         finally:
             server.should_exit = True
             thread.join(_STOP_WITHIN)

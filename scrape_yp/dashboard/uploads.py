@@ -1,10 +1,13 @@
-"""Files that the page has sent. They last as long as the dashboard does."""
+"""Files that the page has sent."""
 
 import hashlib
 import re
+import shutil
 from pathlib import Path
 
+from scrape_yp.app import enrich
 from scrape_yp.errors import InputError
+from scrape_yp.system import atomic_file, owner_only
 from scrape_yp.system.storage_errors import explained
 
 MAX_BYTES = 20_000_000
@@ -12,6 +15,8 @@ KEPT = 20
 
 
 class Uploads:
+    """They last as long as the dashboard does."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._paths: dict[str, Path] = {}
@@ -34,3 +39,24 @@ class Uploads:
             name = id_.partition("-")[2] or "That file"
             raise InputError(f"{name} is no longer here. Remove it, and choose it again.")
         return str(self._paths[id_])
+
+
+class OwnLists:
+    """The uploads that a job adds e-mail addresses to. They last as long as that job does."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder.absolute()
+
+    def keep(self, upload: str) -> tuple[str, str]:
+        """Returns where it is kept, and the name for its copy."""
+        path = self._folder.joinpath(*Path(upload).parts[-2:])
+        with explained(path):
+            owner_only.make_folder(path.parent)
+            with atomic_file.replacing(path) as draft:
+                shutil.copyfile(upload, draft)
+        return str(path), str(path.with_name(enrich.name_for_copy(path)))
+
+    def remove(self, path: str) -> None:
+        """Unless it is a file of the user's own, which a command named."""
+        if (folder := Path(path).parent).parent == self._folder:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -135,6 +135,7 @@ class Filter:
             choices=orders.ORDERS,
         ),
     ] = None  # fmt: skip
+    synonyms: tuple[tuple[str, str], ...] = ()  # the directory's words for those of `search`
     final_sort: str | None = None  # an order that comes after the limit, and so changes no row
     measured_from: Point | None = None  # for `miles`, where no `area` is to be kept to
     undelivered: bool = False  # only those that the `job` has not delivered
@@ -185,6 +186,7 @@ class Filter:
             self, has_email=False, has_contact=False, search=None, changed_since=None,
             unique_by=None, merge=False, limit=None, seen_since=None, new=False, changed=False,
             job=None, ages=(), sort=None, final_sort=None, undelivered=False, mailable=False,
+            synonyms=(),
         )  # fmt: skip
 
     def over(self, earlier: "Filter") -> "Filter":

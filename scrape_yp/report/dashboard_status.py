@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import asdict
 from typing import Any
 
 from scrape_yp.db.engine.connection import Database
@@ -9,9 +10,11 @@ from scrape_yp.db.lists import lead_queries
 from scrape_yp.db.queue import hosts
 from scrape_yp.db.records import Kind
 from scrape_yp.db.reports import overview, timeline
-from scrape_yp.report import progress, summary
+from scrape_yp.report import health, progress, summary
 from scrape_yp.report.hints import Speller, command_that_carries_on
 from scrape_yp.report.snapshot import Snapshot
+from scrape_yp.resilience import FailureType
+from scrape_yp.resilience.gate_state import Reason
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
 
@@ -21,6 +24,7 @@ _BARS = 48
 _CHART_SPAN = 86400
 _FILL_SAMPLE = 2000
 _RETRIES_SHOWN = 8
+_REFUSALS = (FailureType.BLOCKED, FailureType.RATE_LIMIT)
 
 
 def as_json(
@@ -53,6 +57,32 @@ def as_json(
         ],
         "fill": lead_queries.fill_of_newest(database, _FILL_SAMPLE),
         "chart": _chart(database, rate, running=bool(snapshot.workers)),
+    }
+
+
+def of_job(snapshot: Snapshot, may_add_overture: bool) -> Document:
+    """From a snapshot of one job."""
+    job, run, site, state = snapshot.job, snapshot.run, snapshot.site, health.of(snapshot)
+    failure = site.last_failure_type if site and job.pages_left else None
+    is_held_up = (
+        snapshot.is_running and failure and not (site and site.pause_reason is Reason.COOLDOWN)
+    )
+    rate = snapshot.rate or directory_host(snapshot.settings).rate
+    was_cut_short = bool(run and run.was_cut_short)
+    return {
+        "health": asdict(state),
+        "is_running": snapshot.is_running,
+        "is_stopping": bool(snapshot.is_running and run and run.is_asked_to_stop),
+        "has_run": run is not None,
+        "can_resume": not snapshot.is_running and (job.has_work or was_cut_short),
+        "share_done": min(job.reached / job.goal, 1)
+        if job.goal and job.has_work
+        else job.share_done,
+        "goal": job.goal and [job.reached, job.goal],
+        "time_left": snapshot.time_left(rate) if job.has_work and not is_held_up else None,
+        "offers_overture": may_add_overture and failure in _REFUSALS,
+        "reason": run.reason if run and run.exit_code and run.exit_code < 128 else None,
+        "checkup": json.loads(run.checkup or "null") if run else None,
     }
 
 

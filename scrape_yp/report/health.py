@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from scrape_yp.errors import ExitCode
+from scrape_yp.option_names import phrase
 from scrape_yp.report.snapshot import Snapshot
-from scrape_yp.resilience import FailureType, advice
+from scrape_yp.resilience import advice
 from scrape_yp.resilience.gate_state import Reason
 from scrape_yp.words import counted, duration
 
@@ -47,6 +48,10 @@ def _while_running(snapshot: Snapshot) -> Health:
     quiet = max(snapshot.now - max(snapshot.saved_at or 0, run.started_at if run else 0), 0)
     nothing = f"Nothing has been saved for {duration(math.ceil(quiet) or 1)}."
     trouble, cure = advice.trouble_and_cure(site.last_failure_type if site else None)
+    patience = duration(max(snapshot.settings.give_up_after - quiet, 1))
+    outlook = (
+        f"If that lasts, it gives up in {patience}, and keeps what it has found. {cure}".strip()
+    )
     usual = 2 * site.delay + _SLACK if site and snapshot.job.pages_left else _LONGEST_VISIT
     beat = max((worker.heartbeat_at for worker in snapshot.workers), default=snapshot.now)
 
@@ -68,16 +73,16 @@ def _while_running(snapshot: Snapshot) -> Health:
             why,
             f"It {verb} by itself in {duration(site.paused_for)}.",
             nothing,
+            "" if asked else outlook,
             _other_cause(snapshot),
         )
     if trouble and snapshot.job.pages_left:
-        is_ours = site and site.last_failure_type in (FailureType.NETWORK, FailureType.PROXY)
         return warning(
             "Trouble with the site",
             trouble,
             nothing,
             "It keeps trying by itself.",
-            cure if is_ours else "",
+            outlook,
             _other_cause(snapshot),
         )
     if not snapshot.workers:
@@ -90,9 +95,9 @@ def _while_running(snapshot: Snapshot) -> Health:
 
 def _at_rest(snapshot: Snapshot) -> Health:
     run, job, queue = snapshot.run, snapshot.job, snapshot.census
-    if not queue.targets.total:
+    if not (queue.targets.total or job.name):
         return Health("idle", "No crawl is running", "Nothing has been asked for yet.")
-    if run and job.has_work and run.was_cut_short:
+    if run and run.was_cut_short and (job.has_work or (run.exit_code or 129) > 128):
         title, why = _why_stopped(snapshot)
         return Health("attention", title, f"{why} All that it found is kept.", must_act=True)
     if job.has_work:
@@ -104,7 +109,9 @@ def _at_rest(snapshot: Snapshot) -> Health:
         reached = f"The goal of {counted(job.goal, 'lead')} is reached."
         return Health("idle", "Finished", f"{reached} {text}")
     if run and run.reason and run.exit_code in (ExitCode.BAD_INPUT, ExitCode.STOPPED):
-        return Health("attention", "Finished, but for its files", run.reason, must_act=True)
+        return Health(
+            "attention", "Finished, but for its files", _reason_of(run.reason), must_act=True
+        )
     if job.goal:
         text = f"There are only {job.reached:,} of the {job.goal:,} leads that you wanted. {text}"
     if job.cut:
@@ -130,7 +137,23 @@ def _why_stopped(snapshot: Snapshot) -> tuple[str, str]:
         return "Stopped", "It was asked to stop. Resume it whenever you like."
     if trouble and run.exit_code == ExitCode.STOPPED:
         return "Stopped", f"{trouble} {cure} {_other_cause(snapshot)}".strip()
-    return "Stopped", run.reason or ""
+    if (
+        snapshot.job.visits_left
+        and not snapshot.job.pages_left
+        and run.exit_code == ExitCode.STOPPED
+    ):
+        return "Stopped", phrase(
+            run.reason or "",
+            page="The websites could not be visited. Check your internet connection, and resume.",
+        )
+    return "Stopped", _reason_of(run.reason)
+
+
+def _reason_of(reason: str | None) -> str:
+    """A terminal's reason may name settings, and quote a library."""
+    return phrase(
+        reason or "", page="Something went wrong, which \u201cTechnical details\u201d tells of."
+    )
 
 
 def _other_cause(snapshot: Snapshot) -> str:

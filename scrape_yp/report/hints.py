@@ -90,7 +90,7 @@ def how_to_look(spell: Speller, is_narrowed: bool, look_up: str) -> str:
     again = f"crawl the same searches, with the same filters and {option(look_up)}"
     return phrase(
         again if is_narrowed else f"run {spell(f'crawl {flag_of(look_up)}')}",
-        page=f"make the same job again, with {option(look_up)}",
+        page=f"edit the job, and choose {option(look_up)}",
     )
 
 

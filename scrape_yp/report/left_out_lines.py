@@ -25,13 +25,24 @@ def lines(
 ) -> Iterator[str]:
     """What was left out, and where a filter went by something that is not known."""
     if choice.left_out:
-        is_narrowed = ids is not None or filters.known_from_cards() != Filter()
-        how_far = "not fully" if any(websites.totals(database).statuses.values()) else "never"
-        cure = partial(how_to_look, spell, is_narrowed)
-        if filters.undelivered:  # its job looks into them when it needs more leads
-            choice = replace(choice, left_out=[replace(x, in_doubt=0) for x in choice.left_out])
-        reasons = (_reason(each, how_far, cure) for each in choice.left_out)
-        yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
+        why = ", ".join(reasons(database, ids, filters, choice, spell))
+        yield f"{len(choice.ids):,} of {choice.total:,}: {why}."
+    yield from notes(database, ids, filters, choice)
+
+
+def reasons(
+    database: Database, ids: Ids, filters: Filter, choice: Choice, spell: Speller
+) -> list[str]:
+    """For each of `choice.left_out`, how many they are and why."""
+    left_out = choice.left_out
+    if filters.undelivered:  # its job looks into them when it needs more leads
+        left_out = [replace(each, in_doubt=0) for each in left_out]
+    has_visited = any(each.in_doubt for each in left_out) and websites.has_any(database)
+    cure = partial(how_to_look, spell, ids is not None or filters.known_from_cards() != Filter())
+    return [_reason(each, "not fully" if has_visited else "never", cure) for each in left_out]
+
+
+def notes(database: Database, ids: Ids, filters: Filter, choice: Choice) -> Iterator[str]:
     yield from _on_sources(database, choice)
     if any(each.in_doubt for each in choice.left_out):
         queue = census.take(database, overview.with_follow_ups(database, ids))

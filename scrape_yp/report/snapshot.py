@@ -39,6 +39,7 @@ class JobProgress:
     goal: int | None = None
     reached: int = 0
     name: str | None = None
+    visits: int = 0  # that are done. In a refresh, most are from before, and none is counted
 
     @classmethod
     def of(cls, counts: Census, pages_left: int) -> Self:
@@ -51,8 +52,8 @@ class JobProgress:
     @property
     def share_done(self) -> float:
         """A visit counts for a tenth of a page."""
-        left = self.pages_left + self.visits_left / 10
-        return self.pages / (self.pages + left) if left else 1
+        done, left = self.pages + self.visits / 10, self.pages_left + self.visits_left / 10
+        return done / (done + left) if left else 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,18 +90,19 @@ class Snapshot:
         with database.snapshot():
             by_host, rates, now = counters.by_host(database), hosts.rates(database), database.now()
             totals = sum(by_host.values(), collections.Counter[str]())
-            everything, run = (
-                census.take(database),
-                runs.last(database, of_job.id if of_job else None),
-            )
-            usual = census.usual_pages(database, everything) or census.USUAL_PAGES
+            counts = census.of_job(database, of_job.id) if of_job else census.take(database)
+            run = _run_of(database, of_job, counts) if of_job else runs.last(database)
+            usual = census.USUAL_PAGES
+            if counts.searches.unfinished:
+                everything = census.take(database) if of_job else counts
+                usual = census.usual_pages(database, everything) or usual
             workers = leases.living(database, settings.lease_timeout)
             recipe = Recipe.decode(run.recipe) if run else None
             theirs = recipe.choices.settings() if recipe else settings
             ours, last = directory_host(theirs), timeline.last(database)
             store = overture_host(theirs)
             if of_job:
-                counts, job = _of_job(database, of_job, usual)
+                job = _of_job(database, of_job, counts, usual)
                 searches, pages, left = (
                     jobs.search_ids(database, of_job.id),
                     job.pages,
@@ -109,7 +111,7 @@ class Snapshot:
                 is_running = bool(run and run.is_alive)
                 job = _toward_goal(job, run, recipe) if run and recipe else job
             else:
-                counts, searches, pages = everything, None, totals[counters.PAGES]
+                searches, pages = None, totals[counters.PAGES]
                 left = census.pages_left(database, counts, None, yellowpages.PAGE_SIZE, usual)
                 job = JobProgress.of(counts, left)
                 is_running = bool(workers or (run and run.is_alive))
@@ -139,7 +141,8 @@ class Snapshot:
             )
 
     def headline(self) -> str:
-        return f"{tally(self.census)}; {self.saved()}"
+        has_only_visits = self.census.websites.total == self.census.targets.total > 0
+        return tally(self.census) if has_only_visits else f"{tally(self.census)}; {self.saved()}"
 
     def time_left(self, pages_a_minute: float) -> str:
         """Of the job, with any pause, and never faster than a Crawl-delay allows."""
@@ -154,13 +157,23 @@ class Snapshot:
         return f"{businesses} saved from {counted(self.pages, 'page')}"
 
 
-def _of_job(database: Database, job: JobRecord, usual: int) -> tuple[Census, JobProgress]:
-    counts, reading = census.of_job(database, job.id), readings.latest(database, job.id)
+def _run_of(database: Database, job: JobRecord, counts: Census) -> runs.RunRecord | None:
+    """Its last, unless a crawl of the whole queue is doing its work now."""
+    own = runs.last(database, job.id)
+    if counts.targets.unfinished and not (own and own.is_alive):
+        return next((run for run in runs.alive(database) if run.job_id is None), own)
+    return own
+
+
+def _of_job(database: Database, job: JobRecord, counts: Census, usual: int) -> JobProgress:
+    reading = readings.latest(database, job.id)
     left = census.pages_left(database, counts, job.id, yellowpages.PAGE_SIZE, usual)
-    pages = census.pages_of_job(
-        database, job.id, reading.began if reading and reading.is_refresh else 0
+    since = reading.began if reading and reading.is_refresh else 0
+    pages = census.pages_of_job(database, job.id, since)
+    visits = 0 if since else counts.websites[Status.DONE]
+    return dataclasses.replace(
+        JobProgress.of(counts, left), pages=pages, visits=visits, name=job.name
     )
-    return counts, dataclasses.replace(JobProgress.of(counts, left), pages=pages, name=job.name)
 
 
 def _of_run(
@@ -173,7 +186,7 @@ def _of_run(
 ) -> JobProgress:
     """That of its job, until it goes on to the `rest`, which is all that is left in the queue."""
     if job := jobs.get(database, run.job_id):
-        _, own = _of_job(database, job, usual)
+        own = _of_job(database, job, census.of_job(database, job.id), usual)
         if recipe.is_only or recipe.filters.limit or own.has_work or not rest.has_work:
             return _toward_goal(own, run, recipe)
     if not run.was_cut_short and rest.has_work:
@@ -187,7 +200,7 @@ def _toward_goal(job: JobProgress, run: runs.RunRecord, recipe: Recipe) -> JobPr
     if not (goal := recipe.filters.limit):
         return job
     job = dataclasses.replace(job, goal=goal, reached=run.reached)
-    if run.exit_code == ExitCode.OK:
+    if run.exit_code in (ExitCode.OK, ExitCode.SOME_FAILED) and run.reached >= goal:
         return dataclasses.replace(job, pages_left=0, visits_left=0)
     # At the pace so far, or at first one lead a request.
     pace = max(job.pages, 1) / run.reached if run.reached else 1
@@ -207,4 +220,6 @@ def tally(queue: Census) -> str:
 
     others = {"business page": queue.details, "website": queue.websites}
     parts = [done_of(statuses, name) for name, statuses in others.items() if statuses.total]
-    return ", ".join([done_of(queue.searches, "search", "searches"), *parts])
+    if queue.searches.total or not parts:
+        parts.insert(0, done_of(queue.searches, "search", "searches"))
+    return ", ".join(parts)

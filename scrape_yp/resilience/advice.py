@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from scrape_yp.option_names import phrase
 from scrape_yp.resilience.errors import FailureType, FetchError
 from scrape_yp.resilience.gate_state import Wait
 from scrape_yp.settings import Host, Settings
@@ -28,6 +29,11 @@ _TROUBLES = {
         "Check base_url. If it is right, the site may have changed: look for a newer scrape-yp.",
     ),
 }
+_ON_THE_PAGE = {  # which has no settings
+    FailureType.RATE_LIMIT: "Try again later.",
+    FailureType.BLOCKED: "scrape-yp does not get round a block. Wait some hours, then try again.",
+    FailureType.UNKNOWN: "The site may have changed. Look for a newer scrape-yp.",
+}
 _ABROAD = (
     "The site is also reported to refuse IP addresses outside the US. If you connect from another "
     "country, waiting may not help."
@@ -35,7 +41,10 @@ _ABROAD = (
 
 
 def trouble_and_cure(failure: FailureType | None) -> tuple[str, str]:
-    return _TROUBLES.get(failure, ("", "")) if failure else ("", "")
+    if failure not in _TROUBLES:
+        return "", ""
+    trouble, what_to_do = _TROUBLES[failure]
+    return trouble, phrase(what_to_do, page=_ON_THE_PAGE.get(failure, what_to_do))
 
 
 def cure(failure: FailureType | None, *, from_the_start: bool = False) -> str:

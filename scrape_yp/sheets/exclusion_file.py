@@ -30,12 +30,19 @@ _UNUSABLE = {
     ),
 }
 
+# The dashboard asks at every key that is typed, and a large file takes many seconds to search.
+_KEPT = 10
+_read_before: dict[Path, ContactList] = {}
+
 
 def read(name: str, path: Path | None = None, earlier: Set[str] = frozenset()) -> ContactList:
     """The file's contacts, along with any `earlier` keys."""
     path, name = path or user_path(name).absolute(), file_name(name)
     with saved_files.within_memory(path):
         content = saved_files.content_of(path, "exclude")
+        known = _read_before.get(path)
+        if known and not earlier and (known.name, known.checksum) == (name, _checksum(content)):
+            return known
         found, account = _recognised(name, path, content)
         if sum(map(found.keys.add, earlier)):
             account.append(
@@ -45,9 +52,14 @@ def read(name: str, path: Path | None = None, earlier: Set[str] = frozenset()) -
     digest = hashlib.sha256()
     for key in found.keys:
         digest.update(f"{key}\n".encode())
-    return ContactList(
+    listed = ContactList(
         name, str(path), digest.hexdigest()[:16], tuple(account), found.keys, _checksum(content)
     )
+    if not earlier:
+        _read_before[path] = listed
+        for oldest in list(_read_before)[:-_KEPT]:
+            _read_before.pop(oldest, None)
+    return listed
 
 
 def contacts_in(name: str, path: Path) -> tuple[Contacts, list[str]]:

@@ -2,14 +2,12 @@
 
 import difflib
 import math
-import re
 from collections.abc import Mapping
 
 from scrape_yp.sources import yellowpages
 from scrape_yp.sources.overture import trades
-from scrape_yp.words import slug
+from scrape_yp.words import slug, stem
 
-_ENDING = re.compile(r"(?<=...)(ers?|ing|ians?|ists?|istry|ies|ry|y|al|es?|s)$")
 _SMALL_WORDS = frozenset({"and", "of", "the", "near", "me"})
 _LEAST_LIKENESS = 0.8
 
@@ -17,13 +15,19 @@ _LEAST_LIKENESS = 0.8
 def matching(words: str, seen: Mapping[str, int]) -> list[tuple[str, int]]:
     """Names, best first, each with how many of the businesses `seen` have it."""
     counts = dict.fromkeys(yellowpages.starter_categories(), 0) | dict(seen)
-    synonyms = trades.directory_synonyms()
-    wanted = _stems(" ".join(synonyms.get(w.removesuffix("s"), w) for w in slug(words).split("-")))
+    synonyms = synonyms_in(words)
+    wanted = _stems(" ".join(synonyms.get(word, word) for word in slug(words).split("-")))
     scores = {name: _score(wanted, _stems(name)) for name in counts}
     ranked = sorted(
         counts, key=lambda name: (-round(scores[name]), -counts[name], -scores[name], name)
     )
     return [(name, counts[name]) for name in ranked if scores[name] or not wanted]
+
+
+def synonyms_in(words: str) -> dict[str, str]:
+    """For those of the words that the directory does not use, the words that it does."""
+    known = trades.directory_synonyms()
+    return {w: known[one] for w in slug(words).split("-") if (one := w.removesuffix("s")) in known}
 
 
 def overture_matching(words: str) -> list[str]:
@@ -43,7 +47,7 @@ def overture_matching(words: str) -> list[str]:
 
 def _stems(text: str) -> list[str]:
     words = (word for word in slug(text).split("-") if word and word not in _SMALL_WORDS)
-    return [_ENDING.sub("", word) for word in words]
+    return [stem(word) for word in words]
 
 
 def _score(wanted: list[str], stems: list[str]) -> float:

@@ -15,6 +15,7 @@ from scrape_yp.leads.flags import Flag, flags_of
 from scrape_yp.option_names import option
 from scrape_yp.places import area_names
 from scrape_yp.sheets import exclusion_file
+from scrape_yp.targets.categories import synonyms_in
 from scrape_yp.words import tidy
 
 FilterFlags = flags_of(Filter)
@@ -45,6 +46,7 @@ def filter_of(flags: Mapping[str, Any]) -> Filter:
     given["area"] = area_names.area_of(near, miles, counties or [])
     given["located_in"] = area_names.location_of(given.get("located_in", []))
     given["has_website"] = _either(given, "has_website", "no_website")
+    given["synonyms"] = tuple(synonyms_in(given["search"]).items()) if given.get("search") else ()
     given["gone"] = _gone(given)
     return Filter(**given, ages=ages, exclude=tuple(map(exclusion_file.read, lists)))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
@@ -106,6 +106,11 @@ class Request:
         bool,
         _where("Read an area's searches on past the town's edge: about three times the requests."),
     ] = False
+
+    @classmethod
+    def for_lookups(cls, lookups: Sequence[FollowUp]) -> "Request":
+        flags: dict[str, Any] = dict.fromkeys(map(str, lookups), True)
+        return cls(**flags)
 
     @property
     def lookups(self) -> tuple[FollowUp, ...]:

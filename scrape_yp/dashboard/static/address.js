@@ -40,9 +40,10 @@ export function bind(form, name) {
     clearTimeout(timer);
     const field = pending;
     pending = null;
-    if (!field || view() !== name || !form.reportValidity()) return;
+    if (!field || view() !== name) return;
     const isTyped = !["checkbox", "radio", "select-one"].includes(field.type);
     go(name, read(form), { replace: isTyped && field === last });
+    if (field.validity.badInput) dispatchEvent(new HashChangeEvent("hashchange")); // its value reads as blank
     last = field;
   }
   form.oninput = ({ target }) => {

@@ -63,3 +63,35 @@ export function link(url, text) {
 export const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 export const problem = (error) => h("p", { className: "bad" }, error.message);
 export const dialled = (phone) => phone?.replace(/^\+1(\d{3})(\d{3})(\d{4})$/, "($1) $2-$3");
+export const percent = (share) => `${Math.floor(100 * share)}%`;
+
+// Each row is a name, a share of the full width, and the text for its value.
+export const bars = (rows) =>
+  h("div", { className: "bars" }, rows.map(([name, share, text]) => h("div", {}, h("span", {}, name), meter(share), h("span", {}, text))));
+
+const LABELS = {
+  ypid: "Listing number", merged_ypids: "Merged listings", yp_url: "Yellow Pages link", bbb: "BBB grade", zip: "ZIP code",
+  city: "Town", street: "Street address", categories: "Trades", value_sources: "Source of each value",
+  gone_at: "Gone since", changed_at: "Last changed", dead_emails: "E-mail addresses that will bounce", emails: "All e-mail addresses",
+};
+
+// The words for a column.
+export function labelOf(name) {
+  const words = LABELS[name] ?? name.replaceAll("_", " ").replace("email", "e-mail");
+  return words[0].toUpperCase() + words.slice(1);
+}
+
+// Never runs twice at once. A call that comes meanwhile makes it run once more afterwards.
+export function single(work) {
+  let [isRunning, isWanted] = [false, false];
+  return async () => {
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
+    try {
+      while (isWanted) (isWanted = false), await work();
+    } finally {
+      isRunning = false;
+    }
+  };
+}

@@ -1,63 +1,56 @@
-// Downloading the list that is on the screen.
-import { $, h, meter, number, problem, soft } from "./dom.js";
-import { choices, get, post } from "./server.js";
+// Having a file made, and saving it. A plain link could not carry the key.
+import { tell } from "./actions.js";
+import { state as address } from "./address.js";
+import { $, button, h, meter, number, problem, soft } from "./dom.js";
+import { get, post, request } from "./server.js";
 
 const POLL_MS = 300;
-const USUAL = ["name", "phone", "email", "street", "city", "state", "zip", "website"];
-const form = $("download-form");
+const KEPT_MS = 60_000;
 
 let busy = false;
 
-async function showLayout() {
-  const layout = form.elements.layout.value;
-  form.querySelector("[value=xlsx]").hidden = layout === "salesforce";
-  $("columns").hidden = layout !== "own";
-  if (layout !== "own" || $("columns").firstChild) return;
-  const names = new Set([...USUAL, ...(await choices()).columns]);
-  const box = (value) => h("input", { type: "checkbox", value, checked: USUAL.includes(value) });
-  $("columns").replaceChildren(...[...names].map((name) => h("label", { className: "check" }, box(name), name.replaceAll("_", " "))));
+async function save(url) {
+  const href = URL.createObjectURL(await (await request(url)).blob());
+  h("a", { href, download: nameOf(url) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
 }
 
-function layout() {
-  const chosen = form.elements.layout.value;
-  if (chosen !== "own") return chosen ? { crm: chosen } : {};
-  const columns = [...$("columns").querySelectorAll(":checked")].map((box) => box.value).join(",");
-  if (!columns) throw new Error("Tick at least one column.");
-  return { columns };
-}
+const nameOf = (url) => decodeURIComponent(url.split("/").at(-1));
 
-async function download(format, { list }) {
-  let state = await post("export", { list, format, wait: false, ...layout() });
-  while (!state.done) {
-    const words = state.rows < state.of ? `Writing ${number(state.rows)} of ${number(state.of)}…` : "Packing the file…";
-    $("export-result").replaceChildren(soft(words), meter(state.rows / (state.of || 1)));
-    await new Promise((wake) => setTimeout(wake, POLL_MS));
-    state = await get("export");
-  }
-  if (state.failure) throw new Error(state.failure);
-  const links = state.urls.map((href) => h("a", { href, download: "" }, href.split("/").at(-1)));
-  links[0].click();
-  const all = links.length > 1 && h("p", { className: "buttons" }, "It comes in parts:", links);
-  $("export-result").replaceChildren(...state.told.map((line) => h("p", {}, line)), ...(all ? [all] : []));
-}
-
-export function forgetDownload() {
-  if (!busy) $("export-result").replaceChildren();
-}
-
-export function offerDownload(currentList, countAgain) {
-  form.onchange = showLayout;
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (busy) return;
-    busy = true;
-    $("export-result").replaceChildren(soft("Making the file…"));
-    try {
-      await download(event.submitter.value, await currentList());
-    } catch (error) {
-      $("export-result").replaceChildren(problem(error));
-      countAgain();
+// `start` asks for the file. Resolves to whether it was made.
+export async function download(start) {
+  if (busy) return false;
+  busy = true;
+  tell($("download"), soft("Making the file…"));
+  try {
+    let state = await start();
+    while (!state.done) {
+      const words = state.rows < state.of ? `Writing ${number(state.rows)} of ${number(state.of)}…` : "Making the file…";
+      tell($("download"), soft(words), meter(state.rows / (state.of || 1)));
+      await new Promise((wake) => setTimeout(wake, POLL_MS));
+      state = await get("export");
     }
+    if (state.failure) throw new Error(state.failure);
+    const [first, ...others] = state.urls;
+    if (first) await save(first);
+    const more = others.length > 0 && h("p", { className: "buttons" }, "Save these too:", others.map((url) => button(nameOf(url), () => save(url))));
+    tell($("download"), ...state.told.map((line) => h("p", {}, line)), more);
+    return true;
+  } catch (error) {
+    tell($("download"), problem(error));
+    return false;
+  } finally {
     busy = false;
+    dispatchEvent(new Event("acted"));
+  }
+}
+
+export const formatOf = (crm) => (["mail", "salesforce"].includes(crm) ? "csv" : "xlsx");
+
+for (const form of document.querySelectorAll("form.deliver")) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const { limit, crm } = form.elements;
+    download(() => post("job/deliver", { job: address().job, limit: limit.value || null, crm: crm.value, format: formatOf(crm.value) }));
   };
 }

@@ -1,108 +1,128 @@
-// New job: a form, then its plan, then the start. Nothing is queued before that.
-import { fill, go, hashOf, read } from "./address.js";
-import { $, button, counted, h, number, problem, soft } from "./dom.js";
-import { choices, get, post, upload } from "./server.js";
+// A job's own page.
+import { act, addOverture, rerun, runButton } from "./actions.js";
+import { go, hashOf, state as address } from "./address.js";
+import { countOne } from "./counting.js";
+import { $, bars, button, counted, draw, h, meter, number, percent, problem, single, soft, table } from "./dom.js";
+import { download } from "./download.js";
+import { failures } from "./failures.js";
+import { progressOf } from "./home.js";
+import { get, post } from "./server.js";
 
-const form = $("job-form");
-const TOWNS_AT_FIRST = 12;
-const lines = (text) => (text ?? "").split("\n").map((line) => line.trim()).filter(Boolean);
+const STAGES = ["businesses found", "have a website", "have an e-mail address", "are mailable"];
 
-let edition = 0; // goes up with every change, which outdates a plan that is on its way
-
-export async function showJob(values) {
-  const menu = form.elements.state;
-  fill(form, values);
-  showWhere();
-  if (menu.length > 1) return;
-  const { states } = await choices().catch(() => ({ states: {} }));
-  if (menu.length === 1) menu.append(...Object.entries(states).map(([value, name]) => h("option", { value }, name)));
-  menu.value = values.state ?? "";
+export function showJob() {
+  $("job-parts").hidden = true;
+  $("job-problem").replaceChildren();
+  followJob();
 }
 
-function showWhere() {
-  for (const node of form.querySelectorAll("[data-where]")) node.hidden = node.dataset.where !== form.elements.where.value;
+export const followJob = single(async () => {
+  const { job: id = 0 } = address();
+  if (document.body.dataset.showing !== "job") return;
+  try {
+    const job = await get("job", { job: id });
+    if (id !== address().job) return;
+    $("job-problem").replaceChildren();
+    drawJob(job);
+    countOne([job]).then((hasCounted) => hasCounted && followJob());
+  } catch (error) {
+    if (error.status !== 400) return;
+    $("job-parts").hidden = true;
+    $("job-problem").replaceChildren(problem(error));
+  }
+});
+
+addEventListener("acted", followJob);
+
+function drawJob(job) {
+  const { id, name, kind, state, figures, description } = job;
+  const { level, title, text, needs } = state.health;
+  $("job-parts").hidden = false;
+  $("health").dataset.level = level;
+  draw($("job-name"), [name, description], () => [h("h2", {}, name), soft(description.join(" "))]);
+  draw($("health-words"), [title, text, needs], () => [h("h3", {}, title), h("p", {}, text), ...needs.map((need) => h("p", { className: "warn" }, need))]);
+  draw($("job-progress"), progressOf(state), ([share, words]) => [meter(share), h("small", {}, words)]);
+  draw($("overture"), state.offers_overture && id, (isOffered) => isOffered && overtureOffer(id));
+  draw($("job-actions"), [id, name, state.is_running, state.is_stopping, state.can_resume], () => actions(job));
+  draw($("technical"), [state.reason, state.checkup], technical);
+  draw($("job-figures"), [id, figures?.found, figures?.problem, kind === "file" && figures], () => stages(kind, figures));
+  part("towns", figures?.towns?.length && [figures.towns, figures.elsewhere], towns);
+  part("job-leads", kind !== "file" && figures?.found && [id, figures.leads, figures.new, figures.changed, figures.gone], leadLinks);
+  part("failed", job.failed && [id, job.failures, job.failed], failures);
+  part("deliveries", job.deliveries.length && [id, job.deliveries], deliveries);
+  $("deliver").hidden = kind === "file" || !figures?.found;
+  $("waiting").textContent = figures?.undelivered ? `${counted(figures.undelivered, "lead has", "leads have")} not been delivered yet.` : "No lead is waiting to be delivered.";
+  $("deliver-form").hidden = !figures?.undelivered;
+  $("job-searches").href = hashOf("searches", { job: id });
+  $("job-searches").hidden = kind === "file";
 }
 
-function changed() {
-  edition++;
-  history.replaceState(null, "", hashOf("new", read(form)));
-  $("plan").replaceChildren();
-  showWhere();
+// A card that is there only while it has something to show.
+function part(name, data, render) {
+  ($(name).closest("[data-optional]") ?? $(name)).hidden = !data;
+  if (data) draw($(name), data, render);
 }
 
-function setCategories(names) {
-  form.elements.categories.value = names.join("\n");
-  $("suggestions").replaceChildren();
-  changed();
-}
-
-async function suggest() {
-  const field = form.elements.categories;
-  const [typed, all] = [field.value, field.value.split("\n")];
-  const row = typed.slice(0, field.selectionStart).split("\n").length - 1;
-  const q = all[row].trim().slice(0, 200);
-  const { categories = [] } = q.length > 2 ? await get("categories", { q }).catch(() => ({})) : {};
-  if (field.value !== typed) return;
-  const chips = categories.map((name) => button(name, () => setCategories(all.with(row, name))));
-  $("suggestions").replaceChildren(...(chips.length ? [h("small", {}, "The site's names:"), ...chips] : []));
-}
-
-async function jobOf(values) {
-  const [file] = $("job-file").files;
-  const where = {
-    radius: () => values.near && { near: values.near, miles: values.miles },
-    places: () => ({ places: lines(values.places) }),
-    counties: () => ({ counties: lines(values.counties) }),
-    state: () => ({ state: values.state, all_towns: values.all_towns }),
-    upload: async () => file && { upload: await upload(file) },
-  };
-  const { emails, goal, max_pages, refresh } = values;
-  return { categories: lines(values.categories), ...(await where[values.where]()), emails, goal, max_pages, refresh };
-}
-
-async function plan() {
-  const mine = ++edition;
-  $("plan").replaceChildren(soft("Working it out…"));
-  const shown = await jobOf(read(form))
-    .then(async (job) => planned(job, await post("plan", job)))
-    .catch((error) => [problem(error)]);
-  if (mine !== edition) return;
-  $("plan").replaceChildren(...shown.filter(Boolean));
-  $("plan").scrollIntoView({ block: "nearest" });
-}
-
-function planned(job, { searches, town_count, towns, maybe_several, told }) {
-  const rest = towns.slice(TOWNS_AT_FIRST).join("; ") + (town_count > towns.length ? "; and so on" : "");
-  const result = h("div");
-  const start = button("Start", () => begin(job, start, result), { className: "primary" });
+function actions(job) {
+  const { id, name, kind, state } = job;
+  const isAtRest = !state.is_running;
+  const main = isAtRest && !state.can_resume ? "primary" : "";
   return [
-    h("h2", {}, `${counted(searches, "search", "searches")} in ${counted(town_count, "town")}`),
-    h("p", {}, towns.slice(0, TOWNS_AT_FIRST).join("; ")),
-    rest && h("details", {}, h("summary", {}, `And ${number(town_count - TOWNS_AT_FIRST)} more`), soft(rest)),
-    ...told.map((line) => h("p", { className: line.startsWith("Warning") ? "warn" : "" }, line)),
-    ...maybe_several.map((name) => question(job, name)),
-    h("p", {}, start),
-    result,
+    runButton(job),
+    kind === "file"
+      ? button("Download my file", () => download(() => post("job/own-list", { job: id })), { className: main })
+      : h("a", { href: hashOf("leads", { job: id }), className: `button ${main}` }, main ? "Get the list" : "See the leads so far"),
+    isAtRest && !state.can_resume && kind !== "file" && button("Run again", () => rerun(id), { title: "Read it again, to see what is new, changed and gone" }),
+    isAtRest && kind === "list" && h("a", { href: hashOf("new", { edit: id }), className: "button" }, "Edit"),
+    isAtRest && button("Delete", () => remove(id, name, kind)),
   ];
 }
 
-function question(job, name) {
-  const split = () => (setCategories(job.categories.flatMap((each) => (each === name ? lines(name.replace(/[,;]/g, "\n")) : [each]))), plan());
-  return h("p", { className: "warn" }, `"${name}" will be sought as one kind of business. Is it several? `, button("Yes, split it", split));
+function remove(job, name, kind) {
+  const loss = kind === "file" ? "Your own copy of the file is not touched." : "Its record of deliveries goes with it. The businesses stay under All leads.";
+  if (confirm(`Delete "${name}"? ${loss}`)) act("Deleting…", async () => (await post("job/delete", { job }), go("jobs")));
 }
 
-async function begin(job, start, result) {
-  start.disabled = true;
-  result.replaceChildren(soft("Starting…"));
-  try {
-    await post("crawl", { job });
-    $("plan").replaceChildren();
-    go("overview");
-  } catch (error) {
-    result.replaceChildren(problem(error));
-    start.disabled = false;
-  }
+function overtureOffer(id) {
+  return [
+    h("p", {}, "Overture is an open table of businesses that does not block you. It can give this job a list in minutes."),
+    button("Add Overture", () => addOverture(id), { className: "primary" }),
+  ];
 }
 
-form.oninput = ({ target }) => (changed(), target.name === "categories" && suggest());
-form.onsubmit = (event) => (event.preventDefault(), plan());
+function technical([reason, checkup]) {
+  const lines = [reason, ...(checkup && !checkup.passed ? [checkup.verdict, ...checkup.lines] : [])].filter(Boolean);
+  return lines.length > 0 && h("details", {}, h("summary", {}, "Technical details"), h("pre", {}, lines.join("\n")));
+}
+
+function stages(kind, figures) {
+  if (figures?.problem) return h("div", { className: "card full bad" }, figures.problem);
+  const isFile = kind === "file";
+  const counts = isFile ? [figures?.leads, figures?.with_email] : (figures?.found ?? []);
+  return (isFile ? ["websites visited", "show an e-mail address"] : STAGES).map((words, n) => {
+    const share = counts[n] / counts[0] || 0;
+    const value = h("dd", { className: "figure" }, counts[n] === undefined ? "…" : number(counts[n]), n > 0 && counts[0] > 0 && h("small", {}, percent(share)));
+    return h("div", { className: "card" }, value, h("dt", {}, words), h("dd", {}, meter(share)));
+  });
+}
+
+function towns([list, elsewhere]) {
+  const rows = list.map(([town, count]) => [town ?? "No town given", count / list[0][1], number(count)]);
+  return [bars(rows), elsewhere > 0 && soft(`And ${number(elsewhere)} in other towns.`)];
+}
+
+function leadLinks([job, all, ...news]) {
+  const kinds = ["new", "changed", "gone"];
+  const link = (count, words, filter) => h("a", { href: hashOf("leads", { job, ...filter }) }, h("strong", {}, number(count)), words);
+  return [link(all, "in all"), ...kinds.map((kind, n) => link(news[n], kind, { [kind]: true }))];
+}
+
+function deliveries([job, list]) {
+  const rows = list.toReversed().map(({ number: n, file, leads, at }) => [
+    [`Delivery ${n}`, h("small", {}, file)],
+    at ? new Date(at * 1000).toLocaleDateString([], { dateStyle: "medium" }) : "Interrupted",
+    counted(leads, "lead"),
+    h("div", { className: "buttons" }, button("Download", () => download(() => post("job/delivery", { job, number: n })), { ariaLabel: `Download delivery ${n}` })),
+  ]);
+  return table(["File", "Made", "Size", ""], rows);
+}

@@ -1,13 +1,23 @@
-// Asking the dashboard's process.
+// Asking the dashboard's process. The key is kept for this port alone, which a cookie would not be.
 
-async function answer(path, options) {
-  const response = await fetch(`/api/${path}`, options).catch(() => null);
-  if (!response) throw new Error("The dashboard is not answering. Is it still running?");
-  const body = await response.json().catch(() => ({ error: `The dashboard gave HTTP ${response.status}.` }));
-  if (!response.ok) throw new Error(body.error);
-  return body;
+export const key = () => localStorage.getItem("key") ?? "none";
+
+export function takeKeyFromAddress() {
+  const [, given] = location.hash.match(/^#key=([A-Za-z0-9]+)/) ?? [];
+  if (given) localStorage.setItem("key", given), history.replaceState(null, "", "#jobs");
+  return Boolean(given);
 }
 
+export async function request(url, options = {}) {
+  const response = await fetch(url, { ...options, headers: { Authorization: `Bearer ${key()}` } }).catch(() => null);
+  if (!response) throw new Error("The dashboard is not answering. Is it still running?");
+  if (response.ok) return response;
+  const usual = response.status === 413 ? "That is too much to send at once. Put it in a file." : "Something went wrong in the dashboard. Try again.";
+  const { error = usual } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(error), { status: response.status });
+}
+
+const answer = async (path, options) => (await request(`/api/${path}`, options)).json();
 export const get = (path, query = {}) => answer(`${path}?${new URLSearchParams(query)}`);
 export const post = (path, body = {}) => answer(path, { method: "POST", body: JSON.stringify(body) });
 
@@ -17,8 +27,15 @@ export async function choices() {
   return (menus ??= await get("choices"));
 }
 
-export async function upload(file) {
+// Of the file that is chosen in this field. A browser will not read one that has been saved again since.
+export async function upload(field) {
+  const [file] = field.files;
+  if (!file) throw new Error("Choose a file first.");
   const most = (await choices()).upload_bytes;
   if (file.size > most) throw new Error(`${file.name} is over ${most / 1e6} MB, the limit. Split it up.`);
-  return (await answer(`upload?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file })).id;
+  const body = await file.arrayBuffer().catch(() => {
+    field.value = "";
+    throw new Error(`${file.name} has changed since you chose it. Choose the file again.`);
+  });
+  return (await answer(`upload?${new URLSearchParams({ name: file.name })}`, { method: "POST", body })).id;
 }

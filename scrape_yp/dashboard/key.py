@@ -1,0 +1,24 @@
+"""The dashboard's key, which keeps out the machine's other accounts."""
+
+import secrets
+from pathlib import Path
+
+from scrape_yp.errors import InputError
+from scrape_yp.system import owner_only
+from scrape_yp.system.storage_errors import explained
+
+FILE = "dashboard.key"
+_SHORTEST = 20  # characters
+
+
+def read_or_make(folder: Path) -> str:
+    with explained(path := folder / FILE):
+        owner_only.make_folder(folder)
+        with open(path, "a+", encoding="ascii", errors="replace", opener=owner_only.opener) as file:
+            if not file.tell():
+                file.write(secrets.token_hex(24) + "\n")
+            file.seek(0)
+            key = file.readline(200).strip()
+    if not (len(key) >= _SHORTEST and key.isascii() and key.isalnum()):
+        raise InputError(f"{path} does not hold a usable key. Delete it, and a new one is made.")
+    return key

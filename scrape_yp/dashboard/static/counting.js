@@ -1,0 +1,24 @@
+// Has the jobs' leads counted, one job at a time. Counting again takes at most a fifth of the time.
+import { get } from "./server.js";
+
+const REST = 4;
+
+let [busy, restUntil] = [false, 0];
+
+addEventListener("acted", () => (restUntil = 0));
+
+// Resolves to whether it has counted any. One that was counted before goes to the back.
+const turns = new Map();
+
+export async function countOne(jobs) {
+  const stale = jobs.filter((job) => !job.is_counted).toSorted((a, b) => (turns.get(a.id) ?? 0) - (turns.get(b.id) ?? 0));
+  const job = stale.find(({ figures }) => !figures) ?? (performance.now() >= restUntil && stale[0]);
+  if (busy || !job) return false;
+  const start = performance.now();
+  busy = true;
+  turns.set(job.id, start);
+  const isCounted = await get("job/figures", { job: job.id }).then(() => true, () => false);
+  restUntil = performance.now() + REST * (performance.now() - start);
+  busy = false;
+  return isCounted;
+}
