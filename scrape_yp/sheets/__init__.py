@@ -1,1 +1,1 @@
-"""Reading the files that users save: text, CSV and workbooks."""
+"""The files that users save: text, CSV and workbooks. Reading them, and adding to a copy."""

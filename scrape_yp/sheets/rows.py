@@ -17,7 +17,7 @@ MAX_COLUMNS = 200
 MAX_LINE = 1_000_000  # characters
 HEADER_WITHIN = 30  # rows that are not blank
 
-_SEPARATORS = ",\t;|"
+SEPARATORS = ",\t;|"
 _USUAL = ["utf_8", "cp1252"]
 
 
@@ -46,12 +46,12 @@ def read_sheets(
         if saved_files.is_workbook(content):
             yield from _workbook(path, content, note)
         else:
-            text = _decode(path, content, encoding, note)
+            text = decode(path, content, encoding, note)
             check_length(sum(1 for _ in re.finditer(r"\w[^\r\n]*", text)) - HEADER_WITHIN)
             yield Sheet(file_name(path), _text_rows(path, text, score))
 
 
-def _decode(path: Path, content: bytes, encoding: str | None, note: Callable[[str], None]) -> str:
+def decode(path: Path, content: bytes, encoding: str | None, note: Callable[[str], None]) -> str:
     try:
         text, used = saved_files.text_of(path, content, [encoding] if encoding else _USUAL)
     except saved_files.Undecodable:
@@ -84,7 +84,7 @@ def _text_rows(path: Path, text: str, score: Callable[[list[str]], int]) -> Iter
         # With no header to go by, a tab or a semicolon means more than the comma in "Austin, TX".
         return max(map(score, heads), default=0), separator != "," and separator in start
 
-    separator = max(_SEPARATORS, key=header_score)
+    separator = max(SEPARATORS, key=header_score)
     text = re.sub(r'\A"?sep=."?(?=[\r\n])', "", text, flags=re.IGNORECASE)  # Excel's own hint
     return _filled(path, _records(path, text, separator))
 

@@ -48,7 +48,7 @@ def content_of(path: Path, given_in: str | None) -> bytes:
         raise InputError(
             f"Cannot read {file_name(path)}: {error.strerror}. Check {what}{close}."
         ) from error
-    _refuse_too_large(path, len(content))
+    _refuse_too_large(path, len(content), MAX_BYTES)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{file_name(path)} is an old Excel file, or has a password. {_SAVE_AS}")
     return content
@@ -78,25 +78,29 @@ def text_of(
     return text.replace("\ufeff", ""), match.encoding
 
 
-def open_workbook(path: Path, content: bytes) -> tuple[Any, int]:
+def open_workbook(path: Path, content: bytes, most_bytes: int = MAX_BYTES) -> tuple[Any, int]:
     """openpyxl's, and how many of its rows are hidden."""
     import openpyxl  # slow to import
 
     usual, hidden = io.BytesIO(), 0
-    with _unreadable_as_input_error(path):
-        with zipfile.ZipFile(io.BytesIO(content)) as given, zipfile.ZipFile(usual, "w") as copy:
-            _refuse_too_large(path, sum(entry.file_size for entry in given.infolist()))
+    with unreadable_as_input_error(path):
+        with (
+            zipfile.ZipFile(io.BytesIO(content)) as given,
+            zipfile.ZipFile(usual, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy,
+        ):
+            _refuse_too_large(path, sum(entry.file_size for entry in given.infolist()), most_bytes)
             for name in given.namelist():
                 part = reduce(
                     lambda xml, names: xml.replace(*names), _STRICT.items(), given.read(name)
                 )
                 hidden += len(_HIDDEN_ROW.findall(part))
                 copy.writestr(name, part)
+                del part  # before the next is unpacked
         return openpyxl.load_workbook(usual, read_only=True, data_only=True), hidden
 
 
 def rows_of(path: Path, sheet: Any) -> Iterator[list[str]]:
-    with _unreadable_as_input_error(path):
+    with unreadable_as_input_error(path):
         sheet.reset_dimensions()  # a wrongly stated size would cut the sheet short
         for values in itertools.islice(sheet.iter_rows(values_only=True), excel_limits.ROWS):
             cells = ("" if value is None else str(value) for value in values)
@@ -108,7 +112,7 @@ def behind_cells(path: Path, content: bytes) -> Iterator[str]:
 
     openpyxl gives links only with every cell in memory, and formulas only in place of values.
     """
-    with _unreadable_as_input_error(path), zipfile.ZipFile(io.BytesIO(content)) as book:
+    with unreadable_as_input_error(path), zipfile.ZipFile(io.BytesIO(content)) as book:
         for name in (name for name in book.namelist() if "worksheets/" in name):
             for found in (_LINK if name.endswith(".rels") else _FORMULA).finditer(book.read(name)):
                 yield html.unescape(found[1].decode())
@@ -128,15 +132,15 @@ def within_memory(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _refuse_too_large(path: Path, size: int) -> None:
-    if size > MAX_BYTES:
+def _refuse_too_large(path: Path, size: int, most_bytes: int) -> None:
+    if size > most_bytes:
         raise InputError(
-            f"{file_name(path)} holds over {MAX_BYTES // 10**6} MB, the limit. Split it up."
+            f"{file_name(path)} holds over {most_bytes // 10**6} MB, the limit. Split it up."
         )
 
 
 @contextmanager
-def _unreadable_as_input_error(path: Path) -> Iterator[None]:
+def unreadable_as_input_error(path: Path) -> Iterator[None]:
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it does not know
     try:
         yield
