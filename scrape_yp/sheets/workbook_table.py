@@ -7,13 +7,15 @@ of its value. The parser beneath them gives all three in one pass, a row at a ti
 import io
 import re
 import zipfile
+from array import array
 from collections.abc import Iterator
 from datetime import datetime, time
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import iterparse
 
 from openpyxl.cell.read_only import ReadOnlyCell
-from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.packaging.relationship import get_rels_path
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
@@ -39,13 +41,27 @@ def read_workbook_tables(path: Path, content: bytes) -> Iterator[Table]:
             raise InputError(
                 f"{file_name(path)} is a template, or a workbook with macros. Save it as .xlsx."
             )
+        strings = _SharedStrings(book.worksheets[0]._shared_strings)
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             origin = Origin(content, sheet.title, sheet._worksheet_path, len(book.sheetnames) == 1)
             table = Table(f'{file_name(path)}, sheet "{tidy(sheet.title)}"', origin=origin)
-            _fill(table, sheet)
+            _fill(table, sheet, strings)
             yield table
         book.close()
-        book.worksheets[0]._shared_strings.clear()  # or they wait for the garbage collector
+
+
+class _SharedStrings:
+    """Takes over a workbook's list of texts, and holds them in a quarter of the memory."""
+
+    def __init__(self, texts: list[str]) -> None:
+        self._joined, self._ends = bytearray(), array("L", [0])
+        for text in texts:
+            self._joined += text.encode()
+            self._ends.append(len(self._joined))
+        texts.clear()
+
+    def __getitem__(self, index: int) -> str:
+        return self._joined[self._ends[index] : self._ends[index + 1]].decode()
 
 
 class _Parser(WorkSheetParser):
@@ -57,11 +73,11 @@ class _Parser(WorkSheetParser):
         return cell
 
 
-def _fill(table: Table, sheet: Any) -> None:
+def _fill(table: Table, sheet: Any, strings: Any) -> None:
     book = sheet.parent
     with sheet._get_source() as source:
         parser = _Parser(
-            source, sheet._shared_strings, data_only=True, epoch=book.epoch,
+            source, strings, data_only=True, epoch=book.epoch,
             date_formats=book._date_formats, timedelta_formats=book._timedelta_formats,
         )  # fmt: skip
         for number, parsed in parser.parse():
@@ -89,8 +105,11 @@ def _add_links(table: Table, sheet: Any, links: Any) -> None:
     if not (outward := [link for link in links if link.id]):
         return
     part = get_rels_path(sheet._worksheet_path)  # type: ignore[no-untyped-call]
-    related = get_dependents(sheet.parent._archive, part)
-    targets = {each.id: each.Target for each in related}
+    targets = {}
+    with sheet.parent._archive.open(part) as related:
+        for _, each in iterparse(related):
+            targets[each.get("Id")] = each.get("Target", "")
+            each.clear()
     for link in (link for link in outward if link.id in targets):
         left, top, right, bottom = range_boundaries(link.ref)
         target = targets[link.id] + (f"#{link.location}" if link.location else "")
