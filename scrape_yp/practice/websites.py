@@ -9,7 +9,7 @@ from html import escape
 
 from msgspec.structs import replace
 
-from scrape_yp.leads.company import Company, WebsiteStatus
+from scrape_yp.leads.company import Company, Person, WebsiteStatus
 from scrape_yp.practice import faults
 from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.markup import dialled
@@ -31,6 +31,27 @@ class Style(Enum):
     DEAD = auto()
     SILENT = auto()
 
+
+class Naming(Enum):
+    """Whom a website names, and where."""
+
+    OWNER_AT_HOME = auto()
+    OWNER_ON_ABOUT_PAGE = auto()
+    OWNER_WITH_ADDRESS = auto()  # on the About page, beside the general address
+    REVIEWER = auto()
+    DESIGNER = auto()
+
+
+_NAMINGS = {
+    Naming.OWNER_AT_HOME: 18, Naming.OWNER_ON_ABOUT_PAGE: 12, Naming.OWNER_WITH_ADDRESS: 10,
+    Naming.REVIEWER: 35, Naming.DESIGNER: 25,
+}  # fmt: skip
+_FIRST_NAMES = ("Jane", "John", "Mary", "Richard", "Ann", "Tom")
+_LAST_NAMES = ("Doe", "Roe", "Sample", "Testwell", "Madeup")
+_OUTSIDERS = {
+    Naming.REVIEWER: "<p>&ldquo;Fine work.&rdquo;</p><p>Pat Madeup, Owner of Otherco</p>",
+    Naming.DESIGNER: "<p>Website designed by Sam Madeup, Founder of Pixelco</p>",
+}
 
 # Made up. Silent sites are left out, since each takes half a minute.
 USUAL_MIX = {
@@ -124,17 +145,22 @@ class Websites:
         source = business.email_source or (contact if on_contact_page else business.website)
         return replace(business, emails=(*business.emails, _address(business)), email_source=source)
 
+    def owner(self, business: Company) -> Person | None:
+        """Whom a perfect visit finds, if it looks for a person."""
+        style = self._style(business.ypid)
+        return _owner(business, style) if business.website and style not in _UNREAD else None
+
     def _style(self, ypid: str) -> Style:
         return random.Random(f"website {ypid}").choices([*self._mix], [*self._mix.values()])[0]
 
     def _answer(self, exchange: Exchange) -> None:
         time.sleep(self._delay)
-        path = re.fullmatch(r"(?:/private)?/(\d+)/(reach-us)?", exchange.path)
+        path = re.fullmatch(r"(?:/private)?/(\d+)/(reach-us|our-story)?", exchange.path)
         if not (path and (business := self._businesses.get(path[1]))):
             return exchange.send(_ROBOTS if exchange.path == "/robots.txt" else Reply(404, b"No"))
         style = self._style(business.ypid)
         time.sleep(_SLOW if style is Style.SLOW else 0)
-        body = _PARKED if style is Style.PARKED else _page(business, style, is_home=not path[2])
+        body = _PARKED if style is Style.PARKED else _page(business, style, path[2])
         return exchange.send(Reply(200, body))
 
 
@@ -142,9 +168,35 @@ def _address(business: Company) -> str:
     return f"office@{slug(business.name)}.example"
 
 
-def _page(business: Company, style: Style, *, is_home: bool) -> bytes:
+def _naming(business: Company) -> Naming:
+    return random.Random(f"naming {business.ypid}").choices([*_NAMINGS], [*_NAMINGS.values()])[0]
+
+
+def _owner(business: Company, style: Style) -> Person | None:
+    if (naming := _naming(business)) in _OUTSIDERS:
+        return None
+    chance = random.Random(f"owner {business.ypid}")
+    first, last = chance.choice(_FIRST_NAMES), chance.choice(_LAST_NAMES)
+    has_address = naming is Naming.OWNER_WITH_ADDRESS and style is not Style.ONLY_A_FORM
+    address = f"{first.lower()}@{slug(business.name)}.example" if has_address else None
+    return Person(first, last, chance.choice(("Owner", "Founder", "President")), address)
+
+
+def _people(business: Company, style: Style, path: str | None) -> str:
+    naming, owner = _naming(business), _owner(business, style)
+    if owner is None:
+        return _OUTSIDERS[naming]
+    if path != (None if naming is Naming.OWNER_AT_HOME else "our-story"):
+        return ""
+    addresses = f"<p>Write to {_address(business)} or {owner.email}</p>" if owner.email else ""
+    return f"<div><h3>{owner.name}</h3><p>{owner.title}</p>{addresses}</div>"
+
+
+def _page(business: Company, style: Style, path: str | None) -> bytes:
     address, name = _address(business), escape(business.name)
-    if not is_home:
+    if path == "our-story":
+        content = "<h2>Our story</h2>"
+    elif path == "reach-us":
         shown = "" if style is Style.ONLY_A_FORM else f"Email: {address.replace('@', ' [at] ')}"
         content = f"<p>{shown}</p>{_FORM}"
     elif style is Style.CLOAKED:
@@ -156,7 +208,9 @@ def _page(business: Company, style: Style, *, is_home: bool) -> bytes:
         content = ""
     return (
         f'<!DOCTYPE html><html><head><meta charset="utf-8"><title>{name}</title>{_TRAPS}</head>'
-        f'<body><nav><a href="./">Home</a> <a href="reach-us">Contact Us</a></nav><h1>{name}</h1>'
-        f"<p>Call {dialled(business.phone or '')}</p>{content}{_SERVICES}{_FOOTER}"
+        f'<body><nav><a href="./">Home</a> <a href="reach-us">Contact Us</a> '
+        f'<a href="our-story">Our Story</a></nav><h1>{name}</h1>'
+        f"<p>Call {dialled(business.phone or '')}</p>{content}"
+        f"{_people(business, style, path)}{_SERVICES}{_FOOTER}"
         f"<script>{_SCRIPT}</script></body></html>"
     ).encode()

@@ -1,12 +1,13 @@
 """What a page's JSON-LD says of the business itself, and not of reviewers, authors or brands."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from scrape_yp.sources.values import listed, loose_json
+from scrape_yp.sources.values import listed, loose_json, table
 
 _LONGEST_VALUE = 500
 _OTHER_PARTIES = frozenset(
@@ -21,6 +22,14 @@ _AUTHOR = re.compile(r"/schema/person/|/author/|#author")
 
 
 @dataclass(frozen=True, slots=True)
+class DescribedPerson:
+    name: str
+    title: str
+    firm: str = ""
+    since: str = ""  # the firm's founding date
+
+
+@dataclass(frozen=True, slots=True)
 class Description:
     emails: list[str] = field(default_factory=list)
     phones: list[str] = field(default_factory=list)
@@ -28,6 +37,7 @@ class Description:
     profiles: list[str] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     streets: list[str] = field(default_factory=list)
+    people: list[DescribedPerson] = field(default_factory=list)
 
 
 def describe(tree: LexborHTMLParser) -> Description:
@@ -46,8 +56,29 @@ def describe(tree: LexborHTMLParser) -> Description:
             found.profiles.extend(_texts(value, "sameAs"))
             found.names.extend(_texts(value, "name"))
             found.streets.extend(_texts(value, "streetAddress"))
+            found.people.extend(_people(value))
             pending += [value[key] for key in reversed(value) if key not in _OTHER_PARTIES]
     return found
+
+
+def _people(entry: dict[str, Any]) -> Iterator[DescribedPerson]:
+    """The entry itself if it has a job title, and those whom it names as its owner or founder."""
+    for title in _texts(entry, "jobTitle"):
+        yield DescribedPerson(_name(entry), title, _name(entry.get("worksFor")))
+    for key in ("owner", "founder", "founders"):
+        for person in listed(entry.get(key)):
+            if not (
+                table(person).get("deathDate") or "Organization" in _texts(table(person), "@type")
+            ):
+                since = "".join(_texts(entry, "foundingDate"))
+                yield DescribedPerson(_name(person), key, _name(entry), since)
+
+
+def _name(value: object) -> str:
+    first = next(iter(listed(value)), None)
+    entry = {"name": first} if isinstance(first, str) else table(first)
+    parts = _texts(entry, "name")[:1] or _texts(entry, "givenName") + _texts(entry, "familyName")
+    return " ".join(parts)
 
 
 def _unwrapped(source: str) -> str:

@@ -1,4 +1,4 @@
-"""The other pages of a site that are most likely to show an address."""
+"""The other pages of a site that are most likely to show an address, or to name its owner."""
 
 import re
 import string
@@ -10,6 +10,8 @@ from scrape_yp.sources.website.document import Document, Link, attribute, resolv
 from scrape_yp.sources.website.forms import holds_a_form
 
 MAX_PAGES = 6
+
+_Topics = tuple[tuple[int, re.Pattern[str]], ...]
 
 _MOST_LINKS = 200  # that have a promising word
 _TOPICS = tuple(
@@ -34,6 +36,23 @@ _ANY_TOPIC = re.compile(
     "|nosotros|impressum|location|find|visit|directions|hours|office|team|staff|meet|attorneys"
     "|doctors|agents|quote|estimate|appointment|support|customer|info|help|faq|catering|priva"
     "|reservation|careers|employment|jobs|terms|enter|home|main"
+)
+_PEOPLE_TOPICS = tuple(
+    (weight, re.compile(words))
+    for weight, words in (
+        (100, r"\b(?:owners?|founders?)$|\babout (?:me|dr)\b|\bmeet (?:the |our )?(?:dr|doctor)"),
+        (90, r"^about(?: ?us)?(?: \d)?$|who we are|\b(?:our|my) ?story|^story$"),
+        (70, r"\bmeet\b|leadership|\bbio(?:graphy)?\b|\bteam\b|our people"),
+        (60, r"\babout|(?:our|the) (?:company|firm|practice|family|chef)|nosotros|^company$"),
+        (
+            50,
+            r"\bstaff\b|history|^dr |^(?:our |the )?(?:attorney|doctor|dentist)s?(?: profiles?)?$",
+        ),
+    )
+)
+_ANY_PEOPLE_TOPIC = re.compile(
+    r"owner|founder|about|meet|who|story|leadership|bio|team|our|company|firm|practice|family|chef"
+    r"|nosotros|staff|\bdr\b|attorney|doctor|dentist"
 )
 # Pages end in anything, such as .iml or .php5, so it is the other files that are listed. The last
 # three end a link to another site whose author forgot "https://".
@@ -62,15 +81,25 @@ _LONGEST_LABEL = 40
 
 
 def next_pages(page: Document) -> tuple[str, ...]:
+    return _best_pages(page, _ANY_TOPIC, _TOPICS)
+
+
+def people_pages(page: Document) -> tuple[str, ...]:
+    return _best_pages(page, _ANY_PEOPLE_TOPIC, _PEOPLE_TOPICS)
+
+
+def _best_pages(page: Document, hint: re.Pattern[str], topics: _Topics) -> tuple[str, ...]:
     here = _identity(page.url)
     best: dict[tuple[str, ...], tuple[int, str]] = {}
-    promising = [(link, label) for link, label in _labelled(page) if _is_promising(link, label)]
+    promising = [
+        (link, label) for link, label in _labelled(page) if _is_promising(link, label, hint)
+    ]
     for link, label in promising[:_MOST_LINKS] + promising[_MOST_LINKS:][-_MOST_LINKS:]:
         url = split(resolve(page.base, link.href))
         identity = _identity(url)
         if identity == here or identity[0] != here[0] or not _is_a_page(url):
             continue
-        score = _score(url, label, page.url.path)
+        score = _score(url, label, page.url.path, topics)
         if score > best.get(identity, (0, ""))[0]:
             best[identity] = score, _spelled(url)
     return tuple(url for _, url in sorted(best.values(), key=lambda pair: -pair[0]))[:MAX_PAGES]
@@ -121,9 +150,9 @@ def _unseen_label(link: Link) -> str:
     return label or (attribute(image, "alt") if image is not None and image.tag == "img" else "")
 
 
-def _is_promising(link: Link, label: str) -> bool:
+def _is_promising(link: Link, label: str, hint: re.Pattern[str]) -> bool:
     """A quick test, since resolving a URL is slow and most links are no use."""
-    return _ANY_TOPIC.search(f"{label[:_LONGEST_LABEL]} {link.href}".lower()) is not None
+    return hint.search(f"{label[:_LONGEST_LABEL]} {link.href}".lower()) is not None
 
 
 def _identity(url: SplitResult) -> tuple[str, ...]:
@@ -138,11 +167,11 @@ def _is_a_page(url: SplitResult) -> bool:
     return not _NO_ADDRESS.search(f"{url.path}?{url.query}".lower().removesuffix("?"))
 
 
-def _score(url: SplitResult, label: str, own_path: str) -> int:
+def _score(url: SplitResult, label: str, own_path: str, topics: _Topics) -> int:
     path = url.path.rstrip("/")
-    by_label = _weight(label) if len(label) <= _LONGEST_LABEL else 0
+    by_label = _weight(label, topics) if len(label) <= _LONGEST_LABEL else 0
     slug = unquote(f"{path.rpartition('/')[2]} {url.query}")
-    by_path = _weight(slug) // (1 if len(slug) <= _LONGEST_LABEL else 3)
+    by_path = _weight(slug, topics) // (1 if len(slug) <= _LONGEST_LABEL else 3)
     if not (by_label or by_path):
         return 0
     # A branch's pages, or those of a site in a shared host's folder, lie below its own.
@@ -152,9 +181,9 @@ def _score(url: SplitResult, label: str, own_path: str) -> int:
     return max(score - min(path.count("/"), 4) - 2 * bool(url.query), 1)
 
 
-def _weight(text: str) -> int:
+def _weight(text: str, topics: _Topics) -> int:
     words = re.sub(r"[\W_]+", " ", re.sub(r"\.\w{2,5} ", " ", text.lower())).strip()
-    return next((weight for weight, topic in _TOPICS if topic.search(words)), 0)
+    return next((weight for weight, topic in topics if topic.search(words)), 0)
 
 
 def _spelled(url: SplitResult) -> str:

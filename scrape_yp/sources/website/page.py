@@ -9,7 +9,8 @@ from scrape_yp.sources.website.builders import builder_of
 from scrape_yp.sources.website.document import Document, attribute, parse
 from scrape_yp.sources.website.emails import Mailbox, own_emails
 from scrape_yp.sources.website.forms import has_contact_form
-from scrape_yp.sources.website.navigation import forward, next_pages
+from scrape_yp.sources.website.navigation import forward, next_pages, people_pages
+from scrape_yp.sources.website.people import People, people_of
 from scrape_yp.sources.website.phones import own_phones
 from scrape_yp.sources.website.profiles import own_profiles
 
@@ -38,13 +39,17 @@ class WebPage:
     is_not_found: bool = False
     is_error: bool = False
     is_not_ready: bool = False
+    people: People | None = None  # this and the next only if they were asked for
+    people_pages: tuple[str, ...] = ()
 
     @property
     def emails(self) -> tuple[str, ...]:
         return tuple(mailbox.address for mailbox in self.mailboxes)
 
 
-def read_page(body: bytes, url: str, headers: Mapping[str, str] | None = None) -> WebPage:
+def read_page(
+    body: bytes, url: str, headers: Mapping[str, str] | None = None, *, with_people: bool = False
+) -> WebPage:
     """What the page at `url` says. Any bytes will do. A saved page has no `headers`."""
     headers = headers or {}
     page = parse(body, url, headers.get("content-type"))
@@ -70,6 +75,8 @@ def read_page(body: bytes, url: str, headers: Mapping[str, str] | None = None) -
         is_not_found=status.is_not_found(page),
         is_error=not emails and status.is_error(page),
         is_not_ready=not emails and status.is_not_ready(page),
+        people=people_of(page) if with_people else None,
+        people_pages=people_pages(page) if with_people else (),
     )
 
 

@@ -6,11 +6,14 @@ from enum import Enum, auto
 from http import HTTPStatus
 from urllib.parse import urljoin, urlsplit
 
+from msgspec.structs import replace
+
 from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import Address, Finding, PageText, WebsiteStatus, unique
 from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, platform_of, site_of
 from scrape_yp.resilience.classifier import ORIGIN_DOWN
 from scrape_yp.sources.website.page import WebPage
+from scrape_yp.sources.website.people import is_settled, leader_of
 from scrape_yp.words import duration
 
 MORE_PAGES = 3  # after the listed one
@@ -150,11 +153,26 @@ def stand_in_for(listed: str, setback: Setback) -> str | None:
     return home if is_gone and own_domain(listed) else None
 
 
-def next_page(pages: Sequence[WebPage], tried: Collection[str]) -> str | None:
-    """None once there is an address that a customer would write to."""
-    if any(not mailbox.is_second_best for mailbox in pages[-1].mailboxes):
-        return None
+def next_page(
+    pages: Sequence[WebPage], tried: Collection[str], *, wants_person: bool = False
+) -> str | None:
+    """None once there is an address that a customer would write to, and a person if wanted."""
     known = {*tried, *(page.url for page in pages)}
+    read = pages if wants_person else pages[-1:]
+    has_address = any(not mailbox.is_second_best for page in read for mailbox in page.mailboxes)
+    for_address = None if has_address else _page_for_address(pages, known)
+    if not wants_person or is_settled([page.people for page in pages if page.people]):
+        return for_address
+    for_person = next(
+        (url for page in pages for url in page.people_pages if url not in known), None
+    )
+    # The address comes first. Once its likeliest page has been tried, About is as likely as any.
+    if for_address and (len(tried) <= 1 or "contact" in for_address.lower()):
+        return for_address
+    return for_person or for_address
+
+
+def _page_for_address(pages: Sequence[WebPage], known: Collection[str]) -> str | None:
     own, *found_later = ([url for url in page.next_pages if url not in known] for page in pages)
     others = [url for urls in found_later for url in urls]
     # A frame or a splash page leads to the menu, and only that to the contact page.
@@ -164,14 +182,20 @@ def next_page(pages: Sequence[WebPage], tried: Collection[str]) -> str | None:
 
 
 def result_of(
-    listed: str, pages: Sequence[WebPage], setbacks: Sequence[Setback], why_missing: str | None
+    listed: str,
+    pages: Sequence[WebPage],
+    setbacks: Sequence[Setback],
+    why_missing: str | None,
+    *,
+    wants_person: bool = False,
 ) -> Result:
     """`why_missing` is the listed page's fault, if the home page was asked for instead."""
     troubles = {setback.trouble for setback in setbacks}
     was_silent = Trouble.SILENCE in troubles
     may_pass = was_silent or bool(troubles & {Trouble.FAULT, Trouble.SLOW_DOWN})
     if not pages:
-        return Result(setbacks[0].finding, may_pass or Trouble.MISSING in troubles, was_silent)
+        finding = replace(setbacks[0].finding, sought_person=wants_person)
+        return Result(finding, may_pass or Trouble.MISSING in troubles, was_silent)
 
     shown = [(mailbox, page.url) for page in pages for mailbox in page.mailboxes]
     shown.sort(key=lambda pair: pair[0].is_second_best)
@@ -182,6 +206,7 @@ def result_of(
     addresses: dict[str, Address] = {}
     for box, url in shown:
         addresses.setdefault(box.address, Address(box.address, url, box.beside))
+    people = [page.people for page in pages if page.people]
     finding = Finding(
         WebsiteStatus.LIVE,
         "; ".join(notes) or None,
@@ -193,6 +218,8 @@ def result_of(
         is_whole=troubles <= {Trouble.MISSING},
         why_missing=why_missing,
         pages=(*map(_text_of, pages), *([_MISSING_PAGE] if Trouble.MISSING in troubles else [])),
+        person=leader_of(people, [*addresses]) if wants_person else None,
+        sought_person=wants_person,
     )
     if why_missing:  # the listed page gets its second try too
         return Result(finding, may_pass=True)

@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 import pytest
 
 from scrape_yp.sources.website.page import read_page
+from scrape_yp.sources.website.visit_steps import result_of
 
 FOLDER = os.environ.get("SAVED_WEBSITES", "")
 
@@ -32,3 +33,14 @@ def test_every_site_gives_its_expected_values():
         assert profiles == set(expected["social_links"]), name
         for page in others:
             assert without_origin(page.url) in map(without_origin, home.next_pages[:3]), name
+
+
+@pytest.mark.skipif(not FOLDER, reason="SAVED_WEBSITES names no folder")
+def test_no_site_gives_a_person_since_none_names_its_owner():
+    for name, expected in json.loads(Path(FOLDER, "expected.json").read_text()).items():
+        url = expected["url"]
+        pages = [
+            read_page(Path(FOLDER, name, file).read_bytes(), urljoin(url, link), with_people=True)
+            for file, link in expected["pages"].items()
+        ]
+        assert result_of(url, pages, [], None, wants_person=True).finding.person is None, name
