@@ -76,7 +76,7 @@ def save_visit(database: Database, claim: Claim, found: Finding, rest: float) ->
     visited = [changes.after_visit(entry, found) for entry in before]
     taken = [entry.finding for entry in visited if entry.finding] or [found]
     best = max(taken, key=lambda each: bool(each.emails))
-    kept = ownership.for_later_listings(found, best)
+    kept = ownership.for_later_listings(found, best if owners else None)
     websites.save(database, claim, kept, best, rest)
     timeline.note(database, 0, 0)
     companies.update(

@@ -190,10 +190,13 @@ class Program:
         is_special = cold or popen or script != "run.py" or (self.folder / "hooks").exists()
         forked = forking.IS_POSSIBLE and not is_special
         command = [sys.executable, str(ROOT / script), *map(str, arguments)]
-        env = self.env | _variables(self.settings | settings)
+        tree = (ROOT / script).parent if Path(script).name == "run.py" else ROOT
+        chosen = self.settings | settings
+        if tree != ROOT:  # a released program, which has only the directory
+            chosen = {k: v for k, v in chosen.items() if k not in ("overture_url", "dns_servers")}
+        env = self.env | _variables(chosen)
         if not re.search("postgres|private|dbname", f"{arguments} {env.get('SCRAPE_YP_DB')}"):
             env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), NO_EXTRAS]))
-        tree = (ROOT / script).parent if Path(script).name == "run.py" else ROOT
         self._last_migration = max(tree.glob("db/migrations/0*.py")).stem
         name = f"run{len(self._runs)}"
         self._runs.append(Run(command, self.folder, name, env, forked=forked, **popen or {}))

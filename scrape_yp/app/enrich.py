@@ -24,7 +24,8 @@ from scrape_yp.errors import ExitCode, InputError, ScrapeError, StorageError, ex
 from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.filters import Filter
 from scrape_yp.option_names import file_name, option
-from scrape_yp.report import estimate, hints
+from scrape_yp.report import hints
+from scrape_yp.report.snapshot import seconds_to_visit
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sheets.enriched_file import check_destination, write_enriched
@@ -51,7 +52,7 @@ class Enrichment:
     @property
     def definition(self) -> Definition:
         asked = {FollowUp.CONTACTS: self.contacts, FollowUp.CHECK_EMAILS: self.check_emails}
-        path = os.path.abspath(user_path(self.file))
+        path = str(user_path(self.file).resolve())
         return Definition(
             lookups=(FollowUp.WEBSITES, *(lookup for lookup, is_asked in asked.items() if is_asked)),
             own_file=OwnFile(path, self.website_column, self.encoding),
@@ -92,7 +93,7 @@ def _run(
             export.refuse_delivered(database, [out])
             job = _queue(workspace, database, definition, own, age)
             scope = Scope(job.id, jobs.put_first(database, job.id))
-            recipe = Recipe(choices=workspace.choices, outputs=(os.path.abspath(out),), is_only=True)
+            recipe = Recipe(choices=workspace.choices, outputs=(str(out.absolute()),), is_only=True)
             run_id = runs.begin(database, recipe.encode(), job.id)
             assignment = Assignment(run_id, scope, sources=(Source.WEBSITE,))
             try:
@@ -148,11 +149,11 @@ def _save(database: Database, definition: Definition, path: Path) -> int:
 
 
 def _plan(workspace: Workspace, own: OwnList, websites: int, due: int) -> Iterator[str]:
-    yield f"{file_name(own.path)} has {counted(websites, 'website')}, in {own.website_column}."
+    yield f"{file_name(own.path)} has {counted(websites, 'website')}, in the column \"{own.website_column}\"."
     if websites > due:
         yield f"{counted(websites - due, 'was', 'were')} read lately, and will not be asked again."
     if due:
-        seconds = estimate.seconds_to_visit(due, workspace.settings.website_concurrency)
+        seconds = seconds_to_visit(due, workspace.settings.website_concurrency)
         yield f"Visiting {due:,} takes about {duration(seconds)}."
 
 
@@ -164,13 +165,14 @@ def _work(work: Work, own: OwnList, out: Path, watch: Watch) -> CrawlResult:
     if FollowUp.CHECK_EMAILS in lookups:
         check = EmailCheck(workspace.settings, database, lambda: findings.emails_of(own))
     stop = work.do(watch, check)
-    write_enriched(own, out, findings.headings, findings.cells_in_order(own))
+    notes = write_enriched(own, out, findings.headings, findings.cells_in_order(own))
     lines = [
         "\nStopped early, with the work kept." if stop else "\nFinished.",
         *findings.summary(),
         *(check.lines() if check else ()),
         f"\nWrote every row of {file_name(own.path)}, with what was found, to {file_name(out)}.",
+        *notes,
         *([f"To carry on: {workspace.spell(hints.resume(job))}"] if stop else []),
     ]
     code, reason = (stop.exit_code, stop.reason) if stop else (ExitCode.OK, None)
-    return CrawlResult(int(code), reason, lines, bool(code or (check and check.is_dns_down)))
+    return CrawlResult(int(code), reason, lines, bool(code or notes or (check and check.is_dns_down)))

@@ -121,8 +121,7 @@ def statuses(workspace: Workspace) -> Iterator[JobStatus]:
             status = JobStatus(job.name, state, last_read, deliveries=made)
             if Definition.of(job).own_file:
                 visited, with_email = websites.count_of_job(database, job.id)
-                none = dict.fromkeys(("new", "changed", "gone", "undelivered"), 0)
-                yield replace(status, leads=visited, with_email=with_email, **none)
+                yield JobStatus(job.name, state, last_read, visited, with_email, 0, 0, 0, 0)
                 continue
             try:
                 filters = as_seen_by(database, job, filters_of(database, job))

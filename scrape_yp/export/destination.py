@@ -77,7 +77,7 @@ class Destination:
             endings = " or ".join(f".{ending}" for ending in audience.formats)
             raise InputError(f"{audience.name} cannot be .{format_}. End the name with {endings}.")
         if path:
-            _check_writable(path)
+            check_writable(path)
         return cls(path, format_, plain, layout)
 
     def is_at(self, path: Path | None) -> bool:
@@ -215,7 +215,7 @@ def _part(first: Path, number: int) -> Path:
     return first.with_stem(f"{first.stem}-{number}")
 
 
-def _check_writable(path: Path) -> None:
+def check_writable(path: Path) -> None:
     check_name(path)
     with explained(path):
         folder = path.resolve().parent

@@ -36,7 +36,7 @@ def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool)
         if len(whole) > excel_limits.ALWAYS_FITS or _BEFORE_A_FORMULA.search(whole):
             for column, cell in enumerate(row):
                 if type(cell) is str:
-                    text = _as_text(cell)
+                    text = as_text(cell)
                     guarded += text != cell
                     row[column] = written.fitted(text)
         writer.writerow(["true" if c is True else "false" if c is False else c for c in row])
@@ -74,7 +74,7 @@ def write_jsonl(headings: Sequence[str], rows: Rows, file: BinaryIO) -> Written:
     return written
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """With an apostrophe wherever a formula could begin. The line break stands for its start."""
     return _BEFORE_A_FORMULA.sub(r"\g<0>'", f"\n{cell}")[1:]
 

@@ -43,15 +43,17 @@ def judged(listing: Identity, earlier: Finding | None, found: Finding) -> Findin
     return _stored(_added(earlier, _declined(earlier, found, has_left=has_left)), earlier)
 
 
-def for_later_listings(found: Finding, taken: Finding) -> Finding:
+def for_later_listings(found: Finding, taken: Finding | None) -> Finding:
     """What to keep for a business that is found later with the same link.
 
-    If the link led to another page, that business must be held against it too. Otherwise it gets
-    what the first business has `taken`.
+    It gets what the first business has `taken`. But if there was none, or the link led to another
+    page, the later one must be held against the pages itself.
     """
     pages = [replace(page, text="") for page in found.pages if page.url]
     is_elsewhere = pages and link_key(pages[0].url) != link_key(found.link)
-    return replace(found, pages=tuple(pages)) if is_elsewhere else replace(taken, pages=())
+    if is_elsewhere or taken is None:
+        return replace(found, pages=tuple(pages))
+    return replace(taken, pages=())
 
 
 def _has_left(found: Finding, landed: str, *, is_guest: bool) -> bool:

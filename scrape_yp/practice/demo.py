@@ -47,7 +47,7 @@ def staged_again(user: Settings) -> Iterator[Choices]:
     """For resuming a demo, whose site ended with it. `user` names the demo's own folder."""
     with explained(user.folder):
         ports = list(map(int, (user.folder / _PORTS).read_text().split()))
-    with _site(user.folder, ports) as (site, addresses):
+    with _site(user.folder, ports) as (_, addresses):
         yield _choices(user, user.folder, addresses | {"db": user.db})
 
 

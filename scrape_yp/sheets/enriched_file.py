@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from scrape_yp.errors import InputError
-from scrape_yp.export.destination import _check_writable
+from scrape_yp.export.destination import check_writable
 from scrape_yp.export.excel_limits import Written
-from scrape_yp.export.text_formats import _as_text
+from scrape_yp.export.text_formats import as_text
 from scrape_yp.option_names import file_name
 from scrape_yp.sheets.own_columns import Columns
 from scrape_yp.sheets.own_headings import spelling
@@ -34,7 +34,7 @@ def check_destination(path: Path, out: Path) -> None:
                 f"{file_name(out)} is the list itself, which is never written over. "
                 f"Give another name, such as {out.stem}-enriched{out.suffix}."
             )
-    _check_writable(out)
+    check_writable(out)
 
 
 def write_enriched(
@@ -120,7 +120,7 @@ def _write_csv(rows: Rows, separator: str, path: Path) -> None:
         writer = csv.writer(file, delimiter=separator)
         for theirs, ours in rows:
             # The exports' guard leaves commas alone, but here they may not be the separator.
-            guarded = (",".join(map(_as_text, cell.split(","))) for cell in ours)
+            guarded = (",".join(map(as_text, cell.split(","))) for cell in ours)
             writer.writerow([*theirs, *guarded])
 
 

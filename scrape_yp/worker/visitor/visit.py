@@ -57,7 +57,7 @@ class Visit:
         self._setbacks: list[Setback] = []
         self._on_the_way: list[str] = []  # to the first page, whether or not that was reached
 
-    def make(self, listed: str, sources: Collection[str]) -> Result:
+    def make(self, listed: str, sources: Collection[str], *, wants_person: bool) -> Result:
         """`sources` are the pages that have given e-mail addresses before."""
         deadline, tried, asked = time.monotonic() + _LAST_PAGE_BY, {listed}, 0
         why_missing = None
@@ -66,7 +66,7 @@ class Visit:
             why_missing = self._setbacks[0].finding.note
             self._try_page(home_page, home=None)
         while self._pages and asked < visit_steps.MORE_PAGES and time.monotonic() < deadline:
-            url = visit_steps.next_page(self._pages, tried)
+            url = visit_steps.next_page(self._pages, tried, wants_person=wants_person)
             if url is None or any(setback.ends_the_visit for setback in self._setbacks):
                 break
             tried.add(url)
@@ -75,7 +75,7 @@ class Visit:
             asked += self._requests > before
         for url in sorted(sources)[:_MOST_SOURCES]:
             self._read_again(url, tried)
-        result = visit_steps.result_of(listed, self._pages, self._setbacks, why_missing)
+        result = visit_steps.result_of(listed, self._pages, self._setbacks, why_missing, wants_person=wants_person)
         forwards = tuple(url for url in self._on_the_way if site_of(url) != site_of(listed))
         return replace(result, finding=structs.replace(result.finding, forwards=forwards))
 
