@@ -109,9 +109,9 @@ class Queue:
             first = line.first(database, now=now, good_pages=good_pages, **values)
             return None if first is None else self._take(first, now)
 
-    def claim_visits(self, at_once: int) -> list[Claim]:
-        """Take websites, until `at_once` are being visited."""
-        return self._claim_all(partial(self.order.visits, at_once))
+    def claim_visits(self, at_once: int, most: int) -> list[Claim]:
+        """Take up to `most` websites, until all workers together are visiting `at_once`."""
+        return self._claim_all(lambda: self.order.visits(at_once)[:most]) if most else []
 
     def claim_overture(self, most: int) -> list[Claim]:
         """Take the searches of Overture that are due, which are read together."""

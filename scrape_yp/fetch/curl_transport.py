@@ -62,8 +62,12 @@ class CurlTransport:
         *,
         pins: Sequence[str] = (),
         wanted: Callable[[Mapping[str, str]], bool] | None = None,
+        arriving: Callable[[int], None] | None = None,
     ) -> Response:
-        """`pins` take the place of a look-up. A body is dropped unless its headers are `wanted`."""
+        """`pins` take the place of a look-up. A body is dropped unless its headers are `wanted`.
+
+        `arriving` is told the size of the body each time that it grows.
+        """
         body = bytearray()
 
         def receive(chunk: bytes) -> int:
@@ -71,6 +75,8 @@ class CurlTransport:
             if wanted and not body and not wanted(self._final_headers()):
                 return CURL_WRITEFUNC_ERROR
             body.extend(chunk)
+            if arriving:
+                arriving(len(body))
             return CURL_WRITEFUNC_ERROR if len(body) > limit else len(chunk)
 
         self._session.curl_options[CurlOpt.RESOLVE] = pins
@@ -91,7 +97,9 @@ class CurlTransport:
             if reply is None or not reply.status_code:
                 raise failure from None
         self._keep_cookies(reply)
-        return Response(reply.status_code, self._final_headers(), bytes(body), failure)
+        response = Response(reply.status_code, self._final_headers(), bytes(body), failure)
+        body.clear()  # curl_cffi keeps `receive` in a cycle, which may not be collected for long
+        return response
 
     def _final_headers(self) -> dict[str, str]:
         """The heads of a proxy's tunnel and of interim replies come before the one that counts."""

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -12,6 +12,7 @@ from scrape_yp.fetch.transport import Response
 from scrape_yp.fetch.website_transport import Undecodable, WebsiteTransport
 from scrape_yp.leads.websites import platform_of, site_of
 from scrape_yp.resilience.classifier import Classifier
+from scrape_yp.resilience.errors import NetworkError
 from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
 
@@ -29,10 +30,21 @@ class AskedToWait(Exception):
 
 
 class WebsiteClient:
-    """For one visit, so that no cookie or address outlives it."""
+    """For one visit, so that no cookie or address outlives it.
 
-    def __init__(self, settings: Settings, pace: WebsitePace, proxy: str | None) -> None:
+    As an answer comes in, `arriving` is told the seconds since its request, and its size so far.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        pace: WebsitePace,
+        proxy: str | None,
+        arriving: Callable[[float, int], None] = lambda seconds, size: None,
+    ) -> None:
+        self.has_broken_off = False  # whether some answer has
         self._pace = pace
+        self._arriving = arriving
         # In their other forms, curl would look the name up itself.
         self._proxy = proxy and re.sub(
             "^socks4:", "socks4a:", re.sub("^socks5:", "socks5h:", proxy)
@@ -79,7 +91,16 @@ class WebsiteClient:
         pins, wanted = _pins(url, addresses), is_html if only_html else None
         headers = {} if compressed else {"Accept-Encoding": "identity"}
         self._transport.set_decompression(on=compressed)
-        response = self._transport.get(url, self._proxy, headers, limit, pins=pins, wanted=wanted)
+        sent = time.monotonic()
+
+        def arriving(size: int) -> None:
+            self._arriving(time.monotonic() - sent, size)
+
+        response = self._transport.get(
+            url, self._proxy, headers, limit, pins=pins, wanted=wanted, arriving=arriving
+        )
+        arriving(len(response.body))  # it may have had no body, or have stalled
+        self.has_broken_off |= isinstance(response.failure, NetworkError)
         if asked := self._classifier.wait(response.status, response.headers, time.time()):
             self.hold(url, asked)
         return response

@@ -65,8 +65,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_slowdown: Annotated[Factor, _doc("How far failures may stretch the gap.")] = 8
 
     website_concurrency: Annotated[
-        int, Meta(ge=1, le=200), _doc("Websites being visited at once, in all.")
-    ] = 32
+        int, Meta(ge=1, le=200), _doc("The most websites being visited at once, in all.")
+    ] = 200
     website_rate: Annotated[
         float, Meta(ge=1, le=1e9), _doc("Requests a minute to one business's website.")
     ] = 60

@@ -1,6 +1,7 @@
 """The measurements of docs/measurements.md. `make bench` runs all; PARTS="peers budget" runs some.
 
 SAVED_PAGES may name a folder of real pages to serve in place of the practice directory's.
+The part `saved-websites` needs SAVED_WEBSITES to name a folder of real websites.
 """
 
 import sys
@@ -33,6 +34,7 @@ PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "areas": areas.measure,
     "overture": overture.measure,
     "websites": websites.measure,
+    "saved-websites": websites.measure_saved,
     "checkpoints": checkpoints.measure,
     "commands": commands.measure,
     "lists": commands.measure_lists,

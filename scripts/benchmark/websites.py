@@ -1,6 +1,7 @@
 """Website visits a minute and their CPU, beside Scrapy. Meanwhile, we crawl the directory too."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -22,16 +23,17 @@ from scrape_yp.practice.drill.subject import Subject
 from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import Style, Websites
-from scrape_yp.settings import Settings
 from scrape_yp.targets.request import Request
 from scripts.benchmark.contenders import children_cpu, environment, peer
 from scripts.benchmark.crawl import LONGEST_RUN, UNLIMITED, settings_for
+from scripts.benchmark.saved_websites import SavedWebsites
 
 BUSINESSES, DELAY, RATE = 2000, 0.5, 60  # three in five have a website
 MIX = {
     Style.LINK_AT_HOME: 35, Style.TEXT_ON_CONTACT_PAGE: 20, Style.ONLY_A_FORM: 30, Style.PARKED: 5,
     Style.DEAD: 5, Style.SILENT: 5,
 }  # fmt: skip
+SCRAPY_AT_ONCE = (200, 400, 800)  # it counts a page that waits for its robots.txt as two requests
 
 _PLACE = "Austin, TX"
 # The websites are those of the first. The others keep the directory busy.
@@ -39,19 +41,34 @@ _TRADES = [f"trade {n}" for n in range(16)]
 
 
 def measure(scratch: Path) -> Iterator[str]:
-    hosts = 3 * BUSINESSES
+    with _server() as server:
+        websites = Websites(server, 3 * BUSINESSES, MIX, DELAY)
+        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites))
+
+
+def measure_saved(scratch: Path) -> Iterator[str]:
+    if not (folder := os.environ.get("SAVED_WEBSITES")):
+        yield "skipped: SAVED_WEBSITES names no folder of real saved websites"
+        return
+    with _server() as server:
+        websites = SavedWebsites(server, BUSINESSES, Path(folder), DELAY)
+        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites))
+
+
+def _server() -> Ports:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     # A file for each port, and for each connection that Scrapy keeps open.
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(2 * hosts, most_files), most_files))
-    with Ports() as server:
-        directory = Directory(_TRADES, [_PLACE], BUSINESSES, Websites(server, hosts, MIX, DELAY))
-        truth = directory.truth(directory.searches(_TRADES[:1]), Request(websites=True).lookups)
-        owners = [business for business in truth.values() if business.website]
-        with PracticeSite(directory) as site:
-            yield from _ours(scratch, site, owners)
-        # Scrapy counts a page that waits for its robots.txt as two requests.
-        for at_once in (Settings().website_concurrency, 2 * Settings().website_concurrency):
-            yield _scrapy(scratch, owners, at_once)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(6 * BUSINESSES, most_files), most_files))
+    return Ports()
+
+
+def _compare(scratch: Path, directory: Directory) -> Iterator[str]:
+    truth = directory.truth(directory.searches(_TRADES[:1]), Request(websites=True).lookups)
+    owners = [business for business in truth.values() if business.website]
+    with PracticeSite(directory) as site:
+        yield from _ours(scratch, site, owners)
+    for at_once in SCRAPY_AT_ONCE:
+        yield _scrapy(scratch, owners, at_once)
 
 
 def _ours(scratch: Path, site: PracticeSite, owners: Sequence[Company]) -> Iterator[str]:

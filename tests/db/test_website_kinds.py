@@ -104,7 +104,7 @@ def test_a_platforms_address_is_taken_back_and_the_detail_page_queued(database, 
     enqueue(database, Plan(lookups=(FollowUp.EMAILS,)))
     store(business(1, "Ace Barbers", "bookme.example/ace"))
     queue = Queue(database, "visitor", "websites")
-    (claim,) = queue.claim_visits(9)
+    (claim,) = queue.claim_visits(9, 9)
     with queue.checkpoint(claim, Cursor(1, claim.path, outcome=Outcome.COMPLETE)):
         found = Finding("live", addresses=(Address("help@bookme.example", claim.path),))
         page_writes.save_visit(database, claim, found, 0)
@@ -118,5 +118,5 @@ def test_a_platforms_address_is_taken_back_and_the_detail_page_queued(database, 
 def test_a_very_long_website_is_stored_and_not_visited(database, store):
     enqueue(database, Plan(lookups=(FollowUp.EMAILS,)))
     store(business(1, "Joe", "joe.example/" + "".join(map(str, range(0, 70_000, 77)))))
-    assert Queue(database, "visitor", "websites").claim_visits(9) == []
+    assert Queue(database, "visitor", "websites").claim_visits(9, 9) == []
     assert len(target_ids(database, "/mip/1")) == 1

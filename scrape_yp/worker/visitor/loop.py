@@ -36,6 +36,8 @@ from scrape_yp.words import counted
 from scrape_yp.worker.journal import Event, Journal
 from scrape_yp.worker.messages import State
 from scrape_yp.worker.supervisor_link import Interrupted, SupervisorLink
+from scrape_yp.worker.visitor import open_files
+from scrape_yp.worker.visitor.concurrency import Concurrency, Turn
 from scrape_yp.worker.visitor.connectivity import Connectivity, Moment
 from scrape_yp.worker.visitor.host_cache import Recent
 from scrape_yp.worker.visitor.visit import Visit
@@ -51,6 +53,7 @@ class _Tried:
     claim: Claim
     result: Result
     rest: float = 0  # seconds for which the host is to be left alone
+    turn: Turn | None = None  # if it failed in a way that a full connection could explain
 
 
 class Visitor:
@@ -64,7 +67,9 @@ class Visitor:
         self._policy = RetryPolicy.from_settings(settings)
         self._pace = WebsitePace(settings.budget_folder)
         self._connectivity = Connectivity(settings, queue, link, self._pace)
-        self._threads = ThreadPoolExecutor(settings.website_concurrency, "visit")
+        most = open_files.make_room(settings.website_concurrency)
+        self._concurrency = Concurrency(most, slow_after=self._timeout(attempts=0) / 3)
+        self._threads = ThreadPoolExecutor(most, "visit")
         self._reader = ThreadPoolExecutor(1, "read")  # so that a crash has one page to blame
         self._under_way: dict[Future[_Tried], Claim] = {}
         self._in_doubt: list[tuple[_Tried, Moment]] = []  # silent, perhaps by our own fault
@@ -76,7 +81,8 @@ class Visitor:
         try:
             while True:
                 self._link.check()
-                for claim in self._queue.claim_visits(self._settings.website_concurrency):
+                in_all, room = self._settings.website_concurrency, self._concurrency.room
+                for claim in self._queue.claim_visits(in_all, room):
                     with suppress(ClaimLost):
                         self._begin(claim)
                 self._show()
@@ -101,21 +107,30 @@ class Visitor:
             self._journal.note(Event.TARGET_START, claim)
             rest = websites.rest_left(database, claim)
             sources = {a.source for each in owners if each.finding for a in each.finding.addresses}
-            self._under_way[self._threads.submit(self._visit, claim, rest, sources)] = claim
+            turn = self._concurrency.begin()
+            self._under_way[self._threads.submit(self._visit, claim, turn, rest, sources)] = claim
 
-    def _visit(self, claim: Claim, rest: float, sources: set[str]) -> _Tried:
-        """On a thread."""
+    def _timeout(self, attempts: int) -> float:
         most = self._settings.request_timeout
-        timeout = min(max(_FIRST_TIMEOUT, most / 3) * (claim.attempts + 1), most)
-        settings = replace(self._settings, request_timeout=timeout)
-        with WebsiteClient(settings, self._pace, self._connectivity.proxy) as client:
+        return min(max(_FIRST_TIMEOUT, most / 3) * (attempts + 1), most)
+
+    def _visit(self, claim: Claim, turn: Turn, rest: float, sources: set[str]) -> _Tried:
+        """On a thread."""
+        settings = replace(self._settings, request_timeout=self._timeout(claim.attempts))
+        arriving = partial(self._concurrency.arriving, turn)
+        with (
+            self._concurrency.ending(turn),
+            WebsiteClient(settings, self._pace, self._connectivity.proxy, arriving) as client,
+        ):
             if rest:
                 client.hold(claim.path, rest)
-            read = partial(self._read, claim)
+            read = partial(self._read, claim, turn)
             visit = Visit(settings, client, read, self._connectivity.heard, self._rules)
-            return _Tried(claim, visit.make(claim.path, sources), client.rest(claim.path))
+            result = visit.make(claim.path, sources)
+            may_be_ours = result.was_silent or client.has_broken_off
+            return _Tried(claim, result, client.rest(claim.path), turn if may_be_ours else None)
 
-    def _read(self, claim: Claim, body: bytes, url: str, headers: Mapping[str, str]) -> WebPage:
+    def _read(self, claim: Claim, turn: Turn, body: bytes, url: str, headers: Mapping[str, str]) -> WebPage:
         def read() -> WebPage:
             link = self._link
             with link.answering_for(claim), link.reading():
@@ -124,7 +139,9 @@ class Visitor:
             link.say(link.doing, State.FETCHING)
             return page
 
-        return self._reader.submit(read).result()
+        page = self._reader.submit(read).result()
+        self._concurrency.drop_page(turn)
+        return page
 
     def _collect(self) -> None:
         if not self._under_way:
@@ -167,6 +184,8 @@ class Visitor:
                     self._conclude(tried, counts=works)
 
     def _conclude(self, tried: _Tried, *, counts: bool = True) -> None:
+        if tried.turn and self._concurrency.was_crowded(tried.turn):
+            counts = False
         claim, attempts = tried.claim, tried.claim.attempts + counts
         found = tried.result.finding
         if tried.result.may_pass and attempts < TRIES:

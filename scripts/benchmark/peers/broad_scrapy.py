@@ -23,6 +23,11 @@ def _slot(url: str) -> dict[str, str]:
     return {"download_slot": urlsplit(url).netloc}
 
 
+def _is_on(website: str, url: str) -> bool:
+    """Saved pages have links to real hosts."""
+    return urlsplit(url).netloc == urlsplit(website).netloc
+
+
 class SlotForRobots:
     def process_request(self, request: Any) -> None:
         request.meta.update(_slot(request.url))
@@ -42,7 +47,7 @@ class Addresses(scrapy.Spider):
         contact = response.xpath("//a[contains(., 'Contact')]/@href").get()
         if found := _ADDRESS.search(text):
             yield {"website": website, "email": found[0]}
-        elif contact and response.url == website:
+        elif contact and response.url == website and _is_on(website, response.urljoin(contact)):
             yield response.follow(contact, meta=_slot(website), cb_kwargs={"website": website})
 
 
@@ -57,6 +62,7 @@ if __name__ == "__main__":
             "LOG_LEVEL": "INFO",
             "COOKIES_ENABLED": False,
             "RETRY_ENABLED": False,
+            "METAREFRESH_ENABLED": False,
             "DOWNLOAD_TIMEOUT": 15,
             "CONCURRENT_REQUESTS": int(sys.argv[1]),
             "CONCURRENT_REQUESTS_PER_DOMAIN": 1,

@@ -1,0 +1,106 @@
+"""How many visits our own connection, and our memory, can carry at once.
+
+One slow website says nothing about the connection, and nor do any number of silent ones. But when
+most of the websites that answer do so slowly, the connection is full. The number of visits is then
+halved, and those that were under way are not held against their websites if they fail.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+_AT_FIRST = 32
+_FEWEST = 2
+_ENOUGH_SLOW = 8  # more than prompt ones, to show that the connection is full
+_LARGE = 400_000  # bytes
+_MOST_LARGE = 16
+
+
+@dataclass(slots=True)
+class Turn:
+    """One visit's part in the count."""
+
+    cuts_before: int
+    was_answered: bool = False
+    was_slow: bool = False
+    has_large_page: bool = False
+
+
+class Concurrency:
+    """It grows by one for each prompt visit, up to `most`. Safe to share between threads.
+
+    An answer is slow if it is still coming in `slow_after` seconds after its request.
+    """
+
+    def __init__(self, most: int, slow_after: float) -> None:
+        self.limit = min(_AT_FIRST, most)
+        self._most = most
+        self._slow_after = slow_after
+        self._under_way = 0
+        self._excess_slow = 0
+        self._cuts = 0
+        self._last_real_cut = 0  # the number of the latest that found more than the fewest visits
+        self._lock = threading.Lock()
+        self._large_pages = threading.Semaphore(_MOST_LARGE)
+
+    @property
+    def room(self) -> int:
+        return max(self.limit - self._under_way, 0)
+
+    def begin(self) -> Turn:
+        with self._lock:
+            self._under_way += 1
+            return Turn(self._cuts)
+
+    def arriving(self, turn: Turn, seconds: float, size: int) -> None:
+        """On the visit's thread, so a full connection is noticed before any request times out.
+
+        A large page waits here until there is memory for the rest of it.
+        """
+        turn.was_answered = True
+        if seconds > self._slow_after and not turn.was_slow:
+            turn.was_slow = True
+            self._count_slow(turn)
+        if size > _LARGE and not turn.has_large_page:
+            self._large_pages.acquire()
+            turn.has_large_page = True
+
+    def drop_page(self, turn: Turn) -> None:
+        if turn.has_large_page:
+            turn.has_large_page = False
+            self._large_pages.release()
+
+    @contextmanager
+    def ending(self, turn: Turn) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self.drop_page(turn)
+            with self._lock:
+                self._under_way -= 1
+                if turn.was_answered and not turn.was_slow and turn.cuts_before == self._cuts:
+                    self._excess_slow = max(self._excess_slow - 1, 0)
+                    self.limit = min(self.limit + 1, self._most)
+
+    def was_crowded(self, turn: Turn) -> bool:
+        """Whether the connection has been found full since the visit began.
+
+        A website that is slow even among the fewest visits is slow by itself. Otherwise two such
+        websites would excuse each other for ever.
+        """
+        return turn.cuts_before < (self._last_real_cut if turn.was_slow else self._cuts)
+
+    def _count_slow(self, turn: Turn) -> None:
+        with self._lock:
+            if turn.cuts_before == self._cuts:  # or else the last cut has already allowed for it
+                self._excess_slow += 1
+                if self._excess_slow >= min(max(self._under_way // 4, _FEWEST), _ENOUGH_SLOW):
+                    self._cut()
+
+    def _cut(self) -> None:
+        self._cuts += 1
+        self._excess_slow = 0
+        if self._under_way > _FEWEST:
+            self._last_real_cut = self._cuts
+        self.limit = min(max(self._under_way // 2, _FEWEST), self.limit)
