@@ -31,6 +31,12 @@ _COUNTS = Website.select(Website.status, fn.COUNT(SQL("*")), fn.COUNT(Website.em
 )
 _OF_ALL = Statement(_COUNTS)
 _OF_SOME = Statement(_COUNTS.where(Website.url.in_(WEBSITES_OF_SEARCHES)))
+_LATEST_LIVE = Statement(
+    Website.select(Website.url)
+    .where(Website.status == WebsiteStatus.LIVE)
+    .order_by(Website.visited_at.desc())
+    .limit(1)
+)
 _OF_JOB = Statement(
     Website.select(fn.COUNT(SQL("*")), fn.COUNT(Website.email)).where(
         Website.url.in_(Target.select(Target.path).where(WAITED_FOR))
@@ -87,6 +93,11 @@ def totals(database: Database | None, ids: Sequence[int] | None = None) -> Total
     counts = {status: count for status, count, _ in rows}
     statuses = {status.value: counts.get(status, 0) for status in WebsiteStatus}
     return Totals(statuses, sum(with_email for *_, with_email in rows))
+
+
+def latest_live(database: Database) -> str | None:
+    url: str | None = database.value(_LATEST_LIVE)
+    return url
 
 
 def count_of_job(database: Database, job_id: int) -> tuple[int, int]:

@@ -54,7 +54,10 @@ class Enrichment:
         asked = {FollowUp.CONTACTS: self.contacts, FollowUp.CHECK_EMAILS: self.check_emails}
         path = str(user_path(self.file).resolve())
         return Definition(
-            lookups=(FollowUp.WEBSITES, *(lookup for lookup, is_asked in asked.items() if is_asked)),
+            lookups=(
+                FollowUp.WEBSITES,
+                *(lookup for lookup, is_asked in asked.items() if is_asked),
+            ),
             own_file=OwnFile(path, self.website_column, self.encoding),
         )
 
@@ -97,7 +100,9 @@ def _run(
             run_id = runs.begin(database, recipe.encode(), job.id)
             assignment = Assignment(run_id, scope, sources=(Source.WEBSITE,))
             try:
-                result = _work(Work(workspace, notifier, database, job, assignment), own, out, watch)
+                result = _work(
+                    Work(workspace, notifier, database, job, assignment), own, out, watch
+                )
             except ScrapeError as error:
                 with suppress(StorageError):
                     runs.end(database, run_id, exit_code_of(error), printable(str(error)))
@@ -149,7 +154,7 @@ def _save(database: Database, definition: Definition, path: Path) -> int:
 
 
 def _plan(workspace: Workspace, own: OwnList, websites: int, due: int) -> Iterator[str]:
-    yield f"{file_name(own.path)} has {counted(websites, 'website')}, in the column \"{own.website_column}\"."
+    yield f'{file_name(own.path)} has {counted(websites, "website")}, in the column "{own.website_column}".'
     if websites > due:
         yield f"{counted(websites - due, 'was', 'were')} read lately, and will not be asked again."
     if due:
@@ -175,4 +180,6 @@ def _work(work: Work, own: OwnList, out: Path, watch: Watch) -> CrawlResult:
         *([f"To carry on: {workspace.spell(hints.resume(job))}"] if stop else []),
     ]
     code, reason = (stop.exit_code, stop.reason) if stop else (ExitCode.OK, None)
-    return CrawlResult(int(code), reason, lines, bool(code or notes or (check and check.is_dns_down)))
+    return CrawlResult(
+        int(code), reason, lines, bool(code or notes or (check and check.is_dns_down))
+    )

@@ -96,7 +96,9 @@ class Findings:
                     lead = as_checked(Lead(entry.company, (), 0, 0), statuses)
                     source = entry.email_sources.get(lead.email or "")
                     lead = replace(lead, company=replace(lead.company, email_source=source))
-                    yield _Known(FOUND if lead.email else _BY_STATUS[lead.company.website_status], lead)
+                    yield _Known(
+                        FOUND if lead.email else _BY_STATUS[lead.company.website_status], lead
+                    )
 
 
 def _entry(prospect: Prospect, finding: Finding | None) -> Entry:

@@ -185,7 +185,6 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     pages: tuple[PageText, ...] = ()
     needs_agreement: bool = False  # the next visit is not trusted as a first one is
     person: Person | None = None
-    sought_person: bool = False  # whether the visit looked for one
     is_doubted: bool = False  # it came from another site, and was never held against the listing
 
     @property

@@ -38,7 +38,14 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
         slowly = {"rate": 120, "retry_base_delay": 5} if to_watch else {}
         places = list(map(str, site.directory.places))
         unlisted = f"{site.url}/austin-tx/welders"
-        request = Request(site.directory.categories, places, urls=[unlisted], emails=True, contacts=True, check_emails=True)
+        request = Request(
+            site.directory.categories,
+            places,
+            urls=[unlisted],
+            emails=True,
+            contacts=True,
+            check_emails=True,
+        )
         yield _choices(user, folder, addresses | slowly), request
 
 
@@ -75,9 +82,7 @@ def _site(folder: Path, hosts: int | list[int]) -> Iterator[tuple[PracticeSite, 
             yield site, {**addresses, "dns_servers": (dns.address,)}
 
 
-def _choices(
-user: Settings, folder: Path, others: Mapping[str, object]
-) -> Choices:
+def _choices(user: Settings, folder: Path, others: Mapping[str, object]) -> Choices:
     """The user's other settings are left out: they could name a real database, site or proxy."""
     given = {
         "workers": user.workers,

@@ -84,7 +84,10 @@ def test_a_later_crawl_uses_what_the_list_has_found(program, web):
 
 
 def test_a_row_that_has_opted_out_is_kept_and_gets_nothing(program, web):
-    by_phone, by_email = web.site({"/": mailto("a@a.example")}), web.site({"/": mailto("b@b.example")})
+    by_phone, by_email = (
+        web.site({"/": mailto("a@a.example")}),
+        web.site({"/": mailto("b@b.example")}),
+    )
     write(program, ("A", by_phone, "call (512) 555-0142"), by_email, web.site({"/": mailto()}))
     program.run("opt-out", "512-555-0142", "b@b.example")
     program.run(*ENRICH)

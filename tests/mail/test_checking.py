@@ -11,7 +11,7 @@ import pytest
 from tests.harness import FIRST_PAGE, PLUMBERS, until
 from tests.jobs.conftest import jobs, rows_in
 from tests.mail.conftest import WORKS
-from tests.websites.conftest import html, mailto
+from tests.websites.conftest import html
 
 CHECKED = (*PLUMBERS, "--websites", "--check-emails")
 
@@ -52,7 +52,10 @@ def test_the_next_run_asks_only_for_what_is_unknown_or_old(program, web, names, 
     zone["ill.example"] = dns.rcode.SERVFAIL
     web.list(showing(web, "a@good.example"), showing(web, "b@ill.example"))
     assert "1 will be asked again" in program.run(*CHECKED).text
-    assert [row["email_status"] for row in program.exported("--mailable")] == ["domain_ok", "unknown"]
+    assert [row["email_status"] for row in program.exported("--mailable")] == [
+        "domain_ok",
+        "unknown",
+    ]
 
     zone["ill.example"] = WORKS
     names.asked.clear()
@@ -102,7 +105,9 @@ def test_a_check_that_is_stopped_carries_on_where_it_was(program, web, names, nu
     with closing(sqlite3.connect(program.database)) as connection, connection:
         connection.execute("UPDATE companies SET emails = ?", [json.dumps(emails)])
     held = [True]
-    names.records_of = lambda name: None if held and name == "d200.example" else {"A": ["192.0.2.1"]}
+    names.records_of = lambda name: (
+        None if held and name == "d200.example" else {"A": ["192.0.2.1"]}
+    )
     run = program.start(*PLUMBERS, "--job", "a", "--check-emails")
     until(lambda: ("d200.example", "MX") in names.asked)
     run.signal_group(number)

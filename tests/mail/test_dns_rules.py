@@ -36,7 +36,10 @@ RULES = {
         "domain_dead",
     ),
     "no mail host has an address, though it has one": (
-        {"it.example": {"MX": ["1 gone.example.", "2 bare.example."], **ADDRESS}, "bare.example": {}},
+        {
+            "it.example": {"MX": ["1 gone.example.", "2 bare.example."], **ADDRESS},
+            "bare.example": {},
+        },
         "domain_dead",
     ),
     "neither MX nor address": ({"it.example": {"TXT": ["hello"]}}, "domain_dead"),
@@ -85,7 +88,9 @@ def test_dns_that_starts_to_deny_everything_half_way_kills_no_domain(names):
 def test_one_false_denial_kills_no_domain(names, zone):
     answers, usual = [dns.rcode.NXDOMAIN] * 3, names.records_of
     zone["it.example"] = WORKS
-    names.records_of = lambda name: answers.pop() if name == "it.example" and answers else usual(name)
+    names.records_of = lambda name: (
+        answers.pop() if name == "it.example" and answers else usual(name)
+    )
     assert statuses(names, "it.example", "good.example")["it.example"] == "domain_ok"
 
 

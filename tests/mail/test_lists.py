@@ -47,13 +47,18 @@ def test_personal_addresses(email):
     ],
 )  # fmt: skip
 def test_a_typo_of_a_big_host_is_noted(domain, meant):
-    assert mailing.typo_note(f"a@{domain}", SMITH) == (meant and f"{domain} may be a typo of {meant}")
+    assert mailing.typo_note(f"a@{domain}", SMITH) == (
+        meant and f"{domain} may be a typo of {meant}"
+    )
 
 
 def test_a_typo_is_never_corrected(database, store):
     store({"emails": ("joe@gmial.com",)})
     (lead,) = stored_leads(database)
-    assert (lead.email, lead.email_note) == ("joe@gmial.com", "gmial.com may be a typo of gmail.com")
+    assert (lead.email, lead.email_note) == (
+        "joe@gmial.com",
+        "gmial.com may be a typo of gmail.com",
+    )
 
 
 @given(st.lists(st.sampled_from(["a@ok", "b@ok", "a@dead", "b@dead", "a@new"]), unique=True))

@@ -17,7 +17,7 @@ def visit(url):
             pages.append(read_page(answer.read(), url, with_people=True))
         tried.append(url)
         url = next_page(pages, tried, wants_person=True)
-    return result_of(tried[0], pages, [], None, wants_person=True).finding
+    return result_of(tried[0], pages, [], None).finding
 
 
 def test_a_visit_finds_the_known_owner(server):

@@ -6,8 +6,6 @@ from enum import Enum, auto
 from http import HTTPStatus
 from urllib.parse import urljoin, urlsplit
 
-from msgspec.structs import replace
-
 from scrape_yp.leads.cleaning import canonical_url
 from scrape_yp.leads.company import Address, Finding, PageText, WebsiteStatus, unique
 from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, platform_of, site_of
@@ -182,20 +180,14 @@ def _page_for_address(pages: Sequence[WebPage], known: Collection[str]) -> str |
 
 
 def result_of(
-    listed: str,
-    pages: Sequence[WebPage],
-    setbacks: Sequence[Setback],
-    why_missing: str | None,
-    *,
-    wants_person: bool = False,
+    listed: str, pages: Sequence[WebPage], setbacks: Sequence[Setback], why_missing: str | None
 ) -> Result:
     """`why_missing` is the listed page's fault, if the home page was asked for instead."""
     troubles = {setback.trouble for setback in setbacks}
     was_silent = Trouble.SILENCE in troubles
     may_pass = was_silent or bool(troubles & {Trouble.FAULT, Trouble.SLOW_DOWN})
     if not pages:
-        finding = replace(setbacks[0].finding, sought_person=wants_person)
-        return Result(finding, may_pass or Trouble.MISSING in troubles, was_silent)
+        return Result(setbacks[0].finding, may_pass or Trouble.MISSING in troubles, was_silent)
 
     shown = [(mailbox, page.url) for page in pages for mailbox in page.mailboxes]
     shown.sort(key=lambda pair: pair[0].is_second_best)
@@ -218,8 +210,7 @@ def result_of(
         is_whole=troubles <= {Trouble.MISSING},
         why_missing=why_missing,
         pages=(*map(_text_of, pages), *([_MISSING_PAGE] if Trouble.MISSING in troubles else [])),
-        person=leader_of(people, [*addresses]) if wants_person else None,
-        sought_person=wants_person,
+        person=leader_of(people, [*addresses]) if people else None,
     )
     if why_missing:  # the listed page gets its second try too
         return Result(finding, may_pass=True)

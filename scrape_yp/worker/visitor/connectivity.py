@@ -11,6 +11,7 @@ from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
+from scrape_yp.db.businesses import websites
 from scrape_yp.db.queue import counters, hosts, leases
 from scrape_yp.db.queue.claims import Queue
 from scrape_yp.db.records import Source
@@ -58,6 +59,7 @@ class Connectivity:
         self._tally: collections.Counter[str] = collections.Counter()
         # A run sends nothing to a source that it does not name.
         has_directory = Source.YELLOWPAGES in queue.order.sources
+        self._has_a_source = has_directory or Source.OVERTURE in queue.order.sources
         self._host = host = (directory_host if has_directory else overture_host)(settings)
         gate = open_gate(settings, host, database, patience=None)
         self._client: Client[yellowpages.Page] | FileClient = (
@@ -68,12 +70,17 @@ class Connectivity:
         # Long enough for a directory that is being crawled to answer without being asked by us.
         self._patience = min(max(1.5 * host.gap, 1), 30)
         self._answered_at = 0.0
-        self._last_website: str | None = None
+        self._last_website = None if self._has_a_source else websites.latest_live(database)
 
     @property
     def proxy(self) -> str | None:
         """A proxy that fails silences every website, and the probe then moves on to the next."""
         return self._client.proxy
+
+    @property
+    def has_a_witness(self) -> bool:
+        """Whether there is any host to ask that should answer."""
+        return self._has_a_source or self._last_website is not None
 
     def heard(self, url: str) -> None:
         self._answered_at, self._last_website = time.monotonic(), url
@@ -90,7 +97,7 @@ class Connectivity:
             return True
         if now.at - moment.at < self._patience:
             return None
-        if self._source_answers() or self._website_answers():
+        if (self._has_a_source and self._source_answers()) or self._website_answers():
             self._answered_at = time.monotonic()
             return True
         return False

@@ -18,6 +18,7 @@ from msgspec.structs import replace
 
 from scrape_yp.db import page_writes
 from scrape_yp.db.businesses import companies, websites
+from scrape_yp.db.jobs import follow_ups
 from scrape_yp.db.lists import opt_outs
 from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome
@@ -97,7 +98,9 @@ class Visitor:
     def _begin(self, claim: Claim) -> None:
         database = self._queue.database
         owners = companies.owners_of(database, claim.path)
-        if not owners or opt_outs.have_all(database, [each.company.ypid for each in owners]):
+        ypids = [each.company.ypid for each in owners]
+        has_no_use = not owners or opt_outs.have_all(database, ypids)
+        if has_no_use and not follow_ups.is_in_an_own_list(database, claim.id):
             self._queue.discard(claim)
         elif claim.crashes >= _CRASHES_ALLOWED:
             self._save(_refused(claim, "reading it takes too much time or memory"))
@@ -126,16 +129,18 @@ class Visitor:
                 client.hold(claim.path, rest)
             read = partial(self._read, claim, turn)
             visit = Visit(settings, client, read, self._connectivity.heard, self._rules)
-            result = visit.make(claim.path, sources)
+            result = visit.make(claim.path, sources, wants_person=claim.seeks_person)
             may_be_ours = result.was_silent or client.has_broken_off
             return _Tried(claim, result, client.rest(claim.path), turn if may_be_ours else None)
 
-    def _read(self, claim: Claim, turn: Turn, body: bytes, url: str, headers: Mapping[str, str]) -> WebPage:
+    def _read(
+        self, claim: Claim, turn: Turn, body: bytes, url: str, headers: Mapping[str, str]
+    ) -> WebPage:
         def read() -> WebPage:
             link = self._link
             with link.answering_for(claim), link.reading():
                 link.say(link.doing, State.FETCHING)
-                page = read_page(body, url, headers)
+                page = read_page(body, url, headers, with_people=claim.seeks_person)
             link.say(link.doing, State.FETCHING)
             return page
 
@@ -172,16 +177,26 @@ class Visitor:
             works = self._connectivity.has_worked_since(self._in_doubt[0][1])
             if works is None:
                 return
-            if not (works or self._is_cut_off):
+            if not works and not self._connectivity.has_a_witness:
+                self._stop_if_hopeless()
+            elif not (works or self._is_cut_off):
                 self._link.notice(
-                    "No website answers, and nor does the source, so our own connection may be "
-                    "down. Visits are tried again, and no website is called dead meanwhile."
+                    "No website answers, and nor does any other host, so our own connection may "
+                    "be down. Visits are tried again, and no website is called dead meanwhile."
                 )
             self._is_cut_off = not works
             for _ in range(1 if works else len(self._in_doubt)):
                 tried, _ = self._in_doubt.pop(0)
                 with suppress(ClaimLost):
                     self._conclude(tried, counts=works)
+
+    def _stop_if_hopeless(self) -> None:
+        """With no host that is known to answer, waiting would never tell whose the fault is."""
+        if any(tried.claim.failures >= TRIES for tried, _ in self._in_doubt):
+            raise RunStopped(
+                "No website answers, so the fault may be in our own connection, and none is called "
+                "dead. Check the connection, and that the websites open in a browser."
+            )
 
     def _conclude(self, tried: _Tried, *, counts: bool = True) -> None:
         if tried.turn and self._concurrency.was_crowded(tried.turn):

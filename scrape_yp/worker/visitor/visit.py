@@ -75,7 +75,7 @@ class Visit:
             asked += self._requests > before
         for url in sorted(sources)[:_MOST_SOURCES]:
             self._read_again(url, tried)
-        result = visit_steps.result_of(listed, self._pages, self._setbacks, why_missing, wants_person=wants_person)
+        result = visit_steps.result_of(listed, self._pages, self._setbacks, why_missing)
         forwards = tuple(url for url in self._on_the_way if site_of(url) != site_of(listed))
         return replace(result, finding=structs.replace(result.finding, forwards=forwards))
 

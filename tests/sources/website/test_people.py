@@ -20,7 +20,7 @@ def page(markup, path="", title="Maple Leaf Bakery"):
 
 
 def leader(*pages):
-    return result_of(HOME, pages, [], None, wants_person=True).finding.person
+    return result_of(HOME, pages, [], None).finding.person
 
 
 def data(**entry):
@@ -207,7 +207,7 @@ def test_nobody_is_sought_unless_asked_for():
     home = read_page(b"<a href=/about>About</a><p>info@maple.test<p>Jane Roe, Owner", HOME)
     finding = result_of(HOME, [home], [], None).finding
     assert (home.people, home.people_pages, next_page([home], [HOME])) == (None, (), None)
-    assert (finding.person, finding.sought_person) == (None, False)
+    assert finding.person is None
 
 
 PIECES = [

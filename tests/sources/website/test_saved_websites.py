@@ -43,4 +43,4 @@ def test_no_site_gives_a_person_since_none_names_its_owner():
             read_page(Path(FOLDER, name, file).read_bytes(), urljoin(url, link), with_people=True)
             for file, link in expected["pages"].items()
         ]
-        assert result_of(url, pages, [], None, wants_person=True).finding.person is None, name
+        assert result_of(url, pages, [], None).finding.person is None, name
