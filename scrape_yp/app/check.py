@@ -116,15 +116,19 @@ def parse(workspace: Workspace, file: BinaryIO, limit: Limit) -> Parsed:
 def parse_website(workspace: Workspace, file: BinaryIO, origin: str, limit: Limit) -> Parsed:
     """As if it came from the URL `origin`."""
     from scrape_yp.sources.website.page import read_page  # slow to import, and seldom needed
+    from scrape_yp.sources.website.people import leader_of
 
     if not (url := canonical_url(origin)):
         raise InputError("--from must be the page's address, such as https://example.com/contact.")
     body = _saved_page(workspace, file)
     with limit():
-        page = read_page(body, origin.strip() if "://" in origin else url)
+        page = read_page(body, origin.strip() if "://" in origin else url, with_people=True)
     names = ("status", "emails", "phones", "social_links", "contact_form", "builder", "next_pages")
     remarks = [f"The page forwards to {page.forwards_to}"] if page.forwards_to else []
-    return Parsed({"kind": "website", **{name: getattr(page, name) for name in names}}, remarks)
+    seen = {name: getattr(page, name) for name in names}
+    person = leader_of([page.people], page.emails) if page.people else None
+    contact = {"contact_name": person and person.name, "contact_title": person and person.title}
+    return Parsed({"kind": "website", **seen, **contact}, remarks)
 
 
 def _saved_page(workspace: Workspace, file: BinaryIO) -> bytes:

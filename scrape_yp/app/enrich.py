@@ -154,7 +154,8 @@ def _save(database: Database, definition: Definition, path: Path) -> int:
 
 
 def _plan(workspace: Workspace, own: OwnList, websites: int, due: int) -> Iterator[str]:
-    yield f'{file_name(own.path)} has {counted(websites, "website")}, in the column "{own.website_column}".'
+    column = f'the column "{own.website_column}"'
+    yield f"{file_name(own.path)} has {counted(websites, 'website')}, in {column}."
     if websites > due:
         yield f"{counted(websites - due, 'was', 'were')} read lately, and will not be asked again."
     if due:

@@ -132,7 +132,7 @@ def test_the_demo_s_hint_keeps_its_folder(program):
     run.signal_group(signal.SIGINT)
     result = program.run(*hint_in(run.wait()))
     assert "Crawling 127.0.0.1" in result.err
-    assert "Wrote 224 businesses" in result.out
+    assert "Wrote 303 businesses" in result.out
     assert not program.database.exists()
 
 

@@ -186,7 +186,7 @@ def test_add_counts_the_towns_and_remove_undoes_it(program):
 
 
 def test_categories_are_listed_and_offered_to_an_empty_search(program):
-    assert program.run("categories", "roof").out == "Roofing Contractors\n"
+    assert program.run("categories", "roof").out.startswith("Roofing Contractors\n\n")
     result = program.run("-croofers", "-croofres", "-lFate, TX", "--max-pages", 1)
     assert 'roofres in Fate, TX: no results. Did you mean "Roofers"' in result.out
     assert program.run("categories", "roof").out.startswith("Roofers\t")

@@ -55,6 +55,7 @@ def test_csv_opens_in_excel_as_text(tmp_path):
         "first_seen": "1970-01-01 00:00:00",
         "last_seen": "1970-01-02 00:00:00",
         "county": "Middlesex County",
+        "sources": "yellowpages",
     }
 
 

@@ -112,7 +112,7 @@ def test_the_second_sheet_has_each_searchs_outcome(program):
     program.run(*PLUMBERS, "-lAtlantis, TX", "-o", "leads.xlsx", expect=1)
     book = openpyxl.load_workbook(program.folder / "leads.xlsx")
     assert book["Leads"].max_row == 141
-    assert [row[:7] + row[-1:] for row in book["Searches"].values][1:] == [
+    assert [row[:7] + row[-2:-1] for row in book["Searches"].values][1:] == [
         ("plumbers", "Austin, TX", "DONE", "complete", 5, 140, 140, None),
         ("plumbers", "Atlantis, TX", "FAILED", "invalid_location", 0, 0, None,
          "the site does not know this place"),

@@ -26,7 +26,7 @@ def command(request, filters):
 def example(flag):
     by_metavar = {"PLACE": "Waco, TX", "WHEN": "2026-01-02"}
     texts = flag.choices or [by_metavar.get(flag.metavar, "text")]
-    return {bool: True, int: 3, float: 3.5}.get(flag.kind, texts[0])
+    return {bool: True, int: 3, float: 0.5}.get(flag.kind, texts[0])
 
 
 def typed(flag):

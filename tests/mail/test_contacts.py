@@ -1,7 +1,8 @@
 """`--contacts`, in whole crawls."""
 
+import threading
+
 from tests.harness import PLUMBERS, until
-from tests.misbehaviours import Stall
 from tests.websites.conftest import html
 
 HOME = html('<a href="mailto:info@joes.example">Write</a> <a href="/about">About us</a>')
@@ -42,13 +43,13 @@ def test_another_jobs_refresh_keeps_the_name_and_a_new_owner_replaces_it(program
 
 
 def test_a_visit_that_is_under_way_for_another_job_is_made_again_for_the_name(program, web):
-    stall = Stall()
-    url = web.site({"/": [stall, HOME], "/about": ABOUT})
+    go_on = threading.Event()
+    url = web.site({"/": lambda exchange: go_on.wait(60) and exchange.send(HOME), "/about": ABOUT})
     web.list(url)
-    run = program.start(*PLUMBERS, "--websites")
+    run = program.start(*PLUMBERS, "--websites", request_timeout=200)
     until(lambda: "/" in web.asked(url))
     program.run("add", *PLUMBERS, "--contacts", "--job", "names")
-    stall.release()
+    go_on.set()
     run.wait()
     program.run("resume", "names")
     assert names(program) == [("Jane Roe", "Owner")]

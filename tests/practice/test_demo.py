@@ -13,8 +13,10 @@ def test_the_demo_gets_through_its_faults_and_never_mixes_with_real_data(program
     assert all(kind in result.err for kind in ("SERVER", "NETWORK", "RATE_LIMIT"))
     with (program.data / "demo/made-up-leads.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
-    assert len(rows) == len({row["ypid"] for row in rows}) == 224
-    assert next(row["emails"] for row in rows if row["emails"]) in result.out
+    assert len(rows) == len({row["ypid"] for row in rows}) == 303
+    assert {row["email_status"] for row in rows} == {"", "domain_ok", "domain_dead"}
+    named = (row for row in rows if row["contact_name"] and row["email_status"] == "domain_ok")
+    assert next(named)["email"] in result.out
     program.assert_has_truth(FIRST_PAGE)
 
 

@@ -80,13 +80,13 @@ if "-P" in sys.orig_argv:
     import time
     from scrape_yp.sources.website import page
     real = page.read_page
-    def read_page(body, *rest):
+    def read_page(body, *rest, **options):
         if b"hang here" in body:
             ballast = b"x" * 500_000_000
             time.sleep(60)
         if b"raise here" in body:
             raise KeyError
-        return real(body, *rest)
+        return real(body, *rest, **options)
     page.read_page = read_page
 """
 

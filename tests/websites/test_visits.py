@@ -205,8 +205,12 @@ def test_parse_reads_a_saved_page_as_a_websites(program):
     seen = json.loads(program.run("parse", "a.html", "--from", "joes.example").out)
     assert list(seen) == [
         "kind", "status", "emails", "phones", "social_links", "contact_form", "builder",
-        "next_pages",
+        "next_pages", "contact_name", "contact_title",
     ]  # fmt: skip
+    assert (seen["contact_name"], seen["contact_title"]) == (None, None)
+    (program.folder / "b.html").write_text("<p>Jane Roe, Owner")
+    named = json.loads(program.run("parse", "b.html", "--from", "joes.example").out)
+    assert (named["contact_name"], named["contact_title"]) == ("Jane Roe", "Owner")
     assert (seen["emails"], seen["next_pages"][0]) == ([JOE], "http://joes.example/contact")
     assert "--from must be" in program.run("parse", "a.html", "--from", "a b", expect=2).err
 
