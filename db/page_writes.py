@@ -4,7 +4,15 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from scrape_yp.db.businesses import companies, gone, removed_values, shared_domains, websites
+from scrape_yp.db.businesses import (
+    changed_ids,
+    companies,
+    gone,
+    releases,
+    removed_values,
+    shared_domains,
+    websites,
+)
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import follow_ups
 from scrape_yp.db.queue import counters, hosts
@@ -48,22 +56,27 @@ def save_row_group(
 ) -> None:
     """Inside the checkpoints of the searches of Overture that have `found` these businesses.
 
-    One that is `closed` for good is stored as gone. If it is stored already, it stays as it was.
+    One that is `closed` for good is not saved. If it is stored already, it is marked gone.
     """
     counters.add(database, host, {counters.PAGES: 1})
-    known_closed = companies.entries(database, closed).keys() if closed else ()
-    listings = {
-        each.ypid: Listing(each) for _, of_one in found for each in of_one
-        if each.ypid not in known_closed
-    }  # fmt: skip
+    listings = {it.ypid: Listing(it) for _, its in found for it in its if it.ypid not in closed}
     settled, changed = shared_domains.settle(database, list(listings.values()))
     latest = max((claim for claim, _ in found), key=lambda c: c.reading_began or 0, default=None)
     timeline.note(database, 1, companies.save(database, latest, settled) if latest else 0)
     for claim, of_one in found:
         ypids = [each.ypid for each in of_one]
-        companies.sight(database, claim, (listings[each] for each in ypids if each in listings))
+        still_open = [each for each in ypids if each not in closed]
+        releases.note_returns(database, claim, still_open)
+        companies.sight(database, claim, (listings[each] for each in still_open))
         gone.mark_closed(database, claim, [each for each in ypids if each in closed])
     follow_ups.queue_for(database, [*listings, *changed])
+
+
+def save_new_ids(database: Database, successors: Mapping[str, str]) -> None:
+    """Inside the checkpoint that ends a reading of Overture, before any place is marked gone."""
+    if successors:
+        changed_ids.join(database, successors)
+        follow_ups.queue_for(database, list(successors.values()))
 
 
 def save_visit(database: Database, claim: Claim, found: Finding, rest: float) -> None:

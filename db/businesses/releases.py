@@ -1,20 +1,29 @@
 """What a search of Overture has from the last release that it read to the end."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import CompanyRow, Sighting, Target
 from scrape_yp.db.records import Claim
-
-KnownIds = Mapping[str, Sequence[int]]
+from scrape_yp.leads.company import Company
 
 _THIS = Target.id == Parameter("id")
 _LISTED = (Sighting.target_id == Parameter("id")) & (Sighting.missed == 0)
 _SIGHTINGS = Statement(
-    Sighting.select(Sighting.ypid, Sighting.target_id).where(among(Sighting.target_id, "ids"))
+    Sighting.select(
+        Sighting.target_id, Sighting.ypid, CompanyRow.name, CompanyRow.phone, CompanyRow.street
+    )
+    .join(CompanyRow, on=CompanyRow.ypid == Sighting.ypid)
+    .where(among(Sighting.target_id, "ids"))
+)
+_RETURNED = Statement(
+    Sighting.update(first_seen=Parameter("now")).where(
+        Sighting.target_id == Parameter("id"),
+        among(Sighting.ypid, "ypids"),
+        Sighting.missed_at.is_null(False),
+    )
 )
 _NOTE_READ = Statement(Target.update(**parameters("release_read")).where(_THIS))
 _SIGHT_AGAIN = Statement(Sighting.update(**parameters("reading_number")).where(_LISTED))
@@ -26,12 +35,15 @@ _SEE_AGAIN = Statement(
 _FOUND = Statement(Target.update(**parameters("found")).where(_THIS))
 
 
-def known_ids(database: Database, search_ids: Sequence[int]) -> KnownIds:
-    """For Overture's id of each place that these searches have listed, the ones that have."""
-    known = defaultdict(list)
-    for ypid, search_id in database.stream(_SIGHTINGS, ids=list(search_ids)):
-        known[ypid.partition(":")[2]].append(search_id)
-    return dict(known)
+def listed_before(database: Database, search_ids: Sequence[int]) -> Iterator[tuple[int, Company]]:
+    """Each search's id, with as much as identifies each place that it has listed."""
+    for search_id, ypid, name, phone, street in database.stream(_SIGHTINGS, ids=list(search_ids)):
+        yield search_id, Company(ypid, name, phone=phone, street=street)
+
+
+def note_returns(database: Database, claim: Claim, ypids: Sequence[str]) -> None:
+    """Inside a write, before these are sighted. One that the search had called gone is new."""
+    database.change(_RETURNED, id=claim.id, ypids=list(ypids), now=database.now())
 
 
 def note_read(database: Database, claim: Claim, release: str) -> None:

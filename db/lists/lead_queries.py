@@ -147,8 +147,10 @@ def _leads(
     domains = {domain_of(email) for _, company in found for email in company.emails}
     statuses = mail_domains.statuses(database, domains)
     for id_ in ids:
-        several = choice.listings.get(id_)
-        lead = merged([leads[each] for each in several]) if several else leads[id_]
+        # A crawl may have joined a listing to another since the list was chosen.
+        if not (its := [leads[each] for each in choice.listings.get(id_, [id_]) if each in leads]):
+            continue
+        lead = merged(its) if len(its) > 1 else its[0]
         lead = _checked(database, lead, statuses) if statuses else lead
         yield (
             replace(lead, miles=miles_from(choice.centre, lead.company)) if choice.centre else lead

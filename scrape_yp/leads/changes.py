@@ -144,6 +144,14 @@ def after_release(entry: Entry | None, seen: Company) -> Entry:
     return relisted(replace(entry, shown=Shown(page=contacts)), taking(seen, respelt, stored))
 
 
+def under_a_new_id(old: Entry, new: Entry, joined: Entry, at: float) -> Entry:
+    """`joined` is `old` after the release that had `new`. It gets the past of both."""
+    earlier = recorded(old, joined, IN_RELEASES, at, at).changes
+    history = sorted((*earlier, *new.changes), key=attrgetter("at"))
+    joined = replace(joined, changes=tuple(history[-KEPT:]))
+    return relisted(joined, joined.listed, (*new.other_contacts, *contacts_of(new.company)))
+
+
 def after_removal(entry: Entry, name: str) -> Entry:
     """Its own page is now believed to have dropped this value."""
     card, page = (entry.shown or Shown()).card, entry.page

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from scrape_yp.leads import chains, streets
 from scrape_yp.leads.business_names import words_of
+from scrape_yp.leads.company import OVERTURE, source_of
 from scrape_yp.leads.mailboxes import is_webmail
 from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, site_of
 from scrape_yp.places import zips
@@ -78,6 +79,7 @@ class Candidate:
     categories: str | None = None  # as JSON
     first_seen: float = 0
     last_seen: float = 0
+    ypid: str = ""
 
     def __post_init__(self) -> None:
         words = words_of(self.name)[:_WORDS_COMPARED] or self.name.casefold().split()
@@ -140,6 +142,8 @@ def match(one: Candidate, other: Candidate) -> Match | None:
 def _has_returned(old: Candidate, new: Candidate) -> bool:
     """A business may move or change its name, but it keeps its website or its e-mail address."""
     if not old.gone_at or new.first_seen <= old.last_seen or old.is_brand:
+        return False
+    if source_of(old.ypid) == source_of(new.ypid) == OVERTURE:  # `succession` has found them two
         return False
     has_one_site = old.domain and (old.domain, old.page) == (new.domain, new.page)
     here, there = old.place.street, new.place.street

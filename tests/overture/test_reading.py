@@ -116,7 +116,7 @@ def test_rows_are_cleaned_as_the_directorys_are(program, store):
     }  # fmt: skip
     assert {name: joe[name] for name in expected} == expected
     assert joe["ypid"].startswith("overture:id-")
-    assert names(program, "--gone") == ["Closed"]
+    assert names(program, "--gone") == []
     assert names(program, "--no-chains") == [joe["name"], "Resting"]
     assert names(program, "--min-confidence", 0.5) == ["Branch"]
     assert names(program, "--source", "yellowpages") == []

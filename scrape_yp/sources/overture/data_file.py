@@ -86,8 +86,9 @@ class Footer:
         stretches: Mapping[int, bytes],
         categories: Collection[str],
         ids: Collection[str],
+        names: Collection[str] = (),
     ) -> list[Place]:
-        """Those of a row group that have any of these `categories`, or one of these `ids`."""
+        """Those of a row group that have any of these `categories`, or these `ids` or `names`."""
         try:
             file = parquet.ParquetFile(
                 _Stretches(stretches), metadata=self._metadata, pre_buffer=False,
@@ -101,6 +102,9 @@ class Footer:
             rows = set(compute.list_parent_indices(hierarchy).filter(is_wanted).to_pylist())
             if ids:
                 rows.update(n for n, id_ in enumerate(table["id"].to_pylist()) if id_ in ids)
+            if names:
+                theirs = compute.struct_field(table["names"], "primary").to_pylist()
+                rows.update(n for n, name in enumerate(theirs) if name in names)
             chosen = table.take(pyarrow.array(sorted(rows), pyarrow.int64()))
             return msgspec.convert(chosen.to_pylist(), list[Place])
         except msgspec.ValidationError as error:

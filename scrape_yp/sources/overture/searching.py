@@ -1,9 +1,10 @@
 """Which row groups a search of Overture needs, and which of their places are its own."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
+from scrape_yp.leads import streets
 from scrape_yp.leads.company import Company
 from scrape_yp.sources.overture import places, trades
 from scrape_yp.sources.overture.boxes import Box
@@ -44,6 +45,39 @@ class Search(NamedTuple):
         return self.box.meets(box) and (self.position is None or self.position < position)
 
 
+class Known:
+    """The places that searches have listed before.
+
+    One stays theirs whatever its category is called now, or a release that renames a trade would
+    make all of it gone.
+    """
+
+    def __init__(self, listed: Iterable[tuple[int, Company]]) -> None:
+        self.ids: dict[str, list[int]] = defaultdict(list)
+        self.names: set[str] = set()
+        self._alike: dict[Hashable, list[int]] = defaultdict(list)
+        for search_id, company in listed:
+            self.ids[company.ypid.partition(":")[2]].append(search_id)
+            self.names.add(company.name)
+            self._alike[_likeness(company)].append(search_id)
+
+    def listers(self, rows: Sequence[Place]) -> dict[str, list[int]]:
+        """By the id of each row, the searches that have listed it, if only under another id."""
+        return {row.id: self.ids.get(row.id, []) + self._renamed(row) for row in rows if row.id}
+
+    def _renamed(self, row: Place) -> list[int]:
+        """Under a trade that we know, a place that is alike is rather a shop's other department."""
+        if all(map(trades.names_for, row.categories[-1:])):
+            return []
+        company = (where := places.location_of(row)) and places.business_of(row, where)
+        return self._alike.get(_likeness(company), []) if company else []
+
+
+def _likeness(company: Company) -> Hashable:
+    street = streets.parse(company.street)
+    return company.name, company.phone, street and (street.number, street.name)
+
+
 def categories_of(searches: Sequence[Search]) -> set[str]:
     return {name for search in searches for name in search.categories}
 
@@ -53,8 +87,7 @@ def matches(
 ) -> tuple[dict[int, list[Company]], set[str]]:
     """The businesses of each search, by its id; and the ypids of those that have closed for good.
 
-    `known` has the searches that have listed each place before. It stays theirs whatever its
-    category is called now, or a release that renames a trade would make all of it gone.
+    `known` has the searches that have listed each place before.
     """
     by_town, closed = defaultdict(list), set()
     for search in searches:

@@ -12,7 +12,7 @@ from typing import NoReturn
 from loguru import logger
 
 from scrape_yp.db import page_writes
-from scrape_yp.db.businesses import gone, releases
+from scrape_yp.db.businesses import changed_ids, gone, releases
 from scrape_yp.db.queue.claims import ClaimLost, Queue
 from scrape_yp.db.records import Claim, Cursor, Outcome
 from scrape_yp.errors import RunStopped
@@ -24,7 +24,7 @@ from scrape_yp.settings import Host, Settings
 from scrape_yp.sources.overture import Unreadable, boxes
 from scrape_yp.sources.overture.catalogue import DataFile
 from scrape_yp.sources.overture.data_file import Footer
-from scrape_yp.sources.overture.searching import Position, Search, categories_of, matches
+from scrape_yp.sources.overture.searching import Known, Position, Search, categories_of, matches
 from scrape_yp.words import duration
 from scrape_yp.worker.journal import Event, Journal
 from scrape_yp.worker.messages import State
@@ -92,7 +92,7 @@ class OvertureReader:
     def _pass(self) -> None:
         release = self._store.latest_release()
         searches = self._start(release)
-        known = releases.known_ids(self._queue.database, list(self._held))
+        known = Known(releases.listed_before(self._queue.database, list(self._held)))
         damage: Unreadable | None = None
         for number, file in enumerate(self._store.files(release) if searches else ()):
             end = Position(release, number + 1, -1)
@@ -142,13 +142,15 @@ class OvertureReader:
         footer: Footer,
         here: Position,
         due: Sequence[Search],
-        known: releases.KnownIds,
+        known: Known,
     ) -> None:
         queue, first = self._queue, self._held[due[0].id]
         self._link.check()
         with self._link.answering_for(first):
-            places = self._store.places(file, footer, here.group, categories_of(due), known)
-            found, closed = matches(places, due, known)
+            places = self._store.places(
+                file, footer, here.group, categories_of(due), known.ids, known.names
+            )
+            found, closed = matches(places, due, known.listers(places))
         advanced: dict[int, Claim] = {}
         with queue.together():
             for claim in (self._held[each.id] for each in due):
@@ -173,7 +175,10 @@ class OvertureReader:
         """Most small towns lack most trades, so only a trade that is found nowhere is `empty`."""
         queue, claims = self._queue, [self._held[each.id] for each in searches]
         found_somewhere = {claim.category for claim in claims if claim.listed}
-        with queue.together():
+        successors = changed_ids.find(queue.database, claims)
+        # A delivery that is being written must still find the rows that it has chosen.
+        with queue.database.delivering() if successors else nullcontext(), queue.together():
+            page_writes.save_new_ids(queue.database, successors)
             for claim in claims:
                 outcome = Outcome.COMPLETE if claim.category in found_somewhere else Outcome.EMPTY
                 queue.finish(claim, outcome)

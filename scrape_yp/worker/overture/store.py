@@ -38,7 +38,8 @@ class Store:
         group: int,
         categories: Collection[str],
         ids: Collection[str] = (),
+        names: Collection[str] = (),
     ) -> list[Place]:
         wanted = footer.stretches(group)
         stretches = {each.start: self._client.stretch(file.url, each) for each in wanted}
-        return footer.places(group, stretches, categories, ids)
+        return footer.places(group, stretches, categories, ids, names)
