@@ -73,12 +73,23 @@ def checksums(database: Database) -> set[str]:
 
 
 def is_one(database: Database, path: Path) -> bool:
-    """Whether this file is a delivery: by its place or, if it has been moved, by its content."""
+    """Whether this file is a delivery: by its place or, if it has been moved, by its content.
+
+    While a delivery is still in its place, a file with the same content is a copy or an export.
+    """
     checksum = ""
     if database.rows(_ANY):
         with suppress(StorageError):  # Excel may keep us out
             checksum = checksum_of(path)
-    return bool(database.rows(_OF_FILE, file=_stored(path), checksum=checksum))
+    file = _stored(path)
+    alike = (DeliveryRecord(*row) for row in database.rows(_OF_FILE, file=file, checksum=checksum))
+    return any(each.file == file or not _is_in_its_place(each) for each in alike)
+
+
+def _is_in_its_place(delivery: DeliveryRecord) -> bool:
+    with suppress(StorageError):
+        return checksum_of(delivery.path) == delivery.checksum
+    return False
 
 
 def checksum_of(path: Path) -> str:

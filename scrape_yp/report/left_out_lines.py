@@ -32,7 +32,9 @@ def lines(
             choice = replace(choice, left_out=[replace(x, in_doubt=0) for x in choice.left_out])
         reasons = (_reason(each, how_far, cure) for each in choice.left_out)
         yield f"{len(choice.ids):,} of {choice.total:,}: {', '.join(reasons)}."
-    yield from _on_sources(database, choice)
+    # Only a merged list knows which leads both sources have.
+    if filters.merge and len(filters.source) != 1:
+        yield from _on_sources(database, choice)
     if any(each.in_doubt for each in choice.left_out):
         queue = census.take(database, overview.with_follow_ups(database, ids))
         waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}

@@ -1,6 +1,6 @@
 """How a search ended, and what to do about it, in words that name no flag."""
 
-from scrape_yp.db.records import Outcome, Status
+from scrape_yp.db.records import Outcome, Source, Status
 from scrape_yp.db.reports.overview import TargetRecord
 from scrape_yp.sources import yellowpages
 
@@ -42,6 +42,8 @@ def label(target: TargetRecord) -> str:
 def advice(target: TargetRecord) -> str:
     if target.outcome == Outcome.CAPPED and target.page_current >= yellowpages.LAST_PAGE:
         return "The site shows no more for one search. Search smaller places for the rest."
+    if target.outcome == Outcome.EMPTY and target.source == Source.OVERTURE:
+        return "Try a wider area, or a related trade."
     if target.outcome == Outcome.NOT_FOUND and target.site_total:
         return "The site has given this list before. Try again later."
     return _WORDS[Outcome(target.outcome)][1] if target.outcome else ""

@@ -150,8 +150,9 @@ class Snapshot:
         return duration(max(for_pages, for_visits))
 
     def saved(self) -> str:
-        businesses = counted(self.companies, "business", "businesses")
-        return f"{businesses} saved from {counted(self.pages, 'page')}"
+        """A job's pages are the directory's, so one that reads only Overture has none."""
+        saved = f"{counted(self.companies, 'business', 'businesses')} saved"
+        return f"{saved} from {counted(self.pages, 'page')}" if self.pages else saved
 
 
 def _of_job(database: Database, job: JobRecord, usual: int) -> tuple[Census, JobProgress]:

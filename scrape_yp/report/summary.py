@@ -37,6 +37,7 @@ _HEADINGS = {
     ),
     Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
 }
+_EMPTY_ON_OVERTURE = "Empty: nothing is listed. Try a wider area, or a related trade."
 _DOUBTS = {
     Doubt.REPEATS: "the site reordered the list while it was being read",
     Doubt.GAPS: "the site counted more businesses than it listed",
@@ -97,7 +98,8 @@ def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> 
         if not members:
             continue
         yield ""
-        yield heading
+        is_overtures = all(each.source == Source.OVERTURE for each in members)
+        yield _EMPTY_ON_OVERTURE if group is Group.EMPTY and is_overtures else heading
         yield from (f"  {name(target)}: {_detail(group, target, nearest)}" for target in members)
         if (more := overview.size(database, group, ids) - len(members)) > 0:
             yield f"  ... and {more:,} more, which `progress --all` lists."

@@ -20,7 +20,7 @@ from scrape_yp.targets.filter_flags import age_of
 from scrape_yp.targets.plan import Plan
 from scrape_yp.targets.searches import SearchList, refuse_too_many
 from scrape_yp.targets.selection import Selection
-from scrape_yp.targets.sources import on_sources
+from scrape_yp.targets.sources import notes_on_sources, on_sources
 from scrape_yp.targets.target_file import TargetFile
 from scrape_yp.words import slug
 
@@ -147,7 +147,7 @@ class Request:
             searches=searches,
             filters=replace(plan.filters, area=filters.area if towns else None),
             towns=len(towns),
-            notes=[*plan.notes, *found.notes],
+            notes=[*plan.notes, *found.notes, *notes_on_sources(found.searches, filters.source)],
             warnings=[*found.warnings, *([_BEYOND] if filters.area and beyond else [])],
         )
 
@@ -185,6 +185,12 @@ class Request:
                 f"Overture has no pages, so {option('details' if self.details else 'max_pages')} "
                 f"has no use. Drop it, or give {option('source', YELLOWPAGES)} too."
             )
+        for name in ("min_rating", "min_reviews", "min_years"):
+            if filters.source == (OVERTURE,) and getattr(filters, name):
+                raise InputError(
+                    f"Overture has no ratings, reviews or years in business, so {option(name)} "
+                    f"would leave nobody. Drop it, or give {option('source', YELLOWPAGES)} too."
+                )
         if self.encoding and not self.files:
             raise InputError(f"{option('encoding')} is for a file. Give {option('files')} too.")
 

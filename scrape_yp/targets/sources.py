@@ -5,10 +5,12 @@ from collections.abc import Collection, Sequence
 from scrape_yp.db.records import Search, Source
 from scrape_yp.errors import InputError
 from scrape_yp.option_names import option
+from scrape_yp.places import cities
+from scrape_yp.places.place_names import cities_in
 from scrape_yp.sources import yellowpages
-from scrape_yp.sources.overture import trades
+from scrape_yp.sources.overture import boxes, trades
 from scrape_yp.targets.categories import overture_matching
-from scrape_yp.words import listed
+from scrape_yp.words import counted, listed
 
 _PREFIX = f"{Source.OVERTURE}:"  # of the path of a search of Overture
 _SUGGESTED = 3
@@ -22,11 +24,35 @@ def on_sources(searches: Sequence[Search], sources: Collection[str]) -> list[Sea
         check_trade(trade)
     # State by state, so that a job with too many for one pass reads each part of the map once.
     by_state = sorted(searches, key=lambda search: search.place[-2:])
+    skipped = suburbs_without_a_zip(searches)
     overtures = [
         Search(_PREFIX + each.path, each.category, each.place, source=Source.OVERTURE)
         for each in by_state
+        if each.place not in skipped
     ]
     return [*overtures, *(searches if Source.YELLOWPAGES in sources else ())]
+
+
+def suburbs_without_a_zip(searches: Sequence[Search]) -> list[str]:
+    """Cities of the census that no ZIP code is named for, and that Overture's searches skip.
+
+    Their places belong to the town of their ZIP code. If the job has no other town, none is
+    skipped, so that its searches fail and say why.
+    """
+    towns = dict.fromkeys(search.place for search in searches)
+    unplaced = [town for town in towns if not boxes.around(town)]
+    states = {town[-2:] for town in unplaced}
+    known = {str(city) for state in states for city in cities_in(state, cities.FLOOR)}
+    return [town for town in unplaced if town in known] if len(unplaced) < len(towns) else []
+
+
+def notes_on_sources(searches: Sequence[Search], sources: Collection[str]) -> list[str]:
+    if Source.OVERTURE not in sources or not (skipped := suburbs_without_a_zip(searches)):
+        return []
+    return [
+        f"Overture is not searched in {counted(len(skipped), 'town')} that no ZIP code is named "
+        f"for, such as {skipped[0]}. It has such places under the town of their ZIP code."
+    ]
 
 
 def check_trade(trade: str) -> None:

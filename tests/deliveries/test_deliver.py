@@ -69,6 +69,13 @@ def test_nothing_writes_over_a_delivery(program, town):
     assert ypids_in(program.folder / "moved.csv") == sent
 
 
+def test_a_jobs_own_file_is_no_delivery_for_having_the_same_rows(program, town):
+    program.run(*ACME, "--merge", "-o", "a.csv")
+    deliver(program, "sent.csv")
+    assert (program.folder / "a.csv").read_bytes() == (program.folder / "sent.csv").read_bytes()
+    program.run("resume", "acme")
+
+
 def test_the_hint_at_a_goal_leaves_its_file_alone(program):
     said = program.run(*PLUMBERS, "--limit", 10, "-o", "a.csv").out
     assert "resume --limit 20 'plumbers in Austin, TX' -o a2.csv" in said

@@ -136,6 +136,31 @@ def test_only_a_trade_found_nowhere_is_empty_and_an_unknown_town_fails(program, 
     said = program.run("-c", "plumbers", "-c", "welders", *towns, *OVERTURE, expect=1).out
     assert "2 complete, 2 empty, 2 invalid_location" in said
     assert "welders in Austin, TX, on Overture: no place there has that trade" in said
+    assert "category's spelling" not in said
+
+
+def test_a_states_suburbs_that_have_no_zip_code_are_skipped(program, store):
+    publish(store, place("Ken", "80127", city="Ken Caryl"))
+    said = program.run("-c", "plumbers", "--state", "CO", *OVERTURE, "--job", "acme").text
+    assert "towns that no ZIP code is named for" in said
+    assert "from 0 pages" not in said
+    assert names(program) == ["Ken"]
+
+
+def test_a_us_state_will_do_for_a_country(program, store):
+    def at(name, country, postcode=None):
+        address = {"locality": "Austin", "region": "TX", "country": country, "postcode": postcode}
+        return place(name, columns={"addresses": [address]})
+
+    publish(store, at("A", None), at("B", "", ""), at("C", "USA"), at("Abroad", None, "K1A 0B1"))
+    program.run(*ACME, *OVERTURE)
+    assert names(program) == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize("flag", ["--min-rating", "--min-reviews", "--min-years"])
+def test_a_filter_that_no_place_can_pass_is_refused(program, store, flag):
+    assert "Overture has no ratings" in program.run(*ACME, *OVERTURE, flag, 4, expect=2).err
+    assert store.requests == []
 
 
 def test_files_carry_the_credits_of_the_rows_that_they_hold(program, store, town):

@@ -55,6 +55,12 @@ def test_with_the_directory_blocked_overtures_leads_are_written_and_resume_adds_
     } < given
 
 
+def test_only_a_merged_list_of_both_sources_says_what_they_share(program, both):
+    assert "also has" in program.run(*ACME, *BOTH, "-o", "a.csv").text
+    assert "also has" not in program.run("export", "b.csv").text
+    assert "also has" not in program.run("export", "c.csv", "--job", "acme", *OVERTURE).text
+
+
 def test_overture_is_read_first_and_its_e_mail_addresses_spare_pages(program, store, both):
     program.run(*ACME, *BOTH, "--emails", workers=2)
     assert store.requests[-1].at < program.site.requests[0].at

@@ -26,6 +26,7 @@ COLUMNS = (
     "sources[].dataset", "sources[].license", "bbox.xmin", "bbox.ymin",
 )  # fmt: skip
 
+_US = ("US", "USA", "UNITED STATES")
 _TERRITORIES = ("PR", "GU", "VI", "AS", "MP")  # which have country codes of their own
 _MOST_ITEMS = 100
 _ID = re.compile(r"[\w-]{1,100}", re.ASCII)
@@ -111,11 +112,13 @@ def location_of(place: Place) -> Location | None:
     """None unless its address shows it to be in the US."""
     if not (address := next(filter(None, place.addresses or ()), None)):
         return None
-    country, region = (address.country or "").upper(), (tidy(address.region) or "").upper()
+    country, region = ((tidy(each) or "").upper() for each in (address.country, address.region))
     postcode = _ZIP.fullmatch(tidy(address.postcode) or "")
     entry = zips.of_code(postcode[1]) if postcode else None
     state = country if country in _TERRITORIES else code_of(region.removeprefix("US-"))
-    if country not in ("US", *_TERRITORIES) and (country or not (entry and entry.state == state)):
+    # With no country, the state decides, unless the postcode is not one of that state's.
+    is_in_a_state = state and (entry.state == state if entry else not tidy(address.postcode))
+    if country not in (*_US, *_TERRITORIES) and (country or not is_in_a_state):
         return None
     if not (state := state or (entry.state if entry else _nearest_state(place))):
         return None
