@@ -10,7 +10,7 @@ from scrape_yp.db.businesses import companies
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
-from scrape_yp.db.models import CompanyRow, Delivered, Sighting
+from scrape_yp.db.models import CompanyRow, Delivered, Sighting, Target
 from scrape_yp.db.records import Claim
 from scrape_yp.leads import changes, succession
 from scrape_yp.leads.succession import Listed
@@ -26,11 +26,15 @@ _AGES = Statement(
         CompanyRow.ypid, CompanyRow.id, CompanyRow.first_seen, CompanyRow.last_seen
     ).where(among(CompanyRow.ypid, "ypids"))
 )
+# To a search that called it gone in an earlier reading, it is new again.
 _HISTORIES = Statement(
-    Sighting.select(
-        Sighting.ypid, Sighting.target_id, Sighting.first_reading, Sighting.first_seen
-    ).where(among(Sighting.ypid, "ypids"), Sighting.missed_at.is_null())
-)  # not of a search that has called it gone, to which it is new again
+    Sighting.select(Sighting.ypid, Sighting.target_id, Sighting.first_reading, Sighting.first_seen)
+    .join(Target, on=Target.id == Sighting.target_id)
+    .where(
+        among(Sighting.ypid, "ypids"),
+        Sighting.missed_at.is_null() | (Sighting.missed_at >= Target.reading_began),
+    )
+)
 _INHERIT_HISTORY = Statement(
     Sighting.update(**parameters("first_reading", "first_seen")).where(
         Sighting.ypid == _NEW,

@@ -50,6 +50,7 @@ def test_it_is_as_if_the_id_had_not_changed(program, store, db, database):
         store, changed(phone, phones=["5125550000"]), moved(street, "1 New Rd"),
         changed(site, websites=["http://new.example"]), changed(mail, emails=["joe@new.example"]),
         bare, changed(trade, taxonomy={"hierarchy": ["pipework_v2"]}), *twice,
+        changed(before[0], operating_status="permanently_closed"),
     )  # fmt: skip
     said = program.run("rerun", "acme", "--deliver", "2.csv").out
     assert "0 new, 4 changed, 0 gone" in said
