@@ -141,6 +141,8 @@ def after_release(entry: Entry | None, seen: Company) -> Entry:
         [] if Change("street", stored.street, seen.street, 0).is_more_than_spelling else ["street"]
     )
     respelt += ["city"] if zips.letters(stored.city or "") == zips.letters(seen.city or "") else []
+    if {stored.phone, *stored.extra_phones} == {seen.phone, *seen.extra_phones}:  # in any order
+        respelt += ["phone", "extra_phones", "phone_extension"]
     return relisted(replace(entry, shown=Shown(page=contacts)), taking(seen, respelt, stored))
 
 

@@ -36,6 +36,7 @@ def test_changed_ids_and_respelt_addresses_are_not_news(program, store, db):
             "Same": {}, "New Id": {}, "Respelt": {"street": "30 W 26th St"}, "New Phone": {},
             "Bare": {"phone": None, "street": "5 Elm Ave"}, "Moved": {}, "Vanished": {},
             "Closed": {}, "Renamed Trade": {},
+            "Two Phones": {"columns": {"phones": ["5125550001", "5125550002"]}},
         }.items()
     }  # fmt: skip
     publish(store, *rows.values())
@@ -49,6 +50,7 @@ def test_changed_ids_and_respelt_addresses_are_not_news(program, store, db):
         "Moved": moved(rows["Moved"], "1 New Rd"),
         "Closed": changed(rows["Closed"], operating_status="permanently_closed"),
         "Renamed Trade": changed(rows["Renamed Trade"], taxonomy={"hierarchy": ["pipework"]}),
+        "Two Phones": changed(rows["Two Phones"], phones=["5125550002", "5125550001"]),
         "Newcomer": place("Newcomer"),
     }
     del rows["Vanished"]
