@@ -141,7 +141,17 @@ def after_release(entry: Entry | None, seen: Company) -> Entry:
         [] if Change("street", stored.street, seen.street, 0).is_more_than_spelling else ["street"]
     )
     respelt += ["city"] if zips.letters(stored.city or "") == zips.letters(seen.city or "") else []
+    if {stored.phone, *stored.extra_phones} == {seen.phone, *seen.extra_phones}:  # in any order
+        respelt += ["phone", "extra_phones", "phone_extension"]
     return relisted(replace(entry, shown=Shown(page=contacts)), taking(seen, respelt, stored))
+
+
+def under_a_new_id(old: Entry, new: Entry, joined: Entry, at: float) -> Entry:
+    """`joined` is `old` after the release that had `new`. It gets the past of both."""
+    earlier = recorded(old, joined, IN_RELEASES, at, at).changes
+    history = sorted((*earlier, *new.changes), key=attrgetter("at"))
+    joined = replace(joined, changes=tuple(history[-KEPT:]))
+    return relisted(joined, joined.listed, (*new.other_contacts, *contacts_of(new.company)))
 
 
 def after_removal(entry: Entry, name: str) -> Entry:
