@@ -89,10 +89,12 @@ def join(database: Database, successors: Mapping[str, str]) -> None:
     relisted = {
         old: changes.after_release(stored[old], stored[new].listed) for old, new in pairs.items()
     }
-    joined, rows = [], []
+    joined, rows, newest = [], [], companies.newest_id(database)
     for old, entry in companies.with_findings(database, relisted).items():
         new = pairs[old]
-        (id_, first_seen, last_seen), (_, arrived, _) = ages[old], ages[new]
+        (id_, first_seen, last_seen), (new_id, arrived, _) = ages[old], ages[new]
+        # SQLite would give its highest id to the next business, which a chosen list may then show.
+        id_ = new_id if new_id == newest else id_
         # So it is no change to a job that has only ever had the new id.
         at = arrived if arrived > last_seen else database.now()
         joined.append(changes.under_a_new_id(stored[old], stored[new], entry, at))

@@ -47,7 +47,7 @@ _NAMINGS = {
     Naming.REVIEWER: 35, Naming.DESIGNER: 25,
 }  # fmt: skip
 _FIRST_NAMES = ("Jane", "John", "Mary", "Richard", "Ann", "Tom")
-_LAST_NAMES = ("Doe", "Roe", "Sample", "Testwell", "Madeup")
+_LAST_NAMES = ("Poe", "Roe", "Sample", "Testwell", "Madeup")
 _OUTSIDERS = {
     Naming.REVIEWER: "<p>&ldquo;Fine work.&rdquo;</p><p>Pat Madeup, Owner of Otherco</p>",
     Naming.DESIGNER: "<p>Website designed by Sam Madeup, Founder of Pixelco</p>",

@@ -20,7 +20,7 @@ _LONGEST_SIGNATURE = 100
 _LONG_AGO = 1980  # whoever started a business before this year has probably handed it on
 _HINT = re.compile(
     r"own|found|presiden|ceo|chief exec|propriet|principal|managing|establish|started|open"
-    r"|launched|purchased|bought|took over|law (?:off|firm|prac)",
+    r"|launched|purchased|bought|took over|run by|law (?:off|firm|prac)",
     re.IGNORECASE,
 )
 _INTRODUCTION = re.compile(

@@ -13,7 +13,7 @@ _PROFESSIONS = {
 }  # fmt: skip
 _ALSO_PLACES = ("MD", "DC", "DO")  # or ordinary words
 _LETTERS = (*_PROFESSIONS, "JR", "SR", "II", "III", "IV", "PHD", "JD", "MBA", "PC", "PA", "PLLC")
-_CREDENTIALS = "MS|RN|PE|EA|PT|DPT|AIA|ASID|CFP|CIC|CLU|LMT|LPC|LCSW|LMFT|FAGD|MAGD|FACS|PsyD"
+CREDENTIALS = "MS|RN|PE|EA|PT|DPT|AIA|ASID|CFP|CIC|CLU|LMT|LPC|LCSW|LMFT|FAGD|MAGD|FACS|PsyD"
 _HONORIFICS = ("dr", "drs", "mr", "mrs", "ms", "miss", "rev", "capt", "captain", "atty")
 _PARTICLES = ("de", "del", "della", "di", "da", "du", "la", "le", "van", "von", "der", "den", "st")
 _ORDINARY = BUSINESS_WORDS | JOB_WORDS | OTHER_WORDS | {*_HONORIFICS, "law", "i'm", "we're", "it's"}
@@ -23,7 +23,7 @@ _AFTER_MARY = ("ann", "anne", "jo", "beth", "lou", "sue", "ellen")  # Mary Ann i
 _ANY_WORD = re.compile(r"[^\W\d_]+(?:'(?:m|re)\b)?", re.IGNORECASE)
 _SUFFIX = "(?:(?i:{})|{})(?!\\w)".format(
     "|".join(r"\.?".join(letters) for letters in _LETTERS if letters not in ("DO", "PA")),
-    rf"{_CREDENTIALS}|D\.?O|P\.?A",
+    rf"{CREDENTIALS}|D\.?O|P\.?A",
 )
 _WORD = (
     rf"(?!{_SUFFIX})[A-ZÀ-ÖØ-Þ](?:'[^\W\d_])?[^\W\d_]{{1,20}}+"

@@ -20,6 +20,7 @@ _LONGEST_LINE = 1500
 _MOST_MENTIONS = 1500
 _MOST_PRACTITIONERS = 20
 _MOST_LEADERS = 4  # a page with more is a list of members, customers or branches
+_IN_TEMPLATES = {Name("John", "Doe"), Name("Jane", "Doe")}
 _SITE_NAME = 'meta[property="og:site_name"], img[class*=logo i], img[src*=logo i]'
 _SEAM_BETWEEN_WORDS = re.compile(rf"(?<=[a-z]){SEAM}+(?=[A-Z])")  # <b>Jane Roe</b><i>Owner</i>
 _COPYRIGHT = re.compile(r"(?:\u00a9|copyright)[^|]{0,70}", re.IGNORECASE)
@@ -110,7 +111,7 @@ def _best_claim(pages: Sequence[People]) -> Claim | None:
         claims = [claim for claim in claims if claim.role.title not in ("Founder", "Co-Founder")]
     # Of several who bought it, the story tells of the present owner last.
     buyers = [c for c in claims if c.role.rank is Rank.PAST_DEED and c.role.title == "Owner"]
-    present = (claim for claim in buyers[-1:] + claims if claim.name not in gone)
+    present = (claim for claim in buyers[-1:] + claims if claim.name not in gone | _IN_TEMPLATES)
     return min(present, key=lambda claim: claim.role.rank, default=None)
 
 

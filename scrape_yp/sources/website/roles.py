@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from scrape_yp.sources.website.name_words import JOB_WORDS
-from scrape_yp.sources.website.names import Mention, mentions_in
+from scrape_yp.sources.website.names import CREDENTIALS, Mention, mentions_in
 
 
 class Rank(IntEnum):
@@ -87,7 +87,7 @@ _SOMETHING_ELSE = re.compile(
 _WHEN_AND_WHERE = r"(?:,? (?:back )?(?:in|on|since|over|nearly|more) [\w ,]{1,45}?)?"
 _PEOPLE = r"(?:(?:[a-z&-]{1,15},? ){1,5}?|(?:[A-Z][a-z]+ ){1,2}(?:native|resident)s? )?(?:Chef )?"
 _DONE_BY = re.compile(
-    r"\b(?i:(?P<deed>owned|founded|established|started|opened|purchased)"
+    r"\b(?i:(?P<deed>owned|founded|established|started|opened|purchased|(?<=business )run)"
     r"(?:(?:,| and| &|/) ?(?:is )?(?:operated|run|managed|led|owned))?"
     rf"{_WHEN_AND_WHERE} by) {_PEOPLE}$"
 )
@@ -97,8 +97,8 @@ _SUBJECT = re.compile(
 )
 _PRONOUN = re.compile(r"(?:It|This|Our|The (?:Company|Firm|Business|Practice))\b")
 _DEED = re.compile(
-    r"(?:, an? [^,.]{1,50})?,? (?:who |first |originally |and i )?(?:co-)?"
-    r"(?P<deed>owns(?: and (?:operates|runs))?|own and (?:operate|run)|has owned(?: and operated)?"
+    r"(?:, an? [^,.]{1,50})?,? (?:who |first |originally |and [iI] )?(?:co-)?"
+    r"(?P<deed>owns(?: and (?:operates|runs))?|own and (?:operate|run)|ha(?:s|ve) owned(?: and operated)?"
     r"|founded|established|started|opened|launched|purchased|bought|took over"
     r"|decided to (?:open|start))"
     r"(?: (?:the|this|our|his|her|their)(?: own| family)?(?: [a-z]+)? (?:business|company|firm"
@@ -115,6 +115,7 @@ _THIRD_PARTY = re.compile(
     r"|(?:building|town|city|land|method|technique) (?:is|was))\b[^.!?]*$",
     re.I,
 )
+_NO_FIRM = re.compile(rf"(?i:\d{{3}}|e-?mail|phone|cell|since)\b|(?:{CREDENTIALS}|CPA|DDS|DMD)$")
 _OFFICE_OF = re.compile(r"\blaw (?:offices?|firm|practice) of $", re.I)
 
 
@@ -201,7 +202,7 @@ def _titled(title: str, rest: str) -> Role | None:
 
 def _doer(deed: str, firm: str) -> Role:
     deed = deed.lower()
-    if "own" in deed:
+    if "own" in deed or deed == "run":
         return Role("Owner", Rank.OWNER, firm)
     is_a_buyer = deed in ("purchased", "bought", "took over")
     return Role("Owner" if is_a_buyer else "Founder", Rank.PAST_DEED, firm)
@@ -209,5 +210,4 @@ def _doer(deed: str, firm: str) -> Role:
 
 def _firm(rest: str) -> str:
     match = _FIRM.match(rest)
-    is_a_contact = match and re.match(r"(?i)\d{3}\b|(?:e-?mail|phone|cell|since)\b", match["firm"])
-    return match["firm"] if match and not is_a_contact else ""
+    return match["firm"] if match and not _NO_FIRM.match(match["firm"]) else ""

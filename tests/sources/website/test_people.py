@@ -231,3 +231,17 @@ def test_a_long_and_repetitive_page_is_read_in_bounded_time(seed):
     started = time.process_time()
     leader(page(markup[:200_000]))
     assert time.process_time() - started < 5
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Maple is a family business run by Tom and Ann Roe.", "Tom Roe"),
+        ("Ann Roe|Owner, LMT", "Ann Roe"),
+        ("My name is Tom Roe and I have owned the shop since 2001.", "Tom Roe"),
+        ("John Doe|CEO", None),
+    ],
+)
+def test_further_wordings(text, name):
+    found = leader(page(text))
+    assert (found and found.name) == name
