@@ -75,11 +75,9 @@ def page_of_left_out(workspace: Workspace, left_out: LeftOut, start: int, count:
     """Of one that has opted out, only the name is given."""
     with workspace.open() as database:
         some = Choice(left_out.ids[start : start + count])
-        allowed = set(without_opted_out(database, some).ids)
-        leads = zip(some.ids, lead_queries.few(database, some), strict=True)
-        return [
-            rows.lead_json(it if id_ in allowed else export.name_alone(it)) for id_, it in leads
-        ]
+        allowed = lead_queries.few(database, without_opted_out(database, some))
+        leads = lead_queries.few(database, some)
+    return [rows.lead_json(it if it in allowed else export.name_alone(it)) for it in leads]
 
 
 def business(workspace: Workspace, ypid: str) -> Row:

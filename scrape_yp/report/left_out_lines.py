@@ -43,7 +43,9 @@ def reasons(
 
 
 def notes(database: Database, ids: Ids, filters: Filter, choice: Choice) -> Iterator[str]:
-    yield from _on_sources(database, choice)
+    # Only a merged list knows which leads both sources have.
+    if filters.merge and len(filters.source) != 1:
+        yield from _on_sources(database, choice)
     if any(each.in_doubt for each in choice.left_out):
         queue = census.take(database, overview.with_follow_ups(database, ids))
         waiting = {"business page": queue.details.unfinished, "website": queue.websites.unfinished}

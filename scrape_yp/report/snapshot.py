@@ -153,8 +153,9 @@ class Snapshot:
         return duration(max(for_pages, for_visits))
 
     def saved(self) -> str:
-        businesses = counted(self.companies, "business", "businesses")
-        return f"{businesses} saved from {counted(self.pages, 'page')}"
+        """A job's pages are the directory's, so one that reads only Overture has none."""
+        saved = f"{counted(self.companies, 'business', 'businesses')} saved"
+        return f"{saved} from {counted(self.pages, 'page')}" if self.pages else saved
 
 
 def _run_of(database: Database, job: JobRecord, counts: Census) -> runs.RunRecord | None:
