@@ -98,7 +98,8 @@ _SUBJECT = re.compile(
 _PRONOUN = re.compile(r"(?:It|This|Our|The (?:Company|Firm|Business|Practice))\b")
 _DEED = re.compile(
     r"(?:, an? [^,.]{1,50})?,? (?:who |first |originally |and [iI] )?(?:co-)?"
-    r"(?P<deed>owns(?: and (?:operates|runs))?|own and (?:operate|run)|ha(?:s|ve) owned(?: and operated)?"
+    r"(?P<deed>owns(?: and (?:operates|runs))?|own and (?:operate|run)"
+    r"|ha(?:s|ve) owned(?: and operated)?"
     r"|founded|established|started|opened|launched|purchased|bought|took over"
     r"|decided to (?:open|start))"
     r"(?: (?:the|this|our|his|her|their)(?: own| family)?(?: [a-z]+)? (?:business|company|firm"
