@@ -6,6 +6,7 @@ LONG := tests/release tests/scripts tests/practice tests/db/test_files.py tests/
 	tests/crawl/test_bad_weather.py \
 	tests/crawl/test_stalls.py tests/crawl/test_costly_pages.py tests/crawl/test_postgres.py \
 	tests/websites/test_promises.py tests/dashboard/test_whole_job.py \
+	tests/dashboard/test_jobs.py \
 	tests/deliveries/test_kills.py tests/deliveries/test_walkthrough.py
 
 .PHONY: demo install test test-long lint drill bench

@@ -100,6 +100,9 @@ def _at_rest(snapshot: Snapshot) -> Health:
     if run and run.was_cut_short and (job.has_work or (run.exit_code or 129) > 128):
         title, why = _why_stopped(snapshot)
         return Health("attention", title, f"{why} All that it found is kept.", must_act=True)
+    if job.has_work and job.name and run and run.job_id and job.pages:
+        text = "Some of its work is still to do. Resume it whenever you like."
+        return Health("attention", "Stopped", text, must_act=True)
     if job.has_work:
         waiting = counted(queue.searches.unfinished, "search is", "searches are")
         text = f"{waiting if queue.searches.unfinished else 'Some work is'} waiting for a start."

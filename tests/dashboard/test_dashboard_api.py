@@ -6,7 +6,6 @@ from contextlib import closing
 
 import psutil
 import pytest
-import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 from scrape_yp.db.lists import lead_queries
@@ -17,15 +16,10 @@ from scrape_yp.leads.company import Company
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice import faults
 from scrape_yp.report.dashboard_status import _levelled
+from scrape_yp.targets.filter_flags import filter_of
+from tests.dashboard.conftest import admit
 from tests.harness import ALL_FOUR, PLUMBERS, closed_port, page, save_page, stored_leads, until
 from tests.misbehaviours import serve
-
-
-@pytest.fixture
-def http():
-    with requests.Session() as session:
-        session.trust_env = False
-        yield session
 
 
 def test_the_api_and_the_metrics_on_either_database(program, db, start_dashboard, http):
@@ -95,13 +89,18 @@ def test_bad_requests_get_a_clear_error(program, dashboard, http):
         ("list?exclude=../../data", None),
         ("list?order=ypid", None),
         ("page?list=gone", None),
+        ("job?job=7", None),
+        ("job/resume", b'{"job": 7}'),
+        ("job/delivery", b'{"job": 7, "number": 1}'),
+        ("enrich", b'{"upload": "/etc/passwd"}'),
+        ("opt-outs", b'{"text": "/etc/passwd"}'),
     ]:
         answer = http.request("POST" if body else "GET", f"{dashboard}/api/{path}", data=body)
         assert (answer.status_code, list(answer.json())) == (400, ["error"]), path
     assert http.post(f"{dashboard}/api/searches", data=b" " * 1_000_001).status_code == 413
     assert http.post(f"{dashboard}/api/upload", data=b" " * 1_000_001).ok
     assert http.post(f"{dashboard}/api/upload", data=b" " * 20_000_001).status_code == 413
-    assert not program.data.exists()
+    assert not program.database.exists()
 
 
 def test_the_user_s_own_words_are_not_reworded(dashboard, http):
@@ -114,7 +113,6 @@ def test_the_user_s_own_words_are_not_reworded(dashboard, http):
 
 
 def test_a_database_that_cannot_be_read_is_reported_until_it_can(program, dashboard, http):
-    program.data.mkdir()
     program.database.write_bytes(b"junk" * 999)
     assert "is damaged" in http.get(f"{dashboard}/api/status").json()["error"]
     assert "scrape_yp_up 0.0" in http.get(f"{dashboard}/metrics").text
@@ -170,6 +168,29 @@ def test_words_are_found_however_they_are_spelt(database, words, ypids):
     assert "".join(lead.company.ypid for lead in found) == ypids
 
 
+@pytest.mark.parametrize(
+    ("words", "ypids"),
+    [
+        ("waco texas", "124"), ("roofers in Waco, TX", "14"), ("roofing", "134"),
+        ("McGregor, TX", "3"), ("West, TX", "5"), ("lawyers waco tx", "2"), ("Denver Co", "5"),
+    ],
+)  # fmt: skip
+def test_places_and_trades_are_understood_as_in_a_new_job(database, words, ypids):
+    targets.add(database, [Search("/a/b", "b", "McGregor, TX")], 9)
+    queue, roofers = Queue(database, "me", "host"), ("Roofers",)
+    save_page(
+        queue,
+        queue.claim(),
+        Company("1", "Ace", street="1 West Waco Dr", city="Waco", state="TX", categories=roofers),
+        Company("2", "Bell", city="Waco", state="TX", categories=("Attorneys",)),
+        Company("3", "Waco Pros", city="Mc Gregor", state="TX", categories=roofers),
+        Company("4", "Dale", service_area="Waco Area", categories=("Roofing Contractors",)),
+        Company("5", "Denver Co", city="West", state="TX"),
+    )
+    found = stored_leads(database, None, filter_of({"search": words}))
+    assert "".join(lead.company.ypid for lead in found) == ypids
+
+
 def test_an_empty_body_works_all_that_is_queued_and_stop_is_as_ctrl_c(
     program, db, start_dashboard, http, page_three
 ):
@@ -209,7 +230,8 @@ def test_a_job_runs_beside_another_and_is_judged_by_itself(program, dashboard, h
     first.wait()
     until(lambda: status()["health"]["title"] == "Finished")
     assert (status()["job"]["share_done"], status()["health"]["needs"]) == (1, [])
-    assert http.get(f"{dashboard}/api/list?job=true").json()["count"] == 140
+    latest = http.get(f"{dashboard}/api/jobs").json()["jobs"][0]
+    assert http.get(f"{dashboard}/api/list?job={latest['id']}").json()["count"] == 140
 
     assert http.post(f"{dashboard}/api/retry-all").json() == {"reset": 1}
     http.post(f"{dashboard}/api/crawl", json={"resume": True})
@@ -223,7 +245,7 @@ def test_a_list_is_put_in_order_before_it_is_cut(program, dashboard, http):
     leads = http.get(f"{dashboard}/api/page?list={counted['list']}").json()["leads"]
     years = sorted((row["years_in_business"] or 0 for row in program.exported()), reverse=True)
     assert [lead["years_in_business"] for lead in leads] == years[:3]
-    assert counted["told"] == ["3 of 140: 137 are beyond the limit."]
+    assert counted["left_out"] == ["137 are beyond the limit"]
 
 
 def test_it_never_starts_without_the_last_crawls_proxy(program, dashboard, http):
@@ -257,18 +279,18 @@ def test_the_chart_shows_no_breach_that_did_not_happen():
 def test_open_starts_the_browser(program):
     program.env["BROWSER"] = f"{sys.executable} -c \"import sys; print('at', sys.argv[1])\" %s"
     run = program.start("dashboard", "--open", "--port", 0)
-    until(lambda: re.search(r"^at http://127", run.text, re.MULTILINE))
+    until(lambda: re.search(r"^at http://127.*#key=\w{48}$", run.text, re.MULTILINE))
 
 
 def test_retry_in_the_demo_finishes_it(program, http):
     run = program.start("demo", "--dashboard", "--port", 0)
-    url = until(lambda: re.search(r"http://\S+", run.text))[0]
+    url = admit(http, run)
     until(lambda: http.get(f"{url}/api/status").json()["dead_letters"])
     run.process.terminate()
     assert run.wait().code == 143
 
     later = program.start("dashboard", "--port", 0, "--data-dir", "data/demo")
-    url = until(lambda: re.search(r"http://\S+", later.text))[0]
+    url = admit(http, later)
     assert http.post(f"{url}/api/retry-all").json() == {"reset": 1}
     assert http.post(f"{url}/api/crawl").ok
     until(lambda: http.get(f"{url}/api/status").json()["health"]["title"] == "Finished", 90)

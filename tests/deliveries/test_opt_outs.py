@@ -4,7 +4,6 @@ import json
 import random
 
 import pytest
-import requests
 
 from scrape_yp import Project, ScrapeError
 from scrape_yp.db.lists import opt_outs
@@ -12,7 +11,7 @@ from scrape_yp.leads.contact_lists import Contacts
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.websites import Websites
-from tests.dashboard.conftest import dashboard, start_dashboard  # noqa: F401
+from tests.dashboard.conftest import dashboard, http, start_dashboard  # noqa: F401
 from tests.deliveries.conftest import ACME, with_street
 from tests.harness import FIRST_PAGE, stored_leads, until
 from tests.jobs.conftest import ids, jobs, rows_in
@@ -227,10 +226,12 @@ FILTERS = [
     {"limit": 20}, {"sort": "name"}, {"search": "plumb"}, {"new_since": "1d"},
     {"changed_since": "1d"}, {"located_in": "Austin, TX"},
 ]  # fmt: skip
-LAYOUTS = [{}, {"for_crm": "client"}, {"for_crm": "hubspot"}, {"for_crm": "salesforce"}]
+LAYOUTS = [{}, *({"for_crm": name} for name in ("client", "hubspot", "salesforce", "mail"))]
 
 
-def test_no_filter_layout_merge_or_door_lets_an_opted_out_contact_out(program, town, dashboard):  # noqa: F811
+def test_no_filter_layout_merge_or_door_lets_an_opted_out_contact_out(
+    program, town, dashboard, http
+):
     """The contacts are spread at random over twins, old values and gone listings."""
     dice, listed = random.Random(26), with_street(town)
     phones = [f"+1512555{n:04}" for n in range(20)]
@@ -252,8 +253,7 @@ def test_no_filter_layout_merge_or_door_lets_an_opted_out_contact_out(program, t
     shuffle()
     program.run("rerun", "acme", "--older-than", "0h")
     project, file = Project(program.data, base_url=program.site.url), program.folder / "out.csv"
-    web, folder = requests.Session(), program.folder
-    web.trust_env = False
+    web, folder = http, program.folder
     counted = web.get(f"{dashboard}/api/list").json()["list"]  # before the opt-out
     assert project.deliver("acme", folder / "first.csv", limit=20) == 20
 
@@ -283,6 +283,10 @@ def test_no_filter_layout_merge_or_door_lets_an_opted_out_contact_out(program, t
         yield download({"list": counted}, {})
         yield web.get(f"{dashboard}/api/page", params={"list": counted}).text
         yield web.get(f"{dashboard}/api/leads").text
+        fresh = web.get(f"{dashboard}/api/list").json()
+        for each in (counted, fresh["list"]):
+            for reason in range(3):
+                yield web.get(f"{dashboard}/api/page?list={each}&left_out={reason}").text
         for each in listed:
             yield web.get(f"{dashboard}/api/business", params={"ypid": each.ypid}).text
 

@@ -4,12 +4,11 @@ import csv
 import json
 
 import pytest
-import requests
 
 from scrape_yp import Project
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.filter_flags import filter_of
-from tests.dashboard.conftest import dashboard, start_dashboard  # noqa: F401
+from tests.dashboard.conftest import dashboard, http, start_dashboard  # noqa: F401
 from tests.harness import PLUMBERS
 
 
@@ -40,15 +39,13 @@ def test_on_the_command_line_and_in_python(program, closed):
     assert [path.endswith(closed) for path in program.asked() if "/mip/" in path] == [False] * 44
 
 
-def test_in_the_dashboard(closed, dashboard):  # noqa: F811
-    with requests.Session() as http:
-        http.trust_env = False
-        for wanted, count in [({}, 44), ({"include_gone": "true"}, 45), ({"gone": "true"}, 1)]:
-            assert http.get(f"{dashboard}/api/list", params=wanted).json()["count"] == count
-            assert len(http.get(f"{dashboard}/api/leads", params=wanted).json()["leads"]) == count
-            export = http.post(f"{dashboard}/api/export", json={**wanted, "format": "csv"}).json()
-            lines = http.get(dashboard + export["url"]).content.decode("utf-8-sig").splitlines()
-            assert len(list(csv.DictReader(lines))) == count
+def test_in_the_dashboard(closed, dashboard, http):  # noqa: F811
+    for wanted, count in [({}, 44), ({"include_gone": "true"}, 45), ({"gone": "true"}, 1)]:
+        assert http.get(f"{dashboard}/api/list", params=wanted).json()["count"] == count
+        assert len(http.get(f"{dashboard}/api/leads", params=wanted).json()["leads"]) == count
+        export = http.post(f"{dashboard}/api/export", json={**wanted, "format": "csv"}).json()
+        lines = http.get(dashboard + export["url"]).content.decode("utf-8-sig").splitlines()
+        assert len(list(csv.DictReader(lines))) == count
 
 
 @pytest.mark.parametrize(

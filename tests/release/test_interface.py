@@ -150,7 +150,9 @@ def test_every_route_and_metric(program, released, half_way):
     def ask(script):
         run = program.start("dashboard", "--port", 0, script=script)
         url = until(lambda: re.search(r"http://[\d.:]+", run.text))[0]
-        with connect(f"ws{url.removeprefix('http')}/live", proxy=None) as socket:
+        key = {"Authorization": f"Bearer {found}" for found in re.findall(r"key=(\w+)", run.text)}
+        web.headers.update(key)
+        with connect(f"ws{url[4:]}/live", proxy=None, additional_headers=key) as socket:
             found = keys(json.loads(socket.recv(30)), "/live")
         for path in ("/", "/metrics", f"/api/kept-page?id={failed}"):
             assert web.get(url + path).ok
