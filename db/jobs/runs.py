@@ -42,6 +42,11 @@ class RunRecord(Struct, frozen=True):
             liveness.wake(json.loads(self.process)[1])
 
     @property
+    def was_interrupted(self) -> bool:
+        """By a signal or a kill, and so perhaps before it had written its files."""
+        return self.exit_code is None or self.exit_code > 128
+
+    @property
     def was_cut_short(self) -> bool:
         return self.ended_at is None or self.reason is not None
 

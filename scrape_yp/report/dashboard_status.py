@@ -10,6 +10,7 @@ from scrape_yp.db.lists import lead_queries
 from scrape_yp.db.queue import hosts
 from scrape_yp.db.records import Kind
 from scrape_yp.db.reports import overview, timeline
+from scrape_yp.errors import ExitCode
 from scrape_yp.report import health, progress, summary
 from scrape_yp.report.hints import Speller, command_that_carries_on
 from scrape_yp.report.snapshot import Snapshot
@@ -68,13 +69,13 @@ def of_job(snapshot: Snapshot, may_add_overture: bool) -> Document:
         snapshot.is_running and failure and not (site and site.pause_reason is Reason.COOLDOWN)
     )
     rate = snapshot.rate or directory_host(snapshot.settings).rate
-    was_cut_short = bool(run and run.was_cut_short)
+    has_ended_badly = bool(run and run.was_cut_short and run.exit_code != ExitCode.OK)
     return {
         "health": asdict(state),
         "is_running": snapshot.is_running,
         "is_stopping": bool(snapshot.is_running and run and run.is_asked_to_stop),
         "has_run": run is not None,
-        "can_resume": not snapshot.is_running and (job.has_work or was_cut_short),
+        "can_resume": not snapshot.is_running and (job.has_work or has_ended_badly),
         "share_done": min(job.reached / job.goal, 1)
         if job.goal and job.has_work
         else job.share_done,

@@ -97,7 +97,7 @@ def _at_rest(snapshot: Snapshot) -> Health:
     run, job, queue = snapshot.run, snapshot.job, snapshot.census
     if not (queue.targets.total or job.name):
         return Health("idle", "No crawl is running", "Nothing has been asked for yet.")
-    if run and run.was_cut_short and (job.has_work or (run.exit_code or 129) > 128):
+    if run and run.was_cut_short and (job.has_work or run.was_interrupted):
         title, why = _why_stopped(snapshot)
         return Health("attention", title, f"{why} All that it found is kept.", must_act=True)
     if job.has_work and job.name and run and run.job_id and job.pages:

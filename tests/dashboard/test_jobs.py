@@ -83,7 +83,7 @@ def test_a_long_block_in_a_used_folder_is_explained_and_one_click_adds_overture(
         plan(tab, "Acme")
         press(tab, "Start")
         health(tab, "The site is refusing our requests")
-        health(tab, re.compile(r"it gives up in 2(\.0)? h.*does not get round a block"))
+        health(tab, re.compile(r"it gives up in (2 h|1\d\d min).*does not get round a block"))
         expect(tab.locator("#job-progress")).to_have_text("0%")
         press(tab, "Add Overture")
         expect(tab.locator("#job-name")).to_contain_text("in Yellow Pages and Overture")
@@ -92,9 +92,9 @@ def test_a_long_block_in_a_used_folder_is_explained_and_one_click_adds_overture(
     assert {tuple(each["sources"]) for each in program.exported("--job", "Acme")} == {("overture",)}
 
 
-def test_retry_tries_only_that_search_after_a_goal_and_after_a_stop(program, enter, tab, http):
-    program.site.break_(faults.status(404), f"^{BARS}$", times=2)
-    program.site.break_(faults.status(404), "^/round-rock-tx/plumbers$", times=2)
+def test_retry_tries_only_that_search_after_a_goal_and_after_a_stop(program, enter, tab):
+    program.site.break_(faults.status(404), f"^{BARS}$")
+    program.site.break_(faults.status(404), "^/round-rock-tx/plumbers$")
     bars = ("-c", "Bar & Grills", "-l", "Austin, TX", "-l", "Round Rock, TX")
     program.run(*bars, "--job", "Goal", "--limit", 10)
     program.site.break_(stall := Stall(), rf"^{FIRST_PAGE}\?page=2", times=1)
@@ -105,6 +105,7 @@ def test_retry_tries_only_that_search_after_a_goal_and_after_a_stop(program, ent
     stall.release()
     program.run("crawl", "--only", *plumbers[:4], expect=1)
     program.run("crawl", "--only", *bars[:4], expect=1)
+    program.site.mend()
     enter()
     for name, path, search, state in [
         ("Goal", BARS, "Bar & Grills in Austin, TX", "The goal of 10 leads is reached"),

@@ -231,7 +231,8 @@ def test_nothing_is_wider_than_a_phone_and_clicks_on_next_add_up(program, enter,
     enter()
     for view, last in [
         ("jobs", "dd"), ("job?job=1", ".bars"), ("new", "legend"), ("file", "input"),
-        ("do-not-contact", "td"), ("operators", ".chart"), ("searches", "td"), ("leads?job=1", "td"),
+        ("do-not-contact", "td"), ("operators", ".chart"), ("searches", "td"),
+        ("leads?job=1", "td"),
     ]:  # fmt: skip
         go(tab, f"#{view}")
         expect(tab.locator(f"[data-view={view.split('?')[0]}] {last}").first).to_be_visible()

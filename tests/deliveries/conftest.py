@@ -2,6 +2,7 @@ import json
 
 import openpyxl
 
+from tests.dashboard.conftest import dashboard, http, start_dashboard  # noqa: F401
 from tests.harness import FIRST_PAGE, PLUMBERS
 from tests.jobs.conftest import rows_in
 from tests.lists.conftest import server, store, town, web  # noqa: F401

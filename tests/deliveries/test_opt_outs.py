@@ -11,7 +11,6 @@ from scrape_yp.leads.contact_lists import Contacts
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice.directory import Directory
 from scrape_yp.practice.websites import Websites
-from tests.dashboard.conftest import dashboard, http, start_dashboard  # noqa: F401
 from tests.deliveries.conftest import ACME, with_street
 from tests.harness import FIRST_PAGE, stored_leads, until
 from tests.jobs.conftest import ids, jobs, rows_in

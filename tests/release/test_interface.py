@@ -150,7 +150,7 @@ def test_every_route_and_metric(program, released, half_way):
     def ask(script):
         run = program.start("dashboard", "--port", 0, script=script)
         url = until(lambda: re.search(r"http://[\d.:]+", run.text))[0]
-        key = {"Authorization": f"Bearer {found}" for found in re.findall(r"key=(\w+)", run.text)}
+        key = {"Authorization": f"Bearer {run.text.partition('key=')[2][:48] or 'none'}"}
         web.headers.update(key)
         with connect(f"ws{url[4:]}/live", proxy=None, additional_headers=key) as socket:
             found = keys(json.loads(socket.recv(30)), "/live")
