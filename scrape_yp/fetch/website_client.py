@@ -12,7 +12,7 @@ from scrape_yp.fetch.transport import Response
 from scrape_yp.fetch.website_transport import Undecodable, WebsiteTransport
 from scrape_yp.leads.websites import platform_of, site_of
 from scrape_yp.resilience.classifier import Classifier
-from scrape_yp.resilience.errors import NetworkError
+from scrape_yp.resilience.errors import FetchError, NetworkError
 from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
 
@@ -33,6 +33,7 @@ class WebsiteClient:
     """For one visit, so that no cookie or address outlives it.
 
     As an answer comes in, `arriving` is told the seconds since its request, and its size so far.
+    The size is None if the request has ended with no answer.
     """
 
     def __init__(
@@ -40,7 +41,7 @@ class WebsiteClient:
         settings: Settings,
         pace: WebsitePace,
         proxy: str | None,
-        arriving: Callable[[float, int], None] = lambda seconds, size: None,
+        arriving: Callable[[float, int | None], None] = lambda seconds, size: None,
     ) -> None:
         self.has_broken_off = False  # whether some answer has
         self._pace = pace
@@ -93,12 +94,16 @@ class WebsiteClient:
         self._transport.set_decompression(on=compressed)
         sent = time.monotonic()
 
-        def arriving(size: int) -> None:
+        def arriving(size: int | None) -> None:
             self._arriving(time.monotonic() - sent, size)
 
-        response = self._transport.get(
-            url, self._proxy, headers, limit, pins=pins, wanted=wanted, arriving=arriving
-        )
+        try:
+            response = self._transport.get(
+                url, self._proxy, headers, limit, pins=pins, wanted=wanted, arriving=arriving
+            )
+        except FetchError:
+            arriving(None)
+            raise
         arriving(len(response.body))  # it may have had no body, or have stalled
         self.has_broken_off |= isinstance(response.failure, NetworkError)
         if asked := self._classifier.wait(response.status, response.headers, time.time()):

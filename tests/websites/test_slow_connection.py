@@ -1,5 +1,6 @@
 """Many visits at once, on a connection or a machine that cannot carry them all."""
 
+import select
 import sys
 import threading
 import time
@@ -17,21 +18,18 @@ PROMPT, SLOW = 0.1, 5
 
 
 class Line:
-    """A connection that carries one answer after another, at so many bytes a second.
-
-    As in a router's queue, an answer takes its time even if nobody is waiting for it any more.
-    """
+    """A connection that carries one answer after another, at so many bytes a second."""
 
     def __init__(self, speed):
-        self._speed, self._free_at, self._lock = speed, 0, threading.Lock()
+        self._speed, self._lock = speed, threading.Lock()
 
     def carrying(self, reply):
         def answer(exchange):
             with self._lock:
-                start = max(self._free_at, time.monotonic())
-                self._free_at = due = start + len(reply.body) / self._speed
-            time.sleep(max(due - time.monotonic(), 0))
-            exchange.send(reply)
+                has_hung_up, _, _ = select.select([exchange.connection], [], [], 0)
+                if not has_hung_up:
+                    time.sleep(len(reply.body) / self._speed)
+                    exchange.send(reply)
 
         return answer
 
@@ -61,9 +59,7 @@ def test_a_low_limit_on_open_files_makes_no_website_look_dead(web, most):
 def visit(concurrency, seconds):
     """With no `seconds`, it gets no answer."""
     with concurrency.ending(turn := concurrency.begin()):
-        if seconds:
-            concurrency.arriving(turn, seconds, 100)
-    return turn
+        concurrency.arriving(turn, seconds or 10, 100 if seconds else None)
 
 
 def test_prompt_visits_raise_the_pace_despite_silent_websites_and_some_slow_ones():
@@ -83,6 +79,16 @@ def test_slow_answers_halve_the_pace_once_and_excuse_only_the_visits_under_way()
     assert (concurrency.limit, concurrency.room) == (16, 0)
     assert all(map(concurrency.was_crowded, [silent, *slow]))
     assert not concurrency.was_crowded(concurrency.begin())
+
+
+def test_after_a_cut_silence_cuts_again_until_a_visit_is_prompt():
+    concurrency = Concurrency(most=100, slow_after=3)
+    for turn in [concurrency.begin() for _ in range(32)]:
+        concurrency.arriving(turn, SLOW, 100)
+    for seconds, is_cut in [(None, True), (PROMPT, False), (None, False)]:
+        other = concurrency.begin()
+        visit(concurrency, seconds)
+        assert concurrency.was_crowded(other) == is_cut
 
 
 def test_two_slow_websites_do_not_excuse_each_other():

@@ -40,7 +40,7 @@ class Concurrency:
         self._under_way = 0
         self._excess_slow = 0
         self._cuts = 0
-        self._last_real_cut = 0  # the number of the latest that found more than the fewest visits
+        self._may_be_full = False  # from a cut until a later visit has been prompt
         self._lock = threading.Lock()
         self._large_pages = threading.Semaphore(_MOST_LARGE)
 
@@ -53,16 +53,16 @@ class Concurrency:
             self._under_way += 1
             return Turn(self._cuts)
 
-    def arriving(self, turn: Turn, seconds: float, size: int) -> None:
+    def arriving(self, turn: Turn, seconds: float, size: int | None) -> None:
         """On the visit's thread, so a full connection is noticed before any request times out.
 
-        A large page waits here until there is memory for the rest of it.
+        `size` is None for a request that got no answer. A large page waits here until there is
+        memory for the rest of it.
         """
-        turn.was_answered = True
-        if seconds > self._slow_after and not turn.was_slow:
-            turn.was_slow = True
+        turn.was_answered |= size is not None
+        if seconds > self._slow_after and (turn.was_answered or self._may_be_full):
             self._count_slow(turn)
-        if size > _LARGE and not turn.has_large_page:
+        if size and size > _LARGE and not turn.has_large_page:
             self._large_pages.acquire()
             turn.has_large_page = True
 
@@ -79,28 +79,26 @@ class Concurrency:
             self.drop_page(turn)
             with self._lock:
                 self._under_way -= 1
-                if turn.was_answered and not turn.was_slow and turn.cuts_before == self._cuts:
+                if turn.was_answered and not (turn.was_slow or self.was_crowded(turn)):
+                    self._may_be_full = False
                     self._excess_slow = max(self._excess_slow - 1, 0)
                     self.limit = min(self.limit + 1, self._most)
 
     def was_crowded(self, turn: Turn) -> bool:
-        """Whether the connection has been found full since the visit began.
-
-        A website that is slow even among the fewest visits is slow by itself. Otherwise two such
-        websites would excuse each other for ever.
-        """
-        return turn.cuts_before < (self._last_real_cut if turn.was_slow else self._cuts)
+        """Whether the connection has been found full since the visit began."""
+        return turn.cuts_before < self._cuts
 
     def _count_slow(self, turn: Turn) -> None:
         with self._lock:
-            if turn.cuts_before == self._cuts:  # or else the last cut has already allowed for it
-                self._excess_slow += 1
-                if self._excess_slow >= min(max(self._under_way // 4, _FEWEST), _ENOUGH_SLOW):
-                    self._cut()
-
-    def _cut(self) -> None:
-        self._cuts += 1
-        self._excess_slow = 0
-        if self._under_way > _FEWEST:
-            self._last_real_cut = self._cuts
-        self.limit = min(max(self._under_way // 2, _FEWEST), self.limit)
+            is_news = not (turn.was_slow or self.was_crowded(turn))
+            turn.was_slow = True
+            # A website that is slow among the fewest visits is slow by itself. Otherwise two such
+            # websites would excuse each other for ever.
+            if not is_news or self._under_way <= _FEWEST:
+                return
+            self._excess_slow += 1
+            enough = min(max(self._under_way // 4, _FEWEST), _ENOUGH_SLOW)
+            if self._excess_slow >= enough or self._may_be_full:
+                self._cuts += 1
+                self._excess_slow, self._may_be_full = 0, True
+                self.limit = min(max(self._under_way // 2, _FEWEST), self.limit)

@@ -130,7 +130,9 @@ class Visitor:
             may_be_ours = result.was_silent or client.has_broken_off
             return _Tried(claim, result, client.rest(claim.path), turn if may_be_ours else None)
 
-    def _read(self, claim: Claim, turn: Turn, body: bytes, url: str, headers: Mapping[str, str]) -> WebPage:
+    def _read(
+        self, claim: Claim, turn: Turn, body: bytes, url: str, headers: Mapping[str, str]
+    ) -> WebPage:
         def read() -> WebPage:
             link = self._link
             with link.answering_for(claim), link.reading():
