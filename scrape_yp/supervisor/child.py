@@ -11,6 +11,7 @@ import msgspec
 from scrape_yp.db.queue.leases import Crash
 from scrape_yp.db.records import Source
 from scrape_yp.settings import Settings
+from scrape_yp.supervisor.core_watch import CoreWatch
 from scrape_yp.system import native
 from scrape_yp.system.children import ChildProcess
 from scrape_yp.words import tidy
@@ -47,6 +48,7 @@ class Child(ChildProcess):
         values = msgspec.structs.asdict(settings)  # for json, as paths may not be UTF-8
         orders = json.dumps([values, msgspec.to_builtins(assignment), source])
         super().__init__("scrape_yp.worker.launch", self.id, orders.encode())
+        self.core = CoreWatch(self.pid)
 
     @property
     def pid(self) -> int:

@@ -25,7 +25,7 @@ from scrape_yp.supervisor.child import Child
 from scrape_yp.supervisor.clock import WakingClock
 from scrape_yp.supervisor.lock_watch import LockWatch
 from scrape_yp.supervisor.reaper import Reaper
-from scrape_yp.supervisor.roster import LONE, Roster
+from scrape_yp.supervisor.roster import OTHER_SOURCES, Roster
 from scrape_yp.supervisor.scaling import Scaler
 from scrape_yp.system.signals import Stop
 from scrape_yp.words import counted, duration
@@ -258,9 +258,9 @@ class _Supervisor:
         """A source gets its workers once it has work. They then stay until the end."""
         if self._stop or self._closing:
             return
-        for source in LONE:
-            if not self._roster.has(source) and self._has_work(source):
-                self._roster.start_lone(source, self._clock.now)
+        for source in OTHER_SOURCES:
+            if self._roster.could_use_another(source, self._clock.now) and self._has_work(source):
+                self._roster.add(source, self._clock.now)
         if not self._wants_directory:  # whose worker is also the one that counts toward a goal
             must_wait = Source.OVERTURE not in self._halted and self._order.is_overture_next()
             is_needed = self._has_goal or self._has_work(Source.YELLOWPAGES)

@@ -11,7 +11,7 @@ from scrape_yp.supervisor.child import Child
 from scrape_yp.worker import files
 from scrape_yp.worker.messages import Assignment
 
-LONE = (Source.OVERTURE, Source.WEBSITE)  # the sources that have one worker each
+OTHER_SOURCES = (Source.OVERTURE, Source.WEBSITE)  # than the directory. Each starts with one worker
 
 _FREE_RESTARTS = 2
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
@@ -20,6 +20,7 @@ _SETTLED_AFTER = 10.0  # seconds of life that show a worker can run
 
 _CORES = os.cpu_count() or 1
 _USUAL_START = 1.0  # seconds
+_OTHER_SLOTS = (Source.OVERTURE, *[Source.WEBSITE] * min(_CORES, 2))
 
 
 @dataclass
@@ -46,8 +47,9 @@ class Roster:
         self._settings = settings
         self._assignment = assignment
         self._children: dict[int, Child] = {}
-        self._most = settings.worker_bounds[1]  # the directory's. Each of `LONE` comes after them
-        self._slots = [Slot() for _ in range(self._most + len(LONE))]
+        self._most = settings.worker_bounds[1]  # the directory's
+        self._sources = [*[Source.YELLOWPAGES] * self._most, *_OTHER_SLOTS]  # by slot
+        self._slots = [Slot() for _ in self._sources]
 
     @property
     def children(self) -> Collection[Child]:
@@ -58,23 +60,28 @@ class Roster:
         """Of the directory's workers."""
         return [child for child in self._staying if child.activity]
 
-    def has(self, source: Source) -> bool:
-        return any(child.source is source for child in self._children.values())
+    def could_use_another(self, source: Source, now: float) -> bool:
+        """Whether it has a free slot, and no worker but such as are held back by their core."""
+        return bool(self._free_slots(source)) and all(
+            child.activity and child.core.is_full(now)
+            for child in self._children.values()
+            if child.source is source
+        )
 
     def resize(self, size: int, now: float) -> None:
         """Move toward `size` workers. One that retires finishes its page and releases its claim."""
         staying = self._staying
         for child in sorted(staying, key=lambda child: (not child.is_busy, child.slot))[size:]:
             child.ask_to_stop()
-        free = [number for number in range(self._most) if number not in self._children]
+        free = self._free_slots(Source.YELLOWPAGES)
         due = [n for n in free[: max(size - len(staying), 0)] if now >= self._slots[n].due]
         # Starting is all CPU. One for each core at a time gets the first request out soonest.
         starting = [c for c in staying if not c.activity and now - c.started_at < _USUAL_START]
         for number in due[: max(_CORES - len(starting), 0)]:
             self._start(number, now)
 
-    def start_lone(self, source: Source, now: float) -> None:
-        if now >= self._slots[slot := self._most + LONE.index(source)].due:
+    def add(self, source: Source, now: float) -> None:
+        if now >= self._slots[slot := self._free_slots(source)[0]].due:
             self._start(slot, now)
 
     def remove(self, child: Child) -> None:
@@ -95,14 +102,15 @@ class Roster:
 
     @property
     def _staying(self) -> list[Child]:
-        return [
-            child for child in self.children if not (child.asked_to_stop or child.source in LONE)
-        ]
+        return [c for c in self.children if c.source is Source.YELLOWPAGES and not c.asked_to_stop]
+
+    def _free_slots(self, source: Source) -> list[int]:
+        slots = enumerate(self._sources)
+        return [slot for slot, its in slots if its is source and slot not in self._children]
 
     def _start(self, slot: int, now: float) -> None:
-        source = Source.YELLOWPAGES if slot < self._most else LONE[slot - self._most]
         try:
-            child = Child(self._settings, self._assignment, source, slot, now)
+            child = Child(self._settings, self._assignment, self._sources[slot], slot, now)
         except OSError as error:
             raise RunStopped(f"Cannot start a worker: {error.strerror}. Try fewer.") from error
         self._children[slot] = child

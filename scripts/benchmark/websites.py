@@ -24,6 +24,7 @@ from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import Style, Websites
 from scrape_yp.targets.request import Request
+from scrape_yp.words import counted
 from scripts.benchmark.contenders import children_cpu, environment, peer
 from scripts.benchmark.crawl import LONGEST_RUN, UNLIMITED, settings_for
 from scripts.benchmark.saved_websites import SavedWebsites
@@ -88,13 +89,13 @@ def _ours(scratch: Path, site: PracticeSite, owners: Sequence[Company]) -> Itera
                 processes = [subject.supervisor(), *subject.workers()]
                 peak = max(peak, sum(process.memory_info().rss for process in processes))
         seconds, times = time.monotonic() - start, [request.at for request in site.requests]
-        (visitor,) = (w for w in subject.workers() if w.cmdline()[-1].startswith("web"))
-        cpu = sum(sum(process.cpu_times()[:2]) for process in (visitor, subject.supervisor()))
+        visitors = [w for w in subject.workers() if w.cmdline()[-1].startswith("web")]
+        cpu = sum(sum(process.cpu_times()[:2]) for process in (*visitors, subject.supervisor()))
         found = {row["ypid"]: (row["website_status"], row["email"]) for row in subject.export()}
 
     if any(found[true.ypid] != (true.website_status, true.email) for true in owners):
         sys.exit("The visits found the wrong things, so their speed means nothing.")
-    yield f"scrape-yp: {_rates(len(owners), seconds, cpu)}"
+    yield f"scrape-yp, {counted(len(visitors), 'visitor')}: {_rates(len(owners), seconds, cpu)}"
     used = (len(times) - 1) / (times[-1] - times[0]) * 60 / RATE
     yield f"  the directory got {used:.1%} of its budget; at most {peak / 1e6:.0f} MB in all"
 
