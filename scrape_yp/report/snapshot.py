@@ -25,6 +25,7 @@ from scrape_yp.sources import directory_host, overture_host, yellowpages
 from scrape_yp.words import counted, duration
 
 _SECONDS_A_VISIT = 6  # a guess, with the silent ones
+_MOST_VISITS_A_SECOND = 20  # a guess at what a laptop and its connection can do
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,7 +198,7 @@ def _toward_goal(job: JobProgress, run: runs.RunRecord, recipe: Recipe) -> JobPr
 
 
 def seconds_to_visit(count: int, at_once: int) -> float:
-    return math.ceil(count / at_once) * _SECONDS_A_VISIT
+    return max(math.ceil(count / at_once) * _SECONDS_A_VISIT, count / _MOST_VISITS_A_SECOND)
 
 
 def tally(queue: Census) -> str:

@@ -37,14 +37,14 @@ MIX = {
 SCRAPY_AT_ONCE = (200, 400, 800)  # it counts a page that waits for its robots.txt as two requests
 
 _PLACE = "Austin, TX"
-# The websites are those of the first. The others keep the directory busy.
+# The websites are those of the first few. The others keep the directory busy.
 _TRADES = [f"trade {n}" for n in range(16)]
 
 
 def measure(scratch: Path) -> Iterator[str]:
     with _server() as server:
         websites = Websites(server, 3 * BUSINESSES, MIX, DELAY)
-        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites))
+        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites), 3)
 
 
 def measure_saved(scratch: Path) -> Iterator[str]:
@@ -53,7 +53,7 @@ def measure_saved(scratch: Path) -> Iterator[str]:
         return
     with _server() as server:
         websites = SavedWebsites(server, BUSINESSES, Path(folder), DELAY)
-        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites))
+        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites), 1)
 
 
 def _server() -> Ports:
@@ -63,25 +63,27 @@ def _server() -> Ports:
     return Ports()
 
 
-def _compare(scratch: Path, directory: Directory) -> Iterator[str]:
-    truth = directory.truth(directory.searches(_TRADES[:1]), Request(websites=True).lookups)
+def _compare(scratch: Path, directory: Directory, listed: int) -> Iterator[str]:
+    truth = directory.truth(directory.searches(_TRADES[:listed]), Request(websites=True).lookups)
     owners = [business for business in truth.values() if business.website]
     with PracticeSite(directory) as site:
-        yield from _ours(scratch, site, owners)
+        yield from _ours(scratch, site, owners, listed)
     for at_once in SCRAPY_AT_ONCE:
         yield _scrapy(scratch, owners, at_once)
 
 
-def _ours(scratch: Path, site: PracticeSite, owners: Sequence[Company]) -> Iterator[str]:
+def _ours(
+    scratch: Path, site: PracticeSite, owners: Sequence[Company], listed: int
+) -> Iterator[str]:
     settings = settings_for(scratch, site, rate=RATE)
     with Subject(replace(settings, rate=UNLIMITED)) as lister:
-        lister.start(["crawl", f"-l{_PLACE}", f"-c{_TRADES[0]}"])
+        lister.start(["crawl", f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[:listed])])
         wait_until(lambda: lister.exit_code is not None, LONGEST_RUN)
         lister.run("add", "--websites")
     site.requests.clear()
 
     with Subject(settings) as subject, open_file(settings.database, None) as database:
-        subject.start(["crawl", f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[1:])])
+        subject.start(["crawl", f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[listed:])])
         start, peak = time.monotonic(), 0
         while census.take(database).websites.unfinished and time.monotonic() < start + LONGEST_RUN:
             time.sleep(0.5)

@@ -33,11 +33,11 @@ from scrape_yp.settings import Settings
 from scrape_yp.sources.website import visit_steps
 from scrape_yp.sources.website.page import WebPage, read_page
 from scrape_yp.sources.website.visit_steps import Result
+from scrape_yp.system import open_files
 from scrape_yp.words import counted
 from scrape_yp.worker.journal import Event, Journal
 from scrape_yp.worker.messages import State
 from scrape_yp.worker.supervisor_link import Interrupted, SupervisorLink
-from scrape_yp.worker.visitor import open_files
 from scrape_yp.worker.visitor.concurrency import Concurrency, Turn
 from scrape_yp.worker.visitor.connectivity import Connectivity, Moment
 from scrape_yp.worker.visitor.host_cache import Recent
