@@ -24,6 +24,7 @@ from scrape_yp.practice.loopback_hosts import Ports
 from scrape_yp.practice.site import PracticeSite
 from scrape_yp.practice.websites import Style, Websites
 from scrape_yp.targets.request import Request
+from scrape_yp.words import counted
 from scripts.benchmark.contenders import children_cpu, environment, peer
 from scripts.benchmark.crawl import LONGEST_RUN, UNLIMITED, settings_for
 from scripts.benchmark.saved_websites import SavedWebsites
@@ -36,14 +37,14 @@ MIX = {
 SCRAPY_AT_ONCE = (200, 400, 800)  # it counts a page that waits for its robots.txt as two requests
 
 _PLACE = "Austin, TX"
-# The websites are those of the first. The others keep the directory busy.
+# The websites are those of the first few. The others keep the directory busy.
 _TRADES = [f"trade {n}" for n in range(16)]
 
 
 def measure(scratch: Path) -> Iterator[str]:
     with _server() as server:
         websites = Websites(server, 3 * BUSINESSES, MIX, DELAY)
-        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites))
+        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites), 3)
 
 
 def measure_saved(scratch: Path) -> Iterator[str]:
@@ -52,7 +53,7 @@ def measure_saved(scratch: Path) -> Iterator[str]:
         return
     with _server() as server:
         websites = SavedWebsites(server, BUSINESSES, Path(folder), DELAY)
-        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites))
+        yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites), 1)
 
 
 def _server() -> Ports:
@@ -62,25 +63,27 @@ def _server() -> Ports:
     return Ports()
 
 
-def _compare(scratch: Path, directory: Directory) -> Iterator[str]:
-    truth = directory.truth(directory.searches(_TRADES[:1]), Request(websites=True).lookups)
+def _compare(scratch: Path, directory: Directory, listed: int) -> Iterator[str]:
+    truth = directory.truth(directory.searches(_TRADES[:listed]), Request(websites=True).lookups)
     owners = [business for business in truth.values() if business.website]
     with PracticeSite(directory) as site:
-        yield from _ours(scratch, site, owners)
+        yield from _ours(scratch, site, owners, listed)
     for at_once in SCRAPY_AT_ONCE:
         yield _scrapy(scratch, owners, at_once)
 
 
-def _ours(scratch: Path, site: PracticeSite, owners: Sequence[Company]) -> Iterator[str]:
+def _ours(
+    scratch: Path, site: PracticeSite, owners: Sequence[Company], listed: int
+) -> Iterator[str]:
     settings = settings_for(scratch, site, rate=RATE)
     with Subject(replace(settings, rate=UNLIMITED)) as lister:
-        lister.start(["crawl", f"-l{_PLACE}", f"-c{_TRADES[0]}"])
+        lister.start(["crawl", f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[:listed])])
         wait_until(lambda: lister.exit_code is not None, LONGEST_RUN)
         lister.run("add", "--websites")
     site.requests.clear()
 
     with Subject(settings) as subject, open_file(settings.database, None) as database:
-        subject.start(["crawl", f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[1:])])
+        subject.start(["crawl", f"-l{_PLACE}", *(f"-c{trade}" for trade in _TRADES[listed:])])
         start, peak = time.monotonic(), 0
         while census.take(database).websites.unfinished and time.monotonic() < start + LONGEST_RUN:
             time.sleep(0.5)
@@ -88,13 +91,13 @@ def _ours(scratch: Path, site: PracticeSite, owners: Sequence[Company]) -> Itera
                 processes = [subject.supervisor(), *subject.workers()]
                 peak = max(peak, sum(process.memory_info().rss for process in processes))
         seconds, times = time.monotonic() - start, [request.at for request in site.requests]
-        (visitor,) = (w for w in subject.workers() if w.cmdline()[-1].startswith("web"))
-        cpu = sum(sum(process.cpu_times()[:2]) for process in (visitor, subject.supervisor()))
+        visitors = [w for w in subject.workers() if w.cmdline()[-1].startswith("web")]
+        cpu = sum(sum(process.cpu_times()[:2]) for process in (*visitors, subject.supervisor()))
         found = {row["ypid"]: (row["website_status"], row["email"]) for row in subject.export()}
 
     if any(found[true.ypid] != (true.website_status, true.email) for true in owners):
         sys.exit("The visits found the wrong things, so their speed means nothing.")
-    yield f"scrape-yp: {_rates(len(owners), seconds, cpu)}"
+    yield f"scrape-yp, {counted(len(visitors), 'visitor')}: {_rates(len(owners), seconds, cpu)}"
     used = (len(times) - 1) / (times[-1] - times[0]) * 60 / RATE
     yield f"  the directory got {used:.1%} of its budget; at most {peak / 1e6:.0f} MB in all"
 
