@@ -89,7 +89,11 @@ def save_visit(database: Database, claim: Claim, found: Finding, rest: float) ->
     visited = [changes.after_visit(entry, found) for entry in before]
     taken = [entry.finding for entry in visited if entry.finding] or [found]
     best = max(taken, key=lambda each: bool(each.emails))
-    kept = ownership.for_later_listings(found, best if owners else None)
+    if owners:
+        kept = ownership.for_later_listings(found, best)
+    else:
+        earlier = websites.findings(database, [claim.path]).get(claim.path)
+        kept = ownership.for_no_listing(found, earlier)
     websites.save(database, claim, kept, best, rest)
     timeline.note(database, 0, 0)
     companies.update(

@@ -80,7 +80,11 @@ _IS_IN_OWN_LIST = Statement(
     JobTarget.select(JobTarget.job_id).where(JobTarget.target_id == Parameter("id"), _OF_OWN_LIST)
 )
 _VISITED_BEFORE = Statement(
-    Website.select(Website.url).where(_WEBSITES, Website.visited_at < Parameter("before"))
+    Website.select(Website.url).where(
+        _WEBSITES,
+        (Website.visited_at < Parameter("before"))
+        | ((Website.status == WebsiteStatus.DEAD) & (Website.visited_at < Parameter("began"))),
+    )
 )
 
 _LOOKUPS = [getattr(JobTarget, lookup) for lookup in QUEUED_LOOKUPS]
@@ -157,7 +161,7 @@ def queue_own_list(
         with database.write():
             _queue(database, job_id, [Pending("", None, url) for url in batch])
             database.change(_MARK_OWN, job=job_id, urls=batch)
-            old = database.column(_VISITED_BEFORE, urls=batch, before=before)
+            old = database.column(_VISITED_BEFORE, urls=batch, before=before, began=reading.began)
             database.change(_VISIT_AGAIN, urls=old, began=reading.began)
             if people:
                 _seek_people(database, batch)

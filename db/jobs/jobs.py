@@ -42,6 +42,7 @@ _SOURCES = Statement(
     Target.select(Target.source).distinct().where(Target.id.in_(LINKED.where(JobTarget.is_named)))
 )
 _UNFINISHED = Statement(Target.select(Target.id).where(WAITED_FOR, Target.status.in_(UNFINISHED)))
+_PATHS = Statement(Target.select(Target.id, Target.path).where(WAITED_FOR))
 _UNLINK = Statement(JobTarget.delete().where(_OF_JOB, among(JobTarget.target_id, "ids")))
 _UNLINK_SEARCHES = Statement(JobTarget.delete().where(_OF_JOB, JobTarget.is_named))
 _UNSTARTED = Statement(
@@ -131,6 +132,14 @@ def forget_follow_ups(database: Database, job_id: int) -> None:
     """Inside a write: stop waiting for those that are not done, as its lookups have changed."""
     ids = database.column(_UNSTARTED, job=job_id)
     database.change(_UNLINK, job=job_id, ids=ids)
+
+
+def keep_only_visits_to(database: Database, job_id: int, urls: Collection[str]) -> list[int]:
+    """Inside a write. Returns the ids of the targets that the job no longer waits for."""
+    kept = set(urls)
+    ids = [id_ for id_, path in database.rows(_PATHS, job=job_id) if path not in kept]
+    database.change(_UNLINK, job=job_id, ids=ids)
+    return ids
 
 
 def unwanted(database: Database, ids: Sequence[int]) -> list[int]:

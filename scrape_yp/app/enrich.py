@@ -10,7 +10,7 @@ from pathlib import Path
 from scrape_yp.app import export
 from scrape_yp.app.email_check import EmailCheck
 from scrape_yp.app.notifier import Notifier
-from scrape_yp.app.prospects import Findings
+from scrape_yp.app.prospects import HEADINGS, Findings
 from scrape_yp.app.run import CrawlResult
 from scrape_yp.app.working import Watch, Work
 from scrape_yp.app.workspace import Workspace
@@ -74,8 +74,8 @@ def restart(
     has_more = recipe.filters != Filter() or recipe.columns or recipe.crm or recipe.left_out
     if has_more or len(recipe.outputs) != 1:
         raise InputError(
-            f'"{job.name}" adds to a file of your own, and keeps all its rows and columns. Give '
-            f"one {option('output', 'FILE')}, and no filter, layout or delivery."
+            f'"{job.name}" adds to a file of your own. Give one {option("output", "FILE")} for the '
+            "copy. That keeps all its rows and columns, so it takes no filter, layout or delivery."
         )
     return _run(workspace, Definition.of(job), user_path(recipe.outputs[0]), age, watch)
 
@@ -119,11 +119,10 @@ def _queue(
     age: float | None,
 ) -> JobRecord:  # fmt: skip
     """Harmless to repeat, and each start of the job does."""
-    urls = Findings(database, definition.lookups).websites_of(own)
+    urls = Findings(database).websites_of(own)
     with database.write():
         job_id = _save(database, definition, own.path)
-        before = jobs.target_ids(database, job_id)
-        jobs.forget_follow_ups(database, job_id)  # the file may have lost rows
+        dropped = jobs.keep_only_visits_to(database, job_id, urls)  # the file may have lost rows
         reading = readings.latest(database, job_id)
         if reading is None or reading.ended or age not in (None, reading.older_than):
             age = age_of(LATELY) if age is None else age
@@ -133,7 +132,7 @@ def _queue(
     assert job is not None
     people = FollowUp.CONTACTS in definition.lookups
     follow_ups.queue_own_list(database, job_id, urls, reading, people=people)
-    targets.remove(database, jobs.unwanted(database, before))
+    targets.remove(database, jobs.unwanted(database, dropped))
     with database.write():
         jobs.update(database, job_id, is_queued=True)
     due = census.of_job(database, job_id).websites.unfinished
@@ -166,12 +165,12 @@ def _plan(workspace: Workspace, own: OwnList, websites: int, due: int) -> Iterat
 def _work(work: Work, own: OwnList, out: Path, watch: Watch) -> CrawlResult:
     workspace, database, job = work.workspace, work.database, work.job
     assert job is not None
-    findings = Findings(database, lookups := Definition.of(job).lookups)
+    findings = Findings(database)
     check = None
-    if FollowUp.CHECK_EMAILS in lookups:
+    if FollowUp.CHECK_EMAILS in Definition.of(job).lookups:
         check = EmailCheck(workspace.settings, database, lambda: findings.emails_of(own))
     stop = work.do(watch, check)
-    notes = write_enriched(own, out, findings.headings, findings.cells_in_order(own))
+    notes = write_enriched(own, out, HEADINGS, findings.cells_in_order(own))
     lines = [
         "\nStopped early, with the work kept." if stop else "\nFinished.",
         *findings.summary(),

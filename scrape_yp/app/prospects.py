@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -11,7 +11,6 @@ from scrape_yp.db.businesses import mail_domains, websites
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs.pending import LONGEST_URL
 from scrape_yp.db.lists import opt_outs
-from scrape_yp.db.records import FollowUp
 from scrape_yp.export import rows
 from scrape_yp.leads import changes
 from scrape_yp.leads.changes import Entry
@@ -33,12 +32,11 @@ _BY_STATUS: dict[str | None, str] = {
     WebsiteStatus.DEAD: "the website does not work",
     WebsiteStatus.REFUSED: "the website could not be read",
 }
-_COLUMNS = {
-    FollowUp.WEBSITES: ("email", "emails", "email_type", "email_note", "email_source"),
-    FollowUp.CHECK_EMAILS: ("email_status", "dead_emails"),
-    FollowUp.CONTACTS: ("contact_name", "contact_title", "contact_email"),
-}
-_LAST_COLUMNS = ("extra_phones", "social_links", "contact_form", "website_status", "website_note")
+HEADINGS = (
+    "result", "email", "emails", "email_type", "email_status", "dead_emails", "email_note",
+    "email_source", "contact_name", "contact_title", "contact_email", "extra_phones",
+    "social_links", "contact_form", "website_status", "website_note",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +46,8 @@ class _Known:
 
 
 class Findings:
-    def __init__(self, database: Database, lookups: Collection[FollowUp]) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        asked = (name for lookup, names in _COLUMNS.items() if lookup in lookups for name in names)
-        self.headings = ("result", *asked, *_LAST_COLUMNS)
         self._results = Counter[str]()
 
     def websites_of(self, own: OwnList) -> list[str]:
@@ -64,7 +60,7 @@ class Findings:
 
     def cells_in_order(self, own: OwnList) -> Callable[[Prospect], Sequence[str | None]]:
         """A function to call once for each row. It counts toward the `summary`."""
-        each, positions = self._known(own), list(map(rows.COLUMNS.index, self.headings[1:]))
+        each, positions = self._known(own), list(map(rows.COLUMNS.index, HEADINGS[1:]))
 
         def cells(_: Prospect) -> Sequence[str | None]:
             known = next(each)

@@ -56,9 +56,9 @@ def _for_a_client(leads: Iterable[Lead], note: Note) -> Iterator[Lead]:
 def _addressed(lead: Lead) -> Lead:
     """With an e-mail address and a name that belong together, for a greeting."""
     company = lead.company
-    if (own := company.contact_email) and own not in lead.dead_emails:
+    if own := company.contact_email:
         return replace(lead, company=replace(company, emails=(own,)))
-    if lead.email_type is EmailType.PERSONAL and lead.email != own:  # somebody else's
+    if lead.email_type is EmailType.PERSONAL:  # somebody else's
         return replace(lead, company=replace(company, **NOBODY))
     return lead
 

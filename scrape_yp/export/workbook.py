@@ -46,6 +46,7 @@ _CLIENT_LOOKS = {
     Kind.DECIMAL: looks.CELL | looks.CENTRED | {"num_format": "0.0"},
 }
 _CLIENT_WIDTHS = {
+    "contact_name": 18,
     "name": 31, "categories": 18, "phone": 15, "email": 34, "website": 32, "street": 23,
     "city": 15, "state": 6, "zip": 7, "miles": 7, "rating": 7, "review_count": 9,
     "years_in_business": 7,

@@ -114,11 +114,10 @@ def as_checked(lead: Lead, statuses: Mapping[str, str]) -> Lead:
     found = [statuses.get(mailing.domain_of(email)) for email in emails]
     if not any(found):
         return lead
-    dead = (
-        email for email, it in zip(emails, found, strict=True) if it == mailing.EmailStatus.DEAD
-    )
-    company = replace(lead.company, emails=emails)
-    return replace(lead, company=company, email_status=found[0], dead_emails=tuple(dead))
+    dead = tuple(e for e, it in zip(emails, found, strict=True) if it == mailing.EmailStatus.DEAD)
+    own = None if lead.company.contact_email in dead else lead.company.contact_email
+    company = replace(lead.company, emails=emails, contact_email=own)
+    return replace(lead, company=company, email_status=found[0], dead_emails=dead)
 
 
 def miles_from(centre: Point | None, company: Company) -> float | None:

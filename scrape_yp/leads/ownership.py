@@ -37,23 +37,34 @@ def judged(listing: Identity, earlier: Finding | None, found: Finding) -> Findin
 
     if has_left and earlier and earlier.is_doubted and _has_read_again(earlier, found):
         earlier = None if listing.can_be_compared else earlier
-    is_first = not (earlier and earlier.needs_agreement)
+    has_history = found.needs_agreement and listing.can_be_compared  # see `for_no_listing`
+    is_first = not (has_history or (earlier and earlier.needs_agreement))
     if is_first and not (has_left and listing.can_be_compared):
         return _stored(found, None)
     return _stored(_added(earlier, _declined(earlier, found, has_left=has_left)), earlier)
 
 
-def for_later_listings(found: Finding, taken: Finding | None) -> Finding:
+def for_later_listings(found: Finding, taken: Finding) -> Finding:
     """What to keep for a business that is found later with the same link.
 
-    It gets what the first business has `taken`. But if there was none, or the link led to another
-    page, the later one must be held against the pages itself.
+    If the link led to another page, that business must be held against it too. Otherwise it gets
+    what the first business has `taken`.
     """
     pages = [replace(page, text="") for page in found.pages if page.url]
     is_elsewhere = pages and link_key(pages[0].url) != link_key(found.link)
-    if is_elsewhere or taken is None:
-        return replace(found, pages=tuple(pages))
-    return replace(taken, pages=())
+    return replace(found, pages=tuple(pages)) if is_elsewhere else replace(taken, pages=())
+
+
+def for_no_listing(found: Finding, earlier: Finding | None) -> Finding:
+    """What to keep of a visit for a user's own list, whose rows are held against it later.
+
+    Once the link has shown other e-mail addresses, or was parked, it may have changed hands.
+    """
+    had_others = earlier and earlier.addresses and set(earlier.emails) != set(found.emails)
+    is_doubted = earlier and (earlier.needs_agreement or earlier.status == WebsiteStatus.PARKED)
+    if had_others or is_doubted:
+        return replace(found, needs_agreement=True)
+    return replace(found, pages=tuple(replace(page, text="") for page in found.pages if page.url))
 
 
 def _has_left(found: Finding, landed: str, *, is_guest: bool) -> bool:
@@ -121,7 +132,9 @@ def _declined(earlier: Finding | None, found: Finding, *, has_left: bool) -> Fin
         status, note = WebsiteStatus.DEAD, found.why_missing
     elif has_left:
         note = f"it leads to {link_key(found.pages[0].url)}, which {_LACKS}"
-    elif earlier and set(found.emails) != set(earlier.emails) and found.is_whole:
+    elif found.needs_agreement or (
+        earlier and set(found.emails) != set(earlier.emails) and found.is_whole
+    ):
         note = f"the site {_LACKS}"
     return Finding(status, note, link=found.link)
 

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from scrape_yp import Project
+from scrape_yp.practice.pages import Reply
 from scrape_yp.practice.websites import NETWORKS
 from tests.harness import until
 from tests.jobs.conftest import jobs, rows_in
@@ -164,3 +165,21 @@ def test_what_such_a_job_cannot_do(program, command, message):
     assert message in program.run(*command, expect=2).text
     assert (program.folder / "mine.csv").read_bytes() == mine
     assert not (program.folder / "a.csv").exists()
+
+
+def test_a_second_run_tries_dead_websites_again_and_takes_nothing_from_a_new_owner(program, web):
+    sold, mended, dropped = {"/": mailto()}, {}, web.site({"/": mailto()})
+    write(program, *(urls := [web.site(sold), web.site(mended)]), dropped)
+    program.run(*ENRICH)
+    mended["/"] = mailto("back@joes.example")
+    write(program, *urls)
+    program.run(*ENRICH)
+    assert found(program, "email") == [("joe@joes.example",), ("back@joes.example",)]
+    assert jobs(program)["mine.csv"]["leads"] == 2
+
+    sold["/"] = Reply(200, b'<h1>Shoe Shop</h1><a href="mailto:ann@shoes.example">Write</a>')
+    mended["/"] = mailto("new@joes.example")
+    program.run(*ENRICH, "--older-than", "0h")
+    (stranger, note), (own, _) = found(program, "email", "website_note")
+    assert (stranger, own) == ("", "new@joes.example")
+    assert "does not show this business's name" in note

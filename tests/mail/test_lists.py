@@ -9,6 +9,7 @@ from scrape_yp.db.businesses import mail_domains
 from scrape_yp.leads import mailing
 from scrape_yp.leads.company import Company
 from scrape_yp.leads.filters import Filter
+from tests.deliveries.conftest import sheet
 from tests.harness import stored_leads
 from tests.jobs.conftest import rows_in
 
@@ -125,3 +126,8 @@ def test_the_crms_get_the_name(exported):
 def test_a_clients_list_names_the_contact_only_if_it_has_one(exported):
     assert "Jane Roe" in {row["Contact"] for row in exported(for_crm="client")}
     assert "Contact" not in exported(for_crm="client", search="Lapsed")[0]
+
+
+def test_so_does_a_clients_workbook(exported, db, tmp_path):
+    Project(tmp_path, db=db).export(path := tmp_path / "out.xlsx", for_crm="client")
+    assert "Jane Roe" in [cell for row in sheet(path) for cell in row]

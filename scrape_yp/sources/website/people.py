@@ -49,7 +49,8 @@ _GONE = re.compile(
 _NEW_HANDS = re.compile(
     r"(?:second|third|fourth|fifth|2nd|3rd|[45]th|next|three|four)[- ]generation|new owner"
     r"|\b(?:took|taken) over|now (?:owned|run|led)"
-    r"|(?:sold|purchased|bought) the (?:business|company)"
+    r"|(?:sold|purchased|bought) the (?:business|company)|sold it to"
+    r"|(?:handed|passed) (?:over|the (?:reins|torch|business|company)|it (?:on|over|to))"
     r"|(?:sons?|daughters?|children)\b[^.]{0,40}\b(?:runs?|owns?|carr(?:y|ies) on)\b",
     re.IGNORECASE,
 )
@@ -61,6 +62,7 @@ class People:
 
     claims: tuple[Claim, ...]
     practitioners: tuple[Claim, ...]
+    names: frozenset[Name]  # of everybody
     doctors: frozenset[str]  # the word after each "Dr.", in lower case
     gone: frozenset[Name]  # dead or retired
     has_colleagues: bool
@@ -83,6 +85,7 @@ def people_of(page: Document) -> People:
     return People(
         tuple(claims),
         _practitioners(page, mentions) if _PRACTICE.search(own_names) else (),
+        names=frozenset(names),
         doctors=frozenset(word.lower() for word in _DOCTOR.findall(text)),
         gone=frozenset(name for name in {claim.name for claim in claims} if _is_gone(name, text))
         | {each.name for n, each in mentions if _GONE.match(lines[n], each.end)},
@@ -95,7 +98,10 @@ def leader_of(pages: Sequence[People], emails: Sequence[str]) -> Person | None:
     """`emails` are the visit's addresses, of which one may be this person's own."""
     if (best := _best_claim(pages)) is None:
         return None
-    return Person(best.name.first, best.name.last, best.role.title, _own_email(best.name, emails))
+    others = {name for page in pages for name in page.names} - {best.name}
+    own = _mailboxes_of(best.name).difference(*map(_mailboxes_of, others))
+    email = next((each for each in emails if _letters(each.partition("@")[0]) in own), None)
+    return Person(best.name.first, best.name.last, best.role.title, email)
 
 
 def is_settled(pages: Sequence[People]) -> bool:
@@ -165,7 +171,7 @@ def _words(name: Name) -> set[str]:
     return set(re.findall(r"\w+", f"{name.first} {name.last}".lower()))
 
 
-def _own_email(name: Name, emails: Sequence[str]) -> str | None:
+def _mailboxes_of(name: Name) -> set[str]:
     first, last = _letters(name.first), _letters(name.last)
     forms = {
         first,
@@ -175,8 +181,7 @@ def _own_email(name: Name, emails: Sequence[str]) -> str | None:
         last + first[:1],
         last + first,
     }
-    forms |= {f"dr{form}" for form in (*forms, last)}
-    return next((email for email in emails if _letters(email.partition("@")[0]) in forms), None)
+    return forms | {f"dr{form}" for form in (*forms, last)}
 
 
 def _letters(text: str) -> str:

@@ -142,6 +142,8 @@ def role_beside(text: str, mention: Mention) -> Role | None:
         and not after.strip(".")
     ):
         return None  # as in "Owner, Golden Wok"
+    if not mention.is_surely_a_person and mention.name.first.endswith(("ed", "ing")):
+        return None  # as in "Owner Supervised Jobs"
     if (match := _TITLE_BEFORE.search(before)) and _OPENING.search(lead := before[: match.start()]):
         if _NOT_THE_HOLDER.search(lead):
             return None

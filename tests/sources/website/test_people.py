@@ -240,8 +240,17 @@ def test_a_long_and_repetitive_page_is_read_in_bounded_time(seed):
         ("Ann Roe|Owner, LMT", "Ann Roe"),
         ("My name is Tom Roe and I have owned the shop since 2001.", "Tom Roe"),
         ("John Doe|CEO", None),
+        ("Owner Supervised Jobs", None),
+        ("Tom Roe started the company in 1990. He sold it to a neighbour in 2020.", None),
+        ("Tom Roe founded the company in 1990. Later he handed the reins to his son.", None),
     ],
 )
 def test_further_wordings(text, name):
     found = leader(page(text))
     assert (found and found.name) == name
+
+
+@pytest.mark.parametrize("colleague", ["Dave Poe: dave@maple.test", "Donna Roe: droe@maple.test"])
+def test_an_address_that_could_be_a_colleagues_is_not_the_owners(colleague):
+    found = leader(page(f"Dave Roe, Owner|{colleague}"))
+    assert (found.name, found.email) == ("Dave Roe", None)
