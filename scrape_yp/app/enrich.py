@@ -89,8 +89,8 @@ def write_copy(workspace: Workspace, job: JobRecord, folder: Path) -> list[str]:
     definition = Definition.of(job)
     own = _read(workspace, definition)
     with workspace.open() as database:
-        findings, out = Findings(database, definition.lookups), folder / name_for_copy(own.path)
-        write_enriched(own, out, findings.headings, findings.cells_in_order(own))
+        findings, out = Findings(database), folder / name_for_copy(own.path)
+        write_enriched(own, out, HEADINGS, findings.cells_in_order(own))
     return list(findings.summary())
 
 
