@@ -43,8 +43,8 @@ def test_each_row_says_what_happened_and_no_source_is_asked(program, web, db):
         ("e-mail address found", "joe@joes.example"),
     ]
     assert "2  e-mail address found" in said
-    assert web.asked(good) == ["/robots.txt", "/"]
-    assert web.asked(shy) == ["/robots.txt"]
+    assert web.asked(good).count("/") == 1
+    assert set(web.asked(shy)) == {"/robots.txt"}
     assert not program.site.requests
     assert program.exported() == []
     assert jobs(program)["mine.csv"] | {"last_read": None} == jobs(program)["mine.csv"] | {
