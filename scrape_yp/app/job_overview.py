@@ -89,7 +89,6 @@ def figures(workspace: Workspace, job: JobRecord) -> Document:
             "leads": leads.rows,
             "with_email": leads.with_email,
             **stored_jobs.news(database, searches, filters)._asdict(),
-            "is_first_reading": not (filters.job and filters.job.since),
             "undelivered": len(waiting.ids),
             "found": [found.rows, found.with_website, found.with_email, found.mailable],
             "towns": towns,

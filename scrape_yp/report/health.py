@@ -155,7 +155,7 @@ def _why_stopped(snapshot: Snapshot) -> tuple[str, str]:
 def _reason_of(reason: str | None) -> str:
     """A terminal's reason may name settings, and quote a library."""
     return phrase(
-        reason or "", page="Something went wrong, which \u201cTechnical details\u201d tells of."
+        reason or "", page="Something went wrong: see the technical details below."
     )
 
 

@@ -17,6 +17,7 @@ from scrape_yp.db.records import Status
 from scrape_yp.db.reports import census, timeline
 from scrape_yp.db.reports.census import Census, Statuses
 from scrape_yp.errors import ExitCode
+from scrape_yp.option_names import phrase
 from scrape_yp.report.host_report import HostReport, Metrics
 from scrape_yp.resilience.gate import open_gate
 from scrape_yp.settings import Host, Settings
@@ -143,7 +144,9 @@ class Snapshot:
 
     def headline(self) -> str:
         has_only_visits = self.census.websites.total == self.census.targets.total > 0
-        return tally(self.census) if has_only_visits else f"{tally(self.census)}; {self.saved()}"
+        done = tally(self.census)
+        # A job's page counts its leads, which are fewer than the businesses that it has saved.
+        return done if has_only_visits else phrase(f"{done}; {self.saved()}", page=done)
 
     def time_left(self, pages_a_minute: float) -> str:
         """Of the job, with any pause, and never faster than a Crawl-delay allows."""

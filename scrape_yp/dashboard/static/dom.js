@@ -63,7 +63,7 @@ export function link(url, text) {
 export const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 export const problem = (error) => h("p", { className: "bad" }, error.message);
 export const dialled = (phone) => phone?.replace(/^\+1(\d{3})(\d{3})(\d{4})$/, "($1) $2-$3");
-export const percent = (share) => `${Math.floor(100 * share)}%`;
+export const percent = (share) => `${Math.floor(100 * share + 1e-9)}%`;
 
 // Each row is a name, a share of the full width, and the text for its value.
 export const bars = (rows) =>

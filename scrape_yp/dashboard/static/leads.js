@@ -13,6 +13,7 @@ const settle = bind(form, "leads");
 
 let counting = null; // { key, list: a promise }
 let [shown, stored, turn] = [null, 0, 0];
+let ranDuring = null; // the id of the list that was on the screen when its job was last seen running
 
 const without = (...names) => Object.fromEntries(Object.entries(state()).filter(([name]) => !names.includes(name)));
 const filters = () => without("page", "left_out");
@@ -88,6 +89,7 @@ const followHeading = single(async () => {
   const job = id && (await get("job", { job: id }).catch(() => null));
   if (id !== state().job || document.body.dataset.showing !== "leads") return;
   const { figures } = job || {};
+  if (job?.state?.is_running) ranDuring = shown?.list;
   const current = Object.values(TABS).find((name) => state()[name]) ?? "leads";
   draw($("lead-heading"), [id, job?.name], () => h("h2", {}, job ? ["Leads of ", h("a", { href: hashOf("job", { job: id }) }, job.name)] : id ? "Leads" : "All leads"));
   draw($("tabs"), [current, filters(), job && Object.values(TABS).map((name) => figures?.[name])], () => job && Object.entries(TABS).map((tab) => tabLink(tab, current, figures)));
@@ -103,17 +105,18 @@ function tabLink([text, name], current, figures) {
 }
 
 function drawCount() {
-  const [grown, part] = [stored - shown.stored, state().left_out];
+  const { job, left_out: part } = state();
+  const hasGrown = job ? ranDuring === shown.list : stored > shown.stored;
   const reasons = shown.left_out.map((words, n) => h("li", {}, h("a", { href: hashOf("leads", { ...filters(), left_out: String(n) }) }, words)));
   $("download-form").hidden = Boolean(part);
-  draw($("lead-count"), [shown.list, grown > 0 && grown, part], () =>
+  draw($("lead-count"), [shown.list, hasGrown, part], () =>
     part
       ? [h("h3", {}, `Left out: ${shown.left_out[part]}`), h("a", { href: hashOf("leads", filters()) }, "Back to the list")]
       : [
           h("h3", {}, counted(shown.count, "business", "businesses")),
           ...shown.told.map(soft),
           reasons.length > 0 && h("details", {}, h("summary", {}, "Who was left out, and why"), h("ul", {}, reasons)),
-          grown > 0 && h("p", {}, "More businesses have been found since. ", button("Count again", () => showLeads(state(), true))),
+          hasGrown && h("p", {}, job ? "The job has gone on since this was counted. " : "More businesses have been found since. ", button("Count again", () => showLeads(state(), true))),
         ],
   );
 }

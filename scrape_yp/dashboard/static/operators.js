@@ -31,10 +31,10 @@ function workers(list) {
   if (!list.length) return soft("None is running.");
   const rows = list.map((worker) => [
     [worker.id, h("small", {}, `${worker.machine}, pid ${worker.pid}`)],
-    [worker.target ?? "No target", h("small", {}, worker.activity)],
+    [worker.target ?? "Nothing", h("small", {}, worker.activity)],
     h("span", { className: "nowrap" }, `${seconds(Math.max(worker.silent_for, 0))} ago`),
   ]);
-  return table(["Worker", "Target", "Heartbeat"], rows);
+  return table(["Worker", "Working on", "Heartbeat"], rows);
 }
 
 function host({ host, breaker, paused_for, pause_reason, delay, slowdown, last_failure, metrics }) {
