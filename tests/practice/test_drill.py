@@ -64,7 +64,7 @@ def test_with_nothing_observed_no_check_passes_but_that_of_the_file():
     assert [check.name for check in audit(nothing) if check.passed] == ["Database integrity"]
 
 
-@pytest.mark.parametrize("flags", [[], ["--emails", "--area"]])
+@pytest.mark.parametrize("flags", [[], ["--emails", "--area"], ["--emails", "--overture"]])
 def test_a_short_drill_passes_and_touches_none_of_the_users_data(program, flags):
     result = program.run("--kills", 6, *flags, script="scripts/drill.py", db=program.database)
     assert result.out.count(" ok\n") == 13 + bool(flags)
