@@ -274,6 +274,9 @@ class Delivery(_Table):
     checksum = TextField()  # by which the file is known, if a kill comes before `written_at`
     columns = TextField(null=True)
     crm = TextField(null=True)
+    asked = TextField(
+        null=True
+    )  # JSON: its job's searches and filters, which may since have changed
     leads = IntegerField()
     written_at = DoubleField(null=True)
 

@@ -32,6 +32,7 @@ class DeliveryRecord(Struct, frozen=True):
     checksum: str
     columns: str | None
     crm: str | None
+    asked: str | None
     leads: int
     written_at: float | None
 

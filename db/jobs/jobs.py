@@ -146,9 +146,9 @@ def forget_follow_ups(database: Database, job_id: int) -> None:
     database.change(_UNLINK, job=job_id, ids=ids)
 
 
-def keep_only_visits_to(database: Database, job_id: int, urls: Collection[str]) -> list[int]:
+def keep_only_paths(database: Database, job_id: int, paths: Collection[str]) -> list[int]:
     """Inside a write. Returns the ids of the targets that the job no longer waits for."""
-    kept = set(urls)
+    kept = set(paths)
     ids = [id_ for id_, path in database.rows(_PATHS, job=job_id) if path not in kept]
     database.change(_UNLINK, job=job_id, ids=ids)
     return ids

@@ -1,4 +1,4 @@
-"""The person who leads a business, and whether an e-mail domain can take mail."""
+"""Who leads a business, whether a domain can take mail, and what a delivery's job asked for."""
 
 from peewee import Database
 from playhouse.migrate import SchemaMigrator
@@ -10,6 +10,7 @@ STEPS = [
     "ALTER TABLE companies ADD contact_email TEXT",
     "ALTER TABLE job_targets ADD contacts BOOLEAN NOT NULL DEFAULT FALSE",
     "ALTER TABLE yp_targets ADD seeks_person BOOLEAN NOT NULL DEFAULT FALSE",
+    "ALTER TABLE deliveries ADD asked TEXT",
     """CREATE TABLE mail_domains (
         domain TEXT PRIMARY KEY,
         status TEXT NOT NULL,

@@ -39,6 +39,7 @@ class Order(Struct, frozen=True):
     crm: str | None = None
     enrichment: Enrichment | None = None
     is_a_rerun: bool = False
+    older_than: str | None = None
     only: tuple[int, ...] = ()  # of a stored job's targets
     everything: bool = False
 

@@ -214,7 +214,7 @@ def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
     """For a user who gives no settings, so the last crawl's hold, such as its rate and proxy."""
     earlier, is_new = last_recipe(workspace), order.request or order.enrichment
     if order.name and order.is_a_rerun:
-        return restart(workspace, to_rerun(workspace, order.name, None, ()), watch)
+        return restart(workspace, to_rerun(workspace, order.name, order.older_than, ()), watch)
     if (earlier or order.name) and not is_new:
         last = to_resume(
             workspace, order.name, order.filters, Output(), everything=order.everything

@@ -5,10 +5,13 @@ the delivery is recorded, the file is given its name, and the delivery is marked
 before the record leaves nothing. After it, the next delivery finishes that one first.
 """
 
+import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+import msgspec
 
 from scrape_yp.app import cover, export, jobs
 from scrape_yp.app.export import Chosen, OutputFile
@@ -22,6 +25,7 @@ from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.lists import lead_queries
 from scrape_yp.db.lists.choice import OPTED_OUT, choose
 from scrape_yp.db.models import CompanyRow
+from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.export.audiences import CLIENT
 from scrape_yp.export.cover import Cover
@@ -143,6 +147,10 @@ class _Delivery:
         return f'"{self._job.name}"'
 
     @property
+    def _asked_now(self) -> tuple[Ids, Filter]:
+        return jobs.searches_of(self._database, self._job), Definition.of(self._job).filters
+
+    @property
     def _shown(self) -> str:
         return file_name(self._path)
 
@@ -162,6 +170,7 @@ class _Delivery:
                     database, self._path, chosen.choice.listing_ids, job_id=self._job.id,
                     number=number, checksum=deliveries.checksum_of(draft),
                     columns=self._file.columns, crm=self._file.crm, leads=len(chosen.choice.ids),
+                    asked=json.dumps(msgspec.to_builtins(self._asked_now)),
                 )
             )  # fmt: skip
 
@@ -207,12 +216,16 @@ class _Delivery:
 
     def _once_more(self, earlier: DeliveryRecord) -> Chosen:
         """Its businesses as they are now, whether or not they still pass the job's filters."""
-        database, asked = self._database, Definition.of(self._job).filters
+        database, (searches, asked) = self._database, self._asked_now
+        if earlier.asked:  # its summary and its miles stay as they were, if the job is edited
+            searches, asked = msgspec.convert(
+                json.loads(earlier.asked), tuple[list[int] | None, Filter]
+            )
         every = Filter(merge=True, gone="too", sort=asked.sort, measured_from=asked.centre)
         these = one_of(CompanyRow.id, deliveries.listings_of(database, earlier.id))
         choice = choose(database, None, every, these)
         filters = jobs.as_seen_by(database, self._job, replace(asked, gone="too"))
-        return Chosen(jobs.searches_of(database, self._job), filters, choice)
+        return Chosen(searches, filters, choice)
 
     def _write(
         self,
@@ -242,7 +255,7 @@ class _Delivery:
             return [
                 phrase(
                     f"To find more and deliver them: {spell(hints.rerun_and_deliver(job))}",
-                    page="To find more, run the job again.",
+                    page="To go on, press \u201cFind more leads\u201d.",
                 )
             ]
         return []

@@ -140,7 +140,7 @@ def _queue(
     urls = Findings(database).websites_of(own)
     with database.write():
         job_id = _save(database, definition, own.path)
-        dropped = jobs.keep_only_visits_to(database, job_id, urls)  # the file may have lost rows
+        dropped = jobs.keep_only_paths(database, job_id, urls)  # the file may have lost rows
         reading = readings.latest(database, job_id)
         if reading is None or reading.ended or age not in (None, reading.older_than):
             age = age_of(LATELY) if age is None else age

@@ -18,7 +18,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.report import dashboard_status, job_words, progress
 from scrape_yp.report.dashboard_status import Document
 from scrape_yp.report.snapshot import Snapshot
-from scrape_yp.targets.definition import Definition
+from scrape_yp.targets.definition import Definition, unused_name
 from scrape_yp.targets.plan import Plan
 from scrape_yp.words import printable
 
@@ -116,6 +116,14 @@ def details(workspace: Workspace, job: JobRecord) -> Document:
                 for d in deliveries.of_job(database, job.id)
             ],
         }
+
+
+def automatic_name(workspace: Workspace, job_id: int) -> str:
+    """As it would be named, had nobody named it."""
+    job = one(workspace, job_id).record
+    with workspace.open() as database:
+        others = [each for each in jobs.every(database) if each.id != job_id]
+        return unused_name(_searches_in_words(database, job), others)
 
 
 def _searches_in_words(database: Database, job: JobRecord) -> str:

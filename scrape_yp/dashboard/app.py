@@ -160,6 +160,7 @@ def create_app(workspace: Workspace, scratch: Path, key: str) -> Starlette:
         "searches": (types.NewSearches, new_jobs.add),
         "job/resume": (types.JobId, pages.resume),
         "job/rerun": (types.JobId, pages.rerun),
+        "job/find-more": (types.JobId, pages.find_more),
         "job/add-overture": (types.JobId, pages.add_overture),
         "job/retry": (types.Retry, pages.retry),
         "job/stop": (types.JobId, pages.stop),

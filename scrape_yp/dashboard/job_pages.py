@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from scrape_yp.app import background, job_overview, jobs, queueing
 from scrape_yp.app.background import Order
+from scrape_yp.app.enrich import LATELY
 from scrape_yp.app.job_overview import StoredJob
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.dashboard import request_types
@@ -92,6 +93,13 @@ class JobPages:
         return self._start(Order(name=self._job(asked).record.name))
 
     def rerun(self, asked: request_types.JobId) -> Document:
+        """From the first page, which a job with a goal does only if it is given an age."""
+        job = self._job(asked)
+        age = LATELY if job.definition.filters.limit else None
+        return self._start(Order(name=job.record.name, is_a_rerun=True, older_than=age))
+
+    def find_more(self, asked: request_types.JobId) -> Document:
+        """A job with a goal goes on until it has that many leads that it has not delivered."""
         return self._start(Order(name=self._job(asked).record.name, is_a_rerun=True))
 
     def add_overture(self, asked: request_types.JobId) -> Document:

@@ -78,7 +78,10 @@ class Leads:
             raise InputError("A counted list takes no further filters. Give one or the other.")
         else:
             lists.refuse_outdated(fixed := self._list(request.list))
-            name = file_stem(fixed.job_name)
+            news = (
+                tab for tab in ("new", "changed", "gone") if getattr(fixed.filters, tab) is True
+            )
+            name = "-".join([file_stem(fixed.job_name), *news])
 
         def write(folder: Path) -> list[str]:
             path = str(folder / f"{name}.{request.format}")

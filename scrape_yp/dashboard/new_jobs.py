@@ -16,6 +16,7 @@ from scrape_yp.errors import InputError
 from scrape_yp.export.rows import COLUMNS
 from scrape_yp.leads.company import OVERTURE, YELLOWPAGES
 from scrape_yp.leads.filters import Filter
+from scrape_yp.places import zips
 from scrape_yp.places.states import NAMES
 from scrape_yp.report import job_words
 from scrape_yp.report.dashboard_status import Document
@@ -52,8 +53,15 @@ class NewJobs:
             jobs.trades_and_towns(self._workspace, job.record),
         )
         filters, old = definition.filters, Request.for_lookups(definition.lookups)
+        area = filters.area
+        middle = zips.of_code(area.codes[0]) if area and area.centre else None
+        is_unnamed = job.record.name == job_overview.automatic_name(self._workspace, asked.job)
         return {
-            "name": job.record.name,
+            "name": "" if is_unnamed else job.record.name,
+            "near": middle and f"{middle.town}, {middle.state}",
+            "miles": area and area.miles,
+            "counties": [", ".join(county) for county in area.counties] if area else [],
+            "places": [] if area else towns[:_TOWNS_SHOWN],
             "categories": trades,
             "where": filters.area.name if filters.area else f"in {listed(towns, 3)}",
             "sources": filters.source or [YELLOWPAGES],
@@ -104,7 +112,8 @@ class NewJobs:
             if edited:  # it is renamed only once its new self has been accepted
                 name, order = order.name, structs.replace(order, name=edited.record.name)
             answer = background.start(self._workspace, order)
-            if edited and name:
+            if edited:
+                name = name or job_overview.automatic_name(self._workspace, edited.record.id)
                 jobs.rename(self._workspace, edited.record.name, name)
             self._last = start.job, answer.job_id
         return {"told": answer.told, "job": answer.job_id}
@@ -115,10 +124,16 @@ class NewJobs:
             enrichment = Enrichment(
                 file, output, asked.website_column or None, None, asked.contacts, asked.check_emails
             )
-            for job in job_overview.every(self._workspace):
-                if job.is_running and (own := job.definition.own_file) and own.path == file:
-                    return {"told": ["That job is running already."], "job": job.record.id}
-            answer = background.start(self._workspace, Order(enrichment=enrichment))
+            every = job_overview.every(self._workspace)
+            known = [job for job in every if (own := job.definition.own_file) and own.path == file]
+            if known and known[0].is_running:
+                return {"told": ["That job is running already."], "job": known[0].record.id}
+            try:
+                answer = background.start(self._workspace, Order(enrichment=enrichment))
+            except InputError:
+                if not known:  # no job is there by which the file could be deleted
+                    self._own_lists.remove(file)
+                raise
         return {"told": answer.told, "job": answer.job_id}
 
     def add(self, new: request_types.NewSearches) -> Document:
@@ -155,7 +170,7 @@ class NewJobs:
         filters = filter_of(flags | {"source": job.sources if OVERTURE in job.sources else None})
         if job.goal and job.emails != "none":
             filters = replace(filters, has_email=not job.check_emails, mailable=job.check_emails)
-        order = Order(request, filters, self._name(job, edited))
+        order = Order(request, filters, self._name(job))
         return (
             self._over(edited, order, keeps_place=not (has_a_place or job.upload))
             if edited
@@ -181,9 +196,9 @@ class NewJobs:
             filters=with_lists_read(filters.over(kept)), columns=old.columns, crm=old.crm,
         )  # fmt: skip
 
-    def _name(self, job: request_types.NewJob, edited: StoredJob | None) -> str | None:
+    def _name(self, job: request_types.NewJob) -> str | None:
         if not job.name.strip():
-            return edited.record.name if edited else None
+            return None
         name = definitions.checked_name(job.name)
         others = [each.record for each in job_overview.every(self._workspace)]
         if (taken := definitions.named(name, others)) and taken.id != job.edit:

@@ -45,7 +45,7 @@ class OwnLists:
     """The uploads that a job adds e-mail addresses to. They last as long as that job does."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder.absolute()
+        self._folder = folder.resolve()
 
     def keep(self, upload: str) -> tuple[str, str]:
         """Returns where it is kept, and the name for its copy."""

@@ -154,9 +154,7 @@ def _why_stopped(snapshot: Snapshot) -> tuple[str, str]:
 
 def _reason_of(reason: str | None) -> str:
     """A terminal's reason may name settings, and quote a library."""
-    return phrase(
-        reason or "", page="Something went wrong: see the technical details below."
-    )
+    return phrase(reason or "", page="Something went wrong: see the technical details below.")
 
 
 def _other_cause(snapshot: Snapshot) -> str:

@@ -167,6 +167,8 @@ def _save(
         if replaced or narrowing != old.follow_up_filter:
             before = jobs.target_ids(database, old.id)
             jobs.forget_follow_ups(database, old.id)
+        if not set(jobs.search_ids(database, old.id)) <= set(search_ids):
+            jobs.keep_only_paths(database, old.id, ())  # nor are the finished ones its own now
     job_id = jobs.save(
         database,
         old.id if old else None,

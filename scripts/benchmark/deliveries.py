@@ -36,7 +36,7 @@ def measure(scratch: Path) -> Iterator[str]:
     yield f"opt-out of one more: {timed(data, 'opt-out', 'joe@joes.example')}"
     with open_file(Settings(data_dir=data).database, None) as database:
         ids = range(1, big_database.SIZE, big_database.SIZE // DELIVERED)
-        values = {"checksum": "", "columns": None, "crm": None, "leads": DELIVERED}
+        values = {"checksum": "", "columns": None, "crm": None, "asked": None, "leads": DELIVERED}
         made = deliveries.record(database, file, ids, job_id=job_id, number=1, **values)
         deliveries.mark_written(database, made)
     yield f"the export, with those and {DELIVERED:,} delivered: {timed(data, *export, runs=_RUNS)}"

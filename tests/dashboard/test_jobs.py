@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from scrape_yp.practice import faults
 from scrape_yp.practice.overture import Places, PracticeStore
 from tests.dashboard.conftest import downloaded, health, is_plain, open_job, plan, press, visit
-from tests.deliveries.conftest import with_street
+from tests.deliveries.conftest import sheet, with_street
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, until
 from tests.misbehaviours import Stall
 from tests.websites.conftest import html, mailto
@@ -218,6 +218,7 @@ def test_a_file_of_ones_own_is_uploaded_and_comes_back_with_addresses(program, w
     press(tab, "Start")
     expect(tab.locator("#file-result")).to_contain_text("Heading of the websites")
     is_plain(tab)
+    assert not list((program.data / "own-lists").iterdir())
     tab.get_by_label("Heading of the websites").fill("New")
     press(tab, "Start")
     expect(tab.locator("#health h3")).to_have_text("Finished")
@@ -233,3 +234,26 @@ def test_a_file_of_ones_own_is_uploaded_and_comes_back_with_addresses(program, w
     press(tab, "Delete")
     expect(tab.locator("#welcome")).to_be_visible()
     assert not list((program.data / "own-lists").iterdir())
+
+
+def test_a_job_with_a_goal_finds_more_is_read_again_and_is_edited(program, enter, tab):
+    program.run(*PLUMBERS, "--limit", 25)
+    program.run("add", *ALL_FOUR, "--job", "Other")
+    enter()
+    open_job(tab, "plumbers in Austin, TX")
+    _, (_, *rows) = downloaded(tab, program.folder, "Deliver the next")
+    assert len(rows) == 25
+    press(tab, "Find more leads")
+    expect(tab.locator("#waiting")).to_contain_text("35 leads have not been delivered")
+    press(tab, "Run again")
+    until(lambda: program.asked().count(FIRST_PAGE) == 2)
+    expect(tab.locator("#health h3")).to_have_text("Finished")
+
+    visit(tab, "Edit")
+    expect(tab.get_by_label("Towns or ZIP codes")).to_have_value("Austin, TX")
+    tab.get_by_label("Kinds of business").fill("Bar & Grills")
+    press(tab, "Show the plan")
+    press(tab, "Save and start")
+    expect(tab.locator("#job-name h2")).to_have_text("Bar & Grills in Austin, TX")
+    name, _ = downloaded(tab, program.folder, "Download delivery 1")
+    assert sheet(program.folder / name, "Summary")[0][0].lower() == "plumbers in austin, tx"

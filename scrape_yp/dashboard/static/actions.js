@@ -27,6 +27,7 @@ export async function act(waiting, work) {
 const onJob = (route, waiting) => (job, more = {}) => act(waiting, () => post(`job/${route}`, { job, ...more }));
 export const resume = onJob("resume", "Starting…");
 export const rerun = onJob("rerun", "Starting…");
+export const findMore = onJob("find-more", "Starting…");
 export const stop = onJob("stop", "Stopping…");
 export const retry = onJob("retry", "Trying again…");
 export const addOverture = onJob("add-overture", "Adding Overture…");

@@ -55,6 +55,7 @@ function showLink(words) {
 function update(status) {
   const isBack = document.body.classList.contains("stale");
   showLink("Live");
+  if (isBack) $("result").replaceChildren();
   if (isLocked) (isLocked = false), showView();
   if (status.error) return showTrouble("The database cannot be read", status.error);
   showTrouble();

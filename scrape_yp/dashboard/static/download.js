@@ -54,3 +54,11 @@ for (const form of document.querySelectorAll("form.deliver")) {
     download(() => post("job/deliver", { job: address().job, limit: limit.value || null, crm: crm.value, format: formatOf(crm.value) }));
   };
 }
+
+// What was chosen for one job must not be sent for another.
+export function prepareDelivery(form, { id, state }) {
+  if (form.dataset.job === String(id)) return;
+  form.dataset.job = id;
+  form.reset();
+  form.elements.limit.value = state.goal?.[1] ?? form.elements.limit.defaultValue;
+}

@@ -1,9 +1,9 @@
 // A job's own page.
-import { act, addOverture, rerun, runButton } from "./actions.js";
+import { act, addOverture, findMore, rerun, runButton } from "./actions.js";
 import { go, hashOf, state as address } from "./address.js";
 import { countOne } from "./counting.js";
 import { $, bars, button, counted, draw, h, meter, number, percent, problem, single, soft, table } from "./dom.js";
-import { download } from "./download.js";
+import { download, prepareDelivery } from "./download.js";
 import { failures } from "./failures.js";
 import { progressOf } from "./home.js";
 import { get, post } from "./server.js";
@@ -43,13 +43,14 @@ function drawJob(job) {
   draw($("health-words"), [title, text, needs], () => [h("h3", {}, title), h("p", {}, text), ...needs.map((need) => h("p", { className: "warn" }, need))]);
   draw($("job-progress"), progressOf(state), ([share, words]) => [meter(share), h("small", {}, words)]);
   draw($("overture"), state.offers_overture && id, (isOffered) => isOffered && overtureOffer(id));
-  draw($("job-actions"), [id, name, state.is_running, state.is_stopping, state.can_resume], () => actions(job));
+  draw($("job-actions"), [id, name, state.is_running, state.is_stopping, state.can_resume, lacksLeads(job)], () => actions(job));
   draw($("technical"), [state.reason, state.checkup], technical);
   draw($("job-figures"), [id, figures?.found, figures?.problem, kind === "file" && figures], () => stages(kind, figures));
   part("towns", figures?.towns?.length && [figures.towns, figures.elsewhere], towns);
   part("job-leads", kind !== "file" && figures?.found && [id, figures.leads, figures.new, figures.changed, figures.gone], leadLinks);
   part("failed", job.failed && [id, job.failures, job.failed], failures);
   part("deliveries", job.deliveries.length && [id, job.deliveries], deliveries);
+  prepareDelivery($("deliver-form"), job);
   $("deliver").hidden = kind === "file" || !figures?.found;
   $("waiting").textContent = figures?.undelivered ? `${counted(figures.undelivered, "lead has", "leads have")} not been delivered yet.` : "No lead is waiting to be delivered.";
   $("deliver-form").hidden = !figures?.undelivered;
@@ -63,6 +64,8 @@ function part(name, data, render) {
   if (data) draw($(name), data, render);
 }
 
+const lacksLeads = ({ state, figures, deliveries: made }) => Boolean(state.goal) && made.length > 0 && figures?.undelivered < state.goal[1];
+
 function actions(job) {
   const { id, name, kind, state } = job;
   const isAtRest = !state.is_running;
@@ -72,6 +75,7 @@ function actions(job) {
     kind === "file"
       ? button("Download my file", () => download(() => post("job/own-list", { job: id })), { className: main })
       : h("a", { href: hashOf("leads", { job: id }), className: `button ${main}` }, main ? "Get the list" : "See the leads so far"),
+    isAtRest && !state.can_resume && lacksLeads(job) && button("Find more leads", () => findMore(id)),
     isAtRest && !state.can_resume && kind !== "file" && button("Run again", () => rerun(id), { title: "Read it again, to see what is new, changed and gone" }),
     isAtRest && kind === "list" && h("a", { href: hashOf("new", { edit: id }), className: "button" }, "Edit"),
     isAtRest && button("Delete", () => remove(id, name, kind)),

@@ -2,6 +2,7 @@
 import { bind, fill, go, hashOf, state } from "./address.js";
 import { countOne } from "./counting.js";
 import { $, button, counted, dialled, draw, h, link, number, pager, problem, single, soft, table } from "./dom.js";
+import { prepareDelivery } from "./download.js";
 import { offerDownload } from "./lead_download.js";
 import { get } from "./server.js";
 
@@ -93,6 +94,7 @@ const followHeading = single(async () => {
   const current = Object.values(TABS).find((name) => state()[name]) ?? "leads";
   draw($("lead-heading"), [id, job?.name], () => h("h2", {}, job ? ["Leads of ", h("a", { href: hashOf("job", { job: id }) }, job.name)] : id ? "Leads" : "All leads"));
   draw($("tabs"), [current, filters(), job && Object.values(TABS).map((name) => figures?.[name])], () => job && Object.entries(TABS).map((tab) => tabLink(tab, current, figures)));
+  if (job) prepareDelivery($("lead-deliver").querySelector("form"), job);
   $("lead-deliver").hidden = !figures?.undelivered;
   $("lead-waiting").textContent = `${counted(figures?.undelivered ?? 0, "lead of this job has", "leads of this job have")} not been delivered yet. A delivery goes by the job, and not by the filters above.`;
   if (job) countOne([job]).then((hasCounted) => hasCounted && followHeading());

@@ -1,5 +1,5 @@
 // New job, or Edit: a form, then its plan, then the start. Nothing is queued before that.
-import { fill, go, hashOf, read } from "./address.js";
+import { fill, go, hashOf, read, view } from "./address.js";
 import { $, button, counted, h, number, problem, soft } from "./dom.js";
 import { choices, get, post, upload } from "./server.js";
 
@@ -30,9 +30,10 @@ export async function showNewJob(values) {
   }
 }
 
-function valuesOf({ categories, ...others }) {
-  const given = Object.entries(others).filter(([, value]) => value);
-  return { ...Object.fromEntries(given.map(([name, value]) => [name, String(value)])), categories: categories.join("\n"), where: "kept" };
+function valuesOf({ categories, places, counties, ...others }) {
+  const lists = Object.entries({ categories, places, counties }).map(([name, values]) => [name, values.join("\n")]);
+  const given = [...Object.entries(others), ...lists].filter(([, value]) => value);
+  return { ...Object.fromEntries(given.map(([name, value]) => [name, String(value)])), where: "kept" };
 }
 
 // A field that is hidden must not keep the form from being sent.
@@ -121,7 +122,7 @@ async function begin(job, start, result) {
   try {
     const started = await post("crawl", { job });
     $("plan").replaceChildren();
-    go("job", { job: started.job });
+    if (view() === "new") go("job", { job: started.job });
   } catch (error) {
     result.replaceChildren(problem(error));
     start.disabled = false;
