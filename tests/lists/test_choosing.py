@@ -158,7 +158,7 @@ def test_columns_come_in_the_order_and_under_the_headings_given(tmp_path, name):
         ("a.csv", "name=A,phone=A", None, 'are headed "A"'),
         ("a.csv", " ,", None, "No column is named"),
         ("a.csv", "name", "hubspot", "Drop it"),
-        ("a.csv", None, "zoho", "hubspot or salesforce"),
+        ("a.csv", None, "zoho", "salesforce or mail"),
         ("a.xlsx", None, "salesforce", "End the name with .csv"),
     ],
 )
