@@ -125,8 +125,8 @@ def test_a_stopped_rerun_keeps_its_news_when_another_job_finishes_the_search(pro
     program.run(*PLUMBERS, "--job", "a")
     program.run(*PLUMBERS, "--job", "b")
     town.closed = {closing}
-    program.site.break_(faults.status(429, retry_after="1"), "page=2", times=1)
-    stopped = program.run("rerun", "a", expect=3, give_up_after=0.9)
+    program.site.break_(faults.status(429, retry_after="5"), "page=2", times=1)
+    stopped = program.run("rerun", "a", expect=3, give_up_after=4.9)
     assert "So far, this reading has found 1 new" in stopped.out
     program.run("rerun", "b")
     age(program, 7)

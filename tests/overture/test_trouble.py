@@ -1,5 +1,6 @@
 """Whatever is wrong with the store, the run says what, loses nothing, and `resume` carries on."""
 
+import threading
 import time
 from dataclasses import replace
 
@@ -12,7 +13,6 @@ from scrape_yp.practice.overture import as_parquet, table_of
 from scrape_yp.practice.pages import Reply
 from scrape_yp.sources.overture import Unreadable, data_file
 from tests.harness import until
-from tests.misbehaviours import Stall
 from tests.overture.conftest import ACME, OVERTURE, names, names_of, places, publish, stretches
 
 INDEX, FILE = "collections.parquet", "part-0.parquet"
@@ -126,12 +126,14 @@ def test_the_limits_on_size_hold_before_anything_so_large_is_fetched(monkeypatch
 
 @pytest.mark.parametrize("victim", ["everything", "the reader"])
 def test_a_kill_costs_only_the_row_group_in_hand(program, store, db, victim):
-    program.settings["db"], stall, answered = db, Stall(), []
+    program.settings["db"], go_on, answered = db, threading.Event(), []
     publish(store, *(rows := [*places(15), *places(15, trade="roofers")]))
 
     def stall_once(exchange):
         answered.append(time.monotonic())
-        stall(exchange) if len(answered) == 6 else exchange.send(exchange.healthy())
+        if len(answered) == 6:
+            go_on.wait(60)
+        exchange.send(exchange.healthy())
 
     store.break_(stall_once, "type=place")
     run = program.start(*ACME, "-c", "roofers", *OVERTURE)
@@ -142,7 +144,7 @@ def test_a_kill_costs_only_the_row_group_in_hand(program, store, db, victim):
         run = program.start("resume", "acme")
     else:
         run.workers()[0].kill()
-    stall.release()
+    go_on.set()
     assert run.wait().code == 0
     assert names(program) == names_of(rows)
     assert len(stretches(store)) == 2 * 3 + 6 + 1
@@ -150,17 +152,19 @@ def test_a_kill_costs_only_the_row_group_in_hand(program, store, db, victim):
 
 
 def test_a_reader_that_has_lost_one_of_its_claims_saves_nothing_of_that_row_group(program, store):
-    stall, answered = Stall(), []
+    go_on, answered = threading.Event(), []
     publish(store, *(ours := places(3)), *places(2, trade="roofers"))
 
     def stall_once(exchange):
         answered.append(exchange.path)
-        stall(exchange) if len(answered) == 4 else exchange.send(exchange.healthy())
+        if len(answered) == 4:
+            go_on.wait(60)
+        exchange.send(exchange.healthy())
 
     store.break_(stall_once, "type=place")
     run = program.start(*ACME, "-c", "roofers", *OVERTURE)
     until(lambda: len(answered) == 4)
     program.run("remove", "-c", "roofers", "-l", "Austin, TX", *OVERTURE)
-    stall.release()
+    go_on.set()
     assert run.wait().code == 0
     assert names(program) == names_of(ours)

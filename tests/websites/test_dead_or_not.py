@@ -47,7 +47,7 @@ def visit(site, names, tmp_path):
         proxy = next(iter(settings.proxies), None)
         with WebsiteClient(settings, WebsitePace(tmp_path), proxy) as client:
             visit = Visit(settings, client, read_page, lambda _: None, Recent())
-            found = visit.make(url, sources=()).finding
+            found = visit.make(url, sources=(), wants_person=False).finding
         make.note = found.note
         return found.status, found.emails
 
