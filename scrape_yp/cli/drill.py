@@ -81,7 +81,8 @@ def command(
     click.echo(
         f"\n{counted(len(evidence.truth), 'business', 'businesses')} on "
         f"{counted(evidence.true_pages, 'page')} in {duration(time.monotonic() - start)}, through "
-        f"{counted(record.kills, 'kill')} ({counted(record.workers_killed, 'worker')} died), "
+        f"{counted(record.kills, 'kill')} ({counted(record.workers_killed, 'worker')} and "
+        f"{counted(record.deliveries_killed, 'delivery', 'deliveries')} died), "
         f"{counted(len(record.thaws), 'freeze')}, {counted(record.faults, 'site fault')}, "
         f"{counted(record.empty_pages, 'passing empty page')} and "
         f"{counted(record.pages_without_pager, 'page')} without a pager.\n"

@@ -26,6 +26,7 @@ SEEN = Record(
     kills=1, workers_killed=1, empty_pages=1, pages_without_pager=1, processes_watched=1,
     runs_ended=1, reclaim_times=[1], restart_times=[1],
 )  # fmt: skip
+WITH_JOBS = replace(SEEN, jobs_off=[0], deliveries_killed=1)
 CLEAN = Evidence(TRUTH, 1, ROWS, 1, 0, "ok", requests_every(1), 1, 1, SEEN)
 
 
@@ -52,6 +53,9 @@ CLEAN = Evidence(TRUTH, 1, ROWS, 1, 0, "ok", requests_every(1), 1, 1, SEEN)
         ({"record": replace(SEEN, reclaim_times=[])}, ["Worker's death to next claim"]),
         ({"record": replace(SEEN, restart_times=[])}, ["Restart to first request"]),
         ({"record": replace(SEEN, empty_pages=0)}, ["Rows lost"]),
+        ({"record": WITH_JOBS}, []),
+        ({"record": replace(WITH_JOBS, never_delivered=1)}, ["Leads never delivered"]),
+        ({"record": replace(WITH_JOBS, delivered_twice=1)}, ["Leads delivered twice"]),
         ({"requests": []}, ["Pages fetched again", "Requests over budget"]),
     ],
 )
@@ -67,7 +71,7 @@ def test_with_nothing_observed_no_check_passes_but_that_of_the_file():
 @pytest.mark.parametrize("flags", [[], ["--emails", "--area"], ["--emails", "--overture"]])
 def test_a_short_drill_passes_and_touches_none_of_the_users_data(program, flags):
     result = program.run("--kills", 6, *flags, script="scripts/drill.py", db=program.database)
-    assert result.out.count(" ok\n") == 13 + bool(flags)
+    assert result.out.count(" ok\n") == 15 + bool(flags)
     assert program.site.requests == []
     assert not program.data.exists()
 
@@ -111,4 +115,4 @@ def test_the_drill_fails_a_crawler_that_drops_rows(program):
     )
     result = program.run("drill", "--kills", 1, expect=1)
     breached = [line[:30].strip() for line in result.out.splitlines() if line.endswith("BREACH")]
-    assert {"Rows lost", "Rows amiss in a job's list"} <= set(breached)
+    assert {"Rows lost", "Rows amiss in a job's list", "Leads never delivered"} <= set(breached)

@@ -55,11 +55,6 @@ def audit(evidence: Evidence) -> list[Check]:
     has_rows, has_log = bool(evidence.exported), len(evidence.requests) >= evidence.true_pages > 0
     pages_off = abs(evidence.pages_saved - evidence.true_pages)
     may_repeat = record.workers_killed + record.workers_cut_off + len(record.thaws)
-    job_checks = (
-        [_at_most("Rows amiss in a job's list", sum(record.jobs_off), seen=True)]
-        if record.jobs_off
-        else []
-    )
     return [
         _at_most("Rows lost", len(truth.keys() - copies.keys()), seen=was_tried),
         _at_most("Rows doubled", copies.total() - len(copies), seen=has_rows),
@@ -71,12 +66,23 @@ def audit(evidence: Evidence) -> list[Check]:
             "Requests over budget", over_budget(sent, evidence.gap, evidence.burst), seen=has_log
         ),
         *_website_checks(evidence),
-        *job_checks,
+        *_job_checks(record),
         Check("Database integrity", evidence.integrity, "ok", evidence.integrity == "ok"),
         _at_most("Runs that did not exit 0", record.bad_exits, seen=record.runs_ended > 0),
         _at_most("Processes left behind", record.left_behind, seen=record.processes_watched > 0),
         _recovery("Worker's death to next claim", record.reclaim_times, record),
         _recovery("Restart to first request", record.restart_times, record),
+    ]
+
+
+def _job_checks(record: Record) -> list[Check]:
+    if not record.jobs_off:  # the drill on PostgreSQL has no jobs
+        return []
+    was_tried = record.deliveries_killed > 0
+    return [
+        _at_most("Rows amiss in a job's list", sum(record.jobs_off), seen=True),
+        _at_most("Leads never delivered", record.never_delivered, seen=was_tried),
+        _at_most("Leads delivered twice", record.delivered_twice, seen=was_tried),
     ]
 
 

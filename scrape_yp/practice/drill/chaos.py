@@ -12,6 +12,7 @@ from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.sqlite import Sqlite
 from scrape_yp.db.reports import drill
 from scrape_yp.practice import faults
+from scrape_yp.practice.drill.deliveries import Deliveries
 from scrape_yp.practice.drill.subject import Subject, freeze, is_running, kill, thaw
 from scrape_yp.practice.site import Exchange, PracticeSite
 
@@ -45,6 +46,9 @@ class Record:
     bad_exits: int = 0
     left_behind: int = 0
     jobs_off: list[int] = field(default_factory=list)  # rows that each job lacked, or had wrong
+    deliveries_killed: int = 0
+    never_delivered: int = 0  # businesses, over all jobs
+    delivered_twice: int = 0  # or delivered by a job that does not have them
     events: list[str] = field(default_factory=list)
     thaws: list[float] = field(default_factory=list)  # when, on the monotonic clock
     reclaim_times: list[float] = field(default_factory=list)  # from a death to the next claim
@@ -104,10 +108,12 @@ class Chaos:
         self._database = database
         self._odd_pages = OddPages(site, self.record)
         self._odd_pages.serve_one_of_each()  # now, as a job reads its lists first
+        self._deliveries: Deliveries  # those of the job that is being crawled
         self._deck: list[Callable[[], None]] = []
 
-    def strike(self) -> None:
+    def strike(self, deliveries: Deliveries) -> None:
         """Deal the next blow of a shuffled deck, so that even a short drill has every kind."""
+        self._deliveries = deliveries
         if not self._deck:
             self._deck = [
                 *[self._kill_worker] * 5,
@@ -115,6 +121,7 @@ class Chaos:
                 self._kill_supervisor,
                 self._kill_everything,
                 self._kill_everything_twice,
+                self._kill_delivery,
                 *[self._freeze_worker] * 2,
                 self._freeze_writer,
                 *[self._break_site] * 2,
@@ -129,6 +136,11 @@ class Chaos:
 
     def _kill_writer(self) -> None:
         kill_worker(self._worker_in_a_transaction(), self._database, self.record)
+
+    def _kill_delivery(self) -> None:
+        if self._deliveries.kill_one(self._dice):
+            self.record.kills += 1
+            self.record.deliveries_killed += 1
 
     def _kill_supervisor(self) -> None:
         self._kill_run(whole_pool=False)

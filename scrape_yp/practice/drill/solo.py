@@ -1,17 +1,21 @@
 """The drill on SQLite: pairs of overlapping jobs in one database, until enough kills have landed.
 
 A job of two categories is stored. A job of the first category alone is crawled, and then the stored
-one. Each job's list is checked as soon as the job says that it has finished.
+one. Leads are delivered all the while. Each job's list and its deliveries are checked as soon as
+the job says that it has finished.
 """
 
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.schema import open_file
+from scrape_yp.leads.company import Company
 from scrape_yp.practice.drill import stage
 from scrape_yp.practice.drill.audit import Evidence, rows_off
 from scrape_yp.practice.drill.chaos import Chaos, Record
+from scrape_yp.practice.drill.deliveries import Deliveries
 from scrape_yp.practice.drill.jobs import TwoSourceJob
 from scrape_yp.practice.drill.subject import Subject
 
@@ -37,9 +41,11 @@ def run_solo(drill: stage.Drill, tell: Callable[[Record], None]) -> Evidence:
                         (["crawl", "--job=first", f"-c{both[0]}", *flags], "first", both[:1]),
                         (["resume", "both"], "both", both),
                     ):
-                        _round(drill, command, subject, chaos, database)
+                        deliveries = Deliveries(subject, job)
+                        _round(drill, command, subject, chaos, database, deliveries)
                         due = staged.job.due(named, database).in_the_list
                         chaos.record.jobs_off.append(rows_off(subject.export("--job", job), due))
+                        _check(deliveries, due, chaos.record)
                     tell(chaos.record)
                     if chaos.record.bad_exits or _has_had_enough(drill, chaos.record):
                         break
@@ -47,7 +53,12 @@ def run_solo(drill: stage.Drill, tell: Callable[[Record], None]) -> Evidence:
 
 
 def _round(
-    drill: stage.Drill, command: list[str], subject: Subject, chaos: Chaos, database: Database
+    drill: stage.Drill,
+    command: list[str],
+    subject: Subject,
+    chaos: Chaos,
+    database: Database,
+    deliveries: Deliveries,
 ) -> None:
     pages_before = stage.pages_saved(database)
     subject.start(command)
@@ -59,11 +70,18 @@ def _round(
             pages, saved_at = now_saved, time.monotonic()
         if pages > pages_before and not _has_had_enough(drill, record):
             record.first_start = record.first_start or time.monotonic() - started
-            chaos.strike()
+            chaos.strike(deliveries)
         else:
             time.sleep(0.1)
     record.count_exit(subject)
 
 
+def _check(deliveries: Deliveries, due: Mapping[str, Company], record: Record) -> None:
+    """A business has one name, whichever source lists it."""
+    delivered, wanted = Counter(deliveries.finish()), Counter({it.name for it in due.values()})
+    record.never_delivered += (wanted - delivered).total()
+    record.delivered_twice += (delivered - wanted).total()
+
+
 def _has_had_enough(drill: stage.Drill, record: Record) -> bool:
-    return record.kills >= drill.kills and record.is_complete
+    return record.kills >= drill.kills and record.is_complete and record.deliveries_killed > 0

@@ -40,9 +40,13 @@ class Subject:
 
     def restart(self) -> None:
         """The same command again."""
+        self._process = self.spawn(*self._arguments)
+
+    def spawn(self, *arguments: str) -> subprocess.Popen[bytes]:
+        """Start a command, which the caller must see to the end of."""
         with self._log.open("ab") as log:
-            self._process = subprocess.Popen(
-                [*_PROGRAM, *self._arguments],
+            return subprocess.Popen(
+                [*_PROGRAM, *arguments],
                 env=self._environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
