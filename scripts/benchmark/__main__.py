@@ -18,6 +18,7 @@ from scripts.benchmark import (
     crowd,
     dashboard,
     deliveries,
+    first_list,
     leads,
     overture,
     soak,
@@ -27,6 +28,7 @@ from scripts.benchmark import (
 
 # Each takes a scratch folder, which they share, and yields its results a line at a time.
 PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
+    "first-list": first_list.measure,
     "leads": leads.measure,
     "peers": beside_peers.speed,
     "faults": beside_peers.under_faults,

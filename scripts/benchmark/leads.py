@@ -2,7 +2,7 @@
 
 import random
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -33,11 +33,11 @@ TRADE, NEAR, MILES = "roofers", "Dallas, TX", 30
 _HOSTS = 200
 
 
-class _AsMeasured(Region):
+class RegionWithRealShares(Region):
     """A link to a page that a directory made is never visited, so here it is left out."""
 
-    def __init__(self, websites: Websites) -> None:
-        super().__init__([TRADE], "TX")
+    def __init__(self, trades: Sequence[str], websites: Websites) -> None:
+        super().__init__(trades, "TX")
         self._websites = websites
 
     def business(self, ypid: str) -> Company | None:
@@ -65,8 +65,10 @@ def measure(scratch: Path) -> Iterator[str]:
     yield f"{len(inside):,} businesses in {len(by_town) - 1} towns"
 
     def yield_of(name: str, flags: list[str], mix: Mapping[Style, int]) -> str:
-        with Ports() as server, PracticeSite(_AsMeasured(Websites(server, _HOSTS, mix))) as site:
-            rows = crawled(scratch, site, [f"-c{TRADE}", *flags], website_rate=UNLIMITED)
+        with Ports() as server:
+            region = RegionWithRealShares([TRADE], Websites(server, _HOSTS, mix))
+            with PracticeSite(region) as site:
+                rows = crawled(scratch, site, [f"-c{TRADE}", *flags], website_rate=UNLIMITED)
         if lost := inside - {row["ypid"] for row in rows}:
             sys.exit(f"{name} lost {len(lost)} businesses in the area.")
         leads = sum(bool(row["email"]) for row in rows if row["ypid"] in inside)

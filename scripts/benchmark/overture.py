@@ -13,7 +13,6 @@ import uuid
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import psutil
 import pyarrow
@@ -24,7 +23,7 @@ from scrape_yp.places import area_names
 from scrape_yp.places.areas import zips_in
 from scrape_yp.places.place_names import town
 from scrape_yp.practice.directory import invent
-from scrape_yp.practice.overture import PracticeStore, row_of, separate_trades, table_of
+from scrape_yp.practice.overture import PracticeStore, Row, row_of, separate_trades, table_of
 from scrape_yp.sources.overture import trades
 from scrape_yp.sources.overture.places import COLUMNS
 from scripts.benchmark.contenders import RUN, environment
@@ -38,7 +37,7 @@ _REAL_DELAY = 0.05  # seconds: as for a row group on a line of 100 megabits a se
 
 
 def measure(scratch: Path) -> Iterator[str]:
-    table = metro_area(PLACES, TRADES, SHARE)
+    table = table_of(metro_area(PLACES, TRADES, SHARE))
     for delay in (0, _REAL_DELAY):
         with PracticeStore(delay) as store:
             store.publish(table, rows_a_group=ROWS_A_GROUP)
@@ -55,13 +54,14 @@ def measure(scratch: Path) -> Iterator[str]:
         yield f"  the whole command: {whole:.1f} s, and {megabytes:.0f} MB in all its processes"
 
 
-def metro_area(count: int, wanted: tuple[str, ...], share: float) -> Any:
+def metro_area(count: int, wanted: tuple[str, ...], share: float) -> Iterator[Row]:
+    """Made-up places, of which that share has one of the wanted trades."""
     area, dice, others = area_names.area_of(NEAR, MILES, ()), random.Random(0), separate_trades(300)
     assert area is not None
     entries = [entry for entry in zips_in(area) if entry.use == "streets"]
     models = [invent(str(n), "trade", town("Dallas", "TX")) for n in range(500)]
 
-    def row(number: int) -> dict[str, Any]:
+    def row(number: int) -> Row:
         entry, handle = dice.choice(entries), f"{dice.getrandbits(48):x}"
         business = replace(
             dice.choice(models), ypid=str(uuid.UUID(int=dice.getrandbits(128))),
@@ -76,7 +76,7 @@ def metro_area(count: int, wanted: tuple[str, ...], share: float) -> Any:
         socials = [f"https://www.facebook.com/{dice.getrandbits(50)}"]
         return row_of(business, trade, geometry=dice.randbytes(21), socials=socials)
 
-    return table_of(map(row, range(count)))
+    return map(row, range(count))
 
 
 class _Remote(io.RawIOBase):

@@ -42,7 +42,7 @@ _TRADES = [f"trade {n}" for n in range(16)]
 
 
 def measure(scratch: Path) -> Iterator[str]:
-    with _server() as server:
+    with many_ports() as server:
         websites = Websites(server, 3 * BUSINESSES, MIX, DELAY)
         yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites), 3)
 
@@ -51,12 +51,12 @@ def measure_saved(scratch: Path) -> Iterator[str]:
     if not (folder := os.environ.get("SAVED_WEBSITES")):
         yield "skipped: SAVED_WEBSITES names no folder of real saved websites"
         return
-    with _server() as server:
+    with many_ports() as server:
         websites = SavedWebsites(server, BUSINESSES, Path(folder), DELAY)
         yield from _compare(scratch, Directory(_TRADES, [_PLACE], BUSINESSES, websites), 1)
 
 
-def _server() -> Ports:
+def many_ports() -> Ports:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     # A file for each port, and for each connection that Scrapy keeps open.
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(6 * BUSINESSES, most_files), most_files))
