@@ -1,4 +1,4 @@
-"""The stage for `demo`: two sources, of which one stumbles, and a folder apart from real data."""
+"""What `demo` crawls: two practice sources, a few faults, and a folder apart from real data."""
 
 import shutil
 from collections.abc import Iterator, Mapping
@@ -33,7 +33,7 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
         site.break_(faults.status(503), r"austin-tx/plumbers\?page=2", times=1)
         site.break_(faults.cut_short, r"austin-tx/bar-grills\?page=3", times=1)
         site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=2", times=1)
-        if to_watch:  # a dead letter, which Retry then mends
+        if to_watch:  # a search that fails, which the dashboard's Retry then mends
             site.break_(faults.status(404), r"rock-tx/bar-grills\?page=3", times=2)
         slowly = {"rate": 120, "retry_base_delay": 5} if to_watch else {}
         places = list(map(str, site.directory.places))
@@ -51,7 +51,7 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
 
 @contextmanager
 def staged_again(user: Settings) -> Iterator[Choices]:
-    """For resuming a demo, whose site ended with it. `user` names the demo's own folder."""
+    """Start the practice servers again, to resume a demo. `user` names the demo's own folder."""
     with explained(user.folder):
         ports = list(map(int, (user.folder / _PORTS).read_text().split()))
     with _site(user.folder, ports) as (_, addresses):
@@ -60,7 +60,7 @@ def staged_again(user: Settings) -> Iterator[Choices]:
 
 @contextmanager
 def _site(folder: Path, hosts: int | list[int]) -> Iterator[tuple[PracticeSite, dict[str, object]]]:
-    """With the settings that name its servers.
+    """Start the practice servers. Yields the site, and the settings that point at them all.
 
     The websites' ports are noted, since they are in the URLs that the crawl stores.
     """

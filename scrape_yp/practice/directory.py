@@ -81,7 +81,7 @@ class Directory:
         return self.websites.hosting(business) if self.websites else business
 
     def listed(self, ypid: str) -> Company:
-        """As much of a business as its card shows."""
+        """The business with only the fields that its card in a list of results shows."""
         business = self.business(ypid)
         assert business is not None
         return replace(

@@ -1,4 +1,7 @@
-"""Many loopback ports, each a host of its own to a client. macOS has no other loopback address."""
+"""Many loopback ports, which a client takes for separate hosts.
+
+Ports are used, and not addresses, because macOS has only one loopback address.
+"""
 
 import selectors
 import socket

@@ -111,11 +111,11 @@ class Places:
         return stored
 
     def twins_with_an_email(self, searches: Iterable[Search]) -> set[str]:
-        """The directory's ypids of those whose page there need not be read."""
+        """The directory's ypids of the businesses for which Overture has an e-mail address."""
         return {ypid for ypid, (_, it) in self._businesses(searches).items() if it.emails}
 
     def _businesses(self, searches: Iterable[Search]) -> dict[str, tuple[str, Company]]:
-        """Each with its trade, by the ypid that it has, or would have, on the directory."""
+        """Each place and its trade, by the ypid that it has, or would have, on the directory."""
         directory, found = self._directory, {}
         for search in searches:
             town = place_of(search.place)
@@ -133,7 +133,7 @@ class Places:
 
 
 def row_of(business: Company, trade: str, **others: Any) -> Row:
-    """`others` replace whole columns."""
+    """The business as a row of Overture's table. `others` replace whole columns."""
     category = _category(trade)
     address = business.street, business.city, business.zip, business.state, "US"
     position = (business.longitude, business.latitude) * 2
@@ -153,7 +153,7 @@ def row_of(business: Company, trade: str, **others: Any) -> Row:
 
 
 def table_of(rows: Iterable[Row]) -> Any:
-    """Sorted by location."""
+    """The rows as a table, sorted by location as Overture's are."""
     ordered = sorted(rows, key=lambda row: (round(row["bbox"]["ymin"], 1), row["bbox"]["xmin"]))
     return pyarrow.Table.from_pylist(ordered, SCHEMA)
 
@@ -165,7 +165,7 @@ def as_parquet(table: Any, rows_a_group: int | None = None) -> bytes:
 
 
 def separate_trades(count: int) -> list[str]:
-    """As many as there are, up to `count`, of Overture's names, of which none includes another."""
+    """Up to `count` of Overture's names for trades, none of which includes another."""
     names = [name for name in trades.own_names() if trades.names_for(name) == {name}]
     return [name.replace("_", " ") for name in names if name != "services_and_business"][:count]
 

@@ -74,7 +74,7 @@ def _ids(category: int, entry: Zip) -> list[str]:
 
 
 def _address(ypid: str, entry: Zip) -> dict[str, str | None]:
-    """Some go by another of their ZIP's names, and some give no ZIP."""
+    """Some businesses give another of their ZIP's town names, and some give no ZIP."""
     dice, known = random.Random(f"address {ypid}"), zips.gazetteer(entry.state)
     others = [name for name in entry.other_names if zips.letters(name) in known.others]
     if others and dice.random() < 0.3:

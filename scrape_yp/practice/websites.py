@@ -86,8 +86,9 @@ _SLOW = 0.4  # seconds
 
 
 class Websites:
-    """Each is a folder on one of `hosts` ports. Given those of an earlier run, it takes them again.
+    """Each website is a folder on a loopback port.
 
+    `hosts` is a number of ports, or the ports of an earlier run, to serve on again.
     Every answer takes at least `delay` seconds.
     """
 
@@ -126,7 +127,7 @@ class Websites:
         return bool(business.website) and style not in (*_UNREAD, Style.ONLY_A_FORM)
 
     def visited(self, business: Company) -> Company:
-        """As a perfect visit leaves it."""
+        """The business as it is stored after a perfect visit to its website."""
         if not business.website:
             return business
         if (style := self._style(business.ypid)) in _UNREAD:

@@ -40,7 +40,7 @@ def searches(count: int) -> list[Search]:
 
 
 def listings(seed: int) -> Iterator[Listing]:
-    """Without end. The indexed values are random, but that a page's phones share an area code.
+    """Endless listings. Indexed values are random, except that a page's phones share an area code.
 
     As in real crawls, one in 11 repeats a phone, and half of those a street too. One website
     in six has a path, and is checked for being a page on a shared host.
@@ -73,7 +73,7 @@ def save(queue: Queue, claim: Claim, page: list[Listing], cursor: Cursor) -> Non
 
 @cache
 def settings_for(scratch: Path) -> Settings:
-    """Builds it, the first time."""
+    """The settings of the large database, which the first call builds."""
     settings = Settings(data_dir=str(scratch / "big"), base_url="http://127.0.0.1")
     _build(settings.database)
     return settings

@@ -25,7 +25,7 @@ class Contender:
 
     @contextmanager
     def running(self, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
-        """Whatever is left of it at the end gets kill -9."""
+        """Its crawl, which gets kill -9 if it is still running when the block ends."""
         with (folder / "output.txt").open("ab") as output:
             process = subprocess.Popen(
                 self.crawl,

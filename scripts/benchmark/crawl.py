@@ -19,7 +19,7 @@ LONGEST_RUN = 900
 
 
 def settings_for(scratch: Path, site: PracticeSite, **changes: Any) -> Settings:
-    """The default ones but for `changes`, in a new folder."""
+    """The default settings except for `changes`, with a new data folder."""
     folder = tempfile.mkdtemp(dir=scratch)
     usual: dict[str, Any] = {
         "data_dir": folder,
@@ -34,20 +34,20 @@ def settings_for(scratch: Path, site: PracticeSite, **changes: Any) -> Settings:
 def crawling(
     scratch: Path, corpus: Corpus, site: PracticeSite, **changes: Any
 ) -> Iterator[Subject]:
-    """Whatever is left of it at the end is killed."""
+    """A crawl of the corpus, which is killed if it is still running when the block ends."""
     with Subject(settings_for(scratch, site, **changes)) as subject:
         subject.start(["crawl"] + [f"--url={site.url}{path}" for path in corpus.first_pages])
         yield subject
 
 
 def crawled(
-    scratch: Path, site: PracticeSite, flags: Sequence[str], *only: str, **changes: Any
+    scratch: Path, site: PracticeSite, flags: Sequence[str], *filters: str, **changes: Any
 ) -> list[dict[str, Any]]:
-    """The rows of a whole crawl with no rate limit, or of those the ones that pass `only`."""
+    """Run a whole crawl with no rate limit, and return the rows that pass `filters`."""
     settings = settings_for(scratch, site, rate=UNLIMITED, retry_base_delay=0, **changes)
     with Subject(settings) as subject:
         subject.start(["crawl", *flags])
         wait_until(lambda: subject.exit_code is not None, LONGEST_RUN)
         if subject.exit_code != 0:
             sys.exit(f"The crawl did not finish: {' '.join(flags)}")
-        return subject.export(*only)
+        return subject.export(*filters)

@@ -70,7 +70,7 @@ def _fewer_searches(scratch: Path) -> str:
 
 
 def _make_jobs(database: Database) -> None:
-    """They share out the searches and the businesses. The first is small, and half are finished."""
+    """Share the searches and businesses among jobs. The first is small, and half are finished."""
     searches = targets.all_search_ids(database)
     size = len(searches) // JOBS
     for number in range(JOBS):

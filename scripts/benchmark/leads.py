@@ -34,7 +34,7 @@ _HOSTS = 200
 
 
 class RegionWithRealShares(Region):
-    """A link to a page that a directory made is never visited, so here it is left out."""
+    """Its businesses have websites and e-mail addresses as often as the real directory's do."""
 
     def __init__(self, trades: Sequence[str], websites: Websites) -> None:
         super().__init__(trades, "TX")

@@ -50,7 +50,7 @@ def audit(evidence: Evidence) -> list[Check]:
     copies = collections.Counter(row["ypid"] for row in evidence.exported)
     wrong = sum(not _matches(row, truth.get(row["ypid"])) for row in evidence.exported)
     sent = _without_thawed([request.at for request in evidence.requests], record.thaws)
-    # A check passes only on evidence: no breach among no rows, or after no blow, shows nothing.
+    # A check passes only on evidence: no breach among no rows, or after no kill, shows nothing.
     was_tried = bool(truth and record.kills and record.empty_pages and record.pages_without_pager)
     has_rows, has_log = bool(evidence.exported), len(evidence.requests) >= evidence.true_pages > 0
     pages_off = abs(evidence.pages_saved - evidence.true_pages)
@@ -150,7 +150,7 @@ def _at_most(name: str, found: int, allowed: int = 0, *, seen: bool) -> Check:
 
 
 def _recovery(name: str, times: Sequence[float], record: Record) -> Check:
-    """A machine on which any start is slow is allowed more."""
+    """A machine on which even the first start was slow is allowed longer to recover."""
     slowest = max(_SLOWEST_MEDIAN_RECOVERY * record.machines, math.ceil(3 * record.first_start))
     allowed = f"median {slowest:g} s"
     if not times:

@@ -1,4 +1,4 @@
-"""The blows that the drill strikes, and the record of them."""
+"""The kills, freezes and site faults of a drill, and the record of them."""
 
 import random
 import time
@@ -17,7 +17,7 @@ from scrape_yp.practice.drill.subject import Subject, freeze, is_running, kill, 
 from scrape_yp.practice.site import Exchange, PracticeSite
 
 ORPHANS_EXIT_WITHIN = 2.0
-_PATIENCE = 30.0  # for any one recovery; running out shows in the table as that long
+_PATIENCE = 30.0  # seconds to wait for a recovery. One that never comes is reported as this long
 _RESULT_PAGE = "^/[^/]+/[^/]+$"
 
 _FAULTS = (
@@ -33,8 +33,8 @@ _FAULTS = (
 
 @dataclass(slots=True)
 class Record:
-    machines: int = 1  # that are played by this one, and share its cores
-    first_start: float = 0  # seconds to the first page, before any blow
+    machines: int = 1  # how many are simulated on this one, sharing its cores
+    first_start: float = 0  # seconds to the first page, before any kill
     kills: int = 0
     workers_killed: int = 0  # each may cost one page
     workers_cut_off: int = 0  # and so may each of these
@@ -69,7 +69,7 @@ class Record:
         self.left_behind += subject.end_strays(ORPHANS_EXIT_WITHIN)
 
     def count_exit(self, subject: Subject) -> None:
-        """Of a run that should have ended by itself."""
+        """Note the exit code of a run that should have ended by itself."""
         self.runs_ended += 1
         self.bad_exits += subject.exit_code != 0
         if subject.exit_code is not None:
@@ -77,7 +77,10 @@ class Record:
 
 
 class OddPages:
-    """Answers that look like the end of a search. No page gets two, as it would be believed."""
+    """Wrong answers that look like the end of a search.
+
+    No page gets two of them, since the crawler rightly believes an answer that it gets twice.
+    """
 
     def __init__(self, site: PracticeSite, record: Record) -> None:
         self._site = site
@@ -112,7 +115,7 @@ class Chaos:
         self._deck: list[Callable[[], None]] = []
 
     def strike(self, deliveries: Deliveries) -> None:
-        """Deal the next blow of a shuffled deck, so that even a short drill has every kind."""
+        """Cause the next trouble. Kinds are shuffled in sets, so a short drill has them all."""
         self._deliveries = deliveries
         if not self._deck:
             self._deck = [
@@ -151,7 +154,7 @@ class Chaos:
         self._await_first_request()
 
     def _kill_everything_twice(self) -> None:
-        """The second time while it is starting up."""
+        """The second kill comes while the program is starting up after the first."""
         self._kill_run(whole_pool=True)
         time.sleep(self._dice.uniform(0.1, 1.2))
         self._kill_run(whole_pool=self._dice.random() < 0.5)
@@ -173,7 +176,7 @@ class Chaos:
             self.record.restart_times.append(time.monotonic() - started_at)
 
     def _freeze_worker(self) -> None:
-        """One with a claim: only that can show whether a stale claim is refused."""
+        """Freeze a worker that holds a claim, to show that a stale claim is refused."""
         self._until(lambda: bool(self._holders()))
         self._freeze(next(iter(self._holders()), None))
 
@@ -184,7 +187,7 @@ class Chaos:
         self._freeze(self._worker_in_a_transaction())
 
     def _freeze(self, worker: psutil.Process | None) -> None:
-        """Until its target has gone to another worker, so that it wakes with a stale claim."""
+        """Keep it frozen until another worker has its target, so it wakes with a stale claim."""
         if worker is None:
             return
         freeze(worker)
@@ -202,7 +205,7 @@ class Chaos:
         self._site.mend(broken)
 
     def _worker_in_a_transaction(self) -> psutil.Process | None:
-        """Left to chance, fewer than one blow in fifty would land inside a write."""
+        """Left to chance, fewer than one kill in fifty would land inside a write."""
         workers = {worker.pid: worker for worker in self._subject.workers()}
         deadline = time.monotonic() + 0.5
         while time.monotonic() < deadline:

@@ -99,7 +99,7 @@ class _Fleet:
             self.record.count_exit(subject)
 
     def _keep_work_coming(self) -> None:
-        """So that every blow lands on a crawl that is under way."""
+        """Queue more searches, so that every kill lands on a crawl that is under way."""
         while overview.due(self._database, _MACHINES * _WORKERS_EACH) < _MACHINES * _WORKERS_EACH:
             self.categories.append(category := self._directory.categories[len(self.categories)])
             more = self._directory.searches([category])

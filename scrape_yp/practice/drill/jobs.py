@@ -33,7 +33,7 @@ class Due:
 
 
 class TownsJob:
-    """Four towns, each read to its end."""
+    """A job of four towns, whose searches are read to their ends."""
 
     def __init__(
         self, categories: Sequence[str], lookups: Sequence[FollowUp], websites: Websites | None
@@ -52,7 +52,7 @@ class TownsJob:
 
 
 class TwoSourceJob(TownsJob):
-    """The same on Overture too, whose e-mail addresses spare some of the directory's pages."""
+    """The four towns from both sources. Overture's e-mail addresses spare some business pages."""
 
     def __init__(
         self, categories: Sequence[str], lookups: Sequence[FollowUp], websites: Websites | None
@@ -74,7 +74,7 @@ class TwoSourceJob(TownsJob):
 
 
 class RadiusJob:
-    """Its searches stop at their town's edge, and only those in range are followed up."""
+    """A radius job. Its searches stop at the town's edge, and it follows up only those in range."""
 
     def __init__(
         self, categories: Sequence[str], lookups: Sequence[FollowUp], websites: Websites | None

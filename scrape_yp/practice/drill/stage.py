@@ -36,7 +36,7 @@ class Drill:
 
     @contextmanager
     def staged(self) -> Iterator["Stage"]:
-        """With more categories than any drill gets through."""
+        """Start the practice servers, with more categories than the drill can get through."""
         names = [f"trade {n + 1}" for n in range(2 * self.kills + 20)]
         names = separate_trades(len(names)) if self.overture else names
         with Ports() as server, PracticeStore(_STORE_DELAY) as store:

@@ -39,7 +39,7 @@ class Subject:
         self.restart()
 
     def restart(self) -> None:
-        """The same command again."""
+        """Start the crawl's command again, as a user would after a crash."""
         self._process = self.spawn(*self._arguments)
 
     def spawn(self, *arguments: str) -> subprocess.Popen[bytes]:
@@ -73,7 +73,7 @@ class Subject:
         return []
 
     def any_worker(self, dice: random.Random) -> psutil.Process | None:
-        """The dice are thrown once in any case, so that the seed still fixes what follows."""
+        """One number is drawn even if there is no worker, so that the seed fixes later draws."""
         workers, draw = self.workers(), dice.random()
         return workers[int(draw * len(workers))] if workers else None
 
@@ -82,7 +82,7 @@ class Subject:
         if self._process is None or self.exit_code is not None:
             return 0
         with suppress(psutil.NoSuchProcess):
-            self.supervisor().suspend()  # so that it starts no other meanwhile
+            self.supervisor().suspend()  # so that it starts no new worker meanwhile
         workers = self.workers()
         for worker in workers if whole_pool else ():
             kill(worker)
@@ -102,7 +102,7 @@ class Subject:
         return len(strays)
 
     def run(self, *arguments: str) -> None:
-        """Another command, to its end."""
+        """Run another command, such as `export`, and wait for it."""
         command = [*_PROGRAM, *arguments]
         subprocess.run(command, env=self._environment(), capture_output=True, timeout=_LONGEST_RUN)
 
@@ -127,7 +127,7 @@ class Subject:
 
 def _unless_gone(act: Callable[[psutil.Process], None]) -> Callable[[psutil.Process], None]:
     def run(process: psutil.Process) -> None:
-        with suppress(psutil.Error, OSError):  # of many kinds, while it is dying
+        with suppress(psutil.Error, OSError):  # a process that is dying raises many kinds
             act(process)
 
     return run
