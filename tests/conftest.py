@@ -72,6 +72,7 @@ def program(request, tmp_path, site):
     program = Program(tmp_path, site)
     if request.node.get_closest_marker("two_workers"):
         program.settings["workers"] = 2
+    program.is_cold = bool(request.node.get_closest_marker("cold"))
     yield program
     program.close()
 

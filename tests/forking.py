@@ -1,6 +1,7 @@
 """Running a command in a process that is forked from one that has done the imports.
 
-Those are most of what a short command costs. Its workers are still new interpreters.
+Those are most of what a short command costs. A test that passes `cold=True`, or is marked `cold`,
+gets new interpreters for the command and its workers, as a user does.
 """
 
 import multiprocessing
@@ -10,6 +11,9 @@ import subprocess
 import sys
 from contextlib import suppress
 
+from tests import forked_workers
+
+_WITHOUT_WORKERS = {"add", "dashboard", "deliver", "export", "jobs", "opt-out", "progress"}
 IS_POSSIBLE = "forkserver" in multiprocessing.get_all_start_methods()
 
 if IS_POSSIBLE:
@@ -59,4 +63,6 @@ def _become(argv, folder, env, out, err, ready):
         os.close(opened)
     sys.stdout, sys.stderr = os.fdopen(1, "w"), os.fdopen(2, "w", buffering=1)
     sys.argv = argv
+    if forked_workers.IS_POSSIBLE and _WITHOUT_WORKERS.isdisjoint(argv[1:2]):
+        forked_workers.install()
     runpy.run_path(argv[0], run_name="__main__")

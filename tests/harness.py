@@ -27,7 +27,7 @@ from scrape_yp.leads.company import COMPANY_FIELDS, Listing
 from scrape_yp.leads.filters import Filter
 from scrape_yp.practice.drill.subject import is_running
 from scrape_yp.targets.request import Request
-from tests import forking
+from tests import forked_workers, forking
 
 ROOT = Path(__file__).parents[1]
 NO_EXTRAS = str(ROOT / "tests/no_extras")
@@ -143,7 +143,7 @@ class Run:
         return "".join(file.read_text("utf-8", "replace") for file in (self._out, self._err))
 
     def workers(self):
-        return [child for child in psutil.Process(self.pid).children() if is_running(child)]
+        return list(filter(_is_a_worker, psutil.Process(self.pid).children()))
 
     def signal_group(self, number):
         os.killpg(self.pid, number)
@@ -170,6 +170,11 @@ class Run:
         return result
 
 
+def _is_a_worker(child):
+    with suppress(psutil.NoSuchProcess):
+        return is_running(child) and child.name() != forked_workers.TEMPLATE
+
+
 def _variables(settings):
     return {f"SCRAPE_YP_{name.upper()}": str(value) for name, value in settings.items()}
 
@@ -182,13 +187,14 @@ class Program:
         self.database = self.data / "scrape-yp.db"
         self.settings = {**QUICK, "base_url": site.url, "overture_url": f"{site.url}/no/store.json"}
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("SCRAPE_YP_")}
+        self.is_cold = False  # whether every command gets new interpreters
         self._runs = []
         self._last_migration = None  # that the latest command knows
 
     def start(self, *arguments, script="run.py", popen=None, cold=False, **settings):
         """It is forked, unless it is to be `cold` or the test has a say in how Python starts."""
         is_special = cold or popen or script != "run.py" or (self.folder / "hooks").exists()
-        forked = forking.IS_POSSIBLE and not is_special
+        forked = forking.IS_POSSIBLE and not (is_special or self.is_cold)
         command = [sys.executable, str(ROOT / script), *map(str, arguments)]
         tree = (ROOT / script).parent if Path(script).name == "run.py" else ROOT
         chosen = self.settings | settings

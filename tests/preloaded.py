@@ -1,6 +1,7 @@
 """What the process that commands are forked from does once: the imports, and the tables."""
 
 import gc
+import sys
 from importlib import import_module
 
 from scrape_yp.cli.program import COMMANDS
@@ -9,8 +10,19 @@ from scrape_yp.places.place_names import place_of
 
 for name in COMMANDS:
     import_module(f"scrape_yp.cli.{name.replace('-', '_')}")
-for name in ("scrape_yp.db.engine.postgres", "scrape_yp.export.workbook", "playhouse.migrations"):
+sys.modules["numpy"] = None  # a plain install lacks it, and it would start threads before the forks
+for name in (
+    "playhouse.migrations",
+    "scrape_yp.db.engine.postgres",
+    "scrape_yp.db.jobs.goal",
+    "scrape_yp.export.workbook",
+    "scrape_yp.fetch.curl_transport",
+    "scrape_yp.worker.loop",
+    "scrape_yp.worker.overture.loop",
+    "scrape_yp.worker.visitor.loop",
+):
     import_module(name)
+del sys.modules["numpy"]
 
 place_of("Austin, TX 78701")
 zips.county_of("78701")

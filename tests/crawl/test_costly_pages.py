@@ -6,7 +6,7 @@ from scrape_yp.practice import pages
 from tests.harness import FIRST_PAGE, PLUMBERS, page
 from tests.misbehaviours import drip, rewrite
 
-pytestmark = pytest.mark.two_workers
+pytestmark = [pytest.mark.cold, pytest.mark.two_workers]
 
 REOPENED_TAGS = b"<p>%s</p>%s" % (
     b"".join(b"<b a%d>" % n for n in range(2000)),

@@ -11,7 +11,7 @@ from scrape_yp.practice.drill.audit import fetched_again, over_budget
 from scrape_yp.practice.drill.subject import is_running, kill
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, page, until
 
-pytestmark = pytest.mark.two_workers
+pytestmark = [pytest.mark.cold, pytest.mark.two_workers]
 
 PAGE_THREE_TWICE = [page(n) for n in (1, 2, 3, 3, 4, 5)]
 # So long that a test which passes cannot have waited for either.
@@ -73,7 +73,7 @@ def test_workers_exit_in_mid_request_when_their_supervisor_is_killed(
 
 def test_killing_the_supervisor_at_any_stage_never_doubles_the_rate(program):
     for ready in (lambda run: run.workers(), lambda run: program.asked()):
-        run = program.start(*ALL_FOUR, rate=240, cold=True)
+        run = program.start(*ALL_FOUR, rate=240)
         until(lambda: ready(run))  # noqa: B023
         workers = run.workers()
         run.process.kill()

@@ -19,7 +19,7 @@ from scrape_yp.practice.relay import Relay
 from scrape_yp.settings import Settings
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, closed_port, page, target_ids, until
 
-pytestmark = pytest.mark.two_workers
+pytestmark = [pytest.mark.cold, pytest.mark.two_workers]
 
 # A process with ELSEWHERE in its environment seems to be on a machine whose clock is an hour off.
 OTHER_MACHINE = """

@@ -22,7 +22,7 @@ from scrape_yp.supervisor.roster import Slot
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, page, until
 from tests.misbehaviours import Stall
 
-pytestmark = pytest.mark.two_workers
+pytestmark = [pytest.mark.cold, pytest.mark.two_workers]
 
 SHORT_LEASE = {"heartbeat_interval": 0.1, "lease_timeout": 1.5}
 UNEVENTFUL = ("Took back", "starting another")

@@ -16,7 +16,7 @@ from scrape_yp.worker import files
 from tests.harness import FIRST_PAGE, PLUMBERS, ROOT, until
 from tests.misbehaviours import drip
 
-pytestmark = pytest.mark.two_workers
+pytestmark = [pytest.mark.cold, pytest.mark.two_workers]
 
 # Acts in the supervisor once the file `now` exists. Windows lets no outsider send it a signal.
 ON_CUE = """

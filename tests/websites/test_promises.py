@@ -12,7 +12,7 @@ from scrape_yp.resilience.website_pace import WebsitePace
 from tests.harness import PLUMBERS, until
 from tests.websites.conftest import html, mailto
 
-pytestmark = pytest.mark.two_workers
+pytestmark = [pytest.mark.cold, pytest.mark.two_workers]
 
 JOE = "joe@joes.example"
 
