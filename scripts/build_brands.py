@@ -68,14 +68,14 @@ def table(package: Path) -> str:
 
 
 def _common_names() -> Iterator[str]:
-    """A business with one of these is a brand's branch only if it also has the brand's domain."""
+    """Names so common that a business with one is a branch only if it has the brand's domain."""
     for line in _COMMON_NAMES.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             yield from map(chains.key_of, line.split(","))
 
 
 def _brands(package: Path) -> Iterator[tuple[dict[str, Any], set[str]]]:
-    """Those in the US, each with its states, where an empty one stands for all."""
+    """The brands in the US, each with its states. An empty string stands for all states."""
     for kind, group in json.loads((package / "dist/json/nsi.min.json").read_bytes())["nsi"].items():
         if kind.startswith("brands/") and not _NOT_BUSINESSES.search(kind):
             for brand in group["items"]:

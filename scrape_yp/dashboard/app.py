@@ -1,4 +1,4 @@
-"""The routes."""
+"""The dashboard's routes, and the HTTP around the functions that answer them."""
 
 import asyncio
 import threading
@@ -41,7 +41,7 @@ T = TypeVar("T")
 
 _UPDATE_EVERY = 1.0
 _FRESH_FOR = 0.9
-_BUSIEST_SHARE = 0.2  # of one core
+_BUSIEST_SHARE = 0.2  # of one core's time, that reading the status may take
 _MAX_BODY = 1_000_000
 _STATIC = Path(__file__).with_name("static")
 
@@ -85,7 +85,7 @@ def create_app(workspace: Workspace, scratch: Path, key: str) -> Starlette:
     def endpoint(
         kind: type[T], call: Callable[[T], Any]
     ) -> Callable[[Request], Awaitable[Response]]:
-        """The argument comes from the JSON body of a POST, or else from the query."""
+        """Make a route of `call`. Its argument is a POST's JSON body, or else the query."""
 
         async def respond(request: Request) -> Response:
             try:
@@ -132,7 +132,7 @@ def create_app(workspace: Workspace, scratch: Path, key: str) -> Starlette:
         with suppress(WebSocketDisconnect):
             while True:
                 await socket.send_json(await run_in_threadpool(status.get))
-                with suppress(TimeoutError):  # all that a page ever sends is its goodbye
+                with suppress(TimeoutError):  # a page sends nothing but its disconnection
                     message = await asyncio.wait_for(socket.receive(), _UPDATE_EVERY)
                     if message["type"] == "websocket.disconnect":
                         return
@@ -191,5 +191,5 @@ def create_app(workspace: Workspace, scratch: Path, key: str) -> Starlette:
 
 
 def _query_of(request: Request) -> dict[str, str]:
-    """A name that is repeated has all of its values, a line each."""
+    """The query's parameters. The values of a repeated name are joined, each on its own line."""
     return {name: "\n".join(request.query_params.getlist(name)) for name in request.query_params}

@@ -42,7 +42,7 @@ class Downloads:
 
     @contextmanager
     def track(self, leads: Iterable[Lead], total: int) -> Iterator[Iterable[Lead]]:
-        """For the `Workspace` that writes the file."""
+        """Count the leads as they are written. This is the `track` of the writing `Workspace`."""
 
         def counted() -> Iterator[Lead]:
             for lead in leads:

@@ -1,4 +1,4 @@
-"""The routes that give a job's files: its deliveries, and a user's own list once it is added to."""
+"""The routes that give a job's files: its deliveries, and the enriched copy of a user's list."""
 
 import shutil
 from dataclasses import replace
@@ -40,7 +40,7 @@ class JobFiles:
         return self._downloads.state
 
     def again(self, asked: request_types.DeliveryNumber) -> Document:
-        """Written afresh, so that nobody who has opted out since is in it."""
+        """Write an earlier delivery afresh, so that nobody who has opted out since is in it."""
         name = job_overview.one(self._workspace, asked.job).record.name
         file = deliver.file_of(self._workspace, name, asked.number)
 
@@ -52,7 +52,7 @@ class JobFiles:
         return self._downloads.state
 
     def own_list(self, asked: request_types.JobId) -> Document:
-        """With all that has been found so far."""
+        """Write the user's own list with all that has been found so far."""
         job = job_overview.one(self._workspace, asked.job).record
         self._downloads.start(lambda folder: enrich.write_copy(self._workspace, job, folder))
         return self._downloads.state

@@ -22,7 +22,8 @@ _NO_KEY = (
     "This needs the dashboard's key. It is in the address that the dashboard printed when it "
     "started, and in the file dashboard.key in the data folder."
 )
-SOCKET_PROTOCOL = "bearer"  # a browser can send no header there, and names the key after this
+# Browsers cannot set a header on a WebSocket, so the page sends this and the key as subprotocols.
+SOCKET_PROTOCOL = "bearer"
 
 
 class Guard:

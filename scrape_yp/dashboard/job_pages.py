@@ -1,7 +1,7 @@
 """The routes of the home screen and of a job's page, apart from HTTP.
 
-Counting a large job takes seconds. So the screens get the last count at once, with word of whether
-it is out of date, and the page then asks for one new count at a time.
+Counting a large job takes seconds. So the screens get the last count at once, with a flag that says
+whether it is out of date, and the page then asks for one new count at a time.
 """
 
 import time
@@ -19,8 +19,8 @@ from scrape_yp.leads.company import SOURCE_NAMES
 from scrape_yp.leads.filters import Filter
 from scrape_yp.report.dashboard_status import Document
 
-_TIME_FOR_STATES = 0.1  # seconds, of one answer for the home screen
-_GOOD_FOR = 60.0  # since a command can change a list unseen, as by an opt-out
+_TIME_FOR_STATES = 0.1  # seconds that one answer for the home screen may spend on them
+_GOOD_FOR = 60.0  # seconds. Counts expire, since an opt-out can change a list unnoticed
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,7 @@ class JobPages:
         self._figures.expire()
 
     def home(self, _: request_types.Message) -> Document:
-        """A state that there was no time to work out is None, and comes with a later answer."""
+        """Every job. A state that there was no time to work out is None until a later answer."""
         deadline = time.monotonic() + _TIME_FOR_STATES
         every, states = job_overview.every(self._workspace), self._states
         for job in every:
@@ -93,7 +93,7 @@ class JobPages:
         return self._start(Order(name=self._job(asked).record.name))
 
     def rerun(self, asked: request_types.JobId) -> Document:
-        """From the first page, which a job with a goal does only if it is given an age."""
+        """Read the job again from its first page. A job with a goal needs an age to do that."""
         job = self._job(asked)
         age = LATELY if job.definition.filters.limit else None
         return self._start(Order(name=job.record.name, is_a_rerun=True, older_than=age))
@@ -108,7 +108,7 @@ class JobPages:
         return self._start(Order(name=job.name, filters=Filter(source=tuple(SOURCE_NAMES))))
 
     def retry(self, asked: request_types.Retry) -> Document:
-        """One failed search, or all of the job's. Nothing else of the job is started."""
+        """Retry one failed search, or all of the job's. Nothing else of the job is started."""
         job = self._job(asked)
         ids = queueing.retry_in_job(self._workspace, job.record, asked.id)
         if job.is_running or not ids:

@@ -48,7 +48,7 @@ class Leads:
         }
 
     def page(self, query: request_types.PageQuery) -> Document:
-        """Of the list, or of those that it leaves out for one reason."""
+        """One page of a counted list, or of the businesses that it leaves out for one reason."""
         fixed, number = self._list(query.list), query.left_out
         if number is None:
             leads, count = (
@@ -67,7 +67,7 @@ class Leads:
         return lists.business(self._workspace, tidy(query.ypid) or "")
 
     def export(self, request: request_types.ExportRequest) -> Document:
-        """Of a list as it was counted, or else of the businesses that match now."""
+        """Start the download of a counted list, or else of the businesses that match now."""
         filters, selection = self._filter(request), _selection(request)
         Layout.parse(request.columns, request.crm)  # so that a mistake in it is answered at once
         if not self._workspace.exists():

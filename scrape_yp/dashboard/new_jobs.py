@@ -77,7 +77,7 @@ class NewJobs:
         }
 
     def plan(self, job: request_types.NewJob) -> Document:
-        """What starting it would come to. Nothing is queued."""
+        """What the job would do if it were started. Nothing is queued."""
         order, told = self._order(job), list[str]()
         request, filters = order.request or Request(), order.filters
         telling = replace(self._workspace, note=told.append, warn=told.append)
@@ -109,7 +109,7 @@ class NewJobs:
                 return {"told": ["That job is running already."], "job": job_id}
             order = self._order(start.job) if start.job else Order(everything=not start.resume)
             edited = start.job and self._edited(start.job)
-            if edited:  # it is renamed only once its new self has been accepted
+            if edited:  # rename the job only once its new definition has been accepted
                 name, order = order.name, structs.replace(order, name=edited.record.name)
             answer = background.start(self._workspace, order)
             if edited:
@@ -131,7 +131,7 @@ class NewJobs:
             try:
                 answer = background.start(self._workspace, Order(enrichment=enrichment))
             except InputError:
-                if not known:  # no job is there by which the file could be deleted
+                if not known:  # no job owns the file, so nothing else would delete it
                     self._own_lists.remove(file)
                 raise
         return {"told": answer.told, "job": answer.job_id}
@@ -188,7 +188,7 @@ class NewJobs:
             elif not filters.area:
                 request = replace(request, places=towns)
         kept = replace(old.filters, area=None, source=(), limit=None)
-        if old.filters.limit:  # then these were its goal's
+        if old.filters.limit:  # these two were set for the old goal
             kept = replace(kept, has_email=False, mailable=False)
         details = Request.for_lookups(old.lookups).details and request.emails
         return structs.replace(
@@ -209,7 +209,7 @@ class NewJobs:
         return name
 
     def _maybe_several(self, categories: list[str]) -> list[str]:
-        """Those with a comma, but for the site's own, such as "Goods, Services & Repair"."""
+        """The categories with a comma or semicolon, except the site's own names that have one."""
 
         def is_known(name: str) -> bool:
             nearest = queueing.categories(self._workspace, name, _SUGGESTED_FROM)

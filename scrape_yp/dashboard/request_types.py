@@ -9,7 +9,7 @@ from scrape_yp.targets.filter_flags import FilterFlags
 
 Id = Annotated[int, Meta(ge=0, le=2**53)]
 Words = Annotated[str, Meta(max_length=200)]
-Lines = Annotated[str, Meta(max_length=5000)]  # a value on each
+Lines = Annotated[str, Meta(max_length=5000)]  # one value on each line
 
 
 class Message(Struct, forbid_unknown_fields=True):
@@ -42,7 +42,7 @@ class LeadQuery(LeadFilter):
 
 
 class SearchedFilter(LeadFilter):
-    """Also by the searches that found them."""
+    """The filters, and also the category, town or state of the searches that found a business."""
 
     category: Lines | None = None
     location: Lines | None = None
@@ -50,11 +50,11 @@ class SearchedFilter(LeadFilter):
 
 
 class ExportRequest(SearchedFilter):
-    list: Words | None = None  # one that was counted, in place of filters
+    list: Words | None = None  # the id of a counted list, in place of filters
     format: Literal["xlsx", "csv"] = "xlsx"
     columns: Lines | None = None
     crm: Words | None = None
-    wait: bool = True  # or else the answer is the progress so far, which a GET then follows
+    wait: bool = True  # if False, the answer is the progress so far, which GET then updates
 
 
 class ListQuery(SearchedFilter):
@@ -97,7 +97,7 @@ class NewSearches(Message):
 
 class NewJob(Message):
     name: Words = ""
-    edit: Id | None = None  # the job that it replaces, whose place it keeps if it names none
+    edit: Id | None = None  # the job to replace, whose area is kept if none is given
     sources: list[Literal["yellowpages", "overture"]] = field(
         default_factory=lambda: ["yellowpages"]
     )
@@ -118,7 +118,7 @@ class NewJob(Message):
 
 
 class Start(Message):
-    """With neither, all that is queued is worked."""
+    """What to start. With neither field set, all the queued work is done."""
 
     job: NewJob | None = None
     resume: bool = False  # the last job alone, with its goal
@@ -133,7 +133,7 @@ class JobId(Message):
 
 
 class Retry(JobId):
-    id: Id | None = None  # None is all that have failed
+    id: Id | None = None  # None means all that have failed
 
 
 class NewDelivery(JobId):

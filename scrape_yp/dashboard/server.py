@@ -16,12 +16,12 @@ from scrape_yp.dashboard.app import create_app
 from scrape_yp.errors import InputError
 
 _STOP_WITHIN = 2
-_PATIENCE = 5.0  # for the write lock: someone is waiting for the answer
+_PATIENCE = 5.0  # seconds to wait for the write lock, while a user waits for the answer
 
 
 @contextmanager
 def serving(workspace: Workspace, port: int) -> Iterator[str]:
-    """Serve on a thread, and yield the address with its key. Port 0 takes any that is free."""
+    """Serve on a thread, and yield the URL with its key. Port 0 takes any that is free."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:

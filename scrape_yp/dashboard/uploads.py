@@ -15,14 +15,14 @@ KEPT = 20
 
 
 class Uploads:
-    """They last as long as the dashboard does."""
+    """Uploaded files. The latest few are kept until the dashboard stops."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._paths: dict[str, Path] = {}
 
     def add(self, name: str, content: bytes) -> str:
-        """Returns its id, which ends in its name."""
+        """Store a file and return its id, which ends in the file's name."""
         name = re.sub(r"[^\w .,&'()-]", "_", name)[-60:].strip(". ") or "file"
         digest = hashlib.sha256(content).hexdigest()[:12]
         id_, path = f"{digest}-{name}", self._folder / digest / name
@@ -48,7 +48,7 @@ class OwnLists:
         self._folder = folder.resolve()
 
     def keep(self, upload: str) -> tuple[str, str]:
-        """Returns where it is kept, and the name for its copy."""
+        """Copy an upload into the data folder. Returns its path there, and one for the output."""
         path = self._folder.joinpath(*Path(upload).parts[-2:])
         with explained(path):
             owner_only.make_folder(path.parent)
@@ -57,6 +57,6 @@ class OwnLists:
         return str(path), str(path.with_name(enrich.name_for_copy(path)))
 
     def remove(self, path: str) -> None:
-        """Unless it is a file of the user's own, which a command named."""
+        """Delete a kept upload. A file of the user's own, which a command named, is left alone."""
         if (folder := Path(path).parent).parent == self._folder:
             shutil.rmtree(folder, ignore_errors=True)

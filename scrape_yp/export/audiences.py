@@ -28,14 +28,14 @@ class Audience:
     name: str
     columns: str  # as for --columns
     formats: tuple[str, ...]
-    most_rows: int  # a file
+    most_rows: int  # in one file
     adapt: Callable[[Iterable[Lead], Note], Iterator[Lead]]  # makes its notes after the last lead
     constants: dict[str, str] = field(default_factory=dict)  # columns that are alike in every row
     longest: dict[str, int] = field(default_factory=dict)  # characters, by heading
-    most_megabytes: dict[str, int] = field(default_factory=dict)  # a file, by kind of account
+    most_megabytes: dict[str, int] = field(default_factory=dict)  # of one file, by kind of account
 
     def size_notes(self, size: int) -> list[str]:
-        """For a file of `size` bytes."""
+        """Notes for the user if a file of `size` bytes is too large to import."""
         return [
             f"That file has {size / _MB:,.1f} MB, and a {account} account imports at "
             f"most {most} MB a file. If yours is one, export one trade or area at a time."
@@ -45,7 +45,7 @@ class Audience:
 
 
 def _for_a_client(leads: Iterable[Lead], note: Note) -> Iterator[Lead]:
-    """One trade each: the one that was searched for, if it has that."""
+    """Show one trade for each lead, preferably the one searched for, and fill a blank street."""
     for lead in leads:
         company, searched = lead.company, slug(" ".join(lead.found_by))
         trades = sorted(company.categories, key=lambda trade: slug(trade) not in searched)
@@ -54,7 +54,7 @@ def _for_a_client(leads: Iterable[Lead], note: Note) -> Iterator[Lead]:
 
 
 def _addressed(lead: Lead) -> Lead:
-    """With an e-mail address and a name that belong together, for a greeting."""
+    """The lead with an e-mail address and a name that belong to the same person, for a greeting."""
     company = lead.company
     if own := company.contact_email:
         return replace(lead, company=replace(company, emails=(own,)))

@@ -19,7 +19,7 @@ _FOURSQUARE = (
 
 
 class Credits:
-    """For the leads that have gone through `noting`."""
+    """Collects the licences of the leads that pass through `noting`, and gives their credits."""
 
     def __init__(self) -> None:
         self._licences: set[str] = set()
@@ -31,7 +31,7 @@ class Credits:
             yield lead
 
     def facts(self) -> dict[str, str]:
-        """By their labels. There are none unless some lead came from Overture."""
+        """The credits, by their labels. There are none unless some lead came from Overture."""
         if not self._licences:
             return {}
         datasets: dict[str, list[str]] = {}

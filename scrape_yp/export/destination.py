@@ -84,7 +84,7 @@ class Destination:
         return bool(self.path and path and self.path.resolve() == path.resolve())
 
     def write(self, leads: Iterable[Lead], about: About = ()) -> Exported:
-        """Any old file is replaced, once the new one is whole."""
+        """Write the leads. Any old file is replaced only once the new one is whole."""
         audience, notes, credits = self.layout.audience, list[str](), Credits()
         count, parts, lines, detours = 0, 0, list[str](), list[Path]()
         try:
@@ -107,7 +107,10 @@ class Destination:
         return Exported(count, [*lines, *notes], bool(detours))
 
     def write_left_out(self, table: Iterable[tuple[str, Lead]]) -> Exported:
-        """In the layout `LEFT_OUT`. Each lead comes with the reason."""
+        """Write businesses that were left out, each with its reason.
+
+        The layout must be `LEFT_OUT`.
+        """
         leads = (replace(it, company=replace(it.company, description=why)) for why, it in table)
         done = self.write(leads, None)
         told = f"Wrote the {done.rows:,} that were left out to {file_name(self.path or 'stdout')}."
@@ -116,7 +119,7 @@ class Destination:
     def create(
         self, leads: Iterable[Lead], about: About, when_whole: Callable[[Path], None]
     ) -> list[str]:
-        """One new file, as `atomic_file.creating` makes it. Returns any notes on it."""
+        """Write one new file through `atomic_file.creating`, and return any notes for the user."""
         assert self.path is not None
         notes, credits = list[str](), Credits()
         with creating(self.path, when_whole) as draft:
@@ -130,7 +133,10 @@ class Destination:
         return self.layout.rows(leads, rows.json_values if is_json else rows.cells, notes.append)
 
     def _write_credits(self, credits: Credits) -> list[str]:
-        """Beside the file, unless it is a workbook with room for them. Returns what to say."""
+        """Write any credits beside the file, unless a sheet holds them.
+
+        Returns lines for the user.
+        """
         layout = self.layout
         has_room = self.format == "xlsx" and (layout.is_for_a_client or not layout.audience)
         if has_room or not (text := credits.text()):
@@ -148,7 +154,7 @@ class Destination:
             return self.layout.audience.size_notes(path.stat().st_size)
 
     def _parts(self, table: Iterator[Any]) -> Iterator[tuple[Path | None, Iterable[Any]]]:
-        """What a CRM cannot take at once goes on in leads-2.csv."""
+        """Split the rows among files: what a CRM cannot import at once goes on in leads-2.csv."""
         path = self.path
         most = self.layout.most_rows if path else None
         yield path, itertools.islice(table, most)
@@ -206,7 +212,10 @@ def _told(path: Path | None, written: Written, had_rows: bool, detours: list[Pat
 
 
 def _parts_after(first: Path, last: int) -> list[Path]:
-    """The files beside `first` that are named as later parts would be. 2026 is a year."""
+    """Existing files that are named like later parts.
+
+    It stops at 999, as leads-2026 means a year.
+    """
     later = (_part(first, number) for number in range(last + 1, 1000))
     return [path for path in later if os.path.lexists(path)]
 

@@ -1,13 +1,13 @@
-"""What Excel cannot hold, and a record of where an export had to bend to that."""
+"""Excel's limits, and a record of what an export had to change to stay within them."""
 
 from dataclasses import dataclass, field
 
 from scrape_yp.words import counted
 
-ROWS = 1_048_576  # a sheet, with its heading
+ROWS = 1_048_576  # in one sheet, including its headings
 CELL = 32_767  # UTF-16 units
 ALWAYS_FITS = CELL // 2  # characters
-LINKS = 65_530  # a sheet
+LINKS = 65_530  # in one sheet
 LINK_LENGTH = 2079
 
 

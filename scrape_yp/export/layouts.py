@@ -43,11 +43,14 @@ class Layout:
 
     @property
     def most_rows(self) -> int | None:
-        """In one file."""
+        """The most rows that one file may have, or None for no limit."""
         return self.audience.most_rows if self.audience else None
 
     def narrowed(self, filters: Filter) -> Filter:
-        """A file for a mailing has only businesses that can be mailed, and no address twice."""
+        """The filters with what this layout needs.
+
+        A mailing has each usable e-mail address only once.
+        """
         if self.audience is not AUDIENCES[MAIL]:
             return filters
         unique_by = tuple(dict.fromkeys((*(filters.unique_by or ()), "email")))
@@ -60,7 +63,10 @@ class Layout:
     def rows(
         self, leads: Iterable[Lead], values_of: Callable[[Lead], list[Any]], note: Note
     ) -> Iterator[list[Any]]:
-        """The notes are complete once every row has been taken."""
+        """The values of each row.
+
+        The calls to `note` are complete once every row has been taken.
+        """
         audience = self.audience
         whole = map(values_of, audience.adapt(leads, note) if audience else leads)
         if self.fields == COLUMNS:

@@ -21,7 +21,7 @@ _LONGEST_FOOTER = 100  # characters. Excel allows 255, and each & is doubled
 
 
 def height(cells: Iterable[object], widths: Iterable[float]) -> float:
-    """Of a row whose text wraps. Not every spreadsheet works that out when it opens a file."""
+    """The height in points of a row whose text wraps, which some spreadsheets do not work out."""
     lines = (
         len(textwrap.wrap(cell, int(width))) if len(cell) > width else 1
         for cell, width in zip(cells, widths, strict=True)
@@ -31,14 +31,14 @@ def height(cells: Iterable[object], widths: Iterable[float]) -> float:
 
 
 def short_link(url: str, width: float) -> str:
-    """As a person would say it. A long one is cut after its host, since links do not wrap."""
+    """A link without its scheme or www. A long one is cut after its host, as links do not wrap."""
     text = url.partition("//")[2].removeprefix("www.").rstrip("/") or url
     host, _, rest = text.partition("/")
     return f"{host}/\u2026" if rest and len(text) > width else text
 
 
 def set_up_page(sheet: Any, title: str) -> None:
-    """One page wide, and as many long as it takes."""
+    """Print the sheet one page wide, and on as many pages as it takes."""
     sheet.set_paper(_LETTER)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)

@@ -65,7 +65,7 @@ def _values(lead: Lead) -> list[Any]:
 
 
 def _printable(value: Any) -> Any:
-    """A database may hold links with terminal escapes in them, which earlier releases stored."""
+    """The value without control characters, such as terminal escapes in an old database's links."""
     if type(value) is str:
         return value if value.isprintable() else tidy(value)
     if type(value) is tuple:
@@ -80,7 +80,7 @@ def _iso(timestamp: float) -> str:
 
 
 def dialled(e164: Any) -> Any:
-    """A phone, or each of several."""
+    """+15125550142 as (512) 555-0142. A tuple of phones gives a tuple."""
     if isinstance(e164, tuple):
         return tuple(map(dialled, e164))
     return f"({e164[2:5]}) {e164[5:8]}-{e164[8:]}" if e164.startswith("+1") else e164

@@ -26,7 +26,7 @@ _BEFORE_A_FORMULA = re.compile(
 
 
 def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool) -> Written:
-    """For spreadsheets. Without the byte-order mark, Excel reads UTF-8 as the local code page."""
+    """Write CSV for spreadsheets. Without the `bom`, Excel reads UTF-8 as the local code page."""
     written, guarded = Written(), 0
     writer = csv.writer(codecs.getwriter("utf-8-sig" if bom else "utf-8")(file))
     writer.writerow(headings)
@@ -56,7 +56,7 @@ def write_csv(headings: Sequence[str], rows: Rows, file: BinaryIO, *, bom: bool)
 
 
 def write_plain_csv(headings: Sequence[str], rows: Rows, file: BinaryIO) -> Written:
-    """For scripts: the values of the JSON, unchanged but for joining lists."""
+    """Write CSV for scripts: the same values as in the JSON, except that lists are joined."""
     written = Written()
     writer = csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
     writer.writerow(headings)
@@ -75,7 +75,10 @@ def write_jsonl(headings: Sequence[str], rows: Rows, file: BinaryIO) -> Written:
 
 
 def as_text(cell: str) -> str:
-    """With an apostrophe wherever a formula could begin. The line break stands for its start."""
+    """The cell with an apostrophe wherever a formula could begin.
+
+    A line break is put in front for a moment, so that the pattern also matches at the start.
+    """
     return _BEFORE_A_FORMULA.sub(r"\g<0>'", f"\n{cell}")[1:]
 
 

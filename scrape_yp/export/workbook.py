@@ -64,7 +64,7 @@ def write_workbook(
     credits: Credits,
     path: Path,
 ) -> Written:
-    """One for a CRM has only the sheet of leads. The folder of `path` takes scratch files."""
+    """Write the workbook. A CRM's has only the sheet of leads. Scratch files go beside `path`."""
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
     workbook = xlsxwriter.Workbook(str(path), options)
     book = _ClientBook(workbook, about.title) if isinstance(about, cover.Cover) else _Book(workbook)
@@ -72,7 +72,7 @@ def write_workbook(
         columns = [book.column(name) for name in layout.fields]
         sheets = book.sheets("Leads", dict(zip(layout.headings, columns, strict=True)), leads)
         book.written.rows = next(sheets)
-        if isinstance(about, cover.Cover):  # either is always the second sheet
+        if isinstance(about, cover.Cover):  # the summary or the searches come second
             sources = about.sections["Sources"] | credits.facts()
             cover.add_sheet(
                 workbook, dataclasses.replace(about, sections=about.sections | {"Sources": sources})
@@ -121,7 +121,7 @@ class _Book:
             yield self._add_sheet(further, columns, part)
 
     def _add_sheet(self, name: str, columns: Mapping[str, Column], table: Rows) -> int:
-        """The `columns` are given by their headings."""
+        """Write one sheet, and return its number of rows. `columns` is keyed by heading."""
         sheet, last = self._book.add_worksheet(name), 0
         self._set_up(sheet, columns)
         for number, heading in enumerate(columns):
@@ -147,12 +147,12 @@ class _Book:
     def _write_row(
         self, sheet: Any, row: int, kinds: Sequence[Kind], cells: Sequence[rows.Cell]
     ) -> None:
-        """Never with `sheet.write`, which would take some text for a formula."""
+        """This avoids `sheet.write`, which would take some text for a formula."""
         plain = self._looks.get(Kind.PLAIN)
         for number, (kind, cell) in enumerate(zip(kinds, cells, strict=True)):
             look = self._looks.get(kind, plain)
             if cell is None or cell == "":
-                if plain:  # it has a line under each row
+                if plain:  # a client's sheet has a rule under empty cells too
                     sheet.write_blank(row, number, None, plain)
             elif type(cell) is bool:
                 sheet.write_boolean(row, number, cell)
@@ -170,7 +170,7 @@ class _Book:
 
 
 class _ClientBook(_Book):
-    """For a person to read, and to print: long text wraps, so that nothing is cut off."""
+    """A workbook for a person to read and print. Long text wraps, so that nothing is cut off."""
 
     def __init__(self, workbook: Any, title: str) -> None:
         super().__init__(workbook, looks.HEADING, _CLIENT_LOOKS)
@@ -214,6 +214,9 @@ class _ClientBook(_Book):
 
 
 def _can_be_a_link(url: str) -> bool:
-    """Escaping can treble a byte, and Excel's limit is on the escaped form."""
+    """Whether Excel accepts the URL.
+
+    Its limit is on the escaped form, which may be thrice as long.
+    """
     is_sound = url.startswith(("http://", "https://")) and url.isprintable()
     return is_sound and len(url.encode()) * 3 <= excel_limits.LINK_LENGTH

@@ -20,6 +20,6 @@ _SHORT = streets.ABBREVIATIONS | {
 
 
 def words_of(name: str) -> list[str]:
-    """Those that every spelling of a business's name has."""
+    """The words of a name that all its spellings share: abbreviated, and without "Inc" or "the"."""
     words = plain_words(name.replace(".", ""))
     return [_SHORT.get(word, word) for word in words if word not in _FORMS_OF_BUSINESS]

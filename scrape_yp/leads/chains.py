@@ -12,7 +12,8 @@ from scrape_yp.places import zips
 
 TABLE = Path(__file__).with_name("brands.tsv.gz")
 
-# Stored businesses show a domain to be a chain's by having street addresses in so many.
+# A domain is taken for a chain's when its stored businesses have street addresses in this many
+# states or towns.
 STATES, TOWNS = 3, 6
 
 _BRANCH = re.compile(r"(?i) (?:of|at|by|in|-|\u2013) | ?[#:(|]| (?:store |no\.? )?\d+$")
@@ -25,7 +26,7 @@ def is_chain(name: str, state: str | None, domain: str | None, widespread: Conta
         return True
     for key in _brand_keys(name, state):
         is_there = not (states := _table()["name"][key]) or (state or "?") in states
-        # A namesake has a website of its own, by another name.
+        # An unrelated business of the same name has a website that is not named after the brand.
         if is_there and (not domain or key[:8] in domain.replace("-", "").replace("and", "")):
             return True
     return False
@@ -36,7 +37,10 @@ def is_a_brands_domain(domain: str) -> bool:
 
 
 def _brand_keys(name: str, state: str | None) -> Iterator[str]:
-    """The brands that it is, or is before a branch's name. After one word, that must be a town."""
+    """The brands that match the whole name, or the part of it before a branch's name.
+
+    After a brand of only one word, the branch's name must be a town or a number.
+    """
     brands, beginnings = _table()["name"], list(accumulate(words_of(name)))
     if brands.keys().isdisjoint(beginnings):  # as for nearly all
         return
@@ -56,7 +60,10 @@ def key_of(name: str) -> str:
 
 @cache
 def _table() -> dict[str, dict[str, str]]:
-    """Brands' names and domains. Each name has the states where it is one: empty is everywhere."""
+    """Brands' names and domains.
+
+    Each name maps to the states where it is a brand, or "" for all.
+    """
     table: dict[str, dict[str, str]] = {"name": {}, "domain": {}}
     for line in gzip.decompress(TABLE.read_bytes()).decode().splitlines():
         kind, key, *states = line.split("\t")

@@ -1,7 +1,7 @@
-"""What a page that is read again changes in a business, and the record of that.
+"""What a page that is read again changes in a business, and the record of those changes.
 
-A business's card and its own page may disagree for ever, as when one shows a tracking number. So
-a page is held against what the same kind of page showed last, and never against the stored row.
+A business's card and its own page may disagree for ever, as when one shows a tracking number. So a
+page is compared with what the same kind of page showed last, and never with the stored row.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -27,7 +27,7 @@ from scrape_yp.leads.websites import WebsiteKind, link_key
 from scrape_yp.places import zips
 from scrape_yp.words import slug
 
-KEPT = 50  # changes a business
+KEPT = 50  # the most changes that are kept for one business
 
 ON_CARDS = fields_where(lambda column: Page.CARD in column.on)
 ON_PAGES = fields_where(lambda column: Page.DETAIL in column.on)
@@ -55,7 +55,7 @@ class Change(Struct, frozen=True):
 
     @property
     def is_more_than_spelling(self) -> bool:
-        """Not so for 835 Fable Ln and 835 Fable Lane."""
+        """Whether the value really changed. From 835 Fable Ln to 835 Fable Lane is no change."""
         if self.field == "street" and isinstance(self.old, str) and isinstance(self.new, str):
             old, new = streets.parse(self.old), streets.parse(self.new)
             return not old.is_same(new) if old and new else slug(self.old) != slug(self.new)
@@ -63,14 +63,14 @@ class Change(Struct, frozen=True):
 
 
 class Shown(Struct, frozen=True):
-    """What a business's card and its own page last showed. None is not known."""
+    """What a business's card and its own page last showed. None means that it is not known."""
 
     card: Company | None = None
     page: Company | None = None
 
 
 class Entry(Struct, frozen=True):
-    """A stored business: what the directory shows, with what its website gave laid over that.
+    """A stored business: what the directory shows, with what its website gave added to that.
 
     Until its own page has been read, the directory's part is its card, and `shown` is None.
     """
@@ -79,7 +79,7 @@ class Entry(Struct, frozen=True):
     shown: Shown | None = None
     changes: tuple[Change, ...] = ()
     finding: Finding | None = None  # what it has from its website
-    other_contacts: tuple[str, ...] = ()  # that it has ever shown, and `company` lacks
+    other_contacts: tuple[str, ...] = ()  # shown at some time, but not in `company` now
 
     @property
     def page(self) -> Company | None:
@@ -94,7 +94,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def listed(self) -> Company:
-        """The directory's part."""
+        """The business as the directory shows it, without what its website gave."""
         found = self.finding
         return without_finding(self.company, found, self.page or _BLANKS) if found else self.company
 
@@ -104,7 +104,10 @@ def is_blank(value: object) -> bool:
 
 
 def after_card(entry: Entry, seen: Company, erasable: Collection[str]) -> Entry:
-    """A value among the `erasable` goes, if the card has shown it and no longer does."""
+    """The entry after its card is read.
+
+    An `erasable` value that the card has dropped is removed.
+    """
     stored, shown = entry.listed, entry.shown
     before = stored if shown is None else shown.card
     if seen == before == stored and not entry.finding:  # as most are
@@ -119,7 +122,10 @@ def after_card(entry: Entry, seen: Company, erasable: Collection[str]) -> Entry:
 
 
 def after_page(entry: Entry, seen: Company) -> Entry:
-    """Its own page on the directory. One page cannot tell a removal from a change of markup."""
+    """The entry after its own page on the directory is read.
+
+    Nothing is removed, since one page cannot tell a removal from a change of markup.
+    """
     stored, before = entry.listed, entry.page
     shown = entry.shown or Shown(card=taking(stored, _ONLY_ON_PAGES, _BLANKS))
     page = merge(before or seen, seen, card_after_details=False)
@@ -128,9 +134,10 @@ def after_page(entry: Entry, seen: Company) -> Entry:
 
 
 def after_release(entry: Entry | None, seen: Company) -> Entry:
-    """Overture's row is all that it knows of a place, so a blank there is a removal.
+    """The entry after a release of Overture is read.
 
-    A new spelling of a name or a street address is no news, and the stored one stands.
+    Overture's row holds all that it knows of a place, so a blank there removes a value. A new
+    spelling of a name or a street address is no change, and the stored spelling stays.
     """
     contacts = Company("", "", **{name: getattr(seen, name) for name in _ALSO_ON_WEBSITES})
     if entry is None:
@@ -147,7 +154,10 @@ def after_release(entry: Entry | None, seen: Company) -> Entry:
 
 
 def under_a_new_id(old: Entry, new: Entry, joined: Entry, at: float) -> Entry:
-    """`joined` is `old` after the release that had `new`. It gets the past of both."""
+    """Give `joined` the changes and the past contacts of both `old` and `new`.
+
+    Overture has given the place `old` the id of `new`. `joined` is `old` with the values of `new`.
+    """
     earlier = recorded(old, joined, IN_RELEASES, at, at).changes
     history = sorted((*earlier, *new.changes), key=attrgetter("at"))
     joined = replace(joined, changes=tuple(history[-KEPT:]))
@@ -155,7 +165,7 @@ def under_a_new_id(old: Entry, new: Entry, joined: Entry, at: float) -> Entry:
 
 
 def after_removal(entry: Entry, name: str) -> Entry:
-    """Its own page is now believed to have dropped this value."""
+    """The entry without the value `name`, which its own page is now believed to have dropped."""
     card, page = (entry.shown or Shown()).card, entry.page
     shown = Shown(card, page and _without(page, [name], None))
     return relisted(replace(entry, shown=shown), _without(entry.listed, [name], card))
@@ -169,7 +179,10 @@ def after_visit(entry: Entry, found: Finding) -> Entry:
 
 
 def relisted(entry: Entry, listed: Company, also_shown: Iterable[str] = ()) -> Entry:
-    """With this as the directory's part. What a website gave goes with its link."""
+    """The entry with `listed` as the directory's part.
+
+    If the link changed, the finding is dropped.
+    """
     found, link = entry.finding, listed.website if listed.has_own_website else None
     if not (found and link and link_key(link) == link_key(found.link)):
         company, found = listed, None
@@ -189,7 +202,10 @@ def contacts_of(company: Company) -> Iterator[str]:
 
 
 def vanished(before: Company | None, seen: Company, names: Iterable[str]) -> list[str]:
-    """The directory may fill the place of a link that is removed with a page of its own making."""
+    """Which of these fields had a value `before`, and are blank in `seen`.
+
+    The directory may replace a removed link with a page of its own making, which counts as blank.
+    """
     if before and before.website_kind != seen.website_kind == WebsiteKind.DIRECTORY:
         seen = replace(seen, website=None)
     had = (name for name in names if before and not is_blank(getattr(before, name)))
@@ -199,10 +215,10 @@ def vanished(before: Company | None, seen: Company, names: Iterable[str]) -> lis
 def recorded(
     before: Entry, after: Entry, names: Iterable[str], now: float, refresh: float | None
 ) -> Entry:
-    """`after`, with a change for each of these fields that differs.
+    """`after`, with a change recorded for each of these fields that differs from `before`.
 
-    Outside a `refresh`, which is when that began, a blank that fills is only better knowledge.
-    Within one, a field changes once, however many pages have a say.
+    `refresh` is when the current refresh began, if there is one. Outside a refresh, filling a blank
+    is no change. Within one, each field gets at most one change, however many pages alter it.
     """
     if after.company == before.company:
         return after
@@ -222,7 +238,11 @@ def recorded(
 
 
 def visit_recorded(before: Entry, after: Entry, now: float, refresh: float | None) -> Entry:
-    """A first visit is no change. But that of a new link completes the change of the link."""
+    """`after`, with the changes that a visit to its website made.
+
+    A first visit is no change. But the first visit to a new link completes the changes that were
+    recorded when the link changed.
+    """
     if before.company.website_status:
         return recorded(before, after, _ON_WEBSITES, now, refresh)
     relinked = max((each.at for each in before.changes if each.field == "website"), default=None)
@@ -237,7 +257,7 @@ def _is_same(name: str, old: Value, new: Value) -> bool:
 
 
 def _only_news(seen: Company, before: Company | None, stored: Company) -> Company:
-    """Where the page shows what it showed before, the stored value stands."""
+    """`seen`, but with the stored values wherever the page shows the same as it did before."""
     if before is None:
         return seen
     same = (names for names in _TOGETHER if attrgetter(*names)(seen) == attrgetter(*names)(before))
@@ -245,7 +265,7 @@ def _only_news(seen: Company, before: Company | None, stored: Company) -> Compan
 
 
 def _without(company: Company, lost: Sequence[str], other: Company | None) -> Company:
-    """What the `other` kind of page shows takes the place of a lost value."""
+    """`company` without the `lost` values, each replaced by what the `other` kind of page shows."""
     if not lost:
         return company
     names = [each for name in lost for each in with_companions(name)]

@@ -104,7 +104,7 @@ def canonical_url(text: str | None) -> str | None:
 
 
 def real_website(link: str | None) -> str | None:
-    """A detour gives the address that it holds, if it holds one."""
+    """The canonical link. A directory's tracking link gives the URL inside it, or else None."""
     website = canonical_url(link)
     if not (website and _DETOUR.match(website)):
         return website

@@ -32,13 +32,13 @@ class Page(Flag):
     CARD = auto()  # in the results of a search
     DETAIL = auto()  # the business's own page on the directory
     WEBSITE = auto()
-    PART_OF_CARD = auto()  # a card shows what suits the search, so its differences tell nothing
+    PART_OF_CARD = auto()  # a card shows only what suits the search, so differences mean nothing
 
 
 class Merged(Enum):
     """Which value a row shows when it stands for several listings."""
 
-    FIRST = auto()  # that is not blank
+    FIRST = auto()  # the first that is not blank
     ALL = auto()
     HIGHEST = auto()
     ADDRESS = auto()  # that of the listing with the fullest street address
@@ -47,12 +47,12 @@ class Merged(Enum):
 class Column(Struct, frozen=True):
     kind: Kind = Kind.PLAIN
     width: float = 0  # characters in a workbook, where it is never narrower than its heading
-    after: str | None = None  # the column that it follows in a file, if not the one declared before
+    after: str | None = None  # in a file it follows this column, if not the previous field
     on: Page = Page.NONE
     merged: Merged = Merged.FIRST
     goes_with: str | None = None  # the column that it describes, and is always taken together with
     from_visit: str | None = None  # the field of `Finding` that alone fills it
-    drifts: bool = False  # it moves by itself, as a count does, so only its removal is news
+    drifts: bool = False  # it keeps changing, as a count does, so only its removal is recorded
     holds: type = str  # set from the field's type: str, int, float, bool, or tuple for a list
 
 

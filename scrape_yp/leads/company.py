@@ -9,7 +9,7 @@ from msgspec import Struct
 from scrape_yp.leads.columns import Column, Kind, Merged, Page, declared
 from scrape_yp.leads.websites import WebsiteKind
 
-YELLOWPAGES, OVERTURE = "yellowpages", "overture"  # an id from the second has its name in front
+YELLOWPAGES, OVERTURE = "yellowpages", "overture"  # Overture's ids begin with "overture:"
 SOURCE_NAMES = {YELLOWPAGES: "Yellow Pages", OVERTURE: "Overture"}
 
 Text = str | None
@@ -23,7 +23,8 @@ _NAMED = "contact_last_name"
 class Company(Struct, frozen=True, omit_defaults=True):
     """A business. Each field is a column of the database and of the export: see `columns.py`.
 
-    Each card makes several, and a frozen dataclass this wide takes ten times as long to make.
+    It is a Struct because each card makes several, and a frozen dataclass this wide is ten times
+    slower to create.
     """
 
     ypid: Annotated[str, Column(Kind.CODE, width=12, after="zip")]
@@ -69,7 +70,7 @@ class Company(Struct, frozen=True, omit_defaults=True):
     confidence: Annotated[float | None, Column(merged=_HIGHEST)] = None
     brand: Text = None
     licences: Annotated[Texts, Column(width=26, merged=_ALL)] = ()
-    # The `Person` who leads it.
+    # The `Person` who leads the business.
     contact_title: Annotated[Text, Column(width=18, after="contact_name", goes_with=_NAMED)] = None
     contact_first_name: Annotated[Text, Column(after="contact_title", goes_with=_NAMED)] = None
     contact_last_name: Annotated[Text, Column(after="contact_first_name")] = None
@@ -108,7 +109,7 @@ def fields_where(test: Callable[[Column], object]) -> tuple[str, ...]:
 
 
 def with_companions(name: str) -> tuple[str, ...]:
-    """This field, and those from the directory that go with it."""
+    """The field's name, and those of the fields that go with it, unless only a visit fills them."""
     return (name, *fields_where(lambda column: column.goes_with == name and not column.from_visit))
 
 
@@ -142,7 +143,7 @@ class Address(Struct, frozen=True):
 
 
 class Person(Struct, frozen=True):
-    """Somebody of whom a website says that they own or lead the business."""
+    """Somebody who owns or leads the business, according to its website."""
 
     first_name: str
     last_name: str
@@ -155,14 +156,14 @@ class Person(Struct, frozen=True):
 
 
 class PageText(Struct, frozen=True, omit_defaults=True):
-    """As much of a page that a visit asked for as tells whose it is."""
+    """The parts of a visited page that show which business it belongs to."""
 
     url: str
     title: str = ""  # each name that it gives itself, on a line of its own
     text: str = ""
     phones: tuple[str, ...] = ()
     has_contacts: bool = False  # of any kind, a form included
-    is_real: bool = True  # not if it is missing or empty, or shows an error message
+    is_real: bool = True  # False if it is missing or empty, or shows an error message
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
@@ -172,7 +173,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """
 
     status: str
-    note: str | None = None  # why it gave no more than it did
+    note: str | None = None  # why the visit found no more than it did
     addresses: tuple[Address, ...] = ()
     phones: tuple[str, ...] = ()
     social_links: tuple[str, ...] = ()
@@ -181,11 +182,11 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     is_whole: bool = False  # every page that the visit wanted was read, or does not exist
     link: str = ""  # the listed one, with which the visit began
     forwards: tuple[str, ...] = ()  # the pages on other sites that the link led to
-    why_missing: str | None = None  # the listed page's fault, if the home page was read instead
+    why_missing: str | None = None  # why the listed page failed, if the home page was read instead
     pages: tuple[PageText, ...] = ()
-    needs_agreement: bool = False  # the next visit is not trusted as a first one is
+    needs_agreement: bool = False  # later visits count only if a page matches the listing
     person: Person | None = None
-    is_doubted: bool = False  # it came from another site, and was never held against the listing
+    is_doubted: bool = False  # it came from another site, and was never compared with the listing
 
     @property
     def emails(self) -> tuple[str, ...]:

@@ -53,7 +53,7 @@ _OTHER_NAMES = {
 
 
 def key_of(contact: str) -> str | None:
-    """Of a phone, an e-mail address, or a link with or without its scheme."""
+    """The key of a phone, an e-mail address, or a link with or without its scheme."""
     if _E164.fullmatch(contact):  # as most are
         return contact
     contact = as_seen(contact).strip().lower()
@@ -63,21 +63,21 @@ def key_of(contact: str) -> str | None:
 
 
 def as_seen(text: str) -> str:
-    """Without the characters that cannot be seen, and with plain ones for their look-alikes."""
+    """The text without invisible characters, and with plain characters for their look-alikes."""
     if text.isascii():
         return text
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("\u2019", "'")
 
 
 def named_by(key: str) -> Iterator[str]:
-    """All that a file leaves out by having the contact with this key."""
+    """All the keys that a file excludes by listing the contact with this key."""
     yield key
     if not _LINK_OR_HOST.match(key):
         if site := _mail_site(key):
             yield f"@{site}"
         return
     host, *folders = _folders(key)
-    # Its pages too, as the stored data may have shown that many businesses share the site.
+    # The folders are added too, since the stored data may show that many businesses share the site.
     site = site_of_key(key)
     yield from filter(None, [site, *folders])
     if host != platform_of(f"//{host}"):
@@ -87,7 +87,7 @@ def named_by(key: str) -> Iterator[str]:
 
 
 def of_business(contacts: Iterable[str], website: str | None, domain: str | None) -> Iterator[str]:
-    """All by which a file can leave it out. It has no `domain` if it shares its website's."""
+    """All the keys by which a file can exclude a business. `domain` is None if others share it."""
     shared = None
     if domain and not is_webmail(domain):  # as most have, and this is far quicker than by its link
         yield from (site := plain_host(domain), f"@{site}")
@@ -99,7 +99,7 @@ def of_business(contacts: Iterable[str], website: str | None, domain: str | None
 
 
 def of_profile(link: str) -> Iterator[str]:
-    """Those of a business's page on somebody else's site, and never of that site."""
+    """The keys of a business's page on somebody else's site. They never match that whole site."""
     key = key_of(link)
     if key and "/" in key and not _FOLDER_OF_MANY.fullmatch(key):
         yield from (key, *(f"{above}/" for above in _folders(key)[1:]))
@@ -119,12 +119,12 @@ def _shown_by(contact: str, shared_domain: str | None) -> Iterator[str]:
 
 
 def site_of_key(key: str) -> str | None:
-    """A link's domain, or its host at a site builder. None if only a page there can be one's."""
+    """A link's domain, or its host at a site builder. None on a host that many businesses share."""
     return _site(re.split("[/?#]", key, maxsplit=1)[0])
 
 
 def plain_host(host: str) -> str:
-    """IDNA 2003 turns ß into ss, and IDNA 2008 keeps it. Case folding makes the two agree."""
+    """The host in Unicode, case folded so that IDNA 2003 (ß becomes ss) and IDNA 2008 agree."""
     if host.isascii() and "xn--" not in host:
         return host
     return as_seen(".".join(map(_decoded, host.split(".")))).casefold()

@@ -104,13 +104,13 @@ class Found(IntEnum):
     # These cannot be used.
     ROUNDED = auto()
     NO_AREA_CODE = auto()
-    SEVEN_DIGITS = auto()  # as may be an id
+    SEVEN_DIGITS = auto()  # which may be an id, and not a phone
     WRONG_LENGTH = auto()
     HALF_AN_EMAIL = auto()
 
 
 class Contacts:
-    """The keys of those found so far in some texts, and how many there were of each kind."""
+    """The keys of the contacts found so far in some texts, and how many there were of each kind."""
 
     def __init__(self) -> None:
         self.keys = PackedSet()
@@ -124,7 +124,10 @@ class Contacts:
         yield from self._emails_and_links
 
     def read(self, text: str) -> None:
-        """Each step takes what it finds out of the text, so that no later one misreads it."""
+        """Add the contacts in `text`.
+
+        Each step removes what it finds, so no later one misreads it.
+        """
         text = _ESCAPED.sub(lambda link: unquote(link[0]), as_seen(text))
         text = self._count(Found.NO_AREA_CODE, _SEVEN_DIGITS_ALONE, text)
         if _HAS_A_LINK.search(text):

@@ -21,7 +21,7 @@ _WEBSITE_IS = (NO_WEBSITE, *map(str, WebsiteKind), *map(str, WebsiteStatus))
 
 @dataclass(frozen=True, slots=True)
 class JobView:
-    """The job by whose searches a business is judged to be new or gone."""
+    """The job whose searches decide whether a business is new or gone."""
 
     id: int
     since: float | None  # the end of its previous reading, if it has had one
@@ -112,7 +112,7 @@ class Filter:
         bool, Flag("Only those that have changed since the job's previous reading.")
     ] = False
     gone: Annotated[
-        bool | Literal["too"] | None,  # None, for not given, leaves them out as False does
+        bool | Literal["too"] | None,  # None means not given, and leaves them out too
         Flag("Only those that a refresh no longer found."),
         Flag("Leave those out, as is the default.", name="not_gone"),
         Flag("Keep those in the list, with all the others.", name="include_gone"),
@@ -121,7 +121,7 @@ class Filter:
         bool, Flag("One row for each business, with the contacts of all its listings.")
     ] = False
     unique_by: Annotated[
-        tuple[str, ...] | None,  # of those that share any of these values, the oldest
+        tuple[str, ...] | None,  # keeps the oldest of those that share any of these values
         Flag("One row for businesses that share this.", list, choices=("phone", "domain", "email")),
     ] = None
     search: Annotated[
@@ -136,13 +136,14 @@ class Filter:
         ),
     ] = None  # fmt: skip
     synonyms: tuple[tuple[str, str], ...] = ()  # the directory's words for those of `search`
-    final_sort: str | None = None  # an order that comes after the limit, and so changes no row
-    measured_from: Point | None = None  # for `miles`, where no `area` is to be kept to
+    final_sort: str | None = None  # applied after the limit, so it only reorders the rows
+    measured_from: Point | None = None  # the centre for `miles`, if there is no `area`
     undelivered: bool = False  # only those that the `job` has not delivered
-    seen_since: float | None = None  # the start of a refresh, in which only fresh rows meet a goal
+    seen_since: float | None = None  # when a refresh began: only rows seen since count for a goal
     job: JobView | None = None
     ages: tuple[tuple[str, float], ...] = ()  # the times that were given as an age, in seconds
-    also: "Filter | None" = None  # a job's own conditions, where further filters name the same
+    # A job's own conditions, where further filters set the same fields.
+    also: "Filter | None" = None
 
     @classmethod
     def decode(cls, stored: str) -> Self:
@@ -152,14 +153,14 @@ class Filter:
         return msgspec.json.encode(self.as_stored()).decode()
 
     def as_stored(self) -> "Filter":
-        """Without the contacts of its lists, which may be many."""
+        """This filter without the contacts of its `exclude` lists, which may be very many."""
         return replace(
             self, exclude=tuple(replace(each, keys=frozenset()) for each in self.exclude)
         )
 
     @property
     def compares_businesses(self) -> bool:
-        """Whether one business's fate can depend on the others in the list."""
+        """Whether keeping one business can depend on the others in the list."""
         return bool(self.merge or self.unique_by or self.limit)
 
     @property
@@ -175,13 +176,13 @@ class Filter:
             )
 
     def for_its_sources(self) -> "Filter":
-        """As a job has them. Overture repeats itself and the directory, so its lists are merged."""
+        """This filter with `merge` on if it names Overture, which often lists a business twice."""
         if OVERTURE in self.source:
             return replace(self, source=tuple(sorted(self.source)), merge=True)
         return self
 
     def known_from_cards(self) -> "Filter":
-        """As much of it as can be told of one business before its own pages are read."""
+        """The conditions that can be checked for one business before its own pages are read."""
         return replace(
             self, has_email=False, has_contact=False, search=None, changed_since=None,
             unique_by=None, merge=False, limit=None, seen_since=None, new=False, changed=False,
@@ -190,7 +191,7 @@ class Filter:
         )  # fmt: skip
 
     def over(self, earlier: "Filter") -> "Filter":
-        """`earlier`, with whatever this one sets. The files of both apply."""
+        """`earlier`, with each field that this filter sets replaced. Both `exclude` lists apply."""
         given = (field for field in fields(self) if getattr(self, field.name) != field.default)
         both = replace(earlier, **{field.name: getattr(self, field.name) for field in given})
         lists = {each.path: each for each in (*earlier.exclude, *self.exclude)}
@@ -200,9 +201,10 @@ class Filter:
         )
 
     def narrowing(self, job: "Filter") -> "Filter":
-        """Those that pass both. Only what this one says of gone businesses replaces the job's.
+        """A filter for the businesses that pass both this one and the `job`'s.
 
-        With no limit of its own, its order leaves the same rows within the job's limit.
+        Only `gone` replaces the job's value. If this filter has an order but no limit, the job's
+        own order still picks the rows within the job's limit, and they are sorted afterwards.
         """
         both = replace(
             self.over(job),
@@ -220,6 +222,6 @@ class Filter:
         return replace(both, also=Filter(gone="too", **replaced) if replaced else None)
 
     def as_of(self, now: float) -> "Filter":
-        """With each time that was given as an age, such as 7d, counted back from `now`."""
+        """This filter with each age, such as 7d, turned into a time counted back from `now`."""
         times: dict[str, Any] = {name: now - age for name, age in self.ages}
         return replace(self, **times)

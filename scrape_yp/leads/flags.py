@@ -12,7 +12,10 @@ PLACES, MORE, WHICH = "Other places", "More about each business", "Which busines
 
 @dataclass(frozen=True, slots=True)
 class Flag:
-    """`kind` is bool for a switch, list for repeatable text, or int, float, str or date."""
+    """One option.
+
+    `kind` is bool for a switch, list for repeatable text, or int, float, str or date.
+    """
 
     help: str
     kind: type = bool

@@ -1,7 +1,7 @@
-"""Gathering the listings that match into businesses, so that likeness does not chain.
+"""Grouping the listings that match into businesses, without following chains of matches.
 
-That A matches B, and B matches C, does not make A and C one business. So two groups are joined only
-if all their listings can be of one business: they have alike names, or all have one phone, or
+If A matches B, and B matches C, A and C may still be different businesses. So two groups are joined
+only if all their listings can be of one business: they have alike names, or all have one phone, or
 all name one person.
 """
 
@@ -31,7 +31,7 @@ class _Group:
         self.pages = {listing.page}
         self.own_sites = {listing.own_site} - {None}
         self.people = {listing.person}
-        self.is_gone = bool(listing.gone_at)  # as all its listings are
+        self.is_gone = bool(listing.gone_at)  # true only if all its listings are gone
         self.trades = listing.trades  # those that all its listings have
 
     def can_take(self, other: "_Group", why: Match) -> bool:
@@ -72,7 +72,7 @@ class _Group:
 
 
 class Businesses:
-    """Give it the listings of each phone first: a phone says more than a domain or a street."""
+    """Groups of listings. Compare those that share a phone first, as that is the best evidence."""
 
     def __init__(self) -> None:
         self._groups: dict[int, _Group] = {}
@@ -86,12 +86,12 @@ class Businesses:
                 self._groups.update(dict.fromkeys((one.id, other.id, *small.ids), large))
 
     def with_several_listings(self) -> Iterator[list[int]]:
-        """The ids of each, in order."""
+        """The sorted listing ids of each business that has more than one listing."""
         return (sorted(group.ids) for id_, group in self._groups.items() if id_ == group.ids[0])
 
 
 def _pairs(listings: Sequence[Candidate]) -> Iterator[tuple[Match, Candidate, Candidate]]:
-    """Those that match: the surest first, and of those the ones whose names are closest."""
+    """The pairs of listings that match: the surest first, and then those with the closest names."""
     ordered, index = sorted(listings, key=by_content), Index(listings)
     position = {each: n for n, each in enumerate(ordered)}
     found = {each: index.matches(each) for each in ordered}
@@ -106,7 +106,10 @@ def _pairs(listings: Sequence[Candidate]) -> Iterator[tuple[Match, Candidate, Ca
 
 
 def _fits_several_branches(listing: Candidate, matches: Sequence[Candidate]) -> bool:
-    """Then nothing says which it is of. An old and a new street address are not two branches."""
+    """Whether the listing matches several branches, so that we cannot tell which one it is.
+
+    An old and a new street address of one business do not count as two branches.
+    """
     at_each_place = {_street_and_town(each): each for each in (listing, *matches)}.values()
     apart = (pair for pair in combinations(at_each_place, 2) if _are_apart(*pair))
     first_two = list(islice(apart, 2))
@@ -122,5 +125,5 @@ def _are_apart(one: Candidate, other: Candidate) -> bool:
 
 
 def _say_the_same(one: Place, other: Place) -> bool:
-    """Neither leaves blank what the other gives, and they do not differ."""
+    """Whether the two places give the same parts of a street address, and do not differ."""
     return one.parts_given == other.parts_given and not one.differs_from(other)

@@ -95,7 +95,7 @@ def merged(leads: Sequence[Lead]) -> Lead:
 
 
 def _value_sources(one: Company, listings: Sequence[Company]) -> Iterator[str]:
-    """For a row from several sources, those that have each of its main values."""
+    """For a row merged from several sources, which of them gave each of its main values."""
     if len({each.source for each in listings}) == 1:
         return
     for name in ("name", "phone", "email", "website", "street", "rating"):
@@ -109,7 +109,7 @@ def _value_sources(one: Company, listings: Sequence[Company]) -> Iterator[str]:
 
 
 def as_checked(lead: Lead, statuses: Mapping[str, str]) -> Lead:
-    """With what DNS has said of its e-mail domains. `email_source` is left to the caller."""
+    """The lead with the DNS results for its e-mail domains. The caller must set `email_source`."""
     emails = mailing.living_first(lead.company.emails, statuses)
     found = [statuses.get(mailing.domain_of(email)) for email in emails]
     if not any(found):
@@ -121,7 +121,7 @@ def as_checked(lead: Lead, statuses: Mapping[str, str]) -> Lead:
 
 
 def miles_from(centre: Point | None, company: Company) -> float | None:
-    """In a straight line: to the business if its position is known, or else to its ZIP code."""
+    """Miles in a straight line to the business's position, or else to the middle of its ZIP."""
     if centre is None:
         return None
     entry = zips.of_code(company.zip)
@@ -133,14 +133,17 @@ def miles_from(centre: Point | None, company: Company) -> float | None:
 
 
 def website_rank(kind: str | None, status: str | None) -> int:
-    """Of several listings' websites, a merged row shows the first with the lowest."""
+    """How good a website is, from 0 for the best. A merged row shows its best listing's website."""
     if kind == WebsiteKind.OWN:
         return 2 if status in (WebsiteStatus.DEAD, WebsiteStatus.PARKED) else int(status is None)
     return 5 if kind is None else 4 if kind == WebsiteKind.DIRECTORY else 3
 
 
 def as_one(listings: Sequence[Company]) -> Company:
-    """Where their values differ, the first listing's comes first."""
+    """Merge listings into one business.
+
+    Where their values differ, the first listing's come first.
+    """
     addressed = min(listings, key=lambda each: (not each.street, not each.city))
     linked = min(listings, key=lambda each: website_rank(each.website_kind, each.website_status))
 

@@ -1,4 +1,4 @@
-"""What an address's own spelling tells: a template's, a vendor's, a role's or a front desk's."""
+"""What an e-mail address's spelling shows: that it is a sample, a vendor's, a role's and so on."""
 
 import re
 
@@ -56,12 +56,12 @@ _APOSTROPHE = r"(?<=[\w\0])(?:[`\xb4\u02bc\u2018\u2019\u2032]|\xe2\u20ac\u2122)(
 
 
 def with_plain_marks(text: str) -> str:
-    """Editors curl the apostrophe of pat.o'neil@, and make its hyphens ones that do not break."""
+    """Undo the curly apostrophes and non-breaking hyphens that editors put in pat.o'neil@."""
     return re.sub("[\u2010\u2011]", "-", re.sub(_APOSTROPHE, "'", text))
 
 
 def is_webmail(domain: str) -> bool:
-    """Or an internet provider's mail."""
+    """Whether the domain is that of a webmail service or an internet provider."""
     return re.fullmatch(_WEBMAIL, domain) is not None
 
 
@@ -71,12 +71,12 @@ def is_role(name: str) -> bool:
 
 
 def is_unread(name: str) -> bool:
-    """Whether nobody is behind it: a machine's mailbox, or an example of a name."""
+    """Whether nobody reads the mailbox: it is a machine's, or a sample such as yourname@."""
     return bool(re.search(_UNREAD, name) or re.fullmatch(_SAMPLE_NAME, name))
 
 
 def is_a_strangers(name: str, domain: str) -> bool:
-    """Whether, on a site with another domain, it is a template's, a vendor's or a regulator's."""
+    """Whether an e-mail address at another domain is a template's, a vendor's or a regulator's."""
     if name == "email" and (is_webmail(domain) or domain == "email.com"):
         return True
     if domain in ("email.com", "mail.com"):  # real providers, and every template's favourites

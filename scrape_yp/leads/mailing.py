@@ -30,7 +30,7 @@ _DESKS = GENERAL | {
     "schedule", "scheduling", "services", "shop", "smile", "smiles", "staff", "store", "studio",
     "welcome",
 }  # fmt: skip
-_STEM = 5  # letters, which plumbers and plumbing share
+_STEM = 5  # how many letters two forms of a word share, as plumbers and plumbing do
 _BIG_HOSTS = (
     "gmail.com", "yahoo.com", "hotmail.com", "outlook.com", "icloud.com", "comcast.net",
     "sbcglobal.net", "bellsouth.net", "verizon.net",
@@ -43,12 +43,12 @@ def domain_of(email: str) -> str:
 
 
 def living_first(emails: tuple[str, ...], statuses: Mapping[str, str]) -> tuple[str, ...]:
-    """Those at dead domains go last. `statuses` are by domain."""
+    """The e-mail addresses, with those at dead domains last. `statuses` is keyed by domain."""
     return tuple(sorted(emails, key=lambda e: statuses.get(domain_of(e)) == EmailStatus.DEAD))
 
 
 def type_of(email: str, company: Company) -> EmailType:
-    """Generic if it is named after a desk, or after the business, its trade or its town."""
+    """A mailbox is generic if it is named after a desk, the business, its trade or its town."""
     if email == company.contact_email:
         return EmailType.PERSONAL
     name, _, domain = email.rpartition("@")
@@ -69,7 +69,10 @@ def type_of(email: str, company: Company) -> EmailType:
 
 
 def typo_note(email: str, company: Company) -> str | None:
-    """It is never corrected: the other host's mailbox of that name may be a stranger's."""
+    """A note if the domain looks like a typo.
+
+    We never correct it, as that might reach a stranger.
+    """
     meant = _typos().get(domain := domain_of(email))
     if meant is None or domain == company.domain or is_webmail(domain):
         return None
@@ -83,7 +86,7 @@ def _typos() -> dict[str, str]:
 
 
 def _one_slip_from(host: str) -> Iterator[str]:
-    """With a letter dropped, swapped with the next, added or mistaken."""
+    """Each misspelling of `host` with one letter dropped, swapped, added or replaced."""
     for position in range(len(host) + 1):
         start, rest = host[:position], host[position:]
         yield from (start + rest[1:], start + rest[1:2] + rest[:1] + rest[2:])

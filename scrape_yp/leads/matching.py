@@ -50,20 +50,23 @@ class Place(NamedTuple):
         return bool(self.street), bool(self.town)
 
     def differs_from(self, other: "Place") -> bool:
-        """What either of them leaves blank is no difference."""
+        """Whether the street or the town differs.
+
+        A part that either leaves blank does not count.
+        """
         if self.street and other.street and not self.street.is_same(other.street):
             return True
         return self.is_in_another_town_than(other)
 
     def is_in_another_town_than(self, other: "Place") -> bool:
-        """One ZIP code may go by a suburb's name as well as the city's."""
+        """Two names with one ZIP code are one town, since a suburb may go by its city's name."""
         are_named = self.town and other.town
         return bool(are_named and self.town != other.town and (self.zip or None) != other.zip)
 
 
 @dataclass(eq=False)
 class Candidate:
-    """As much of a stored listing as tells it from another."""
+    """The fields of a stored listing that are needed to match it with others."""
 
     id: int
     name: str
@@ -95,9 +98,9 @@ class Candidate:
 
     @cached_property
     def own_site(self) -> str | None:
-        """That of its website, or else that of its e-mail address.
+        """The domain of the listing's own website, or else that of its e-mail address.
 
-        None for a doctor or a lawyer, who may have a website beside that of the practice.
+        It is None for a doctor or a lawyer, who may have a website besides that of the practice.
         """
         if self.is_practitioner:
             return None
@@ -120,19 +123,19 @@ class Candidate:
 
     @cached_property
     def first_word(self) -> str:
-        """Of its name, apart from its town's."""
+        """The first word of the name that is not part of the town's name."""
         of_town = words_of(self.city or "")
         return next((word for word in self.words if word not in of_town), self.letters)
 
 
 def are_alike(one: Words, other: Words) -> bool:
-    """The same name, or one goes on where the other ends, as with Joe's Plumbing & Heating."""
+    """Whether the names are equal, or one extends the other, as Joe's Plumbing & Heating does."""
     shared = min(len(one), len(other))
     return (shared > 1 and one[:shared] == other[:shared]) or "".join(one) == "".join(other)
 
 
 def match(one: Candidate, other: Candidate) -> Match | None:
-    """The same whichever comes first."""
+    """Why the two listings are one business, or None. Their order makes no difference."""
     if one.place.is_in_another_town_than(other.place):
         return None
     has_returned = _has_returned(one, other) or _has_returned(other, one)
@@ -140,10 +143,10 @@ def match(one: Candidate, other: Candidate) -> Match | None:
 
 
 def _has_returned(old: Candidate, new: Candidate) -> bool:
-    """A business may move or change its name, but it keeps its website or its e-mail address."""
+    """Whether `new` is the gone business `old`, back with the same website or e-mail address."""
     if not old.gone_at or new.first_seen <= old.last_seen or old.is_brand:
         return False
-    if source_of(old.ypid) == source_of(new.ypid) == OVERTURE:  # `succession` has found them two
+    if source_of(old.ypid) == source_of(new.ypid) == OVERTURE:  # `succession` has ruled it out
         return False
     has_one_site = old.domain and (old.domain, old.page) == (new.domain, new.page)
     here, there = old.place.street, new.place.street
@@ -176,7 +179,7 @@ def _side_by_side(one: Candidate, other: Candidate) -> Match | None:
 
 
 def _by_premises(one: Candidate, other: Candidate) -> Match | None:
-    """For listings that share no contact, as when a business comes back with another phone."""
+    """Match by name and street alone, as when a business comes back with another phone."""
     here, there = one.place.street, other.place.street
     is_one_zip = one.place.zip and one.place.zip == other.place.zip
     if one.letters != other.letters or (one.domain and other.domain) or not is_one_zip:
@@ -185,7 +188,7 @@ def _by_premises(one: Candidate, other: Candidate) -> Match | None:
 
 
 def _by_place(one: Candidate, other: Candidate, share_a_phone: bool) -> Match | None:
-    """For listings with alike names, that are not known to be in different towns."""
+    """Match listings that have alike names, and are not known to be in different towns."""
     here, there = one.place, other.place
     is_local = share_a_phone and one.has_local_phone
     if not (here.street and there.street):  # a business that travels may not even show a town
@@ -201,9 +204,10 @@ def _by_place(one: Candidate, other: Candidate, share_a_phone: bool) -> Match | 
 
 
 def _by_phone_and_street(one: Candidate, other: Candidate) -> Match | None:
-    """A clinic's doctors are one business, and so is a roofer who trades under two names.
+    """Match listings that share a phone and a street address, but have different names.
 
-    A shop and a parcel counter in it are two.
+    A clinic's doctors are one business, and so is a roofer who trades under two names. A shop and a
+    parcel counter inside it are two.
     """
     if one.first_word == other.first_word and not (one.is_practitioner or other.is_practitioner):
         return Match.RELATED_NAMES
@@ -215,13 +219,16 @@ def _by_phone_and_street(one: Candidate, other: Candidate) -> Match | None:
 
 
 def _is_a_counter_in(counter: Candidate, shop: Candidate) -> bool:
-    """Unless the shop is the brand's own: Bob Ray, State Farm Agent, or a dentist at a chain."""
+    """Whether `counter` is a brand's outlet inside `shop`.
+
+    It is not if the shop belongs to the brand: "Bob Ray, State Farm Agent", or a chain's dentist.
+    """
     names_the_brand = "".join(counter.words[:2]) in shop.letters
     return counter.is_brand and not (names_the_brand or shop.is_practitioner)
 
 
 class Index:
-    """Finds the listings that match one, without comparing it with them all."""
+    """Finds the listings that match a given one, without comparing it with them all."""
 
     def __init__(self, listings: Iterable[Candidate]) -> None:
         self._listings: dict[Hashable, list[Candidate]] = defaultdict(list)
@@ -234,7 +241,7 @@ class Index:
                     self._listings[key].append(each)
 
     def matches(self, listing: Candidate) -> dict[Candidate, Match]:
-        """Where very many match for one reason, only the first few of those."""
+        """The listings that match, and why. Of very many that share one key, only the first few."""
         names = [("is", start) for start in (listing.letters, *_beginnings(listing))]
         keys = _keys(listing, [*names, ("begins", listing.letters)])
         near = dict.fromkeys(each for key in keys for each in self._listings.get(key, ()))
@@ -243,7 +250,7 @@ class Index:
 
 
 def by_content(each: Candidate) -> tuple[object, ...]:
-    """An order that is not that of arrival, with those that have no street together."""
+    """A sort key that ignores the order of arrival, and keeps those with no street together."""
     values = (each.name, each.street, each.city, each.state, each.zip, each.phone, each.website)
     return (each.place.parts_given, *(value or "" for value in values), each.id)
 
@@ -253,7 +260,11 @@ def _beginnings(listing: Candidate) -> list[str]:
 
 
 def _keys(listing: Candidate, names: list[tuple[str, str]]) -> Iterator[Hashable]:
-    """Listings that match share one of these. The narrow ones serve where a wide one is full."""
+    """Index keys, of which matching listings share at least one.
+
+    Each key holds only a few listings, so narrow keys catch the matches that a full wide key
+    misses.
+    """
     street, town, code = listing.place
     areas: list[Hashable] = [town, code or town]
     if street:

@@ -17,12 +17,12 @@ _PLACE = ("street", "city", "state", "zip")
 
 
 class Order(NamedTuple):
-    fields: tuple[str, ...]  # all that decides the key of a merged row, besides the name
+    fields: tuple[str, ...]  # the fields that `key` reads, besides the name
     key: Callable[[Company, Point | None], Any]
 
 
 def _plain(text: str) -> str:
-    """So that Ángel stands beside Angel, and not after Zack."""
+    """The text without accents or capitals, so that Ángel sorts beside Angel and not after Zack."""
     bare = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     return bare.casefold()
 

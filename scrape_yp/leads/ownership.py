@@ -47,8 +47,8 @@ def judged(listing: Identity, earlier: Finding | None, found: Finding) -> Findin
 def for_later_listings(found: Finding, taken: Finding) -> Finding:
     """What to keep for a business that is found later with the same link.
 
-    If the link led to another page, that business must be held against it too. Otherwise it gets
-    what the first business has `taken`.
+    If the link led to another page, the later business must be compared with that page too.
+    Otherwise it gets what the first business has `taken`.
     """
     pages = [replace(page, text="") for page in found.pages if page.url]
     is_elsewhere = pages and link_key(pages[0].url) != link_key(found.link)
@@ -56,7 +56,7 @@ def for_later_listings(found: Finding, taken: Finding) -> Finding:
 
 
 def for_no_listing(found: Finding, earlier: Finding | None) -> Finding:
-    """What to keep of a visit for a user's own list, whose rows are held against it later.
+    """What to keep of a visit made for a user's own list, whose rows are compared with it later.
 
     Once the link has shown other e-mail addresses, or was parked, it may have changed hands.
     """
@@ -87,7 +87,10 @@ def _agreeing(
 
 
 def _without_the_hosts(found: Finding, agreeing: Sequence[PageText]) -> Finding:
-    """A member's page may link to the Contact page of the site that it is on."""
+    """`found` without the contacts of the site that hosts the business's page.
+
+    A member's page on an association's site, for example, links to the association's Contact page.
+    """
     own_part, agreed = _folder(found.pages[0].url), {page.url for page in agreeing}
     if own_part.count("/") > 3 or own_part.endswith(_FIRST_PAGES):  # as in /view/alder/home
         own_part = _parent(own_part)
@@ -107,7 +110,7 @@ def _without_the_hosts(found: Finding, agreeing: Sequence[PageText]) -> Finding:
 
 
 def _unread_part(earlier: Finding, found: Finding, agreeing: Sequence[PageText]) -> Finding | None:
-    """As much of `earlier` as the visit has not shown to be gone."""
+    """The part of `earlier` that the visit has not shown to be gone."""
     if not found.is_whole:
         return earlier
     real = [p for p in found.pages if p.is_real and (p.has_contacts or p in agreeing)]
@@ -126,7 +129,7 @@ def _has_read_again(earlier: Finding, found: Finding) -> bool:
 
 
 def _declined(earlier: Finding | None, found: Finding, *, has_left: bool) -> Finding:
-    """The visit without its contacts, and with the reason."""
+    """The visit's finding without its contacts, and with a note on why they were not taken."""
     status, note = found.status, found.note
     if has_left and found.why_missing:
         status, note = WebsiteStatus.DEAD, found.why_missing
@@ -140,7 +143,10 @@ def _declined(earlier: Finding | None, found: Finding, *, has_left: bool) -> Fin
 
 
 def _added(earlier: Finding | None, found: Finding) -> Finding:
-    """Known e-mail addresses keep their order, which a visit that missed a page cannot judge."""
+    """`found` plus the `earlier` contacts.
+
+    Known e-mail addresses keep their order, since a visit that missed a page cannot rank them.
+    """
     if earlier is None:
         return found
     new = (each for each in found.addresses if each.email not in earlier.emails)
@@ -156,7 +162,10 @@ def _added(earlier: Finding | None, found: Finding) -> Finding:
 
 
 def _stored(found: Finding, earlier: Finding | None) -> Finding:
-    """Without the pages. A domain that was parked may come back as somebody else's."""
+    """`found` as it is stored, without its pages.
+
+    Once a site has given contacts or been parked, it may change hands, so later visits must agree.
+    """
     has_history = found.addresses or found.phones or found.status == WebsiteStatus.PARKED
     return replace(
         found,

@@ -8,9 +8,9 @@ _BUCKETS = 2**16
 
 
 class PackedSet(Set[str]):
-    """It takes little more memory than its strings' text, where a `set` takes eight times that.
+    """A set that takes little more memory than its strings' text. A `set` takes eight times that.
 
-    A string may not hold a line break. The order depends only on which strings it has.
+    A string may not hold a line break. The order depends only on which strings the set has.
     """
 
     def __init__(self) -> None:
@@ -18,7 +18,7 @@ class PackedSet(Set[str]):
         self._count = 0
 
     def add(self, text: str) -> bool:
-        """Returns whether it is new."""
+        """Add `text`, and return whether it was new."""
         line = f"\n{text}\n".encode()
         bucket = self._buckets[crc32(line) % _BUCKETS]
         if line in bucket:

@@ -11,7 +11,7 @@ from scrape_yp.leads.business_names import words_of
 from scrape_yp.leads.company import Company, PageText
 from scrape_yp.leads.websites import own_domain
 
-# Any business may have these in its name, so they neither make a name nor change one.
+# Any business may have these words in its name, so they are ignored when names are compared.
 _FILLERS = """
     of for at by in on to your our my all best top quality pro professional expert master local
     affordable reliable emergency premier advanced american usa national general complete total
@@ -19,8 +19,8 @@ _FILLERS = """
     office firm agency home house family sons brothers mr dr md dds dmd cpa esq welcome official
     website site logo copyright contact about us
 """
-# These make no name either, but do change one: Smith Plumbing is not Smith Bakery. The words of
-# the listing's own categories count too.
+# These words alone do not identify a business, but they can tell two apart: Smith Plumbing is
+# not Smith Bakery. The words of the listing's own categories count too.
 _TRADES = """
     plumbing drain sewer rooter septic heating cooling air conditioning hvac electric roofing gutter
     siding window door garage glass flooring carpet painting construction contractor builder
@@ -48,7 +48,10 @@ _STEM = 5  # letters that two forms of a trade's word share: plumbers and plumbi
 
 
 class Identity:
-    """What a page has to show of a listing. `phones` are all that the directory gives for it."""
+    """The name, phones and street by which a page is recognised as a listing's.
+
+    `phones` are all the numbers that the directory gives for the listing.
+    """
 
     def __init__(self, company: Company, phones: Iterable[str | None]) -> None:
         self._company = company
@@ -67,7 +70,7 @@ class Identity:
         )
 
     def is_subject_of(self, page: PageText) -> bool:
-        """A page that merely lists it among others, as a chamber of commerce does, is not."""
+        """Whether the page is about this business, and does not merely list it among others."""
         return (
             not self._phones.isdisjoint(page.phones[:1])
             or self._is_in_title(page)
@@ -83,19 +86,22 @@ class Identity:
         return bool(re.search(f"{starts}{name}s?(?:and)?(?:{follows})", label))
 
     def is_a_guest_at(self, link: str) -> bool:
-        """Whether its link is to one part of a site that may well be somebody else's."""
+        """Whether the link is to one part of a site that may well be somebody else's."""
         url, domain = urlsplit(link), own_domain(link)
         is_subdomain = domain is not None and (url.hostname or "").removeprefix("www.") != domain
         is_a_part = is_subdomain or url.query or not _USUAL_PAGE.fullmatch(url.path or "/")
         return bool(is_a_part) and not self.names_the_domain(link)
 
     def _is_in_title(self, page: PageText) -> bool:
-        """There, and only there, the proper name will do without the trade."""
+        """Whether the title names the business. Only there is "Smith" enough for Smith Plumbing."""
         parts = (self._without_town(_words(part)) for part in _PARTS_OF_A_TITLE.split(page.title))
         return any("".join(w) in self._proper_names[:2] or self._is_named_in(w) for w in parts)
 
     def _is_named_in(self, words: Sequence[str]) -> bool:
-        """The whole name, or the proper name beside another word of the name or of its trade."""
+        """Whether the words name the business.
+
+        That takes the whole name, or the proper name next to another word of the name or its trade.
+        """
         whole = "".join(self._words) if len(self._words) > 1 else ""
         names = (*self._proper_names, whole) if self._proper_names else ()
         for start, word in enumerate(words):
@@ -122,7 +128,10 @@ class Identity:
         return False
 
     def _is_elsewhere(self, address: str) -> bool:
-        """Every town has a 100 Main St, and one building has many suites."""
+        """Whether the suite, state or ZIP differs from the listing's.
+
+        Every town has a 100 Main St.
+        """
         company = self._company
         pairs = [
             (_SUITE.search(address), _SUITE.findall(company.street or "")),
@@ -144,9 +153,10 @@ class Identity:
 
     @cached_property
     def _proper_names(self) -> list[str]:
-        """Its first one or two words that are no trade, town or number, run together.
+        """The name's first one or two words that are not a trade, town or number, run together.
 
-        Those may be a person's, so they count in either order, and so does a long surname alone.
+        They may be a person's names, so they count in either order, and so does a long surname
+        alone.
         """
         trades = _TRADE_STEMS | self._categories
 
@@ -179,13 +189,16 @@ class Identity:
 
 
 def _words(text: str) -> list[str]:
-    """Without fillers and plurals. Initials are run together, and a lone one is dropped."""
+    """The words without fillers or plurals.
+
+    Initials are run together, and a lone one is dropped.
+    """
     words = _BETWEEN_INITIALS.sub("", " ".join(words_of(_LINK_OR_MAILBOX.sub(" ", text)))).split()
     kept = (word for word in words if len(word) > 1 and word not in _IS_FILLER)
     return [word.removesuffix("s") if len(word) > 3 else word for word in kept]
 
 
-@lru_cache(maxsize=8)  # a chain's page is held against each of its branches
+@lru_cache(maxsize=8)  # a chain's page is compared with each of its branches
 def _lines(text: str) -> list[list[str]]:
     return [_words(line) for line in text.splitlines()]
 

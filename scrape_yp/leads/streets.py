@@ -67,7 +67,7 @@ class Street(NamedTuple):
         )
 
     def may_be_mistaken_for(self, other: "Street") -> bool:
-        """As with a misspelt name, Rd for Dr, or a highway that has a name as well as a number."""
+        """Whether the two may differ only by a misspelling, Rd for Dr, or a highway's name."""
         if self.number != other.number or not _agree(self.sides, other.sides):
             return False
         if self.name.isdigit() and other.name.isdigit():  # 5th St, 6th St and 5th Ave all exist
@@ -77,7 +77,7 @@ class Street(NamedTuple):
 
 
 def parse(address: str | None) -> Street | None:
-    """None unless it has a house number, as a post box or a mere road has not."""
+    """The parts of a street address, or None if it has no house number, as with a post box."""
     number, *words = street_words(address) or [""]
     sides: set[str] = set()
     while len(words) > 1 and words[0] in _IS_SIDE and not _is_only_an_ending(words[1:]):
@@ -124,7 +124,10 @@ def _house_number(first: str, second: str | None) -> str:
 
 
 def _name_and_ending(words: list[str]) -> tuple[list[str], list[str]]:
-    """The first word is always of the name, as in St Marks Pl. So is the E of Ave E."""
+    """Split a street's words into its name and what follows, such as St or NW.
+
+    The first word always belongs to the name, as in St Marks Pl. So does the E of Ave E.
+    """
     start = 2 if words[0] in _IS_KIND and words[1:2] and words[1] not in _IS_KIND else 1
     for end in range(start, len(words)):
         is_a_suite = any(map(str.isdigit, words[end])) and not _IS_KIND.intersection(words[end:])

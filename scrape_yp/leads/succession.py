@@ -1,6 +1,6 @@
 """Which of the places that a release of Overture has added are old ones under a new id.
 
-Two that are paired become one stored business for good, so a pair has to be clear.
+A pair becomes one stored business for good, so only clear matches are paired.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ from scrape_yp.leads.company import Company
 from scrape_yp.leads.matching import Candidate
 from scrape_yp.words import slug
 
-# What the two must share, from the surest to the least sure.
+# What the old and the new place must share, from the surest sign to the least sure.
 _ONE_BRANCH = (("name", "street", "phone"), ("name", "street"))
 # Branches share these, and so do neighbours. They count only if no other listed place has them.
 _IF_UNIQUE = (
@@ -51,7 +51,7 @@ class Listed:
 
 
 def pairs(missed: Sequence[Listed], listed: Sequence[Listed]) -> Iterator[tuple[Listed, Listed]]:
-    """Each place that a reading has `missed`, with the one of those `listed` that succeeds it."""
+    """Pair each place that a reading has `missed` with any `listed` place that replaces it."""
     paired = set[Listed]()
 
     def may_succeed(old: Listed, new: Listed) -> bool:

@@ -28,10 +28,10 @@ _PARTLY_ON_CARDS = fields_where(lambda column: Page.PART_OF_CARD in column.on)
 
 
 def merge(stored: Company, seen: Company, *, card_after_details: bool) -> Company:
-    """A new value replaces the old, and a blank does not.
+    """`stored`, updated from `seen`: a new value replaces the old, and a blank does not.
 
-    But values that belong together change together, or a row would mix the old with the new.
-    Neither business may hold anything from its website.
+    Values that belong together change together, or a row would mix the old with the new. Neither
+    argument may hold anything that came from the business's website.
     """
     if seen == stored:
         return stored
@@ -58,7 +58,11 @@ def taking(company: Company, names: Iterable[str], other: Company) -> Company:
 
 
 def with_finding(company: Company, found: Finding) -> Company:
-    """The directory's address stays first: it is the listing's own, and a site may be a chain's."""
+    """`company` with the contacts that its website gave.
+
+    The directory's e-mail address stays first: it is the listing's own, and a site may be a
+    chain's.
+    """
     addresses = sorted(found.addresses, key=lambda address: -_nearness(address, company))
     phones = (phone for phone in found.phones if phone not in (company.phone, company.fax))
     is_first = bool(addresses) and not company.emails
@@ -74,14 +78,17 @@ def with_finding(company: Company, found: Finding) -> Company:
 
 
 def _contact(company: Company, person: Person | None) -> dict[str, str | None]:
-    """A brand's founder does not lead its branch."""
+    """The contact columns for `person`.
+
+    They are blank for a branch, which a brand's founder does not lead.
+    """
     if person is None or company.brand or is_chain(company.name, company.state, company.domain, ()):
         return NOBODY
     return {f"contact_{name}": value for name, value in asdict(person).items()}
 
 
 def without_finding(company: Company, found: Finding, page: Company) -> Company:
-    """Undoes `with_finding`. What the business's `page` on the directory shows too stays."""
+    """Undo `with_finding`, but keep any contact that the directory's `page` also shows."""
 
     def rest(name: str) -> tuple[str, ...]:
         theirs = getattr(found, "phones" if name == "extra_phones" else name)
@@ -101,14 +108,17 @@ def without_finding(company: Company, found: Finding, page: Company) -> Company:
 
 
 def _nearness(address: Address, company: Company) -> int:
-    """How many marks it bears of being this branch's, on a site that shows several."""
+    """How many of the branch's town, street, ZIP and phone are in or beside an e-mail address."""
     words = slug(f"{address.email.partition('@')[0]} {address.beside}").replace("-", "")
     marks = (company.city, company.street, company.zip, company.phone and company.phone[2:])
     return sum(slug(mark).replace("-", "") in words for mark in marks if mark)
 
 
 def _has_moved(old: Company, new: Company) -> bool:
-    """Some part that both addresses have differs. A suite or a ZIP+4 at the end is no move."""
+    """Whether a part that both street addresses give differs.
+
+    An added suite or ZIP+4 is no move.
+    """
 
     def differ(one: str | None, other: str | None, *, may_run_on: bool = False) -> bool:
         if not (one and other):

@@ -1,4 +1,4 @@
-"""Whose a web address is: the business's own, or a page on somebody else's site."""
+"""Whose a link is: the business's own website, or a page on somebody else's site."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ class WebsiteKind(StrEnum):
     OWN = "own"
     SOCIAL = "social"
     PLATFORM = "platform"  # a page on a booking, ordering or review site
-    DIRECTORY = "directory"  # a page that the directory or its kin made
+    DIRECTORY = "directory"  # a page that this or another directory made
 
 
 _HOSTS = {
@@ -83,13 +83,13 @@ def has_known_suffix(host: str) -> bool:
 
 
 def is_suffix(name: str) -> bool:
-    """Whether domains are sold under it, as under com or co.uk."""
+    """Whether domains are sold under `name`, as they are under com or co.uk."""
     found = _suffixes(only_icann=True).publicsuffix(f"a.b.{name}", accept_unknown=False)
     return found in (name, f"b.{name}")
 
 
 def site_of(url: str) -> str:
-    """The server, as one budget covers it: the host without www., and any unusual port."""
+    """The server that one request budget covers: the host without www., with any unusual port."""
     return re.sub(r"^www\.|:(?:80|443)$", "", urlsplit(url).netloc.lower())
 
 
@@ -111,7 +111,7 @@ def platform_of(url: str) -> str | None:
 
 
 class Tenant(NamedTuple):
-    """A listing whose website may be one of many businesses' on a domain that no list has."""
+    """A listing whose website may be on a shared domain that our lists of hosts do not have."""
 
     name: str
     website: str
@@ -121,7 +121,7 @@ class Tenant(NamedTuple):
 
     @property
     def is_guest(self) -> bool:
-        """Whether it has only a part of the domain, and that is not named after it."""
+        """Whether the link is to only a part of a domain that is not named after the business."""
         if not (self._has_a_path or _host(self.website).removeprefix("www.") != self.domain):
             return False
         words, label = self._words, self.domain.partition(".")[0].replace("-", "")
@@ -131,16 +131,16 @@ class Tenant(NamedTuple):
 
     @property
     def kind_if_shared(self) -> WebsiteKind:
-        """A name of its own, as in joe.builder.example, is a site of its own."""
+        """A subdomain, as in joe.builder.example, is the business's own site. A path is not."""
         return WebsiteKind.PLATFORM if self._has_a_path else WebsiteKind.OWN
 
     def is_unrelated_to(self, other: "Tenant") -> bool:
-        """Branches have one name, and a practice's doctors one phone or one street."""
+        """Whether the two share no website, phone, name or street, as branches would."""
         pairs = zip(self._marks(), other._marks(), strict=True)
         return not any(one and one == another for one, another in pairs)
 
     def _marks(self) -> Iterator[object]:
-        """The cheapest first."""
+        """The values that related listings may share, with the cheapest to compute first."""
         yield from (self.website, self.phone)
         yield self._words[:2]
         yield street_words(self.street)
@@ -170,5 +170,5 @@ def _is_number(host: str) -> bool:
 
 @cache
 def _suffixes(*, punycode: bool = False, only_icann: bool = False) -> PublicSuffixList:
-    """Spelling every suffix in punycode too is most of the time that the list takes to load."""
+    """The public suffix list. Punycode is optional, since it takes most of the time to load."""
     return PublicSuffixList(accept_encoded_idn=punycode, only_icann=only_icann)

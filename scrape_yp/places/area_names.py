@@ -42,7 +42,7 @@ def area_of(near: str | None, miles: object, counties: Sequence[str]) -> Area | 
 
 
 def location_of(texts: Sequence[str]) -> Area | None:
-    """For `--located-in`: each is a state, a ZIP, a county or a town."""
+    """The area for `--located-in`. Each text is a state, a ZIP, a county or a town."""
     codes, whole, parts, towns = list[str](), list[str](), list[Named](), list[Named]()
     for text in texts:
         if state := states.code_of(text):
@@ -53,7 +53,7 @@ def location_of(texts: Sequence[str]) -> Area | None:
             parts.append(county_names.county_of(text))
         elif (place := place_of(text)).is_known:
             towns.append((place.city, place.state))
-        else:  # it would keep nothing
+        else:  # an unknown town would match no business
             raise InputError(
                 f"{place.warning} For {option('located_in')}, give a known town or a ZIP."
             )
@@ -71,7 +71,7 @@ def towns_of(state_codes: Iterable[str]) -> list[Place]:
 
 
 def _most_useful_first(inside: list[Zip], centre: Point | None = None) -> list[Place]:
-    """By how many of their people are in the area, and how near they are."""
+    """The towns of these ZIPs, ranked by their people inside the area and by their nearness."""
     by_town: dict[Named, list[Zip]] = {}
     for entry in inside:
         by_town.setdefault((entry.town, entry.state), []).append(entry)
@@ -79,7 +79,7 @@ def _most_useful_first(inside: list[Zip], centre: Point | None = None) -> list[P
     def usefulness(name: str, state: str) -> float:
         ours = by_town[name, state]
         guess, whole = map(_people, (ours, zips.gazetteer(state).zips_of(name)))
-        if not whole:  # a firm's name, or a town that is no more
+        if not whole:  # a firm's name, or a town that no longer exists
             return -1
         city = cities.called(name, state)
         people = (city.population if city else min(whole, cities.FLOOR)) * guess / whole
@@ -95,7 +95,7 @@ def _people(entries: list[Zip]) -> int:
 
 
 def _zip_named(text: str) -> Zip | None:
-    """Alone, or after its town."""
+    """The ZIP that the text gives, either alone or after its town."""
     if (entry := zip_in(text)) or not (code := re.search(r"[ ,](\d{5})(-\d{4})?\s*$", text)):
         return entry
     place_of(text)  # which refuses a ZIP of another state
@@ -103,7 +103,7 @@ def _zip_named(text: str) -> Zip | None:
 
 
 def _means_a_county(text: str) -> bool:
-    """Where a county and a town have one name, the bare name is the town."""
+    """Whether the text names a county. A bare name that is also a town's means the town."""
     if not (parts := split_off_state(tidy(text) or "")):
         return False
     name, state = parts
@@ -133,7 +133,7 @@ def _zips_at(text: str) -> tuple[str, list[Zip]]:
 
 
 def _centre_of(own: list[Zip]) -> Point:
-    """Their mean or, where that lies in the open country between them, the most central."""
+    """The mean position of the ZIPs or, if that lies in open country, the most central ZIP's."""
     chosen = _with_streets(own)
     mean = fmean(z.latitude for z in chosen), fmean(z.longitude for z in chosen)
     if min(miles_to(entry, mean) for entry in chosen) <= _BUILT_UP:

@@ -1,4 +1,4 @@
-"""A part of the map, and the ZIPs and towns that it comes to."""
+"""A part of the map, and the ZIPs and towns that are in it."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ from scrape_yp.places import counties, zips
 from scrape_yp.places.zips import Zip
 
 _EARTH = 3958.8  # its radius, in miles
-_LARGE = 4  # ZIPs with streets
+_LARGE = 4  # a town is large if it has this many ZIPs with streets
 
 Point = tuple[float, float]  # latitude, longitude
 Named = tuple[str, str]  # a name and its state
@@ -17,7 +17,10 @@ Named = tuple[str, str]  # a name and its state
 
 @dataclass(frozen=True, slots=True)
 class Area:
-    """All of these together. Stored as JSON, so a field is never renamed."""
+    """The union of a circle, counties, ZIPs, towns and states.
+
+    Stored as JSON: never rename a field.
+    """
 
     name: str  # as it is shown: "within 30 miles of Dallas, TX"
     centre: Point | None = None
@@ -31,10 +34,10 @@ class Area:
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """An area, as an address is held against it."""
+    """An area as ZIP codes and town names, which a street address can be compared with."""
 
     codes: list[str]
-    # For an address with no ZIP, or one that the table lacks: the names that those ZIPs go by.
+    # The towns of those ZIPs, for a street address that has no ZIP or an unknown one.
     names: list[Named]
     codes_outside: list[str]  # the other ZIPs of those names
 

@@ -25,14 +25,14 @@ class City:
 
 @cache
 def everywhere() -> list[City]:
-    """By state, and largest first."""
+    """Every city, by state and then largest first."""
     lines = TABLE.read_text(encoding="utf-8").splitlines()
     rows = (line.split("\t") for line in lines if not line.startswith("#"))
     return [City(name, state, int(population)) for name, state, population in rows]
 
 
 def all_called(name: str) -> list[City]:
-    """Largest first."""
+    """The cities with this name, largest first."""
     return _by_letters().get(letters(name), [])
 
 

@@ -37,7 +37,7 @@ _REGIONS_OF_CONNECTICUT = {
 
 @cache
 def in_state(state: str) -> dict[str, list[Zip]]:
-    """By their full names, such as Collin County, Orleans Parish and Richmond City."""
+    """The ZIPs of each county, by its full name: Collin County, Orleans Parish, Richmond City."""
     found: dict[str, list[Zip]] = {}
     for entry in zips.in_state(state):
         if entry.county:

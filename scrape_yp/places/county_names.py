@@ -25,7 +25,7 @@ _ALSO_CALLED = {
            for saint in ("Croix", "John", "Thomas") for kind in ("", " Island District")},
     "DC": {"Washington": "District of Columbia"},
 }  # fmt: skip
-# Those that lists from 1970 on still have, and the counties that their land is now in.
+# Former counties that lists from 1970 on still have, and the counties that now hold their land.
 _FORMER = {
     "AK": {
         "Aleutian Islands Census Area": "Aleutians East Borough and Aleutians West Census Area",
@@ -55,7 +55,7 @@ class FormerCounty(InputError):
 
 
 def county_of(text: str) -> Named:
-    """Where a county and a city have one name, the bare name is the county."""
+    """The county's full name and its state. A bare name that is also a city's means the county."""
     name, state = _name_and_state(text)
     if not (county := called(name, state)):
         raise InputError(
@@ -73,18 +73,18 @@ def called(name: str, state: str) -> str | None:
 
 
 def is_full_name(name: str, state: str) -> bool:
-    """Whether it names a county and says that it does, as Collin County does and Collin not."""
+    """Whether `name` is a county's full name, as "Collin County" is and "Collin" is not."""
     county = called(name, state)
     return bool(county) and zips.letters(_kind_last(name)) == zips.letters(county or "")
 
 
 def is_other_name(name: str, state: str) -> bool:
-    """Whether it is what people call a county, as Manhattan is New York County."""
+    """Whether `name` is an everyday name for a county, as Manhattan is for New York County."""
     return zips.letters(name) in map(zips.letters, _ALSO_CALLED.get(state, ()))
 
 
 def note_on_namesake(text: str, named: Container[Named]) -> str | None:
-    """If a bare name might have meant a city that is no part of its county, and is not `named`."""
+    """A note for the user if a bare name may have meant an independent city that is not `named`."""
     name, state = _name_and_state(text)
     county, city = called(name, state), called(f"{name} city", state) or ""
     is_another = city != county and city in counties.in_state(state) and _CITY.search(city)
@@ -111,7 +111,10 @@ def _kind_last(name: str) -> str:
 
 @cache
 def _by_letters(state: str) -> dict[str, str]:
-    """Later entries win: a county over a city or a former county, and a full name over both."""
+    """Each county's full name, by the `letters` of every name that it goes by.
+
+    Where names clash, a county wins over a city or a former county, and a full name wins over both.
+    """
     known = [*_FORMER.get(state, {}), *counties.in_state(state)]
     names = _ALSO_CALLED.get(state, {}) | {_CITY.sub("", county): county for county in known}
     names |= {COUNTY.sub("", county): county for county in known}

@@ -17,9 +17,9 @@ class Location(NamedTuple):
 
 
 def belongs_to(location: Location, place: str) -> bool:
-    """Under the town's name, or under one that has no search of its own and shares its ZIPs.
+    """Whether the business gives this town's name, or that of a district that shares its ZIPs.
 
-    A business that gives no town of its own goes by the one that it serves.
+    A business that gives no town of its own is judged by the town that it serves.
     """
     town, _, state = place.rpartition(", ")
     if location.state not in (None, state):

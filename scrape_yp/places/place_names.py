@@ -38,14 +38,15 @@ class Place:
     state: str
     inferred_from: str | None = field(default=None, compare=False)  # to be shown to the user
     is_known: bool = field(default=True, compare=False)
-    disputed_by: Zip | None = field(default=None, compare=False)  # a ZIP that was given with it
+    # Another town's ZIP, given with it.
+    disputed_by: Zip | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return f"{self.city}, {self.state}"
 
     @property
     def warning(self) -> str | None:
-        """Slow for a place that is not known."""
+        """What the user should be told, if anything. For an unknown place this is slow."""
         if entry := self.disputed_by:
             return f"{entry.code} is in {town(entry.town, entry.state)}, not in {self}."
         return None if self.is_known else f"We know no town called {self}. {_cure(self)}"
@@ -53,7 +54,7 @@ class Place:
 
 @lru_cache(maxsize=100_000)
 def place_of(text: str) -> Place:
-    """A city with its state, a ZIP code, the site's slug, or a large city that has no namesake."""
+    """Read a city and its state, a ZIP, the site's slug, or a large city with a unique name."""
     text = checked_text(text, "place").strip(" ,")
     if entry := zip_in(text):
         return replace(town(entry.town, entry.state), inferred_from=f"ZIP {entry.code}")
@@ -70,7 +71,7 @@ def place_of(text: str) -> Place:
 
 
 def zip_in(text: str) -> Zip | None:
-    """None if the text does not look like a ZIP code, and nothing else."""
+    """The ZIP, if the text is a ZIP code and nothing else. An unknown code is an error."""
     if not (digits := _ZIP.fullmatch(text.strip(" ,"))):
         return None
     if entry := zips.of_code(code := (digits[1] or digits[2]).zfill(5)):
@@ -79,7 +80,7 @@ def zip_in(text: str) -> Zip | None:
 
 
 def checked_against(place: Place, entry: Zip | None) -> Place:
-    """A suburb often has its neighbour's ZIP, so only another state is an error."""
+    """Check a place against a ZIP. Suburbs share ZIPs, so only another state's ZIP is an error."""
     if entry is None:
         return place
     if entry.state != place.state:
@@ -92,7 +93,10 @@ def checked_against(place: Place, entry: Zip | None) -> Place:
 
 
 def town(name: str, state: str) -> Place:
-    """As the post office spells it, if it does. A larger city keeps its accents and capitals."""
+    """The town, in the post office's spelling if any.
+
+    A larger city keeps its accents and capitals.
+    """
     city = cities.called(name, state)
     usual = zips.spelled_out(city.name if city else _capitalised(name))
     postal = zips.gazetteer(state).spelling(usual)
@@ -103,7 +107,7 @@ def town(name: str, state: str) -> Place:
 
 
 def as_on_the_site(name: str, state: str) -> Place:
-    """From a slug, which stays as it is, but for St, Ft and Mt."""
+    """The place for a slug from the site. Its spelling is kept, except for St, Ft and Mt."""
     place = town(words := name.replace("-", " "), state)
     is_changed = slug(place.city) not in (slug(words), slug(zips.spelled_out(words)))
     return replace(place, city=_capitalised(words)) if is_changed else place
@@ -132,7 +136,7 @@ def state_code(text: str) -> str:
 
 
 def cities_in(state: str, min_population: int) -> list[Place]:
-    """Largest first."""
+    """The state's cities with at least so many people, largest first."""
     if min_population < cities.FLOOR:
         raise InputError(
             f"{option('min_population')} cannot be below {cities.FLOOR:,}: the table of cities "
@@ -159,7 +163,7 @@ def _city(name: str, state: str, typed: str) -> Place:
 
 
 def _unscrambled(name: str, state: str) -> str:
-    """The one town whose name differs only where a file's encoding may have been mistaken."""
+    """The town that `name` means, if a wrong encoding has garbled its accents and only one fits."""
     if name.isascii():
         return name
     pattern = "[a-z]{0,2}".join(map(zips.letters, re.split(r"[^\0-\x7f]+", name)[:9]))

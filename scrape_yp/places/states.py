@@ -2,7 +2,7 @@
 
 from scrape_yp.words import slug
 
-# By its two letters: its number in the census, its name, and the slugs of its other spellings.
+# For each two-letter code: its number in the census, its name, and slugs of other spellings.
 STATES: dict[str, tuple[int, str, *tuple[str, ...]]] = {
     "AL": (1, "Alabama", "ala"), "AK": (2, "Alaska"), "AZ": (4, "Arizona", "ariz"),
     "AR": (5, "Arkansas", "ark"), "CA": (6, "California", "cal", "calif"),
@@ -43,13 +43,13 @@ def code_of(text: str) -> str | None:
 
 
 def code_in_table(text: str) -> str | None:
-    """As `code_of`, and from 48 too, which is how the census's tables number Texas."""
+    """Like `code_of`, but it also accepts the census's number for a state: 48 for Texas."""
     if len(text) <= 2 and text.isdecimal():
         return _BY_NUMBER.get(int(text))
     return code_of(text)
 
 
 def uncovered(text: str) -> str | None:
-    """The code of a territory that the census's tables have, and the site has not."""
+    """The code of a territory that is in the census's tables, but that the site does not cover."""
     key = slug(text.replace(".", ""))
     return next((code for code, names in _UNCOVERED.items() if key in (code.lower(), *names)), None)

@@ -1,7 +1,7 @@
 """The ZIP codes and their towns, spelled as the post office and the directory spell them.
 
-`scripts/build_zips.py` makes the table from the `zipcodes` package, whose own would cost each
-process that needs it 60 MB.
+`scripts/build_zips.py` makes the table from the `zipcodes` package. Using that package directly
+would cost each process 60 MB.
 """
 
 import gzip
@@ -59,19 +59,22 @@ def everywhere() -> list[Zip]:
 
 
 def one_by_one() -> Iterator[Zip]:
-    """As `everywhere`, but without keeping them in memory."""
+    """Every ZIP, as from `everywhere`, but without keeping them in memory."""
     return (_parsed(line) for part in _lines_by_state().values() for line in part.splitlines())
 
 
 def of_code(code: str | None) -> Zip | None:
-    """A ZIP+4 will do."""
+    """The entry for a ZIP code or a ZIP+4, or None if it is unknown."""
     if code and (state := _states_by_code().get(code[:5])):
         return _by_code(state)[code[:5]]
     return None
 
 
 def county_of(code: str | None) -> str | None:
-    """As `of_code` gives it, without keeping the rest: all of that takes 35 MB."""
+    """A ZIP's county.
+
+    Unlike `of_code`, this does not cache whole entries, which take 35 MB in all.
+    """
     return _counties().get((code or "")[:5]) or None
 
 
@@ -98,7 +101,7 @@ def spelled_out(name: str) -> str:
 
 @cache
 def _lines_by_state() -> dict[str, str]:
-    """Each state's part begins with a line that names it."""
+    """The table's text for each state. In the file, a line such as @TX begins each state's part."""
     _credit, *parts = gzip.decompress(TABLE.read_bytes()).decode().split("\n@")
     return {part[:2]: part[3:] for part in parts}
 

@@ -80,7 +80,7 @@ def write_enriched(
 
 
 def _unused(headings: Sequence[str], theirs: Sequence[str]) -> list[str]:
-    """A heading that is taken gets a number, as in "email (2)"."""
+    """Our headings, with a number added to any that the file already has, as in "email (2)"."""
     taken, unused = set(map(spelling, theirs)), []
     for heading in headings:
         names = itertools.chain([heading], (f"{heading} ({n})" for n in itertools.count(2)))
@@ -90,8 +90,10 @@ def _unused(headings: Sequence[str], theirs: Sequence[str]) -> list[str]:
 
 
 def _is_a_bare_list(columns: Columns) -> bool:
-    """Whether a workbook is only a column of addresses, which can move down to make room for
-    headings. In any other, formulas and links may depend on where each row is."""
+    """Whether a workbook is only a column of links, which can move down to make room for headings.
+
+    In any other workbook, formulas and links may depend on where each row is.
+    """
     table = columns.table
     is_alone = table.origin is not None and table.origin.is_only_sheet
     return is_alone and table.width == 1 and not (columns.headings.number or table.links)
@@ -100,7 +102,7 @@ def _is_a_bare_list(columns: Columns) -> bool:
 def _rows(
     columns: Columns, headings: Sequence[str], added: Added
 ) -> Iterator[tuple[list[str], Sequence[str]]]:
-    """A list with no headings gets a row of them."""
+    """The user's cells and ours, for each row. A list with no headings gets a row of them first."""
     width, rest = columns.table.width, iter(added)
     if not columns.headings.number:
         theirs = ["website" if column in columns.websites else "" for column in range(width)]

@@ -1,4 +1,4 @@
-"""A file of contacts to leave out. Its layout is of no account: every cell is searched."""
+"""A file of contacts to leave out. Its layout does not matter, since every cell is searched."""
 
 import hashlib
 import itertools
@@ -30,7 +30,8 @@ _UNUSABLE = {
     ),
 }
 
-# The dashboard asks at every key that is typed, and a large file takes many seconds to search.
+# The last few files are cached: the dashboard asks at every keystroke, and a large file takes many
+# seconds to search.
 _KEPT = 10
 _read_before: dict[Path, ContactList] = {}
 
@@ -63,7 +64,7 @@ def read(name: str, path: Path | None = None, earlier: Set[str] = frozenset()) -
 
 
 def contacts_in(name: str, path: Path) -> tuple[Contacts, list[str]]:
-    """With what was recognised, and then a warning for each kind of thing that cannot be used."""
+    """The file's contacts, and lines for the user: what was recognised, and then any warnings."""
     with saved_files.within_memory(path):
         return _recognised(file_name(name), path, saved_files.content_of(path, None))
 

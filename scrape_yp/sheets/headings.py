@@ -33,13 +33,16 @@ _FOOTNOTE = re.compile(
 
 
 def role_of(heading: str) -> str | None:
-    """Whatever is in brackets is a remark, or the mark of a footnote."""
+    """What a heading stands for. Anything in brackets is a remark or a footnote, and is ignored."""
     bare = re.split(r"\(|(?<=\w) ?\[", heading[:100])[0]
     return _ROLES.get(slug(bare).replace("-", ""))
 
 
 def roles_of(headings: list[str]) -> list[str | None]:
-    """In the census's own tables, few columns hold names. Such as PLACE hold its numbers."""
+    """The role of each heading.
+
+    The census's tables are special: their PLACE column holds numbers.
+    """
     bare = [heading.strip(' "[]') for heading in headings]
     if "NAME" in bare and {"SUMLEV", "GEO_ID", "GEOID", "PLACE", "place"} & set(bare):
         name = "NAMELSAD" if "NAMELSAD" in bare else "NAME"  # the first adds "County" or "city"
@@ -48,7 +51,7 @@ def roles_of(headings: list[str]) -> list[str | None]:
 
 
 def is_comment(cells: list[str]) -> bool:
-    """Not #N/A, nor "#1 Plumbers"."""
+    """Whether the row is a comment that starts with #. Neither #N/A nor "#1 Plumbers" is one."""
     return bool(cells and re.match(r"\s*#(?!\d|[A-Z/0]+[!?]?$)", cells[0]))
 
 
@@ -66,7 +69,7 @@ def without_remarks(header: Row, rows: Iterable[Row], note: Callable[[str], None
     is_wide, is_at_top, is_below = sum(map(bool, header.cells)) > 1, True, False
     for row in rows:
         if row.cells == header.cells or is_comment(row.cells):
-            continue  # the first, if two files were joined
+            continue  # the headings come again if two files were joined
         if is_at_top and _goes_on_with_headings(header, row):
             continue
         is_at_top = False
@@ -78,6 +81,6 @@ def without_remarks(header: Row, rows: Iterable[Row], note: Callable[[str], None
 
 
 def _goes_on_with_headings(header: Row, row: Row) -> bool:
-    """The census puts labels under its codes, and years under "Population Estimate"."""
+    """Whether this is a second row of headings, as the census's tables have for labels or years."""
     has_years = all(re.fullmatch(r"\s*((19|20)\d\d|Census|.*Base)?\s*", cell) for cell in row.cells)
     return "Geographic Area Name" in row.cells or (has_years and CENSUS_HEADING in header.cells)

@@ -24,7 +24,7 @@ class Columns:
     table: Table
     headings: TableRow  # its number is 0 if there are none
     websites: list[int]  # the columns that are equally likely to be the one
-    likelihood: tuple[int, ...]  # that this is the sheet with the list
+    likelihood: tuple[int, ...]  # a sort key: how likely this is to be the sheet with the list
 
     def label(self, column: int) -> str:
         return tidy(self.headings.cell(column)) or letters_of(column)
@@ -73,7 +73,12 @@ def _heading_row(table: Table, wanted: str | None) -> TableRow:
         return count_known(row.cells) + (2 if wanted and _called(row, wanted) else 0)
 
     def likeness(row: TableRow) -> tuple[int, int]:
-        """Of two that name a role, the first is a title. Of two that do not, the last is data."""
+        """Rank by filled cells.
+
+        On a tie, take the later row if it names a role, or else the earlier.
+
+        A title above the headings may name a role too, and data below them does not.
+        """
         return sum(bool(cell.strip()) for cell in row.cells), row.number if known(row) else 0
 
     above = list(itertools.takewhile(lambda row: not _has_contact(row), top))
@@ -95,7 +100,7 @@ def _address_columns(row: TableRow) -> list[int]:
 
 
 def _count_cells(table: Table, after: int) -> tuple[Counter[int], Counter[int], Counter[int]]:
-    """In a sample of each column: cells, web addresses, and websites of a business's own."""
+    """For a sample of each column, count filled cells, links, and businesses' own websites."""
     filled, addresses, own = Counter[int](), Counter[int](), Counter[int]()
     for row in table.rows(after):
         for column, cell in enumerate(row.cells):

@@ -39,7 +39,7 @@ _CONTACT = re.compile(r"@|\w\.[a-z]{2}|//", re.IGNORECASE)
 
 
 def role_of(heading: str) -> Role | None:
-    """Whatever is in brackets is a remark."""
+    """What a heading stands for. Anything in brackets is a remark, and is ignored."""
     bare = re.split(r"[(\uff08]", heading.strip())[0]
     if len(bare) > _LONGEST or _CONTACT.search(bare):
         return None
@@ -53,5 +53,5 @@ def count_known(cells: list[str]) -> int:
 
 
 def spelling(heading: str) -> str:
-    """What two headings share if people would call them the same."""
+    """The heading with letter case and spacing evened out, for comparing it with another."""
     return " ".join(heading.casefold().split())

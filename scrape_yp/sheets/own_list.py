@@ -23,7 +23,7 @@ class Prospect:
 
     row: int  # from 1, as a spreadsheet shows it
     given: str  # the text of its website cell
-    website: str | None  # as a company's is spelt; None if the cell has no web address
+    website: str | None  # cleaned as a listing's is, or None if the cell has no link
     name: str | None
     phone: str | None
     street: str | None
@@ -37,7 +37,7 @@ class OwnList:
 
     @property
     def website_column(self) -> str:
-        """Its heading, or its letter if it has none."""
+        """The heading of the column of websites, or its letter if it has no heading."""
         return self.columns.label(self.columns.websites[0])
 
     def prospects(self) -> Iterator[Prospect]:
@@ -60,7 +60,7 @@ class OwnList:
 def read_own_list(
     path: Path, *, website_column: str | None, encoding: str | None, note: Callable[[str], None]
 ) -> OwnList:
-    """The file is read once, so nothing that happens to it later makes a difference."""
+    """Read the whole file now, so that later changes to it make no difference."""
     with saved_files.within_memory(path):
         sheets = [find_columns(table, website_column) for table in _tables(path, encoding, note)]
     sheets = [sheet for sheet in sheets if any(not row.is_blank for row in sheet.table.rows())]

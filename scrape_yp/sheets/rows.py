@@ -37,9 +37,10 @@ def read_sheets(
     path: Path, encoding: str | None, score: Callable[[list[str]], int],
     note: Callable[[str], None], check_length: Callable[[int], None],
 ) -> Iterator[Sheet]:  # fmt: skip
-    """`score` says how much a row looks like the header, which is what settles the separator.
+    """The visible sheets of a workbook, or a text file as one sheet.
 
-    `check_length` is told about how many rows a text file has, before any is read.
+    `score` says how much a row looks like the header, which decides the separator. `check_length`
+    is given a text file's rough number of rows before any is parsed.
     """
     with saved_files.within_memory(path):
         content = saved_files.content_of(path, "files")

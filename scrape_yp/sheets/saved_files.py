@@ -79,7 +79,7 @@ def text_of(
 
 
 def open_workbook(path: Path, content: bytes, most_bytes: int = MAX_BYTES) -> tuple[Any, int]:
-    """openpyxl's, and how many of its rows are hidden."""
+    """The workbook as openpyxl opens it, and how many of its rows are hidden."""
     import openpyxl  # slow to import
 
     usual, hidden = io.BytesIO(), 0

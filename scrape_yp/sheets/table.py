@@ -49,7 +49,7 @@ class Table:
         return len(self._rows)
 
     def add(self, number: int, cells: list[str]) -> None:
-        """Any rows that were passed over are blank."""
+        """Add the row with this number. Any rows that were skipped before it are blank."""
         if number > MAX_ROWS:
             raise InputError(f"{self.name} has over {MAX_ROWS:,} rows, the limit. Split it up.")
         if len(cells) > MAX_COLUMNS:
@@ -69,7 +69,7 @@ class Table:
         self.width = max(self.width, len(cells))
 
     def rows(self, after: int = 0) -> Iterator[TableRow]:
-        """The blank ones too."""
+        """The rows after that number, including the blank ones."""
         linked = sorted({column for _, column in self.links})
         for number in range(after + 1, len(self._rows) + 1):
             links = {at: link for at in linked if (link := self.links.get((number, at)))}

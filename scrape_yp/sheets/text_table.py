@@ -45,7 +45,7 @@ def read_text_table(name: str, text: str) -> Table:
 
 
 def _lines(text: str) -> Iterator[str]:
-    """A StringIO would take four bytes for each character."""
+    """The lines of the text. A StringIO would do too, but takes four bytes for each character."""
     return (line[0] for line in _LINE.finditer(text))
 
 
@@ -58,9 +58,9 @@ def _first_rows(text: str, separator: str) -> list[list[str]]:
 
 
 def _fit(text: str, separator: str) -> tuple[int, ...]:
-    """The right separator shows headings, rows of one length, and web addresses.
+    """A sort key for how well a separator fits: it should give headings, equal rows and links.
 
-    If none does better than another, the file has one column, and the best splits no line.
+    If no separator does better than another, the file has one column, and the best splits no line.
     """
     rows = _first_rows(text, separator)
     lengths = Counter(map(len, rows))

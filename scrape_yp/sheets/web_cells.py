@@ -33,7 +33,11 @@ def address_in(text: str) -> str | None:
 
 
 def address_at(row: TableRow, column: int) -> str | None:
-    """Typing over a cell leaves its old link behind it, so a site that is shown comes first."""
+    """The URL in a cell, or the link behind it.
+
+    If they are on different sites the visible one wins, since typing over a cell leaves its old
+    link.
+    """
     shown, behind = address_in(row.cell(column)), address_in(row.links.get(column, ""))
     if shown and behind and site_of(shown) != site_of(behind):
         return shown

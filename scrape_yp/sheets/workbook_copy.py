@@ -82,7 +82,10 @@ def _sheet(xml: bytes, addition: Addition) -> Iterator[bytes]:
 
 
 def _cells_before(cells: bytes, limit: int) -> tuple[bytes, bytes]:
-    """Without the empty ones that have only a look, where ours go. And the last one's look."""
+    """A row's cells to the left of column `limit`, and the style of the last of them.
+
+    Any cells from `limit` on are empty and only have a style. Ours take their place.
+    """
     column, style = -1, b""
     for cell in _CELL.finditer(cells):
         letters = _LETTERS.search(cell[1])
@@ -94,7 +97,7 @@ def _cells_before(cells: bytes, limit: int) -> tuple[bytes, bytes]:
 
 
 def _cells(prefix: str, number: int, first: int, texts: Sequence[str], style: str) -> str:
-    """An inline string is never a formula, whatever it begins with."""
+    """The XML of our cells. They are inline strings, which Excel never takes for formulas."""
     return "".join(
         f'<{prefix}c r="{letters_of(column)}{number}"{style} t="inlineStr"><{prefix}is>'
         f'<{prefix}t xml:space="preserve">{_escaped(text)}</{prefix}t></{prefix}is></{prefix}c>'
@@ -108,7 +111,7 @@ def _escaped(text: str) -> str:
 
 
 def _top(xml: bytes, addition: Addition) -> bytes:
-    """With the sheet's new size, and with our columns wide enough, and not hidden."""
+    """The XML above the rows, with the sheet's new size and our columns wide and visible."""
     first, last = addition.first_column + 1, addition.first_column + len(addition.headings)
 
     def columns(old: re.Match[bytes]) -> bytes:
@@ -127,7 +130,7 @@ def _top(xml: bytes, addition: Addition) -> bytes:
 
 
 def _widened(xml: bytes, addition: Addition) -> bytes:
-    """A filter or a table must take in our columns, or sorting would part them from their rows."""
+    """Extend filters and tables over our columns, or sorting would part those from their rows."""
     last = letters_of(addition.first_column - 1).encode()
     area = rb'(<(?:\w+:)?(?:autoFilter|table)\s[^>]*?\bref="[A-Z]+%d:)%b(?=\d)'
     return re.sub(area % (addition.heading_row, last), rb"\1" + addition.last_letters, xml)
@@ -141,7 +144,10 @@ def _tables_of(book: zipfile.ZipFile, part: str) -> set[str]:
 
 
 def _table(xml: bytes, addition: Addition) -> bytes:
-    """One that a query fills is left as it is, as the query has its own list of the columns."""
+    """An Excel table with our columns added.
+
+    One that a query fills has its own, and is unchanged.
+    """
     widened = _widened(xml, addition)
     end = re.search(rb"</((?:\w+:)?)tableColumns>", widened)
     if widened == xml or not end or re.search(rb'tableType="(?!worksheet)|headerRowCount="0', xml):

@@ -34,7 +34,7 @@ _ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f])_")  # of a control character
 
 
 def read_workbook_tables(path: Path, content: bytes) -> Iterator[Table]:
-    """Those that are not hidden."""
+    """A table for each sheet that is not hidden."""
     book, _ = saved_files.open_workbook(path, content, MAX_UNPACKED)
     with saved_files.unreadable_as_input_error(path):
         if _OTHER_KINDS.search(zipfile.ZipFile(io.BytesIO(content)).read("[Content_Types].xml")):
@@ -86,7 +86,7 @@ def _fill(table: Table, sheet: Any, strings: Any) -> None:
                 _add_row(table, sheet, number, filled)
     _add_links(table, sheet, parser.hyperlinks.hyperlink)
     merged: Any = parser.merged_cells
-    for area in merged.mergeCell if merged else ():  # which would hide what is put under it
+    for area in merged.mergeCell if merged else ():  # a merged area would hide cells added under it
         if area.max_col <= MAX_COLUMNS:
             table.width = max(table.width, area.max_col)
 

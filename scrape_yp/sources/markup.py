@@ -9,7 +9,7 @@ Node = LexborNode | LexborHTMLParser
 
 
 def parse(body: bytes) -> LexborHTMLParser:
-    """The parser settles the encoding, as a browser's does. Without events it is twice as fast."""
+    """Parse HTML, detecting its encoding as a browser does. WO_EVENTS halves the time taken."""
     return LexborHTMLParser(body, encoding=True, options=LexborDocumentOptions.WO_EVENTS)
 
 
@@ -30,7 +30,7 @@ def value_of(node: LexborNode | None, name: str) -> str | None:
 
 
 def first_of_each_class(root: LexborNode) -> dict[str, LexborNode]:
-    """Found in one pass, and not in one a field."""
+    """The first element with each CSS class. One pass is quicker than a selector for each field."""
     return {
         name: node
         for node in reversed(root.css("[class]"))

@@ -36,7 +36,7 @@ def count(value: object) -> int | None:
 
 
 def loose_json(source: str | None) -> Any:
-    """The value, or None if `source` is not JSON. Raw control characters are let through."""
+    """The parsed value, or None if `source` is not JSON. Raw control characters are accepted."""
     if not source:
         return None
     for read in _JSON_READERS:
@@ -56,7 +56,7 @@ def listed(value: object) -> list[Any]:
 
 
 def unmasked_email(digits: str) -> str:
-    """Cloudflare writes an address in hex, with each byte XORed with the first."""
+    """Decode an e-mail address that Cloudflare has hidden: hex bytes, XORed with the first one."""
     try:
         key, *masked = bytes.fromhex(digits)
     except ValueError:

@@ -13,7 +13,7 @@ _LEAST_LIKENESS = 0.8
 
 
 def matching(words: str, seen: Mapping[str, int]) -> list[tuple[str, int]]:
-    """Names, best first, each with how many of the businesses `seen` have it."""
+    """The directory's names that match `words`, best first, each with its count in `seen`."""
     counts = dict.fromkeys(yellowpages.starter_categories(), 0) | dict(seen)
     synonyms = synonyms_in(words)
     wanted = _stems(" ".join(synonyms.get(word, word) for word in slug(words).split("-")))
@@ -25,7 +25,7 @@ def matching(words: str, seen: Mapping[str, int]) -> list[tuple[str, int]]:
 
 
 def synonyms_in(words: str) -> dict[str, str]:
-    """For those of the words that the directory does not use, the words that it does."""
+    """Maps each of the words that the directory does not use to the words that it uses instead."""
     known = trades.directory_synonyms()
     return {w: known[one] for w in slug(words).split("-") if (one := w.removesuffix("s")) in known}
 
@@ -51,7 +51,7 @@ def _stems(text: str) -> list[str]:
 
 
 def _score(wanted: list[str], stems: list[str]) -> float:
-    """About one for each word that is there. Of two such names, the shorter is the nearer."""
+    """About one point for each wanted word that the name has. A shorter name wins a tie."""
     found = sum(max((_likeness(word, stem) for stem in stems), default=0) for word in wanted)
     return found and found - min(len(stems), 9) / 100
 

@@ -28,16 +28,20 @@ def value(cells: list[str], n: int) -> str:
 
 
 def place_name(cell: str) -> str:
-    """Without the marks of footnotes, a comment, or the dot by which the census indents a row."""
+    """The cell without footnote marks, a comment, or the dot by which the census indents a row."""
     return _FOOTNOTE_MARKS.sub("", tidy(cell) or "").partition(" # ")[0].lstrip(".").strip()
 
 
 def agreed(cells: list[str], columns: list[int]) -> str:
-    """A column's value, or the one state that several columns name."""
+    """A column's value.
+
+    Only the state may have several columns, and they must name the same one.
+    """
     if len(columns) == 1:
         return value(cells, columns[0])
     texts = [text for n in columns if (text := tidy(value(cells, n)))]
-    given = [text for text in texts if not text.isdigit()] or texts[:1]  # a number, failing a name
+    # A name if there is one, or else a number.
+    given = [text for text in texts if not text.isdigit()] or texts[:1]
     if given[1:] and len({states.uncovered(text) or state_code(text) for text in given}) > 1:
         raise InputError(f"{' and '.join(given)} are different states. Correct one of the two.")
     return given[0] if given else ""
@@ -57,7 +61,7 @@ def query(text: str) -> dict[str, str] | None:
 
 
 def bare_query(text: str) -> dict[str, str] | None:
-    """The same for "roofers Boise ID", where the text cannot be meant as a place alone."""
+    """The category and the place in "roofers Boise ID", unless the whole text is a known place."""
     words = text[:500].split()
     for start in range(1, len(words) - 1) if split_off_state(text) else ():
         if (place := place_if_any(rest := " ".join(words[start:]))) and place.is_known:

@@ -19,7 +19,7 @@ Table = Sequence[list[str]]
 
 
 class Layout(NamedTuple):
-    """Of a list with no headings, whose rows each hold a name and a state."""
+    """The layout of a list with no headings, whose rows each hold a name and a state."""
 
     role: str  # of the name: "county" or "city"
     state_first: bool
@@ -27,7 +27,10 @@ class Layout(NamedTuple):
 
 
 def roles_by_content(roles: list[str | None], rows: Table) -> list[str | None]:
-    """Tables of counties call their column of names anything, and that of numbers "county"."""
+    """Correct the roles that the headings gave, by looking at the cells.
+
+    Published tables of counties may head the names with any word, and the numbers with "county".
+    """
     roles = list(roles)
     for n, role in enumerate(roles):
         cells = _column(rows, n) if role == "county" else []
@@ -47,7 +50,7 @@ def roles_by_content(roles: list[str | None], rows: Table) -> list[str | None]:
 
 
 def state_of_counties(rows: Table, n: int) -> str | None:
-    """The only state that has nearly all of them, for a table that leaves its state unsaid."""
+    """The only state that has nearly all the counties in column `n`, if there is one."""
     names = set(_column(rows, n))
     fits = [
         state
@@ -59,7 +62,7 @@ def state_of_counties(rows: Table, n: int) -> str | None:
 
 
 def layout_of(name: str, rows: Table) -> Layout | None:
-    """None for the usual list, in which a line is one place as it would be typed."""
+    """Guess the layout. None means the usual list, in which each line is a place as it is typed."""
 
     def count(is_known: Callable[[str, str], object], *, state_first: bool) -> int:
         pairs = filter(None, (name_and_state(cells, state_first=state_first) for cells in rows))
@@ -98,7 +101,7 @@ def name_and_state(cells: list[str], *, state_first: bool) -> tuple[str, str] | 
 
 
 def _texts(cells: list[str]) -> list[str]:
-    """Without numbers and codes, as in: AL,01,001,Autauga County,H1."""
+    """The cells that hold words, and not the numbers and codes of AL,01,001,Autauga County,H1."""
     return [text for text in map(place_name, cells) if sum(map(str.isalpha, text)) > 1]
 
 
@@ -119,9 +122,9 @@ def _column(rows: Table, n: int) -> list[str]:
 
 
 def has_full_names(rows: Table, n: int, roles: list[str | None]) -> bool:
-    """Whether most of the column's names are those of counties, and say so.
+    """Whether most of the column's cells are full names of counties, such as "Collin County".
 
-    A name such as "Norfolk city" counts for neither side, since it is a town's too.
+    A name such as "Norfolk city" is not counted either way, since it is a town's too.
     """
     votes, of_states = [], [each for each, role in enumerate(roles) if role == "state"]
     for cells in rows:

@@ -9,7 +9,7 @@ from scrape_yp.targets.searches import SearchList
 
 
 def towns_of(row: dict[str, str], found: SearchList, *, has_full_names: bool) -> list[Place]:
-    """Published tables also have rows with no county to search. `found` is told of those.
+    """The towns of the row's county. A row for a total or a whole state has none, and gets a note.
 
     `has_full_names` is whether the other rows say "County", which a state's own row would not.
     """
@@ -35,7 +35,7 @@ def towns_of(row: dict[str, str], found: SearchList, *, has_full_names: bool) ->
 
 
 def _is_a_state(name: str, row: dict[str, str], has_full_names: bool) -> bool:
-    """Utah has a county called Utah, and Oregon one called Washington."""
+    """Whether the row is a whole state's. Beware: Utah has a county called Utah."""
     state = states.code_of(name)
     if not state or (row.get("state") and state_in(row["state"]) != state):
         return False

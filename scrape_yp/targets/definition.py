@@ -38,19 +38,19 @@ class Definition(Struct, frozen=True, kw_only=True):
     columns: str | None = None
     crm: str | None = None
     is_everything: bool = False  # it is about all that is stored, as a bare `--refresh` is
-    own_file: OwnFile | None = None  # whose websites it visits, in place of any searches
+    own_file: OwnFile | None = None  # a file whose websites the job visits, instead of searching
 
     @classmethod
     def of(cls, job: JobRecord) -> Self:
         return msgspec.convert(json.loads(job.definition), cls)
 
     def encode(self) -> str:
-        """Through json, which can write a file's name that is not UTF-8."""
+        """This uses `json`, since msgspec cannot write a file name that is not UTF-8."""
         stored = msgspec.structs.replace(self, filters=self.filters.as_stored())
         return json.dumps(msgspec.to_builtins(stored))
 
     def key(self, searches: object) -> str:
-        """The same for the same command, on any day and whatever its --exclude files then hold."""
+        """A hash that is equal for the same command, on any day and whatever its files hold."""
         typed = msgspec.to_builtins(msgspec.structs.replace(self, filters=Filter()))
         del typed["own_file"]  # such a job is known by its file
         given = {name: value for name, value in _typed(self.filters).items() if value}
@@ -79,14 +79,14 @@ def checked_name(text: str) -> str:
 
 
 def unused_name(wanted: str, jobs: Collection[JobRecord]) -> str:
-    """An automatic name never replaces a job."""
+    """`wanted`, with a number added if it is taken, so that an automatic name replaces no job."""
     wanted = wanted[: _LONGEST_NAME - 10].lstrip("- ")
     names = (f"{wanted} {number}" if number > 1 else wanted for number in itertools.count(1))
     return next(name for name in names if not named(name, jobs))
 
 
 def named(name: str, jobs: Collection[JobRecord]) -> JobRecord | None:
-    """Letter case makes no difference."""
+    """The job with this name, ignoring letter case."""
     wanted = (tidy(name) or "").casefold()
     return next((job for job in jobs if job.name.casefold() == wanted), None)
 

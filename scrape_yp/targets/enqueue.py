@@ -34,7 +34,7 @@ class Added(Struct, frozen=True):
     reopened: int = 0  # searches that can go on, or that start again
     limited: int = 0  # stored searches whose page limit it changed
     to_list: Sequence[str] = ()  # the source of each search whose businesses are yet to come
-    is_carried_on: bool = False  # an unfinished reading, where a new one was asked for
+    is_carried_on: bool = False  # a new reading was asked for, but an unfinished one goes on
     queued: Queued = Queued()  # for businesses that were stored already
     to_read_again: Queued = Queued()
     replaced: Sequence[str] = ()  # the parts of a stored job that have changed
@@ -43,7 +43,10 @@ class Added(Struct, frozen=True):
 def enqueue(
     database: Database, plan: Plan, given: Definition | None = None, name: str | None = None
 ) -> Added:
-    """`given` has the filters and the layout. A job with no `name` is given one."""
+    """Store the plan as a job, and queue its work.
+
+    `given` has the filters and the layout. A job with no `name` gets an automatic one.
+    """
     stored = plan.stored_searches(database)
     new = targets.add(database, [s for s in plan.searches if s not in stored], plan.page_limit)
     if (ids := plan.named(database)) is None:
@@ -77,7 +80,7 @@ def enqueue(
     targets.remove(database, jobs.unwanted(database, dropped))
     reopened += added.reopened
     unlisted = Counter(overview.unfinished_by_source(database, ids))
-    if not plan.lookups:  # then those that were waiting already add nothing
+    if not plan.lookups:  # searches that were already waiting add no work then
         unlisted[Source.YELLOWPAGES] = min(unlisted[Source.YELLOWPAGES], new + reopened)
     return replace(
         added, new=new, reopened=reopened, to_list=list(unlisted.elements()),
@@ -101,7 +104,7 @@ def with_other_sources(database: Database, job: JobRecord, definition: Definitio
 def rerun(
     database: Database, job_id: int, definition: Definition, older_than: float | None
 ) -> Added:
-    """Start a new reading, or carry on one that is unfinished. `definition` has its files read.
+    """Start a new reading, or carry on an unfinished one. The `exclude` files must have been read.
 
     A job with a goal goes further down its searches each time, and starts anew only at their end.
     """
@@ -140,7 +143,10 @@ def queue_reading(database: Database, job_id: int) -> Added:
 
 
 def _follow_up_filter(database: Database, definition: Definition, older_than: float | None) -> str:
-    """As it is stored. Its contacts are stored too, since any machine may queue a follow-up."""
+    """The encoded filter that says which businesses get follow-ups.
+
+    Its excluded contacts go into the database too, since any machine may queue a follow-up.
+    """
     if not definition.lookups and older_than is None:
         return Filter().encode()
     narrowing = definition.filters.as_of(database.now()).known_from_cards()
@@ -168,7 +174,7 @@ def _save(
             before = jobs.target_ids(database, old.id)
             jobs.forget_follow_ups(database, old.id)
         if not set(jobs.search_ids(database, old.id)) <= set(search_ids):
-            jobs.keep_only_paths(database, old.id, ())  # nor are the finished ones its own now
+            jobs.keep_only_paths(database, old.id, ())  # its finished follow-ups go too
     job_id = jobs.save(
         database,
         old.id if old else None,
@@ -186,7 +192,7 @@ def _save(
 def _read_again(
     database: Database, job_id: int, older_than: float | None, *, only_a_refresh: bool
 ) -> bool:
-    """Inside a write. Returns whether the latest reading is carried on in place of a new one."""
+    """Begin a new reading, or carry on the latest and return True. Call this inside a write."""
     reading = readings.latest(database, job_id)
     if reading and reading.ended is None:
         run = runs.last(database, job_id)

@@ -1,4 +1,4 @@
-"""A filter as a user gives it. Every door builds its `Filter` here."""
+"""A filter as a user gives it. The command line, the dashboard and `Project` all build it here."""
 
 import os
 import re
@@ -32,7 +32,7 @@ Files = File | Iterable[File]
 
 
 def filter_of(flags: Mapping[str, Any]) -> Filter:
-    """Reads any files. A flag sets the field of its own name, but for those that are named here."""
+    """Build a `Filter`, reading any files that it names. Most flags set the field of their name."""
     given = {
         name: _value(flag, flags[name])
         for name, flag in FilterFlags.items()
@@ -67,7 +67,7 @@ def with_lists_read(filters: Filter) -> Filter:
 
 
 def age_of(text: str) -> float:
-    """In seconds."""
+    """An age such as 7d, in seconds."""
     if (age := _age(text)) is None:
         raise InputError(f"{option('older_than')} cannot be {text!r}. Give an age as {_AGES}.")
     return age
@@ -99,7 +99,10 @@ def _value(flag: Flag, given: Any) -> Any:
 
 
 def _either(given: dict[str, Any], yes: str, no: str) -> bool | None:
-    """Takes both out of `given`."""
+    """True or False for whichever of two opposite flags was given.
+
+    Both are removed from `given`.
+    """
     wanted, unwanted = given.pop(yes, False), given.pop(no, False)
     if wanted and unwanted:
         raise InputError(f"No business fits both {option(yes)} and {option(no)}. Give one.")

@@ -17,14 +17,15 @@ from scrape_yp.words import listed, slug
 @dataclass(frozen=True, slots=True)
 class Plan:
     searches: list[Search] = field(default_factory=list)
-    stored: Selection = field(default_factory=Selection)  # with no `searches`, what it is about
+    # Which stored searches it is about, if it has no `searches`.
+    stored: Selection = field(default_factory=Selection)
     max_pages: int | None = None
     lookups: tuple[FollowUp, ...] = ()
     filters: Filter = field(default_factory=Filter)  # which businesses the lookups are for
     refresh: bool = False
-    older_than: float | None = None  # seconds: the pages and websites that a refresh reads again
+    older_than: float | None = None  # seconds: a refresh reads pages and websites of this age again
     to_the_end: bool = False
-    towns: int = 0  # how many its area has
+    towns: int = 0  # how many towns its area has
     notes: list[str] = field(default_factory=list)  # on whatever was read in an unexpected way
     warnings: list[str] = field(default_factory=list)
 
@@ -41,12 +42,12 @@ class Plan:
 
     @property
     def is_a_job(self) -> bool:
-        """Otherwise it only works the queue as it is."""
+        """Whether the command asks for anything. If not, it only works the queue as it is."""
         return bool(self.names_searches or self.lookups or self.refresh)
 
     @property
     def identity(self) -> list[str]:
-        """Of its searches, however they were spelt and ordered."""
+        """A list that identifies the plan's searches, however they were spelt and ordered."""
         chosen = self.stored
         kinds = (chosen.categories, chosen.places, chosen.states, chosen.towns, chosen.sources)
         names = [f"{n} {slug(str(each))}" for n, kind in enumerate(kinds) for each in kind]
@@ -69,17 +70,20 @@ class Plan:
         return f"{what} {where}".strip()
 
     def uses_all_of(self, filters: Filter) -> bool:
-        """Whether these do no more than narrow its follow-ups, or name its area and sources."""
+        """Whether `filters` do no more than narrow the follow-ups, or name the area and sources."""
         return replace(filters, ages=(), source=self.filters.source) == self.filters
 
     def named(self, database: Database) -> list[int] | None:
-        """The ids of the stored searches that it is about, or None for all."""
+        """The ids of the stored searches that the plan is about, or None for all."""
         if self.searches:
             return list(self.stored_searches(database).values())
         return self.stored.ids(database)
 
     def stored_searches(self, database: Database) -> dict[Search, int]:
-        """Those that are in the database, even under another spelling of the town that worked."""
+        """The id of each search that is stored already, even under another spelling of its town.
+
+        Another spelling does not count if the site never found that town.
+        """
         wanted = {sources.identity_of(search.path): search for search in self.searches}
         categories = {yellowpages.slugs_in(search.path)[0] for search in self.searches}
         failed, found = targets.never_found(database), {}

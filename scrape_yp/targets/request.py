@@ -124,7 +124,7 @@ class Request:
         return tuple(lookup for lookup, is_asked in asked.items() if is_asked)
 
     def plan(self, base_url: str, filters: Filter) -> Plan:
-        """Reads any files. `filters` narrow the follow-ups, and their area names the towns."""
+        """Make the plan, reading any files. `filters` narrow the follow-ups, and give the area."""
         self._check(filters)
         named = Selection.of(self.categories, self.places, self.states)
         towns = area_names.towns_in(filters.area) if filters.area else []

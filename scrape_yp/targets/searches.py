@@ -1,4 +1,4 @@
-"""Turning categories, places and pasted addresses into searches."""
+"""Turning categories, places and pasted URLs into searches."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -43,7 +43,7 @@ class SearchList:
 
     @property
     def warnings(self) -> list[str]:
-        """On skipped rows, and on unknown places, which may be neighbourhoods."""
+        """Warnings about skipped rows, and about unknown places, which may be neighbourhoods."""
         shown = list(self._doubtful)[:_INFERENCES_SHOWN]
         lines = [f"Warning: {place.warning} It is searched as given." for place in shown]
         if more := len(self._doubtful) - len(shown):
@@ -65,7 +65,10 @@ class SearchList:
         self._doubtful |= {p: None for p in places if p.disputed_by or not p.is_known}
 
     def cover(self, categories: Sequence[str], towns: Sequence[Place], *, to_the_end: bool) -> None:
-        """Last, and town by town: a search that was named in another way is read to its end."""
+        """Add the searches of an area, town by town. They stop at the town's edge by default.
+
+        Call this last, so that a search that was also named in another way is read to its end.
+        """
         refuse_too_many(len(categories) * len(towns))
         for town in towns:
             for category in categories:

@@ -40,7 +40,10 @@ class Selection:
         return bool(self.categories or self.places or self.states or self.towns or self.sources)
 
     def ids(self, database: Database) -> list[int] | None:
-        """None if nothing is narrowed. A name that matches no search is an error."""
+        """The ids of the selected searches, or None for all.
+
+        A name that matches none is an error.
+        """
         if not self.narrows:
             return None
         categories = set(map(slug, self.categories))

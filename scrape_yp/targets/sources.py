@@ -17,7 +17,10 @@ _SUGGESTED = 3
 
 
 def on_sources(searches: Sequence[Search], sources: Collection[str]) -> list[Search]:
-    """`searches` are the directory's, which is the only source unless others are named."""
+    """The directory's `searches`, repeated for each source.
+
+    By default only the directory is read.
+    """
     if Source.OVERTURE not in sources:
         return list(searches)
     for trade in dict.fromkeys(search.category for search in searches):
@@ -34,10 +37,10 @@ def on_sources(searches: Sequence[Search], sources: Collection[str]) -> list[Sea
 
 
 def suburbs_without_a_zip(searches: Sequence[Search]) -> list[str]:
-    """Cities of the census that no ZIP code is named for, and that Overture's searches skip.
+    """The census's cities that no ZIP code is named for, which Overture's searches skip.
 
-    Their places belong to the town of their ZIP code. If the job has no other town, none is
-    skipped, so that its searches fail and say why.
+    Overture's places there belong to the town of their ZIP code. If the job has no other town, none
+    is skipped, so that its searches fail and say why.
     """
     towns = dict.fromkeys(search.place for search in searches)
     unplaced = [town for town in towns if not boxes.around(town)]
@@ -71,5 +74,5 @@ def source_of(path: str) -> Source:
 
 
 def identity_of(path: str) -> str:
-    """The same for every spelling of a search's town, on one source."""
+    """A key for a search on one source, which is the same for every spelling of its town."""
     return path.partition("/")[0] + yellowpages.identity_of(path)

@@ -44,7 +44,7 @@ _CANNOT_TELL = (
 
 
 class TargetFile:
-    """Reads files into `found`. The flags' categories or places fill in a side that one lacks."""
+    """Reads files into `found`. If a file lacks categories or places, the flags supply them."""
 
     def __init__(
         self,
@@ -55,7 +55,7 @@ class TargetFile:
         has_area: bool = False,
     ) -> None:
         self.used_flags = False
-        self.categories: list[str] = []  # those that had no place, for the flags' area
+        self.categories: list[str] = []  # those with no place in the file, to search in the area
         self._has_places = bool(places) or has_area
         self._found = found
         self._categories = categories
@@ -63,7 +63,7 @@ class TargetFile:
         self._errors: list[str] = []
         self._rows = 0
         self._has_full_names = False  # of counties, in the table that is being read
-        self._may_guess = not places  # at a city's state, where nothing else could be giving it
+        self._may_guess = not places  # a large city's state, if nothing else could be giving one
 
     def read(self, path: Path, encoding: str | None = None) -> None:
         """Raises `InputError` naming each bad row, and the caller then adds nothing."""
@@ -120,7 +120,10 @@ class TargetFile:
                 self._row(unsaid | {role: agreed(cells, each) for role, each in columns.items()})
 
     def _columns(self, name: str, header: Row, roles: list[str | None]) -> dict[str, list[int]]:
-        """Only the state may have several, such as its code and its name."""
+        """The column numbers for each role.
+
+        Only the state may have several, such as code and name.
+        """
         columns: dict[str, list[int]] = {}
         for n, role in enumerate(roles):
             if role:
@@ -161,7 +164,10 @@ class TargetFile:
         return columns
 
     def _list(self, name: str, rows: Iterable[Row]) -> None:
-        """With no headings, a line is whichever of a place and a category the flags lack."""
+        """Read a list with no headings.
+
+        Each line is a place or a category, whichever the flags lack.
+        """
         sample, rows = _sampled(row for row in rows if not is_comment(row.cells))
         layout = layout_of(name, sample) if self._categories else None
         if layout and layout.role == "county":
@@ -190,7 +196,7 @@ class TargetFile:
                     raise InputError(_CANNOT_TELL.format(option("categories"), option("places")))
 
     def _whole_category(self, name: str, cells: list[str], text: str) -> str:
-        """Commas may be part of its name, as in "Goods, Services & Repair"."""
+        """The line as one category, which may have commas, as "Goods, Services & Repair" has."""
         if not all(re.search(r"[^\W\d]", cell) for cell in cells[1:]):
             raise InputError('It has several columns. Head the one with the trades "category".')
         if cells[1:]:
@@ -214,7 +220,7 @@ class TargetFile:
             self._raise_errors()
 
     def _address(self, name: str, cells: list[str]) -> str:
-        """The first cell, mended if the comma in its "Austin, TX" was taken for a separator."""
+        """The URL in the first cell, rejoined if the comma in its "Austin, TX" split it in two."""
         url, *rest = cells
         cut = re.search("geo_location_terms=[^&,]*$", url) and rest
         if cut and states.code_of(unquote_plus(rest[0].partition("&")[0])):

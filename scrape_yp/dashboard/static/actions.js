@@ -9,7 +9,7 @@ export function tell(node, ...children) {
   node.replaceChildren(...(children.length ? [h("div", {}, children), close] : []));
 }
 
-// One at a time, so that a double click does a thing once.
+// Runs one action at a time, so that a double click does a thing once.
 export async function act(waiting, work) {
   if (busy) return;
   busy = true;

@@ -1,4 +1,4 @@
-// The address holds the page's state, as in #leads?has_email=true, so reload and Back keep it.
+// The URL's hash holds the page's state, as in #leads?has_email=true, so reload and Back keep it.
 
 const TYPING_MS = 300;
 
@@ -16,7 +16,7 @@ export function go(name, values, { replace = false } = {}) {
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
-// Boxes that share a name are one value, with commas between.
+// Returns a form's values. Checkboxes that share a name give one value, with commas between.
 export function read(form) {
   const values = {};
   for (const [name, value] of new FormData(form)) if (value) values[name] = name in values ? `${values[name]},${value}` : value;
@@ -33,7 +33,8 @@ export function fill(form, values) {
   }
 }
 
-// Typing in one field makes one step of history, however long it takes. Returns a way to skip the wait.
+// Copies a form's values to the URL as they change. Typing in one field makes one step of history, however long it
+// takes. Returns a function that applies a pending change at once.
 export function bind(form, name) {
   let [timer, last, pending] = [0, null, null];
   function settle() {

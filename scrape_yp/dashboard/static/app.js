@@ -13,7 +13,7 @@ import { get, key, takeKeyFromAddress } from "./server.js";
 
 const RECONNECT_MS = 1500;
 const SILENCE_MS = 6000; // an update is due every second
-// For each view: what to do when it is opened or its address changes, and then every second.
+// For each view: what to call when it is opened or its URL changes, and what to call at each status update.
 const VIEWS = {
   jobs: [followHome, followHome],
   job: [showJob, followJob],
@@ -68,7 +68,7 @@ function expectNews() {
   silence = setTimeout(() => showLink("Not answering"), SILENCE_MS);
 }
 
-// A socket does not tell why it was closed, so an ordinary request has to.
+// A socket does not say why it was closed, so an ordinary request checks whether the key is missing.
 async function reconnect() {
   clearTimeout(silence);
   const lacksKey = await get("choices").then(() => false, (error) => error.status === 401);

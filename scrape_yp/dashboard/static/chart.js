@@ -1,6 +1,6 @@
 import { h, number, soft } from "./dom.js";
 
-const SLOTS = 24; // a young crawl's bars are no wider than this many would be
+const SLOTS = 24; // the chart has room for at least this many bars, so that a few are not too wide
 
 function svg(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);

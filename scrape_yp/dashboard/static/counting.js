@@ -1,4 +1,4 @@
-// Has the jobs' leads counted, one job at a time. Counting again takes at most a fifth of the time.
+// Asks the server to count each job's leads, one job at a time. Recounting takes at most a fifth of the time.
 import { get } from "./server.js";
 
 const REST = 4;
@@ -7,7 +7,7 @@ let [busy, restUntil] = [false, 0];
 
 addEventListener("acted", () => (restUntil = 0));
 
-// Resolves to whether it has counted any. One that was counted before goes to the back.
+// When each job was last counted. `countOne` takes the one that has waited longest, and resolves to whether it counted.
 const turns = new Map();
 
 export async function countOne(jobs) {

@@ -81,7 +81,7 @@ export function labelOf(name) {
   return words[0].toUpperCase() + words.slice(1);
 }
 
-// Never runs twice at once. A call that comes meanwhile makes it run once more afterwards.
+// Wraps `work` so that it never runs twice at once. A call that comes meanwhile makes it run once more afterwards.
 export function single(work) {
   let [isRunning, isWanted] = [false, false];
   return async () => {

@@ -1,4 +1,4 @@
-// Having a file made, and saving it. A plain link could not carry the key.
+// Asking the server for a file, and saving it. A plain link could not send the key.
 import { tell } from "./actions.js";
 import { state as address } from "./address.js";
 import { $, button, h, meter, number, problem, soft } from "./dom.js";

@@ -39,7 +39,7 @@ export async function showLeads(values, isEntering, isSecondTry = false) {
   followHeading();
   const isNew = isEntering || counting?.key !== JSON.stringify(filters());
   const slow = isNew && setTimeout(() => meanwhile(mine, values), SLOW_MS);
-  // Before the answer, so that clicks on a slow link add up.
+  // Redraw the pager before the answer comes, so that several clicks add up on a slow connection.
   if (shown && !isNew && !values.left_out) drawPager(page, shown.count);
   try {
     const found = await list({ afresh: isEntering });
@@ -66,7 +66,7 @@ export async function showLeads(values, isEntering, isSecondTry = false) {
   }
 }
 
-// Counting a large list takes seconds. Its newest rows need not wait for that.
+// Counting a large list takes seconds, so its newest rows are shown while the count runs.
 async function meanwhile(mine, { page, order, search, job, left_out, ...others }) {
   if (mine !== turn) return;
   shown = null;

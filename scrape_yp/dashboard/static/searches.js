@@ -10,7 +10,7 @@ let [turn, progress] = [0, null];
 
 bind(form, "searches");
 
-// `after` holds where each page so far began, which is the way back.
+// `after` holds the id at which each page so far began, so that Previous can go back.
 export async function showSearches(values, _, isFollowing = false) {
   const mine = ++turn;
   const { after = "", ...filters } = values;
@@ -31,7 +31,7 @@ export async function showSearches(values, _, isFollowing = false) {
   }
 }
 
-// Searches keep their places, so this list can follow the crawl.
+// The order of searches never changes, so this list can be redrawn as the crawl goes on.
 export function followSearches({ pages, targets }) {
   const before = progress;
   progress = JSON.stringify([pages, targets]);

@@ -1,4 +1,4 @@
-// Asking the dashboard's process. The key is kept for this port alone, which a cookie would not be.
+// Requests to the dashboard's server. The key is in localStorage, since a cookie would be shared with other ports.
 
 export const key = () => localStorage.getItem("key") ?? "none";
 
@@ -27,7 +27,7 @@ export async function choices() {
   return (menus ??= await get("choices"));
 }
 
-// Of the file that is chosen in this field. A browser will not read one that has been saved again since.
+// Uploads the file chosen in this field, and returns its id. A browser will not read a file that has changed since.
 export async function upload(field) {
   const [file] = field.files;
   if (!file) throw new Error("Choose a file first.");

@@ -5,8 +5,8 @@ its *row groups* lies. Only `catalogue` and `data_file` import pyarrow, which is
 """
 
 CATALOGUE = "https://stac.overturemaps.org/catalog.json"
-RATE = 60_000  # requests a minute. It is a store for bulk downloads, so one at a time is polite
+RATE = 60_000  # requests a minute: in effect no limit, as the store is meant for bulk downloads
 
 
 class Unreadable(Exception):
-    """What the store has sent is not what it should be. The message says what is wrong with it."""
+    """Overture's data is damaged, too large or in an unknown layout. The message says which."""

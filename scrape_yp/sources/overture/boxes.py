@@ -24,7 +24,7 @@ class Box(NamedTuple):
         )
 
     def distance_from(self, other: "Box") -> float:
-        """In degrees, between their middles."""
+        """The distance between the centres of the two boxes, in degrees."""
         east = self.west + self.east - other.west - other.east
         return math.hypot(east, self.south + self.north - other.south - other.north) / 2
 
@@ -34,10 +34,10 @@ EVERYWHERE = Box(-180, -90, 180, 90)
 
 @cache
 def around(place: str) -> Box | None:
-    """For a town such as "Waco, TX". None if we do not know where it is.
+    """The box around a town such as "Waco, TX", or None if we do not know where the town is.
 
-    It only chooses row groups, and never rows. Where a ZIP reaches farther than the margin, places
-    are few, so each row group there covers far more ground too.
+    The box only chooses row groups, and never rows. A ZIP that reaches past the margin is rural,
+    and a rural row group covers so much ground that it still meets the box.
     """
     town, _, state = place.rpartition(", ")
     if not (entries := [each for each in zips.gazetteer(state).zips_of(town) if each.latitude]):

@@ -65,7 +65,7 @@ def index_url(catalogue_url: str, release: str) -> str:
 
 
 def files_of_places(index: bytes) -> list[DataFile]:
-    """In an order that is the same whenever the index is read."""
+    """The files of places that an index lists, sorted so that a cursor can name one by number."""
     try:
         file = parquet.ParquetFile(pyarrow.BufferReader(index))
         groups = map(file.metadata.row_group, range(file.num_row_groups))

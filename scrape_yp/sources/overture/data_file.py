@@ -1,4 +1,4 @@
-"""One Parquet file of places, of which only the footer and some stretches are ever at hand."""
+"""One Parquet file of places. Only its footer and the byte ranges that we need are fetched."""
 
 import io
 import re
@@ -18,7 +18,7 @@ TAIL = 8  # bytes: the footer's length, and the mark
 MAX_FOOTER = MAX_GROUP = 64_000_000  # bytes
 MAX_UNPACKED = 250_000_000
 
-_WORTH_SKIPPING = 100_000  # bytes. A further request costs more time than fewer would
+_WORTH_SKIPPING = 100_000  # bytes. Downloading a smaller gap is quicker than another request
 _BOUNDS = ("bbox.xmin", "bbox.ymin", "bbox.xmax", "bbox.ymax")
 _LIST_LEVELS = re.compile(r"\.(list\.(element|item)|bag\.array_element|array)\b")
 _FAULTS = (pyarrow.ArrowException, OSError, ValueError)
@@ -30,7 +30,7 @@ class RowGroup(NamedTuple):
 
 
 def footer_length(tail: bytes, file_size: int) -> int:
-    """With the tail itself. `tail` is any ending of the file."""
+    """The footer's length in bytes, including the last `TAIL`. `tail` is the end of the file."""
     length = int.from_bytes(tail[-TAIL:-4], "little") + TAIL
     if not tail.endswith(MARK) or length > file_size:
         raise Unreadable("a file of places is cut short, or is not Parquet")
@@ -64,7 +64,7 @@ class Footer:
             yield RowGroup(number, Box(west.min, south.min, east.max, north.max))
 
     def stretches(self, number: int) -> list[range]:
-        """The bytes of the file that hold the columns that we need of this row group."""
+        """The byte ranges of the file that hold the columns that we need from this row group."""
         chunks = [self._metadata.row_group(number).column(each) for each in self._needed]
         found: list[range] = []
         for start, size in sorted((_start(each), each.total_compressed_size) for each in chunks):
@@ -88,7 +88,7 @@ class Footer:
         ids: Collection[str],
         names: Collection[str] = (),
     ) -> list[Place]:
-        """Those of a row group that have any of these `categories`, or these `ids` or `names`."""
+        """The places of a row group that have one of these `categories`, `ids` or `names`."""
         try:
             file = parquet.ParquetFile(
                 _Stretches(stretches), metadata=self._metadata, pre_buffer=False,
@@ -122,7 +122,7 @@ def _texts(values: Collection[str]) -> Any:
 
 
 class _Stretches(io.RawIOBase):
-    """A file of which only some stretches can be read. They are given by where each starts."""
+    """A file of which only some byte ranges can be read. They are keyed by their offsets."""
 
     def __init__(self, stretches: Mapping[int, bytes]) -> None:
         self._stretches, self._position = stretches, 0

@@ -1,4 +1,4 @@
-"""A row of Overture's table, as a business and as one of a town's own."""
+"""Turning a row of Overture's table into a business, and finding which towns it belongs to."""
 
 import math
 import re
@@ -18,7 +18,7 @@ from scrape_yp.places.zips import Zip
 from scrape_yp.sources.overture.trades import in_words
 from scrape_yp.words import MAX_NAME, tidy
 
-# All that is read. [] marks a list.
+# The only columns that are read. [] marks a list.
 COLUMNS = (
     "id", "names.primary", "taxonomy.hierarchy[]", "confidence", "websites[]", "emails[]",
     "phones[]", "socials[]", "addresses[].freeform", "addresses[].locality", "addresses[].postcode",
@@ -95,11 +95,11 @@ class Location(Struct, frozen=True):
     city: str | None
     state: str
     zip: str | None
-    towns: frozenset[str]  # whose own it is, each as `town_key` gives it
+    towns: frozenset[str]  # the towns that it belongs to, as `town_key` gives them
 
 
 def town_key(place: str) -> str:
-    """The same for every spelling of a place such as "St. Louis, MO"."""
+    """A key that is the same for every spelling of a town such as "St. Louis, MO"."""
     name, _, state = place.rpartition(", ")
     return f"{zips.letters(name)},{state}"
 
@@ -109,7 +109,7 @@ def ypid_of(place_id: str | None) -> str:
 
 
 def location_of(place: Place) -> Location | None:
-    """None unless its address shows it to be in the US."""
+    """Where the place is, or None unless its street address shows it to be in the US."""
     if not (address := next(filter(None, place.addresses or ()), None)):
         return None
     country, region = ((tidy(each) or "").upper() for each in (address.country, address.region))
@@ -130,7 +130,7 @@ def location_of(place: Place) -> Location | None:
 
 
 def business_of(place: Place, where: Location) -> Company | None:
-    """Cleaned as the directory's are. None if it has no name."""
+    """The place as a cleaned `Company`, or None if it lacks a name or a usable id."""
     name = tidy(place.names and place.names.primary)
     if not (name and _ID.fullmatch(place.id or "")):
         return None
@@ -164,9 +164,10 @@ def business_of(place: Place, where: Location) -> Company | None:
 def _town_and_keys(
     locality: str, state: str, code: str | None
 ) -> tuple[str | None, frozenset[str]]:
-    """A postal town has those that name it. Any other name also goes to the town of its ZIP.
+    """The town to show for a place, and the keys of the towns whose searches should list it.
 
-    A name that we do not know, with no ZIP either, says nothing, and so is left blank.
+    A place that names a postal town belongs to that town alone. With any other name, it also
+    belongs to the town of its ZIP. An unknown name with no ZIP is left blank.
     """
     gazetteer, letters = zips.gazetteer(state), zips.letters(locality)
     names = [locality] if gazetteer.zips_of(locality) else []
@@ -216,7 +217,7 @@ def _is_not_its_own(link: str) -> bool:
 
 
 def _may_be_its_own(email: str, links: list[str]) -> bool:
-    """Many were read from websites, and so are a template's or its maker's."""
+    """Overture takes e-mail addresses from websites, so some are a template's or a vendor's."""
     name, _, domain = email.lower().rpartition("@")
     is_at_home = any(domain in link for link in links[:1])
     return not is_unread(name) and (is_at_home or not is_a_strangers(name, domain))

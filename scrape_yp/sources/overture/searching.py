@@ -1,4 +1,4 @@
-"""Which row groups a search of Overture needs, and which of their places are its own."""
+"""Which row groups a search of Overture needs, and which of their places it should list."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ from scrape_yp.sources.overture.places import Place
 
 
 class Position(NamedTuple):
-    """A search's cursor: the last row group that it has saved. They are read in this order."""
+    """A search's cursor: the last row group that it has saved. Positions sort in reading order."""
 
     release: str
     file: int
@@ -46,10 +46,10 @@ class Search(NamedTuple):
 
 
 class Known:
-    """The places that searches have listed before.
+    """The places that each search has listed before.
 
-    One stays theirs whatever its category is called now, or a release that renames a trade would
-    make all of it gone.
+    A search keeps such a place whatever its category is called now. Otherwise a release that
+    renames a trade would mark every business in it as gone.
     """
 
     def __init__(self, listed: Iterable[tuple[int, Company]]) -> None:
@@ -62,11 +62,14 @@ class Known:
             self._alike[_likeness(company)].append(search_id)
 
     def listers(self, rows: Sequence[Place]) -> dict[str, list[int]]:
-        """By the id of each row, the searches that have listed it, if only under another id."""
+        """For each row's id, the searches that have listed that place, perhaps under another id."""
         return {row.id: self.ids.get(row.id, []) + self._renamed(row) for row in rows if row.id}
 
     def _renamed(self, row: Place) -> list[int]:
-        """Under a trade that we know, a place that is alike is rather a shop's other department."""
+        """The searches that listed a place like this row, if the row's category is new to us.
+
+        In a category that we know, a look-alike is more likely another department of the same shop.
+        """
         if all(map(trades.names_for, row.categories[-1:])):
             return []
         company = (where := places.location_of(row)) and places.business_of(row, where)
@@ -85,9 +88,9 @@ def categories_of(searches: Sequence[Search]) -> set[str]:
 def matches(
     rows: Sequence[Place], searches: Sequence[Search], known: Mapping[str, Collection[int]]
 ) -> tuple[dict[int, list[Company]], set[str]]:
-    """The businesses of each search, by its id; and the ypids of those that have closed for good.
+    """The businesses found for each search id, and the ypids of those that have closed for good.
 
-    `known` has the searches that have listed each place before.
+    `known` gives, for each place's id, the searches that have listed it before.
     """
     by_town, closed = defaultdict(list), set()
     for search in searches:

@@ -31,18 +31,18 @@ def own_names() -> list[str]:
 
 
 def accepted_names() -> list[str]:
-    """All that `names_for` knows: Overture's current names, our words, then the older names."""
+    """Every name that `names_for` knows: Overture's current ones, then ours, then older ones."""
     older = [name for names in _spellings().values() for name in names[1:]]
     return list(dict.fromkeys([*own_names(), *_mapping(), *older]))
 
 
 def directory_synonyms() -> dict[str, str]:
-    """Everyday words that the directory does not use, each with the words that it does."""
+    """Maps everyday words that the directory does not use to the words that it uses instead."""
     return {row[0]: row[2] for row in _rows(_TRADES.read_bytes()) if len(row) > 2}
 
 
 def in_words(name: str) -> str:
-    """Such as "Attorney or Law Firm"."""
+    """A category for people to read: attorney_or_law_firm becomes "Attorney or Law Firm"."""
     return name.replace("_", " ").title().replace(" Or ", " or ").replace(" And ", " and ")
 
 

@@ -39,7 +39,10 @@ _GENERATOR = re.compile(rf"\b(?:{'|'.join(_GENERATORS)})\b")
 
 
 def builder_of(page: Document) -> str | None:
-    """By most of its assets, since a page may borrow one. Failing that, by its markup."""
+    """The builder that serves most of the page's assets, or else the one that its markup names.
+
+    One or two assets are weak evidence, since a page may borrow an image from another site.
+    """
     nodes = page.tree.css("script[src], link[href], img[src]")[:_MOST_ASSETS]
     assets = " ".join([attribute(node, "src", "href")[:200] for node in nodes])
     votes = Counter({name: sum(map(assets.count, marks)) for name, marks in _ASSETS.items()})

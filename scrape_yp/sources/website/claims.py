@@ -1,4 +1,4 @@
-"""Each place where a page says that somebody owns or leads the business."""
+"""Finding each statement on a page that somebody owns or leads the business."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,8 +13,8 @@ from scrape_yp.sources.website.outsiders import is_in_a_review, names_this_site,
 from scrape_yp.sources.website.roles import Rank, Role, is_a_job, role_beside, role_in
 from scrape_yp.sources.website.surroundings import is_an_outsiders
 
-_MOST_LINES = 150  # that have a promising word
-_MOST_MENTIONS = 10  # of one line
+_MOST_LINES = 150  # of those that match `_HINT`
+_MOST_MENTIONS = 10  # in one line
 _MOST_IMAGES = 200
 _LONGEST_SIGNATURE = 100
 _LONG_AGO = 1980  # whoever started a business before this year has probably handed it on
@@ -47,7 +47,10 @@ class Claim:
 def claims_of(
     page: Document, lines: Sequence[str], names: Sequence[Name], own_names: str
 ) -> list[Claim]:
-    """`lines` are the page's first, made plain, and `names` are all the full names in them."""
+    """The page's claims about this business, without those of reviewers and other firms.
+
+    `lines` are the page's first lines after `plain`, and `names` are all the full names in them.
+    """
     claims = [*_in_structured_data(page), *_in_text(plain(page.title[:300]))]
     outsiders = set()
     promising = (n for n, text in enumerate(lines) if _HINT.search(text))
@@ -72,7 +75,7 @@ def claims_of(
 def _around(
     page: Document, lines: Sequence[str], line: int, names: Sequence[Name]
 ) -> Iterator[tuple[Claim, int, int]]:
-    """The claims of one line, each with the first and last of the lines that make it."""
+    """The claims that one line makes, each with the first and last line that it draws on."""
     text = lines[line]
     if line and (above := whole_name(lines[line - 1])) and above.is_surely_a_person:
         text = _PRONOUN.sub(f"{above.name.first} {above.name.last}", text)
@@ -114,7 +117,7 @@ def _is_history(text: str, mention: Mention, role: Role) -> bool:
 
 
 def _with_full_names(text: str, names: Sequence[Name]) -> str:
-    """A sentence may call the owner Jane, if the page has one Jane and gives her surname."""
+    """Expand "Jane" or "Mrs. Roe" to the full name, if only one person on the page fits."""
 
     def in_full(short: re.Match[str]) -> str:
         has_honorific = short[0] != short[1]
@@ -131,7 +134,7 @@ def _introduced(text: str) -> Mention | None:
 
 
 def _line_of_holder(page: Document, lines: Sequence[str], title: int) -> int | None:
-    """Of the lines over and under a title, the one with the name that it belongs to."""
+    """Which of the lines above and below a job title has the name of the person who holds it."""
     sides = [n for n in (title - 1, title + 1) if 0 <= n < len(lines)]
     named = [n for n in sides if whole_name(lines[n])]
     if not named:

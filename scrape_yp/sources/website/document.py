@@ -18,7 +18,7 @@ from scrape_yp.sources.website.email_patterns import SEAM
 _LONGEST_URL = 2000
 _MANY_TAGS = 8000
 _DEEPEST = 1000
-_MOST_NODES = 50  # of one line, that are searched
+_MOST_NODES = 50  # how many of a line's text nodes are searched
 
 _UNSEEN = frozenset(
     {"-comment", "script", "style", "title", "template", "select", "textarea", "iframe", "path"}
@@ -39,14 +39,14 @@ _NESTING_TAG = re.compile(
 
 
 class Line(Struct, frozen=True):
-    """What stands between two breaks or block boundaries."""
+    """The text between two line breaks or block boundaries."""
 
     text: str
     seamed: str  # the same, with a SEAM wherever an inline tag divided it
-    nodes: tuple[LexborNode, ...]  # of its text
+    nodes: tuple[LexborNode, ...]  # its text nodes
 
     def node_with(self, fragment: str) -> LexborNode:
-        """The first that holds `fragment`, in lower case, or else the one where the line ends."""
+        """The first text node that holds the lower-case `fragment`, or else the last one."""
         holding = (
             n for n in self.nodes[:_MOST_NODES] if fragment in (n.text_content or "").lower()
         )
@@ -102,7 +102,7 @@ def attribute(node: LexborNode, *names: str) -> str:
 
 
 def split(url: str) -> SplitResult:
-    """Its parts, which are all empty if it is malformed."""
+    """The parts of a URL, which are all empty if it is malformed."""
     try:
         return urlsplit(url)
     except ValueError:
@@ -124,7 +124,7 @@ def domain_of(url: str) -> str | None:
 
 
 def _shallow(body: bytes) -> bytes:
-    """Without the tags that open absurdly deep: the parser's time grows with depth squared."""
+    """Replace tags that are nested absurdly deep, since parsing time grows with depth squared."""
     if body.count(b"<") < _MANY_TAGS:
         return body
     unclosed: Counter[bytes] = Counter()
@@ -144,7 +144,7 @@ def _shallow(body: bytes) -> bytes:
 
 
 class _Reader:
-    """One pass over the tree, without recursion."""
+    """Collects a page's lines and links in one pass over the tree, without recursion."""
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
@@ -211,7 +211,7 @@ class _Reader:
 
 
 def _is_a_picture(node: LexborNode, tag: str | None) -> bool:
-    """An icon parts the words on its two sides, as a space does."""
+    """Whether the element is an image or an icon, which separates words as a space does."""
     is_an_icon = tag == "i" and node.first_child is None and "class" in node.attrs
     return is_an_icon or tag in ("img", "svg")
 

@@ -1,4 +1,4 @@
-"""The ways in which an e-mail address is written. Whose it is, is decided elsewhere."""
+"""The ways in which an e-mail address is written. `emails.py` decides whose it is."""
 
 import html
 import re
@@ -60,7 +60,7 @@ _BARE_HREF = re.compile(r"(?:https?://)?([\w.+'\u2019-]+@[\w.-]+)/?")
 
 
 def in_text(text: str) -> Iterator[tuple[str, str]]:
-    """Each address in one line, with the words that lead up to it."""
+    """Each e-mail address in one line, with the words that come before it."""
     if not _HINT.search(text.lower()):
         return
     text = _DOT.sub(".", _AT.sub("@", with_plain_marks(text)))
@@ -69,13 +69,13 @@ def in_text(text: str) -> Iterator[tuple[str, str]]:
 
 
 def in_value(value: str) -> list[str]:
-    """The addresses in an attribute or a JSON string, however often it was encoded."""
+    """The e-mail addresses in an attribute or a JSON string, even if it was encoded twice."""
     plain = " ".join(unquote(html.unescape(unquote(value))).replace(SEAM, "").split())
     return [address for address, _ in in_text(plain)]
 
 
 def in_href(href: str) -> list[str]:
-    """A link's recipients. Its subject, body and copies are not the business's word on itself."""
+    """The recipients of a mailto link. Its subject, body, cc and bcc may name other people."""
     if "%" in href or "&" in href:
         href = html.unescape(href).replace("%3A", ":")
     target, _, query = href.partition("?")
@@ -101,7 +101,7 @@ def _written(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _spelled(text: str) -> Iterator[tuple[str, str]]:
-    """With spaces or bare words for its marks it might be prose, so it needs more in its favour."""
+    """E-mail addresses written as "joe at joes dot com", unless the words may be mere prose."""
     for match in _LOOSE.finditer(text):
         name, at, spelled = match.group("name", "at", "domain")
         if _PROSE.fullmatch(name) or (at == "@" and " " not in spelled):
@@ -127,7 +127,10 @@ def _is_meant(match: re.Match[str], domain: str, lead: str) -> bool:
 
 
 def _name(before: str, seamed: str) -> str:
-    """A tag may divide a name, or part it from a label that only the style sheet sets off."""
+    """The part of an e-mail address before the @, from text that tags may have divided.
+
+    A tag may fall inside the name, or between the name and a label with no space after it.
+    """
     *earlier, name = [piece for piece in seamed.split(SEAM) if piece] or [""]
     if earlier and _ends_other_text(before.replace(SEAM, ""), earlier[0], seamed):
         earlier.pop(0)
@@ -153,7 +156,7 @@ def _ends_other_text(before: str, piece: str, seamed: str) -> bool:
     continues_a_phrase = _ends_in_a_word(before) or before[-2:-1].isdigit()  # as 7 does in 24/7
     if _UNIT.search(before) or (piece[0].isdigit() and continues_a_phrase):
         return True
-    # Somebody who divides an address in several places divides its name on purpose.
+    # If tags divide the name in several places, that was done on purpose to hide it from robots.
     is_whole_without_it = seamed.removeprefix(piece).lstrip(SEAM) == rest and len(rest) > 2
     is_a_word = len(piece) > 2 or piece in ("am", "pm", "in", "up")
     makes_a_usual_name = (piece + rest).lower() in GENERAL

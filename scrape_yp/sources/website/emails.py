@@ -53,7 +53,8 @@ class _Sighting:
 @dataclass(frozen=True, slots=True)
 class Mailbox:
     address: str
-    is_second_best: bool  # hidden, a role's or a head office's: another page may have a better one
+    # It is hidden, a role's or a head office's, so another page may have a better one.
+    is_second_best: bool
     beside: str  # the words around it, which may name its branch
 
 
@@ -84,7 +85,10 @@ def _mailbox(page: Document, sightings: list[_Sighting]) -> Mailbox:
 
 
 def _is_hidden(sightings: list[_Sighting]) -> bool:
-    """Owners often change the address that a template's link shows, and not its target."""
+    """Whether the e-mail address is only the target of a link that shows a different one.
+
+    Owners often change the text of a template's link, and forget to change its target.
+    """
     is_written = any(seen.is_written for seen in sightings)
     return not is_written and any(seen.is_behind_another for seen in sightings)
 
@@ -132,7 +136,7 @@ def _in_markup(page: Document) -> Iterator[_Sighting]:
 
 
 def _credited_domains(page: Document) -> set[str | None]:
-    """Those of whoever made the site, whose address may stand a line or two from the credit."""
+    """The domains of whoever made the site, whose e-mail address may stand near their credit."""
     outward = [link for link in page.links if link.href.startswith("http")][-15:]
     return {
         domain_of(link.href)
@@ -165,7 +169,11 @@ def _is_a_third_partys(page: Document, seen: _Sighting) -> bool:
 
 
 def _is_vouched_for(page: Document, sightings: list[_Sighting]) -> bool:
-    """A link is seen twice, and only one sighting may show the credit for what it is."""
+    """Whether the e-mail address appears outside credits, reviews and comments.
+
+    A link is found twice, as a link and as text, and only one of the two may look like a credit. So
+    it is enough to reject the e-mail address if half of its occurrences do.
+    """
     if 2 * sum(surroundings.is_credit(seen.lead) for seen in sightings) >= len(sightings):
         return False
     return any(
@@ -186,7 +194,10 @@ def _is_at_home(page: Document, domain: str) -> bool:
 
 
 def _bears_its_name(page: Document, domain: str) -> bool:
-    """Businesses keep the mail of an older or a shorter domain."""
+    """Whether `domain` resembles the site's name.
+
+    Businesses keep mail at an older or shorter one.
+    """
     theirs, ours = (_letters(name.partition(".")[0]) for name in (domain, page.domain))
     if len(theirs) < 4:
         return False
@@ -194,7 +205,7 @@ def _bears_its_name(page: Document, domain: str) -> bool:
 
 
 def _rank(page: Document, sightings: list[_Sighting]) -> tuple[int, ...]:
-    """The lowest is the best. Equals keep the order of the page."""
+    """A sort key that puts the best e-mail address first. Ties keep the order of the page."""
     address, path = sightings[0].address, page.url.path.lower()
     name = address.partition("@")[0]
     shown = [seen.node for seen in sightings if seen.node]
@@ -212,7 +223,7 @@ def _rank(page: Document, sightings: list[_Sighting]) -> tuple[int, ...]:
 
 
 def _is_named_by(path: str, address: str) -> bool:
-    """As austin@ is by /locations/austin-tx, or store214@ by /stores/214."""
+    """Whether the page's path names the mailbox, as /locations/austin-tx names austin@."""
     last = path.rstrip("/").rpartition("/")[2]
     return any(
         word in address and word not in mailboxes.GENERAL and not _PLAIN_PATH_WORDS.fullmatch(word)

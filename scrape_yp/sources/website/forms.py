@@ -54,7 +54,7 @@ def has_contact_form(page: Document) -> bool:
 
 
 def holds_a_form(frame: LexborNode) -> bool:
-    """Whether a frame shows a contact form. What it shows is not fetched."""
+    """Whether an iframe seems to show a contact form, judged without fetching its content."""
     # A query often holds the link of the page that the frame is in, such as /contact.
     sources = [attribute(frame, name).partition("?")[0] for name in _SOURCES]
     names = " ".join([*sources, attribute(frame, "title", "name", "id", "aria-label")]).lower()
@@ -85,7 +85,7 @@ def _is_for_contact(form: LexborNode) -> bool:
 
 
 def _is_in_a_bare_form(box: LexborNode) -> bool:
-    """Whether it has a field for a reply near it, with no <form> around the two."""
+    """Whether a text area has a phone or e-mail field near it, with no <form> around the two."""
     around: list[LexborNode] = []
     node = box.parent
     while node is not None and node.is_element_node and len(around) < 30:
@@ -104,7 +104,7 @@ def _takes_a_message(box: LexborNode) -> bool:
 
 
 def _fields(group: LexborNode) -> list[str]:
-    """The names of each field that a visitor types in."""
+    """For each field that a visitor types in, its naming attributes joined in lower case."""
     inputs = group.css("input")[:200]
     typed = [field for field in inputs if attribute(field, "type").lower() not in _UNTYPED]
     return [attribute(field, *_NAMES).lower() for field in typed]

@@ -62,7 +62,7 @@ def describe(tree: LexborHTMLParser) -> Description:
 
 
 def _people(entry: dict[str, Any]) -> Iterator[DescribedPerson]:
-    """The entry itself if it has a job title, and those whom it names as its owner or founder."""
+    """The entry itself if it has a job title, and the people that it names as owner or founder."""
     for title in _texts(entry, "jobTitle"):
         yield DescribedPerson(_name(entry), title, _name(entry.get("worksFor")))
     for key in ("owner", "founder", "founders"):
@@ -82,7 +82,7 @@ def _name(value: object) -> str:
 
 
 def _unwrapped(source: str) -> str:
-    """Without the CDATA markers and stray semicolons that templates put around it."""
+    """The JSON without the CDATA markers and stray semicolons that templates put around it."""
     source = source.replace("<![CDATA[", "").replace("]]>", "")
     start, end = re.search(r"[{\[]", source), max(source.rfind("}"), source.rfind("]"))
     return source[start.start() : end + 1] if start else ""

@@ -5,7 +5,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Common in the United States. Other names are taken too, where the wording leaves less doubt.
+# First names that are common in the United States. Another is accepted only if the words around it
+# show that it is a person's.
 GIVEN_NAMES = _words("""
     aaron abby adam adrian ahmed al alan albert alex alexander alexandra alexis ali alice alicia
     alison allen allison alyssa amanda amber amit amy ana andre andrea andrew andy angela angie
@@ -63,7 +64,7 @@ BUSINESS_WORDS = _words("""
     wellness winery works yoga
 """)
 
-# What an owner may be besides, as in "Owner & Lead Designer".
+# Words of job titles, which an owner may also have, as in "Owner & Lead Designer".
 JOB_WORDS = _words("""
     accountant administrator advisor agent arborist architect artist assistant associate
     attorney barber bookkeeper brewer brewmaster broker builder carpenter ceo certified cfo

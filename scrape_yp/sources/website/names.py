@@ -11,7 +11,7 @@ _PROFESSIONS = {
     "DVM": "Veterinarian", "VMD": "Veterinarian", "MD": "Physician", "DO": "Physician",
     "DPM": "Podiatrist", "CPA": "CPA", "ESQ": "Attorney", "ESQUIRE": "Attorney",
 }  # fmt: skip
-_ALSO_PLACES = ("MD", "DC", "DO")  # or ordinary words
+_ALSO_PLACES = ("MD", "DC", "DO")  # degrees that are also places or ordinary words
 _LETTERS = (*_PROFESSIONS, "JR", "SR", "II", "III", "IV", "PHD", "JD", "MBA", "PC", "PA", "PLLC")
 CREDENTIALS = "MS|RN|PE|EA|PT|DPT|AIA|ASID|CFP|CIC|CLU|LMT|LPC|LCSW|LMFT|FAGD|MAGD|FACS|PsyD"
 _HONORIFICS = ("dr", "drs", "mr", "mrs", "ms", "miss", "rev", "capt", "captain", "atty")
@@ -54,18 +54,18 @@ class Mention:
     name: Name
     start: int
     end: int  # after any degrees
-    profession: str | None  # that an honorific or a degree gives
+    profession: str | None  # as shown by an honorific or a degree
     is_surely_a_person: bool  # and not, say, Golden Wok
 
 
 def plain(text: str) -> str:
-    """With one kind of apostrophe, quotation mark and dash, as the patterns for people expect."""
+    """The text with one kind of apostrophe, quotation mark and dash, as our patterns expect."""
     text = re.sub("[\u2018\u2019]", "'", re.sub("[\u201c\u201d]", '"', text))
     return " ".join(re.sub("[\u2013\u2014~]|--", " - ", text).split())
 
 
 def mentions_in(text: str) -> Iterator[Mention]:
-    """Each full name in `text`, which is `plain`. Of "Tom and Ann Roe", that is Tom Roe."""
+    """Each full name in `text`, which has been through `plain`. "Tom and Ann Roe" gives Tom Roe."""
     for match in _NAME.finditer(_ANY_WORD.sub(_lowered_if_ordinary, text)):
         given, last = [match["first"], *re.findall(_WORD, match["middle"])], match["last"]
         following = _NEXT_WORD.match(text, match.end("last"))
@@ -88,7 +88,7 @@ def mentions_in(text: str) -> Iterator[Mention]:
 
 
 def whole_name(text: str) -> Mention | None:
-    """The name that `text` consists of, or the first of two."""
+    """The name, if `text` is nothing but one name. If it is two names, the first of them."""
     mentions = list(mentions_in(text)) if len(text) <= 80 else []
     if not mentions or text[: mentions[0].start].lower().strip("-. ") not in _LEADS:
         return None

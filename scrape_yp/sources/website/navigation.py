@@ -1,4 +1,4 @@
-"""The other pages of a site that are most likely to show an address, or to name its owner."""
+"""The other pages of a site that are most likely to show an e-mail address or name its owner."""
 
 import re
 import string
@@ -13,7 +13,7 @@ MAX_PAGES = 6
 
 _Topics = tuple[tuple[int, re.Pattern[str]], ...]
 
-_MOST_LINKS = 200  # that have a promising word
+_MOST_LINKS = 200  # from each end of the page, of those with a promising word
 _TOPICS = tuple(
     (weight, re.compile(words))
     for weight, words in (
@@ -106,7 +106,7 @@ def _best_pages(page: Document, hint: re.Pattern[str], topics: _Topics) -> tuple
 
 
 def forward(page: Document, refresh_header: str) -> str | None:
-    """Where a page sends a browser, if it does so at once or has next to nothing else."""
+    """The URL that a page redirects to, if it does so at once or has almost no other content."""
     is_bare = len(page.links) <= 2 and sum(len(line.text) for line in page.lines) <= _LONGEST_NOTICE
     # Browsers run scripts, so they ignore a refresh that is meant for those that do not.
     metas = page.tree.css(f"{'' if is_bare else ':not(noscript) > '}meta[http-equiv=refresh i]")
@@ -151,12 +151,12 @@ def _unseen_label(link: Link) -> str:
 
 
 def _is_promising(link: Link, label: str, hint: re.Pattern[str]) -> bool:
-    """A quick test, since resolving a URL is slow and most links are no use."""
+    """A quick first test, since resolving a URL is slow and most links are of no use."""
     return hint.search(f"{label[:_LONGEST_LABEL]} {link.href}".lower()) is not None
 
 
 def _identity(url: SplitResult) -> tuple[str, ...]:
-    """The site first. Spellings of one page are equal."""
+    """A key that is equal for all spellings of one page's URL. Its first item is the site."""
     site = re.sub(r"^www\.|:(?:80|443)$", "", url.netloc.lower())
     return site, _INDEX.sub("", unquote(url.path)).rstrip("/"), url.query
 

@@ -1,4 +1,4 @@
-"""Addresses that are hidden from robots, put back where a browser would show them."""
+"""Decoding e-mail addresses that are hidden from robots, and putting them back in the page."""
 
 import base64
 import codecs
@@ -18,7 +18,7 @@ _DATA_NAMES = ("data-user", "data-name", "data-local", "data-account")
 
 
 def uncover(tree: LexborHTMLParser) -> None:
-    """Rewrites `tree`, so that each such address is plain text or a plain link."""
+    """Rewrite `tree` so that each hidden e-mail address is plain text or a plain link."""
     for node in tree.css(f'a[href*="{_CLOUDFLARE_LINK}"]')[:_MOST]:
         node.attrs["href"] = "mailto:" + unmasked_email(_value(node, "href").partition("#")[2])
     for node in tree.css("[data-cfemail]")[:_MOST]:
@@ -55,7 +55,7 @@ def _show_output(node: LexborNode, source: str) -> None:
 
 
 def _restyle(node: LexborNode) -> None:
-    """Drops a hidden word from the middle of an address, and turns a reversed one round."""
+    """Remove a hidden word from the middle of an e-mail address, or turn a reversed one round."""
     child, style = node.first_child, _value(node, "style")
     if child is None or child.next is not None or not (text := child.text_content):
         return

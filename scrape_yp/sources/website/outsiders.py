@@ -49,7 +49,10 @@ _OWN_VOICE = re.compile(
 
 
 def names_this_site(firm: str, own_names: str) -> bool:
-    """`own_names` holds what the site calls itself, and its domain."""
+    """Whether `firm` is this business.
+
+    `own_names` holds the site's names for itself and its domain.
+    """
     words = [word for word in _words(firm) if word not in _FILLERS]
     own = _words(own_names)
     initials = "".join(word[0] for word in own if word not in _FILLERS)
@@ -77,7 +80,7 @@ def is_in_a_review(page: Document, line: int) -> bool:
 
 
 def signs_for_another(page: Document, first: int, last: int, own_names: str) -> bool:
-    """Whether the name and title on those lines sign a customer's words, or stand over a firm."""
+    """Whether the name and title on those lines sign a customer's praise, or are another firm's."""
     above, below = _text(page, first - 1), _text(page, last + 1)
     words = _words(below)
     is_a_label = 0 < len(words) <= 6 and all(

@@ -23,7 +23,10 @@ _LOGO = "img[class*=logo i], img[src*=logo i], img[alt*=logo i]"
 
 @dataclass(frozen=True, slots=True)
 class WebPage:
-    """Only a live page has more than its URL and status. Lists are best first."""
+    """What one page shows.
+
+    Only a live page has more than a URL and a status. Lists are best first.
+    """
 
     url: str
     status: WebsiteStatus
@@ -39,7 +42,7 @@ class WebPage:
     is_not_found: bool = False
     is_error: bool = False
     is_not_ready: bool = False
-    people: People | None = None  # this and the next only if they were asked for
+    people: People | None = None  # this and `people_pages` are set only with `with_people`
     people_pages: tuple[str, ...] = ()
 
     @property
@@ -50,7 +53,7 @@ class WebPage:
 def read_page(
     body: bytes, url: str, headers: Mapping[str, str] | None = None, *, with_people: bool = False
 ) -> WebPage:
-    """What the page at `url` says. Any bytes will do. A saved page has no `headers`."""
+    """Parse the page at `url`. `body` may be any bytes. A saved page has no `headers`."""
     headers = headers or {}
     page = parse(body, url, headers.get("content-type"))
     if status.is_refusal(page):
@@ -81,7 +84,7 @@ def read_page(
 
 
 def _title_of(page: Document) -> str:
-    """Each name that it gives itself, on a line of its own."""
+    """Each name that the page gives itself, on a line of its own."""
     names = [
         page.title,
         attribute(node, "content") if (node := page.tree.css_first(_SITE_NAME)) else "",
@@ -93,7 +96,7 @@ def _title_of(page: Document) -> str:
 
 
 def _text_of(page: Document) -> str:
-    """What it says of whose it is, for holding it against a listing."""
+    """The text that can show whose page this is, for comparing it with a listing."""
     lines = page.lines[:_MOST_LINES] + page.lines[_MOST_LINES:][-_MOST_LINES:]
     return _joined([*(line.text for line in lines), *page.described.streets[:_MOST_LINES]])
 

@@ -1,4 +1,4 @@
-"""What each page says of people, and which of them a whole visit takes as the business's leader."""
+"""What each page says about people, and choosing the business's leader from all of them."""
 
 import re
 import unicodedata
@@ -58,11 +58,11 @@ _NEW_HANDS = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class People:
-    """What one page says. Only all the pages together show who is the one to take."""
+    """What one page says about people. `leader_of` chooses one person from all the pages."""
 
     claims: tuple[Claim, ...]
     practitioners: tuple[Claim, ...]
-    names: frozenset[Name]  # of everybody
+    names: frozenset[Name]  # of everybody on the page
     doctors: frozenset[str]  # the word after each "Dr.", in lower case
     gone: frozenset[Name]  # dead or retired
     has_colleagues: bool
@@ -95,7 +95,7 @@ def people_of(page: Document) -> People:
 
 
 def leader_of(pages: Sequence[People], emails: Sequence[str]) -> Person | None:
-    """`emails` are the visit's addresses, of which one may be this person's own."""
+    """The person who leads the business, with any of the visit's `emails` that is their own."""
     if (best := _best_claim(pages)) is None:
         return None
     others = {name for page in pages for name in page.names} - {best.name}
@@ -105,7 +105,11 @@ def leader_of(pages: Sequence[People], emails: Sequence[str]) -> Person | None:
 
 
 def is_settled(pages: Sequence[People]) -> bool:
-    """Not by a past deed or a lone doctor: the About page may name a successor or a colleague."""
+    """Whether the pages so far name the leader so clearly that no more need be read.
+
+    Having once founded or bought the business, or being its only doctor so far, is not enough: the
+    About page may name a successor or a colleague.
+    """
     best = _best_claim(pages)
     return best is not None and best.role.rank <= Rank.FOUNDER
 
@@ -115,7 +119,7 @@ def _best_claim(pages: Sequence[People]) -> Claim | None:
     claims = [claim for page in pages for claim in page.claims] + _sole_practitioner(pages)
     if any(page.has_changed_hands for page in pages):
         claims = [claim for claim in claims if claim.role.title not in ("Founder", "Co-Founder")]
-    # Of several who bought it, the story tells of the present owner last.
+    # If several people have bought the business, its history names the present owner last.
     buyers = [c for c in claims if c.role.rank is Rank.PAST_DEED and c.role.title == "Owner"]
     present = (claim for claim in buyers[-1:] + claims if claim.name not in gone | _IN_TEMPLATES)
     return min(present, key=lambda claim: claim.role.rank, default=None)
@@ -162,7 +166,7 @@ def _own_names(page: Document, text: str) -> str:
 
 
 def _is_gone(name: Name, text: str) -> bool:
-    """A story goes on with the first name alone, or with "Mr. Roe"."""
+    """Whether the text says that the person has died or left, even as just "Jane" or "Mr. Roe"."""
     short = rf"\b(?:{re.escape(name.first)}|(?:Mr|Mrs|Dr)\. {re.escape(name.last)})\b"
     return any(_GONE.match(text, each.end()) for each in islice(re.finditer(short, text), 50))
 

@@ -14,7 +14,7 @@ from scrape_yp.sources.website.email_patterns import SEAM
 MAX_PHONES = 10
 
 _MOST_SIGHTINGS = 300  # of each kind
-_MOST_FOREIGN = 20  # only these go to the slow library
+_MOST_FOREIGN = 20  # foreign numbers, which need the slow `phonenumbers` library
 
 _GAP = r"(?: ?[.\u2010-\u2015\u2022\u00b7-] ?| )"
 _WRITTEN = re.compile(
@@ -52,7 +52,10 @@ class _Sighting(NamedTuple):
 
 
 def own_phones(page: Document) -> tuple[str, ...]:
-    """Those that visitors see come first, and among them those that can be tapped."""
+    """The phones in E.164 form.
+
+    Visible ones come first, and among those the ones that are links.
+    """
     sightings = [
         *islice(_in_links(page), _MOST_SIGHTINGS),
         *[_Sighting(text) for text in page.described.phones[:_MOST_SIGHTINGS]],

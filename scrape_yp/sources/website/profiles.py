@@ -50,7 +50,7 @@ _NOT_A_NAME = re.compile(
 
 
 def own_profiles(page: Document) -> tuple[str, ...]:
-    """Each profile once, as the page first spells it."""
+    """Each profile once, with the URL that the page first gives for it."""
     found: dict[tuple[str, str], str] = {}
     for href in islice(_candidates(page), _MOST_LINKS):
         url = canonical_url(f"https:{href}" if href.startswith("//") else href)
@@ -70,7 +70,7 @@ def _candidates(page: Document) -> Iterator[str]:
 
 
 def _profile(url: str) -> tuple[tuple[str, str], str] | None:
-    """Its network and name, and the URL without what is no part of them."""
+    """The profile's network and name as a key, and its URL without a needless query."""
     if not (host := _NETWORK.match(url)):
         return None
     network = _ALIASES.get(host[1].lower(), host[1].lower())

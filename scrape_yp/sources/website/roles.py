@@ -1,4 +1,4 @@
-"""What the words on the two sides of a name say that the person is to a business."""
+"""Reading a person's role in a business from the words before and after their name."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from scrape_yp.sources.website.names import CREDENTIALS, Mention, mentions_in
 
 
 class Rank(IntEnum):
-    """Where a site names several people, the lowest is taken."""
+    """Where a site names several people, the one with the lowest rank is chosen."""
 
     OWNER = 1
     HEAD = 2
@@ -121,7 +121,7 @@ _OFFICE_OF = re.compile(r"\blaw (?:offices?|firm|practice) of $", re.I)
 
 
 def role_in(text: str) -> Role | None:
-    """The role that a line gives, if it is a title and at most the name of a firm."""
+    """The role that a line gives, if the line is only a job title and perhaps a firm's name."""
     match = _ONLY_A_TITLE.match(text) if len(text) <= _NEAR else None
     if not match or not (_NOTHING_MORE.fullmatch(match["rest"]) or _FIRM.match(match["rest"])):
         return None

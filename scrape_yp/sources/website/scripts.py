@@ -1,4 +1,4 @@
-"""What a short script writes into its page, as far as joining strings goes. Nothing is run."""
+"""Working out what a short script writes into its page by joining strings. Nothing is run."""
 
 import re
 from urllib.parse import unquote
@@ -20,7 +20,7 @@ _SHOWN_PROPERTIES = ("innerHTML", "innerText", "textContent", "href", "location"
 
 
 def output_of(source: str) -> str:
-    """The markup and link targets that it makes. A string that it merely holds is not output."""
+    """The markup and links that the script would show. A string that it only stores is left out."""
     if len(source) > _LONGEST_SCRIPT or not _AT_SIGN.search(source):
         return ""
     tokens = [token for token in _TOKEN.findall(source) if not token.startswith(("//", "/*"))]
@@ -37,7 +37,7 @@ def output_of(source: str) -> str:
         value, at = _joined(tokens, at, variables)
         if is_assignment and name not in _SHOWN_PROPERTIES:
             variables[name] = (variables.get(name, "") if mark == "+=" else "") + value
-        else:  # only what is written runs on into the next piece
+        else:  # only the output of document.write continues in the next piece
             output += value if name in _WRITERS else f"<p>{value}</p>"
     return output[:_LONGEST_OUTPUT]
 
@@ -67,7 +67,7 @@ def _operand(token: str, variables: dict[str, str]) -> str:
         return _ESCAPE.sub(_unescaped, token[1:-1])
     if token.startswith("String."):
         return "".join(chr(int(code)) for code in re.findall(r"\b\d{1,3}\b", token))
-    return variables.get(token, "\ufffd")  # what is unknown must not join its neighbours
+    return variables.get(token, "\ufffd")  # a placeholder keeps the two sides apart
 
 
 def _unescaped(escape: re.Match[str]) -> str:

@@ -136,7 +136,7 @@ def is_parked(page: Document) -> bool:
 
 
 def is_unfinished(page: Document) -> bool:
-    """Whether it says "coming soon". Owners write that too, above their phone and address."""
+    """Whether a short page says "coming soon". Real owners write that too, above their contacts."""
     if _length(page) > _SHORT:
         return False
     texts = (page.title, *(line.text for line in page.lines))
@@ -144,22 +144,22 @@ def is_unfinished(page: Document) -> bool:
 
 
 def is_error(page: Document) -> bool:
-    """Whether it is an error message, perhaps inside the site's usual frame."""
+    """Whether the page is an error message, perhaps inside the site's usual header and footer."""
     return _says(page, _ERROR)
 
 
 def is_not_found(page: Document) -> bool:
-    """Whether its title says so, as sites do that answer every link with status 200."""
+    """Whether the title or heading says "not found", as on sites that always send status 200."""
     return bool(_NOT_FOUND.search(page.title.lower()) or _NOT_FOUND.search(_heading(page).lower()))
 
 
 def is_not_ready(page: Document) -> bool:
-    """Whether it is empty, is waiting for a script, or asks the visitor to come back."""
+    """Whether the page is empty, is waiting for a script, or asks the visitor to come back."""
     return not (page.lines or page.links) or _says(page, _NOT_READY)
 
 
 def _says(page: Document, message: re.Pattern[str]) -> bool:
-    """On a long page, only its title and its first heading count."""
+    """Whether the page has this message. On a long page, only the title and first heading count."""
     texts = [page.title, _heading(page)]
     texts += [line.text for line in page.lines] if _length(page) <= _SHORT else []
     return any(message.search(text.lower()) for text in texts)

@@ -49,7 +49,7 @@ _LAST_LINKS = 40  # credits stand at the foot of a page
 
 
 def lead_of(page: Document, line: int, words: str) -> str:
-    """`words`, which stand before a contact in its line, or else the label on the line above."""
+    """The `words` before a contact in its line or, if there are none, a short line above it."""
     above = page.text_of(line - 1)
     return above if not words.strip() and len(above) < 60 else words
 
@@ -66,7 +66,7 @@ def is_credit(lead: str) -> bool:
 
 
 def leads_to_the_maker(page: Document, link: Link) -> bool:
-    """Whether it is a web designer's link to their own site, even without a "designed by"."""
+    """Whether the link goes to the site's web designer, even if it has no "designed by"."""
     if not link.href.startswith(("http", "//")) or _CREDIT_ENDS.search(link.text):
         return False
     in_small_print = any(_SMALL_PRINT_BOX.search(box) for _, box in _boxes(link.node, 4))
@@ -75,7 +75,7 @@ def leads_to_the_maker(page: Document, link: Link) -> bool:
 
 
 def is_an_outsiders(page: Document, node: LexborNode, lead: str) -> bool:
-    """Whether it stands in a credit, a review or a visitor's comment."""
+    """Whether the node is inside a designer's credit, a review or a visitor's comment."""
     if is_credit(lead) or _SIGNED_QUOTE.search(lead) or _follows_the_maker(page, lead):
         return True
     for element, box in _boxes(node, 6):
@@ -100,7 +100,7 @@ def _follows_the_maker(page: Document, lead: str) -> bool:
 
 
 def _is_only_a_credit(page: Document, box: LexborNode) -> bool:
-    """Whether it is short, and nothing in it speaks for the business itself."""
+    """Whether the element is short, and has no sign of being the business's own small print."""
     nodes = islice(box.traverse(include_text=True), _LONGEST_CREDIT)
     text = " ".join(" ".join(node.text_content or "" for node in nodes).lower().split())
     name = " ".join(page.title.lower().split()[:2])
@@ -109,12 +109,12 @@ def _is_only_a_credit(page: Document, box: LexborNode) -> bool:
 
 
 def is_in_frame(node: LexborNode) -> bool:
-    """Whether it is in the header or footer that every page of the site shares."""
+    """Whether the node is in the header or footer that every page of the site shares."""
     return any(_FRAME_BOX.search(box) or box.startswith("header ") for _, box in _boxes(node, 20))
 
 
 def _boxes(start: LexborNode, most: int) -> Iterator[tuple[LexborNode, str]]:
-    """Each element around it, from the inside out, with its tag and its names."""
+    """The elements around a node, innermost first, each with its tag, classes and id as text."""
     node = start if start.is_element_node else start.parent
     for _ in range(most):
         if node is None or node.tag in _OUTERMOST:

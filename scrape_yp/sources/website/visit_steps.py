@@ -1,4 +1,4 @@
-"""The course of a visit: what an answer means, which page is next, and what it all comes to."""
+"""The decisions of a visit: what a response means, which page is next, and the final result."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Trouble(Enum):
 
 
 class Setback(Exception):
-    """A page was not had. `finding` is what that means, if it is the listed one."""
+    """A page could not be read. If it was the listed page, `finding` is the visit's result."""
 
     def __init__(
         self, trouble: Trouble, status: WebsiteStatus, note: str | None, *profiles: str
@@ -46,7 +46,7 @@ class Setback(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    finding: Finding  # what stands, if this try is the last
+    finding: Finding  # what is stored, if this try is the last
     may_pass: bool = False  # another try could do better
     was_silent: bool = False
 
@@ -56,12 +56,12 @@ def unanswered(why: str) -> Setback:
 
 
 def unreadable(why: str) -> Setback:
-    """To us, though browsers may show the site. Our own network could cause that too."""
+    """We cannot read the site, though browsers may show it. Our own network may be the cause."""
     return Setback(Trouble.SILENCE, WebsiteStatus.REFUSED, why)
 
 
 def declined(why: str) -> Setback:
-    """By us: for robots.txt, or for our own guard."""
+    """We chose not to read the page, because of robots.txt or one of our own rules."""
     return Setback(Trouble.NOT_FOR_US, WebsiteStatus.REFUSED, why)
 
 
@@ -75,7 +75,7 @@ def leads_nowhere(why: str) -> Setback:
 
 
 def check_answer(status: int, page: WebPage | None, *, proxied: bool) -> WebPage:
-    """The page, if it is one of the business's. None stands for a body that is not HTML."""
+    """Return the page if it is the business's, or raise `Setback`. `page` is None if not HTML."""
     seems, answer = page and page.status, f"HTTP {status}"
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         raise Setback(Trouble.SLOW_DOWN, WebsiteStatus.REFUSED, "the site asked us to slow down")
@@ -113,12 +113,12 @@ def fault_of(page: WebPage) -> str | None:
 
 
 def _looks_like_a_working_home_page(page: WebPage) -> bool:
-    """Visitors do not see the status, so a site can send a wrong one for years."""
+    """Visitors never see the HTTP status, so a working site may send a wrong one for years."""
     return urlsplit(page.url).path == "/" and bool(page.next_pages and (page.emails or page.phones))
 
 
 def without_rules(setback: Setback, status: int) -> Setback:
-    """What it means that robots.txt gave a server error: the site may well work for people."""
+    """The setback for a server error from robots.txt, when the site itself may well be working."""
     if setback.finding.status != WebsiteStatus.DEAD or status in ORIGIN_DOWN:
         return setback
     note = f"its robots.txt gave HTTP {status}, so no page may be asked for"
@@ -126,7 +126,10 @@ def without_rules(setback: Setback, status: int) -> Setback:
 
 
 def check_move(url: str, home: str | None) -> None:
-    """The listed page may move to any site of the business's own. Others stay on their `home`."""
+    """Raise `Setback` unless a redirect to `url` may be followed.
+
+    The listed page may move to any site that is a business's own. Later pages must stay on `home`.
+    """
     if home and site_of(url) != site_of(home):
         raise declined("it leads to another site")
     if (kind := kind_of(url)) is not WebsiteKind.OWN:
@@ -136,7 +139,7 @@ def check_move(url: str, home: str | None) -> None:
 
 
 def other_spelling(listed: str, *, is_unknown_host: bool) -> str | None:
-    """What browsers try by themselves: www. before a name that DNS lacks, and https for http."""
+    """The URL that a browser would try next: with www. if DNS lacks the host, or else https."""
     url = urlsplit(listed)
     if is_unknown_host:
         is_bare_domain = url.hostname == own_domain(listed)
@@ -145,7 +148,7 @@ def other_spelling(listed: str, *, is_unknown_host: bool) -> str | None:
 
 
 def stand_in_for(listed: str, setback: Setback) -> str | None:
-    """Listings outlive their pages. The home page will do, if it proves to be the business's."""
+    """The home page to try when the listed page is missing. It must prove to be the business's."""
     home = urljoin(listed, "/")
     is_gone = setback.trouble is Trouble.MISSING and home.rstrip("/") != listed
     return home if is_gone and own_domain(listed) else None
@@ -154,7 +157,7 @@ def stand_in_for(listed: str, setback: Setback) -> str | None:
 def next_page(
     pages: Sequence[WebPage], tried: Collection[str], *, wants_person: bool = False
 ) -> str | None:
-    """None once there is an address that a customer would write to, and a person if wanted."""
+    """The next URL to read, or None once we have a good e-mail address and any wanted person."""
     known = {*tried, *(page.url for page in pages)}
     read = pages if wants_person else pages[-1:]
     has_address = any(not mailbox.is_second_best for page in read for mailbox in page.mailboxes)
@@ -164,7 +167,8 @@ def next_page(
     for_person = next(
         (url for page in pages for url in page.people_pages if url not in known), None
     )
-    # The address comes first. Once its likeliest page has been tried, About is as likely as any.
+    # The e-mail address matters most. But once its likeliest page has been tried, the About page is
+    # as likely to show it as any other.
     if for_address and (len(tried) <= 1 or "contact" in for_address.lower()):
         return for_address
     return for_person or for_address
@@ -182,7 +186,10 @@ def _page_for_address(pages: Sequence[WebPage], known: Collection[str]) -> str |
 def result_of(
     listed: str, pages: Sequence[WebPage], setbacks: Sequence[Setback], why_missing: str | None
 ) -> Result:
-    """`why_missing` is the listed page's fault, if the home page was asked for instead."""
+    """Combine a visit's pages and setbacks into its result.
+
+    `why_missing` is what was wrong with the listed page, if the home page was asked for instead.
+    """
     troubles = {setback.trouble for setback in setbacks}
     was_silent = Trouble.SILENCE in troubles
     may_pass = was_silent or bool(troubles & {Trouble.FAULT, Trouble.SLOW_DOWN})

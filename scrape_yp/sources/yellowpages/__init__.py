@@ -1,4 +1,4 @@
-"""Yellow Pages: all that the rest of the program may know of it."""
+"""Yellow Pages. The rest of the program uses only the names that are exported here."""
 
 import codecs
 from http import HTTPStatus
@@ -42,7 +42,10 @@ def read(body: bytes, status: int = HTTPStatus.OK) -> Page:
 
 
 def is_challenge(body: bytes) -> bool:
-    """Read as an error page is, by its marks alone: any HTML may stand in for robots.txt."""
+    """Whether a response to robots.txt is a block page.
+
+    Only a block's definite marks count, since a site may send any HTML in place of robots.txt.
+    """
     is_markup = body.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
     return is_markup and read_page(body, HTTPStatus.NOT_FOUND).kind is PageKind.BLOCKED
 

@@ -22,9 +22,9 @@ _OWN_WORDS = "From Business:"  # any other snippet is a customer's review, which
 def read_cards(
     cards: list[LexborNode], described: Mapping[str, linked_data.Entry]
 ) -> list[Listing]:
-    """Those that can be read. They are taken out of their tree.
+    """The listings of the cards that can be read. Each card is removed from the tree.
 
-    Last first, since a card that is left unclosed holds the next, and would borrow its fields.
+    Cards are read last first, since an unclosed card contains the next and would take its fields.
     """
     listings = []
     for card in reversed(cards):

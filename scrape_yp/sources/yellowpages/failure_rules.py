@@ -1,4 +1,4 @@
-"""What a failure does to the target that met it. The directory's bad hour fails none."""
+"""Whether a failed request is retried or ends its target. An outage of the site fails none."""
 
 from msgspec.structs import replace
 
@@ -13,9 +13,10 @@ _UNKNOWN_TRIES = 2
 def after_failure(
     claim: Claim, error: FetchError, good_pages: int, policy: RetryPolicy
 ) -> Deferral | Outcome:
-    """A failure counts only if the host has served a good page since the target last failed.
+    """When to try the target again, or the outcome with which it ends.
 
-    So an outage costs one attempt at most. `good_pages` is the running count of those pages.
+    A failure counts only if the host has served a good page since the target last failed, so an
+    outage costs one attempt at most. `good_pages` is the running count of those pages.
     """
     if error.disposition is Disposition.PERMANENT:
         return Outcome.DISALLOWED if isinstance(error, Disallowed) else Outcome.NOT_FOUND

@@ -22,7 +22,10 @@ _ENTITY = re.compile(r"&#?\w{1,10};")  # only with its semicolon: `?a=1&copy=2` 
 
 
 def businesses(page: Node) -> dict[str, Entry]:
-    """Every business that the page describes, by ypid. Of two entries for one, the fuller."""
+    """Every business that the page describes, by ypid.
+
+    Of two entries for one, the fuller is kept.
+    """
     found: dict[str, Entry] = {}
     for script in page.css('script[type="application/ld+json"]'):
         for entry in _entries(loose_json(script.text())):
@@ -62,7 +65,7 @@ def fill(own: Company, entry: Entry | None) -> Company:
 
 
 def _entries(document: object) -> Iterator[Entry]:
-    """Its objects, in order, however they are wrapped."""
+    """The objects in a JSON-LD document, in order, however they are wrapped."""
     pending = [document]
     while pending:
         value = pending.pop()
@@ -81,7 +84,7 @@ def _fullness(entry: Entry) -> tuple[bool, int]:
 
 
 def _listing(entry: Entry) -> str | None:
-    """The link to its page on the site: `@id` on that page itself, and `url` in a list."""
+    """The link to the business's page on the directory: `@id` on that page, and `url` in a list."""
     links = (entry.get("@id"), entry.get("url"))
     return next((link for link in links if isinstance(link, str) and urls.ypid_of(link)), None)
 
@@ -92,7 +95,10 @@ def _website(entry: Entry) -> str | None:
 
 
 def _object(value: object) -> Entry:
-    """Schema.org lets any value be a list of them."""
+    """The value as an object.
+
+    Schema.org allows a list in place of any value: the first is taken.
+    """
     return table(value[0] if isinstance(value, list) and value else value)
 
 
@@ -111,7 +117,7 @@ def _texts(value: object) -> tuple[str, ...]:
 
 
 def _zip(value: object) -> str | None:
-    """As a number, it has lost its leading zeros."""
+    """The ZIP code as text, with the leading zeros that it loses if it is given as a number."""
     if isinstance(value, int | float):
         return f"{int(value):05}" if 500 <= value <= 99999 else None
     return _text(value)

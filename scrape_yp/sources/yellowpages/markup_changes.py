@@ -1,4 +1,4 @@
-"""Signs that the site's markup has changed, and what each costs."""
+"""Signs that the site's markup has changed, and the warnings that say what is lost."""
 
 from scrape_yp.sources.yellowpages.page import Page, PageKind
 from scrape_yp.sources.yellowpages.pager import FEW, cards_due, link_is_missing
@@ -30,9 +30,9 @@ WARNINGS = {
 
 
 def lacking(page: Page, number: int) -> dict[str, int]:
-    """For each watched field and each key of `WARNINGS`, how many cards of a list are without it.
+    """For each watched field and each key of `WARNINGS`, how many of the page's cards lack it.
 
-    One that this page cannot tell about is left out.
+    A field or key is left out if this page cannot show whether it is missing.
     """
     listings, cards = page.listings, len(page.listings)
     parts = {"cards": page.from_json_ld, "count": 0 if page.total else cards}
@@ -50,7 +50,7 @@ def warnings(page: Page, number: int = 1) -> list[str]:
 
 
 def faults(page: Page) -> list[str]:
-    """All that is wrong with a first page of results. One page is enough to miss a field."""
+    """Warnings for all that is wrong with a first page of results, even one missing field."""
     found, parts = warnings(page), lacking(page, 1)
     if page.unreadable_cards:
         found.append(f"Warning: {counted(page.unreadable_cards, 'card')} could not be read.")

@@ -109,7 +109,10 @@ def _own_page(
 def _results(
     html: bytes, tree: LexborHTMLParser, tracking_at: int, *, is_a_list: bool = False
 ) -> Page | None:
-    """Other pages describe businesses too, so JSON-LD alone needs `is_a_list` or a count."""
+    """The page as a list of results, or None if it has no listings.
+
+    Other pages describe businesses too, so JSON-LD alone counts only with `is_a_list` or a pager.
+    """
     total, showing = _count(html, tree)
     nodes, described = tree.css(f"{_ORGANIC} div.result"), linked_data.businesses(tree)
     if max(len(nodes), len(described)) > MAX_CARDS:
@@ -135,7 +138,10 @@ def _results(
 def _without_cards(
     described: dict[str, linked_data.Entry], cards: list[Listing], showing: range | None
 ) -> list[Listing]:
-    """The businesses that only the JSON-LD gives. It lists them in the order of the cards."""
+    """The listings that only the JSON-LD gives.
+
+    Its order is that of the cards, and gives the rank.
+    """
     read = {listing.company.ypid for listing in cards}
     listings = (
         Listing(
@@ -150,7 +156,7 @@ def _without_cards(
 
 
 def _count(html: bytes, tree: LexborHTMLParser) -> tuple[int | None, range | None]:
-    """From "Showing 31-60 of 577": in the pager, or anywhere if that has lost its class."""
+    """The total and the ranks in "Showing 31-60 of 577", from the pager or else from anywhere."""
     match = _COUNT.search(text_at(tree, ".pagination", " ") or "")
     if not match and (anywhere := _SHOWING.search(html)):
         match = _COUNT.search(anywhere[0].decode(errors="replace"))

@@ -10,7 +10,7 @@ FEW = 5
 
 
 def drift(total: int) -> int:
-    """How far a count may be off and still agree. Never enough to hide half of a page."""
+    """How far the site's count may be off and still be accepted. It never exceeds half a page."""
     return min(max(total // 25, FEW), PAGE_SIZE // 2)
 
 
@@ -19,7 +19,7 @@ def last_rank(page: Page, number: int) -> int:
 
 
 def goes_on(page: Page, number: int, total: int | None) -> bool:
-    """Either the pager or the count is enough, since we make the next address ourselves."""
+    """Whether the list has another page. We build its URL ourselves, so no Next link is needed."""
     is_full = len(page.listings) >= PAGE_SIZE
     if page.has_next or total is None:
         return page.has_next or is_full

@@ -1,4 +1,4 @@
-"""What a page of the site's own means for its target: go on, or end, and how. Pure.
+"""What a page from the directory means for its target: whether it goes on, and how it ends.
 
 A search is complete only when the site's count and pager agree with what was read.
 """
@@ -19,16 +19,16 @@ _STALE_PAGES_ALLOWED = 2
 
 
 class Step(Struct, frozen=True):
-    """What follows from a page. All of it commits together, or none."""
+    """Everything to save after one page. All of it commits together, or none of it does."""
 
     cursor: Cursor
     listings: tuple[Listing, ...] = ()
     doubt: str | None = None  # why the answer is odd. It is believed only if it comes again
-    # Parts that a page normally has: for how many cards this one lacked each. 0 ends a streak.
+    # For each part that a page normally has, how many cards lacked it here. 0 resets its tally.
     lacking: Mapping[str, int] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     unreadable_cards: int = 0
-    past_the_edge: tuple[Listing, ...] = ()  # the town's own, listed after its neighbours'
+    past_the_edge: tuple[Listing, ...] = ()  # the town's businesses that came after its neighbours'
 
 
 def next_step(claim: Claim, page: Page, unseen: int) -> Step:
@@ -64,7 +64,7 @@ def _after_detail(claim: Claim, page: Page) -> Step:
 
 
 def _after_early_end(claim: Claim) -> Step:
-    """The last page said that there is more, and this one lists nothing."""
+    """The previous page said that there are more results, but this one lists nothing."""
     doubt = "the site lists nothing here, though the page before said that there is more"
     ending = _judge(claim.listed, claim.site_total)
     cursor = _in_place(claim, *ending or (Outcome.COMPLETE, None))
@@ -74,7 +74,7 @@ def _after_early_end(claim: Claim) -> Step:
 def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     number, total = claim.page_current + 1, page.total or claim.site_total
     more = pager.goes_on(page, number, total)
-    is_at_cap = (total or 0) >= LAST_PAGE * PAGE_SIZE  # its count stops there, and its list repeats
+    is_at_cap = (total or 0) >= LAST_PAGE * PAGE_SIZE  # the site's limit of 3,000 results
     more |= is_at_cap and number == LAST_PAGE
     counts = (unseen or is_at_cap) and not _is_another_page(claim, page)
     at_limit = number >= claim.page_target
@@ -102,7 +102,7 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     failure = None
     if not more:
         fallen = _fallen_count(claim, page)
-        if fallen and not claim.page_current:  # since the last reading, so it may well be true
+        if fallen and not claim.page_current:  # it fell since the last reading, which is plausible
             doubt, fallen = fallen, None
         failure = (Outcome.SHORT, fallen) if fallen else _judge(saved.listed, total)
     elif early_end:
@@ -127,13 +127,17 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
 
 
 def _cards_that_count(claim: Claim, page: Page, unseen: int) -> int:
-    """Real lists repeat businesses. But after a short page, repeats must not hide another gap."""
+    """How many of the page's cards count towards the site's total.
+
+    Real lists repeat businesses, so repeats usually count. After a short page they do not, or they
+    could hide a second gap.
+    """
     is_behind = page.showing and page.showing[0] - 1 - claim.listed > pager.FEW
     return unseen if is_behind else len(page.listings)
 
 
 def _doubt_of_reading(claim: Claim, page: Page, saved: Cursor, total: int | None) -> Doubt | None:
-    """A search may end as complete with a few businesses lost. Those must not be called gone."""
+    """Why this reading may have missed a few businesses, which must then not be marked as gone."""
     if _is_for_another_place(claim, page):
         return Doubt.OTHER_PLACE
     if saved.newly_found < len({listing.company.ypid for listing in page.listings}):
@@ -180,7 +184,7 @@ def _fallen_count(claim: Claim, page: Page) -> str | None:
 
 
 def _judge(listed: int, promised: int | None) -> tuple[Outcome, str] | None:
-    """What is wrong with ending here, if anything."""
+    """The outcome and its reason, if the list cannot be complete with `listed` results."""
     if promised is None:
         return Outcome.UNCONFIRMED, "the list seems to end here, but the site gives no count"
     if promised - listed > pager.drift(promised):
@@ -204,7 +208,10 @@ def _doubted(claim: Claim, outcome: Outcome, error: str) -> Step:
 
 
 def _in_place(claim: Claim, outcome: Outcome, error: str | None = None) -> Cursor:
-    """End at the cursor. A search that is short on earlier pages points back at its first."""
+    """End the target without advancing.
+
+    A search with gaps on earlier pages points back at page 1.
+    """
     has_gaps = (
         outcome is Outcome.SHORT and claim.page_current * PAGE_SIZE - claim.listed > pager.FEW
     )

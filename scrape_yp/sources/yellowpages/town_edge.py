@@ -1,7 +1,7 @@
-"""Where a town's own businesses end in a list, and its neighbours' begin.
+"""A town's edge: where its own businesses end in a list, and its neighbours' begin.
 
-The site lists the searched town's first. That is only observed, so `db/queue/town_edges.py`
-checks it.
+The site lists the searched town's businesses first. It does not promise that, so
+`db/queue/town_edges.py` checks it.
 """
 
 from msgspec import Struct
@@ -12,12 +12,13 @@ from scrape_yp.places import zips
 from scrape_yp.places.own_town import Location, belongs_to
 from scrape_yp.sources.yellowpages.page import Page
 
-PATIENCE = 30  # cards in a row from other towns. On real lists, half of this lost businesses
+# So many cards in a row from other towns are the edge. On real lists, half as many lost businesses.
+PATIENCE = 30
 
 
 class Reckoning(Struct, frozen=True):
-    own: int = 0  # on this page
-    from_elsewhere: int = 0  # in a row. Once it reaches `PATIENCE`, it stays there
+    own: int = 0  # the town's own cards on this page
+    from_elsewhere: int = 0  # other towns' cards in a row. It stays at `EDGE_AFTER` once there
     own_past_the_edge: tuple[Listing, ...] = ()
 
 
@@ -27,7 +28,7 @@ def is_misplaced(claim: Claim, page: Page) -> bool:
 
 
 def reckon(claim: Claim, page: Page) -> Reckoning:
-    """In another town's list, this one's businesses may be anywhere, so that has no edge."""
+    """Count the page's cards by town. If the site searched another town, the list has no edge."""
     if not claim.edge or is_misplaced(claim, page):
         return Reckoning()
     own, run, late = 0, claim.from_elsewhere, []

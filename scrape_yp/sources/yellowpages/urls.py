@@ -1,4 +1,4 @@
-"""The site's addresses.
+"""The directory's URLs.
 
 Searches use the category form, /austin-tx/plumbers?page=2, because robots.txt is reported to
 disallow /search.
@@ -50,7 +50,7 @@ def identity_of(search: str) -> str:
 
 
 def search_in(address: str, base_url: str) -> PastedSearch:
-    """From a search or a category page, as a browser's address bar shows it."""
+    """The search in a URL that was copied from a browser, of a search or of a category page."""
     try:
         url = urlsplit(address if "://" in address else f"https://{address}")
     except ValueError:
