@@ -16,7 +16,7 @@ from scrape_yp.dashboard.app import create_app
 from scrape_yp.errors import InputError
 
 _STOP_WITHIN = 2
-_PATIENCE = 5.0  # seconds to wait for the write lock, while a user waits for the answer
+_LOCK_TIMEOUT = 5.0  # seconds to wait for the write lock, while a user waits for the answer
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def serving(workspace: Workspace, port: int) -> Iterator[str]:
         raise InputError(f"Cannot listen on port {port}: {why}. Choose another --port.") from error
     with listener, tempfile.TemporaryDirectory(prefix="scrape-yp-dashboard-") as scratch:
         its_key = key.read_or_make(workspace.settings.folder)
-        quiet = replace(workspace, patience=_PATIENCE, note=ignore, warn=ignore)
+        quiet = replace(workspace, patience=_LOCK_TIMEOUT, note=ignore, warn=ignore)
         config = uvicorn.Config(
             create_app(quiet, Path(scratch), its_key),
             log_level="error",

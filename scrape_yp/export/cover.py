@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from scrape_yp.export import excel_limits, looks
+from scrape_yp.export import excel_limits, styles
 
 _WIDTHS = (30, 24, 15, 32, 28, 24)  # characters. Together they fit across a page
 _EARLIER = (
@@ -33,20 +33,20 @@ class Cover:
 
 def add_sheet(workbook: Any, cover: Cover) -> None:
     sheet, last = workbook.add_worksheet("Summary"), len(_WIDTHS) - 1
-    heading = workbook.add_format({**looks.HEADING, "text_wrap": False})
-    label = workbook.add_format({"valign": "top", "font_color": looks.QUIET})
+    heading = workbook.add_format({**styles.HEADING, "text_wrap": False})
+    label = workbook.add_format({"valign": "top", "font_color": styles.QUIET})
     value = workbook.add_format({"valign": "top", "align": "left", "text_wrap": True})
     number = workbook.add_format({"align": "left", "num_format": "#,##0"})
     for column, width in enumerate(_WIDTHS):
         sheet.set_column(column, column, width)
-    looks.set_up_page(sheet, cover.title)
+    styles.set_up_page(sheet, cover.title)
 
-    def across(row: int, first: int, text: str, look: Any, size: float = 1) -> None:
-        sheet.set_row(row, size * looks.height([text], [sum(_WIDTHS[first:]) / size]))
-        sheet.merge_range(row, first, row, last, "", look)
-        sheet.write_string(row, first, text, look)
+    def across(row: int, first: int, text: str, style: Any, size: float = 1) -> None:
+        sheet.set_row(row, size * styles.height([text], [sum(_WIDTHS[first:]) / size]))
+        sheet.merge_range(row, first, row, last, "", style)
+        sheet.write_string(row, first, text, style)
 
-    across(0, 0, cover.title, workbook.add_format(looks.TITLE), size=1.6)
+    across(0, 0, cover.title, workbook.add_format(styles.TITLE), size=1.6)
     row = 2
     for name, facts in cover.sections.items():
         across(row, 0, name, heading)
@@ -59,10 +59,10 @@ def add_sheet(workbook: Any, cover: Cover) -> None:
         row += 2
     if cover.updates:
         across(row, 0, "Delivered earlier, and since gone or changed", heading)
-        sheet.write_row(row + 1, 0, _EARLIER, workbook.add_format({"bold": True, **looks.CELL}))
-        cell = workbook.add_format(looks.CELL)
+        sheet.write_row(row + 1, 0, _EARLIER, workbook.add_format({"bold": True, **styles.CELL}))
+        cell = workbook.add_format(styles.CELL)
         for at, update in zip(range(row + 2, excel_limits.ROWS), cover.updates, strict=False):
-            link = update.website and looks.short_link(update.website, _WIDTHS[-2])
-            sheet.set_row(at, looks.height(texts := update._replace(website=link), _WIDTHS))
+            link = update.website and styles.short_link(update.website, _WIDTHS[-2])
+            sheet.set_row(at, styles.height(texts := update._replace(website=link), _WIDTHS))
             for column, text in enumerate(texts):
                 sheet.write_string(at, column, text or "", cell)

@@ -12,7 +12,7 @@ import xlsxwriter
 from msgspec.structs import replace
 
 from scrape_yp.db.reports.overview import TargetRecord
-from scrape_yp.export import cover, excel_limits, looks, rows
+from scrape_yp.export import cover, excel_limits, rows, styles
 from scrape_yp.export.credits import Credits
 from scrape_yp.export.excel_limits import Written
 from scrape_yp.export.layouts import Layout
@@ -33,17 +33,17 @@ _SEARCH_COLUMNS = {
 _CREDIT_COLUMNS = {"source": Column(width=24), "credit": Column(width=200)}
 _FILTER_BUTTON = 4  # characters
 _HEADING = {"bold": True, "bg_color": "#FFF2B3", "bottom": 1}
-_LOOKS: dict[Kind, dict[str, object]] = {
+_STYLES: dict[Kind, dict[str, object]] = {
     Kind.CODE: {"num_format": "@"},
     Kind.TIME: {"num_format": "yyyy-mm-dd hh:mm"},
     Kind.LINK: {"hyperlink": True},
 }
-_CLIENT_LOOKS = {
-    Kind.PLAIN: looks.CELL,
-    Kind.CODE: looks.CELL | _LOOKS[Kind.CODE],
-    Kind.LINK: looks.CELL | looks.LINK,
-    Kind.COUNT: looks.CELL | looks.CENTRED,
-    Kind.DECIMAL: looks.CELL | looks.CENTRED | {"num_format": "0.0"},
+_CLIENT_STYLES = {
+    Kind.PLAIN: styles.CELL,
+    Kind.CODE: styles.CELL | _STYLES[Kind.CODE],
+    Kind.LINK: styles.CELL | styles.LINK,
+    Kind.COUNT: styles.CELL | styles.CENTRED,
+    Kind.DECIMAL: styles.CELL | styles.CENTRED | {"num_format": "0.0"},
 }
 _CLIENT_WIDTHS = {
     "contact_name": 18,
@@ -53,7 +53,7 @@ _CLIENT_WIDTHS = {
 }  # fmt: skip
 _TWO_LINES = 32  # points: the heading, above the button of its filter
 
-Look = Mapping[str, object]
+Style = Mapping[str, object]
 Rows = Iterable[list[rows.Cell]]
 
 
@@ -101,12 +101,12 @@ def _search_cells(search: TargetRecord) -> list[rows.Cell]:
 
 class _Book:
     def __init__(
-        self, workbook: Any, heading: Look = _HEADING, cells: Mapping[Kind, Look] = _LOOKS
+        self, workbook: Any, heading: Style = _HEADING, cells: Mapping[Kind, Style] = _STYLES
     ) -> None:
         self.written = Written()
         self._book = workbook
         self._heading = workbook.add_format(heading)
-        self._looks = {kind: workbook.add_format(look) for kind, look in cells.items()}
+        self._styles = {kind: workbook.add_format(style) for kind, style in cells.items()}
 
     def column(self, name: str) -> Column:
         return LEAD_COLUMNS[name]
@@ -148,22 +148,22 @@ class _Book:
         self, sheet: Any, row: int, kinds: Sequence[Kind], cells: Sequence[rows.Cell]
     ) -> None:
         """This avoids `sheet.write`, which would take some text for a formula."""
-        plain = self._looks.get(Kind.PLAIN)
+        plain = self._styles.get(Kind.PLAIN)
         for number, (kind, cell) in enumerate(zip(kinds, cells, strict=True)):
-            look = self._looks.get(kind, plain)
+            style = self._styles.get(kind, plain)
             if cell is None or cell == "":
                 if plain:  # a client's sheet has a rule under empty cells too
                     sheet.write_blank(row, number, None, plain)
             elif type(cell) is bool:
                 sheet.write_boolean(row, number, cell)
             elif not isinstance(cell, str):
-                sheet.write_number(row, number, cell, look)
+                sheet.write_number(row, number, cell, style)
             elif kind is Kind.TIME:
-                sheet.write_datetime(row, number, datetime.fromisoformat(cell), look)
+                sheet.write_datetime(row, number, datetime.fromisoformat(cell), style)
             elif kind is not Kind.LINK:
-                sheet.write_string(row, number, self.written.fitted(cell), look)
+                sheet.write_string(row, number, self.written.fitted(cell), style)
             elif sheet.hlink_count < excel_limits.LINKS and _can_be_a_link(cell):
-                sheet.write_url(row, number, cell, look, string=self._link_text(cell))
+                sheet.write_url(row, number, cell, style, string=self._link_text(cell))
             else:
                 sheet.write_string(row, number, self.written.fitted(cell), plain)
                 self.written.plain_links += 1
@@ -173,7 +173,7 @@ class _ClientBook(_Book):
     """A workbook for a person to read and print. Long text wraps, so that nothing is cut off."""
 
     def __init__(self, workbook: Any, title: str) -> None:
-        super().__init__(workbook, looks.HEADING, _CLIENT_LOOKS)
+        super().__init__(workbook, styles.HEADING, _CLIENT_STYLES)
         workbook.set_properties({"title": title})
         self._title, self._widths, self._longest = title, list[float](), list[int]()
 
@@ -195,21 +195,21 @@ class _ClientBook(_Book):
         sheet.set_row(0, _TWO_LINES)
         sheet.freeze_panes(1, 1)
         sheet.repeat_rows(0)
-        looks.set_up_page(sheet, self._title)
+        styles.set_up_page(sheet, self._title)
 
     def _heading_for(self, column: Column) -> Any:
         is_a_number = column.holds in (int, float)
-        return self._book.add_format(looks.HEADING | (looks.CENTRED if is_a_number else {}))
+        return self._book.add_format(styles.HEADING | (styles.CENTRED if is_a_number else {}))
 
     def _link_text(self, url: str) -> str:
-        return looks.short_link(url, _CLIENT_WIDTHS["website"])
+        return styles.short_link(url, _CLIENT_WIDTHS["website"])
 
     def _write_row(
         self, sheet: Any, row: int, kinds: Sequence[Kind], cells: Sequence[rows.Cell]
     ) -> None:
         wrapped = (None if kind is Kind.LINK else c for kind, c in zip(kinds, cells, strict=True))
         self._longest = list(map(max, self._longest, (len(str(cell or "")) for cell in cells)))
-        sheet.set_row(row, looks.height(wrapped, self._widths))
+        sheet.set_row(row, styles.height(wrapped, self._widths))
         super()._write_row(sheet, row, kinds, cells)
 
 

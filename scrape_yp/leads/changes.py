@@ -117,7 +117,7 @@ def after_card(entry: Entry, seen: Company, erasable: Collection[str]) -> Entry:
     if shown is None:
         return relisted(entry, card, contacts_of(seen))
     stored = _without(stored, lost, shown.page)
-    now = merge(stored, _only_news(seen, before, stored), card_after_details=True)
+    now = merge(stored, _only_changed(seen, before, stored), card_after_details=True)
     return relisted(replace(entry, shown=Shown(card, shown.page)), now, contacts_of(seen))
 
 
@@ -129,7 +129,7 @@ def after_page(entry: Entry, seen: Company) -> Entry:
     stored, before = entry.listed, entry.page
     shown = entry.shown or Shown(card=taking(stored, _ONLY_ON_PAGES, _BLANKS))
     page = merge(before or seen, seen, card_after_details=False)
-    now = merge(stored, _only_news(seen, before, stored), card_after_details=False)
+    now = merge(stored, _only_changed(seen, before, stored), card_after_details=False)
     return relisted(replace(entry, shown=Shown(shown.card, page)), now, contacts_of(seen))
 
 
@@ -256,7 +256,7 @@ def _is_same(name: str, old: Value, new: Value) -> bool:
     return set(old) == set(new) if isinstance(old, tuple) and isinstance(new, tuple) else old == new
 
 
-def _only_news(seen: Company, before: Company | None, stored: Company) -> Company:
+def _only_changed(seen: Company, before: Company | None, stored: Company) -> Company:
     """`seen`, but with the stored values wherever the page shows the same as it did before."""
     if before is None:
         return seen

@@ -13,7 +13,7 @@ from scrape_yp.leads.websites import kind_of, own_domain
 from scrape_yp.words import tidy
 
 # Links that count a click and pass it on, or that lead back to the directory.
-_DETOUR = re.compile(
+_TRACKING_LINK = re.compile(
     r"https?://(?:(?:[^/?#]*\.)?(?:yellowpages|yp|ypcdn)|(?:api|clicks)\.superpages)\.com(?![\w.-])"
 )
 _WEB_ADDRESS = re.compile(r"https?://|www\.", re.IGNORECASE)
@@ -106,11 +106,11 @@ def canonical_url(text: str | None) -> str | None:
 def real_website(link: str | None) -> str | None:
     """The canonical link. A directory's tracking link gives the URL inside it, or else None."""
     website = canonical_url(link)
-    if not (website and _DETOUR.match(website)):
+    if not (website and _TRACKING_LINK.match(website)):
         return website
     values = (value for _, value in parse_qsl(urlsplit(website).query))
     held = filter(None, map(canonical_url, filter(_WEB_ADDRESS.match, values)))
-    return next((url for url in held if not _DETOUR.match(url)), None)
+    return next((url for url in held if not _TRACKING_LINK.match(url)), None)
 
 
 def _addresses(entry: str) -> list[str]:

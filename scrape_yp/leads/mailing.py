@@ -81,11 +81,11 @@ def typo_note(email: str, company: Company) -> str | None:
 
 @cache
 def _typos() -> dict[str, str]:
-    typos = {typo: host for host in _BIG_HOSTS for typo in _one_slip_from(host)}
+    typos = {typo: host for host in _BIG_HOSTS for typo in _typos_of(host)}
     return {typo: host for typo, host in typos.items() if typo not in _REAL_LOOK_ALIKES}
 
 
-def _one_slip_from(host: str) -> Iterator[str]:
+def _typos_of(host: str) -> Iterator[str]:
     """Each misspelling of `host` with one letter dropped, swapped, added or replaced."""
     for position in range(len(host) + 1):
         start, rest = host[:position], host[position:]

@@ -139,7 +139,7 @@ def match(one: Candidate, other: Candidate) -> Match | None:
     if one.place.is_in_another_town_than(other.place):
         return None
     has_returned = _has_returned(one, other) or _has_returned(other, one)
-    return _side_by_side(one, other) or (Match.RETURNED if has_returned else None)
+    return _by_shared_values(one, other) or (Match.RETURNED if has_returned else None)
 
 
 def _has_returned(old: Candidate, new: Candidate) -> bool:
@@ -157,7 +157,7 @@ def _has_returned(old: Candidate, new: Candidate) -> bool:
     )
 
 
-def _side_by_side(one: Candidate, other: Candidate) -> Match | None:
+def _by_shared_values(one: Candidate, other: Candidate) -> Match | None:
     share_a_phone = one.phone is not None and one.phone == other.phone
     share_a_domain = one.domain is not None and one.domain == other.domain
     if not (share_a_phone or share_a_domain):

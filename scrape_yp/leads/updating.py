@@ -63,7 +63,7 @@ def with_finding(company: Company, found: Finding) -> Company:
     The directory's e-mail address stays first: it is the listing's own, and a site may be a
     chain's.
     """
-    addresses = sorted(found.addresses, key=lambda address: -_nearness(address, company))
+    addresses = sorted(found.addresses, key=lambda address: -_branch_score(address, company))
     phones = (phone for phone in found.phones if phone not in (company.phone, company.fax))
     is_first = bool(addresses) and not company.emails
     return replace(
@@ -107,7 +107,7 @@ def without_finding(company: Company, found: Finding, page: Company) -> Company:
     )
 
 
-def _nearness(address: Address, company: Company) -> int:
+def _branch_score(address: Address, company: Company) -> int:
     """How many of the branch's town, street, ZIP and phone are in or beside an e-mail address."""
     words = slug(f"{address.email.partition('@')[0]} {address.beside}").replace("-", "")
     marks = (company.city, company.street, company.zip, company.phone and company.phone[2:])

@@ -139,13 +139,10 @@ def _write_workbook(rows: Rows, columns: Columns, added: int, path: Path) -> Non
         sheet.set_column(0, columns.table.width + added - 1, COLUMN_WIDTH)
         sheet.freeze_panes(heading_row, 0)
         for number, (theirs, ours) in enumerate(rows):
-            look = bold if number + 1 == heading_row else text
+            style = bold if number + 1 == heading_row else text
             for column, cell in enumerate([*theirs, *ours]):
-                if cell.startswith("<r>") and cell.endswith("</r>"):
-                    # XlsxWriter would take this for its own markup, and write it unescaped.
-                    sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:], look)
-                elif cell:
-                    sheet.write_string(number, column, cell, look)
+                if cell:
+                    sheet.write_string(number, column, cell, style)
         book.close()
     finally:  # after a failure it is still open, and Windows deletes no open file
         with suppress(OSError):

@@ -219,5 +219,5 @@ def _is_not_its_own(link: str) -> bool:
 def _may_be_its_own(email: str, links: list[str]) -> bool:
     """Overture takes e-mail addresses from websites, so some are a template's or a vendor's."""
     name, _, domain = email.lower().rpartition("@")
-    is_at_home = any(domain in link for link in links[:1])
-    return not is_unread(name) and (is_at_home or not is_a_strangers(name, domain))
+    is_own_domain = any(domain in link for link in links[:1])
+    return not is_unread(name) and (is_own_domain or not is_a_strangers(name, domain))

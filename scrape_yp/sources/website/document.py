@@ -56,7 +56,7 @@ class Line(Struct, frozen=True):
 class Link(Struct, frozen=True):
     href: str
     text: str
-    lead: str  # the words just before it in its line
+    lead_in: str  # the words just before it in its line
     line: int  # the index of that line, or of the next if it has no text
     node: LexborNode
 
@@ -197,15 +197,15 @@ class _Reader:
 
     def _start_link(self, node: LexborNode) -> None:
         self._end_link()
-        lead = "".join([piece[-300:] for piece in self._pieces[-8:]])
-        self._anchor = node, _plain(lead), len(self.lines)
+        lead_in = "".join([piece[-300:] for piece in self._pieces[-8:]])
+        self._anchor = node, _plain(lead_in), len(self.lines)
 
     def _end_link(self) -> None:
         if self._anchor:
-            node, lead, line = self._anchor
+            node, lead_in, line = self._anchor
             if href := attribute(node, "href").strip():
                 text = _plain("".join(self._anchor_text))
-                self.links.append(Link(href, text[:300], lead, line, node))
+                self.links.append(Link(href, text[:300], lead_in, line, node))
             self._anchor = None
             self._anchor_text.clear()
 

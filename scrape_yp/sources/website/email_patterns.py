@@ -12,7 +12,7 @@ from scrape_yp.places.states import NAMES as STATE_NAMES
 SEAM = "\x00"  # where a tag divided the text; the parser lets no NUL through
 
 _CLASSIC = ("com", "net", "org", "edu", "gov")
-_LONGEST_LEAD = 160
+_LONGEST_LEAD_IN = 160
 
 _HINT = re.compile(r"@|\uff20|mail| dot |at[ \0]{0,3}[\])}>*_]|-at-")
 _GAP = r"[ \0]{0,3}"
@@ -89,15 +89,15 @@ def in_href(href: str) -> list[str]:
 
 def _written(text: str) -> Iterator[tuple[str, str]]:
     for match in _AT_DOMAIN.finditer(text):
-        lead = text[max(match.start() - _LONGEST_LEAD, 0) : match.start()]
-        backwards = _NAME_BACKWARDS.match(lead[::-1])
-        start = len(lead) - (backwards.end() if backwards else 0)
-        is_in_url = "://" in lead[:start].rpartition(" ")[2]
-        is_broken = _PART_OF_A_NAME.search(lead[:start]) and not lead.startswith(SEAM, start)
+        lead_in = text[max(match.start() - _LONGEST_LEAD_IN, 0) : match.start()]
+        backwards = _NAME_BACKWARDS.match(lead_in[::-1])
+        start = len(lead_in) - (backwards.end() if backwards else 0)
+        is_in_url = "://" in lead_in[:start].rpartition(" ")[2]
+        is_broken = _PART_OF_A_NAME.search(lead_in[:start]) and not lead_in.startswith(SEAM, start)
         if not (is_in_url or is_broken) and (
-            address := _address(_name(lead[:start], lead[start:]), _domain(match[1]))
+            address := _address(_name(lead_in[:start], lead_in[start:]), _domain(match[1]))
         ):
-            yield address, lead[:start].replace(SEAM, "")
+            yield address, lead_in[:start].replace(SEAM, "")
 
 
 def _spelled(text: str) -> Iterator[tuple[str, str]]:
@@ -106,20 +106,20 @@ def _spelled(text: str) -> Iterator[tuple[str, str]]:
         name, at, spelled = match.group("name", "at", "domain")
         if _PROSE.fullmatch(name) or (at == "@" and " " not in spelled):
             continue
-        lead = text[max(match.start() - _LONGEST_LEAD, 0) : match.start()]
+        lead_in = text[max(match.start() - _LONGEST_LEAD_IN, 0) : match.start()]
         domain = _domain(_LOOSE_DOT.sub(".", spelled))
         address = _address(_LOOSE_DOT.sub(".", name), domain)
-        if address and _is_meant(match, domain, lead):
-            yield address, lead
+        if address and _is_meant(match, domain, lead_in):
+            yield address, lead_in
 
 
-def _is_meant(match: re.Match[str], domain: str, lead: str) -> bool:
+def _is_meant(match: re.Match[str], domain: str, lead_in: str) -> bool:
     name, at, spelled = match.group("name", "at", "domain")
     webmail, general = is_webmail(domain), name.lower() in GENERAL
     if " dot " in spelled.lower():
         shouted = at == " AT " and not name.isupper()
-        return "@" in at or shouted or webmail or general or bool(_INVITED.search(lead[-30:]))
-    if _LABELLED.search(lead):
+        return "@" in at or shouted or webmail or general or bool(_INVITED.search(lead_in[-30:]))
+    if _LABELLED.search(lead_in):
         return True
     if "@" in at:
         return at == "@" or webmail or general

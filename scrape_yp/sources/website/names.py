@@ -17,7 +17,7 @@ CREDENTIALS = "MS|RN|PE|EA|PT|DPT|AIA|ASID|CFP|CIC|CLU|LMT|LPC|LCSW|LMFT|FAGD|MA
 _HONORIFICS = ("dr", "drs", "mr", "mrs", "ms", "miss", "rev", "capt", "captain", "atty")
 _PARTICLES = ("de", "del", "della", "di", "da", "du", "la", "le", "van", "von", "der", "den", "st")
 _ORDINARY = BUSINESS_WORDS | JOB_WORDS | OTHER_WORDS | {*_HONORIFICS, "law", "i'm", "we're", "it's"}
-_LEADS = ("", "meet", "about", "chef", "meet chef", "i'm", "hi, i'm", "hello, i'm", "sincerely,")
+_LEAD_INS = ("", "meet", "about", "chef", "meet chef", "i'm", "hi, i'm", "hello, i'm", "sincerely,")
 _AFTER_MARY = ("ann", "anne", "jo", "beth", "lou", "sue", "ellen")  # Mary Ann is one name
 
 _ANY_WORD = re.compile(r"[^\W\d_]+(?:'(?:m|re)\b)?", re.IGNORECASE)
@@ -90,7 +90,7 @@ def mentions_in(text: str) -> Iterator[Mention]:
 def whole_name(text: str) -> Mention | None:
     """The name, if `text` is nothing but one name. If it is two names, the first of them."""
     mentions = list(mentions_in(text)) if len(text) <= 80 else []
-    if not mentions or text[: mentions[0].start].lower().strip("-. ") not in _LEADS:
+    if not mentions or text[: mentions[0].start].lower().strip("-. ") not in _LEAD_INS:
         return None
     between = text[mentions[0].end : mentions[-1].start].strip().lower()
     is_whole = between in ("", "and", "&") and not text[mentions[-1].end :].strip(" .,!:|-")

@@ -13,7 +13,7 @@ from scrape_yp.sources.website.email_patterns import SEAM
 
 MAX_PHONES = 10
 
-_MOST_SIGHTINGS = 300  # of each kind
+_MOST_OCCURRENCES = 300  # of each kind
 _MOST_FOREIGN = 20  # foreign numbers, which need the slow `phonenumbers` library
 
 _GAP = r"(?: ?[.\u2010-\u2015\u2022\u00b7-] ?| )"
@@ -45,7 +45,7 @@ _NOT_ITS_NUMBER = re.compile(
 _SAMPLE = re.compile(r"\+1(?:555\d{7}|\d{3}5{7}|(\d)\1{9}|2345678\d{3}|\d{3}4567890)")
 
 
-class _Sighting(NamedTuple):
+class _Occurrence(NamedTuple):
     text: str
     is_fax: bool = False
     is_shown: bool = False
@@ -56,40 +56,40 @@ def own_phones(page: Document) -> tuple[str, ...]:
 
     Visible ones come first, and among those the ones that are links.
     """
-    sightings = [
-        *islice(_in_links(page), _MOST_SIGHTINGS),
-        *[_Sighting(text) for text in page.described.phones[:_MOST_SIGHTINGS]],
-        *islice(_in_text(page), _MOST_SIGHTINGS),
+    occurrences = [
+        *islice(_in_links(page), _MOST_OCCURRENCES),
+        *[_Occurrence(text) for text in page.described.phones[:_MOST_OCCURRENCES]],
+        *islice(_in_text(page), _MOST_OCCURRENCES),
     ]
     # Phones turn any number into a link, so one label "fax" outweighs a bare link.
-    texts = dict.fromkeys([seen.text for seen in sightings] + page.described.faxes[:MAX_PHONES])
+    texts = dict.fromkeys([seen.text for seen in occurrences] + page.described.faxes[:MAX_PHONES])
     numbers = _in_e164(list(texts))
-    faxes = {numbers.get(seen.text) for seen in sightings if seen.is_fax}
+    faxes = {numbers.get(seen.text) for seen in occurrences if seen.is_fax}
     faxes |= {numbers.get(text) for text in page.described.faxes}
     faxes -= {numbers.get(text) for text in page.described.phones}
-    shown = {numbers.get(seen.text) for seen in sightings if seen.is_shown}
-    in_order = dict.fromkeys(numbers[seen.text] for seen in sightings if seen.text in numbers)
+    shown = {numbers.get(seen.text) for seen in occurrences if seen.is_shown}
+    in_order = dict.fromkeys(numbers[seen.text] for seen in occurrences if seen.text in numbers)
     found = sorted(in_order, key=lambda number: number not in shown)
     return tuple([n for n in found if n not in faxes and not _SAMPLE.fullmatch(n)][:MAX_PHONES])
 
 
-def _in_links(page: Document) -> Iterator[_Sighting]:
+def _in_links(page: Document) -> Iterator[_Occurrence]:
     for link in page.links:
         scheme, _, number = link.href.partition(":")
         if scheme.lower() in ("tel", "callto"):
-            lead = surroundings.link_lead(page, link)
-            if not surroundings.is_an_outsiders(page, link.node, lead):
-                label = surroundings.lead_of(page, link.line, link.lead)
+            lead_in = surroundings.lead_in_of_link(page, link)
+            if not surroundings.is_an_outsiders(page, link.node, lead_in):
+                label = surroundings.lead_in_of(page, link.line, link.lead_in)
                 is_fax = link.text[:3].lower() == "fax" or _is_fax(label, "")
                 # Owners often change the number that a template's link shows, and not its target.
                 if shown := _WRITTEN.search(link.text) or _BARE_DIGITS.search(link.text):
-                    yield _Sighting(shown[0], is_fax, is_shown=True)
-                yield _Sighting(unquote(number), is_fax)
+                    yield _Occurrence(shown[0], is_fax, is_shown=True)
+                yield _Occurrence(unquote(number), is_fax)
     for node in page.tree.css('[itemprop="telephone"][content]'):
-        yield _Sighting(attribute(node, "content"))
+        yield _Occurrence(attribute(node, "content"))
 
 
-def _in_text(page: Document) -> Iterator[_Sighting]:
+def _in_text(page: Document) -> Iterator[_Occurrence]:
     for n, line in enumerate(page.lines):
         if not _DIGITS.search(line.text):
             continue
@@ -97,12 +97,14 @@ def _in_text(page: Document) -> Iterator[_Sighting]:
         for text in dict.fromkeys((line.text, line.seamed.replace(SEAM, " "))):
             for match in _WRITTEN.finditer(text):
                 words = text[max(match.start() - 120, 0) : match.start()]
-                lead = surroundings.lead_of(page, n, words)
+                lead_in = surroundings.lead_in_of(page, n, words)
                 node = line.node_with(match[0][-8:])
-                if _NOT_ITS_NUMBER.search(lead) or surroundings.is_an_outsiders(page, node, lead):
+                if _NOT_ITS_NUMBER.search(lead_in) or surroundings.is_an_outsiders(
+                    page, node, lead_in
+                ):
                     continue
-                is_fax = _is_fax(lead, text[match.end() : match.end() + 15])
-                yield _Sighting(match[0], is_fax, is_shown=True)
+                is_fax = _is_fax(lead_in, text[match.end() : match.end() + 15])
+                yield _Occurrence(match[0], is_fax, is_shown=True)
 
 
 def _is_fax(before: str, after: str) -> bool:

@@ -63,8 +63,8 @@ def own_profiles(page: Document) -> tuple[str, ...]:
 def _candidates(page: Document) -> Iterator[str]:
     for link in page.links:
         if _NETWORK.match(link.href):
-            lead = f"{link.lead} {link.text}".strip()
-            if "yelp." in link.href or not surroundings.is_an_outsiders(page, link.node, lead):
+            lead_in = f"{link.lead_in} {link.text}".strip()
+            if "yelp." in link.href or not surroundings.is_an_outsiders(page, link.node, lead_in):
                 yield link.href
     yield from (href.strip() for href in page.described.profiles)
 

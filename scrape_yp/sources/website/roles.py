@@ -144,15 +144,17 @@ def role_beside(text: str, mention: Mention) -> Role | None:
         return None  # as in "Owner, Golden Wok"
     if not mention.is_surely_a_person and mention.name.first.endswith(("ed", "ing")):
         return None  # as in "Owner Supervised Jobs"
-    if (match := _TITLE_BEFORE.search(before)) and _OPENING.search(lead := before[: match.start()]):
-        if _NOT_THE_HOLDER.search(lead):
+    if (match := _TITLE_BEFORE.search(before)) and _OPENING.search(
+        lead_in := before[: match.start()]
+    ):
+        if _NOT_THE_HOLDER.search(lead_in):
             return None
         is_a_statesman = match["title"].lower() == "president" and before[-2].isalpha()
         if is_a_statesman and not re.search(
             r"(?i)\b(?:our|company|firm|meet|leadership) ", before[-30:]
         ):
             return None
-        owning = re.search(r"((?:[A-Z]\w+ ){0,3}[A-Z]\w+)'s $", lead)
+        owning = re.search(r"((?:[A-Z]\w+ ){0,3}[A-Z]\w+)'s $", lead_in)
         return _titled(match["title"], f" of {owning[1]}" if owning else match["rest"] or after)
     if not mention.is_surely_a_person or after[:2].lower() == "'s":
         return None
@@ -163,14 +165,17 @@ def _role_by_deed(before: str, after: str, mention: Mention) -> Role | None:
     if _OFFICE_OF.search(before):
         return Role("Attorney", Rank.PAST_DEED, mention.name.last)
     if match := _DONE_BY.search(before):
-        lead = before[: match.start()]
-        if re.search(r"(?i)\b(?:was|were|previously|formerly|once) $", lead) and "wned" in match[0]:
+        lead_in = before[: match.start()]
+        if (
+            re.search(r"(?i)\b(?:was|were|previously|formerly|once) $", lead_in)
+            and "wned" in match[0]
+        ):
             return None
-        subject = _SUBJECT.search(lead)
+        subject = _SUBJECT.search(lead_in)
         is_named = subject and not _PRONOUN.match(subject["firm"])
-        return _doer(match["deed"], subject["firm"] if subject and is_named else "")
+        return _role_of_deed(match["deed"], subject["firm"] if subject and is_named else "")
     if match := _DEED.match(after):
-        return _doer(match["deed"], _firm(match["rest"] or ""))
+        return _role_of_deed(match["deed"], _firm(match["rest"] or ""))
     return None
 
 
@@ -203,7 +208,7 @@ def _titled(title: str, rest: str) -> Role | None:
     return Role(words.replace("Ceo", "CEO"), rank, _firm(rest))
 
 
-def _doer(deed: str, firm: str) -> Role:
+def _role_of_deed(deed: str, firm: str) -> Role:
     deed = deed.lower()
     if "own" in deed or deed == "run":
         return Role("Owner", Rank.OWNER, firm)

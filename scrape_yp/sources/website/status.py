@@ -10,7 +10,7 @@ from scrape_yp.sources.website.document import Document
 
 _SHORT = 1500  # characters of text
 _MIDDLING = 6000
-_LARGEST_STAND_IN = 300_000  # bytes that are searched for marks
+_BYTES_SEARCHED = 300_000  # for marks, from the start of the page
 
 _REFUSAL_MARKS = (
     b"_cf_chl_opt", b"cf-error-details", b"cf-browser-verification", b"captcha-delivery.com",
@@ -70,7 +70,7 @@ _PARKED = re.compile(
     r"|(?:upload|replace) (?:this file|your (?:web ?)?site(?: files| content)? (?:to|into|in)\b)"
     r"|(?:just |recently )?registered (?:at|with|through) (?:namecheap|porkbun|gandi|ionos|hover)"
 )
-_STAND_IN_HEADING = re.compile(
+_PLACEHOLDER_HEADING = re.compile(
     r"((account|web ?site|site|domain) (suspended|expired|disabled|unavailable|not found)"
     r"|service (suspended|expired)"
     r"|squarespace - (website expired|claim this domain|domain not claimed|no such \w+)"
@@ -113,7 +113,7 @@ _NOT_FOUND = re.compile(
 def is_refusal(page: Document) -> bool:
     if _length(page) > _SHORT:
         return False
-    return bool(_REFUSAL_TITLE.fullmatch(page.title.lower())) or _bears(page, _REFUSAL_MARKS)
+    return bool(_REFUSAL_TITLE.fullmatch(page.title.lower())) or _has_a_mark(page, _REFUSAL_MARKS)
 
 
 def is_parked(page: Document) -> bool:
@@ -124,15 +124,15 @@ def is_parked(page: Document) -> bool:
         return True
     if length > _MIDDLING:
         return False
-    if _STAND_IN_HEADING.fullmatch(title) or _bears(page, _PARKING_MARKS):
+    if _PLACEHOLDER_HEADING.fullmatch(title) or _has_a_mark(page, _PARKING_MARKS):
         return True
     if length > _SHORT:
         headings = page.tree.css("h1, h2")[:3]
         return any(_says_parked(" ".join(node.text().lower().split())) for node in headings)
-    if _LANDER.search(page.tree.raw_html[:_LARGEST_STAND_IN]):
+    if _LANDER.search(page.tree.raw_html[:_BYTES_SEARCHED]):
         return True
     text = " ".join([title, *(line.text.lower() for line in page.lines)])
-    return _says_parked(text) or bool(_STAND_IN_HEADING.fullmatch(page.text_of(0).lower()))
+    return _says_parked(text) or bool(_PLACEHOLDER_HEADING.fullmatch(page.text_of(0).lower()))
 
 
 def is_unfinished(page: Document) -> bool:
@@ -174,8 +174,8 @@ def _says_parked(text: str) -> bool:
     return bool(_FOR_SALE.search(text) or _PARKED.search(text))
 
 
-def _bears(page: Document, marks: tuple[bytes, ...]) -> bool:
-    source = page.tree.raw_html[:_LARGEST_STAND_IN]
+def _has_a_mark(page: Document, marks: tuple[bytes, ...]) -> bool:
+    source = page.tree.raw_html[:_BYTES_SEARCHED]
     return any(mark in source for mark in marks)
 
 

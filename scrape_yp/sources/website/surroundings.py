@@ -42,27 +42,27 @@ _GUEST_BOX = re.compile(
 )
 _SIGNED_QUOTE = re.compile(r"[\"\u201d] ?[-~\u2013\u2014] ?[A-Z][^:]{0,40}$")
 _INVITATION = re.compile(r"\b(?:contact|e-?mail|write to|reach|call|tell) us\b|\bsend\b", re.I)
-_FRAME_BOX = re.compile(r"footer|site-header|masthead|top-?bar")
+_HEADER_OR_FOOTER_BOX = re.compile(r"footer|site-header|masthead|top-?bar")
 _OUTERMOST = ("body", "html", "main")
 _LONGEST_CREDIT = 300  # characters
 _LAST_LINKS = 40  # credits stand at the foot of a page
 
 
-def lead_of(page: Document, line: int, words: str) -> str:
+def lead_in_of(page: Document, line: int, words: str) -> str:
     """The `words` before a contact in its line or, if there are none, a short line above it."""
     above = page.text_of(line - 1)
     return above if not words.strip() and len(above) < 60 else words
 
 
-def link_lead(page: Document, link: Link) -> str:
-    return f"{lead_of(page, link.line, link.lead)} {link.text}".strip()
+def lead_in_of_link(page: Document, link: Link) -> str:
+    return f"{lead_in_of(page, link.line, link.lead_in)} {link.text}".strip()
 
 
-def is_credit(lead: str) -> bool:
+def is_credit(lead_in: str) -> bool:
     """Whether those words introduce whoever made or hosts the site."""
-    lead = lead[-120:]
-    credit = _CREDIT_HINT.search(lead) and _CREDIT.search(lead)
-    return bool(credit and not _CREDIT_ENDS.search(lead, credit.end()))
+    lead_in = lead_in[-120:]
+    credit = _CREDIT_HINT.search(lead_in) and _CREDIT.search(lead_in)
+    return bool(credit and not _CREDIT_ENDS.search(lead_in, credit.end()))
 
 
 def leads_to_the_maker(page: Document, link: Link) -> bool:
@@ -74,25 +74,25 @@ def leads_to_the_maker(page: Document, link: Link) -> bool:
     return bool(is_a_credit) and domain_of(link.href.lstrip("/")) not in (None, page.domain)
 
 
-def is_an_outsiders(page: Document, node: LexborNode, lead: str) -> bool:
+def is_an_outsiders(page: Document, node: LexborNode, lead_in: str) -> bool:
     """Whether the node is inside a designer's credit, a review or a visitor's comment."""
-    if is_credit(lead) or _SIGNED_QUOTE.search(lead) or _follows_the_maker(page, lead):
+    if is_credit(lead_in) or _SIGNED_QUOTE.search(lead_in) or _follows_the_maker(page, lead_in):
         return True
     for element, box in _boxes(node, 6):
         if _CREDIT_BOX.search(box):
             return True
         if _SMALL_PRINT_BOX.search(box):
             return _is_only_a_credit(page, element)
-        if _FRAME_BOX.search(box) and "comment" not in box:
+        if _HEADER_OR_FOOTER_BOX.search(box) and "comment" not in box:
             break
         if _GUEST_BOX.search(box):
-            return not _INVITATION.search(lead)
+            return not _INVITATION.search(lead_in)
     return False
 
 
-def _follows_the_maker(page: Document, lead: str) -> bool:
+def _follows_the_maker(page: Document, lead_in: str) -> bool:
     for link in page.links[-_LAST_LINKS:]:
-        _, name, since = lead.rpartition(link.text) if link.text else ("", "", "")
+        _, name, since = lead_in.rpartition(link.text) if link.text else ("", "", "")
         is_near = name and len(since) < 60 and not _CREDIT_ENDS.search(since)
         if is_near and leads_to_the_maker(page, link):
             return True
@@ -108,9 +108,12 @@ def _is_only_a_credit(page: Document, box: LexborNode) -> bool:
     return len(text) <= _LONGEST_CREDIT and not (is_named or _CREDIT_ENDS.search(text))
 
 
-def is_in_frame(node: LexborNode) -> bool:
+def is_in_header_or_footer(node: LexborNode) -> bool:
     """Whether the node is in the header or footer that every page of the site shares."""
-    return any(_FRAME_BOX.search(box) or box.startswith("header ") for _, box in _boxes(node, 20))
+    return any(
+        _HEADER_OR_FOOTER_BOX.search(box) or box.startswith("header ")
+        for _, box in _boxes(node, 20)
+    )
 
 
 def _boxes(start: LexborNode, most: int) -> Iterator[tuple[LexborNode, str]]:

@@ -66,7 +66,7 @@ def _after_detail(claim: Claim, page: Page) -> Step:
 def _after_early_end(claim: Claim) -> Step:
     """The previous page said that there are more results, but this one lists nothing."""
     doubt = "the site lists nothing here, though the page before said that there is more"
-    ending = _judge(claim.listed, claim.site_total)
+    ending = _failure_if_ended(claim.listed, claim.site_total)
     cursor = _in_place(claim, *ending or (Outcome.COMPLETE, None))
     return Step(replace(cursor, doubt=Doubt.GAPS), doubt=doubt)
 
@@ -78,8 +78,12 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
     more |= is_at_cap and number == LAST_PAGE
     counts = (unseen or is_at_cap) and not _is_another_page(claim, page)
     at_limit = number >= claim.page_target
-    town = town_edge.reckon(claim, page) if counts else town_edge.Reckoning(0, claim.from_elsewhere)
-    at_edge = town.from_elsewhere >= town_edge.PATIENCE and not claim.is_a_check
+    town = (
+        town_edge.count_by_town(claim, page)
+        if counts
+        else town_edge.TownCounts(0, claim.from_elsewhere)
+    )
+    at_edge = town.from_elsewhere >= town_edge.EDGE_AFTER and not claim.is_a_check
     early_end = Outcome.CAPPED if at_limit else Outcome.TOWN_COMPLETE if at_edge else None
     saved = Cursor(
         page_current=number,
@@ -97,16 +101,16 @@ def _after_list(claim: Claim, page: Page, unseen: int) -> Step:
         outcome=early_end if more else Outcome.COMPLETE,
     )
     saved = replace(saved, doubt=_doubt_of_reading(claim, page, saved, total))
-    doubt = _oddity(claim, page, unseen, total)
+    doubt = _why_suspect(claim, page, unseen, total)
 
     failure = None
     if not more:
         fallen = _fallen_count(claim, page)
         if fallen and not claim.page_current:  # it fell since the last reading, which is plausible
             doubt, fallen = fallen, None
-        failure = (Outcome.SHORT, fallen) if fallen else _judge(saved.listed, total)
+        failure = (Outcome.SHORT, fallen) if fallen else _failure_if_ended(saved.listed, total)
     elif early_end:
-        failure = _judge(saved.listed, pager.last_rank(page, number))
+        failure = _failure_if_ended(saved.listed, pager.last_rank(page, number))
     if failure and (unseen or not _is_another_page(claim, page)):
         stays = replace(  # the businesses are kept, and the cursor does not move
             _in_place(claim, *failure),
@@ -156,7 +160,7 @@ def _is_for_another_place(claim: Claim, page: Page) -> bool:
     )
 
 
-def _oddity(claim: Claim, page: Page, unseen: int, total: int | None) -> str | None:
+def _why_suspect(claim: Claim, page: Page, unseen: int, total: int | None) -> str | None:
     cards, due = len(page.listings), pager.cards_due(page, claim.page_current + 1, total)
     if page.showing and _is_another_page(claim, page):
         return f"the site sent results {page.showing[0]:,} to {page.showing[-1]:,} instead"
@@ -183,7 +187,7 @@ def _fallen_count(claim: Claim, page: Page) -> str | None:
     return None
 
 
-def _judge(listed: int, promised: int | None) -> tuple[Outcome, str] | None:
+def _failure_if_ended(listed: int, promised: int | None) -> tuple[Outcome, str] | None:
     """The outcome and its reason, if the list cannot be complete with `listed` results."""
     if promised is None:
         return Outcome.UNCONFIRMED, "the list seems to end here, but the site gives no count"

@@ -13,10 +13,10 @@ from scrape_yp.places.own_town import Location, belongs_to
 from scrape_yp.sources.yellowpages.page import Page
 
 # So many cards in a row from other towns are the edge. On real lists, half as many lost businesses.
-PATIENCE = 30
+EDGE_AFTER = 30
 
 
-class Reckoning(Struct, frozen=True):
+class TownCounts(Struct, frozen=True):
     own: int = 0  # the town's own cards on this page
     from_elsewhere: int = 0  # other towns' cards in a row. It stays at `EDGE_AFTER` once there
     own_past_the_edge: tuple[Listing, ...] = ()
@@ -27,19 +27,19 @@ def is_misplaced(claim: Claim, page: Page) -> bool:
     return bool(page.place) and zips.letters(page.place or "") != zips.letters(claim.place)
 
 
-def reckon(claim: Claim, page: Page) -> Reckoning:
+def count_by_town(claim: Claim, page: Page) -> TownCounts:
     """Count the page's cards by town. If the site searched another town, the list has no edge."""
     if not claim.edge or is_misplaced(claim, page):
-        return Reckoning()
+        return TownCounts()
     own, run, late = 0, claim.from_elsewhere, []
     for listing in page.listings:
         location = Location(listing.company.city, listing.company.state, listing.company.zip)
         if not location.is_known:
             continue  # it could be anywhere
         if not belongs_to(location, claim.place):
-            run = min(run + 1, PATIENCE)
-        elif run < PATIENCE:
+            run = min(run + 1, EDGE_AFTER)
+        elif run < EDGE_AFTER:
             own, run = own + 1, 0
         else:
             late.append(listing)
-    return Reckoning(own, run, tuple(late))
+    return TownCounts(own, run, tuple(late))
