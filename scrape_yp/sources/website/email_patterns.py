@@ -1,4 +1,4 @@
-"""The ways in which an e-mail address is written. Whose it is, is decided elsewhere."""
+"""The ways in which an e-mail address is written. `emails.py` decides whose it is."""
 
 import html
 import re
@@ -12,7 +12,7 @@ from scrape_yp.places.states import NAMES as STATE_NAMES
 SEAM = "\x00"  # where a tag divided the text; the parser lets no NUL through
 
 _CLASSIC = ("com", "net", "org", "edu", "gov")
-_LONGEST_LEAD = 160
+_LONGEST_LEAD_IN = 160
 
 _HINT = re.compile(r"@|\uff20|mail| dot |at[ \0]{0,3}[\])}>*_]|-at-")
 _GAP = r"[ \0]{0,3}"
@@ -60,7 +60,7 @@ _BARE_HREF = re.compile(r"(?:https?://)?([\w.+'\u2019-]+@[\w.-]+)/?")
 
 
 def in_text(text: str) -> Iterator[tuple[str, str]]:
-    """Each address in one line, with the words that lead up to it."""
+    """Each e-mail address in one line, with the words that come before it."""
     if not _HINT.search(text.lower()):
         return
     text = _DOT.sub(".", _AT.sub("@", with_plain_marks(text)))
@@ -69,13 +69,13 @@ def in_text(text: str) -> Iterator[tuple[str, str]]:
 
 
 def in_value(value: str) -> list[str]:
-    """The addresses in an attribute or a JSON string, however often it was encoded."""
+    """The e-mail addresses in an attribute or a JSON string, even if it was encoded twice."""
     plain = " ".join(unquote(html.unescape(unquote(value))).replace(SEAM, "").split())
     return [address for address, _ in in_text(plain)]
 
 
 def in_href(href: str) -> list[str]:
-    """A link's recipients. Its subject, body and copies are not the business's word on itself."""
+    """The recipients of a mailto link. Its subject, body, cc and bcc may name other people."""
     if "%" in href or "&" in href:
         href = html.unescape(href).replace("%3A", ":")
     target, _, query = href.partition("?")
@@ -89,37 +89,37 @@ def in_href(href: str) -> list[str]:
 
 def _written(text: str) -> Iterator[tuple[str, str]]:
     for match in _AT_DOMAIN.finditer(text):
-        lead = text[max(match.start() - _LONGEST_LEAD, 0) : match.start()]
-        backwards = _NAME_BACKWARDS.match(lead[::-1])
-        start = len(lead) - (backwards.end() if backwards else 0)
-        is_in_url = "://" in lead[:start].rpartition(" ")[2]
-        is_broken = _PART_OF_A_NAME.search(lead[:start]) and not lead.startswith(SEAM, start)
+        lead_in = text[max(match.start() - _LONGEST_LEAD_IN, 0) : match.start()]
+        backwards = _NAME_BACKWARDS.match(lead_in[::-1])
+        start = len(lead_in) - (backwards.end() if backwards else 0)
+        is_in_url = "://" in lead_in[:start].rpartition(" ")[2]
+        is_broken = _PART_OF_A_NAME.search(lead_in[:start]) and not lead_in.startswith(SEAM, start)
         if not (is_in_url or is_broken) and (
-            address := _address(_name(lead[:start], lead[start:]), _domain(match[1]))
+            address := _address(_name(lead_in[:start], lead_in[start:]), _domain(match[1]))
         ):
-            yield address, lead[:start].replace(SEAM, "")
+            yield address, lead_in[:start].replace(SEAM, "")
 
 
 def _spelled(text: str) -> Iterator[tuple[str, str]]:
-    """With spaces or bare words for its marks it might be prose, so it needs more in its favour."""
+    """E-mail addresses written as "joe at joes dot com", unless the words may be mere prose."""
     for match in _LOOSE.finditer(text):
         name, at, spelled = match.group("name", "at", "domain")
         if _PROSE.fullmatch(name) or (at == "@" and " " not in spelled):
             continue
-        lead = text[max(match.start() - _LONGEST_LEAD, 0) : match.start()]
+        lead_in = text[max(match.start() - _LONGEST_LEAD_IN, 0) : match.start()]
         domain = _domain(_LOOSE_DOT.sub(".", spelled))
         address = _address(_LOOSE_DOT.sub(".", name), domain)
-        if address and _is_meant(match, domain, lead):
-            yield address, lead
+        if address and _is_meant(match, domain, lead_in):
+            yield address, lead_in
 
 
-def _is_meant(match: re.Match[str], domain: str, lead: str) -> bool:
+def _is_meant(match: re.Match[str], domain: str, lead_in: str) -> bool:
     name, at, spelled = match.group("name", "at", "domain")
     webmail, general = is_webmail(domain), name.lower() in GENERAL
     if " dot " in spelled.lower():
         shouted = at == " AT " and not name.isupper()
-        return "@" in at or shouted or webmail or general or bool(_INVITED.search(lead[-30:]))
-    if _LABELLED.search(lead):
+        return "@" in at or shouted or webmail or general or bool(_INVITED.search(lead_in[-30:]))
+    if _LABELLED.search(lead_in):
         return True
     if "@" in at:
         return at == "@" or webmail or general
@@ -127,7 +127,10 @@ def _is_meant(match: re.Match[str], domain: str, lead: str) -> bool:
 
 
 def _name(before: str, seamed: str) -> str:
-    """A tag may divide a name, or part it from a label that only the style sheet sets off."""
+    """The part of an e-mail address before the @, from text that tags may have divided.
+
+    A tag may fall inside the name, or between the name and a label with no space after it.
+    """
     *earlier, name = [piece for piece in seamed.split(SEAM) if piece] or [""]
     if earlier and _ends_other_text(before.replace(SEAM, ""), earlier[0], seamed):
         earlier.pop(0)
@@ -153,7 +156,7 @@ def _ends_other_text(before: str, piece: str, seamed: str) -> bool:
     continues_a_phrase = _ends_in_a_word(before) or before[-2:-1].isdigit()  # as 7 does in 24/7
     if _UNIT.search(before) or (piece[0].isdigit() and continues_a_phrase):
         return True
-    # Somebody who divides an address in several places divides its name on purpose.
+    # If tags divide the name in several places, that was done on purpose to hide it from robots.
     is_whole_without_it = seamed.removeprefix(piece).lstrip(SEAM) == rest and len(rest) > 2
     is_a_word = len(piece) > 2 or piece in ("am", "pm", "in", "up")
     makes_a_usual_name = (piece + rest).lower() in GENERAL
