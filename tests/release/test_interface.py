@@ -18,6 +18,7 @@ from tests.release.conftest import RELEASES, only
 
 pytestmark = only(RELEASES[-1])  # which passed these tests against the release before it
 
+CHANGED_ON_PURPOSE = [["--website-concurrency", "default: 32"]]  # CHANGELOG.md has the upgrade step
 # For each command, its flags, hidden or not, with their choices and the defaults that they state.
 COMMAND_LINE = """
 import click, json, re
@@ -85,7 +86,8 @@ def test_every_command_flag_choice_and_default(released):
     assert len(then) >= 14
     assert len(then["check"]) > 60
     for command, offered in then.items():
-        assert [each for each in offered if each not in now[command]] == [], command
+        allowed = now[command] + CHANGED_ON_PURPOSE
+        assert [each for each in offered if each not in allowed] == [], command
 
 
 @pytest.mark.parametrize("names", [PYTHON_FACE, PROJECT], ids=["resilience", "Project"])
