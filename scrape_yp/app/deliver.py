@@ -115,6 +115,9 @@ class _Delivery:
             notes = self._write_new(chosen, number)
             leads = counted(done.leads, "lead")
             done.lines += [f"Delivery {number} of {self._name}: {leads}, in {self._shown}.", *notes]
+            if with_email := lead_queries.count_with(database, chosen.choice, "email"):
+                verbs = "of them has", "of them have"
+                done.lines += [f"{counted(with_email, *verbs)} an e-mail address."]
         else:
             done.lines += [f"{self._name} has no new leads, so no file was written."]
         try:

@@ -66,9 +66,9 @@ class EmailCheck:
         counts = Counter(mail_domains.statuses(self._database, self._domains).values())
         good, dead = counts[EmailStatus.OK], counts[EmailStatus.DEAD]
         if not self._domains:
-            yield "\nThere are no e-mail addresses to check."
+            yield "There are no e-mail addresses to check."
             return
-        told = f"\nOf {counted(len(self._domains), 'e-mail domain')}, {good:,} can take mail"
+        told = f"Of {counted(len(self._domains), 'e-mail domain')}, {good:,} can take mail"
         if rest := len(self._domains) - good - dead:
             yield f"{told}, {dead:,} cannot, and {rest:,} will be asked again by the next run."
         else:

@@ -12,6 +12,7 @@ from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.run_files import RunFiles
 from scrape_yp.app.working import Watch, Work
 from scrape_yp.app.workspace import Workspace
+from scrape_yp.db.businesses import companies
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import deliveries, jobs, readings, runs
 from scrape_yp.db.jobs.jobs import JobRecord
@@ -131,33 +132,38 @@ class Run:
         ending = "The goal is reached" if is_at_goal else _EARLY if stop else "Finished"
         carry_on = self.files.how_to_carry_on(database, job, filters.limit if is_at_goal else None)
         has_files = self.files.outputs or self.files.delivery
-        lines = [
-            *summary.of_run(database, snapshot, job, ids, ours, ending),
-            *(check.lines() if check else ()),
-            *exports.lines,
+        found = companies.count(database, searches)
+        headline = summary.headline(ending, ours, exports.size, found)
+        rest = [
+            *summary.missing_sources(database, job, ids),
             *hints.next_steps(
                 database, self._workspace.spell, ours, job, carry_on=carry_on,
                 offer_export=snapshot.companies > 0 and not has_files,
             ),
             *self._on_a_block(snapshot, job, assignment, code),
+            *summary.findings(database, ids),
+            "",
+            *summary.details(database, snapshot, job, ids, ours),
+            *(f"  {line}" for line in (check.lines() if check else ())),
             *(self._on_freshness(database, job, filters, is_whole=ending != _EARLY) if job else ()),
         ]  # fmt: skip
+        leads = exports.size.leads if exports.size else None
         is_odd = exports.needs_attention or summary.is_noteworthy(database, snapshot, ids)
         is_odd |= bool(check and check.is_dns_down)
         with suppress(StorageError):  # if that is why the run stopped, it has been said
             is_done = is_at_goal or not (ours.targets.unfinished or (check and code > 128))
-            is_done |= is_a_part and not stop and exports.rows == filters.limit is not None
+            is_done |= is_a_part and not stop and leads == filters.limit is not None
             if job and is_done and not exports.failure:
                 readings.end(database, job.id)
             for other in (id_ for id_ in others if not jobs.has_unfinished(database, id_)):
                 readings.end(database, other)
-            if filters.limit and exports.rows is not None:
-                runs.note_reached(database, assignment.run_id, exports.rows)
+            if filters.limit and leads is not None:
+                runs.note_reached(database, assignment.run_id, leads)
             runs.end(database, assignment.run_id, code, reason and printable(reason))
         delivery = self.files.make_delivery(job, code)
         if delivery.failure:
             code, reason = exit_code_of(delivery.failure), str(delivery.failure)
-        lines += delivery.lines
+        lines = ["", headline, *exports.lines, *delivery.lines, *rest]
         self._notifier.send(_TITLES.get(code, "stopped early"), [reason or "", *lines])
         return CrawlResult(
             int(code), reason, lines, bool(code) or is_odd or delivery.needs_attention

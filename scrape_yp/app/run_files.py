@@ -11,6 +11,7 @@ from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import deliveries
 from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.lists import lead_queries
 from scrape_yp.db.lists.choice import choose
 from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import ExitCode, InputError, ScrapeError, StorageError
@@ -19,6 +20,7 @@ from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
 from scrape_yp.option_names import option
 from scrape_yp.report import hints
+from scrape_yp.report.summary import ListSize
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.system import native
@@ -31,7 +33,7 @@ _DATED = (
 @dataclass(slots=True)
 class Report:
     lines: list[str] = field(default_factory=list)
-    rows: int | None = None  # if the list was counted
+    size: ListSize | None = None  # if the list was counted
     failure: ScrapeError | None = None
     needs_attention: bool = False
 
@@ -78,9 +80,9 @@ class RunFiles:
         return hints.resume(job, goal_reached and 2 * goal_reached)
 
     def write_lists(self, database: Database, named: Ids, filters: Filter, code: int) -> Report:
-        """One output's trouble costs no other."""
-        is_counted = filters.limit or len(filters.source) > 1
-        if not (self.outputs or (is_counted and not self.delivery)):
+        """Count the list, and write each file. One that cannot be written stops no other."""
+        is_explained = self.outputs or filters.limit or len(filters.source) > 1
+        if not self.outputs and (self.delivery or (named is None and not is_explained)):
             return Report()
         try:
             if self.outputs:
@@ -92,7 +94,12 @@ class RunFiles:
             )
             return self._failed(Report(), failure)
         chosen = export.Chosen(named, filters, choose(database, named, filters))
-        done = Report([""], count := len(chosen.choice.ids))
+        count = len(chosen.choice.ids)
+        done = Report(
+            size=ListSize(count, lead_queries.count_with(database, chosen.choice, "email"))
+        )
+        if not is_explained:
+            return done
         for output in self.outputs:
             if not count and (path := output.path) and path.exists():
                 done.needs_attention = True
@@ -116,12 +123,12 @@ class RunFiles:
             return Report()
         if code not in (ExitCode.OK, ExitCode.SOME_FAILED):
             command = self._workspace.spell(hints.deliver(job, self.delivery.name))
-            return Report(["", f"Nothing was delivered. To deliver the leads so far: {command}"])
+            return Report([f"Nothing was delivered. To deliver the leads so far: {command}"])
         try:
             done = deliver.deliver(self._workspace, job.name, self.delivery)
         except ScrapeError as error:
             return self._failed(Report(), error)
-        return Report(["", *done.lines], needs_attention=done.needs_attention)
+        return Report(done.lines, needs_attention=done.needs_attention)
 
     def _write(
         self, database: Database, output: Destination, chosen: export.Chosen, done: Report

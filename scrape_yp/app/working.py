@@ -94,7 +94,8 @@ class Work:
             stored, _ = open_gate(settings, host, self.database, 0).store.peek(host.name)
             if isinstance(stored, Damaged):
                 workspace.warn(
-                    "The token store is damaged, so the budget starts from an empty bucket."
+                    "The record of recent requests (the token store) is damaged, so it starts "
+                    "afresh. No business is lost."
                 )
             return supervise(settings, self.assignment, switch, screen, self._tell_of_pause)
 

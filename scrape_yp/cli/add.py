@@ -19,7 +19,7 @@ from scrape_yp.targets.request import Request
 @save_option
 @columns_option
 @for_option
-@click.option("--dry-run", is_flag=True, help="Print each search's address, and add nothing.")
+@click.option("--dry-run", is_flag=True, help="Print each search's URL, and add nothing.")
 def command(
     workspace: Workspace,
     request: Request,
@@ -29,9 +29,11 @@ def command(
     crm: str | None,
     dry_run: bool,
 ) -> None:
-    """Add targets to the queue, also while a crawl runs. Twice is harmless.
+    """Save searches for later, without starting them.
 
-    With no targets, --details, --websites, --emails and --refresh apply to what is stored already.
+    A crawl that is running picks them up. Adding the same search twice does no harm. If you name no
+    new search, --details, --websites, --emails and --refresh apply to the searches and businesses
+    that are stored already.
 
     \b
     Examples:

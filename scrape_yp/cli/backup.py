@@ -10,9 +10,10 @@ from scrape_yp.cli.options import WHERE, with_settings
 @with_settings(*WHERE)
 @click.argument("file")
 def command(workspace: Workspace, file: str) -> None:
-    """Copy the whole crawl to FILE, one SQLite file that --db opens and restore puts back.
+    """Save a copy of all your jobs and businesses in one file.
 
-    It works during a crawl, and replaces an older backup only once the new one is whole.
+    FILE is an SQLite database, which `restore` puts back and --db can open. You can make a backup
+    while a crawl runs. An older backup is replaced only once the new one is complete.
 
     \b
     Example:

@@ -10,10 +10,10 @@ from scrape_yp.cli.options import WHERE, with_settings
 @with_settings(*WHERE)
 @click.argument("word", nargs=-1)
 def command(workspace: Workspace, word: tuple[str, ...]) -> None:
-    """List each source's names for a trade, to give to -c. It sends no request.
+    """Look up what a trade is called, to give that name to -c.
 
-    The directory's come from the businesses stored so far, whose number is shown, and from a
-    starter list.
+    It sends no request. The names for Yellow Pages come from a built-in list and from the
+    businesses that you have found so far, whose number is shown. Overture's names follow.
 
     \b
     Example:

@@ -5,16 +5,24 @@ from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli import terminal
 from scrape_yp.cli.options import EVERYTHING, with_settings
 from scrape_yp.errors import ExitCode
-from scrape_yp.targets.filter_flags import FilterFlags, filter_of
+from scrape_yp.targets.filter_flags import filter_of
 
 
 @click.command("check")
-@click.option("-c", "--category", default="plumbers", show_default=True, help="What to look for.")
-@click.option("-l", "--location", default="Austin, TX", show_default=True, help="Where.")
-@click.option("--source", multiple=True, metavar="NAME", help=FilterFlags["source"].help)
+@click.option("-c", "--category", default="plumbers", show_default=True, help="The trade to try.")
+@click.option("-l", "--location", default="Austin, TX", show_default=True, help="The town to try.")
+@click.option(
+    "--source",
+    multiple=True,
+    metavar="NAME",
+    help="The source to test: yellowpages, which is the default, or overture. Repeatable.",
+)
 @with_settings(*EVERYTHING)
 def command(workspace: Workspace, category: str, location: str, source: tuple[str, ...]) -> int:
-    """In two requests: does robots.txt allow the crawl, are we let in, which fields fill?
+    """Test whether a crawl would work from this computer.
+
+    It makes two requests. It tells you whether the site's rules (robots.txt) allow the crawl,
+    whether the site lets you in, and which columns it fills.
 
     \b
     Example:

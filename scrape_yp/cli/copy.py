@@ -10,9 +10,10 @@ from scrape_yp.cli.options import WHERE, with_settings
 @with_settings(*WHERE)
 @click.argument("file", default="")
 def command(workspace: Workspace, file: str) -> None:
-    """Copy an SQLite crawl, finished or not, into the empty PostgreSQL database in --db.
+    """Copy your data to a PostgreSQL server.
 
-    FILE is the one in the data folder unless you name another. It keeps its data.
+    --db names the server's database, which must be empty. FILE is the SQLite database to copy, by
+    default the one in the data folder. It keeps its data, and its crawl need not be finished.
 
     \b
     Example:

@@ -32,18 +32,25 @@ from scrape_yp.targets.request import Request
 @for_option
 @left_out_option
 @save_option
-@click.option("--only", "only_named", is_flag=True, help="Leave the rest of the queue for later.")
+@click.option(
+    "--only",
+    "only_named",
+    is_flag=True,
+    help="Do only the searches named here, and leave any others for later.",
+)
 @terminal.quiet_option
 def command(
     workspace: Workspace, request: Request, filters: Filter, outputs: tuple[str, ...],
     columns: str | None, crm: str | None, left_out: str | None, name: str | None,
     only_named: bool, quiet: bool,
 ) -> int:  # fmt: skip
-    """Add any targets given, then work the queue until it is empty. They go first.
+    """Find businesses, and write a list of them.
 
-    The searches, filters and layout are saved as a job. With --job, only that job is worked.
+    Say what trade to look for, where, and which file to write. What you ask for is saved as a job.
+    Unless you give --job or --only, any other searches that are waiting are done after yours.
 
-    Stop it however you like. `resume`, or the same command, carries on where it stopped.
+    You can stop it at any time, and nothing is lost. To carry on, use `resume` or give the same
+    command again.
 
     \b
     Examples:
@@ -65,7 +72,7 @@ def command(
 
 
 def _as_typed() -> str | None:
-    """None if it may hold a secret."""
+    """The command line as the user typed it, or None if it may hold a password."""
     given = click.get_current_context().params
     if given["notify"] or given["proxies"] or "://" in (given["db"] or ""):
         return None

@@ -12,11 +12,12 @@ from scrape_yp.system import signals
 @click.command("dashboard")
 @with_settings(*WHERE)
 @port_option
-@click.option("--open", "opens", is_flag=True, help="Open it in your browser.")
+@click.option("--open", "opens", is_flag=True, help="Open the dashboard in your browser.")
 def command(workspace: Workspace, port: int, opens: bool) -> None:
-    """Do the whole job in a web page, which is served to this machine only.
+    """Do everything in your browser instead of typing commands.
 
-    It can be started and stopped at any time. A crawl that it starts goes on without it.
+    Only this computer can open the page. You can start and stop the dashboard at any time: a crawl
+    that you started from it goes on without it.
 
     \b
     Example:

@@ -16,9 +16,11 @@ from scrape_yp.cli.options import WHERE, columns_option, for_option, left_out_op
     "--limit",
     type=click.IntRange(1, 10**9),
     metavar="N",
-    help="At most so many leads. The default is the job's own --limit.",
+    help="Deliver at most N leads. The default is the job's own --limit.",
 )
-@click.option("--again", type=int, metavar="N", help="Write the leads of delivery N once more.")
+@click.option(
+    "--again", type=int, metavar="N", help="Write the leads of delivery number N once more."
+)
 @columns_option
 @for_option
 @left_out_option
@@ -27,9 +29,11 @@ def command(
     workspace: Workspace, name: str, file: str, limit: int | None, again: int | None,
     columns: str | None, crm: str | None, left_out: str | None, quiet: bool,
 ) -> None:  # fmt: skip
-    """Write the leads that a job has not delivered before, and remember them.
+    """Write the leads that a job has not delivered before.
 
-    It never replaces a file. When there is nothing new, it writes none.
+    NAME is the job's name, as `jobs` shows it. The job remembers which leads went into FILE, so a
+    client never gets the same business twice. No file is ever replaced, and none is written when
+    there are no new leads.
 
     \b
     Example:

@@ -21,13 +21,13 @@ from scrape_yp.targets.selection import Selection
 @terminal.unattended
 @with_settings("workers", "data_dir", "transport")
 @click.option(
-    "--dashboard", is_flag=True, help="Serve the dashboard, and go slowly enough to watch."
+    "--dashboard", is_flag=True, help="Show the demo in the dashboard, slowly enough to watch."
 )
 @port_option
 def command(workspace: Workspace, dashboard: bool, port: int) -> int:
-    """Crawl a directory of made-up businesses on this machine, and export it.
+    """Try scrape-yp on made-up businesses, without the internet.
 
-    It uses the folder demo inside the data folder, and never the internet.
+    It runs a whole job and writes its list, in the folder demo inside the data folder.
 
     \b
     Example:

@@ -19,15 +19,22 @@ _FLAGS = flags_of(Request)
     "-o", "--output", required=True, metavar="FILE", help="The file to write: .xlsx or .csv."
 )
 @click.option(
-    "--website-column", metavar="NAME", help="The heading of the websites, if that is not clear."
+    "--website-column",
+    metavar="NAME",
+    help="The heading of the column that holds the websites, if scrape-yp cannot tell.",
 )
-@click.option("--encoding", metavar="NAME", help="Of FILE, if it is misread: mac_roman.")
+@click.option(
+    "--encoding",
+    metavar="NAME",
+    help="FILE's text encoding, such as mac_roman, if its accented letters come out wrong.",
+)
 @click.option("--contacts", is_flag=True, help=_FLAGS["contacts"].help)
 @click.option("--check-emails", is_flag=True, help=_FLAGS["check_emails"].help)
 @click.option(
     "--older-than",
     metavar="AGE",
-    help=f"Visit again the websites that were read before this. The default is {enrich.LATELY}.",
+    help="Visit a website again if its last visit is older than this, such as 12h, 7d or 2w. "
+    f"The default is {enrich.LATELY}.",
 )
 @terminal.quiet_option
 def command(
@@ -36,8 +43,8 @@ def command(
 ) -> int:  # fmt: skip
     """Add e-mail addresses to a list of your own.
 
-    FILE is a CSV, XLSX or text file with websites in it, and is never changed. Stop it however you
-    like. `resume`, or the same command, carries on where it stopped.
+    FILE is a CSV, XLSX or text file with websites in it, and is never changed. You can stop at any
+    time, and nothing is lost. To carry on, use `resume` or give the same command again.
 
     \b
     Example:

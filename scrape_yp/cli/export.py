@@ -26,27 +26,43 @@ Texts = tuple[str, ...]
 @with_filter
 @click.argument("file")
 @click.option(
-    "--format", "format_", type=click.Choice(FORMATS), help="If FILE's name does not say."
+    "--format",
+    "format_",
+    type=click.Choice(FORMATS),
+    help="The format to write, if FILE's name does not end in one.",
 )
 @columns_option
 @for_option
 @left_out_option
 @job_option
-@click.option("--plain", is_flag=True, help="CSV for scripts: the values exactly as stored.")
-@click.option("-c", "--category", multiple=True, help="Only what searches for this found.")
-@click.option("-l", "--location", multiple=True, help="Only what searches in this place found.")
-@click.option("--state", multiple=True, help="Only what searches in this state found.")
+@click.option(
+    "--plain", is_flag=True, help="Write a CSV for scripts, with the values exactly as stored."
+)
+@click.option(
+    "-c", "--category", multiple=True, help="Keep only businesses found by searches for this trade."
+)
+@click.option(
+    "-l",
+    "--location",
+    multiple=True,
+    help="Keep only businesses found by searches in this town or ZIP code.",
+)
+@click.option(
+    "--state", multiple=True, help="Keep only businesses found by searches in this state."
+)
 def command(
     workspace: Workspace, file: str, format_: str | None, plain: bool, category: Texts,
     location: Texts, state: Texts, filters: Filter, columns: str | None, crm: str | None,
     left_out: str | None, name: str | None,
 ) -> None:  # fmt: skip
-    """Write the businesses to FILE: .xlsx, .csv or .jsonl, or - for stdout.
+    """Write the businesses found so far to a file.
 
-    It works during a crawl, and replaces an old file only once the new one is whole.
+    FILE ends in .xlsx, .csv or .jsonl. Give - instead to print the list. You can export while a
+    crawl runs. An old file is replaced only once the new one is complete.
 
     \b
-    Example:
+    Examples:
+      scrape-yp export leads.xlsx --job acme
       scrape-yp export leads.xlsx -c plumbers --has-email --unique-by email
     """
     output = export.OutputFile(file, format_, plain, columns, crm, left_out)

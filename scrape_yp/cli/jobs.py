@@ -14,23 +14,26 @@ from scrape_yp.words import counted
 
 _HEADINGS = (
     "Job", "State", "Last read", "Leads", "With e-mail", "New", "Changed", "Gone", "Delivered",
-    "Waiting",
+    "To deliver",
 )  # fmt: skip
-_LATEST = 5  # deliveries of each job. The JSON has them all
+_LATEST = 5  # how many of each job's deliveries are shown. The JSON has them all
 
 
 @click.command("jobs")
-@click.option("--json", "as_json", is_flag=True, help="For scripts.")
+@click.option("--json", "as_json", is_flag=True, help="Print the jobs as JSON, for scripts.")
 @click.option("--rename", nargs=2, metavar="OLD NEW", help="Give a job another name.")
 @click.option("--delete", metavar="NAME", help="Forget a job. The businesses that it found stay.")
 @with_settings(*WHERE)
 def command(
     workspace: Workspace, as_json: bool, rename: tuple[str, str] | None, delete: str | None
 ) -> None:
-    """List the jobs and their deliveries, or rename or delete one.
+    """List your jobs and deliveries, or rename or delete a job.
+
+    New, Changed and Gone compare a job's latest reading with the one before.
 
     \b
-    Example:
+    Examples:
+      scrape-yp jobs
       scrape-yp jobs --rename "roofers in Waco, TX" acme
     """
     if rename and delete is not None:
@@ -67,7 +70,7 @@ def _deliveries(job: jobs.JobStatus) -> Iterator[str]:
 
 
 def _table(rows: list[tuple[str, ...]]) -> list[str]:
-    """Words to the left of their columns, and numbers to the right."""
+    """The three columns of text are aligned left, and the numbers right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     formats = [f"{'<' if number < 3 else '>'}{width}" for number, width in enumerate(widths)]
     return ["  ".join(map(format, row, formats)) for row in rows]

@@ -17,25 +17,33 @@ _FOLLOW_EVERY = 0.25
 
 @click.command("journal")
 @click.option(
-    "--worker", default="", metavar="ID", help="Only this worker: w1, w1-3fa9c0, or a pid."
+    "--worker",
+    default="",
+    metavar="ID",
+    help="Show only this worker's events. Give w1, w1-3fa9c0, or a process id.",
 )
 @click.option(
     "--event", "events", type=click.Choice([event.value for event in Event]), multiple=True,
-    help="Only these events. Repeatable.",
+    help="Show only events of this kind. Repeatable.",
 )  # fmt: skip
 @click.option(
-    "--target", default="", metavar="TEXT", help="Only targets whose path has this in it."
+    "--target",
+    default="",
+    metavar="TEXT",
+    help="Show only events of the searches and pages whose URL path has this text in it.",
 )
-@click.option("-n", "--tail", type=click.IntRange(0, 10**9), metavar="N", help="Only the last N.")
+@click.option(
+    "-n", "--tail", type=click.IntRange(0, 10**9), metavar="N", help="Show only the last N events."
+)
 @click.option("-f", "--follow", is_flag=True, help="Go on printing new events, until Ctrl-C.")
-@click.option("--last", is_flag=True, help="Only each worker's last event.")
-@click.option("--json", "as_json", is_flag=True, help="One line of JSON an event.")
+@click.option("--last", is_flag=True, help="Show only each worker's last event.")
+@click.option("--json", "as_json", is_flag=True, help="Print each event as one line of JSON.")
 @with_settings("data_dir")
 def command(
     workspace: Workspace, worker: str, events: tuple[str, ...], target: str, tail: int | None,
     follow: bool, last: bool, as_json: bool,
 ) -> None:  # fmt: skip
-    """Read the workers' event logs, merged in order of time.
+    """Show the log of what each worker process did, oldest first.
 
     \b
     Example:

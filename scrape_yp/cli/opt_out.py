@@ -16,14 +16,14 @@ from scrape_yp.words import counted
     "--remove",
     metavar="NAME_OR_CONTACT",
     multiple=True,
-    help="Take back a whole file's contacts, by its name, or one contact. Repeatable.",
+    help="Undo the opt-out of one contact, or of all that came from this file. Repeatable.",
 )
 def command(
     workspace: Workspace, given: tuple[str, ...], show: bool, remove: tuple[str, ...]
 ) -> None:
-    """Leave these contacts' businesses out of every list, for good.
+    """Keep businesses that opted out off every list, for good.
 
-    Give phones, e-mail addresses or websites, or CSV, XLSX or text files that hold some.
+    Give phone numbers, e-mail addresses or websites, or CSV, XLSX or text files that hold some.
 
     \b
     Example:

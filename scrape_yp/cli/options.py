@@ -27,7 +27,7 @@ port_option = click.option(
     default=8765,
     show_default=True,
     metavar="N",
-    help="The dashboard's port. 0 takes any that is free.",
+    help="The dashboard's port. Give 0 for any port that is free.",
 )
 output_option = click.option(
     "-o",
@@ -38,32 +38,41 @@ output_option = click.option(
     help="The file to write at the end: .xlsx, .csv or .jsonl. Repeatable.",
 )
 columns_option = click.option(
-    "--columns", metavar="LIST", help="These columns, with any headings: name=Company,phone,email."
+    "--columns",
+    metavar="LIST",
+    help="Write only these columns, in this order. Add = to give one a heading of your own, as in "
+    "name=Company,phone,email.",
 )
 for_option = click.option(
     "--for",
     "crm",
     metavar="|".join(AUDIENCES),
-    help="A workbook for a person to read, or a file for that CRM or for a mail-merge tool.",
+    help="Lay the file out for its reader: client is a workbook for a person, mail is a CSV for "
+    "a mail-merge tool, and the others are for importing into that CRM.",
 )
 left_out_option = click.option(
-    "--left-out", metavar="FILE", help="Also write the businesses that were left out, and why."
+    "--left-out",
+    metavar="FILE",
+    help="Also write the businesses that were left out to this file, each with the reason.",
 )
 save_option = click.option(
-    "--job", "name", metavar="NAME", help="Save this as a job of that name, to resume or rerun."
+    "--job",
+    "name",
+    metavar="NAME",
+    help="Save the job under this name, to resume, rerun or deliver it later.",
 )
-job_option = click.option("--job", "name", metavar="NAME", help="Only this job's.")
+job_option = click.option("--job", "name", metavar="NAME", help="Cover only the job of this name.")
 outcome_option = click.option(
     "--outcome",
     "outcomes",
     type=click.Choice(FAILURES),
     multiple=True,
-    help="The searches and pages that failed in this way. Repeatable.",
+    help="Choose only the searches and pages that failed in this way. Repeatable.",
 )
 
 
 def with_settings(*shown: str) -> Callable[[Command], Command]:
-    """Give a command a `Workspace` as its first argument. Its help lists the `shown` ones."""
+    """Pass a command a `Workspace` as its first argument. Its help lists the `shown` settings."""
 
     def decorate(function: Command) -> Command:
         @functools.wraps(function)
@@ -81,9 +90,12 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
 
         presets = " or ".join(layers.PRESETS)
         params = [
-            click.Option(["--config"], metavar="FILE", help="A TOML file of settings."),
+            click.Option(["--config"], metavar="FILE", help="Read settings from this TOML file."),
             click.Option(
-                ["--preset"], metavar="NAME", help=f"{presets}.", hidden=shown != EVERYTHING
+                ["--preset"],
+                metavar="NAME",
+                help=f"Start from a ready-made group of settings: {presets}.",
+                hidden=shown != EVERYTHING,
             ),
             *(_option(name, hidden=name not in shown) for name in layers.FIELDS),
         ]

@@ -13,11 +13,14 @@ from scrape_yp.errors import ExitCode
 @click.command("parse")
 @click.argument("file", type=click.File("rb"))
 @click.option(
-    "--from", "origin", metavar="URL", help="Read it as this page of a business's own website."
+    "--from",
+    "origin",
+    metavar="URL",
+    help="Read FILE as the page at this URL on a business's own website.",
 )
 @with_settings("max_page_bytes")
 def command(workspace: Workspace, file: BinaryIO, origin: str | None) -> None:
-    """Print, as JSON, what the parser sees in a saved page.
+    """Show, as JSON, what scrape-yp reads from a saved web page.
 
     \b
     Examples:

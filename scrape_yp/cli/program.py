@@ -21,11 +21,15 @@ from scrape_yp.errors import ExitCode, ScrapeError, exit_code_of
 from scrape_yp.system import cycle_collector, native
 from scrape_yp.words import redacted
 
-COMMANDS = (
-    "crawl", "resume", "rerun", "jobs", "export", "deliver", "opt-out", "enrich", "progress", "add",
-    "remove", "categories", "reset-failed", "journal", "parse", "check", "dashboard", "backup",
-    "restore", "copy", "demo", "drill",
-)  # fmt: skip
+_GROUPS = {
+    "Everyday commands": ("crawl", "dashboard", "resume", "progress", "export", "jobs"),
+    "Before your first list": ("demo", "check", "categories"),
+    "Lists for clients, and lists of your own": ("rerun", "deliver", "opt-out", "enrich"),
+    "Changing the work that is waiting": ("add", "remove", "reset-failed"),
+    "Looking after your data": ("backup", "restore", "copy"),
+    "For operators and programmers": ("journal", "parse", "drill"),
+}
+COMMANDS = tuple(name for names in _GROUPS.values() for name in names)
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 
@@ -48,7 +52,22 @@ class _Program(click.Group):
         assert isinstance(crawl, Grouped)
         with formatter.section(f"{FIRST} (`crawl --help` has the rest)"):
             formatter.write_dl(crawl.sections(ctx)[FIRST])
-        super().format_options(ctx, formatter)
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """A summary that is too long for its line is wrapped, where click would cut it off."""
+        width = max(map(len, COMMANDS))
+        for heading, names in _GROUPS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [
+                        (name.ljust(width), command.get_short_help_str(sys.maxsize))
+                        for name, command in commands.items()
+                        if command
+                    ]
+                )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and (args[0] in _OWN_OPTIONS or not args[0].startswith("-")):
@@ -67,7 +86,10 @@ class _Program(click.Group):
 @click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="scrape-yp")
 def program() -> None:
-    """A Yellow Pages crawler that you can kill at any instant. With no command, it runs crawl.
+    """Make lists of US businesses, with phone numbers and e-mail addresses.
+
+    They come from Yellow Pages or from Overture's open data. You can stop at any time, and nothing
+    is lost. With no command, it runs crawl. Each command has a --help of its own.
 
     \b
     Try it on made-up businesses, and then make a real list:

@@ -12,15 +12,17 @@ _WATCH_EVERY = 2.0
 
 
 @click.command("progress")
-@click.option("--json", "as_json", is_flag=True, help="One line of JSON, for scripts.")
-@click.option("--watch", is_flag=True, help="Show it again every 2 s, until Ctrl-C.")
-@click.option("--all", "everything", is_flag=True, help="List every search and its outcome.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print the report as one line of JSON, for scripts."
+)
+@click.option("--watch", is_flag=True, help="Show the report again every 2 seconds, until Ctrl-C.")
+@click.option("--all", "everything", is_flag=True, help="List every search and how it ended.")
 @job_option
 @with_settings(*WHERE)
 def command(
     workspace: Workspace, as_json: bool, watch: bool, everything: bool, name: str | None
 ) -> None:
-    """Show how far the crawl is, what its workers are doing, and what failed.
+    """Show how far the work is, and what has failed.
 
     \b
     Example:

@@ -2,6 +2,7 @@ import click
 
 from scrape_yp.app import queueing
 from scrape_yp.app.workspace import Workspace
+from scrape_yp.cli.help import Grouped
 from scrape_yp.cli.job_options import with_area, with_targets
 from scrape_yp.cli.options import WHERE, outcome_option, with_settings
 from scrape_yp.leads.filters import Filter
@@ -9,11 +10,16 @@ from scrape_yp.targets.request import Request
 from scrape_yp.words import counted
 
 
-@click.command("remove")
+@click.command("remove", cls=Grouped)
 @with_settings(*WHERE)
 @with_area
 @with_targets
-@click.option("--all", "everything", is_flag=True, help="Every target that is not done.")
+@click.option(
+    "--all",
+    "everything",
+    is_flag=True,
+    help="Cancel every search, page and website visit that is not done.",
+)
 @outcome_option
 def command(
     workspace: Workspace,
@@ -22,16 +28,18 @@ def command(
     everything: bool,
     outcomes: tuple[str, ...],
 ) -> None:
-    """Drop targets that are waiting, running or failed. The businesses stay, in every export.
+    """Cancel searches that are waiting, running or failed.
 
-    A search takes its businesses' unfetched pages and websites with it. With --details,
-    --websites or --emails, only those are dropped.
+    The businesses found so far stay, and are still exported. Cancelling a search also cancels the
+    visits to its businesses' pages and websites. With --details, --websites or --emails, only those
+    visits are cancelled.
 
     \b
     Example:
       scrape-yp remove -c plumbers -l "Waco, TX"
     """
     removed = queueing.remove(workspace, request, filters, outcomes, everything=everything)
-    click.echo(f"Removed {counted(removed, 'target')}. The businesses found so far stay.")
+    what = counted(removed, "search or page", "searches or pages")
+    click.echo(f"Removed {what}. The businesses found so far stay.")
     if not (removed or outcomes or everything or request.lookups):
-        click.echo("Those named had finished already, or had never been added.")
+        click.echo("The searches that you named had finished already, or had never been added.")

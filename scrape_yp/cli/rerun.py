@@ -19,17 +19,18 @@ from scrape_yp.cli.resume import restart
 @click.option(
     "--older-than",
     metavar="AGE",
-    help="Also read again the business pages and websites that are older than this: 90d.",
+    help="Also read again the business pages and websites that were last read "
+    "longer ago than this, such as 90d.",
 )
 @terminal.quiet_option
 def command(
     workspace: Workspace, name: str, outputs: tuple[str, ...], deliver: str | None,
     older_than: str | None, quiet: bool,
 ) -> int:  # fmt: skip
-    """Read a job again, and count what is new, changed and gone.
+    """Run a job again, and count what is new, changed and gone.
 
-    If its last reading is unfinished, that is carried on instead. A job with a --limit goes on
-    until it has that many leads that it has not delivered.
+    NAME is the job's name, as `jobs` shows it. If the job was stopped before its end, it carries on
+    instead. A job with a --limit goes on until it has that many leads that it has not delivered.
 
     \b
     Example:

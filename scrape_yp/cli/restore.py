@@ -10,9 +10,10 @@ from scrape_yp.cli.options import WHERE, with_settings
 @with_settings(*WHERE)
 @click.argument("file")
 def command(workspace: Workspace, file: str) -> None:
-    """Make the backup FILE the crawl's database. The present one is kept under another name.
+    """Go back to the data in a backup.
 
-    FILE is checked first, and is not changed. Stop any crawl before you restore.
+    Stop any crawl first. FILE is checked, and is not changed. The present database is kept under
+    another name.
 
     \b
     Example:

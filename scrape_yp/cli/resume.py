@@ -30,21 +30,26 @@ from scrape_yp.leads.filters import Filter
 @for_option
 @left_out_option
 @click.option(
-    "--all", "everything", is_flag=True, help="After --only or --limit: all the rest too."
+    "--all",
+    "everything",
+    is_flag=True,
+    help="Also do the work that an earlier --only or --limit left waiting.",
 )
 @terminal.quiet_option
 def command(
     workspace: Workspace, name: str | None, filters: Filter, outputs: tuple[str, ...],
     columns: str | None, crm: str | None, left_out: str | None, everything: bool, quiet: bool,
 ) -> int:  # fmt: skip
-    """Carry on the job called NAME, or else the last crawl, with its settings and files.
+    """Carry on with a job that was stopped.
 
-    Flags and the environment override them, but --exclude adds to the crawl's files. Passwords
-    are not stored: give them again.
+    NAME is the job's name, as `jobs` shows it. With no NAME, the last crawl carries on. It keeps
+    its settings and its files, except for any that you give here or in the environment. A file
+    given with --exclude is added to the earlier ones. Passwords are not stored: give them again.
 
     \b
-    Example:
-      scrape-yp resume --rate 5
+    Examples:
+      scrape-yp resume
+      scrape-yp resume acme --rate 5
     """
     output = crawl.Output(outputs, columns, crm, left_out)
     return restart(

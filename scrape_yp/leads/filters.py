@@ -36,102 +36,143 @@ class Filter:
 
     limit: Annotated[
         int | None,
-        Flag("Only the first N. A crawl stops once it has them.", int, within=(1, 10**9)),
+        Flag(
+            "Keep only the first N leads. A crawl stops once it has them.", int, within=(1, 10**9)
+        ),
     ] = None
-    has_email: Annotated[bool, Flag("Only businesses with an e-mail address.")] = False
+    has_email: Annotated[bool, Flag("Keep only businesses with an e-mail address.")] = False
     mailable: Annotated[
-        bool, Flag("Only those with an e-mail address that is not known to be at a dead domain.")
+        bool,
+        Flag(
+            "Keep only businesses with an e-mail address, and not one at a domain that "
+            "--check-emails found unable to take mail."
+        ),
     ] = False
-    has_phone: Annotated[bool, Flag("Only those with a phone.")] = False
-    has_contact: Annotated[bool, Flag("Only those with a phone or an e-mail address.")] = False
-    has_street: Annotated[bool, Flag("Only those with a street address.")] = False
+    has_phone: Annotated[bool, Flag("Keep only businesses with a phone number.")] = False
+    has_contact: Annotated[
+        bool, Flag("Keep only businesses with a phone number or an e-mail address.")
+    ] = False
+    has_street: Annotated[bool, Flag("Keep only businesses with a street address.")] = False
     has_website: Annotated[
         bool | None,
-        Flag("Only those with a website."),
-        Flag("Only those without one.", name="no_website"),
+        Flag("Keep only businesses with a website."),
+        Flag("Keep only businesses that have no website.", name="no_website"),
     ] = None
     website_is: Annotated[
         tuple[str, ...],
         Flag(
-            f"Only those whose website is any of: {', '.join(_WEBSITE_IS)}.", list, "A,B",
-            choices=_WEBSITE_IS,
+            f"Keep only businesses whose website is any of: {', '.join(_WEBSITE_IS)}.", list,
+            "A,B", choices=_WEBSITE_IS,
         ),
     ] = ()  # fmt: skip
     area: Annotated[
         Area | None,  # it also names the towns to search
         Flag(
-            'The town or ZIP code at the middle of the area: "Dallas, TX".', str, "PLACE",
+            'The town or ZIP code at the middle of the area, such as "Dallas, TX".', str, "PLACE",
             name="near",
         ),
-        Flag("How far from it to go.", float, name="miles"),
-        Flag('An area, such as "Collin, TX".', list, "COUNTY", name="county"),
+        Flag("How many miles around --near the area reaches.", float, name="miles"),
+        Flag('A county to cover, such as "Collin, TX".', list, "COUNTY", name="county"),
     ] = None  # fmt: skip
     located_in: Annotated[
         Area | None,
         Flag(
-            "Only businesses whose own street address or town is in this town, ZIP, county or "
-            "state.", list, "PLACE",
+            "Keep only businesses whose own street address or town is in this town, ZIP code, "
+            "county or state.", list, "PLACE",
         ),
     ] = None  # fmt: skip
     min_years: Annotated[
-        int | None, Flag("Only those so long in business.", int, within=(0, 1000))
+        int | None,
+        Flag(
+            "Keep only businesses that have been open for N years or more.", int, within=(0, 1000)
+        ),
     ] = None
     min_rating: Annotated[
-        float | None, Flag("Only those with so many stars.", float, within=(0, 5))
+        float | None, Flag("Keep only businesses rated N stars or more.", float, within=(0, 5))
     ] = None
     min_reviews: Annotated[
-        int | None, Flag("Only those with so many reviews.", int, within=(0, 10**9))
+        int | None, Flag("Keep only businesses with N reviews or more.", int, within=(0, 10**9))
     ] = None
     min_confidence: Annotated[
         float | None,
-        Flag("Of Overture's places, only those that it is so sure of: 0.5.", float, within=(0, 1)),
+        Flag(
+            "Leave out Overture's businesses whose score is under N, such as 0.5. The score, from "
+            "0 to 1, is how sure Overture is that a business exists.",
+            float,
+            within=(0, 1),
+        ),
     ] = None
     source: Annotated[
         tuple[str, ...],  # it also names the sources to search
         Flag(
-            f"Where businesses come from: {YELLOWPAGES}, which a crawl reads unless it is told "
-            f"otherwise, or {OVERTURE}.", list, "NAME", choices=tuple(SOURCE_NAMES),
+            f"Where businesses come from: {YELLOWPAGES} (what a crawl reads by default) or "
+            f"{OVERTURE} (open map data, and much faster).", list, "NAME",
+            choices=tuple(SOURCE_NAMES),
         ),
     ] = ()  # fmt: skip
-    no_chains: Annotated[bool, Flag("Leave out national brands' branches.")] = False
+    no_chains: Annotated[bool, Flag("Leave out the branches of national chains.")] = False
     exclude: Annotated[
         tuple[ContactList, ...],
         Flag(
-            "Leave out those whose phone, e-mail address or domain is in this CSV or XLSX file.",
-            list, "FILE",
+            "Leave out businesses whose phone number, e-mail address or website is in this CSV or "
+            "XLSX file.", list, "FILE",
         ),
     ] = ()  # fmt: skip
     new_since: Annotated[
-        float | None, Flag("Only those first seen since: 2026-12-01 (UTC), or 7d.", date, "WHEN")
+        float | None,
+        Flag(
+            "Keep only businesses first found since a date, such as 2026-12-01 (UTC), or within an "
+            "age, such as 7d.",
+            date,
+            "WHEN",
+        ),
     ] = None
     changed_since: Annotated[
-        float | None, Flag("Only those that have changed since.", date, "WHEN")
+        float | None,
+        Flag(
+            "Keep only businesses that have changed since a date, or within an age such as 7d.",
+            date,
+            "WHEN",
+        ),
     ] = None
-    new: Annotated[bool, Flag("Only those that are new since the job's previous reading.")] = False
+    new: Annotated[
+        bool, Flag("Keep only businesses that are new since the job's previous reading.")
+    ] = False
     changed: Annotated[
-        bool, Flag("Only those that have changed since the job's previous reading.")
+        bool, Flag("Keep only businesses that have changed since the job's previous reading.")
     ] = False
     gone: Annotated[
         bool | Literal["too"] | None,  # None, for not given, leaves them out as False does
-        Flag("Only those that a refresh no longer found."),
-        Flag("Leave those out, as is the default.", name="not_gone"),
-        Flag("Keep those in the list, with all the others.", name="include_gone"),
+        Flag("Keep only businesses that are gone: a later reading no longer found them."),
+        Flag(
+            "Leave out businesses that are no longer listed. This is the default.", name="not_gone"
+        ),
+        Flag("Also keep businesses that are no longer listed.", name="include_gone"),
     ] = None
     merge: Annotated[
-        bool, Flag("One row for each business, with the contacts of all its listings.")
+        bool, Flag("Join the listings of one business into one row, with all their contacts.")
     ] = False
     unique_by: Annotated[
         tuple[str, ...] | None,  # of those that share any of these values, the oldest
-        Flag("One row for businesses that share this.", list, choices=("phone", "domain", "email")),
+        Flag(
+            "Keep only one of the businesses that share a phone number, a domain or an "
+            "e-mail address.",
+            list,
+            choices=("phone", "domain", "email"),
+        ),
     ] = None
     search: Annotated[
         str | None,
-        Flag("Only those with each word in their name, trade, place or contacts.", str, "WORDS"),
+        Flag(
+            "Keep only businesses with all these words in their name, trade, place or contacts.",
+            str,
+            "WORDS",
+        ),
     ] = None
     sort: Annotated[
         str | None,
         Flag(
-            f"The order of the rows: {', '.join(orders.ORDERS)}.", str, "ORDER",
+            f"Sort the rows by one of: {', '.join(orders.ORDERS)}.", str, "ORDER",
             choices=orders.ORDERS,
         ),
     ] = None  # fmt: skip

@@ -67,7 +67,11 @@ def reading_again(host: Host, stale: Queued) -> str:
 def area_line(plan: Plan) -> Iterator[str]:
     if plan.towns:
         where = f" {plan.filters.area.name}" if plan.filters.area else ""
-        stops = " Each search stops at its town's edge." if _stops_at_edges(plan) else ""
+        stops = (
+            " Each search stops at its town's edge, where the results turn to other towns."
+            if _stops_at_edges(plan)
+            else ""
+        )
         yield f"The area has {counted(plan.towns, 'town')}{where}.{stops}"
 
 
@@ -81,7 +85,7 @@ def costs(settings: Settings, host: Host, plan: Plan, queued: Queued) -> Iterato
     ):
         pages, time = counted(queued.details, "business page"), _time_for(host, queued.details)
         only_if_needed = queued.websites and FollowUp.DETAILS not in plan.lookups
-        more = " More follow, where a website gives no address." if only_if_needed else ""
+        more = " More follow, where a website gives no e-mail address." if only_if_needed else ""
         yield f"{pages}. At one request each, they take {time}.{more}"
 
 
@@ -92,11 +96,9 @@ def forecasts(host: Host, plan: Plan, sources: Iterable[str]) -> Iterator[str]:
         towns = {search.place.rpartition(", ") for search in plan.searches_of(Source.OVERTURE)}
         codes = sum(len(zips.gazetteer(state).zips_of(town)) for town, _, state in towns)
         megabytes = _MB_TO_START + codes * _MB_A_ZIP
-        size = f"about {megabytes:,.0f} MB, or {duration(megabytes)} at 1 MB a second"
-        yield (
-            f"Overture's {counted(count, 'search is', 'searches are')} read first, in one pass"
-            + (f" of {size}." if towns else ".")
-        )
+        size = f"about {megabytes:,.0f} MB, which takes {duration(megabytes)} at 1 MB a second"
+        first = f"Overture is read first, for {counted(count, 'search', 'searches')}."
+        yield f"{first} That downloads {size}." if towns else first
     yield from _forecast(host, plan, searches[Source.YELLOWPAGES])
 
 
@@ -110,9 +112,12 @@ def _forecast(host: Host, plan: Plan, searches: int) -> Iterator[str]:
         times = f"about {yellowpages.PAGE_SIZE} times as many"
         yield f"Reading each business's own page costs a request for each new business: {times}."
     elif FollowUp.EMAILS in plan.lookups:
-        yield "E-mail addresses cost a request for each business whose website shows none."
+        yield (
+            "Where a business's website shows no e-mail address, its page on Yellow Pages is read "
+            "too, which takes one more request."
+        )
     elif FollowUp.WEBSITES in plan.lookups:
-        yield "Websites are visited beside the directory's crawl, and do not slow it down."
+        yield "Websites are visited while the searches run, and do not slow them down."
     usual = min(USUAL_PAGES, plan.page_limit)
     at_rate = f"At {host.rate:g} requests a minute, {counted(searches, 'search', 'searches')}"
     if _stops_at_edges(plan):

@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from scrape_yp.db.reports.census import Census
 from scrape_yp.errors import ExitCode
 from scrape_yp.option_names import phrase
 from scrape_yp.report.snapshot import Snapshot
@@ -35,12 +36,16 @@ class Health:
 
 def of(snapshot: Snapshot) -> Health:
     needs = [warning for host in snapshot.hosts for warning in host.warnings()]
-    if failed := snapshot.job.failed:
-        pages = "search or page", "searches or pages"
-        names = pages if snapshot.census.details.given_up else ("search", "searches")
-        needs.append(f"{counted(failed, *names)} failed, so the list is incomplete.")
+    if snapshot.job.failed:
+        needs.append(incomplete(snapshot.job.failed, snapshot.census))
     health = _while_running(snapshot) if snapshot.is_running else _at_rest(snapshot)
     return replace(health, needs=tuple(needs))
+
+
+def incomplete(failed: int, census: Census) -> str:
+    pages = "search or page", "searches or pages"
+    names = pages if census.details.given_up else ("search", "searches")
+    return f"{counted(failed, *names)} failed, so the list is incomplete."
 
 
 def _while_running(snapshot: Snapshot) -> Health:

@@ -43,7 +43,7 @@ class Metrics:
     def sentence(self) -> str:
         parts = [counted(self.requests, "request"), f"{self.successes:,} good"]
         if failures := ", ".join(f"{kind} {n:,}" for kind, n in self.failures.items() if n):
-            parts.append(f"failures ({failures})")
+            parts.append(f"{sum(self.failures.values()):,} failed ({failures})")
         if self.retries:
             parts.append(counted(self.retries, "retry", "retries"))
         if self.breaker_openings:

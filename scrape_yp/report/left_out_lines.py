@@ -26,7 +26,11 @@ def lines(
     """What was left out, and where a filter went by something that is not known."""
     if choice.left_out:
         why = ", ".join(reasons(database, ids, filters, choice, spell))
-        yield f"{len(choice.ids):,} of {choice.total:,}: {why}."
+        total = counted(choice.total, "business", "businesses")
+        if choice.ids:
+            yield f"The list has {len(choice.ids):,} of {total}. Of the others, {why}."
+        else:
+            yield f"The list has 0 of {total}: {why}."
     yield from notes(database, ids, filters, choice)
 
 

@@ -39,6 +39,11 @@ def label(target: TargetRecord) -> str:
     return LABELS[Outcome(target.outcome)] if target.outcome else _UNDER_WAY[Status(target.status)]
 
 
+def with_code(target: TargetRecord) -> str:
+    """The label, and beside it the name that `--outcome` and the manual use."""
+    return f"{label(target)} ({target.outcome or target.status})"
+
+
 def advice(target: TargetRecord) -> str:
     if target.outcome == Outcome.CAPPED and target.page_current >= yellowpages.LAST_PAGE:
         return "The site shows no more for one search. Search smaller places for the rest."

@@ -26,7 +26,8 @@ def lines(
         yield f"The last crawl stopped early, with exit code {run.exit_code}: {run.reason}"
     if state.must_act or (snapshot.is_running and state.level != "ok"):  # or else it has the counts
         yield f"{snapshot.headline()}."
-    yield ("Targets: " + ", ".join(f"{n:,} {status}" for status, n in targets.items()) + ".")
+    statuses = ", ".join(f"{n:,} {status}" for status, n in targets.items())
+    yield f"Searches, pages and websites: {statuses}."
     if snapshot.census.outcomes:
         yield summary.outcome_line(snapshot.census.outcomes)
     yield from summary.websites_line(snapshot.visited)

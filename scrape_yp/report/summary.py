@@ -13,8 +13,8 @@ from scrape_yp.db.records import Doubt, Kind, Outcome, Source
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.census import Census
 from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
-from scrape_yp.leads.company import SOURCE_NAMES
-from scrape_yp.report import outcomes
+from scrape_yp.leads.company import SOURCE_NAMES, WebsiteStatus
+from scrape_yp.report import health, outcomes
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.sources import yellowpages
 from scrape_yp.targets.categories import matching
@@ -24,57 +24,84 @@ SHOWN = 10  # of each group, unless all are asked for
 _SAMPLE = 20_000  # the newest businesses, whose categories are offered to an empty search
 
 _HEADINGS = {
-    Group.EMPTY: "Empty: the site lists nothing. Check the category's spelling.",
-    Group.CAPPED: "Capped: the site has more than was fetched.",
-    Group.REMOVED: "Removed before the end. Name one again to carry on with it.",
-    Group.UNDER_TOTAL: "Complete, yet under the site's total, which drifts and counts repeats.",
-    Group.ELSEWHERE: "Placed in another town by the site, so these rows are that town's.",
+    Group.EMPTY: "These searches found nothing. Check the spelling of the trade.",
+    Group.CAPPED: "These searches stopped at a page limit, and the site has more businesses.",
+    Group.REMOVED: "These searches were removed before their end. Ask for one again to finish it.",
+    Group.UNDER_TOTAL: (
+        "These searches are complete, but found fewer businesses than the site claims. That is "
+        "usual: its totals are rough, and count some businesses twice."
+    ),
+    Group.ELSEWHERE: "The site answered these searches with the businesses of another town.",
     Group.UNPROVEN: "Warning: businesses are missing from these lists, but are not marked gone.",
     Group.SALVAGED: (
-        "Read from JSON-LD, as the cards could not be. These rows lack "
-        f"{yellowpages.ONLY_ON_CARDS}. Once a newer scrape-yp can read the cards, --refresh fills "
-        "them in."
+        "The site's layout has changed, so these searches were read from its data for search "
+        f"engines (JSON-LD). Their rows lack {yellowpages.ONLY_ON_CARDS}. Once a newer scrape-yp "
+        "can read the layout, --refresh fills them in."
     ),
-    Group.GIVEN_UP: "Failed (dead letters). The pages before the failure are kept.",
+    Group.GIVEN_UP: "These failed. What each had found before it failed is kept.",
 }
-_EMPTY_ON_OVERTURE = "Empty: nothing is listed. Try a wider area, or a related trade."
+_EMPTY_ON_OVERTURE = "These searches found nothing. Try a wider area, or a related trade."
 _DOUBTS = {
     Doubt.REPEATS: "the site reordered the list while it was being read",
     Doubt.GAPS: "the site counted more businesses than it listed",
     Doubt.OTHER_PLACE: "the site answered for another place than before",
     None: "that is over half of the list, so the next refresh has to agree first",
 }
+_WEBSITE_WORDS: dict[str, str] = {
+    WebsiteStatus.PARKED: "only a placeholder",
+    WebsiteStatus.REFUSED: "closed to crawlers",
+}
 _SHRUNK = " If the list has really shrunk, --refresh reads it anew."
 
 
 class News(NamedTuple):
-    """How many businesses a job's latest reading has found to be so. None is counted twice."""
+    """What a job's latest reading found, as numbers of businesses. None is counted twice."""
 
     new: int
     changed: int
     gone: int
 
 
-def of_run(
-    database: Database, snapshot: Snapshot, job: JobRecord | None, ids: Ids, named: Census,
-    ending: str,
-) -> Iterator[str]:  # fmt: skip
-    """What a crawl says at its end, of the job's targets `ids`, whose census is `named`."""
-    yield ""
-    if job:
-        yield f"Job: {job.name}"
-    yield f"{ending}: {tally(named)}."
+class ListSize(NamedTuple):
+    leads: int
+    with_email: int
+
+
+def headline(ending: str, census: Census, size: ListSize | None, businesses: int) -> str:
+    """The first line of a run's summary. `businesses` is told if the list was not counted."""
+    if size is None:
+        found = f"{counted(businesses, 'business', 'businesses')} found"
+    elif size.leads:
+        with_email = f"{size.with_email:,}" if size.with_email else "none"
+        found = f"{counted(size.leads, 'lead')}, {with_email} with an e-mail address"
+    else:
+        found = "no leads"
+    if failed := census.targets.given_up:
+        return f"{ending}: {found}. {health.incomplete(failed, census)}"
+    return f"{ending}: {found}."
+
+
+def missing_sources(database: Database, job: JobRecord | None, ids: Ids) -> Iterator[str]:
+    """For a job with two sources: which of them has not been read to the end."""
     if job and len(jobs.sources_of(database, job.id)) > 1:
         for source, left in overview.unfinished_by_source(database, ids).items():
             searches = counted(left, "search", "searches")
             yield f"Missing so far: whatever {searches} of {SOURCE_NAMES[source]} would add."
-    if named.outcomes:
-        yield outcome_line(named.outcomes)
-    if named.websites.total:
-        yield from websites_line(websites.totals(database, ids))
-    yield f"In all, {snapshot.saved()}{' (by all jobs)' * (len(jobs.every(database)) > 1)}."
-    yield from findings(database, ids)
-    yield from host_lines(snapshot)
+
+
+def details(
+    database: Database, snapshot: Snapshot, job: JobRecord | None, ids: Ids, census: Census
+) -> Iterator[str]:
+    """The work behind the list. `census` counts the job's targets, which are `ids`."""
+    yield f'Details of the job "{job.name}":' if job else "Details:"
+    yield f"  {tally(census)}."
+    if census.websites.total:
+        yield from (f"  {line}" for line in websites_line(websites.totals(database, ids)))
+    yield f"  In all, {snapshot.saved()}{' (by all jobs)' * (len(jobs.every(database)) > 1)}."
+    for host in snapshot.hosts:
+        if any(host.metrics.failures.values()):
+            yield f"  {host.host}: {host.metrics.sentence()}."
+        yield from (f"  {line}" for line in (host.pause(), *host.warnings()) if line)
 
 
 def news_line(news: News, *, is_whole: bool) -> str:
@@ -115,7 +142,7 @@ def every_search(database: Database, ids: Ids) -> Iterator[str]:
     yield ""
     yield "All searches:"
     for target in overview.members(database, Group.SEARCHES, ids):
-        yield f"  {name(target)}: {target.outcome or target.status}, {_yield(target)}"
+        yield f"  {name(target)}: {outcomes.with_code(target)}, {_yield(target)}"
 
 
 def host_lines(snapshot: Snapshot) -> Iterator[str]:
@@ -127,12 +154,14 @@ def host_lines(snapshot: Snapshot) -> Iterator[str]:
 
 
 def websites_line(visited: websites.Totals) -> Iterator[str]:
-    if counts := [f"{n:,} {status}" for status, n in visited.statuses.items() if n]:
+    statuses = visited.statuses.items()
+    if counts := [f"{n:,} {_WEBSITE_WORDS.get(status, status)}" for status, n in statuses if n]:
         yield f"Websites: {', '.join(counts)}; {visited.with_email:,} gave an e-mail address."
 
 
 def outcome_line(counts: dict[Outcome, int]) -> str:
-    return "Outcomes: " + ", ".join(f"{n:,} {outcome}" for outcome, n in counts.items()) + "."
+    ended = (f"{n:,} {outcomes.LABELS[outcome].lower()}" for outcome, n in counts.items())
+    return f"How the searches and pages ended: {', '.join(ended)}."
 
 
 def name(target: TargetRecord) -> str:
@@ -150,9 +179,11 @@ def _edge_lines(database: Database, ids: Ids) -> Iterator[str]:
             f"{counted(saved.stopped, 'search', 'searches')} stopped at the town's edge, which "
             f"saved {counted(saved.requests, 'request')}. "
             + (
-                f"{saved.checks_passed:,} more, read to the end, showed that to lose nothing."
+                f"As a check, {saved.checks_passed:,} more read on to the end, and showed that "
+                "stopping there loses nothing."
                 if saved.checks_passed
-                else "No search of these has yet shown that to lose nothing; --to-the-end reads on."
+                else "No check has yet shown that stopping there loses nothing. To read on, use "
+                "--to-the-end."
             )
         )
     unordered = town_edges.unordered(database)
@@ -182,7 +213,7 @@ def _yield(target: TargetRecord) -> str:
 def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -> str:
     match group:
         case Group.EMPTY if target.source == Source.OVERTURE:
-            return "no place there has that trade"
+            return "no business there has that trade"
         case Group.EMPTY:
             return ". ".join(filter(None, ["no results", nearest(target.category)]))
         case Group.CAPPED if target.page_current >= yellowpages.LAST_PAGE:
@@ -197,10 +228,12 @@ def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -
             why = _DOUBTS[Doubt(target.doubt) if target.doubt else None]
             return f"{target.unproven:,} missing, but {why}"
         case Group.GIVEN_UP if target.kind == Kind.DETAIL:
-            return f"{target.outcome}: {target.last_error}. What its listing showed is kept."
+            how = outcomes.with_code(target)
+            return f"{how}: {target.last_error}. What its listing showed is kept."
         case Group.GIVEN_UP:
             cure = outcomes.advice(target) + (_SHRUNK if target.outcome == Outcome.SHORT else "")
             page = target.page_current + 1
             so_far = f" {_yield(target)}." if target.found else ""
-            return f"{target.outcome} at page {page}: {target.last_error}.{so_far} {cure}"
+            how = outcomes.with_code(target)
+            return f"{how} at page {page}: {target.last_error}.{so_far} {cure}"
     return _yield(target)

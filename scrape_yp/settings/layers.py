@@ -128,7 +128,7 @@ def _read_config(path: Path) -> dict[str, Any]:
 def _convert(name: str, value: object, source: str) -> Any:
     if name not in FIELDS:
         close = difflib.get_close_matches(name, FIELDS, n=1)
-        cure = f"Did you mean {close[0]}?" if close else "`crawl --help` lists them all."
+        cure = f"Did you mean {close[0]}?" if close else "`crawl --help-all` lists them all."
         raise InputError(f"{source} is not a setting. {cure}")
     if name in PATHS and isinstance(value, str) and value:
         if re.search("[\b\t\n\f\r]", value):  # as TOML reads the \t of "C:\temp"

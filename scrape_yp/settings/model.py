@@ -50,19 +50,36 @@ class Host(Struct, frozen=True):
 
 
 class Settings(Struct, frozen=True, kw_only=True):
-    workers: Annotated[PoolSize | Literal["auto"], _doc("Worker processes: up to 64, or auto.")] = 4
-    min_workers: Annotated[PoolSize, _doc("The fewest that auto keeps.")] = 1
-    max_workers: Annotated[PoolSize, _doc("The most that auto starts.")] = 16
-    data_dir: Annotated[str, Meta(min_length=1), _doc("Folder for the database and logs.")] = "data"
-    db: Annotated[str, _doc("Another SQLite file, or a postgresql:// address.")] = ""
-    budget_dir: Annotated[str, _doc("Folder of the budget that all of your crawls share.")] = ""
-    base_url: Annotated[str | None, _doc("The site to crawl.")] = None  # None: the directory's own
-    overture_url: Annotated[str | None, _doc("The catalogue of Overture's places.")] = None
+    workers: Annotated[
+        PoolSize | Literal["auto"], _doc("How many worker processes to run: up to 64, or auto.")
+    ] = 4
+    min_workers: Annotated[PoolSize, _doc("The fewest workers that --workers auto keeps.")] = 1
+    max_workers: Annotated[PoolSize, _doc("The most workers that --workers auto starts.")] = 16
+    data_dir: Annotated[
+        str, Meta(min_length=1), _doc("The folder that holds your jobs, businesses and logs.")
+    ] = "data"
+    db: Annotated[
+        str,
+        _doc("Use this SQLite file or postgresql:// URL instead of the data folder's database."),
+    ] = ""
+    budget_dir: Annotated[
+        str, _doc("The folder through which all your crawls share one request rate.")
+    ] = ""
+    base_url: Annotated[str | None, _doc("The URL of the Yellow Pages site.")] = (
+        None  # None: the directory's own
+    )
+    overture_url: Annotated[str | None, _doc("The URL of Overture's catalogue.")] = None
 
-    rate: Annotated[Rate, _doc("Requests a minute per host, shared by all workers.")] = 10
-    host_rates: Annotated[dict[str, Rate], _doc("Rates for named hosts: HOST=RATE,...")] = {}
-    burst: Annotated[Count, _doc("Requests that may go out together after a pause.")] = 1
-    max_slowdown: Annotated[Factor, _doc("How far failures may stretch the gap.")] = 8
+    rate: Annotated[
+        Rate, _doc("The most requests a minute to Yellow Pages, by all workers together.")
+    ] = 10
+    host_rates: Annotated[
+        dict[str, Rate], _doc("Other rates for particular hosts, each as HOST=RATE.")
+    ] = {}
+    burst: Annotated[Count, _doc("How many requests may go out together after a pause.")] = 1
+    max_slowdown: Annotated[
+        Factor, _doc("How many times slower the requests may become after failures.")
+    ] = 8
 
     website_concurrency: Annotated[
         int, Meta(ge=1, le=200), _doc("The most websites being visited at once, in all.")
@@ -71,26 +88,38 @@ class Settings(Struct, frozen=True, kw_only=True):
         float, Meta(ge=1, le=1e9), _doc("Requests a minute to one business's website.")
     ] = 60
     allowed_networks: Annotated[
-        tuple[str, ...], _doc("Private ranges where websites may be, as 10.0.0.0/8.")
+        tuple[str, ...],
+        _doc("Private networks in which websites may be visited, such as 10.0.0.0/8."),
     ] = ()
     dns_servers: Annotated[
-        tuple[str, ...], _doc("For --check-emails, in place of the system's: IP or IP:PORT.")
+        tuple[str, ...],
+        _doc("DNS servers for --check-emails, as IP or IP:PORT, instead of the system's."),
     ] = ()
 
-    transport: Annotated[Literal["curl_cffi", "requests"], _doc("HTTP library.")] = "curl_cffi"
+    transport: Annotated[
+        Literal["curl_cffi", "requests"], _doc("The HTTP library: curl_cffi or requests.")
+    ] = "curl_cffi"
     impersonate: Annotated[str, _doc("The one browser profile that curl_cffi uses.")] = "chrome"
     proxies: Annotated[tuple[str, ...], _doc("Proxy URLs, used in order as each fails.")] = ()
     request_timeout: Annotated[Seconds, _doc("Seconds that a whole request may take.")] = 30
     max_page_bytes: Annotated[
-        int, Meta(ge=1, le=1_000_000_000), _doc("Largest page, once decompressed.")
+        int,
+        Meta(ge=1, le=1_000_000_000),
+        _doc("The largest page to accept, in bytes once decompressed."),
     ] = 10_000_000
 
     retry_max_attempts: Annotated[Count, _doc("Attempts at a page in each of two rounds.")] = 5
     retry_base_delay: Annotated[SecondsOrZero, _doc("Seconds before the first retry.")] = 2
-    retry_max_delay: Annotated[SecondsOrZero, _doc("Longest back-off, before jitter.")] = 60
-    retry_multiplier: Annotated[Factor, _doc("Growth of the back-off with each failure.")] = 2
+    retry_max_delay: Annotated[
+        SecondsOrZero, _doc("The most seconds between retries, before the random extra wait.")
+    ] = 60
+    retry_multiplier: Annotated[
+        Factor, _doc("How many times longer each wait for a retry is than the last.")
+    ] = 2
     retry_jitter: Annotated[
-        float, Meta(ge=0, le=10), _doc("Random extra wait, as a share of the back-off.")
+        float,
+        Meta(ge=0, le=10),
+        _doc("The random extra wait before a retry, as a share of the usual wait."),
     ] = 0.5
     retry_statuses: Annotated[
         tuple[Annotated[int, Meta(ge=400, le=599)], ...], _doc("HTTP statuses that are retried.")
@@ -100,18 +129,37 @@ class Settings(Struct, frozen=True, kw_only=True):
     ] = (6, 7, 8, 16, 18, 28, 35, 52, 55, 56, 60, 61, 92, 95)
 
     breaker_fail_max: Annotated[Count, _doc("Failures in a row that pause a host.")] = 5
-    breaker_reset_timeout: Annotated[Seconds, _doc("Seconds that the first pause lasts.")] = 60
-    cooldown_default: Annotated[Seconds, _doc("Seconds to wait on a 429 with no Retry-After.")] = 60
-    give_up_after: Annotated[Seconds, _doc("Stop after this long with no page saved.")] = 14400
+    breaker_reset_timeout: Annotated[
+        Seconds, _doc("Seconds that a failing host's first pause lasts.")
+    ] = 60
+    cooldown_default: Annotated[
+        Seconds, _doc("Seconds to wait when a site asks for a pause (HTTP 429) and names no time.")
+    ] = 60
+    give_up_after: Annotated[Seconds, _doc("Stop after this many seconds with no page saved.")] = (
+        14400
+    )
 
     heartbeat_interval: Annotated[Seconds, _doc("Seconds between a worker's heartbeats.")] = 5
-    lease_timeout: Annotated[Seconds, _doc("Seconds of silence that lose a claim.")] = 30
-    hang_timeout: Annotated[Seconds, _doc("Seconds without progress that count as hung.")] = 120
-    max_crashes: Annotated[Count, _doc("Deaths in a row on a page that make it STUCK.")] = 10
+    lease_timeout: Annotated[
+        Seconds, _doc("Seconds with no heartbeat before a worker's search is given to another.")
+    ] = 30
+    hang_timeout: Annotated[
+        Seconds, _doc("Seconds without progress before a worker counts as hung.")
+    ] = 120
+    max_crashes: Annotated[
+        Count, _doc("Worker crashes in a row on one page before it is given up as STUCK.")
+    ] = 10
     shutdown_grace: Annotated[SecondsOrZero, _doc("Seconds to finish pages on Ctrl-C.")] = 35
 
-    notify: Annotated[tuple[str, ...], _doc("Apprise URLs to tell of the end, or a pause.")] = ()
-    notify_after: Annotated[Seconds, _doc("Seconds with no page saved that make a pause.")] = 900
+    notify: Annotated[
+        tuple[str, ...],
+        _doc(
+            "Send a message to these Apprise URLs, such as ntfy://topic, when a run ends or pauses."
+        ),
+    ] = ()
+    notify_after: Annotated[
+        Seconds, _doc("Seconds with no page saved before --notify reports a pause.")
+    ] = 900
 
     @property
     def folder(self) -> Path:

@@ -39,72 +39,95 @@ class Request:
     ] = ()
     places: Annotated[
         Sequence[str],
-        _where('Where: "Austin, TX", or a ZIP code.', list, "PLACE", options="-l --location"),
+        _where(
+            'A town or ZIP code to search, such as "Austin, TX".',
+            list,
+            "PLACE",
+            options="-l --location",
+        ),
     ] = ()
     states: Annotated[
         Sequence[str],
-        _where("Every city of this state: TX, or all.", list, "STATE"),
+        _where(
+            "Search every city of this state, such as TX. Give all for every state.", list, "STATE"
+        ),
     ] = ()
     min_population: Annotated[
         int | None,
-        _where(f"With --state: only cities this large. At least {cities.FLOOR}, the default.", int),
+        _where(
+            "With --state, search only cities of N people or more. "
+            f"The default, and the lowest allowed, is {cities.FLOOR}.",
+            int,
+        ),
     ] = None
-    all_towns: Annotated[bool, _where("With --state: every town, however small.")] = False
+    all_towns: Annotated[bool, _where("With --state, search every town, however small.")] = False
     urls: Annotated[
         Sequence[str],
-        _where("The address of a list of results on the site.", list, "URL"),
+        _where("The URL of a page of search results on Yellow Pages.", list, "URL"),
     ] = ()
     files: Annotated[
         Sequence[str],
-        _where("A CSV or XLSX file of searches, or a list of URLs.", list, "FILE"),
+        _where("Read the searches from a CSV or XLSX file, or from a list of URLs.", list, "FILE"),
     ] = ()
     encoding: Annotated[
-        str | None, _where("Of that file, if it is misread: mac_roman.", str, "NAME")
+        str | None,
+        _where(
+            "The text encoding of the file of searches, such as mac_roman, if its accented letters "
+            "come out wrong.",
+            str,
+            "NAME",
+        ),
     ] = None
     max_pages: Annotated[
         int | None,
         _where(
-            f"Pages of {yellowpages.PAGE_SIZE} to fetch for each search. The site stops at "
-            f"{yellowpages.LAST_PAGE}.", int,
+            f"Read at most N pages of each search. A page has {yellowpages.PAGE_SIZE} businesses, "
+            f"and the site stops at page {yellowpages.LAST_PAGE}.", int,
         ),
     ] = None  # fmt: skip
     details: Annotated[
         bool,
         _more(
-            "Each business's own page too, for e-mail addresses: about "
-            f"{yellowpages.PAGE_SIZE} times the requests."
+            "Also read each business's page on Yellow Pages, for e-mail addresses. This takes "
+            f"about {yellowpages.PAGE_SIZE} times as long."
         ),
     ] = False
     websites: Annotated[
         bool,
         _more(
-            "Each business's own website too, for e-mail addresses, outside the directory's rate."
+            "Also visit each business's own website, for e-mail addresses. This does not slow the "
+            "searches down."
         ),
     ] = False
     emails: Annotated[
         bool,
         _more(
-            "Find e-mail addresses: on each business's own website, or else on its page in the "
-            "directory."
+            "Find e-mail addresses: on each business's own website, or else on its page on "
+            "Yellow Pages."
         ),
     ] = False
     contacts: Annotated[
-        bool, _more("Also the name of each business's owner, where its website gives it.")
+        bool, _more("Also find the name of each business's owner, where its website gives it.")
     ] = False
     check_emails: Annotated[
-        bool, _more("Look up in DNS whether the domain of each e-mail address can take mail.")
+        bool, _more("Check that the domain of each e-mail address can take mail. No mail is sent.")
     ] = False
-    refresh: Annotated[bool, _more("Crawl finished searches again.")] = False
+    refresh: Annotated[bool, _more("Read searches again even if they have finished before.")] = (
+        False
+    )
     older_than: Annotated[
         str | None,
         _more(
-            "With --refresh: also the business pages and websites that are older than this: 90d.",
-            str, "AGE",
+            "With --refresh, also read again the business pages and websites that were last read "
+            "longer ago than this, such as 90d.", str, "AGE",
         ),
     ] = None  # fmt: skip
     to_the_end: Annotated[
         bool,
-        _where("Read an area's searches on past the town's edge: about three times the requests."),
+        _where(
+            "In an area, read each town's search to its end, and not only until the results are "
+            "from other towns. This takes about three times as long."
+        ),
     ] = False
 
     @classmethod

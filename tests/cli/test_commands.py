@@ -2,15 +2,21 @@ import csv
 import json
 import os
 import pty
+import re
 import subprocess
 from contextlib import suppress
 
+import click
 import pytest
+from click.testing import CliRunner
 
 from scrape_yp.cli.program import COMMANDS
+from scrape_yp.cli.program import program as group
 from scrape_yp.db.engine.schema import open_file
 from scrape_yp.db.queue import hosts
+from scrape_yp.option_names import flag_of
 from scrape_yp.practice import faults, pages
+from scrape_yp.settings.layers import FIELDS
 from tests.harness import ALL_FOUR, FIRST_PAGE, PLUMBERS, ROOT, closed_port, page, until
 from tests.misbehaviours import rewrite, serve
 
@@ -18,6 +24,41 @@ from tests.misbehaviours import rewrite, serve
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_loads_by_itself(program, name):
     assert f"run.py {name} [OPTIONS]" in program.run(name, "--help", cold=True).out
+
+
+def command_named(name):
+    return group.get_command(click.Context(group), name)
+
+
+def help_of(command):
+    return CliRunner().invoke(command, ["--help"], catch_exceptions=False).output
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_a_whole_summary_an_example_and_a_sentence_for_each_option(name):
+    command = command_named(name)
+    summary = " ".join(command.help.partition("\n\n")[0].split())
+    assert f" {name} {summary} " in " ".join(help_of(group).split())
+    assert re.search(r"Examples?:\s+scrape-yp ", help_of(command))
+    for option in (each for each in command.params if isinstance(each, click.Option)):
+        assert re.match(r"(?!Only |Those )\w.* .*\.", option.help), option.name
+
+
+def test_rare_settings_are_only_in_the_full_help_which_the_usual_one_names(program):
+    usual, full = help_of(command_named("crawl")), program.run("crawl", "--help-all").out
+    assert ("--rate" in usual, "--lease-timeout" in usual) == (True, False)
+    assert usual.endswith("use --help-all.\n")
+    assert [name for name in FIELDS if flag_of(name) not in full] == []
+    assert program.run("--help-all").out == full
+
+
+def test_the_summary_starts_with_the_leads_and_the_file(program):
+    lines = program.run(*PLUMBERS, "-o", "a.csv").out.strip().splitlines()
+    assert lines[:2] == [
+        "Finished: 140 leads, none with an e-mail address.",
+        "Wrote 140 businesses to a.csv.",
+    ]
+    assert not any("requests" in line for line in lines)  # since none failed
 
 
 def test_adds_hint_starts_the_crawl_that_it_estimated(program):
@@ -114,7 +155,7 @@ def test_reset_failed_can_preview_and_choose_and_is_safe_during_a_crawl(program,
     program.run("add", "-cBar & Grills", "-lAustin, TX")
     run = program.start(*PLUMBERS)
     until(lambda: program.targets("status").count(("FAILED",)) == 2)
-    assert "Would reset 2 targets" in program.run("reset-failed", "--dry-run").out
+    assert "Would reset 2 searches or pages" in program.run("reset-failed", "--dry-run").out
     assert "from page 2" in program.run("reset-failed", "--outcome", "not_found").out
     page_three.release()
     assert run.wait().code == 0

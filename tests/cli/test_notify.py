@@ -30,7 +30,7 @@ def test_the_end_of_a_run_is_told_with_its_summary(program, inbox):
     program.run(*PLUMBERS, "-lAtlantis, TX", "-o", "leads.csv", "--quiet", expect=1)
     (message,) = inbox
     assert message["title"] == "scrape-yp: finished, with failures"
-    assert "Atlantis, TX: invalid_location" in message["message"]
+    assert "Atlantis, TX: Unknown place (invalid_location)" in message["message"]
     assert "Wrote 140 businesses" in message["message"]
 
 

@@ -14,11 +14,11 @@ def test_it_drops_unfinished_targets_even_from_a_worker_and_keeps_companies(prog
     program.run(*BARS)
     run = program.start(*PLUMBERS)
     page_three.wait()
-    assert "Removed 1 target" in program.run("remove", *ALL_FOUR).out
+    assert "Removed 1 search or page" in program.run("remove", *ALL_FOUR).out
     page_three.release()
     run.wait()
     program.run("add", *BARS, "-l", "Round Rock, TX")
-    assert "Removed 1 target" in program.run("remove", "--all").out
+    assert "Removed 1 search or page" in program.run("remove", "--all").out
     assert program.targets("outcome") == [("complete",), ("removed",)]
     assert len(program.exported()) == 200
 
@@ -44,7 +44,7 @@ def test_what_a_failed_search_found_stays_in_every_export_and_it_can_go_on(progr
     program.run(*PLUMBERS, expect=1)
     program.run("remove", "--outcome", "not_found")
     assert len(program.exported("-l", "Austin, TX")) == 60
-    assert "Removed before the end" in program.run().out
+    assert "removed before their end" in program.run().out
     program.run(*PLUMBERS)
     assert program.asked() == [page(n) for n in (1, 2, 3, 3, 3, 4, 5)]
     program.assert_has_truth(FIRST_PAGE)
@@ -55,7 +55,7 @@ def test_an_outcome_is_narrowed_by_the_category(program):
     program.site.break_(faults.status(404), "/mip/")
     program.run(*PLUMBERS, *BARS, "--details", expect=1)
     result = program.run("remove", "--details", "-c", "plumbers", "--outcome", "not_found")
-    assert "Removed 3 targets" in result.out
+    assert "Removed 3 searches or pages" in result.out
     left = program.sql("SELECT ypid FROM yp_targets WHERE kind = 'detail'")
     assert {ypid for (ypid,) in left} == set(
         program.site.directory.results("/austin-tx/bar-grills")

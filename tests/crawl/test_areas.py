@@ -58,13 +58,13 @@ def test_a_radius_finds_everyone_in_range_for_two_fifths_of_the_requests(program
     result = program.run(*ROOFERS, *DALLAS, "-o", "a.jsonl")
     assert ypids(program, *DALLAS) >= in_range(region, "roofers", 30)
     assert len(program.site.requests) <= 0.4 * pages_to_the_end(program)
-    saved = re.search(r"saved (\d+) requests. \d+ more, read to the end, showed", result.out)
+    saved = re.search(r"saved (\d+) requests. As a check, \d+ more read on to the end", result.out)
     assert int(saved[1]) == pages_to_the_end(program) - len(program.asked())
 
     rows = program.exported(*DALLAS)
     assert len((program.folder / "a.jsonl").read_text().splitlines()) == len(rows)
     assert {row["ypid"] for row in rows if row["zip"]} <= in_range(region, "roofers", 30)
-    assert f": {len(ypids(program)) - len(rows)} are not within 30 miles" in result.out
+    assert f"others, {len(ypids(program)) - len(rows)} are not within 30 miles" in result.out
     assert {row["county"] for row in rows if row["zip"] == "75201"} == {"Dallas County"}
 
 
@@ -181,7 +181,7 @@ def test_add_counts_the_towns_and_remove_undoes_it(program):
     towns = len(program.targets("id"))
     assert f"The area has {towns} towns in Collin County, TX" in added
     assert f"{towns} searches may take" in added
-    assert f"Removed {towns} targets" in program.run("remove", *county).out
+    assert f"Removed {towns} searches or pages" in program.run("remove", *county).out
     assert "Give a category" in program.run("add", *county[2:], expect=2).err
 
 

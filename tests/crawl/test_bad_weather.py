@@ -92,7 +92,7 @@ def test_a_page_that_always_fails_is_given_up_even_when_it_is_the_only_target(pr
     result = program.run(*PLUMBERS, expect=1)
     assert program.targets("outcome, page_current") == [("retries_exhausted", 2)]
     assert program.asked().count(page(3)) == 10
-    assert "retries_exhausted at page 3: SERVER: the site gave HTTP 500" in result.out
+    assert "(retries_exhausted) at page 3: SERVER: the site gave HTTP 500" in result.out
     assert "reset-failed" in result.out
     letter = "SELECT json_array_length(errors), page FROM dead_letters"
     assert program.sql(letter) == [(10, b"Please try again later.")]

@@ -71,7 +71,7 @@ def test_a_removed_or_replaced_business_fails_its_page_and_keeps_its_card(progra
     program.site.break_(faults.status(404), f"{gone}$")
     program.site.break_(serve(pages.detail_page(directory.business(other))), f"{replaced}$")
     result = program.run(*PLUMBERS, "--details", expect=1)
-    assert f"the page of {directory.business(gone).name}: not_found" in result.out
+    assert f"the page of {directory.business(gone).name}: Page not found (not_found)" in result.out
     assert "another business in its place" in result.out
     assert [row["latitude"] is None for row in program.exported()] == [True] * 2 + [False] * 68
 
@@ -79,8 +79,8 @@ def test_a_removed_or_replaced_business_fails_its_page_and_keeps_its_card(progra
 def test_remove_can_call_off_details_and_spares_those_that_another_search_wants(program):
     program.run(*BOTH_PLACES)
     program.run("add", "--details")
-    assert "Removed 42 targets" in program.run("remove", "--details", *PLUMBERS).out
-    assert "Removed 70 targets" in program.run("remove", "--details").out
+    assert "Removed 42 searches or pages" in program.run("remove", "--details", *PLUMBERS).out
+    assert "Removed 70 searches or pages" in program.run("remove", "--details").out
     program.run("--refresh")
     assert details_asked(program) == []
 
@@ -127,7 +127,7 @@ def test_a_finished_refresh_is_never_taken_for_an_unfinished_one(program):
 def test_calling_off_a_refresh_keeps_what_the_search_found(program):
     program.run(*PLUMBERS)
     program.run("add", "--refresh")
-    assert "Removed 1 target" in program.run("remove", "--all").out
+    assert "Removed 1 search or page" in program.run("remove", "--all").out
     assert len(program.exported(*PLUMBERS)) == 70
     assert program.targets("status") == [("DONE",)]
 

@@ -117,7 +117,7 @@ def test_a_damaged_database_is_named_and_left_as_it_is(program):
 def test_a_damaged_token_store_is_reported_and_the_crawl_goes_on(program):
     program.run(*PLUMBERS)
     next(program.data.glob("tokens/*.json")).write_bytes(b"\xff\0junk")
-    assert "token store is damaged" in program.run(*ALL_FOUR).err
+    assert "(the token store) is damaged" in program.run(*ALL_FOUR).err
     program.assert_has_truth()
 
 

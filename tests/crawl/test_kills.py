@@ -124,7 +124,7 @@ def test_a_page_that_kills_every_worker_is_stuck_and_all_else_finishes(program):
     )
     result = program.run(*ALL_FOUR, max_crashes=3, expect=1)
     assert program.asked().count(page(2)) == 3
-    assert "kills_workers at page 2" in result.out
+    assert "(kills_workers) at page 2" in result.out
     progress = program.progress()
     assert (progress["targets"]["DONE"], progress["targets"]["STUCK"]) == (3, 1)
     assert [error["page"] for error in progress["dead_letters"][0]["errors"]] == [2, 2, 2]

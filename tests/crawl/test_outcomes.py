@@ -31,7 +31,7 @@ def test_the_sites_own_404_a_bare_404_and_an_unknown_place_are_told_apart(progra
 def test_the_exit_code_is_judged_on_the_named_targets_or_else_on_all(program):
     program.run("-cplumbers", "-lAtlantis, TX", expect=1)
     program.run(*PLUMBERS)
-    assert "Atlantis, TX: invalid_location" in program.run(expect=1).out
+    assert "Atlantis, TX: Unknown place (invalid_location)" in program.run(expect=1).out
 
 
 def test_max_pages_caps_and_a_higher_limit_carries_on(program):

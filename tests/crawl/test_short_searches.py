@@ -65,7 +65,7 @@ def test_one_odd_first_page_does_not_end_a_search(program, odd):
 def test_an_odd_answer_that_stays_is_short_and_can_be_carried_on(program, odd):
     program.site.break_(ODD_ANSWERS[odd], "page=3")
     result = program.run(*PLUMBERS, expect=1)
-    assert "plumbers in Austin, TX: short at page" in result.out
+    assert "plumbers in Austin, TX: Ended too soon (short) at page" in result.out
     assert "reset-failed" in result.out
     program.site.mend()
     program.run("reset-failed")
@@ -126,7 +126,7 @@ def test_check_notices_the_same(program, fault, says):
 def test_cards_that_cannot_be_read_come_from_json_ld_with_a_warning(program, path, businesses):
     program.site.break_(EVERY_CLASS_RENAMED, path)
     told = program.run(*PLUMBERS, "--quiet").out
-    assert "These rows lack website, domain, categories" in told
+    assert "Their rows lack website, domain, categories" in told
     assert f"plumbers in Austin, TX: {businesses} businesses" in told
     truth = map(program.site.directory.listed, program.site.directory.results(FIRST_PAGE))
     assert {(row["ypid"], row["name"], row["phone"]) for row in program.exported()} == {
@@ -146,7 +146,7 @@ def test_rows_from_json_ld_stay_marked_until_their_cards_are_read(program):
     program.run(*PLUMBERS)
     program.site.mend()
     program.run("-cplumbers", "-lRound Rock, TX")
-    assert "Read from JSON-LD" in program.run("progress").out
+    assert "search engines (JSON-LD)" in program.run("progress").out
     assert "seem to have no website" in program.run("export", "a.csv", "--no-website").out
     program.run("--refresh")
     assert "JSON-LD" not in program.run("progress").out

@@ -41,7 +41,10 @@ def test_it_says_what_it_recognised_and_holds_for_every_job(program, town, db):
     out = {first.ypid, second.ypid, third.ypid}
     assert ids(program, "--job", "acme") == set(town.results(FIRST_PAGE)) - out
     assert out.isdisjoint(ids(program, "--include-gone"))
-    assert "42 of 45: 3 have opted out." in program.run("export", "a.csv", "--job", "acme").out
+    assert (
+        "42 of 45 businesses. Of the others, 3 have opted out."
+        in program.run("export", "a.csv", "--job", "acme").out
+    )
     assert jobs(program)["acme"]["leads"] == 42
 
 

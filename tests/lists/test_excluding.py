@@ -229,7 +229,7 @@ def test_it_says_what_it_read_and_never_replaces_the_file(program, town):
     said = program.run("export", "a.csv", "--exclude", "crm.csv").text
     assert "crm.csv has 1 phone, 1 e-mail address and 0 domains to leave out." in said
     assert "1 number in crm.csv cannot be matched: no area code" in said
-    assert "44 of 45: 1 is in crm.csv." in said
+    assert "44 of 45 businesses. Of the others, 1 is in crm.csv." in said
     for command in ("export", "-o"):
         refused = program.run(command, "./crm.csv", "--exclude", "crm.csv", expect=2)
         assert "which lists contacts to leave out" in refused.err
@@ -269,7 +269,7 @@ def test_a_file_is_named_as_it_was_given_however_many_are_in_it(database, store,
     [said] = left_out_lines.lines(
         database, None, filters, choose(database, None, filters), lambda *_: ""
     )
-    assert said == f"2 of 4: 1 is in {path}, 1 is a chain."
+    assert said == f"The list has 2 of 4 businesses. Of the others, 1 is in {path}, 1 is a chain."
 
 
 def phones_in(program, name):
@@ -295,7 +295,10 @@ def test_resume_adds_a_file_to_the_crawl_s_and_later_ones_keep_both(program, tow
     (program.folder / "b.csv").write_text(second)
     program.run(*PLUMBERS, "--exclude", "a.csv", "-o", "out.jsonl")
     for flags in (["--exclude", "b.csv"], [], ["--exclude", "a.csv"]):
-        assert "43 of 45: 1 is in a.csv, 1 is in b.csv." in program.run("resume", *flags).out
+        assert (
+            "43 of 45 businesses. Of the others, 1 is in a.csv, 1 is in b.csv."
+            in program.run("resume", *flags).out
+        )
         assert phones_in(program, "out.jsonl") & {first, second, third} == {third}
     (program.folder / "a.csv").unlink()
     assert "give the job's own command again" in program.run("resume", expect=2).err

@@ -94,7 +94,7 @@ def test_a_refresh_starts_half_read_searches_again_and_counts_only_what_it_has_s
     assert program.asked() == [FIRST_PAGE] * 2
     assert written(program)[0]["phone"] == "+15125550000"
     assert second not in [row["ypid"] for row in written(program)]
-    assert "44 of 45: 1 is gone." in program.run("resume", "--all").out
+    assert "44 of 45 businesses. Of the others, 1 is gone." in program.run("resume", "--all").out
     assert len(written(program)) == 44
 
 

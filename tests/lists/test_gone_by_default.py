@@ -17,7 +17,10 @@ def closed(program, town):
     """The ypid of the one business of 45 that is gone."""
     program.run(*PLUMBERS, "-o", "out.jsonl")
     town.closed = {ypid := town.results("/austin-tx/plumbers")[3]}
-    assert "44 of 45: 1 is gone." in program.run(*PLUMBERS, "--refresh", "-o", "out.jsonl").out
+    assert (
+        "44 of 45 businesses. Of the others, 1 is gone."
+        in program.run(*PLUMBERS, "--refresh", "-o", "out.jsonl").out
+    )
     return ypid
 
 

@@ -134,9 +134,9 @@ def test_only_a_trade_found_nowhere_is_empty_and_an_unknown_town_fails(program, 
     publish(store, *places(2))
     towns = "-l", "Austin, TX", "-l", "Waco, TX", "-l", "Nowhere Much, TX"
     said = program.run("-c", "plumbers", "-c", "welders", *towns, *OVERTURE, expect=1).out
-    assert "2 complete, 2 empty, 2 invalid_location" in said
-    assert "welders in Austin, TX, on Overture: no place there has that trade" in said
-    assert "category's spelling" not in said
+    assert "2 complete, 2 nothing listed, 2 unknown place" in program.run("progress").out
+    assert "welders in Austin, TX, on Overture: no business there has that trade" in said
+    assert "Check the spelling" not in said
 
 
 def test_a_states_suburbs_that_have_no_zip_code_are_skipped(program, store):
@@ -192,7 +192,7 @@ def test_check_and_add_know_the_source(program, store):
     assert "lists 3 businesses: 3 with a phone" in program.run("check", *OVERTURE).out
     store.requests.clear()
     said = program.run("add", *ACME, "--emails", *OVERTURE).out
-    assert "read first, in one pass of about" in said
+    assert "That downloads about" in said
     assert "requests a minute" not in said
     assert store.requests == program.site.requests == []
     assert jobs(program)["acme"]["state"] == "waiting"

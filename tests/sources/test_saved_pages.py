@@ -74,7 +74,7 @@ def test_the_whole_pool_crawls_the_2025_pages(saved_pages, program, transport):
         row["ypid"]: comparable(row, wanted[row["ypid"]]) for row in program.exported()
     } == wanted
     assert program.targets("outcome, site_total, resolved_place") == [("capped", 577, "Weston, CT")]
-    assert "Placed in another town" in result.out
+    assert "the businesses of another town" in result.out
 
 
 def test_the_readme_s_command_takes_the_2025_pages_to_a_workbook(saved_pages, program):

@@ -112,7 +112,7 @@ def test_output_is_utf_8_and_a_hint_can_be_pasted_into_the_shell(program):
     command = f"{native.quote(sys.executable)} {native.quote(str(ROOT / 'run.py'))} {arguments}"
     env = program.env | {"SCRAPE_YP_BASE_URL": program.site.url}
     pasted = subprocess.run(command, shell=True, cwd=program.folder, env=env, capture_output=True)
-    assert pasted.stdout.startswith(b"Removed 1 target")
+    assert pasted.stdout.startswith(b"Removed 1 search or page")
 
 
 @pytest.mark.parametrize("command", [("export", "-"), ("journal",)])
