@@ -41,7 +41,7 @@ class DiskFailure(StorageInterrupted):
 
 
 class TooManyConnections(StorageInterrupted):
-    """The server is there, and has no room for us. Waiting does not help: our own fill it."""
+    """The server allows no more connections. Waiting does not help, since ours have filled it."""
 
 
 class LockBusy(StorageInterrupted):

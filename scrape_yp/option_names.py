@@ -17,7 +17,7 @@ class Interface(Enum):
     PAGE = auto()
 
 
-# Only those that do not follow from the name of `Project`'s keyword.
+# The flags and the page's labels that do not follow from the name of `Project`'s keyword.
 _FLAGS = {
     "categories": "-c", "places": "-l", "states": "--state", "urls": "--url", "files": "--targets",
     "output": "-o", "for_crm": "--for", "outcomes": "--outcome",
@@ -65,10 +65,10 @@ def as_in(**values: object) -> str:
 
 
 def file_name(path: Path | str) -> str:
-    """The page's files are in a private folder, which means nothing to its user."""
+    """A path for a message. The dashboard shows only the name, as its folder is private."""
     return phrase(str(path), page=Path(path).name)
 
 
 def phrase(usual: str, *, page: str) -> str:
-    """For advice that names a command, where the page has another way or none."""
+    """Choose the words for the interface in use: `page` in the dashboard, and else `usual`."""
     return page if _in_use.get() is Interface.PAGE else usual

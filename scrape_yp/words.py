@@ -34,12 +34,12 @@ def slug(text: str) -> str:
 
 
 def plain_words(text: str) -> list[str]:
-    """In lower case, without accents and apostrophes. Any other punctuation parts them."""
+    """The words in lower case, without accents or apostrophes. Other punctuation splits them."""
     return _WORD.findall(_MARKS.sub("", unicodedata.normalize("NFKD", text)).lower())
 
 
 def stem(word: str) -> str:
-    """What a trade's names share, as roofers and roofing do."""
+    """A word without its ending, so that "roofers" and "roofing" both give "roof"."""
     return re.sub(r"(?<=...)(ers?|ing|ians?|ists?|istry|ies|ry|y|al|es?|s)$", "", word)
 
 
@@ -84,7 +84,7 @@ def printable(text: str) -> str:
 
 
 def checked_text(text: str, what: str) -> str:
-    """A category or a place, as a user has typed it."""
+    """Tidy a category or a place that a user typed, or raise if it cannot be used."""
     name = tidy(text) or ""
     if "\x1b" in text:
         raise InputError(f'The {what} "{name[:40]}" has terminal codes in it. Type it again.')

@@ -1,5 +1,5 @@
 """One function for each use of the product: values in, values out.
 
-The command line, the dashboard and `Project` are doors to these, and hold no rules of their own.
+The command line, the dashboard and `Project` only call these, and hold no rules of their own.
 Each function takes a `Workspace` first.
 """

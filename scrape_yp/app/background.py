@@ -40,7 +40,7 @@ class Order(Struct, frozen=True):
     enrichment: Enrichment | None = None
     is_a_rerun: bool = False
     older_than: str | None = None
-    only: tuple[int, ...] = ()  # of a stored job's targets
+    only: tuple[int, ...] = ()  # to work only these of a stored job's targets
     everything: bool = False
 
 
@@ -53,7 +53,7 @@ class Answer(Struct, frozen=True):
 
 
 def start(workspace: Workspace, order: Order) -> Answer:
-    """A job runs beside any other, on the same budget."""
+    """Start a crawl in its own process. It shares the request budget with any that are running."""
     with _starting:
         running, is_new = running_runs(workspace), order.request or order.enrichment
         if running and not is_new:
@@ -67,7 +67,7 @@ def start(workspace: Workspace, order: Order) -> Answer:
 
 
 def stop(workspace: Workspace, job_id: int | None = None) -> bool:
-    """One job or all, as Ctrl-C would, and without waiting. Returns whether any was running."""
+    """Ask one job, or all, to stop as Ctrl-C would. Returns at once whether any was running."""
     if running := running_runs(workspace, job_id):
         with workspace.open() as database:
             for run in running:  # first, since a suspended one may hold the write lock
@@ -85,7 +85,7 @@ def stop_and_wait(workspace: Workspace, job_id: int) -> None:
 
 
 def running_runs(workspace: Workspace, job_id: int | None = None) -> list[RunRecord]:
-    """All, or those that work on this job. Of one on another machine, only heartbeats can tell."""
+    """The live runs, or only this job's. A run on another machine is known by its heartbeats."""
     if not workspace.exists():
         return []
     with workspace.open() as database:
@@ -118,7 +118,7 @@ def _answer_of(child: ChildProcess) -> Answer:
 
 
 def own_job(workspace: Workspace) -> int | None:
-    """In such a process, the job of its run."""
+    """The id of the job that this process is running. Called by the background process."""
     with workspace.open() as database:
         run = runs.of_this_process(database)
     return run.job_id if run else None

@@ -31,9 +31,9 @@ from scrape_yp.targets.sources import check_trade
 from scrape_yp.words import counted, duration
 from scrape_yp.worker.files import keep_evidence
 
-Limit = Callable[[], AbstractContextManager[None]]  # on what reading a page may cost
+Limit = Callable[[], AbstractContextManager[None]]  # limits the time and memory to parse a page
 
-_LONGEST_PAUSE = 120.0  # someone is watching
+_LONGEST_PAUSE = 120.0  # seconds. The user is waiting for the answer
 _VERDICTS = {
     ExitCode.OK: "At a first try, the site let us in, and its page could be read.",
     ExitCode.SOME_FAILED: "The site answers, but a first page was not all that it should be.",
@@ -55,18 +55,18 @@ def check(
     limit: Limit,
     sources: Collection[str] = (),
 ) -> ExitCode:
-    """One page of each source, through the same gate as a crawl. Raises `RunStopped` if refused.
+    """Fetch one page of each source, within a crawl's budget. Raises `RunStopped` if refused.
 
-    It speaks as it goes, since it may have to wait for the budget.
+    Each finding goes to `say` at once, since the next request may have to wait for the budget.
     """
     check_ca_bundle()
     search, codes = search_for(category_of(category), place_of(place)), []
     if Source.OVERTURE in sources:
-        from scrape_yp.app.check_overture import check_overture  # and so pyarrow
+        from scrape_yp.app.check_overture import check_overture  # imports pyarrow, which is slow
 
         check_trade(search.category)
         with _gate(workspace, host := overture_host(workspace.settings), say) as (settings, gate):
-            client = FileClient(settings, gate, _Teller(say, limit), collections.Counter())
+            client = FileClient(settings, gate, _CheckListener(say, limit), collections.Counter())
             codes.append(check_overture(host, client, search, say))
     if Source.YELLOWPAGES in sources or not sources:
         with _gate(workspace, workspace.host, say) as (settings, gate):
@@ -77,14 +77,14 @@ def check(
 @contextmanager
 def _gate(workspace: Workspace, host: Host, say: Tell) -> Iterator[tuple[Settings, HostGate]]:
     with ExitStack() as stack:
-        on_server = workspace.settings.on_server  # where the gate then is
+        on_server = workspace.settings.on_server  # then the gate's state is kept in the database
         database = stack.enter_context(workspace.open()) if on_server else None
         settings = stack.enter_context(sharing_the_budget(workspace.settings, host, say, say))
         yield settings, open_gate(settings, host, database, settings.hang_timeout)
 
 
 def before_first_crawl(workspace: Workspace) -> None:
-    """Check with its first search, and leave what was found with its record, for the dashboard."""
+    """Run `check` on the first search, and store the result with the run for the dashboard."""
     lines: list[str] = []
     with workspace.open() as database:
         first = next(overview.members(database, overview.Group.SEARCHES, limit=1), None)
@@ -114,7 +114,7 @@ def parse(workspace: Workspace, file: BinaryIO, limit: Limit) -> Parsed:
 
 
 def parse_website(workspace: Workspace, file: BinaryIO, origin: str, limit: Limit) -> Parsed:
-    """As if it came from the URL `origin`."""
+    """Read a saved page of a business's website, as if it came from the URL `origin`."""
     from scrape_yp.sources.website.page import read_page  # slow to import, and seldom needed
     from scrape_yp.sources.website.people import leader_of
 
@@ -140,7 +140,7 @@ def _saved_page(workspace: Workspace, file: BinaryIO) -> bytes:
     return body
 
 
-class _Teller:
+class _CheckListener:
     """The `Listener` of a check's client."""
 
     def __init__(self, say: Tell, limit: Limit) -> None:
@@ -175,7 +175,7 @@ class _Checkup:
         self._gate = gate
         self._say = say
         self._client = Client(
-            settings, gate, yellowpages, _Teller(say, limit), collections.Counter()
+            settings, gate, yellowpages, _CheckListener(say, limit), collections.Counter()
         )
 
     def run(self, search: Search) -> ExitCode:

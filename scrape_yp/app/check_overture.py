@@ -15,7 +15,7 @@ _MOST_TRIED = 5  # row groups
 
 
 def check_overture(host: Host, client: FileClient, asked: records.Search, say: Tell) -> ExitCode:
-    """The catalogue, the index, the town's footers, and row groups until one has the trade."""
+    """Read the catalogue, then the town's row groups until one of them has the trade."""
     if not (box := boxes.around(asked.place)):
         raise InputError(f"We know no ZIP code in {asked.place}. Name a town that has one.")
     say(f"Checking {host.name} with {asked.category} in {asked.place}.")

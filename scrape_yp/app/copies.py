@@ -70,7 +70,7 @@ def restore(workspace: Workspace, file: str) -> list[str]:
 
 
 def _carry_over(live: Path, draft: Path) -> list[str]:
-    """Whoever has opted out since the backup still has. Returns what to say."""
+    """Copy the opt-outs made since the backup into the restored data. Returns what to say."""
     if not live.exists():
         return []
     (scratch := draft.with_name(f"{draft.name}.live")).mkdir()
@@ -91,7 +91,7 @@ def _carry_over(live: Path, draft: Path) -> list[str]:
 
 
 def copy_to_server(workspace: Workspace, file: str) -> list[str]:
-    """From an SQLite file, or else the one in the data folder."""
+    """Copy the SQLite `file`, or else the one in the data folder, to the server in `db`."""
     server = workspace.settings
     local = replace(workspace, choices=workspace.choices.with_given(db=file))
     if not server.on_server or local.settings.on_server:

@@ -113,7 +113,7 @@ def _updates(database: Database, job: JobView, number: int) -> list[Update]:
 
 
 def _changed(database: Database, lead: Lead, sent: Sequence[str], since: float) -> dict[str, float]:
-    """When each of its contacts last changed, of those that have `since` it was delivered."""
+    """The lead's contact fields that changed after `since`, each with the time of the change."""
     changes = [change for change in lead.changes if change.at > since]
     if lead.company.ypid not in sent and (was := lead_queries.one(database, sent[0])):
         # It has come back under a new id, so no change is on record.

@@ -158,7 +158,7 @@ def to_rerun(
     files: Sequence[str],
     deliver: str | None = None,
 ) -> Restart:
-    """It writes only these `files`, since those of an earlier reading may have been sent."""
+    """A rerun writes only these `files`, since an earlier reading's may have gone to a client."""
     age = None if older_than is None else age_of(older_than)
     with Notifier(workspace.settings.notify, workspace.warn), workspace.open() as database:
         job, earlier, _ = _last_run(workspace, database, name)
@@ -211,7 +211,7 @@ def last_recipe(workspace: Workspace) -> Recipe | None:
 
 
 def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
-    """For a user who gives no settings, so the last crawl's hold, such as its rate and proxy."""
+    """Carry out the dashboard's order. It has no settings, so the last crawl's are used."""
     earlier, is_new = last_recipe(workspace), order.request or order.enrichment
     if order.name and order.is_a_rerun:
         return restart(workspace, to_rerun(workspace, order.name, order.older_than, ()), watch)
@@ -234,7 +234,7 @@ def as_ordered(workspace: Workspace, order: Order, watch: Watch) -> CrawlResult:
 def _last_run(
     workspace: Workspace, database: Database, name: str | None
 ) -> tuple[JobRecord | None, Recipe, str]:
-    """Its job, its recipe under this command's settings, and when it started."""
+    """The last run's job, its recipe under this command's settings, and when it started."""
     job = None if name is None else stored_jobs.find(workspace, database, name)
     run = runs.last(database, job.id if job else None)
     if not (run or job):
@@ -273,7 +273,7 @@ def _from_folder(workspace: Workspace, output: str) -> str:
 def _warn_of_files_left(
     workspace: Workspace, database: Database, job: JobRecord | None, files: Sequence[str]
 ) -> None:
-    """This crawl is about to take the last one's place for a bare `resume`."""
+    """Warn if the last crawl left files unfinished, as a bare `resume` will now mean this one."""
     run = runs.last(database)
     if run is None or run.is_alive or run.exit_code == ExitCode.OK or not run.was_cut_short:
         return
@@ -290,7 +290,7 @@ def _warn_of_files_left(
 
 
 def _warn_of_changes(workspace: Workspace, database: Database) -> None:
-    """Of settings that a user may have forgotten to give again."""
+    """Warn if the proxy or the site differs from the last crawl's: it may have been forgotten."""
     if not (run := runs.last(database)):
         return
     earlier, now = Recipe.decode(run.recipe), workspace.host.name

@@ -52,7 +52,7 @@ def deliver(
     limit: int | None = None,
     again: int | None = None,
 ) -> Delivered:
-    """The job's leads that it has not delivered, or else those of delivery number `again`."""
+    """Write the leads that the job has not delivered, or those of delivery number `again`."""
     if again is not None and (limit is not None or file.left_out):
         other = option("left_out" if limit is None else "limit")
         raise InputError(f"{option('again')} writes a whole delivery once more. Drop {other}.")
@@ -72,12 +72,12 @@ def file_of(workspace: Workspace, name: str, number: int) -> OutputFile:
 
 
 def check(workspace: Workspace, database: Database, job: JobRecord, file: OutputFile) -> None:
-    """Before a crawl that is to end with this delivery."""
+    """Raise now if this delivery would be refused, and not after the crawl that leads to it."""
     _Delivery(workspace, database, job, file)
 
 
 class _Delivery:
-    """Checks the file's name when it is made."""
+    """One call of `deliver`. The constructor raises if the file cannot be used."""
 
     def __init__(
         self, workspace: Workspace, database: Database, job: JobRecord, file: OutputFile
@@ -187,7 +187,7 @@ class _Delivery:
         return notes
 
     def _finish(self, earlier: DeliveryRecord, done: Delivered) -> bool:
-        """Returns False if its file cannot be written, so that its leads are waiting again."""
+        """Finish a delivery that was killed. If that fails, cancel it and return False."""
         database, chosen, path = self._database, self._once_more(earlier), earlier.path
         start = f"Delivery {earlier.number} of {self._name} had been interrupted"
         done.needs_attention = True
@@ -218,7 +218,7 @@ class _Delivery:
         return True
 
     def _once_more(self, earlier: DeliveryRecord) -> Chosen:
-        """Its businesses as they are now, whether or not they still pass the job's filters."""
+        """An earlier delivery's businesses as they are now, even if they no longer pass filters."""
         database, (searches, asked) = self._database, self._asked_now
         if earlier.asked:  # its summary and its miles stay as they were, if the job is edited
             searches, asked = msgspec.convert(
@@ -247,7 +247,7 @@ class _Delivery:
             return destination.create(leads, about, when_whole)
 
     def _advice(self, limit: int | None, count: int) -> list[str]:
-        """For a job that could have given more, or better."""
+        """What to tell the user if the job is unfinished, and so could give more leads."""
         job, spell = self._job, self._workspace.spell
         if not stored_jobs.has_unfinished(self._database, job.id):
             return []

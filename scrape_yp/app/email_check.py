@@ -23,7 +23,7 @@ _SAVED_AT_ONCE = 200
 
 
 def emails_of_jobs(database: Database, jobs: Iterable[JobRecord]) -> Iterator[str]:
-    """Of the businesses that their follow-ups are for."""
+    """The e-mail addresses of the businesses that these jobs look into."""
     for job in jobs:
         searches = stored_jobs.searches_of(database, job)
         filters = replace(Filter.decode(job.follow_up_filter), exclude=())
@@ -31,7 +31,7 @@ def emails_of_jobs(database: Database, jobs: Iterable[JobRecord]) -> Iterator[st
 
 
 class EmailCheck:
-    """One run's. `emails` gives those that there are now."""
+    """One run's look-ups. `emails` is called each time, for the e-mail addresses found so far."""
 
     def __init__(
         self, settings: Settings, database: Database, emails: Callable[[], Iterable[str]]

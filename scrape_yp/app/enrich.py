@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from scrape_yp.app import export
 from scrape_yp.app.email_check import EmailCheck
 from scrape_yp.app.notifier import Notifier
 from scrape_yp.app.prospects import HEADINGS, Findings
-from scrape_yp.app.run import CrawlResult
+from scrape_yp.app.run import CrawlResult, ended_on_error
 from scrape_yp.app.working import Watch, Work
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
@@ -20,7 +19,7 @@ from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.queue import targets
 from scrape_yp.db.records import FollowUp, Scope, Source
 from scrape_yp.db.reports import census
-from scrape_yp.errors import ExitCode, InputError, ScrapeError, StorageError, exit_code_of
+from scrape_yp.errors import ExitCode, InputError
 from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.filters import Filter
 from scrape_yp.option_names import file_name, option
@@ -47,7 +46,7 @@ class Enrichment:
     encoding: str | None = None
     contacts: bool = False
     check_emails: bool = False
-    older_than: str | None = None  # the websites that were read before that are visited again
+    older_than: str | None = None  # a website last read longer ago than this is visited again
 
     @property
     def definition(self) -> Definition:
@@ -85,7 +84,7 @@ def name_for_copy(path: Path) -> str:
 
 
 def write_copy(workspace: Workspace, job: JobRecord, folder: Path) -> list[str]:
-    """With what is known now, and no visit. Returns what to tell the user."""
+    """Write the enriched file from what is stored, with no visit. Returns what to tell the user."""
     definition = Definition.of(job)
     own = _read(workspace, definition)
     with workspace.open() as database:
@@ -117,14 +116,9 @@ def _run(
             recipe = Recipe(choices=workspace.choices, outputs=(str(out.absolute()),), is_only=True)
             run_id = runs.begin(database, recipe.encode(), job.id)
             assignment = Assignment(run_id, scope, sources=(Source.WEBSITE,))
-            try:
-                result = _work(
-                    Work(workspace, notifier, database, job, assignment), own, out, watch
-                )
-            except ScrapeError as error:
-                with suppress(StorageError):
-                    runs.end(database, run_id, exit_code_of(error), printable(str(error)))
-                raise
+            with ended_on_error(database, run_id):
+                work = Work(workspace, notifier, database, job, assignment)
+                result = _work(work, own, out, watch)
             if result.exit_code == ExitCode.OK:
                 readings.end(database, job.id)
             runs.end(database, run_id, result.exit_code, result.reason and printable(result.reason))
@@ -136,7 +130,7 @@ def _queue(
     workspace: Workspace, database: Database, definition: Definition, own: OwnList,
     age: float | None,
 ) -> JobRecord:  # fmt: skip
-    """Harmless to repeat, and each start of the job does."""
+    """Save the job and queue its visits. Every start of the job calls this, which is harmless."""
     urls = Findings(database).websites_of(own)
     with database.write():
         job_id = _save(database, definition, own.path)
@@ -160,7 +154,7 @@ def _queue(
 
 
 def _save(database: Database, definition: Definition, path: Path) -> int:
-    """Inside a write. One file is one job."""
+    """Save the job of this file, replacing any earlier one. Call it inside a write transaction."""
     every, key = jobs.every(database), hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
     old = next((job for job in every if job.key == key), None)
     name = old.name if old else definitions.unused_name(tidy(printable(path.name)) or "list", every)

@@ -52,7 +52,7 @@ class OutputFile:
         return Destination.parse(self.name, self.format, plain=self.plain, layout=layout)
 
     def for_job(self, job: JobRecord | None) -> "OutputFile":
-        """In the job's layout, unless it has one."""
+        """This file with the job's layout, unless a layout was given for the file itself."""
         if job is None or self.columns or self.crm:
             return self
         return replace(self, columns=Definition.of(job).columns, crm=Definition.of(job).crm)
@@ -74,7 +74,7 @@ def export(
     filters: Filter,
     name: str | None = None,
 ) -> Exported:
-    """With a `name`, that job's list."""
+    """Write a list to `file`: that of the job called `name`, or else of all businesses."""
     with workspace.open_to_read(file.destination().path) as database:
         job, ids, filters = _wanted(workspace, database, selection, filters, name)
         destination = file.for_job(job).destination()
@@ -92,7 +92,7 @@ def export(
 def leads(
     workspace: Workspace, selection: Selection, filters: Filter, name: str | None = None
 ) -> Iterator[Row]:
-    """As a JSONL export has them."""
+    """The rows that a JSONL export would have."""
     with workspace.open_to_read(None) as database:
         _, ids, filters = _wanted(workspace, database, selection, filters, name)
         take_lists(workspace, filters)
@@ -105,7 +105,7 @@ def leads(
 def narrowed(
     database: Database, job: JobRecord | None, selection: Selection, filters: Filter
 ) -> tuple[Ids, Filter]:
-    """The searches and the filters of a job's list, or of all, under these further ones."""
+    """The searches and filters of a job's list (or of all data), narrowed by those given."""
     ids, selected = jobs.searches_of(database, job), selection.ids(database)
     if selected is not None:
         ids = selected if ids is None else sorted({*ids} & {*selected})
@@ -126,7 +126,7 @@ def _wanted(
 
 
 def browse(workspace: Workspace, filters: Filter, before: int | None, limit: int) -> LeadPage:
-    """Newest first."""
+    """One page of businesses, newest first."""
     if not workspace.exists():
         return LeadPage([], None)
     with workspace.open() as database:
@@ -183,7 +183,7 @@ def account(
 
 
 def left_out_file(name: str | None, others: Sequence[Destination]) -> list[Destination]:
-    """None or one. It is checked now, so that a mistake in it costs no other file."""
+    """The --left-out file as a list of none or one. It is checked before any file is written."""
     if name is None:
         return []
     file = Destination.parse(name, layout=layouts.LEFT_OUT)
@@ -213,7 +213,7 @@ def take_lists(workspace: Workspace, filters: Filter, outputs: Sequence[Destinat
 
 
 def with_lists_as_they_are_now(workspace: Workspace, filters: Filter) -> Filter:
-    """At the end of a crawl, for any contact that was added to a file of --exclude meanwhile."""
+    """Read again any --exclude file that has changed, as it may have during a long crawl."""
     lists = list(filters.exclude)
     for number, each in enumerate(lists):
         if exclusion_file.has_changed(each):

@@ -30,9 +30,9 @@ _FAILURES = 5
 class StoredJob:
     record: JobRecord
     is_running: bool
-    # While each of these stays the same, so does most of what is known of the job.
-    run_mark: object  # its state
-    list_mark: object  # its list
+    # Cache keys: each changes when the thing named beside it may have changed.
+    run_mark: object  # the job's state
+    list_mark: object  # the job's list
 
     @property
     def definition(self) -> Definition:
@@ -40,7 +40,7 @@ class StoredJob:
 
 
 def every(workspace: Workspace) -> list[StoredJob]:
-    """The one that was started last comes first. It counts nothing, and so is quick."""
+    """All jobs, the most recently started first. This counts nothing, and so is quick."""
     if not workspace.exists():
         return []
     with workspace.open() as database:
@@ -72,7 +72,7 @@ def standing(workspace: Workspace, job: JobRecord) -> Document:
 
 
 def figures(workspace: Workspace, job: JobRecord) -> Document:
-    """It takes several passes over the job's businesses."""
+    """The counts of a job's list. This is slow: it passes over the businesses several times."""
     with workspace.open() as database:
         if Definition.of(job).own_file:
             visited, with_email = websites.count_of_job(database, job.id)
@@ -97,7 +97,7 @@ def figures(workspace: Workspace, job: JobRecord) -> Document:
 
 
 def details(workspace: Workspace, job: JobRecord) -> Document:
-    """What it asks for, what has failed, and what it has delivered."""
+    """What a job asks for, what has failed, and what it has delivered."""
     definition = Definition.of(job)
     with workspace.open() as database:
         failed = overview.failed_of_job(database, job.id)
@@ -119,7 +119,7 @@ def details(workspace: Workspace, job: JobRecord) -> Document:
 
 
 def automatic_name(workspace: Workspace, job_id: int) -> str:
-    """As it would be named, had nobody named it."""
+    """The name that the job would have been given if the user had not named it."""
     job = one(workspace, job_id).record
     with workspace.open() as database:
         others = [each for each in jobs.every(database) if each.id != job_id]

@@ -59,7 +59,7 @@ def find(workspace: Workspace, database: Database, name: str) -> JobRecord:
 
 
 def searches_of(database: Database, job: JobRecord | None) -> Ids:
-    """None stands for all that are stored."""
+    """The ids of the job's searches, or None if the list covers all stored businesses."""
     return (
         jobs.search_ids(database, job.id) if job and not Definition.of(job).is_everything else None
     )
@@ -71,7 +71,7 @@ def trades_and_towns(workspace: Workspace, job: JobRecord) -> tuple[list[str], l
 
 
 def filters_of(database: Database, job: JobRecord) -> Filter:
-    """As of now, and with its --exclude files as they are now."""
+    """The job's filters, with ages such as 7d counted from now and --exclude files read anew."""
     if Definition.of(job).own_file:
         raise InputError(
             f'"{job.name}" adds to a file of your own, and has no list besides that. To write the '
@@ -103,13 +103,13 @@ def as_seen_by(
 
 
 def undelivered(database: Database, job: JobRecord, filters: Filter | None = None) -> Filter:
-    """For all that the job has yet to deliver. Its goal is no filter on those."""
+    """The filter for all the leads that the job has yet to deliver, whatever its --limit."""
     filters = replace(filters or filters_of(database, job), limit=None)
     return replace(as_seen_by(database, job, filters), merge=True, undelivered=True)
 
 
 def news(database: Database, searches: Ids, filters: Filter) -> News:
-    """Among the businesses that pass these filters, which `as_seen_by` has given a job."""
+    """Count the new, changed and gone businesses. `filters` must come from `as_seen_by`."""
     usual = replace(filters, new=False, changed=False, gone=None, seen_since=None)
     kinds = replace(usual, new=True), replace(usual, changed=True), replace(usual, gone=True)
     return News(*(len(choose(database, searches, kind).ids) for kind in kinds))
@@ -159,7 +159,7 @@ def rename(workspace: Workspace, old: str, new: str) -> str:
 
 
 def delete(workspace: Workspace, name: str) -> int:
-    """With the work that no other job wants. Returns how many deliveries are forgotten."""
+    """Delete a job, and work that only it wanted. Returns how many deliveries it had."""
     with workspace.open() as database:
         job = find(workspace, database, name)
         if _state(database, job) == "running":
@@ -173,7 +173,7 @@ def delete(workspace: Workspace, name: str) -> int:
 
 
 def _last_read(database: Database, job: JobRecord) -> str | None:
-    """Earlier than its last reading's end, if that made do with what another job had read."""
+    """When the last reading ended or, if it reused older pages, when the oldest was read."""
     if not (reading := readings.last_ended(database, job.id)):
         return None
     oldest = readings.oldest_read(database, job.id)

@@ -1,4 +1,4 @@
-"""A list that stands still: counted once, and then paged through and downloaded as it was."""
+"""The dashboard's lists. Rows are chosen once, so paging and downloads agree during a crawl."""
 
 from dataclasses import dataclass, field, replace
 
@@ -72,7 +72,7 @@ def page(workspace: Workspace, fixed: FixedList, start: int, count: int) -> list
 
 
 def page_of_left_out(workspace: Workspace, left_out: LeftOut, start: int, count: int) -> list[Row]:
-    """Of one that has opted out, only the name is given."""
+    """A page of the businesses that were left out. Any that opted out shows only its name."""
     with workspace.open() as database:
         some = Choice(left_out.ids[start : start + count])
         allowed = lead_queries.few(database, without_opted_out(database, some))
@@ -89,7 +89,7 @@ def business(workspace: Workspace, ypid: str) -> Row:
 
 
 def refuse_outdated(fixed: FixedList) -> None:
-    """Before a download, so that a contact which a file has gained since does not go out."""
+    """Refuse a download if an --exclude file has changed: it may name a business in the list."""
     for each in fixed.filters.exclude:
         if exclusion_file.has_changed(each):
             raise InputError(

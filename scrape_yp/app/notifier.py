@@ -12,7 +12,7 @@ _PATIENCE = 30.0
 
 
 class Notifier:
-    """With no addresses it does nothing. They hold keys, so no message ever quotes one."""
+    """Sends to apprise URLs, if there are any. They hold keys, so no message ever quotes one."""
 
     def __init__(self, addresses: Sequence[str], warn: Callable[[str], None]) -> None:
         self._warn = warn
@@ -46,7 +46,7 @@ class Notifier:
                 self._warn("Warning: the notification was not sent in time. Check notify.")
 
     def send(self, title: str, lines: Sequence[str]) -> None:
-        """In the background, so that a slow service holds nothing up."""
+        """Send on a thread, so that a slow service holds nothing up."""
         if self._apprise is not None:
             body = printable(redacted("\n".join(lines).strip()))
             thread = threading.Thread(target=self._deliver, args=(title, body), daemon=True)

@@ -41,7 +41,7 @@ class OptOutList:
 
 
 def add(workspace: Workspace, given: Sequence[str]) -> OptedOut:
-    """Each is a file or a contact. If any cannot be read, none is stored."""
+    """Store opt-outs, each given as a file or a contact. If any is unreadable, none is stored."""
     if not given:
         raise InputError("Give a file of contacts, or a phone, an e-mail address or a website.")
     done, lists = OptedOut(), dict[str, Contacts]()
@@ -64,13 +64,13 @@ def add(workspace: Workspace, given: Sequence[str]) -> OptedOut:
 
 
 def add_upload(workspace: Workspace, path: Path) -> OptedOut:
-    """Its list goes by the file's name alone, since its folder means nothing."""
+    """Store an uploaded file's contacts under its bare name, since its folder is temporary."""
     found, (recognised, *faults) = exclusion_file.contacts_in(path.name, path)
     return _store(workspace, {path.name: found}, OptedOut(lines=[recognised], warnings=faults))
 
 
 def add_pasted(workspace: Workspace, text: str) -> OptedOut:
-    """Any amount of text, which never names a file."""
+    """Store the contacts in text pasted into the dashboard. It is never taken for a file name."""
     (found := Contacts()).read(text)
     faults = exclusion_file.faults_in("that text", found)
     if not found.keys:
@@ -122,7 +122,7 @@ def search(workspace: Workspace, words: str, most: int) -> list[tuple[str, str]]
 
 
 def remove(workspace: Workspace, given: Sequence[str]) -> list[str]:
-    """Whole lists, by their files' names; or contacts, from every list. Returns what to say."""
+    """Remove whole lists by file name, or single contacts from all lists. Returns what to say."""
     if not workspace.exists():
         raise _unknown(workspace, given[0])
     with workspace.open() as database:

@@ -26,7 +26,7 @@ class SearchPage:
 
 
 def as_json(workspace: Workspace, name: str | None = None, *, everything: bool) -> Document:
-    """Of the job with this name, or of the whole database."""
+    """The `progress --json` document of the job with this name, or of the whole database."""
     if name is None and not workspace.exists():
         return progress.as_json(None, Snapshot(), everything=everything)
     with workspace.open() as database:
@@ -58,7 +58,7 @@ def lines(workspace: Workspace, name: str | None = None, *, everything: bool) ->
 def _job(
     workspace: Workspace, database: Database, name: str | None
 ) -> tuple[JobRecord | None, Ids]:
-    """With the ids of its targets."""
+    """The job with this name, if one is given, and the ids of its targets."""
     job = None if name is None else find(workspace, database, name)
     return job, jobs.target_ids(database, job.id) if job else None
 

@@ -41,8 +41,8 @@ HEADINGS = (
 
 @dataclass(frozen=True, slots=True)
 class _Known:
-    result: str  # what happened to its website
-    lead: Lead | None = None  # if it has one to visit
+    result: str  # what happened to the row's website
+    lead: Lead | None = None  # None if the row has no website to visit
 
 
 class Findings:
@@ -51,7 +51,7 @@ class Findings:
         self._results = Counter[str]()
 
     def websites_of(self, own: OwnList) -> list[str]:
-        """Each that is to be visited, once."""
+        """The websites to visit, without repeats."""
         leads = (known.lead for known in self._known(own) if known.lead)
         return list(dict.fromkeys(lead.company.website or "" for lead in leads))
 
@@ -109,7 +109,7 @@ def _entry(prospect: Prospect, finding: Finding | None) -> Entry:
 
 
 def _with_own_contacts(prospect: Prospect, entry: Entry) -> Entry:
-    """Those in any of the row's cells."""
+    """The entry, plus the contacts in any cell of the user's row, for matching opt-outs."""
     contacts = Contacts()
     contacts.read(prospect.text)
     return replace(entry, other_contacts=(*entry.other_contacts, *contacts))

@@ -38,7 +38,7 @@ class AddResult:
     new: int  # searches
     has_work: bool  # whether it left anything for a crawl to do
     lines: list[str]
-    rate: float  # that its estimate goes by
+    rate: float  # the rate that the estimate in `lines` assumes
     named: JobRecord | None  # the job, if it was given a name
 
 
@@ -55,7 +55,7 @@ class Preview:
 class Reset:
     count: int
     targets: list[TargetRecord]
-    carry_on: str  # the command
+    carry_on: str  # the command that will work them
 
 
 def plan_for(workspace: Workspace, request: Request, filters: Filter) -> Plan:
@@ -70,7 +70,7 @@ def plan_for(workspace: Workspace, request: Request, filters: Filter) -> Plan:
 def add(
     workspace: Workspace, request: Request, given: Definition, name: str | None = None
 ) -> AddResult:
-    """`given` has the filters and the layout, all of which a job with a `name` may have."""
+    """Queue a request. `given` has the filters and layout, most of which need a job `name`."""
     name = name if name is None else checked_name(name)
     plan = _plan_to_add(workspace, request, given, name)
     with workspace.open(create=bool(plan.searches)) as database:
@@ -143,7 +143,7 @@ def remove(
 
 
 def reset_failed(workspace: Workspace, outcomes: Collection[str], *, dry_run: bool) -> Reset:
-    """Those that failed in these ways, or else all."""
+    """Queue again the targets that failed with these outcomes or, with none, all that failed."""
     _check(outcomes)
     with workspace.open() as database:
         failed = overview.members(database, Group.GIVEN_UP)
@@ -153,14 +153,14 @@ def reset_failed(workspace: Workspace, outcomes: Collection[str], *, dry_run: bo
 
 
 def remove_one(workspace: Workspace, target_id: int) -> int:
-    """As `remove`, but a search that found nothing goes too."""
+    """Remove one target. Unlike `remove`, this also deletes a search that found nothing."""
     with workspace.open() as database:
         follow_ups.drop(database, [target_id], tuple(FollowUp))
         return targets.remove(database, [target_id]) + targets.forget_empty(database, [target_id])
 
 
 def retry(workspace: Workspace, target_ids: Ids) -> int:
-    """These failed targets, or all, become part of the last crawl's job."""
+    """Queue these failed targets (or all) again, as part of the last crawl's job."""
     with workspace.open() as database:
         if target_ids is None:
             target_ids = [target.id for target in overview.members(database, Group.GIVEN_UP)]
@@ -172,7 +172,7 @@ def retry(workspace: Workspace, target_ids: Ids) -> int:
 
 
 def retry_in_job(workspace: Workspace, job: JobRecord, target_id: int | None) -> list[int]:
-    """Put one of its failed targets, or all, back in the queue. Returns their ids."""
+    """Queue again one of the job's failed targets, or all. Returns their ids."""
     with workspace.open() as database:
         ids = [
             each for each in overview.failed_of_job(database, job.id) if target_id in (each, None)
@@ -221,7 +221,7 @@ def _plan_to_add(
 
 
 def _as_last_crawled(workspace: Workspace, database: Database) -> Host:
-    """For an estimate: unless a rate is given, the queue will be worked as it was before."""
+    """The host to use in an estimate: at the last crawl's rate, unless a rate is given now."""
     host = workspace.host
     if workspace.choices.values.keys() & {"rate", "host_rates"}:
         return host

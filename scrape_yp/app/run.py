@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -27,7 +27,6 @@ from scrape_yp.fetch.transport import check_ca_bundle
 from scrape_yp.leads.filters import Filter, JobView
 from scrape_yp.report import hints, summary
 from scrape_yp.report.snapshot import Snapshot
-from scrape_yp.resilience import FailureType
 from scrape_yp.settings import Settings
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.supervisor.loop import EarlyStop
@@ -50,7 +49,7 @@ class CrawlResult:
 
 
 class Run:
-    """Checks all that it can when it is made, so that a crawl of days does not end on a typo."""
+    """One run. The constructor checks all it can, so that a long crawl does not end on a typo."""
 
     def __init__(
         self,
@@ -61,7 +60,7 @@ class Run:
         delivery: str | None = None,
         typed: str | None = None,
     ) -> None:
-        """`delivery` names the file of one to make at the end. `typed` is the command."""
+        """`delivery` is the file to deliver to at the end. `typed` is the user's command line."""
         self._typed = typed
         self._workspace = workspace
         self._notifier = notifier
@@ -76,7 +75,7 @@ class Run:
     def carry_out(
         self, database: Database, job: JobRecord | None, only: tuple[int, ...] = ()
     ) -> CrawlResult:
-        """With `only`, it works those of the job's targets and what they lead to, and no goal."""
+        """Do the run. With `only`, work just those targets and their follow-ups, with no goal."""
         if not (job or census.take(database).targets.total):
             raise self._workspace.nothing_queued()
         filters = self.files.layout.narrowed(self._recipe.filters)
@@ -102,12 +101,8 @@ class Run:
         assignment = Assignment(
             run_id, scope, goal.encode() if filters.limit and not only else None, sources
         )
-        try:
+        with ended_on_error(database, run_id):
             return self._from_start_to_end(database, job, filters, assignment)
-        except ScrapeError as error:
-            with suppress(StorageError):  # or in a notebook, which lives on, it would seem to run
-                runs.end(database, run_id, exit_code_of(error), printable(str(error)))
-            raise
 
     def _from_start_to_end(
         self, database: Database, job: JobRecord | None, filters: Filter, assignment: Assignment
@@ -132,8 +127,8 @@ class Run:
         ending = "The goal is reached" if is_at_goal else _EARLY if stop else "Finished"
         carry_on = self.files.how_to_carry_on(database, job, filters.limit if is_at_goal else None)
         has_files = self.files.outputs or self.files.delivery
-        found = companies.count(database, searches)
-        headline = summary.headline(ending, ours, exports.size, found)
+        found = exports.size or companies.count(database, searches)
+        headline = summary.headline(ending, found, ours)
         rest = [
             *summary.missing_sources(database, job, ids),
             *hints.next_steps(
@@ -172,8 +167,7 @@ class Run:
     def _on_a_block(
         self, snapshot: Snapshot, job: JobRecord | None, assignment: Assignment, code: int
     ) -> Iterator[str]:
-        failure = snapshot.site.last_failure_type if snapshot.site else None
-        is_refused = failure in (FailureType.BLOCKED, FailureType.RATE_LIMIT)
+        is_refused = snapshot.site and snapshot.site.is_refusing
         if (
             job
             and is_refused
@@ -190,7 +184,7 @@ class Run:
     def _on_freshness(
         self, database: Database, job: JobRecord, filters: Filter, *, is_whole: bool
     ) -> Iterator[str]:
-        """What a refresh has found. Of any other reading, whether it made do with old pages."""
+        """Say what a refresh found or, for another reading, whether it reused old pages."""
         reading, view = readings.latest(database, job.id), filters.job
         if reading and reading.is_refresh and view:
             if job.key and not view.since:  # a bare --refresh: compared with what was stored
@@ -206,17 +200,28 @@ class Run:
     def _email_check(
         self, database: Database, job: JobRecord | None, others: list[int]
     ) -> EmailCheck | None:
-        """For its own job and the `others` that it works, or for every job if it has none."""
+        """The look-ups asked for by `job` and the `others`, or by any job if `job` is None."""
         ours = (each for each in jobs.every(database) if not job or each.id in (job.id, *others))
         asking = [each for each in ours if FollowUp.CHECK_EMAILS in Definition.of(each).lookups]
         emails = partial(emails_of_jobs, database, asking)
         return EmailCheck(self._workspace.settings, database, emails) if asking else None
 
 
+@contextmanager
+def ended_on_error(database: Database, run_id: int) -> Iterator[None]:
+    """Record an error as the run's end. In a process that lives on, it would seem to run still."""
+    try:
+        yield
+    except ScrapeError as error:
+        with suppress(StorageError):
+            runs.end(database, run_id, exit_code_of(error), printable(str(error)))
+        raise
+
+
 def _left_to_the_queue(database: Database, job: JobRecord | None) -> list[int]:
     """The ids of the unfinished jobs whose readings this run may end, as it does all the work.
 
-    A crawl that names nothing is asked for them all. Any other is only for those that were added.
+    With no `job`, that is all of them. Otherwise it is only those that were added and never run.
     """
     unfinished = (
         each.id for each in jobs.every(database) if jobs.has_unfinished(database, each.id)
@@ -225,7 +230,7 @@ def _left_to_the_queue(database: Database, job: JobRecord | None) -> list[int]:
 
 
 def _verdict(statuses: Statuses, stop: EarlyStop | None, *, is_all_of_it: bool) -> int:
-    """`is_all_of_it` says whether the run was to work all the targets that `statuses` counts."""
+    """The exit code. `is_all_of_it` is whether the run had to work all that `statuses` counts."""
     # A stop that only other targets ran into does not count against the named ones.
     if stop and (stop.exit_code != ExitCode.STOPPED or statuses.unfinished):
         return stop.exit_code

@@ -39,7 +39,7 @@ class Report:
 
 
 class RunFiles:
-    """Checks their names when it is made, so that a crawl of days does not end on a typo."""
+    """The constructor checks the files' names, so that a long crawl does not end on a typo."""
 
     def __init__(self, workspace: Workspace, recipe: Recipe, delivery: str | None) -> None:
         self._workspace = workspace
@@ -62,7 +62,7 @@ class RunFiles:
         )
 
     def check(self, database: Database, job: JobRecord | None) -> None:
-        """What only the database can tell. Before anything is queued."""
+        """Make the checks that need the database. Call it before anything is queued."""
         export.refuse_delivered(database, [each.path for each in (*self.outputs, *self._left_out)])
         if job and self.delivery:
             deliver.check(self._workspace, database, job, self.delivery)
@@ -70,7 +70,7 @@ class RunFiles:
     def how_to_carry_on(
         self, database: Database, job: JobRecord | None, goal_reached: int | None
     ) -> str | None:
-        """A goal's file may be sent, so the next leads get a file of their own."""
+        """The command that goes on. After a goal it names a new file: the last may be sent."""
         if goal_reached and job and not self.delivery and deliveries.of_job(database, job.id):
             return hints.rerun_and_deliver(job)  # a higher goal would make every delivery larger
         if goal_reached and self.outputs:
@@ -118,7 +118,7 @@ class RunFiles:
         return done
 
     def make_delivery(self, job: JobRecord | None, code: int) -> Report:
-        """Not after an early stop: a lead goes out only once, so it needs all its contacts."""
+        """Deliver, unless the run stopped early: a lead goes out once, so it must be complete."""
         if not (job and self.delivery):
             return Report()
         if code not in (ExitCode.OK, ExitCode.SOME_FAILED):
@@ -151,7 +151,7 @@ class RunFiles:
         return done
 
     def _as_recorded(self, name: str) -> str:
-        """A job that is kept in one folder still finds its files when that is moved or copied."""
+        """The path to store: relative to the data folder if possible, so both can be moved."""
         folder, path = self._workspace.settings.folder, user_path(name)
         if name == "-":
             return name

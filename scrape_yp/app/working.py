@@ -25,7 +25,8 @@ from scrape_yp.system.signals import Stop
 from scrape_yp.words import counted
 from scrape_yp.worker.messages import Assignment
 
-# A door's part while workers run. It is given a way to count, and gives a screen and a switch.
+# What an interface supplies while workers run. Given a function that counts the progress, it yields
+# an `Observer` that shows the progress and a `Stop` through which the user can end the run.
 Watch = Callable[[Callable[[], Snapshot]], AbstractContextManager[tuple[Observer, Stop]]]
 
 
@@ -42,13 +43,13 @@ class Work:
         order = ClaimOrder(self.database, self.assignment.scope, self.assignment.sources)
         if not (check or order.has_unfinished()):
             return None
-        with watch(self._count) as (screen, switch):
+        with watch(self._count) as (observer, stopper):
             while True:
-                stop = self._supervise(screen, switch) if order.has_unfinished() else None
+                stop = self._supervise(observer, stopper) if order.has_unfinished() else None
                 if check is None:
                     break
-                found_dead = check.look_up(screen.notice, lambda: self._asked_to_stop(switch))
-                stop = self._asked_to_stop(switch) or stop
+                found_dead = check.look_up(observer.notice, lambda: self._asked_to_stop(stopper))
+                stop = self._asked_to_stop(stopper) or stop
                 # A goal may have counted some whose domains are now known to be dead.
                 if not (found_dead and stop and stop.exit_code == ExitCode.OK):
                     break
@@ -57,19 +58,19 @@ class Work:
         return stop
 
     def _count(self) -> Snapshot:
-        """Of the job, until the run goes on to the rest of the queue."""
+        """The job's progress, or the whole queue's once the run has moved on to that."""
         database, job = self.database, self.job
         is_ours = job and (self.assignment.scope or jobs.has_unfinished(database, job.id))
         return Snapshot.take(self.workspace.settings, database, job if is_ours else None)
 
-    def _asked_to_stop(self, switch: Stop) -> EarlyStop | None:
-        if switch.received:
-            return EarlyStop.by_signal(switch.received[0])
+    def _asked_to_stop(self, stopper: Stop) -> EarlyStop | None:
+        if stopper.received:
+            return EarlyStop.by_signal(stopper.received[0])
         return (
             FROM_DASHBOARD if runs.is_asked_to_stop(self.database, self.assignment.run_id) else None
         )
 
-    def _supervise(self, screen: Observer, switch: Stop) -> EarlyStop | None:
+    def _supervise(self, observer: Observer, stopper: Stop) -> EarlyStop | None:
         workspace, sources = self.workspace, self.assignment.sources
         has_directory = Source.YELLOWPAGES in sources
         host = workspace.host if has_directory else overture_host(workspace.settings)
@@ -77,7 +78,7 @@ class Work:
             with self.database.write():
                 hosts.note_rate(self.database, host.name, host.rate)
         with sharing_the_budget(
-            workspace.settings, host, screen.notice, workspace.warn
+            workspace.settings, host, observer.notice, workspace.warn
         ) as settings:
             settings = replace(settings, workers=1) if self.assignment.goal else settings
             low, high = settings.worker_bounds
@@ -90,14 +91,14 @@ class Work:
                 doing = f"Reading Overture's places from {host.name}"
             else:
                 doing = "Visiting the websites"
-            screen.notice(f"{doing}. Ctrl-C stops, and keeps the work.")
+            observer.notice(f"{doing}. Ctrl-C stops, and keeps the work.")
             stored, _ = open_gate(settings, host, self.database, 0).store.peek(host.name)
             if isinstance(stored, Damaged):
                 workspace.warn(
                     "The record of recent requests (the token store) is damaged, so it starts "
                     "afresh. No business is lost."
                 )
-            return supervise(settings, self.assignment, switch, screen, self._tell_of_pause)
+            return supervise(settings, self.assignment, stopper, observer, self._tell_of_pause)
 
     def _tell_of_pause(self, why: str) -> None:
         self.notifier.send("paused", [why])

@@ -25,7 +25,7 @@ Track = Callable[[Iterable[Lead], int], AbstractContextManager[Iterable[Lead]]]
 
 
 def ignore(_: str) -> None:
-    """For a door that has no use for some kind of message."""
+    """A `Tell` that drops the message."""
 
 
 def untracked(leads: Iterable[Lead], total: int) -> AbstractContextManager[Iterable[Lead]]:
@@ -34,13 +34,13 @@ def untracked(leads: Iterable[Lead], total: int) -> AbstractContextManager[Itera
 
 @dataclass(slots=True)
 class Workspace:
-    """It holds no connection, so any thread may use it."""
+    """The settings and the ways to talk to the user. With no connection, it suits any thread."""
 
     choices: Choices
     spell: Speller
     note: Tell  # for what is good to know along the way
     warn: Tell
-    patience: float | None = None  # for the write lock, if not `hang_timeout`
+    patience: float | None = None  # seconds to wait for the write lock, if not `hang_timeout`
     track: Track = untracked
     settings: Settings = field(init=False)
     host: Host = field(init=False)  # the directory
@@ -53,7 +53,7 @@ class Workspace:
         return storage.may_exist(self.settings)
 
     def open(self, *, create: bool = False) -> Database:
-        """Most uses have nothing to do on a new database, and so should not make one."""
+        """Connect. A missing database is an error unless `create`, as most uses need data."""
 
         def name_holder(hold: Hold) -> None:
             self.warn(f"Waiting for {hold.holder()}, which holds the write lock.")
@@ -68,7 +68,7 @@ class Workspace:
 
     @contextmanager
     def open_to_read(self, output: Path | None) -> Iterator[Database]:
-        """For getting the data out, even from a disk that is full or read-only.
+        """Open the database to get data out, even from a disk that is full or read-only.
 
         Opening a database writes to its folder. If that fails, this opens a copy beside `output`,
         which has to be on a disk with room.

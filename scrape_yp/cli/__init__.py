@@ -1,4 +1,4 @@
-"""The command line: one small module a command."""
+"""The command line: one small module for each command."""
 
 import os
 import signal
@@ -18,6 +18,6 @@ def main(args: Sequence[str] | None = None) -> None:
 
 
 def exit_on_signals() -> None:
-    """For while there is nothing to tidy up."""
+    """Make Ctrl-C end the process at once. This is for the times when there is nothing to save."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: os._exit(128 + received))

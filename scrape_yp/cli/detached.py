@@ -27,7 +27,7 @@ _MOST_LINES, _LONGEST = 15, 1000  # so that an answer fits the pipe
 @used_through(Interface.PAGE)
 def main() -> int:
     native.unmask()
-    if (orders := children.Lifeline().orders) is None:  # which it does not hold
+    if (orders := children.Lifeline().orders) is None:  # this process outlives its parent
         return 0
     choices, order = msgspec.convert(json.loads(orders), tuple[Choices, Order])
     told: list[str] = []
@@ -48,7 +48,7 @@ def main() -> int:
                 "base_url"
             )
             if recipe and recipe.is_demo and not is_served:
-                from scrape_yp.practice import demo  # its site ended with it
+                from scrape_yp.practice import demo  # the demo's site ended with the last run
 
                 choices = stack.enter_context(demo.staged_again(workspace.settings))
             result = crawl.as_ordered(replace(workspace, choices=choices), order, watch)
@@ -60,7 +60,7 @@ def main() -> int:
 
 
 def _answer(told: list[str], error: str | None = None, job_id: int | None = None) -> None:
-    """Only the first is heard, and nobody need be listening."""
+    """Report to the parent, if it is still there. Later calls write to the null device."""
     lines = [printable(line)[:_LONGEST] for line in told[-_MOST_LINES:]]
     children.say(
         msgspec.json.encode(Answer(lines, error and error[: _LONGEST * _MOST_LINES], job_id))

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _RATE_WINDOW = 120.0
 _SETTLED_AFTER = 20.0  # before this, the pace mostly shows how long the workers took to start
-# The most that counting may take: of our CPU, and of the time, which includes a server's work.
+# Counting the progress may use at most these shares of our CPU time and of the elapsed time. The
+# second limits the load on a database server.
 _CPU_SHARE, _TIME_SHARE = 0.002, 0.02
 _PANEL_EVERY, _LOOK_EVERY = 0.5, 5.0
 _LINE_EVERY, _SAME_LINE_EVERY = 10.0, 600.0
@@ -64,7 +65,7 @@ class Display:
         self._snapshot = self._take_snapshot()
         cpu, seconds = time.thread_time() - cpu_before, time.monotonic() - now
         rest = max(cpu / _CPU_SHARE, seconds / _TIME_SHARE)
-        # The shorter of the last two: the first count compiles its queries, and any may stall.
+        # Wait for the shorter of the last two rests, since a single count may be slow by chance.
         self._count_due, self._last_rest = now + min(rest, self._last_rest), rest
         self._warn(self._snapshot)
         self._pace = self._measure_pace(now, self._snapshot)
@@ -91,7 +92,7 @@ class Display:
         return f"{rate:,.0f} pages a minute, about {left} left"
 
     def _print_status(self, now: float, workers: Collection[Child]) -> None:
-        """Often while the counts change, and seldom while they do not."""
+        """Print a status line often while the counts change, and seldom while they do not."""
         line, account = self._snapshot.headline(), health.of(self._snapshot)
         if now - self._line_at >= (_SAME_LINE_EVERY if line == self._line else _LINE_EVERY):
             self._line, self._line_at = line, now
@@ -114,7 +115,7 @@ def watch(count: Callable[[], Snapshot]) -> Iterator[tuple[Display, Stop]]:
 
 
 def sum_up(result: CrawlResult, outputs: Collection[str]) -> int:
-    """Returns the exit code."""
+    """Print the summary, unless --quiet hides it, and return the exit code."""
     if result.needs_attention or not terminal.is_quiet():
         terminal.say(result.lines, err="-" in outputs)
     return result.exit_code

@@ -27,7 +27,7 @@ def with_filter(function: Command) -> Command:
 
 
 def with_area(function: Command) -> Command:
-    """The same, with only the flags that name an area or a source."""
+    """Give a command a `Filter` that can only name an area or a source, as `filters`."""
     return _with(function, WhereFlags, "filters", filter_of)
 
 

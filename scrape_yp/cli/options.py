@@ -105,7 +105,7 @@ def with_settings(*shown: str) -> Callable[[Command], Command]:
 
 
 def with_options(function: Command, options: list[click.Option]) -> Command:
-    """As click's decorators do, but so that the help lists these after the function's own."""
+    """Add options to a command. Its help lists them after those that it already has."""
     vars(function)["__click_params__"] = [
         *options[::-1],
         *getattr(function, "__click_params__", []),

@@ -56,7 +56,7 @@ class Panel:
 
 @contextmanager
 def row_bar(rows: Iterable[T], total: int) -> Iterator[Iterable[T]]:
-    """It stays until the file is whole, which for a workbook is a while after the last row."""
+    """A progress bar that stays until the file is complete. A workbook takes a while to close."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, refresh_per_second=2) as bar:
         console.show_cursor()

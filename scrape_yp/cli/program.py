@@ -127,7 +127,7 @@ def run(args: Sequence[str] | None) -> NoReturn:
 
 def _outcome(args: Sequence[str] | None) -> tuple[int, str]:
     try:
-        # Or on Windows, click would take a * or a % in any value for a pattern or a variable.
+        # By default on Windows, click takes a * or a % in any value for a pattern or a variable.
         code = program.main(args, program_name(), standalone_mode=False, windows_expand_args=False)
         return code or 0, ""
     except click.ClickException as error:
@@ -138,7 +138,7 @@ def _outcome(args: Sequence[str] | None) -> tuple[int, str]:
         return exit_code_of(error), f"Error: {error}\n"
     except OSError as error:
         if native.is_broken_pipe(error):
-            return 1, ""  # as click ends for the kind that it knows
+            return 1, ""  # click also exits with 1 on a broken pipe
         if error.errno not in (errno.ENOSPC, errno.EIO):
             raise
         return ExitCode.STOPPED, f"Error: Cannot write the output: {error.strerror}.\n"
@@ -148,7 +148,7 @@ def _outcome(args: Sequence[str] | None) -> tuple[int, str]:
 
 def _prepare_streams() -> None:
     for name in ("stdin", "stdout", "stderr"):
-        if getattr(sys, name) is None:  # closed. The next file that we opened would take its place
+        if getattr(sys, name) is None:  # if left closed, our next file would get its descriptor
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), "r+"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

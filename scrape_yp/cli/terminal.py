@@ -1,4 +1,4 @@
-"""Output that can cost nothing: a terminal may be closed, full, paused or gone."""
+"""Printing that never holds up or ends a crawl, even if the terminal is paused or closed."""
 
 import functools
 import io
@@ -60,7 +60,7 @@ class _Outlet(io.RawIOBase):
 
 
 def unattended(function: Command) -> Command:
-    """For a command that works long. It never waits for stderr, and a hang-up does not kill it."""
+    """Let a long-running command survive a hang-up, and never wait for stderr as it works."""
 
     @functools.wraps(function)
     def run(*args: Any, **options: Any) -> Any:
@@ -103,7 +103,7 @@ def track(rows: Iterable[T], total: int) -> Iterator[Iterable[T]]:
 
 
 def without_controls(text: str) -> str:
-    """A message may quote a site or a file, and neither may drive the terminal."""
+    """Remove control codes, which text quoted from a site or a file could use on the terminal."""
     return _CONTROLS.sub("", text)
 
 
@@ -122,7 +122,7 @@ def echo(lines: Iterable[str], *, err: bool = False) -> None:
 
 
 def say(lines: Iterable[str], *, err: bool = False) -> None:
-    """Waits for the reader, so it is for when the work is done."""
+    """Print after all earlier output. This can block, so use it only when the work is done."""
     _catch_up()
     with suppress(OSError):
         click.echo(without_controls("".join(f"{line}\n" for line in lines)), err=err, nl=False)
@@ -130,7 +130,7 @@ def say(lines: Iterable[str], *, err: bool = False) -> None:
 
 
 def page_limit(max_page_bytes: int, exit_code: int) -> Callable[[], AbstractContextManager[None]]:
-    """For a command that reads one page itself. Past the limit, it ends with `exit_code`."""
+    """Guard a command that parses a page itself: exit if that takes too much time or memory."""
 
     def give_up(limit: str) -> NoReturn:
         say([f"Error: It {limit}, which is the limit. No real page of the site does."], err=True)

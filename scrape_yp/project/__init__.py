@@ -4,12 +4,9 @@ import itertools
 import json
 import logging
 import os
-import signal
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from typing import Any, Self, TypeVar, cast
 
@@ -26,35 +23,22 @@ from scrape_yp.app import (
     opt_outs,
     progress,
     queueing,
-    run,
 )
-from scrape_yp.app.working import Watch
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.errors import InputError, ScrapeError
 from scrape_yp.leads.company import OVERTURE
 from scrape_yp.option_names import Interface, used_through
 from scrape_yp.project import keywords
+from scrape_yp.project.crawls import CrawlResult, Crawls, log
 from scrape_yp.project.keywords import JobFlags, LeadFlags, TargetFlags
 from scrape_yp.report.hints import speller_for
 from scrape_yp.settings import layers
-from scrape_yp.system.signals import Stop
 from scrape_yp.targets.definition import Definition
 from scrape_yp.targets.filter_flags import File, Files, FilterFlags, Texts, filter_of
 
 __all__ = ["CrawlResult", "Project", "ScrapeError"]
 
 T = TypeVar("T")
-
-_log = logging.getLogger("scrape_yp")
-
-
-@dataclass(frozen=True, slots=True)
-class CrawlResult:
-    """`exit_code` is the command line's: 0 if all is done, 1 if some failed, 3 if it stopped."""
-
-    exit_code: int
-    reason: str | None  # why it stopped early
-    summary: str
 
 
 def _with_keywords_in_messages(cls: type[T]) -> type[T]:
@@ -92,7 +76,7 @@ class Project:
             if (path := getattr(found, name)) and not (name == "db" and found.on_server):
                 settings[name] = keywords.anchored(path)
         self._workspace = self._with({})
-        self._running: set[Stop] = set()
+        self._crawls = Crawls()
 
     def __enter__(self) -> Self:
         return self
@@ -122,14 +106,14 @@ class Project:
     def crawl(
         self, *, job: str | None = None, output: Files = (), only: bool = False, **options: Any
     ) -> CrawlResult:
-        """Work the queue until it is empty. `options` are `add`'s, `export`'s and settings.
+        """Do all the work that is waiting. `options` are `add`'s, `export`'s and any setting.
 
         A KeyboardInterrupt is raised once the pages in flight and any `output` are saved.
         """
         asked, files = keywords.taken(options, JobFlags), _output(output, options)
         request, wanted = keywords.request(asked), filter_of(asked)
         workspace, only, name = self._with(options), keywords.switch("only", only), _name(job)
-        return self._run(
+        return self._crawls.run(
             partial(crawl.crawl, workspace, request, wanted, files, name=name, only_named=only)
         )
 
@@ -141,7 +125,7 @@ class Project:
         files = _output(output, options)
         workspace, everything = self._with(options), keywords.switch("all", all)
         again = crawl.to_resume(workspace, _name(job), wanted, files, everything=everything)
-        return self._run(partial(crawl.restart, workspace, again))
+        return self._crawls.run(partial(crawl.restart, workspace, again))
 
     def rerun(
         self,
@@ -158,7 +142,7 @@ class Project:
         again = crawl.to_rerun(
             workspace, keywords.text("job", job), age, files, keywords.file("deliver", deliver)
         )
-        return self._run(partial(crawl.restart, workspace, again))
+        return self._crawls.run(partial(crawl.restart, workspace, again))
 
     def enrich(
         self,
@@ -182,7 +166,7 @@ class Project:
             keywords.switch("check_emails", check_emails),
             keywords.text_if_any("older_than", older_than),
         )
-        return self._run(partial(enrich.enrich, self._with(settings), asked))
+        return self._crawls.run(partial(enrich.enrich, self._with(settings), asked))
 
     def deliver(
         self,
@@ -206,7 +190,7 @@ class Project:
         number = None if again is None else keywords.whole_number("again", keywords.plain(again))
         done = deliver.deliver(self._workspace, keywords.text("job", job), output, most, number)
         for line in done.lines:
-            _log.log(logging.WARNING if done.needs_attention else logging.INFO, line)
+            log.log(logging.WARNING if done.needs_attention else logging.INFO, line)
         return done.leads
 
     def opt_out(self, *contacts: Files, remove: Texts = ()) -> list[dict[str, Any]]:
@@ -218,7 +202,7 @@ class Project:
             done = opt_outs.add(self._workspace, given)
             _info(done.lines)
             for line in done.warnings:
-                _log.warning(line)
+                log.warning(line)
         elif unwanted:
             _info(opt_outs.remove(self._workspace, unwanted))
         return list(map(asdict, opt_outs.lists(self._workspace)))
@@ -237,18 +221,17 @@ class Project:
 
     def stop(self) -> None:
         """From another thread: end this object's crawls as Ctrl-C would. Does not wait."""
-        for switch in list(self._running):
-            switch.request(signal.SIGINT)
+        self._crawls.stop()
 
     def remove(self, *, outcomes: Texts = (), all: bool = False, **job: Any) -> int:
-        """Drop targets that are not done, and return how many. The businesses stay."""
+        """Cancel searches and pages that are not done, and return how many. Businesses stay."""
         given, failures = keywords.checked(job, TargetFlags), keywords.texts("outcomes", outcomes)
         request, area = keywords.request(given), filter_of(given)
         everything = keywords.switch("all", all)
         return queueing.remove(self._workspace, request, area, failures, everything=everything)
 
     def reset_failed(self, *, outcomes: Texts = ()) -> int:
-        """Put failed targets back in the queue, and return how many."""
+        """Let the searches and pages that failed be tried again, and return how many."""
         failures = keywords.texts("outcomes", outcomes)
         return queueing.reset_failed(self._workspace, failures, dry_run=False).count
 
@@ -294,7 +277,7 @@ class Project:
         usual = 0 if done.is_elsewhere else 1
         _info(done.lines[:usual])
         for line in done.lines[usual:]:
-            _log.warning(line)
+            log.warning(line)
         return done.rows
 
     def progress(self, *, job: str | None = None, all: bool = False) -> dict[str, Any]:
@@ -326,47 +309,11 @@ class Project:
         keywords.refuse_unknown(given, layers.FIELDS)
         choices = layers.load(given, os.environ, self._config, self._preset)
         spell = speller_for("scrape-yp", {**given, "config": self._config})
-        return Workspace(choices, spell, _log.info, _log.warning)
-
-    def _run(self, crawl_with: Callable[[Watch], run.CrawlResult]) -> CrawlResult:
-        """On a thread, which no signal interrupts, so the caller's handlers stay as they are."""
-        stop, outcome = Stop(), Future[run.CrawlResult]()
-
-        @used_through(Interface.PYTHON)
-        def work() -> None:
-            try:
-                outcome.set_result(crawl_with(lambda _: nullcontext((_Log(), stop))))
-            except BaseException as error:
-                outcome.set_exception(error)
-
-        self._running.add(stop)
-        threading.Thread(target=work, name="scrape-yp", daemon=True).start()
-        interruption = None
-        while not outcome.done():
-            try:
-                outcome.exception()
-            except BaseException as error:  # a second one hurries it, as on the command line
-                interruption = error
-                stop.request(signal.SIGINT)
-        self._running.remove(stop)
-        if interruption:
-            raise interruption
-        result = outcome.result()
-        return CrawlResult(result.exit_code, result.reason, "\n".join(result.lines).strip())
-
-
-class _Log:
-    """The supervisor's `Observer`."""
-
-    def notice(self, message: str) -> None:
-        _log.info(message)
-
-    def refresh(self, workers: object) -> None:
-        """There is no screen to draw."""
+        return Workspace(choices, spell, log.info, log.warning)
 
 
 def _output(files: Files, options: dict[str, Any]) -> crawl.Output:
-    """Takes the layout out of `options`."""
+    """The files to write and their layout, whose keywords are removed from `options`."""
     return crawl.Output(
         list(map(keywords.anchored, keywords.texts("output", files))),
         keywords.columns(options.pop("columns", None)),
@@ -381,4 +328,4 @@ def _name(job: object) -> str | None:
 
 def _info(lines: Iterable[str]) -> None:
     for line in lines:
-        _log.info(line)
+        log.info(line)

@@ -36,7 +36,7 @@ _MAY_BE_NUMBERS = {
 
 
 def checked(given: Mapping[str, Any], flags: Flags) -> dict[str, Any]:
-    """As plain values, without those that are None."""
+    """Check the keywords against `flags`. Returns plain values, without those that are None."""
     refuse_unknown(given, flags)
     values: dict[str, Any] = {}
     for name, raw in given.items():
@@ -59,7 +59,7 @@ def checked(given: Mapping[str, Any], flags: Flags) -> dict[str, Any]:
 
 
 def taken(options: dict[str, Any], flags: Flags) -> dict[str, Any]:
-    """Those of the options that are among these flags. They are removed from it."""
+    """Remove from `options` the keywords that are among `flags`, and return them checked."""
     return checked({name: options.pop(name) for name in flags if name in options}, flags)
 
 
@@ -110,7 +110,7 @@ def text_if_any(name: str, value: object) -> str | None:
 
 
 def texts(name: str, value: object) -> list[str]:
-    """One value stands for a list of one. A table is no list: it would give its headings."""
+    """A list of texts, from one value or many. A table is refused: it would give its headings."""
     is_a_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
     if is_a_list and getattr(value, "ndim", 1) == 1:
         return [text(name, item) for item in cast(Iterable[object], value)]
@@ -118,7 +118,7 @@ def texts(name: str, value: object) -> list[str]:
 
 
 def anchored(name: str) -> str:
-    """A file's name, such that a later change of folder does not move it."""
+    """A file's absolute path, so that a later change of working folder does not affect it."""
     return name if name == "-" else str(Path.cwd() / user_path(name))
 
 

@@ -14,7 +14,6 @@ from scrape_yp.errors import ExitCode
 from scrape_yp.report import health, progress, summary
 from scrape_yp.report.hints import Speller, command_that_carries_on
 from scrape_yp.report.snapshot import Snapshot
-from scrape_yp.resilience import FailureType
 from scrape_yp.resilience.gate_state import Reason
 from scrape_yp.settings import Settings
 from scrape_yp.sources import directory_host
@@ -25,7 +24,6 @@ _BARS = 48
 _CHART_SPAN = 86400
 _FILL_SAMPLE = 2000
 _RETRIES_SHOWN = 8
-_REFUSALS = (FailureType.BLOCKED, FailureType.RATE_LIMIT)
 
 
 def as_json(
@@ -62,7 +60,7 @@ def as_json(
 
 
 def of_job(snapshot: Snapshot, may_add_overture: bool) -> Document:
-    """From a snapshot of one job."""
+    """What the page shows of one job's state, from a snapshot of that job."""
     job, run, site, state = snapshot.job, snapshot.run, snapshot.site, health.of(snapshot)
     failure = site.last_failure_type if site and job.pages_left else None
     is_held_up = (
@@ -81,7 +79,7 @@ def of_job(snapshot: Snapshot, may_add_overture: bool) -> Document:
         else job.share_done,
         "goal": job.goal and [job.reached, job.goal],
         "time_left": snapshot.time_left(rate) if job.has_work and not is_held_up else None,
-        "offers_overture": may_add_overture and failure in _REFUSALS,
+        "offers_overture": bool(may_add_overture and failure and site and site.is_refusing),
         "reason": run.reason if run and run.exit_code and run.exit_code < 128 else None,
         "checkup": json.loads(run.checkup or "null") if run else None,
     }
@@ -95,7 +93,7 @@ def _target(target: overview.TargetRecord) -> str:
 
 
 def _chart(database: Database, rate: float, *, running: bool) -> Document | None:
-    """Up to a day at the present rate, until now or the last crawl's end. Bars are a minute's."""
+    """Pages and businesses a minute, for up to the last day that was crawled at this rate."""
     last = timeline.last(database)
     if last is None:
         return None
@@ -118,9 +116,9 @@ def _chart(database: Database, rate: float, *, running: bool) -> Document | None
 
 
 def _levelled(counts: list[int], most: float) -> list[float]:
-    """Pages are counted when they are saved, and bunch up, though their requests never did.
+    """Cap each bar at `most`, and move the excess to the bar before.
 
-    So what is over `most` goes to the bar before, which is when it was asked for.
+    Pages are counted when they are saved, so they can bunch up though their requests never did.
     """
     levelled, over = list[float](), 0.0
     for count in reversed(counts):

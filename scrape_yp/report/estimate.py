@@ -76,7 +76,7 @@ def area_line(plan: Plan) -> Iterator[str]:
 
 
 def costs(settings: Settings, host: Host, plan: Plan, queued: Queued) -> Iterator[str]:
-    """Of the follow-ups of businesses that are stored already."""
+    """How long the pages and websites of businesses that are already stored will take."""
     if FollowUp.WEBSITES in plan.lookups:
         time = duration(seconds_to_visit(queued.websites, settings.website_concurrency))
         yield f"{counted(queued.websites, 'website')}. Visiting them takes about {time}."
@@ -90,7 +90,7 @@ def costs(settings: Settings, host: Host, plan: Plan, queued: Queued) -> Iterato
 
 
 def forecasts(host: Host, plan: Plan, sources: Iterable[str]) -> Iterator[str]:
-    """For searches whose size is not known yet. Each is given as its source."""
+    """Estimates for the searches not read yet. `sources` has the source of each search."""
     searches = Counter(sources)
     if count := searches[Source.OVERTURE]:
         towns = {search.place.rpartition(", ") for search in plan.searches_of(Source.OVERTURE)}

@@ -25,7 +25,7 @@ class Health:
     level: Literal["ok", "idle", "attention"]
     title: str
     text: str
-    carries_on: bool = False  # by itself
+    carries_on: bool = False  # whether the crawl goes on without the user
     must_act: bool = False
     quiet_for: float | None = None  # seconds with nothing saved, while it runs
     needs: tuple[str, ...] = ()  # what only a person can put right
@@ -158,7 +158,7 @@ def _why_stopped(snapshot: Snapshot) -> tuple[str, str]:
 
 
 def _reason_of(reason: str | None) -> str:
-    """A terminal's reason may name settings, and quote a library."""
+    """The reason in full for a terminal. The page hides it, as it may name flags or libraries."""
     return phrase(reason or "", page="Something went wrong: see the technical details below.")
 
 

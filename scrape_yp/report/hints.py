@@ -26,7 +26,7 @@ _LASTING = (Outcome.INVALID_LOCATION, Outcome.NOT_FOUND, Outcome.DISALLOWED)
 
 
 def speller_for(program: str, given: Mapping[str, object]) -> Speller:
-    """Each command gets those of the `given` settings that say where the site and the data are."""
+    """A `Speller` that adds the `given` settings which say where the site and the data are."""
     where = _as_flags(given, _WHERE)
     return lambda arguments: " ".join([program, arguments, *where])
 
@@ -86,7 +86,7 @@ def a_search() -> str:
 
 
 def how_to_look(spell: Speller, is_narrowed: bool, look_up: str) -> str:
-    """A bare command would look into every stored business, so a narrowed list is given none."""
+    """How to look up more. A narrowed list gets no command, as that would cover every business."""
     again = f"crawl the same searches, with the same filters and {option(look_up)}"
     return phrase(
         again if is_narrowed else f"run {spell(f'crawl {flag_of(look_up)}')}",
@@ -95,7 +95,7 @@ def how_to_look(spell: Speller, is_narrowed: bool, look_up: str) -> str:
 
 
 def resume(job: JobRecord | None, limit: int | None = None) -> str:
-    """By its name, since another crawl may be the last by the time that this is typed."""
+    """The `resume` command. It names the job, since another crawl may be the last by then."""
     words = ["resume", *([f"--limit {limit}"] if limit else [])]
     return " ".join([*words, native.quote(job.name)] if job else words)
 
@@ -121,7 +121,7 @@ def job_needs_searches(spell: Speller, name: str) -> str:
 
 
 def command_that_carries_on(database: Database) -> str:
-    """One that keeps the last crawl's settings, if there was one."""
+    """The command that works what is left, with the last crawl's settings if there was one."""
     if (run := runs.last(database)) is None:
         return "crawl"
     recipe = Recipe.decode(run.recipe)
@@ -144,7 +144,7 @@ def _delivery_name(job: JobRecord) -> str:
 
 
 def _unused_name(first: Path, gap: str = "") -> str:
-    """So that a hint, if pasted, replaces no list."""
+    """A name like `first` that no file has, so that a pasted hint replaces no list."""
     stem = first.stem if gap else re.sub(r"(?<=\D)\d\d?$", "", first.stem)
     others = (first.with_stem(f"{stem}{gap}{number}") for number in itertools.count(2))
     return str(next(name for name in itertools.chain([first], others) if not lexists(name)))

@@ -95,6 +95,10 @@ class HostReport:
             tuple(part for part in yellowpages.WARNINGS if part in blank),
         )
 
+    @property
+    def is_refusing(self) -> bool:
+        return self.last_failure_type in (FailureType.BLOCKED, FailureType.RATE_LIMIT)
+
     def pause(self) -> str | None:
         if not self.paused_for:
             return None

@@ -25,13 +25,13 @@ from scrape_yp.settings.recipe import Recipe
 from scrape_yp.sources import directory_host, overture_host, yellowpages
 from scrape_yp.words import counted, duration
 
-_SECONDS_A_VISIT = 6  # a guess, with the silent ones
+_SECONDS_A_VISIT = 6  # a guess, which allows for websites that never answer
 _MOST_VISITS_A_SECOND = 20  # a guess at what a laptop and its connection can do
 
 
 @dataclass(frozen=True, slots=True)
 class JobProgress:
-    """A job's latest reading. With no job, the last run's work or what is queued since it ended."""
+    """How far a job's latest reading is. With no job, it covers the last run or the queue."""
 
     pages: int = 0
     pages_left: int = 0  # an estimate
@@ -41,7 +41,7 @@ class JobProgress:
     goal: int | None = None
     reached: int = 0
     name: str | None = None
-    visits: int = 0  # that are done. In a refresh, most are from before, and none is counted
+    visits: int = 0  # finished visits. It is 0 in a refresh, where most are from before
 
     @classmethod
     def of(cls, counts: Census, pages_left: int) -> Self:
@@ -60,7 +60,7 @@ class JobProgress:
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """The default is that of a database that does not exist yet."""
+    """With no arguments, it describes a database that does not exist yet."""
 
     census: Census = field(default_factory=Census)
     pages: int = 0
@@ -72,7 +72,7 @@ class Snapshot:
     rate: float | None = None  # of the latest crawl
     visited: websites.Totals = field(default_factory=lambda: websites.totals(None))
     now: float = 0
-    saved_at: float | None = None  # at the latest
+    saved_at: float | None = None  # when work was last saved, rounded up
     run: runs.RunRecord | None = None
     recipe: Recipe | None = None  # of `run`
     is_running: bool = False
@@ -82,7 +82,7 @@ class Snapshot:
 
     @classmethod
     def take(cls, settings: Settings, database: Database, of_job: JobRecord | None = None) -> Self:
-        """Of the whole database and its last run, or else of one job."""
+        """Count the whole database and its last run, or only the job `of_job`."""
 
         def report(host: Host) -> HostReport:
             gate = open_gate(settings, host, database, 0).look()
@@ -149,7 +149,7 @@ class Snapshot:
         return done if has_only_visits else phrase(f"{done}; {self.saved()}", page=done)
 
     def time_left(self, pages_a_minute: float) -> str:
-        """Of the job, with any pause, and never faster than a Crawl-delay allows."""
+        """How long the job still needs, allowing for any pause and for robots.txt's Crawl-delay."""
         site, job = self.site, self.job
         gap = max(60 / pages_a_minute, site.delay / site.slowdown if site else 0)
         for_pages = job.pages_left * gap + (site.paused_for if site and job.pages_left else 0)
@@ -157,13 +157,13 @@ class Snapshot:
         return duration(max(for_pages, for_visits))
 
     def saved(self) -> str:
-        """A job's pages are the directory's, so one that reads only Overture has none."""
+        """Such as "45 businesses saved from 2 pages". A job on Overture alone has no pages."""
         saved = f"{counted(self.companies, 'business', 'businesses')} saved"
         return f"{saved} from {counted(self.pages, 'page')}" if self.pages else saved
 
 
 def _run_of(database: Database, job: JobRecord, counts: Census) -> runs.RunRecord | None:
-    """Its last, unless a crawl of the whole queue is doing its work now."""
+    """The job's last run, or a live run of the whole queue if that is doing the job's work."""
     own = runs.last(database, job.id)
     if counts.targets.unfinished and not (own and own.is_alive):
         return next((run for run in runs.alive(database) if run.job_id is None), own)
@@ -189,7 +189,7 @@ def _of_run(
     pages: int,
     usual: int,
 ) -> JobProgress:
-    """That of its job, until it goes on to the `rest`, which is all that is left in the queue."""
+    """The progress of the run's job or, once it has moved on, of the `rest` of the queue."""
     if job := jobs.get(database, run.job_id):
         own = _of_job(database, job, census.of_job(database, job.id), usual)
         if recipe.is_only or recipe.filters.limit or own.has_work or not rest.has_work:

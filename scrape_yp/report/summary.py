@@ -1,4 +1,4 @@
-"""Why each search gave what it gave, for someone who does not program."""
+"""The summary of a run, and why each search gave what it gave, for a non-programmer."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
@@ -67,10 +67,10 @@ class ListSize(NamedTuple):
     with_email: int
 
 
-def headline(ending: str, census: Census, size: ListSize | None, businesses: int) -> str:
-    """The first line of a run's summary. `businesses` is told if the list was not counted."""
-    if size is None:
-        found = f"{counted(businesses, 'business', 'businesses')} found"
+def headline(ending: str, size: ListSize | int, census: Census) -> str:
+    """The first line of a run's summary. `size` is a number of businesses if no list was made."""
+    if isinstance(size, int):
+        found = f"{counted(size, 'business', 'businesses')} found"
     elif size.leads:
         with_email = f"{size.with_email:,}" if size.with_email else "none"
         found = f"{counted(size.leads, 'lead')}, {with_email} with an e-mail address"
@@ -133,7 +133,7 @@ def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> 
 
 
 def suggester(database: Database) -> Callable[[str], str]:
-    """For a category that gave nothing: a question that offers the nearest, if any is near."""
+    """A function that gives "Did you mean ...?" for a trade, or "" if no known name is near."""
     seen = cache(partial(companies.categories, database, _SAMPLE))
     return cache(lambda category: _nearest(category, seen()))
 
@@ -142,7 +142,7 @@ def every_search(database: Database, ids: Ids) -> Iterator[str]:
     yield ""
     yield "All searches:"
     for target in overview.members(database, Group.SEARCHES, ids):
-        yield f"  {name(target)}: {outcomes.with_code(target)}, {_yield(target)}"
+        yield f"  {name(target)}: {outcomes.with_code(target)}, {_found(target)}"
 
 
 def host_lines(snapshot: Snapshot) -> Iterator[str]:
@@ -205,7 +205,7 @@ def _nearest(category: str, seen: Mapping[str, int]) -> str:
     return "Did you mean " + " or ".join(f'"{name}"' for name in names[:2]) + "?"
 
 
-def _yield(target: TargetRecord) -> str:
+def _found(target: TargetRecord) -> str:
     of_total = f" of {target.site_total:,}" if target.site_total else ""
     return f"{target.found:,}{of_total} found in {counted(target.page_current, 'page')}"
 
@@ -217,9 +217,9 @@ def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -
         case Group.EMPTY:
             return ". ".join(filter(None, ["no results", nearest(target.category)]))
         case Group.CAPPED if target.page_current >= yellowpages.LAST_PAGE:
-            return f"{_yield(target)}, the site's limit. Search smaller places for the rest."
+            return f"{_found(target)}, the site's limit. Search smaller places for the rest."
         case Group.CAPPED:
-            return f"{_yield(target)}. A higher --max-pages carries on."
+            return f"{_found(target)}. A higher --max-pages carries on."
         case Group.SALVAGED:
             return counted(target.salvaged, "business", "businesses")
         case Group.ELSEWHERE:
@@ -233,7 +233,7 @@ def _detail(group: Group, target: TargetRecord, nearest: Callable[[str], str]) -
         case Group.GIVEN_UP:
             cure = outcomes.advice(target) + (_SHRUNK if target.outcome == Outcome.SHORT else "")
             page = target.page_current + 1
-            so_far = f" {_yield(target)}." if target.found else ""
+            so_far = f" {_found(target)}." if target.found else ""
             how = outcomes.with_code(target)
             return f"{how} at page {page}: {target.last_error}.{so_far} {cure}"
-    return _yield(target)
+    return _found(target)

@@ -38,7 +38,7 @@ _SINGLE_QUOTES = "Put a value with backslashes in single quotes, as in: data_dir
 
 
 class Choices(msgspec.Struct, frozen=True):
-    """The settings that were set. A resumed crawl lays each layer over the same one of its own."""
+    """The settings that the user set, in two layers that `resume` overrides separately."""
 
     filed: dict[str, Any] = {}  # by a preset or a file
     given: dict[str, Any] = {}  # by the environment or a flag
@@ -87,7 +87,7 @@ def describe(name: str) -> str:
 
 
 def dns_server_of(text: str) -> tuple[str, int]:
-    """Its IP address and its port."""
+    """The IP address and the port of a DNS server given as IP or IP:PORT."""
     try:
         is_bare = text.count(":") > 1 and "[" not in text  # IPv6
         url = urlsplit(f"//[{text}]" if is_bare else f"//{text}")
@@ -182,7 +182,7 @@ def _wanted(kind: inspect.Type) -> str:
 
 
 def _check(settings: Settings) -> None:
-    """What the type of a single setting cannot say."""
+    """Check the rules that a single setting's type cannot express."""
     for name, example in _SITES.items():
         url = getattr(settings, name)
         if url is not None and (not _is_url(url, _WEB) or re.search("[@?#]", url)):

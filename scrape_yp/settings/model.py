@@ -36,7 +36,7 @@ def user_path(name: str) -> Path:
 class Host(Struct, frozen=True):
     """Where requests go, and how fast they may."""
 
-    name: str  # that its budget is kept under: with its port, if that is unusual
+    name: str  # the key of its request budget. It includes the port, if that is unusual
     base_url: str
     rate: float  # requests a minute
 
@@ -177,7 +177,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def database_name(self) -> str:
-        """Fit to be shown."""
+        """The database's name for messages, without any password."""
         name = redacted(self.db.partition("?")[0]) if self.on_server else str(self.database)
         return printable(name)
 
@@ -194,7 +194,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def budget_folder(self) -> Path:
-        """The user's own, so that crawls in any folders share it."""
+        """By default in the user's home, so that crawls in different folders share one budget."""
         if self.budget_dir:
             return user_path(self.budget_dir)
         import platformdirs  # a worker is told the folder, and is spared the import
@@ -202,7 +202,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         return platformdirs.user_state_path("scrape-yp", appauthor=False) / "budget"
 
     def host_at(self, base_url: str, rate: float | None = None) -> Host:
-        """`rate` is its usual one, if that is not the directory's."""
+        """The host of this URL. Its rate is from `host_rates`, else `rate`, else the setting."""
         url = urlsplit(base_url.lower())
         name = url.netloc.removesuffix(":443" if url.scheme == "https" else ":80")
         rates = {host.lower(): rate for host, rate in self.host_rates.items()}

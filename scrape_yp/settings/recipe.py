@@ -28,7 +28,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
         return msgspec.convert(json.loads(stored), cls)
 
     def encode(self) -> str:
-        """Without secrets, or the paths that the command which resumes has to give anyway."""
+        """As JSON, without secrets, or the paths that a later `resume` has to give anyway."""
         secret = [name for name, value in self.choices.values.items() if is_secret(name, value)]
         left_out = {*PATHS, *secret}
         filed, given = (
