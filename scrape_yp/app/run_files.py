@@ -11,6 +11,7 @@ from scrape_yp.app.workspace import Workspace
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.jobs import deliveries
 from scrape_yp.db.jobs.jobs import JobRecord
+from scrape_yp.db.lists import lead_queries
 from scrape_yp.db.lists.choice import choose
 from scrape_yp.db.reports.overview import Ids
 from scrape_yp.errors import ExitCode, InputError, ScrapeError, StorageError
@@ -19,6 +20,7 @@ from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
 from scrape_yp.option_names import option
 from scrape_yp.report import hints
+from scrape_yp.report.summary import ListSize
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
 from scrape_yp.system import native
@@ -31,13 +33,13 @@ _DATED = (
 @dataclass(slots=True)
 class Report:
     lines: list[str] = field(default_factory=list)
-    rows: int | None = None  # if the list was counted
+    size: ListSize | None = None  # if the list was counted
     failure: ScrapeError | None = None
     needs_attention: bool = False
 
 
 class RunFiles:
-    """Checks their names when it is made, so that a crawl of days does not end on a typo."""
+    """The constructor checks the files' names, so that a long crawl does not end on a typo."""
 
     def __init__(self, workspace: Workspace, recipe: Recipe, delivery: str | None) -> None:
         self._workspace = workspace
@@ -60,7 +62,7 @@ class RunFiles:
         )
 
     def check(self, database: Database, job: JobRecord | None) -> None:
-        """What only the database can tell. Before anything is queued."""
+        """Make the checks that need the database. Call it before anything is queued."""
         export.refuse_delivered(database, [each.path for each in (*self.outputs, *self._left_out)])
         if job and self.delivery:
             deliver.check(self._workspace, database, job, self.delivery)
@@ -68,7 +70,7 @@ class RunFiles:
     def how_to_carry_on(
         self, database: Database, job: JobRecord | None, goal_reached: int | None
     ) -> str | None:
-        """A goal's file may be sent, so the next leads get a file of their own."""
+        """The command that goes on. After a goal it names a new file: the last may be sent."""
         if goal_reached and job and not self.delivery and deliveries.of_job(database, job.id):
             return hints.rerun_and_deliver(job)  # a higher goal would make every delivery larger
         if goal_reached and self.outputs:
@@ -78,9 +80,9 @@ class RunFiles:
         return hints.resume(job, goal_reached and 2 * goal_reached)
 
     def write_lists(self, database: Database, named: Ids, filters: Filter, code: int) -> Report:
-        """One output's trouble costs no other."""
-        is_counted = filters.limit or len(filters.source) > 1
-        if not (self.outputs or (is_counted and not self.delivery)):
+        """Count the list, and write each file. One that cannot be written stops no other."""
+        is_explained = self.outputs or filters.limit or len(filters.source) > 1
+        if not self.outputs and (self.delivery or (named is None and not is_explained)):
             return Report()
         try:
             if self.outputs:
@@ -92,7 +94,12 @@ class RunFiles:
             )
             return self._failed(Report(), failure)
         chosen = export.Chosen(named, filters, choose(database, named, filters))
-        done = Report([""], count := len(chosen.choice.ids))
+        count = len(chosen.choice.ids)
+        done = Report(
+            size=ListSize(count, lead_queries.count_with(database, chosen.choice, "email"))
+        )
+        if not is_explained:
+            return done
         for output in self.outputs:
             if not count and (path := output.path) and path.exists():
                 done.needs_attention = True
@@ -111,17 +118,17 @@ class RunFiles:
         return done
 
     def make_delivery(self, job: JobRecord | None, code: int) -> Report:
-        """Not after an early stop: a lead goes out only once, so it needs all its contacts."""
+        """Deliver, unless the run stopped early: a lead goes out once, so it must be complete."""
         if not (job and self.delivery):
             return Report()
         if code not in (ExitCode.OK, ExitCode.SOME_FAILED):
             command = self._workspace.spell(hints.deliver(job, self.delivery.name))
-            return Report(["", f"Nothing was delivered. To deliver the leads so far: {command}"])
+            return Report([f"Nothing was delivered. To deliver the leads so far: {command}"])
         try:
             done = deliver.deliver(self._workspace, job.name, self.delivery)
         except ScrapeError as error:
             return self._failed(Report(), error)
-        return Report(["", *done.lines], needs_attention=done.needs_attention)
+        return Report(done.lines, needs_attention=done.needs_attention)
 
     def _write(
         self, database: Database, output: Destination, chosen: export.Chosen, done: Report
@@ -144,7 +151,7 @@ class RunFiles:
         return done
 
     def _as_recorded(self, name: str) -> str:
-        """A job that is kept in one folder still finds its files when that is moved or copied."""
+        """The path to store: relative to the data folder if possible, so both can be moved."""
         folder, path = self._workspace.settings.folder, user_path(name)
         if name == "-":
             return name

@@ -43,7 +43,7 @@ class Metrics:
     def sentence(self) -> str:
         parts = [counted(self.requests, "request"), f"{self.successes:,} good"]
         if failures := ", ".join(f"{kind} {n:,}" for kind, n in self.failures.items() if n):
-            parts.append(f"failures ({failures})")
+            parts.append(f"{sum(self.failures.values()):,} failed ({failures})")
         if self.retries:
             parts.append(counted(self.retries, "retry", "retries"))
         if self.breaker_openings:
@@ -94,6 +94,10 @@ class HostReport:
             },
             tuple(part for part in yellowpages.WARNINGS if part in blank),
         )
+
+    @property
+    def is_refusing(self) -> bool:
+        return self.last_failure_type in (FailureType.BLOCKED, FailureType.RATE_LIMIT)
 
     def pause(self) -> str | None:
         if not self.paused_for:

@@ -167,11 +167,11 @@ def test_a_new_job_says_how_old_the_stored_searches_are(program, town):
 
 
 def test_a_blocked_rerun_leaves_a_goal_job_its_list(program, town):
-    program.run(*PLUMBERS, "--limit", "20", "--job", "a")
-    program.run("rerun", "a")
+    program.run(*PLUMBERS, "--limit", "40", "--job", "a")
     program.site.break_(faults.challenge(403))
-    program.run("rerun", "a", expect=3, give_up_after=0.5)
-    assert len(ids(program, "--job", "a")) == 20
+    program.run("rerun", "a", expect=3, give_up_after=2)
+    assert program.site.requests[-1].faulted
+    assert len(ids(program, "--job", "a")) == 40
 
 
 def test_a_job_is_never_replaced_by_all_that_is_stored(program, town):
