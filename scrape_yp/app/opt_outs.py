@@ -27,8 +27,6 @@ _FILE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".json", ".jsonl", ".z
 
 @dataclass(slots=True)
 class OptedOut:
-    contacts: int = 0
-    businesses: int = 0  # of those that are stored so far
     lines: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -85,11 +83,10 @@ def _store(workspace: Workspace, lists: dict[str, Contacts], done: OptedOut) -> 
     with workspace.open(create=True) as database:
         for name, found in lists.items():
             opt_outs.add(database, name, found)
-            done.contacts += sum(1 for _ in found)
         reach = opt_outs.reach(database)
     ours = {c: ids for c, ids in reach.items() if any(c in each.keys for each in lists.values())}
-    done.businesses = len(set().union(*ours.values()))
-    so_far = counted(done.businesses, "stored business matches", "stored businesses match")
+    businesses = len(set().union(*ours.values()))
+    so_far = counted(businesses, "stored business matches", "stored businesses match")
     done.lines.append(f"They are left out of every list from now on. So far, {so_far}.")
     wide = sorted((c for c in ours if len(ours[c]) > _MANY), key=lambda c: -len(ours[c]))
     done.warnings += (

@@ -111,7 +111,7 @@ def test_three_doors_give_one_list_and_the_account_adds_up(program, town):
     project = Project(program.data, base_url=program.site.url)
     assert written == program.exported(*flags, "--has-email") != []
     assert written == list(project.leads(**keywords, has_email=True))
-    (account,) = re.findall(r"^(\d+) of 45: (.*)", said, re.MULTILINE)
+    (account,) = re.findall(r"^The list has (\d+) of 45 businesses. (.*)", said, re.MULTILINE)
     counts = map(int, re.findall(r"(\d+) (?:have|has|are|is) ", account[1]))
     assert int(account[0]) == len(written) == 45 - sum(counts)
 
