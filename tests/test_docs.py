@@ -59,7 +59,7 @@ def test_the_help_shows_the_five_options_of_the_readmes_job_first_and_leaves_non
 
     five = ["--category", "--near", "--miles", "--emails", "--output"]
     assert flags(program.run("--help").out)[:5] == five
-    shown = flags(program.run("crawl", "--help").out)
+    shown = flags(program.run("crawl", "--help-all").out)
     assert shown[:5] == five
     assert sorted(shown) == sorted(
         ["--help", *(max(p.opts, key=len) for p in crawl.command.params)]
