@@ -37,7 +37,9 @@ _LOCKED_BYTE = 1 << 30  # locks are mandatory, so it is far past all that the fi
 _FAIL_AT_ONCE, _EXCLUSIVE = 1, 2
 _SHARING_VIOLATION, _LOCK_VIOLATION = 32, 33
 _PIPE_NOWAIT, _PIPE_BYTES = 1, 1 << 16
-_CLOSE_EVENTS = (2, 5, 6)  # the console closes, the user logs off, the machine shuts down
+# The console's window is closing. Windows sends its log-off and shutdown events only to services,
+# so for us those two are a kill.
+_CLOSE_EVENT = 2
 _TIME_TO_CLOSE = 20  # seconds. Windows ends the process sooner, after about five
 _THREAD_QUERY, _SUSPEND_COUNT = 0x0800, 35
 _FORBIDDEN = re.compile(r'(?i)[<>:"|?*\0-\x1f]|^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)')
@@ -98,11 +100,11 @@ def message_pipe() -> tuple[int, int]:
 @cache  # which also keeps the handler alive
 def notice_hang_up() -> object:
     def on_event(event: int) -> bool:
-        """On a thread of its own. The process ends as soon as this returns."""
-        if event in _CLOSE_EVENTS:
+        """Runs on its own thread. Once the console is closing, returning ends the process."""
+        if event == _CLOSE_EVENT:
             signal.raise_signal(HANG_UP)
             time.sleep(_TIME_TO_CLOSE)
-        return event in _CLOSE_EVENTS
+        return event == _CLOSE_EVENT
 
     handler = ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.DWORD)(on_event)
     _kernel.SetConsoleCtrlHandler(handler, True)
