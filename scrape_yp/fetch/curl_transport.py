@@ -1,6 +1,7 @@
 """curl_cffi, with one fixed browser profile and that profile's own headers."""
 
 import re
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from io import BytesIO
@@ -28,6 +29,7 @@ class CurlTransport:
                 f"impersonate cannot be {settings.impersonate!r}. Give one of {families}, or a "
                 "version that curl_cffi knows."
             )
+        self.sent_at = 0.0  # when the latest request left, on the monotonic clock
         self._classifier = Classifier(settings)
         self._heads = BytesIO()
         # Websites are always visited with curl, but under the name that the directory is given.
@@ -40,7 +42,12 @@ class CurlTransport:
             trust_env=False,
             verify=cast(bool, ca_bundle() or True),  # it takes a path too
             discard_cookies=True,  # `_keep_cookies` does it instead
-            curl_infos=[CurlInfo.COOKIECHANGES, CurlInfo.HTTP_CONNECTCODE],
+            curl_infos=[
+                CurlInfo.COOKIECHANGES,
+                CurlInfo.HTTP_CONNECTCODE,
+                CurlInfo.PRETRANSFER_TIME,
+                CurlInfo.TOTAL_TIME,
+            ],
             curl_options={
                 CurlOpt.HEADERDATA: self._heads,  # curl_cffi's own parser raises at some odd heads
                 # When a reused connection is reset, curl sends the request again by itself, and
@@ -82,7 +89,7 @@ class CurlTransport:
         self._session.curl_options[CurlOpt.RESOLVE] = pins
         self._heads.seek(0)
         self._heads.truncate()
-        failure = None
+        reply, failure = None, None
         try:
             reply = self._session.get(
                 url,
@@ -96,6 +103,8 @@ class CurlTransport:
             failure = self._failure(error, code, reply, proxied=bool(proxy))
             if reply is None or not reply.status_code:
                 raise failure from None
+        finally:
+            self.sent_at = time.monotonic() - (_seconds_since_sending(reply) if reply else 0)
         self._keep_cookies(reply)
         response = Response(reply.status_code, self._final_headers(), bytes(body), failure)
         body.clear()  # curl_cffi keeps `receive` in a cycle, which may not be collected for long
@@ -125,3 +134,8 @@ class CurlTransport:
 
 def info(reply: Reply, name: CurlInfo) -> Any:
     return reply.infos[cast(str, name)]  # the keys are wrongly declared as strings
+
+
+def _seconds_since_sending(reply: Reply) -> float:
+    """How long the transfer went on once the connection was ready for the request."""
+    return float(info(reply, CurlInfo.TOTAL_TIME) - info(reply, CurlInfo.PRETRANSFER_TIME))

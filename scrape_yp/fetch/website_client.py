@@ -19,6 +19,7 @@ from scrape_yp.settings import Settings
 LONGEST_WAIT = 120.0  # seconds: a website that wants more would hold up the run
 PLATFORM_SHARE = 5  # the sites on one domain, or at one address, get this many sites' rate
 
+_NOTICEABLE_DELAY = 0.02  # seconds between booking a request and sending it
 _COMPRESSED = re.compile(r"\b(?:gzip|deflate|br|zstd)\b", re.IGNORECASE)
 
 
@@ -83,10 +84,7 @@ class WebsiteClient:
     ) -> Response:
         addresses = self._guard.addresses(url, proxied=bool(self._proxy))
         gaps = self.gaps(url, addresses)
-        while wait := self._pace.take(gaps):
-            if wait > patience:
-                raise AskedToWait(wait)
-            time.sleep(wait)
+        booked_at = self._wait_for_turn(gaps, patience)
         site = site_of(url)
         self._quiet_until[site] = time.monotonic() + gaps[site]
         pins, wanted = _pins(url, addresses), is_html if only_html else None
@@ -104,11 +102,26 @@ class WebsiteClient:
         except FetchError:
             arriving(None)
             raise
+        finally:
+            # A busy machine or a slow handshake can hold a request up after it is booked. The gap
+            # then counts from when it really left, or the next one would follow it too closely.
+            if (left_at := self._transport.sent_at) - booked_at > _NOTICEABLE_DELAY:
+                self.hold(url, max(left_at + gaps[site] - time.monotonic(), 0))
         arriving(len(response.body))  # it may have had no body, or have stalled
         self.has_broken_off |= isinstance(response.failure, NetworkError)
         if asked := self._classifier.wait(response.status, response.headers, time.time()):
             self.hold(url, asked)
         return response
+
+    def _wait_for_turn(self, gaps: Mapping[str, float], patience: float) -> float:
+        """Book a request under each budget. Returns the time from just before the booking."""
+        while True:
+            now = time.monotonic()
+            if not (wait := self._pace.take(gaps)):
+                return now
+            if wait > patience:
+                raise AskedToWait(wait)
+            time.sleep(wait)
 
     def gaps(self, url: str, addresses: list[Address]) -> dict[str, float]:
         """The budgets that a request draws on, each with its seconds between two requests."""
