@@ -24,7 +24,7 @@ def _plural(model: type[Model]) -> str:
 
 
 class _Table(Model):
-    """Unless it names its table, `DeadLetter` is in dead_letters, and `JobRow` in jobs."""
+    """By default a table is named after its class: dead_letters, or jobs for `JobRow`."""
 
     class Meta:
         table_function = _plural
@@ -40,8 +40,8 @@ class Target(_Table):
     place = TextField()
     ypid = TextField(null=True)  # only for a detail
     reading_number = IntegerField()  # goes up each time it starts from page 1
-    reading_began = DoubleField(null=True)  # when the refresh that last sent it back there began
-    saved_at = DoubleField(null=True)  # its latest page
+    reading_began = DoubleField(null=True)  # when the refresh that last restarted it began
+    saved_at = DoubleField(null=True)  # when its latest page was saved
     status = TextField()
     outcome = TextField(null=True)
     priority = IntegerField()
@@ -68,7 +68,7 @@ class Target(_Table):
     from_elsewhere = IntegerField()  # cards in a row from other towns
 
     # These six describe the page at the cursor, and start again when it commits.
-    failures = IntegerField()  # all of them: the back-off grows with this
+    failures = IntegerField()  # every failure, whoever's fault: the back-off grows with this
     attempts = IntegerField()  # the failures that were the target's own fault
     unknown_pages = IntegerField()
     odd_answers = IntegerField()
@@ -82,7 +82,7 @@ class Target(_Table):
     resolved_place = TextField(null=True)
     misplaced = BooleanField()  # whether that is another town than `place`
     seeks_person = BooleanField()  # whether a visit reads on to find who leads the business
-    release_read = TextField(null=True)  # the last of Overture's that it has read to the end
+    release_read = TextField(null=True)  # the latest release of Overture that it read to the end
     doubt = TextField(null=True)  # the first `Doubt` of this reading
     unproven = IntegerField()  # businesses that this reading missed, and cannot show to be gone
 
@@ -91,7 +91,7 @@ class Target(_Table):
 
 
 class CompanyRow(_Table):
-    """Lists are JSON arrays, and NULL when empty."""
+    """A stored business. Lists are JSON arrays, and NULL when empty."""
 
     id = BigAutoField()
     ypid = TextField()
@@ -173,13 +173,13 @@ class MailDomain(_Table):
 
 
 class SharedDomain(_Table):
-    """One on which unrelated businesses have been seen to have pages."""
+    """A domain on which unrelated businesses have been seen to have pages."""
 
     domain = TextField(primary_key=True)
 
 
 class UnorderedCategory(_Table):
-    """One whose searches must not stop at the town's edge."""
+    """A category that does not list a town's own businesses first, so it is read to the end."""
 
     slug = TextField(primary_key=True)
     shown_by = TextField()  # the place of the search that listed its own businesses late
@@ -192,11 +192,11 @@ class Sighting(_Table):
     target_id = BigIntegerField()
     ypid = TextField()
     rank = IntegerField(null=True)
-    reading_number = IntegerField()  # the latest that listed the business
+    reading_number = IntegerField()  # the latest reading that listed the business
     first_reading = IntegerField()
     first_seen = DoubleField()
     missed_at = DoubleField(null=True)  # when `missed` first became certain
-    missed = IntegerField()  # by a later one: see `db/businesses/gone.py`
+    missed = IntegerField()  # whether a later reading missed it: see `db/businesses/gone.py`
     listed_under = TextField(null=True)  # see `Claim.listed_under`
 
     class Meta:
@@ -208,16 +208,17 @@ class JobRow(_Table):
 
     id = BigAutoField()
     name = TextField()
-    key = TextField(null=True)  # by which the same command finds it again, if it has no given name
+    # Lets the same command find the job again, if the user gave it no name.
+    key = TextField(null=True)
     definition = TextField()  # JSON: see `targets/definition.py`
     follow_up_filter = TextField()  # JSON: the `Filter` of the businesses that are looked into
-    page_limit = IntegerField(null=True)  # for each of its searches, if it has a say in that
+    page_limit = IntegerField(null=True)  # the most pages of a search, if the job sets a limit
     rank = BigIntegerField()  # the job that was started last has the highest
     is_queued = BooleanField()  # whether all the work of its latest reading is in the queue
 
 
 class Reading(_Table):
-    """See `db/jobs/readings.py`."""
+    """One pass over a job's searches. See `db/jobs/readings.py`."""
 
     id = BigAutoField()
     job_id = BigIntegerField()
@@ -256,7 +257,7 @@ class Excluded(_Table):
 
 
 class OptOut(_Table):
-    """See `db/lists/opt_outs.py`."""
+    """One key of a contact that has opted out. See `db/lists/opt_outs.py`."""
 
     key = TextField()
     contact = TextField()  # which is one of its own keys
@@ -271,7 +272,7 @@ class Delivery(_Table):
     job_id = BigIntegerField()
     number = IntegerField()  # within the job, from 1
     file = TextField()  # JSON: the whole path
-    checksum = TextField()  # by which the file is known, if a kill comes before `written_at`
+    checksum = TextField()  # identifies the file, if a kill comes before `written_at` is set
     columns = TextField(null=True)
     crm = TextField(null=True)
     asked = TextField(
@@ -294,7 +295,7 @@ class Delivered(_Table):
 
 
 class DoubtedRemoval(_Table):
-    """This and the next belong to `db/businesses/removed_values.py`."""
+    """A value that a business's page no longer shows. See `db/businesses/removed_values.py`."""
 
     ypid = TextField()
     field = TextField()
@@ -305,6 +306,7 @@ class DoubtedRemoval(_Table):
 
 
 class ShownField(_Table):
+    """The latest refresh in which some business's page showed a field."""
     field = TextField(primary_key=True)
     refresh = DoubleField()
 
@@ -358,7 +360,7 @@ class TimelineRow(_Table):
 
 
 class Gate(_Table):
-    """Used only on PostgreSQL. With SQLite, the states are in the token store's files."""
+    """A host's gate state, on PostgreSQL only. With SQLite it is in the token store's files."""
 
     host = TextField(primary_key=True)
     state = TextField(null=True)
@@ -374,13 +376,17 @@ class Run(_Table):
     job_id = BigIntegerField(null=True)  # NULL if it only worked the queue
     process = TextField(null=True)  # JSON: its supervisor, as `system/liveness.py` knows one
     is_asked_to_stop = BooleanField()
-    pages_before = BigIntegerField()  # saved before it, or before the run that it carries on
-    reached = BigIntegerField()  # of its goal
-    checkup = TextField(null=True)  # JSON: what `check` found, if it began with that
+    # Pages saved before this run, or before the run that it carries on.
+    pages_before = BigIntegerField()
+    reached = BigIntegerField()  # how many leads it has toward its goal
+    checkup = TextField(null=True)  # JSON: the result of `check`, if the run began with one
 
 
 class RetiredId(_Table):
-    """Filled by a trigger, on SQLite only: ids that were the highest when they were deleted."""
+    """The id of a deleted target that was the highest, so that SQLite does not give it out again.
+
+    A trigger fills this table.
+    """
 
     target_id = BigIntegerField(primary_key=True)
 

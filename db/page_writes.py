@@ -30,7 +30,7 @@ def save(
     listings: Sequence[Listing],
     lacking: Mapping[str, int],
 ) -> None:
-    """Inside `Queue.checkpoint`."""
+    """Save a page of the directory. Call it inside `Queue.checkpoint`."""
     hosts.note_good_page(database, host, url if listings else None)
     if not listings:
         timeline.note(database, 0, 0)
@@ -54,9 +54,9 @@ def save_row_group(
     found: Sequence[tuple[Claim, Sequence[Company]]],
     closed: Collection[str],
 ) -> None:
-    """Inside the checkpoints of the searches of Overture that have `found` these businesses.
+    """Save a row group of Overture, inside the checkpoints of the searches that `found` it.
 
-    One that is `closed` for good is not saved. If it is stored already, it is marked gone.
+    A business that has `closed` for good is not saved. If it is stored already, it is marked gone.
     """
     counters.add(database, host, {counters.PAGES: 1})
     listings = {it.ypid: Listing(it) for _, its in found for it in its if it.ypid not in closed}
@@ -73,17 +73,20 @@ def save_row_group(
 
 
 def save_new_ids(database: Database, successors: Mapping[str, str]) -> None:
-    """Inside the checkpoint that ends a reading of Overture, before any place is marked gone."""
+    """Join the places whose ids have changed, in the checkpoint that ends a reading of Overture.
+
+    This must come before any place is marked gone.
+    """
     if successors:
         changed_ids.join(database, successors)
         follow_ups.queue_for(database, list(successors.values()))
 
 
 def save_visit(database: Database, claim: Claim, found: Finding, rest: float) -> None:
-    """Inside `Queue.checkpoint`. The host is to be left alone for `rest` seconds."""
+    """Save a visit, inside `Queue.checkpoint`. Its host is to be left alone for `rest` seconds."""
     found, now = replace(found, link=claim.path), database.now()
     owners = companies.owners_of(database, claim.path)
-    # First they lose whatever they still have from another link.
+    # First each business loses whatever it still has from an earlier link.
     current = {was.company.ypid: changes.relisted(was, was.listed) for was in owners}
     before = companies.with_findings(database, current).values()
     visited = [changes.after_visit(entry, found) for entry in before]

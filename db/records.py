@@ -41,7 +41,7 @@ class FollowUp(StrEnum):
     CHECK_EMAILS = "check_emails"
 
 
-# Those that make targets. Each is a column of `job_targets`.
+# The follow-ups that queue targets. Each is a column of `job_targets`.
 QUEUED_LOOKUPS = (FollowUp.DETAILS, FollowUp.WEBSITES, FollowUp.EMAILS, FollowUp.CONTACTS)
 
 
@@ -143,11 +143,11 @@ class Claim(Struct, frozen=True):
 
 
 class Scope(Struct, frozen=True):
-    """The targets that one job waits for. None of them stands far below the job's `rank`."""
+    """The targets that one job waits for. The job's `rank` gives a floor for their priority."""
 
     job_id: int
     rank: int
-    # If there are any, only these and the targets that are newer than `newest`.
+    # If `only` is not empty, the scope is just those targets and any with an id above `newest`.
     only: tuple[int, ...] = ()
     newest: int = 0
 

@@ -34,7 +34,10 @@ def connect(settings: Settings, patience: float | None, tell: Tell | None = None
 
 
 def may_exist(settings: Settings) -> bool:
-    """False if connecting would make a new file. A log without its file is for it to refuse."""
+    """False if connecting would make a new file.
+
+    A write-ahead log without its database counts as existing, so that `connect` can refuse it.
+    """
     if settings.on_server:
         return True
     path = file_of(settings)

@@ -26,7 +26,8 @@ _AGES = Statement(
         CompanyRow.ypid, CompanyRow.id, CompanyRow.first_seen, CompanyRow.last_seen
     ).where(among(CompanyRow.ypid, "ypids"))
 )
-# To a search that called it gone in an earlier reading, it is new again.
+# Leaves out a search that called the place gone in an earlier reading: to that search it is new
+# again.
 _HISTORIES = Statement(
     Sighting.select(Sighting.ypid, Sighting.target_id, Sighting.first_reading, Sighting.first_seen)
     .join(Target, on=Target.id == Sighting.target_id)
@@ -61,7 +62,10 @@ _HAND_OVER = [
 
 
 def find(database: Database, claims: Sequence[Claim]) -> dict[str, str]:
-    """The new ypid for each old one. These searches have read a release to its end."""
+    """The new ypid of each place whose id has changed, by its old ypid.
+
+    The claims are of searches that have just read a release to its end.
+    """
     if not any(claim.reading_number for claim in claims):
         return {}
     sightings = [(c.reading_number, database.rows(_SIGHTINGS, id=c.id)) for c in claims]
@@ -81,7 +85,10 @@ def find(database: Database, claims: Sequence[Claim]) -> dict[str, str]:
 
 
 def join(database: Database, successors: Mapping[str, str]) -> None:
-    """Part of a checkpoint. Each ends up as it would have, had its id not changed."""
+    """Join each old business to its successor, as if its id had never changed.
+
+    Part of a checkpoint.
+    """
     stored = companies.entries(database, [*successors, *successors.values()])
     # Another crawl may have joined some since they were found.
     pairs = {old: new for old, new in successors.items() if old in stored and new in stored}
@@ -95,7 +102,8 @@ def join(database: Database, successors: Mapping[str, str]) -> None:
         (id_, first_seen, last_seen), (new_id, arrived, _) = ages[old], ages[new]
         # SQLite would give its highest id to the next business, which a chosen list may then show.
         id_ = new_id if new_id == newest else id_
-        # So it is no change to a job that has only ever had the new id.
+        # Date the change at the new id's arrival, so that a job which only ever had that id sees no
+        # change.
         at = arrived if arrived > last_seen else database.now()
         joined.append(changes.under_a_new_id(stored[old], stored[new], entry, at))
         rows.append({"old": old, "new": new, "id": id_, "first_seen": min(first_seen, arrived)})

@@ -36,14 +36,15 @@ _STORED = Statement(_SELECT.where(_THESE))
 _NOT_SEEN_SINCE = Statement(
     CompanyRow.select(CompanyRow.ypid).where(_THESE, CompanyRow.last_seen < Parameter("since"))
 )
-# The literal is written out, as in the index.
+# The literal is written into the SQL, so that the query matches the partial index.
 _OWNERS = _SELECT.where(
     CompanyRow.website == Parameter("url"), CompanyRow.website_kind == SQL("'own'")
 )
 _OWNERS_ON_DOMAIN = Statement(_OWNERS.where(CompanyRow.domain == Parameter("domain")))
 _OWNERS_WITHOUT_DOMAIN = Statement(_OWNERS.where(CompanyRow.domain.is_null()))
 _ON_DOMAIN = Statement(_SELECT.where(CompanyRow.domain == Parameter("domain")))
-_BESIDE_A_COMPANY = ("email", "finding", "other_contacts", "shown")  # what else `to_row` gives
+# The columns that `to_row` gives besides the fields of `Company`.
+_BESIDE_A_COMPANY = ("email", "finding", "other_contacts", "shown")
 _INSERT = Statement(
     CompanyRow.insert(
         **parameters(*COMPANY_FIELDS, *_BESIDE_A_COMPANY, "detailed_at"),
@@ -95,7 +96,7 @@ _COUNT_FOUND = Statement(
 
 
 def save(database: Database, claim: Claim, listings: Sequence[Listing]) -> int:
-    """Part of a checkpoint: runs inside the caller's transaction. Returns how many are new."""
+    """Save listings, inside a checkpoint's transaction. Returns how many businesses are new."""
     stored = entries(database, [listing.company.ypid for listing in listings])
     is_card, now = claim.kind == Kind.SEARCH, database.now()
     erasable = _erasable(database, claim, listings)
@@ -147,7 +148,7 @@ def entries(database: Database, ypids: Collection[str]) -> dict[str, Entry]:
 
 
 def with_findings(database: Database, by_ypid: dict[str, Entry]) -> dict[str, Entry]:
-    """Those whose link is new to them, but was visited for another business, get that visit."""
+    """Give each business with an unvisited website the result of any earlier visit to that URL."""
     unvisited = {
         ypid: entry.company.website or ""
         for ypid, entry in by_ypid.items()
@@ -162,7 +163,7 @@ def with_findings(database: Database, by_ypid: dict[str, Entry]) -> dict[str, En
 
 
 def update(database: Database, changed: Iterable[Entry]) -> None:
-    """Inside a write."""
+    """Store changed businesses. Call it inside a write."""
     rows = (
         to_row(entry)
         | {
@@ -196,13 +197,13 @@ def unseen(database: Database, claim: Claim, listings: Sequence[Listing]) -> int
 
 
 def count(database: Database, search_ids: Sequence[int] | None = None) -> int:
-    """Of all, or of those that these searches found."""
+    """How many businesses are stored, or how many these searches found."""
     statement = _COUNT if search_ids is None else _COUNT_FOUND
     return int(database.value(statement, ids=list(search_ids or ())))
 
 
 def categories(database: Database, newest: int | None = None) -> Counter[str]:
-    """How many businesses, of all or of the `newest`, are listed under each."""
+    """How many businesses are listed under each category, among all or only the `newest` few."""
     after = 0 if newest is None else newest_id(database) - newest
     counts = Counter[str]()
     for names, count in database.stream(_CATEGORIES, after=after):
@@ -228,8 +229,9 @@ def _erasable(
 ) -> dict[str, list[str]]:
     """For each business, the fields in which a blank on its card means that the value is gone.
 
-    Not one that the whole page lacks, as the markup may have changed. And nothing of a business
-    that another search has listed in this refresh, whose card may have shown more.
+    A field that the whole page lacks does not count, as the markup may have changed. Nor does any
+    field of a business that another search has listed in this refresh, whose card may have shown
+    more.
     """
     if claim.kind != Kind.SEARCH or claim.reading_began is None or claim.source == Source.OVERTURE:
         return {}

@@ -22,7 +22,7 @@ from scrape_yp.db.records import Claim, Doubt, Miss, Outcome, Source, Status
 from scrape_yp.places.own_town import Location, belongs_to
 
 _READ_THROUGH = (Outcome.COMPLETE, Outcome.TOWN_COMPLETE, Outcome.EMPTY)
-_FEW = 3  # businesses. So many may vanish from a list of Overture's, however short it is
+_FEW = 3  # so many businesses may vanish from even the shortest of Overture's lists without doubt
 
 
 class _Unlisted(NamedTuple):
@@ -82,7 +82,7 @@ _SPARE_PAGES = Statement(
 
 
 def after_end(database: Database, claim: Claim, outcome: Outcome) -> None:
-    """Part of the checkpoint of a search's last page."""
+    """Record the businesses that a search no longer lists, in the checkpoint of its last page."""
     if not claim.reading_number or outcome not in _READ_THROUGH:
         return
     reading = {"id": claim.id, "reading": claim.reading_number}
@@ -104,7 +104,8 @@ def after_end(database: Database, claim: Claim, outcome: Outcome) -> None:
         listed = database.value(_LISTED_NOW if at_edge else _LISTED_AGAIN, **reading)
         if claim.source == Source.OVERTURE:  # its ids change, and its towns' lists are short
             listed = max(database.value(_LISTED_NOW, **reading), _FEW)
-        # A reading that loses many others, instead, does not agree with the one before it.
+        # If this reading has lost too many, its misses wait for a later reading to agree. The bar
+        # is lower if earlier misses are waiting too.
         waiting = [each for each in expected if -claim.reading_number < each.missed < 0]
         if len(vanished) > (listed / 2 if waiting else listed):
             unproven += len(waiting)
@@ -120,21 +121,28 @@ def after_end(database: Database, claim: Claim, outcome: Outcome) -> None:
 
 
 def mark_closed(database: Database, claim: Claim, ypids: Sequence[str]) -> None:
-    """Part of a checkpoint. The source says that they have closed, so no other search counts."""
+    """Mark businesses gone because the source says that they have closed. Part of a checkpoint."""
     if ypids:
         _record(database, claim, dict.fromkeys(ypids, Miss.IN_ITS_OWN_TOWN))
         database.change(_CLOSE, ypids=list(ypids), now=database.now())
 
 
 def _before_the_edge(claim: Claim, unlisted: Sequence[_Unlisted]) -> list[_Unlisted]:
-    """The town's own. One with no street address may stand anywhere, so its old place decides."""
+    """The businesses that the search should have listed before it stopped at its town's edge.
+
+    They are the town's own. One with no street address may be listed anywhere, so its earlier rank
+    decides.
+    """
     own = [each for each in unlisted if belongs_to(each.location, claim.place)]
     reach = claim.listed + len(own)
     return [each for each in own if each.location.is_known or 0 < (each.rank or 0) <= reach]
 
 
 def _was_missed_before(business: _Unlisted, claim: Claim) -> bool:
-    """By an earlier reading. One reading ends twice if it is reopened to check the edge."""
+    """Whether an earlier reading missed it.
+
+    A reading that is reopened to check the edge ends twice.
+    """
     return business.missed >= Miss.CERTAIN or -claim.reading_number < business.missed < 0
 
 

@@ -38,7 +38,10 @@ def latest_working(database: Database, most: int) -> list[str]:
 
 
 def due(database: Database, domains: Sequence[str], began: float) -> list[str]:
-    """Those with no answer from the past week, unless a run has asked since it `began`."""
+    """The domains that need a look-up in a run that `began` at this time.
+
+    Those are the ones with no answer from the past week, unless this run has asked already.
+    """
     times = {"since": began - _GOOD_FOR, "began": began}
     settled = {
         domain
@@ -49,7 +52,7 @@ def due(database: Database, domains: Sequence[str], began: float) -> list[str]:
 
 
 def save(database: Database, found: Mapping[str, EmailStatus]) -> None:
-    """An earlier answer outlasts a look-up that got none."""
+    """Store what DNS said. A look-up that got no answer does not replace an earlier answer."""
     with database.write():
         now, earlier = database.now(), statuses(database, found)
         rows = (

@@ -10,7 +10,7 @@ from scrape_yp.leads.filters import JobView
 
 
 def is_new(job: JobView) -> Any:
-    """In a job's first reading, all are."""
+    """Whether the job first listed it after its previous reading, or has had no such reading."""
     return _of_sightings(job, fn.MIN(Sighting.first_seen)) > (job.since or 0)
 
 
@@ -19,7 +19,10 @@ def has_changed(job: JobView) -> Any:
 
 
 def is_gone(job: JobView | None) -> Any:
-    """A search of another job, which may never be read again, does not keep a business alive."""
+    """Whether it is gone. For a job, only that job's own searches can keep a business alive.
+
+    Another job's search may never be read again.
+    """
     if job is None:
         return CompanyRow.gone_at.is_null(False)
     proof = _of_sightings(job, fn.COUNT(Sighting.ypid)).group_by(Sighting.ypid).having(PROVES_GONE)
@@ -27,12 +30,13 @@ def is_gone(job: JobView | None) -> Any:
 
 
 def has_gone(job: JobView) -> Any:
-    """Since the job's previous reading."""
+    """Whether it has gone since the job's previous reading."""
     missed_at = fn.COALESCE(_of_sightings(job, fn.MAX(Sighting.missed_at)), 0)
     return is_gone(job) & (missed_at > (job.since or 0))
 
 
-# Of one business's sightings: every search is certain, or else that of its own town is.
+# One business's sightings prove it gone if every search has missed it, and either all are certain
+# or the search of its own town is.
 PROVES_GONE = (fn.MIN(Sighting.missed) >= Miss.CERTAIN.value) | (
     (fn.MIN(Sighting.missed) >= Miss.BY_CHANCE.value)
     & (fn.MAX(Sighting.missed) == Miss.IN_ITS_OWN_TOWN.value)

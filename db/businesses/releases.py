@@ -36,23 +36,26 @@ _FOUND = Statement(Target.update(**parameters("found")).where(_THIS))
 
 
 def listed_before(database: Database, search_ids: Sequence[int]) -> Iterator[tuple[int, Company]]:
-    """Each search's id, with as much as identifies each place that it has listed."""
+    """Each place that these searches have listed: the search's id, and enough to recognise it."""
     for search_id, ypid, name, phone, street in database.stream(_SIGHTINGS, ids=list(search_ids)):
         yield search_id, Company(ypid, name, phone=phone, street=street)
 
 
 def note_returns(database: Database, claim: Claim, ypids: Sequence[str]) -> None:
-    """Inside a write, before these are sighted. One that the search had called gone is new."""
+    """Count places that the search had called gone as new again.
+
+    Call it inside a write, before `companies.sight`.
+    """
     database.change(_RETURNED, id=claim.id, ypids=list(ypids), now=database.now())
 
 
 def note_read(database: Database, claim: Claim, release: str) -> None:
-    """Inside a write."""
+    """Record that the search has read this release to the end. Call it inside a write."""
     database.change(_NOTE_READ, id=claim.id, release_read=release)
 
 
 def stands_as_read(database: Database, claim: Claim) -> None:
-    """Inside a write. With no new release, a reading finds just what the last one found."""
+    """With no new release, let a reading list what the last one listed. Call it inside a write."""
     found = database.change(_SIGHT_AGAIN, id=claim.id, reading_number=claim.reading_number)
     database.change(_SEE_AGAIN, id=claim.id, now=database.now())
     database.change(_FOUND, id=claim.id, found=found)

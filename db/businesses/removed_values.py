@@ -24,7 +24,10 @@ _BELIEVE = Statement(
 
 
 def after_page(database: Database, seen: Company, refresh: float) -> None:
-    """Part of the checkpoint of a page that was read again, once its business is saved."""
+    """Note the values that a re-read page has lost, and remove those that are now confirmed.
+
+    Part of the page's checkpoint, once its business is saved.
+    """
     before = companies.entries(database, [seen.ypid])[seen.ypid].page
     lost = changes.vanished(before, seen, changes.ON_PAGES)
     shown = (name for name in changes.ON_PAGES if not changes.is_blank(getattr(seen, name)))

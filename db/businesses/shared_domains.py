@@ -1,4 +1,7 @@
-"""Domains that no list has, but on which the stored data shows unrelated businesses' pages."""
+"""Finding shared domains: those on which the stored data shows unrelated businesses' pages.
+
+These add to the built-in lists of such domains. A business on one has no `domain` of its own.
+"""
 
 from collections.abc import Sequence
 
@@ -27,7 +30,9 @@ _LEARN = Statement(SharedDomain.insert(**parameters("domain")))
 
 
 def settle(database: Database, listings: Sequence[Listing]) -> tuple[Sequence[Listing], list[str]]:
-    """Part of a checkpoint. Takes shared domains from these listings, and from stored businesses.
+    """Clear any shared domain from these listings, and from stored businesses.
+
+    Part of a checkpoint.
 
     Returns the listings as they are to be saved, and the ypids of the stored ones that changed.
     """

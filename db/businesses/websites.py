@@ -64,9 +64,9 @@ def findings(database: Database, urls: Collection[str]) -> dict[str, Finding]:
 
 
 def save(database: Database, claim: Claim, found: Finding, taken: Finding, rest: float) -> None:
-    """Part of a checkpoint. The totals count what a business has `taken` from the website.
+    """Store what a visit `found`, and that its host is to be left alone for `rest` seconds.
 
-    The host is to be left alone for `rest` seconds.
+    Part of a checkpoint. `taken` is the part that a business accepted, which the totals count.
     """
     now = database.now()
     database.change(
@@ -81,7 +81,7 @@ def save(database: Database, claim: Claim, found: Finding, taken: Finding, rest:
 
 
 def rest_left(database: Database, claim: Claim) -> float:
-    """For how long the last visit to the claim's host, from any machine, wants it left alone."""
+    """The seconds that the claim's host still wants us to wait, after a visit from any machine."""
     now = database.now()
     rests = database.rows(_LATEST_REST, host=claim.host)
     return max([0.0, *(until - max(now, since or now) for until, since in rests)])
@@ -92,7 +92,7 @@ def has_any(database: Database) -> bool:
 
 
 def totals(database: Database | None, ids: Sequence[int] | None = None) -> Totals:
-    """Of all websites, or of those of the businesses that these searches found."""
+    """Counts for all websites, or for those of the businesses that the searches in `ids` found."""
     statement = _OF_ALL if ids is None else _OF_SOME
     rows = database.rows(statement, ids=list(ids or ())) if database else []
     counts = {status: count for status, count, _ in rows}
@@ -106,6 +106,6 @@ def latest_live(database: Database) -> str | None:
 
 
 def count_of_job(database: Database, job_id: int) -> tuple[int, int]:
-    """How many of its websites have been visited, and how many of those show an e-mail address."""
+    """How many of a job's websites were visited, and how many of those show an e-mail address."""
     ((visited, with_email),) = database.rows(_OF_JOB, job=job_id)
     return visited, with_email

@@ -87,7 +87,7 @@ def private_copy(path: Path, folder: Path) -> Sqlite:
 
 
 def _refuse_if_not_ours(files: Files) -> None:
-    """Reads only the header and the list of tables, since the file may be far too big to copy."""
+    """Refuse another program's database before copying it, since it may be far too big to copy."""
     # A file that cannot be opened is left for the copying to report, which can tell why.
     with explained(files.path), suppress(sqlite3.OperationalError):
         Stamp.in_file(files.main)  # raises if the header is not SQLite's

@@ -34,7 +34,7 @@ def set_aside(path: Path, patience: float) -> Iterator[Path | None]:
 
 
 def _exclude_connections(held: ExitStack, files: Files) -> None:
-    """This needs no readable table to tell that a crawl is running."""
+    """Keep other connections out, or raise if one is open. This works on a damaged file too."""
     for _ in range(_TRIES):
         with suppress(BlockingIOError):
             held.enter_context(native.alone_with(files.main))

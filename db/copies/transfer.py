@@ -19,7 +19,10 @@ _FORGET_SUPERVISORS = Statement(Run.update(process=None))
 
 
 def copy_crawl(source: Database, destination: Database, gate_states: Mapping[str, str]) -> None:
-    """All of it or nothing. The source is only read, and the destination must be empty."""
+    """Copy every table in one transaction.
+
+    The source is only read, and the destination must be empty.
+    """
     with source.snapshot(), destination.write():
         if any(destination.rows(Statement(m.select(SQL("1")).limit(1))) for m in _COPIED):
             raise StorageError(
@@ -37,7 +40,10 @@ def copy_crawl(source: Database, destination: Database, gate_states: Mapping[str
 
 
 def forget_workers(copy: Database) -> None:
-    """Inside a write. The original's workers will never finish a target in a copy."""
+    """Release all claims in a copy, where the original's workers will never finish them.
+
+    Call it inside a write.
+    """
     copy.change(_RELEASE_ALL, due=copy.now())
     copy.change(_FORGET_WORKERS)
     copy.change(_FORGET_SUPERVISORS)

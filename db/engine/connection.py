@@ -56,11 +56,11 @@ class Database(ABC):
 
     @abstractmethod
     def snapshot(self) -> AbstractContextManager[None]:
-        """Several reads that see one moment. Blocks no writer."""
+        """Let several reads see the database as it was at one moment. Blocks no writer."""
 
     @abstractmethod
     def schema_access(self, *, to_change: bool) -> AbstractContextManager[None]:
-        """For using `engine` directly. `to_change` excludes every other writer."""
+        """A block in which `engine` may be used directly. `to_change` keeps other writers out."""
 
     @abstractmethod
     def rows(self, statement: Statement, /, **values: object) -> list[Row]: ...
@@ -88,7 +88,7 @@ class Database(ABC):
     def change_in_batches(
         self, ids: Sequence[int], *statements: Statement, **values: object
     ) -> list[int]:
-        """Give each statement the `ids`, in one `write` a batch. Returns the rows each changed."""
+        """Run the statements on `ids` in batches. Returns how many rows each statement changed."""
         changed = [0] * len(statements)
         for batch in batches(ids):
             with self.write():

@@ -23,7 +23,7 @@ def among(column: ColumnBase, name: str) -> ColumnBase:
 
 
 def one_of(column: ColumnBase, values: Sequence[str] | Sequence[int]) -> ColumnBase:
-    """As `among`, for a list that is known when the query is built."""
+    """Like `among`, for a list that is known when the query is built."""
     constant = Value(list(values), converter=False, unpack=False)
     return _among(column, constant)
 
@@ -42,7 +42,7 @@ def least(*values: object) -> ColumnBase:
 
 
 def has_letters(text: ColumnBase, classes: str) -> ColumnBase:
-    """Whether it holds a run of characters that fits these, each written as [abc]."""
+    """Whether `text` contains a run of characters that fits `classes`, such as [Aa][Bb]."""
     return _Either(Expression(text, "GLOB", f"*{classes}*"), Expression(text, "~", classes))
 
 
@@ -57,5 +57,5 @@ def new_id(highest_ever: ColumnBase) -> ColumnBase:
 
 
 def locking(query: Any, *, skip_locked: bool = False) -> Node:
-    """A SELECT that keeps its rows until the commit. SQLite's one writer has them all anyway."""
+    """A SELECT that locks its rows until the commit. SQLite has one writer, so it needs no lock."""
     return _Either(query, query.for_update(skip_locked=skip_locked))

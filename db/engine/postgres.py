@@ -42,7 +42,7 @@ _ANY_TEXT = ("UTF8", "SQL_ASCII")  # the second stores whatever bytes it is give
 
 
 class Postgres(Database):
-    """`patience` is how long a write waits for a lock, or None for no limit.
+    """A connection to a server. `patience` is how long a write waits for a lock; None is no limit.
 
     The server ends a session that sits `idle_limit` seconds inside a write, which frees the locks
     of a client that is frozen or cut off.
@@ -81,7 +81,7 @@ class Postgres(Database):
         try:
             yield
         finally:
-            with suppress(DatabaseAway):  # which has freed it
+            with suppress(DatabaseAway):  # a lost connection has freed the lock already
                 self._run("SELECT pg_advisory_unlock_all()")
 
     @contextmanager
@@ -105,7 +105,7 @@ class Postgres(Database):
 
     def rows(self, statement: Statement, /, **values: object) -> list[Row]:
         text = self._text(statement, [values])
-        if not self._in_transaction:  # so only a read, and harmless to send twice
+        if not self._in_transaction:  # then it is a read, which is harmless to send twice
             # A connection that has lain idle may have been lost long ago, and only find out now.
             with suppress(DatabaseAway):
                 return self._run(text).fetchall()
@@ -128,7 +128,7 @@ class Postgres(Database):
         return sum(result.rowcount for result in self._run(text).results()) if text else 0
 
     def load(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
-        """Also moves the sequence of its ids past the rows."""
+        """Fill an empty table in bulk, and move the sequence of its ids past the new rows."""
         names = sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
         with self._explained():
             cursor = self._connection().cursor()
@@ -229,5 +229,5 @@ class Postgres(Database):
 
 
 def _milliseconds(seconds: float | None) -> int:
-    """0 is no limit."""
+    """A time-out as PostgreSQL takes it, where 0 means no limit."""
     return 0 if seconds is None else min(max(round(seconds * 1000), 1), 2**31 - 1)

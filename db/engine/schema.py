@@ -95,7 +95,7 @@ def _migrate(database: Database, name: str) -> None:
 
 @contextmanager
 def _progress(tell: Tell | None, doing: str) -> Iterator[None]:
-    """From a thread, since one statement on a million rows takes long and says nothing."""
+    """Call `tell` every few seconds from a thread, since one statement can run for a long time."""
     done, start = threading.Event(), time.monotonic()
 
     def tick() -> None:

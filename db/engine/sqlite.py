@@ -97,7 +97,7 @@ class Sqlite(Database):
             with self._transaction("BEGIN IMMEDIATE"):
                 changes = self._driver.total_changes
                 yield
-                if self._driver.total_changes == changes:  # a stamp would cost an idle poll a sync
+                if self._driver.total_changes == changes:  # a stamp would make idle polls sync
                     return
                 token = wal_stamps.renew(self._driver, in_use=True)
             self.lock.leave_note(token)
@@ -184,9 +184,13 @@ class Sqlite(Database):
             self._stamp(in_use=False)
 
     def _close_without_merging(self) -> None:
-        """The last connection to close merges the log, unless it is read-only. So one is last."""
+        """Close without merging the log into the file.
+
+        SQLite merges it when the last connection closes, unless that is read-only. So we keep a
+        read-only connection open until ours has closed.
+        """
         with suppress(sqlite3.Error), closing(self._files.connect("mode=ro")) as last:
-            with suppress(sqlite3.Error):  # even a read that fails makes it count
+            with suppress(sqlite3.Error):  # even a failed read registers the connection
                 Stamp.seen_by(last)
             self.engine.close()
 
@@ -196,7 +200,7 @@ class Sqlite(Database):
         self.lock.leave_note(token)
 
     def _checkpoint(self) -> None:
-        """Waits for no reader. If it fails, the commits before it are safe in the log."""
+        """Merge the log, without waiting for readers. If that fails, the log keeps the commits."""
         with suppress(sqlite3.OperationalError):
             self._driver.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 

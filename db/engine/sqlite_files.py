@@ -23,9 +23,9 @@ _WAL_MODE = slice(18, 20), b"\2\2"  # where the header says so, and how
 
 class Finding(Enum):
     SOUND = auto()
-    NO_FILE = auto()  # but there is a log
-    NO_LOG = auto()  # though the file was in use
-    HOLLOW = auto()  # the same, and everything was in the log
+    NO_FILE = auto()  # there is a log, but no file
+    NO_LOG = auto()  # the file was in use, but its log is missing
+    HOLLOW = auto()  # the log is missing, and the file cannot be read without it
     WRONG_LOG = auto()
     UNPROVEN_LOG = auto()  # written without stamps, by an earlier release or another program
 
@@ -50,7 +50,7 @@ class Files(Struct, frozen=True):
         return sqlite3.connect(wal_stamps.uri_of(self.main, access), uri=True)
 
     def open_lock(self, patience: float | None) -> FileLock:
-        """A new lock takes the database's mode, as the files that SQLite keeps beside it do."""
+        """Open the write lock. A new lock file gets the database's mode, as SQLite's files do."""
         mode = self.main.stat().st_mode & 0o066 if self.main.exists() else 0
         owner_only.make_file(self.lock, mode | owner_only.FILE)
         return FileLock(self.lock, patience)
@@ -99,7 +99,7 @@ class Files(Struct, frozen=True):
         return None
 
     def examine(self) -> Finding:
-        """Takes no lock, so a fault counts only if a second look finds just the same."""
+        """How the file and its log fit. No lock is taken, so a fault counts only if seen twice."""
         first = self._look()
         return first[0] if first[0] is Finding.SOUND or first == self._look() else Finding.SOUND
 
@@ -136,7 +136,10 @@ class Files(Struct, frozen=True):
 
 
 class Watch:
-    """Whether an open database's files are still its own. A deleted file takes writes as before."""
+    """Notices that an open database's files were deleted or replaced.
+
+    SQLite would go on writing to a deleted file without any error.
+    """
 
     def __init__(self, files: Files) -> None:
         self._files = files

@@ -52,7 +52,7 @@ class Statement:
 
 
 def parameters(*names: str) -> dict[str, Parameter]:
-    """Each column takes the value of its own name."""
+    """For each column, a `Parameter` of the same name."""
     return {name: Parameter(name) for name in names}
 
 

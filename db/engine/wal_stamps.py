@@ -45,7 +45,7 @@ class Stamp(Struct, frozen=True):
 
     @classmethod
     def in_file(cls, path: Path) -> Self:
-        """That of the file alone, whatever its log holds."""
+        """The stamp in the file itself, ignoring its log."""
         # Through SQLite: closing a descriptor of our own would drop this process's locks on it.
         with closing(sqlite3.connect(uri_of(path, "immutable=1"), uri=True)) as driver:
             driver.execute("PRAGMA writable_schema = ON")  # accepts a checkpoint that is half done
@@ -53,7 +53,7 @@ class Stamp(Struct, frozen=True):
 
 
 def uri_of(path: Path, options: str) -> str:
-    """Not `as_uri`, whose form for a Windows share SQLite refuses."""
+    """The file's URI for SQLite, which refuses what `Path.as_uri` gives for a Windows share."""
     return f"file:{quote(os.fsencode(path))}?{options}"
 
 
@@ -66,7 +66,7 @@ def renew(driver: sqlite3.Connection, *, in_use: bool) -> int:
 
 
 def log_mentions(log: Path, token: int) -> bool | None:
-    """None if the log holds no stamp to go by."""
+    """Whether any stamp in the log has this token, or None if the log has no stamp to go by."""
     verdict = None
     for stamp, is_final in _stamps(log):
         if stamp.mentions(token):
@@ -77,7 +77,11 @@ def log_mentions(log: Path, token: int) -> bool | None:
 
 
 def _stamps(log: Path) -> Iterator[tuple[Stamp, bool]]:
-    """From both ends inward: a file in use fits the log's beginning, or else a late frame."""
+    """The log's stamps, each with whether it is in the final frame.
+
+    They are read from both ends inward, since a file in use fits either the log's beginning or a
+    late frame.
+    """
     with suppress(FileNotFoundError, struct.error), log.open("rb", buffering=0) as file:
         page_size, salt = _LOG_HEADER.unpack(file.read(_LOG_HEADER.size))
         end = os.fstat(file.fileno()).st_size - _FRAME.size + 1

@@ -23,7 +23,7 @@ from scrape_yp.system.storage_errors import explained
 
 
 class DeliveryRecord(Struct, frozen=True):
-    """With no `written_at`, its command was killed, and the file may or may not be there."""
+    """One delivery. If a kill left it with no `written_at`, its file may or may not be there."""
 
     id: int
     job_id: int
@@ -65,7 +65,7 @@ _CANCEL = Statement(Delivery.delete().where(_THIS))
 
 
 def of_job(database: Database, job_id: int) -> list[DeliveryRecord]:
-    """Oldest first."""
+    """The job's deliveries, oldest first."""
     return [DeliveryRecord(*row) for row in database.rows(_OF_JOB, job=job_id)]
 
 
@@ -99,7 +99,7 @@ def checksum_of(path: Path) -> str:
 
 
 def record(database: Database, path: Path, listing_ids: Sequence[int], **values: object) -> int:
-    """`values` are the other columns of `Delivery`. Returns its id."""
+    """Record a delivery and its listings, and return its id. `values` are its other columns."""
     with database.write():
         delivery_id = database.value(_INSERT, file=_stored(path), **values)
         if delivery_id is None:  # a server frees the lock of a connection that breaks
@@ -129,7 +129,7 @@ def cancel(database: Database, delivery_id: int) -> None:
 
 
 def listings_of(database: Database, delivery_id: int) -> list[int]:
-    """Their ids, and those of any under which their businesses have since come back."""
+    """The ids of a delivery's listings, and of any under which a gone business has come back."""
     listed = Delivered.select(Delivered.ypid).where(Delivered.delivery_id == delivery_id)
     query = CompanyRow.select(CompanyRow.id, CompanyRow.gone_at).where(CompanyRow.ypid.in_(listed))
     rows = database.rows(Statement(query))
@@ -160,5 +160,5 @@ def _and_twins(database: Database, ids: Sequence[int]) -> set[int]:
 
 
 def _stored(path: Path) -> str:
-    """As JSON, which can hold a name that is not UTF-8."""
+    """A path as it is stored: in JSON, which can hold a name that is not UTF-8."""
     return json.dumps(str(path.resolve()))

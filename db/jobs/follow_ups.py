@@ -124,7 +124,7 @@ def queue_for(database: Database, ypids: Sequence[str]) -> None:
 
 
 def queue_for_stored(database: Database, job_id: int, filters: Filter) -> Queued:
-    """For what a job's searches have found already. Later pages' checkpoints do the same."""
+    """Queue follow-ups for the businesses that a job's searches have found already."""
     queued = Queued()
     for lookup in QUEUED_LOOKUPS:
         asking = Statement(_SEARCHES_OF_JOB.where(getattr(JobTarget, lookup)))
@@ -155,7 +155,7 @@ def read_again(
 def queue_own_list(
     database: Database, job_id: int, urls: Sequence[str], reading: ReadingRecord, *, people: bool
 ) -> None:
-    """The websites of a user's own list, but for those that were read lately."""
+    """Queue visits to the websites of a user's own list, except those that were read lately."""
     before = reading.began - (reading.older_than or 0)
     for batch in map(list, batches(urls)):
         with database.write():
@@ -193,7 +193,7 @@ def preview(
 
 def drop(database: Database, search_ids: Ids, lookups: Collection[FollowUp]) -> int:
     """Take these lookups out of every job, and delete the targets that are left waiting."""
-    # Without either of its halves, the lookup of addresses would queue what was just dropped.
+    # `EMAILS` is always dropped too, or it would queue the same pages and websites again.
     names = {*lookups, FollowUp.EMAILS} & {*QUEUED_LOOKUPS}
     names |= {FollowUp.CONTACTS} if FollowUp.WEBSITES in lookups else set()
     cancelled = JobTarget.update(dict.fromkeys(map(str, names), False))
@@ -214,7 +214,11 @@ def drop(database: Database, search_ids: Ids, lookups: Collection[FollowUp]) -> 
 def _queue_needed(
     database: Database, job_id: int, ypids: Sequence[str], lookup: FollowUp, filters: Filter
 ) -> Queued:
-    """A job with Overture is merged, so one listing's e-mail address spares another's page."""
+    """Queue one kind of follow-up for those of these businesses that need it.
+
+    A job with Overture is merged, so a listing needs no page if another listing of the same
+    business has an e-mail address.
+    """
     found = pending.of_some(database, ypids, lookup, filters)
     pages = [each.ypid for each in found if each.page]
     if pages and lookup is FollowUp.EMAILS and Source.OVERTURE in filters.source:
@@ -227,7 +231,7 @@ def _queue_needed(
 
 
 def _seek_people(database: Database, urls: Sequence[str]) -> Queued:
-    """A website that was read without looking for a person, or is being read so, is read again."""
+    """Make these visits look for a person, and repeat any that was made, or began, without that."""
     again = database.change(_VISIT_FOR_A_PERSON, urls=list(urls))
     database.change(_SEEK_PERSON, urls=list(urls))
     return Queued(websites=again)

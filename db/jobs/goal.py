@@ -37,7 +37,7 @@ class GoalReached(Exception):
 
 
 class Goal:
-    """`filters.limit` leads, among the businesses of the job that `filters` has, or among all."""
+    """Picks claims until `filters.limit` businesses pass the filters, within their job if any."""
 
     def __init__(self, queue: Queue, run_id: int, filters: Filter) -> None:
         self._queue, self._database, self._run_id = queue, queue.database, run_id
@@ -64,7 +64,8 @@ class Goal:
         database, queue, limit = self._database, self._queue, self._filters.limit or 0
         if queue.order.is_overture_next():
             return None
-        visits = database.value(self._visits)  # before the count, which may overtake it
+        # Read before the count, so that a visit which ends in between is not missed by both.
+        visits = database.value(self._visits)
         chosen = self._count()
         leads = list(chosen.ids)
         if len(leads) == limit:

@@ -101,23 +101,23 @@ def save(
 
 
 def update(database: Database, job_id: int, **values: object) -> None:
-    """Inside a write. `values` are columns of `JobRow`."""
+    """Set the columns of `JobRow` that are named in `values`. Call it inside a write."""
     statement = Statement(JobRow.update(**parameters(*values)).where(_THIS))
     database.change(statement, job=job_id, **values)
 
 
 def search_ids(database: Database, job_id: int) -> list[int]:
-    """Of the searches that make its list."""
+    """The ids of the searches that make the job's list."""
     return database.column(_SEARCHES, job=job_id)
 
 
 def sources_of(database: Database, job_id: int) -> list[Source]:
-    """Of its searches."""
+    """The sources that the job's searches use."""
     return sorted(map(Source, database.column(_SOURCES, job=job_id)))
 
 
 def trades_and_towns(database: Database, job_id: int) -> tuple[list[str], list[str], bool]:
-    """Of its searches, and whether any of those stops at its town's edge."""
+    """The trades and towns of the job's searches, and whether any stops at its town's edge."""
     rows = database.rows(_TRADES_AND_TOWNS, job=job_id)
     trades, towns = (list(dict.fromkeys(row[n] for row in rows)) for n in (0, 1))
     return trades, towns, any(row[2] for row in rows)
@@ -132,7 +132,7 @@ def has_unfinished(database: Database, job_id: int) -> bool:
 
 
 def put_first(database: Database, job_id: int) -> int:
-    """Put its searches, then their follow-ups, ahead of all else. Returns its new rank."""
+    """Put a job's searches, then their follow-ups, ahead of all else. Returns its new rank."""
     with database.write():
         rank = int(database.value(_TOP_RANK)) + RANK_STEP
         update(database, job_id, rank=rank)
@@ -141,13 +141,19 @@ def put_first(database: Database, job_id: int) -> int:
 
 
 def forget_follow_ups(database: Database, job_id: int) -> None:
-    """Inside a write: stop waiting for those that are not done, as its lookups have changed."""
+    """Stop waiting for follow-ups that are not done, as the job's lookups have changed.
+
+    Call it inside a write.
+    """
     ids = database.column(_UNSTARTED, job=job_id)
     database.change(_UNLINK, job=job_id, ids=ids)
 
 
 def keep_only_paths(database: Database, job_id: int, paths: Collection[str]) -> list[int]:
-    """Inside a write. Returns the ids of the targets that the job no longer waits for."""
+    """Unlink the job from its targets that have other paths, and return their ids.
+
+    Call it inside a write.
+    """
     kept = set(paths)
     ids = [id_ for id_, path in database.rows(_PATHS, job=job_id) if path not in kept]
     database.change(_UNLINK, job=job_id, ids=ids)
@@ -155,12 +161,12 @@ def keep_only_paths(database: Database, job_id: int, paths: Collection[str]) -> 
 
 
 def unwanted(database: Database, ids: Sequence[int]) -> list[int]:
-    """Those of these targets that no job waits for."""
+    """The ids, among these, of the targets that no job waits for."""
     return database.column(_UNWANTED, ids=list(ids))
 
 
 def delete(database: Database, job_id: int) -> None:
-    """With its readings and runs. Its targets stay."""
+    """Delete a job with its readings and runs. Its targets stay."""
     with database.write():
         for statement in _DELETE:
             database.change(statement, job=job_id)

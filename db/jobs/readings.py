@@ -54,7 +54,7 @@ _BEGIN = Statement(
 _SET = Statement(
     Reading.update(**parameters("ended", "older_than")).where(Reading.id == Parameter("id"))
 )
-# Not the pages of a later refresh, which is another job's.
+# Leaves out the pages of a later refresh, which must be another job's.
 _LAST_SAVED = Statement(
     Target.select(fn.MAX(Target.saved_at)).where(
         job_targets.WAITED_FOR, fn.COALESCE(Target.reading_began, 0) <= Parameter("began")
@@ -89,7 +89,7 @@ def latest(database: Database, job_id: int) -> ReadingRecord | None:
 
 
 def view(database: Database, job_id: int) -> JobView:
-    """A reading that was given up before its end is no previous reading."""
+    """The job's id, and the end of its previous reading. An abandoned reading does not count."""
     return JobView(job_id, database.value(_PREVIOUS_END, job=job_id))
 
 
@@ -114,13 +114,13 @@ def is_fresh(database: Database, job_id: int, reading: ReadingRecord) -> bool:
 
 
 def begin(database: Database, job_id: int, *, is_refresh: bool, older_than: float | None) -> None:
-    """Inside a write."""
+    """Start a new reading of the job. Call it inside a write."""
     values = {"is_refresh": is_refresh, "older_than": older_than}
     database.change(_BEGIN, job=job_id, began=database.now(), **values)
 
 
 def carry_on(database: Database, reading: ReadingRecord, older_than: float | None = None) -> None:
-    """Inside a write."""
+    """Reopen a reading, with a new `older_than` if one is given. Call it inside a write."""
     age = reading.older_than if older_than is None else older_than
     database.change(_SET, id=reading.id, ended=None, older_than=age)
 
@@ -131,7 +131,10 @@ def end(database: Database, job_id: int) -> None:
 
 
 def reopen_if_unfinished(database: Database, job_id: int) -> None:
-    """As after `reset-failed`, or with a higher goal. Further lookups alone find nobody new."""
+    """Reopen an ended reading that has unread searches, as after `reset-failed` or a higher goal.
+
+    Unfinished follow-ups alone do not reopen it, since they find no new business.
+    """
     reading = latest(database, job_id)
     if reading and reading.ended and database.rows(_ANY_UNREAD, job=job_id):
         with database.write():
@@ -139,7 +142,7 @@ def reopen_if_unfinished(database: Database, job_id: int) -> None:
 
 
 def rewind(database: Database, search_ids: Sequence[int], began: float) -> int:
-    """Send back to page 1 the searches that have not been since `began`. Returns how many."""
+    """Restart at page 1 each search that this refresh has not restarted yet. Returns how many."""
     count = 0
     for batch in batches(search_ids):
         with database.write():

@@ -16,7 +16,7 @@ KEPT = 100
 
 
 class RunRecord(Struct, frozen=True):
-    """With no `ended_at`, it is running or was killed."""
+    """One run. If it has no `ended_at`, it is still running or was killed."""
 
     id: int
     job_id: int | None
@@ -33,7 +33,7 @@ class RunRecord(Struct, frozen=True):
 
     @property
     def is_alive(self) -> bool:
-        """As far as this machine can tell."""
+        """Whether its supervisor is running. A run on another machine counts as not alive."""
         process = self.ended_at is None and self.process
         return bool(process and liveness.is_running(*json.loads(process)))
 
@@ -43,7 +43,7 @@ class RunRecord(Struct, frozen=True):
 
     @property
     def was_interrupted(self) -> bool:
-        """By a signal or a kill, and so perhaps before it had written its files."""
+        """Whether a signal or a kill ended it, and so perhaps before it had written its files."""
         return self.exit_code is None or self.exit_code > 128
 
     @property
@@ -101,7 +101,7 @@ def end(database: Database, run_id: int, exit_code: int, reason: str | None) -> 
 
 
 def ask_to_stop(database: Database, ids: Sequence[int] | None = None) -> None:
-    """These crawls, or else every one of this database, on any machine."""
+    """Ask these runs to stop, or else every run of this database, on any machine."""
     with database.write():
         for run in unended(database):
             if ids is None or run.id in ids:
@@ -123,7 +123,7 @@ def note_checkup(database: Database, run_id: int, checkup: object) -> None:
 
 
 def last(database: Database, job_id: int | None = None) -> RunRecord | None:
-    """Of this job, or of any."""
+    """The latest run of this job or, with no job, the latest of all."""
     rows = database.rows(_LAST if job_id is None else _LAST_OF_JOB, job=job_id)
     return next((RunRecord(*row) for row in rows), None)
 

@@ -30,7 +30,7 @@ class Breakdown:
 
 
 def of(database: Database, choice: Choice) -> Breakdown:
-    """A merged row has whatever any of its listings has."""
+    """Count a list's rows. A merged row has whatever any of its listings has."""
     row_of = {each: id_ for id_, several in choice.listings.items() for each in several}
     dead, towns = mail_domains.dead(database), dict[int, str | None]()
     with_website, with_email, mailable = set[int](), set[int](), set[int]()

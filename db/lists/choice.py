@@ -42,18 +42,19 @@ def _no_ids() -> "array[int]":
 class LeftOut:
     reason: Reason
     ids: "array[int]" = field(default_factory=_no_ids)  # of listings
-    in_doubt: int = 0  # of those, how many might pass after a crawl with `look_up`
+    in_doubt: int = 0  # how many of them might pass after a crawl with the option `look_up`
     look_up: str | None = None
 
 
 @dataclass(slots=True)
 class Choice:
-    """Counts are of listings, so that the rows and all that are left out add up to `total`."""
+    """The rows of a list, and the listings that were left out. Together they make up `total`."""
 
     ids: "array[int]" = field(default_factory=_no_ids)  # a row each, in the list's order
-    listings: dict[int, list[int]] = field(default_factory=dict)  # of the rows that have several
+    # The ids of all the listings of each merged row, by the row's id.
+    listings: dict[int, list[int]] = field(default_factory=dict)
     left_out: list[LeftOut] = field(default_factory=list)
-    gone: set[int] = field(default_factory=set)  # of the rows
+    gone: set[int] = field(default_factory=set)  # the rows that are gone
     centre: Point | None = None  # from which `miles` is measured
 
     @property
@@ -77,7 +78,11 @@ class Choice:
 def choose(
     database: Database, search_ids: Sequence[int] | None, filters: Filter, *within: Any
 ) -> Choice:
-    """Among the businesses that these searches, or any, found, and that meet any `within`."""
+    """Make the list of the businesses that pass `filters`.
+
+    It is chosen among those that these searches found (None means any search), and that meet the
+    SQL conditions in `within`.
+    """
     filters.check_order()
     listings = Listings(database, search_ids, *within)
     sent = delivered.among_listings(listings, filters.job) if filters.undelivered else set()
@@ -108,7 +113,7 @@ def choose(
 
 
 def without_opted_out(database: Database, choice: Choice) -> Choice:
-    """For a list that was chosen a while ago."""
+    """Drop the rows that have opted out since the list was chosen."""
     barred = opt_outs.among_listings(Listings.with_ids(database, choice.listing_ids))
     kept = (id_ for id_ in choice.ids if barred.isdisjoint(choice.listings.get(id_, (id_,))))
     return replace(choice, ids=array("q", kept)) if barred else choice
@@ -127,7 +132,7 @@ def _instead_of_dead_emails(listings: Listings) -> dict[int, str | None]:
 
 
 def _by_reason(check: FilterCheck, failures: dict[int, "array[int]"]) -> list[LeftOut]:
-    """Each listing counts under the first condition that it fails."""
+    """Group the listings that failed, each under the first condition that it fails."""
     left_out = [
         LeftOut(c.reason, look_up=c.doubt.look_up if c.doubt else None) for c in check.conditions
     ]
@@ -141,7 +146,7 @@ def _by_reason(check: FilterCheck, failures: dict[int, "array[int]"]) -> list[Le
 def _by_sql_alone(
     listings: Listings, check: FilterCheck, choice: Choice
 ) -> dict[int, "array[int]"]:
-    """Fills `choice`. Returns, for each set of marks, the listings that failed with it."""
+    """Fill `choice` where SQL can test every filter. Returns the failed listings by marks."""
     failures, failing = defaultdict[int, "array[int]"](_no_ids), check.failing
     query = CompanyRow.select(check.marks_in_sql, CompanyRow.id, CompanyRow.gone_at)
     for marks, id_, gone_at in listings.stream(query.order_by(CompanyRow.id)):
@@ -159,13 +164,13 @@ def _in_full(
     instead: dict[int, str | None],
     choice: Choice,
 ) -> dict[int, "array[int]"]:
-    """The same, at several times the cost."""
+    """Like `_by_sql_alone`, but slower, for lists that need merging or filters in Python."""
     failures, failing = defaultdict[int, "array[int]"](_no_ids), check.failing
     unique, taken = dict[str, set[str]](), set[tuple[str, str]]()
     for name in filters.unique_by or ():
         column = getattr(CompanyRow, name)
         unique[name] = {value for (value,) in listings.stream(merges.repeated(column))}
-        # A row that was delivered is an earlier row, whatever its age.
+        # A delivered row counts as an earlier row, so its values are taken already.
         query = CompanyRow.select(column).where(among(CompanyRow.id, "sent"))
         taken |= {(name, value) for (value,) in listings.stream(query, sent=list(sent))}
     if "email" in unique:
@@ -197,7 +202,7 @@ def _in_full(
 def _businesses(
     listings: Listings, check: FilterCheck, filters: Filter
 ) -> Iterator[tuple[int, list[CheckedRow]]]:
-    """The marks and the listings of each, by the age of its oldest."""
+    """The marks and the listings of each business, in the order of their oldest listings."""
     tests = check.tests(listings.database, None)
     if filters.merge:  # then a listing of the same business is excluded too
         for number, (bit, test) in enumerate(tests[: len(filters.exclude)]):

@@ -137,7 +137,10 @@ def of_cards(filters: Filter) -> Iterator[Condition]:
 
 
 def of_follow_ups(filters: Filter) -> Iterator[Condition]:
-    """They come last, so that a doubt counts no business that would be left out anyway."""
+    """The conditions that a page or a visit can change.
+
+    They come last, so that a `Doubt` counts no business that would be left out anyway.
+    """
     if filters.also:
         yield from of_follow_ups(filters.also)
     if wanted := filters.website_is:

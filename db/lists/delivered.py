@@ -12,7 +12,7 @@ from scrape_yp.leads.filters import JobView
 
 
 def among_listings(listings: Listings, job: JobView | None) -> set[int]:
-    """Their ids. A business that comes back under a new id is among them."""
+    """The ids of the listings that the job has delivered, even if under an earlier id."""
     assert job is not None
     of_job = Delivery.select(Delivery.id).where(Delivery.job_id == job.id)
     if not listings.database.rows(Statement(of_job.limit(1))):

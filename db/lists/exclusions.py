@@ -24,7 +24,7 @@ _DROP = Statement(Excluded.delete().where(_OF_LIST))
 
 
 def store(database: Database, lists: Sequence[ContactList]) -> None:
-    """Before any job names them. Lists that no job names any more are dropped."""
+    """Store lists, before a job names them. Lists that no job names any more are dropped."""
     if not lists:
         return
     stored = (Filter.decode(text).exclude for text in database.column(_JOBS_FILTERS))

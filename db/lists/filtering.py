@@ -32,7 +32,7 @@ _THESE_WIDESPREAD = Statement(_WIDESPREAD.where(among(CompanyRow.domain, "domain
 
 
 class CheckedRow(NamedTuple):
-    """As much of a business as Python has to see."""
+    """The columns of a business that the filters in Python need."""
 
     id: int
     name: str
@@ -54,7 +54,7 @@ class CheckedRow(NamedTuple):
 
     @property
     def keys(self) -> Iterator[str]:
-        """Of every contact that it has ever shown: whoever asked not to be called still has."""
+        """The keys of every contact that it has ever shown, since an old one can still opt out."""
         lists = filter(None, (self.extra_phones, self.emails, self.other_contacts))
         contacts = filter(None, chain((self.phone, self.fax), *map(read_list, lists)))
         yield from contact_keys.of_business(contacts, self.website, self.domain)
@@ -66,7 +66,7 @@ class CheckedRow(NamedTuple):
 
     @property
     def page_keys(self) -> list[str]:
-        """Of its own page on its domain, for where that domain is many businesses'."""
+        """The keys of its own page, for use where many businesses share its domain."""
         return list(contact_keys.of_business((), self.website, None))
 
 
@@ -75,7 +75,7 @@ Test = Callable[[CheckedRow], bool]
 
 
 class FilterCheck:
-    """A business's *marks* have bit N set if it fails the Nth of `conditions`.
+    """Gives each business its *marks*: a number with bit N set if it fails the Nth condition.
 
     Above those bits, as many again say whether that condition's doubt applies to it.
     """
@@ -106,9 +106,9 @@ class FilterCheck:
         return reduce(add, (*fails, *doubts), fn.ABS(0))
 
     def tests(self, database: Database, few: Sequence[CheckedRow] | None) -> list[tuple[int, Test]]:
-        """For each mark that SQL cannot give, whether a business gets it. Exclusions come first.
+        """Each bit of the marks that SQL cannot work out, with its test. Exclusions come first.
 
-        They work for any business or, more cheaply, only for these `few`.
+        If `few` is given, the tests are cheaper to make, but work only for those businesses.
         """
         tests: list[Test] = [
             partial(_is_in, _keys(database, x, few)) for x in self._filters.exclude
@@ -120,13 +120,13 @@ class FilterCheck:
 
 
 def widespread(database: Database, domains: Sequence[str | None] | None) -> set[str]:
-    """Those of these domains, or of all, that the stored businesses show to be chains'."""
+    """The domains, among these or among all, that are in so many places that they are chains'."""
     statement = _ALL_WIDESPREAD if domains is None else _THESE_WIDESPREAD
     return set(database.column(statement, domains=list(filter(None, domains or ()))))
 
 
 def _keys(database: Database, listed: ContactList, few: Sequence[CheckedRow] | None) -> Set[str]:
-    """A worker has the list only as it is stored."""
+    """An exclusion list's keys. A worker gets none with its filter, so it reads the stored ones."""
     if listed.keys or few is None:
         return listed.keys
     return exclusions.among_stored(database, listed, [key for each in few for key in each.keys])

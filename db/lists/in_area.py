@@ -22,7 +22,7 @@ _SHORT_WORDS = {f"{long} ": f"{short} " for short, long in zips.ABBREVIATIONS.it
 
 
 def is_located_in(area: Area) -> Any:
-    """By its own ZIP, or else by its own town."""
+    """Whether a business is in the area by its own ZIP, or else by its own town."""
     drawn = outline(area)
     code = fn.COALESCE(fn.SUBSTR(CompanyRow.zip, 1, 5), "")
     town = _bare(fn.COALESCE(CompanyRow.city.concat(",").concat(CompanyRow.state), ""))
@@ -66,7 +66,7 @@ def is_in(area: Area) -> Any:
 
 
 def _may_lie_in(area: Area) -> Any:
-    """Unless it serves no town and has a position, as Overture's have, that is clearly outside."""
+    """False only for a business with no service area whose coordinates are clearly outside."""
     row, inside = CompanyRow, [entry for entry in zips_in(area) if entry.latitude]
     norths, easts = [each.latitude for each in inside], [each.longitude for each in inside]
     is_near = reduce(
@@ -80,7 +80,7 @@ def _may_lie_in(area: Area) -> Any:
 
 
 def _bare(place: Any, first: dict[str, str] | None = None) -> Any:
-    """Such as ofallon,mo."""
+    """A place's name in lower case, without spaces, punctuation or accents, such as ofallon,mo."""
     changes = (first or {}) | _PUNCTUATION | _ACCENTS
     return reduce(lambda text, change: fn.REPLACE(text, *change), changes.items(), fn.LOWER(place))
 

@@ -51,14 +51,14 @@ _ANY_OF_OVERTURE = Statement(
 
 
 def stream(database: Database, choice: Choice) -> Iterator[Lead]:
-    """In batches: a read left open for a slow consumer would keep SQLite from reusing its WAL."""
+    """A list's leads, read in batches, so that a slow consumer does not make SQLite's log grow."""
     widespread = filtering.widespread(database, None)
     for start in range(0, len(choice.ids), _ROWS_A_READ):
         yield from _leads(database, choice, choice.ids[start : start + _ROWS_A_READ], widespread)
 
 
 def few(database: Database, choice: Choice) -> list[Lead]:
-    """Quicker than `stream`, for a short list."""
+    """A short list's leads. For those, this is quicker than `stream`."""
     return list(_leads(database, choice, choice.ids, None))
 
 
@@ -101,7 +101,7 @@ def searches_that_found(database: Database, choice: Choice) -> list[int]:
 
 
 def _count_lacking(database: Database, choice: Choice, column: Any) -> int:
-    """A merged row has a value if any of its listings does."""
+    """How many rows lack a value. A merged row has one if any of its listings does."""
     query = CompanyRow.select(CompanyRow.id).where(among(CompanyRow.id, "ids"), column.is_null())
     lacking = set(database.column(Statement(query), ids=choice.listing_ids))
     return sum(lacking.issuperset(choice.listings.get(id_, [id_])) for id_ in choice.ids)

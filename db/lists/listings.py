@@ -10,7 +10,7 @@ from scrape_yp.db.models import CompanyRow, Sighting
 
 
 class Listings:
-    """Those that these searches found, or any search, and that meet the conditions `within`."""
+    """The listings that these searches found (None means any), and that meet `within`."""
 
     def __init__(self, database: Database, search_ids: Sequence[int] | None, *within: Any) -> None:
         self.database = database

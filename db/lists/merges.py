@@ -1,6 +1,6 @@
-"""Stored listings that are of one business.
+"""Finding the stored listings that are of one business, which we call *twins*.
 
-Only those that share a contact, or the start of a name and of a street address, can be.
+Listings are compared only if they share a contact, or the start of a name and of a street address.
 """
 
 import itertools
@@ -19,7 +19,7 @@ from scrape_yp.db.models import CompanyRow, Sighting
 from scrape_yp.leads.grouping import Businesses
 from scrape_yp.leads.matching import Candidate, Index
 
-# The numbers are written out, as in the index.
+# The numbers are written into the SQL, so that the expression matches its index.
 _PREMISES = (
     fn.SUBSTR(CompanyRow.zip, SQL("1, 5"))
     .concat(fn.SUBSTR(CompanyRow.street, SQL("1, 3")))
@@ -36,7 +36,7 @@ def repeated(column: Any) -> Any:
 
 
 def groups(listings: Listings) -> Iterator[list[int]]:
-    """The ids of each business that has several listings."""
+    """For each business that has several listings, their ids."""
     businesses = Businesses()
     for column in _SHARED:
         shared = [value for (value,) in listings.stream(repeated(column))]
@@ -47,10 +47,11 @@ def groups(listings: Listings) -> Iterator[list[int]]:
 
 
 def with_twins(listings: Listings, marked: Callable[[Listings], set[int]]) -> set[int]:
-    """The ids of those that are `marked`, or that directly match a stored listing that is.
+    """The ids of the listings that are `marked`, or that directly match a marked listing.
 
-    That one may be anywhere in the database: gone, or found only by other searches. Groups are no
-    guide here, since they shift as listings arrive. The result may hold ids of other listings too.
+    The marked listing may be anywhere in the database: gone, or found only by other searches.
+    Groups are no guide here, since they shift as listings arrive. The result may also hold ids from
+    outside `listings`.
     """
     database, found = listings.database, marked(listings)
     near = _possible_twins(listings)
@@ -62,7 +63,10 @@ def with_twins(listings: Listings, marked: Callable[[Listings], set[int]]) -> se
 def merged_with_an_email(
     database: Database, search_ids: Sequence[int], ypids: Sequence[str]
 ) -> set[str]:
-    """Those of these listings whose row, in the list of these searches, has an e-mail address."""
+    """The ypids of listings that merge into a row with an e-mail address, in these searches' list.
+
+    Only `ypids` and their possible twins are looked at.
+    """
     near = _possible_twins(Listings(database, None, one_of(CompanyRow.ypid, ypids)))
     is_listed = Sighting.select(Sighting.ypid).where(
         Sighting.ypid == CompanyRow.ypid, one_of(Sighting.target_id + 0, search_ids)
@@ -76,7 +80,10 @@ def merged_with_an_email(
 
 
 def _possible_twins(listings: Listings) -> set[int]:
-    """The ids of these and of all other stored listings, where the two share one of `_SHARED`."""
+    """The ids of all stored listings that share a value of `_SHARED` with another one.
+
+    Only the values that `listings` have are looked for.
+    """
     ids: set[int] = set()
     for column in _SHARED:
         shared, ours = repeated(column), []

@@ -61,16 +61,16 @@ def add(database: Database, list_name: str, contacts: Iterable[str]) -> None:
 
 
 def remove(database: Database, list_names: Sequence[str], contacts: Sequence[str]) -> None:
-    """The contacts go from every list."""
+    """Delete these whole lists, and take these contacts out of every list."""
     rows = ({"contact": each, "keys": list(contact_keys.named_by(each))} for each in contacts)
     with database.write():
         database.change_many(_REMOVE_LIST, ({"name": name} for name in list_names))
         database.change_many(_REMOVE_CONTACT, rows)
-        database.change(_QUEUE_AGAIN)  # the pages and websites that they were spared
+        database.change(_QUEUE_AGAIN)  # so that jobs queue the follow-ups that were skipped
 
 
 def copy(source: Database, destination: Database) -> int:
-    """Returns how many contacts the destination did not have."""
+    """Copy all opt-outs, and return how many contacts the destination did not have."""
     before = sum(lists(destination).values())
     with destination.write():
         rows = (dict(zip(_COLUMNS, row, strict=True)) for row in source.stream(_ALL))
@@ -84,7 +84,7 @@ def stored_among(database: Database, contacts: Sequence[str]) -> list[str]:
 
 
 def lists(database: Database) -> dict[str, int]:
-    """How many contacts each has."""
+    """How many contacts each opt-out list has, by its name."""
     return {name: int(count) for name, count in database.rows(_LISTS)}
 
 
@@ -99,7 +99,7 @@ def search(database: Database, part: str, most: int) -> list[Row]:
 
 
 def among_listings(listings: Listings) -> set[int]:
-    """The ids of those that have opted out, or are another listing of a business that has."""
+    """The ids of the listings that have opted out, or are twins of one that has."""
     if not listings.database.rows(_ANY):
         return set()
     return merges.with_twins(listings, lambda some: {id_ for id_, _ in _matches(some)})
@@ -115,7 +115,7 @@ def among_unlisted(database: Database, entries: Iterable[Entry]) -> set[int]:
 
 
 def have_all(database: Database, ypids: Sequence[str]) -> bool:
-    """Whether a request that is made only for these businesses would be wasted."""
+    """Whether all these businesses have opted out, so that a request for them would be wasted."""
     if not database.rows(_ANY):
         return False
     listings = Listings(database, None, one_of(CompanyRow.ypid, ypids))
@@ -155,7 +155,7 @@ def _matching(database: Database, rows: Iterator[CheckedRow]) -> Iterator[tuple[
 
 
 def _stored(database: Database, keys: Iterable[str]) -> dict[str, set[str]]:
-    """The contacts that have these keys."""
+    """For each of these keys that is stored, the opted-out contacts that have it."""
     found = defaultdict(set)
     for key, contact in database.rows(_AMONG, keys=list(set(keys))):
         found[key].add(contact)
@@ -163,7 +163,7 @@ def _stored(database: Database, keys: Iterable[str]) -> dict[str, set[str]]:
 
 
 def _domains_of_many(database: Database, keys: set[str]) -> set[str]:
-    """Those of these keys that are the domain of a brand, or of unrelated businesses' pages."""
+    """The keys, among these, that are a brand's domain or one that unrelated businesses share."""
     if not (domains := [key for key in keys if "." in key and "@" not in key]):
         return set()
     brands = set(filter(chains.is_a_brands_domain, domains)) | widespread(database, domains)

@@ -20,7 +20,7 @@ def in_order(
     order: str,
     centre: Point | None,
 ) -> "array[int]":
-    """`several` has the listings of each merged row. Among equals, the oldest comes first."""
+    """Sort rows, oldest first among equals. `several` has the listings of each merged row."""
     if order not in orders.BY_VALUE:
         return array("q", sorted(ids, reverse=order == orders.NEWEST))
     names, key_of = orders.BY_VALUE[order]

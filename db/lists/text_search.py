@@ -35,7 +35,11 @@ _ACCENTED = [letter for letter in map(chr, range(0xC0, 0x180)) if _plain(letter)
 
 
 def all_of(text: str, synonyms: Mapping[str, str]) -> Any:
-    """A town and its state at the end must be the business's own, or the one that it serves."""
+    """A condition that a business matches every word of `text`.
+
+    If the text ends in a town and a state, that must be the business's own town, or the one that it
+    serves.
+    """
     rest, place = _split_off_place(text)
     if place is None:
         return _all_words(text, synonyms)
@@ -59,7 +63,7 @@ def _split_off_place(text: str) -> tuple[str, Place | None]:
 
 
 def _all_words(text: str, synonyms: Mapping[str, str]) -> Any:
-    """Each must be in its name, categories, address or contacts, or in what was crawled."""
+    """Each word must be in its name, categories, street address or contacts, or be its trade."""
     words = re.sub(f"[{_IGNORED}]", "", unicodedata.normalize("NFC", text))
     each = re.findall(r"[^\s,;()\[\]\\^/+-]+", words) or [" "]
     anywhere = reduce(operator.and_, (_has(word) | _is_its_trade(word, synonyms) for word in each))
@@ -79,7 +83,7 @@ def _has(word: str) -> Any:
 
 
 def _is_its_trade(word: str, synonyms: Mapping[str, str]) -> Any:
-    """As roofing is of a business that is listed under, or was found by, Roofers."""
+    """Whether a word names its trade, as "roofing" does if it is listed or found under Roofers."""
     stems = dict.fromkeys(map(stem, (word.lower(), *synonyms.get(word.lower(), "").split()[:1])))
     patterns = ["".join(map(_any_case, each)) for each in stems]
 
@@ -99,7 +103,7 @@ def _bare(text: Any) -> Any:
 
 
 def _any_case(letter: str) -> str:
-    """And with any accent. Neither database folds those by itself."""
+    """A character class for a letter in either case, with any accent. No database folds those."""
     plain = _plain(letter)
     accented = (each for each in _ACCENTED if _plain(each) == plain)
     return "[" + "".join(sorted({letter, plain, plain.upper()[0], *accented})) + "]"

@@ -23,7 +23,8 @@ _RUNNING = (_Running.status == Status.IN_PROGRESS) & (_Running.source == Source.
 _SEARCH_RUNNING = fn.EXISTS(
     _Running.select(_Running.id).where(_RUNNING, _Running.kind == Kind.SEARCH)
 )
-# Not one that keeps failing, which would hold up all the rest.
+# The highest priority among jobs' running targets. One that is failing does not count, since it
+# would hold up all the rest.
 _TOP_NAMED_RUNNING = _Running.select(fn.MAX(_Running.priority)).where(
     _RUNNING, _Running.priority > SEARCH_PRIORITY, _Running.failures == 0
 )
@@ -53,13 +54,13 @@ class Line:
         return database.value(self._any, now=database.now(), **values) is not None
 
     def first(self, database: Database, **values: object) -> int | None:
-        """Inside a write."""
+        """The id of the first target, locked until the commit. Call it inside a write."""
         target_id: int | None = database.value(self._first_worth_a_try, **values)
         return target_id or database.value(self._first, **values)
 
 
 class ClaimOrder:
-    """Among the targets of these sources: all of those, or only one job's."""
+    """The order of claims among these sources' targets or, with a `scope`, among one job's."""
 
     def __init__(
         self, database: Database, scope: Scope | None, sources: Collection[Source] = tuple(Source)
@@ -95,11 +96,17 @@ class ClaimOrder:
         self._websites = Statement(websites.select_extend(Target.host).limit(Parameter("most")))
 
     def has_unfinished(self, *sources: Source) -> bool:
-        """Of these sources, or else of any. One statement, so that no work slips between two."""
+        """Whether these sources, or else any, have work left.
+
+        It is one statement, so that no work can slip between two.
+        """
         return bool(self._database.rows(self._unfinished, sources=list(sources or Source)))
 
     def is_overture_next(self) -> bool:
-        """It is read before the directory, which it spares some pages; but not while it fails."""
+        """Whether the directory should wait for Overture, which can spare it some pages.
+
+        It does not wait for searches of Overture that have failed.
+        """
         return bool(self._database.rows(self._overture_is_next, sources=[Source.OVERTURE]))
 
     def overture_searches(self, most: int) -> list[int]:
@@ -119,7 +126,7 @@ class ClaimOrder:
         return list(chosen.values())
 
     def must_give_way(self, claim: Claim) -> bool:
-        """After a page: to a later job's work that is running or waiting."""
+        """Whether to release the claim after a page, since a later job's work is running or due."""
         database, priority = self._database, max(claim.priority, SEARCH_PRIORITY)
         is_outranked = (database.value(_TOP_NAMED) or 0) > priority
         return is_outranked or self._due_above.has_any(database, priority=priority)

@@ -169,7 +169,7 @@ class Queue:
             return Claim(*self.database.rows(_START_AGAIN, id=claim.id)[0])
 
     def release(self, claim: Claim) -> None:
-        """Hand a target back, blameless."""
+        """Hand a target back, without counting a failure."""
         with self.fenced(claim):
             self.database.change(_RELEASE, id=claim.id, due=self.database.now())
 

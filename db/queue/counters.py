@@ -32,21 +32,21 @@ _WORK_SAVED = Statement(
 
 
 def add(database: Database, host: str, amounts: Mapping[str, int]) -> None:
-    """Runs inside the caller's transaction."""
+    """Add to a host's counters, inside the caller's transaction."""
     database.change_many(
         _ADD, ({"host": host, "name": name, "value": value} for name, value in amounts.items())
     )
 
 
 def note_lacking(database: Database, host: str, lacking: Mapping[str, int]) -> None:
-    """Lengthen each part's streak by so many cards. 0 ends it."""
+    """Add to the count of cards in a row that have lacked each part. A 0 resets that count."""
     ended = [BLANK + part for part, cards in lacking.items() if not cards]
     database.change(_END_STREAKS, host=host, names=ended)
     add(database, host, {BLANK + part: cards for part, cards in lacking.items() if cards})
 
 
 def by_host(database: Database) -> dict[str, collections.Counter[str]]:
-    """Of the directory's hosts."""
+    """The counters of each host, apart from those of businesses' websites."""
     totals: dict[str, collections.Counter[str]] = {}
     for host, name, value in database.rows(_ALL):
         totals.setdefault(host, collections.Counter())[name] = value

@@ -1,4 +1,4 @@
-"""A target's error history, and the letter that it leaves when it is given up.
+"""A target's error history, and its *dead letter*: the record of why it was given up.
 
 The writes here run inside the caller's transaction.
 """
@@ -62,7 +62,7 @@ def note_error(database: Database, target_id: int, error: str) -> None:
 
 
 def post(database: Database, target_id: int, outcome: Outcome, page: bytes | None) -> None:
-    """Call `note_error` first: the letter takes a copy of the history."""
+    """Write a target's dead letter. Call `note_error` first, since it copies the history."""
     kept = page[:PAGE_BYTES_KEPT] if page else None
     database.change(_POST, id=target_id, outcome=outcome, page=kept, created_at=database.now())
     database.change(_DROP_OLD_PAGE)

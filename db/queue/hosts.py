@@ -95,7 +95,7 @@ def rates(database: Database) -> dict[str, float]:
 
 
 def last_rate(database: Database, name: str) -> float | None:
-    """For estimates: this host's or, if it was never crawled, the highest of any."""
+    """The rate for estimates: this host's last one or, if it has none, the highest of any host."""
     known = rates(database)
     return known.get(name) or max(known.values(), default=None)
 
@@ -106,17 +106,17 @@ def note_rate(database: Database, name: str, rate: float) -> None:
 
 
 def rates_since(database: Database) -> float:
-    """When a crawl last changed one."""
+    """When a crawl last changed any host's rate."""
     return float(database.value(_RATES_SINCE) or 0)
 
 
 def note_good_page(database: Database, name: str, url: str | None) -> None:
-    """`url` is given if the page lists businesses: only then can it test the host later."""
+    """Count a good page. Give `url` only if it lists businesses, so that it can test the host."""
     database.change(_GOOD_PAGE, name=name, last_good_url=url)
 
 
 def forget_good_url(database: Database, name: str, url: str) -> None:
-    """`url` is gone. If another page is the last good one, that stays."""
+    """Stop testing the host with `url`, which is gone. Any other last good page stays."""
     database.change(_FORGET, name=name, url=url)
 
 

@@ -32,7 +32,7 @@ class Waiting:
         self._raise = Statement(raised)
 
     def begin(self, database: Database, job_id: int, **values: object) -> None:
-        """Inside a write."""
+        """Link the job to the targets, and update their priority. Call it inside a write."""
         if database.change(self._link, job=job_id, **values):
             database.change(self._raise, **values)
 

@@ -31,7 +31,7 @@ class WorkerRecord(Struct, frozen=True):
         return cls(worker_id, socket.gethostname(), *liveness.this_process())
 
     def is_alive(self, now: float, lease: float) -> bool:
-        """Exact on this machine. Of a worker on another, only its heartbeat can tell."""
+        """Whether its process runs or, for a worker on another machine, its heartbeat is recent."""
         is_running = liveness.is_running(self.pid_space, self.pid, self.started)
         return abs(now - self.heartbeat_at) <= lease if is_running is None else is_running
 
@@ -66,7 +66,7 @@ _FORGET = Statement(Worker.delete().where(Worker.id == Parameter("worker")))
 _REAP_WORKER = Statement(Target.update(**BACK_IN_QUEUE).where(_OF_WORKER).returning(Target.path))
 _ANY_EXPIRED = Statement(Target.select(Target.id).where(_EXPIRED).limit(1))
 _REAP_EXPIRED = Statement(Target.update(**BACK_IN_QUEUE).where(_EXPIRED).returning(Target.path))
-# Whoever holds the target now: a worker that hangs without beating loses its lease before its life.
+# This ignores who holds the target now, since a hung worker may lose its lease before it is killed.
 _BLAME = Statement(
     Target.update(crashes=Target.crashes + 1)
     .where(_THIS, Target.outcome.is_null(), Target.page_current + 1 == Parameter("page"))
@@ -78,7 +78,8 @@ _PULL_IN = Statement(Target.update(not_before=Parameter("due")).where(_TOO_FAR_O
 
 def heartbeat(database: Database, worker: WorkerRecord, claims: Sequence[Claim] = ()) -> None:
     """Record that the worker is alive, and renew each claim that is still its own."""
-    # The target, then the worker, as in `reap_worker`. Several targets have no such order.
+    # Rows are locked in the order that `reap_worker` uses, target and then worker, to avoid a
+    # deadlock. Several targets have no fixed order, so that write runs alone.
     with database.write(alone=len(claims) > 1):
         now = database.now()
         beats = ({"id": claim.id, "token": claim.claim_token, "now": now} for claim in claims)

@@ -98,7 +98,7 @@ def search_paths(database: Database) -> Iterator[tuple[int, str]]:
 
 
 def never_found(database: Database) -> set[int]:
-    """The ids of those that failed without having listed anything."""
+    """The ids of the targets that failed without having listed anything."""
     return set(database.column(_NEVER_FOUND))
 
 
@@ -123,7 +123,7 @@ def limit(
 
 
 def restore(database: Database, search_ids: Sequence[int]) -> int:
-    """Put those that were removed half-way back in the queue. Returns how many."""
+    """Put searches that were removed half-way back in the queue. Returns how many."""
     return sum(database.change_in_batches(search_ids, _RESTORE))
 
 
@@ -139,7 +139,7 @@ def remove(database: Database, ids: Sequence[int]) -> int:
 
 
 def forget_empty(database: Database, search_ids: Sequence[int]) -> int:
-    """Drop those that have never listed anything, such as a misspelt one."""
+    """Delete the searches that have never listed anything, such as a misspelt one."""
     with database.write():
         return database.change(_FORGET, ids=list(search_ids))
 

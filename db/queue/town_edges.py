@@ -90,8 +90,11 @@ class Savings(Struct, frozen=True):
 
 
 def after_end(database: Database, claim: Claim) -> None:
-    """In the transaction that ends a search which was claimed with an edge."""
-    database.change(_REOPEN_FREED, ids=[claim.id])  # it lost that while its page was in flight
+    """Reopen a stopped search as a check of its category, if another check is due.
+
+    Call it in the transaction that ends a search which was claimed with an edge.
+    """
+    database.change(_REOPEN_FREED, ids=[claim.id])  # in case it lost its edge while in flight
     standing = database.rows(_STANDING, edge=claim.edge)
     stopped = sum(count for _, outcome, count in standing if outcome == Outcome.TOWN_COMPLETE)
     unfinished = {bool(is_a_check) for is_a_check, outcome, _ in standing if outcome is None}
@@ -105,7 +108,10 @@ def after_end(database: Database, claim: Claim) -> None:
 
 
 def distrust(database: Database, claim: Claim) -> None:
-    """Part of the checkpoint of a page that listed the town's own businesses past its edge."""
+    """Have all searches of the claim's category read to the end from now on.
+
+    Part of the checkpoint of a page that listed the town's own businesses past its edge.
+    """
     if claim.edge:  # unless another page has just done the same
         database.change(_DISTRUST, slug=claim.edge, shown_by=claim.place)
         database.change(_REOPEN_CATEGORY, edge=claim.edge)
@@ -113,7 +119,7 @@ def distrust(database: Database, claim: Claim) -> None:
 
 
 def read_to_the_end(database: Database, search_ids: Sequence[int]) -> int:
-    """Returns how many of them had stopped, and now go on."""
+    """Keep these searches from stopping at the edge. Returns how many stopped ones now go on."""
     _, reopened = database.change_in_batches(search_ids, _FREE, _REOPEN_FREED)
     return reopened
 

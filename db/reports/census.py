@@ -20,8 +20,8 @@ CUT = (Outcome.CAPPED, Outcome.REMOVED)  # done, before the end of the list
 # Guesses, which the plan of a job and its time left share.
 USUAL_PAGES = 5  # for a search that is not yet open, until some have finished
 PAGES_TO_THE_EDGE = 2.5  # for a search that stops at its town's edge, with its share of the checks
-OWN_BUSINESSES = 20  # that such a search is the first to find in its area
-_OF_OVERTURE = 0.05  # for one of its searches, which are read together
+OWN_BUSINESSES = 20  # the new businesses that such a search usually finds
+_OF_OVERTURE = 0.05  # requests' worth of time for a search of Overture, as they share a pass
 # The share of businesses whose page is read: with `EMAILS`, those whose website gives no address.
 PAGES_A_BUSINESS = {FollowUp.DETAILS: 1.0, FollowUp.EMAILS: 0.7}
 
@@ -65,7 +65,7 @@ class Census:
 
     @property
     def outcomes(self) -> dict[Outcome, int]:
-        """Only those that occur."""
+        """How many targets ended with each outcome that occurs."""
         totals: collections.Counter[str | None] = collections.Counter()
         for count in self.counts:
             totals[count.outcome] += count.targets
@@ -83,7 +83,10 @@ class Census:
 
 
 def _mean(value: Any, outcome: Any) -> Statement:
-    """Over the searches with this outcome and the parameter's status, in the first `lots` lots."""
+    """A query for the mean of `value` over a sample of the searches with this outcome.
+
+    Its parameters are their `status`, and how many `lots` the sample has.
+    """
     state = Target.status == Parameter("status"), outcome, Target.kind == Kind.SEARCH
     return Statement(Target.select(fn.AVG(value)).where(*state, Parameter("lots") > _LOT))
 
@@ -131,7 +134,7 @@ _OF_DIRECTORY = Target.source == Source.YELLOWPAGES
 
 
 def _left(pages_each: Any) -> Any:
-    """In requests to the directory, or in their worth of time."""
+    """A search's remaining work, in requests to the directory or their equivalent in time."""
     return Case(None, [(_OF_DIRECTORY, _LISTS_LEFT + _BUSINESSES_LEFT * pages_each)], _OF_OVERTURE)
 
 
@@ -152,7 +155,7 @@ _PAGES_OF_JOB = Statement(
 
 
 def take(database: Database, ids: Ids = None) -> Census:
-    """Of all targets, or of these."""
+    """Count all targets, or only these."""
     if ids is not None:
         return Census(database.rows(_OF_SOME, ids=list(ids)))
     (totals,) = database.rows(_OF_ALL)
@@ -164,12 +167,12 @@ def of_job(database: Database, job_id: int) -> Census:
 
 
 def pages_of_job(database: Database, job_id: int, since: float) -> int:
-    """Of the directory, in the targets that have been worked since then."""
+    """The directory pages read by those of the job's targets that have saved one `since`."""
     return int(database.value(_PAGES_OF_JOB, job=job_id, since=since) or 0)
 
 
 def usual_pages(database: Database, everything: Census) -> int | None:
-    """Of the searches that are done, if any is."""
+    """The mean number of pages of the searches that are done, or None if none is."""
     done = everything.searches[Status.DONE]
     return round(_total(database, everything, _MEAN_SAVED, (Status.DONE,)) / done) if done else None
 
@@ -177,7 +180,7 @@ def usual_pages(database: Database, everything: Census) -> int | None:
 def pages_left(
     database: Database, census: Census, job_id: int | None, page_size: int, usual: int
 ) -> int:
-    """An estimate, for the census of all targets or of one job's."""
+    """An estimate of the pages left, from the census of all targets or of one job's."""
     mean = _MEAN_LEFT_OF_JOB if job_id else _MEAN_LEFT
     lists = _total(database, census, mean, UNFINISHED, job=job_id, size=page_size, usual=usual)
     return max(round(lists), bool(lists)) + census.details.unfinished

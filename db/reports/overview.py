@@ -95,7 +95,7 @@ _CONDITIONS = {
     Group.SALVAGED: Target.salvaged > SQL("0"),
     Group.UNPROVEN: Target.unproven > SQL("0"),
 }
-# These two spare a long list, where there is nothing that it could match.
+# These two let the database skip a long subquery when no page or website is queued at all.
 _Other = Target.alias()
 _ANY_DETAIL = fn.EXISTS(_Other.select(_Other.id).where(_Other.ypid > ""))
 _ANY_WEBSITE = fn.EXISTS(_Other.select(_Other.id).where(_Other.host > ""))

@@ -18,7 +18,7 @@ _LAST = Statement(TimelineRow.select(fn.MAX(TimelineRow.at)))
 
 
 def note(database: Database, pages: int, new_companies: int) -> None:
-    """Part of a checkpoint. One with no page, such as a visit's, still shows when it was."""
+    """Count work in a checkpoint. A visit counts no page, but still records when it was made."""
     at = int(database.now() // STEP * STEP)
     database.change(_NOTE, at=at, pages=pages, companies=new_companies)
     database.change(_FORGET, before=at - _KEPT)

@@ -34,7 +34,10 @@ class Reader(Protocol[P_co]):
     def read(self, body: bytes, status: int) -> P_co: ...
 
     def is_challenge(self, body: bytes) -> bool:
-        """Whether what came in place of robots.txt is a block. Any other HTML stands for it."""
+        """Whether the body that came for robots.txt is a block page.
+
+        Any other HTML counts as the file.
+        """
 
 
 class Listener(Protocol):
@@ -90,7 +93,7 @@ class Connection:
         return self._proxies.current
 
     def wait_turn(self) -> Turn:
-        """Apart from the request, since what to ask for depends on whether it is a probe."""
+        """Wait for a turn. This is a step of its own, since a probe asks for a different page."""
         return self._gate.take(self._listener.waiting)
 
     def _follow(
@@ -149,7 +152,10 @@ class Connection:
         return self._classifier.response(status, headers, response.body, content, now)
 
     def _obey_retry_after(self, response: Response) -> None:
-        """For a reply that is no failure. A failure takes its wait to the gate itself."""
+        """Obey a Retry-After on a reply that is no failure.
+
+        A failure's wait goes through `_failed`.
+        """
         if wait := self._classifier.wait(response.status, response.headers, time.time()):
             self._gate.cool_down(wait)
 

@@ -71,9 +71,10 @@ class CurlTransport:
         wanted: Callable[[Mapping[str, str]], bool] | None = None,
         arriving: Callable[[int], None] | None = None,
     ) -> Response:
-        """`pins` take the place of a look-up. A body is dropped unless its headers are `wanted`.
+        """Send one request, as `Transport.get` describes.
 
-        `arriving` is told the size of the body each time that it grows.
+        `pins` give curl the host's IP addresses, so that it looks nothing up. The body is dropped
+        unless `wanted` accepts the headers. `arriving` is called with its size each time it grows.
         """
         body = bytearray()
 
@@ -111,14 +112,14 @@ class CurlTransport:
         return response
 
     def _final_headers(self) -> dict[str, str]:
-        """The heads of a proxy's tunnel and of interim replies come before the one that counts."""
+        """The headers of the last reply. A proxy's tunnel and interim replies send theirs first."""
         head = self._heads.getvalue().decode("latin-1").rpartition("\nHTTP/")[2]
         return header_table(_FIELD.findall(head))
 
     def _failure(
         self, error: CurlError, code: int, reply: Reply | None, *, proxied: bool
     ) -> FetchError:
-        """curl's own message is left out: it can quote the proxy's address."""
+        """Classify curl's error. Its own message is left out, as it can quote the proxy's URL."""
         tunnel_status = info(reply, CurlInfo.HTTP_CONNECTCODE) if reply else 0
         if refusal := self._classifier.proxy_refusal(tunnel_status, proxied=proxied):
             return refusal
@@ -126,7 +127,7 @@ class CurlTransport:
         return self._classifier.curl_code(code, proxied=proxied, connected=connected)
 
     def _keep_cookies(self, reply: Reply) -> None:
-        """One at a time: curl_cffi raises at a cookie that is not UTF-8, and only that is lost."""
+        """Store cookies one at a time, so that one that is not UTF-8 does not cost the others."""
         for change in info(reply, CurlInfo.COOKIECHANGES):
             with suppress(ValueError):
                 self._session.cookies.update_cookies_from_curl_changes([change])

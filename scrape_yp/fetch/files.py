@@ -22,7 +22,10 @@ class FileClient(Connection):
         return self._get(url, {"Cache-Control": "no-cache"} if reload else {}, limit, None).body
 
     def size(self, url: str) -> int:
-        """By asking for its first byte, since not every store takes a range from the end."""
+        """The file's size.
+
+        We ask for its first byte, since some stores refuse a range from the end.
+        """
         return _start_and_size(self._stretch(url, range(1)))[1]
 
     def stretch(self, url: str, wanted: range) -> bytes:
@@ -31,7 +34,7 @@ class FileClient(Connection):
         return b"".join(self._stretch(url, part).body for part in parts)
 
     def _stretch(self, url: str, wanted: range) -> Response:
-        """Reading stops at its length, so a server that ignores it cannot send a whole file."""
+        """Fetch one range. Reading stops at its length, even if the server sends the whole file."""
         asked = {"Range": f"bytes={wanted.start}-{wanted.stop - 1}", "Accept-Encoding": "identity"}
         return self._get(url, asked, len(wanted), wanted)
 

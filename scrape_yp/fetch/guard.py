@@ -50,9 +50,9 @@ class Guard:
         self._allowed = [ip_network(network, strict=False) for network in allowed_networks]
 
     def addresses(self, url: str, *, proxied: bool) -> list[Address]:
-        """Where the host of a `spelled_out` URL is, if we may go to every one of those.
+        """The IP addresses of a `spelled_out` URL's host. Raises `OffLimits` if any is private.
 
-        Behind a proxy nothing is looked up, and a name gives no address.
+        Behind a proxy nothing is looked up, so a host's name gives an empty list.
         """
         host = urlsplit(url).hostname or ""
         if number := _as_number(host):
@@ -87,7 +87,7 @@ def _plain_host(host: str) -> str:
 
 
 def _as_number(host: str) -> Address | None:
-    """curl, like inet_aton, also takes 127.1, 0x7f000001 and 2130706433 for numbers."""
+    """The IP address that a host spells, if any. curl also takes forms such as 127.1."""
     try:
         return (
             IPv6Address(host.partition("%")[0])

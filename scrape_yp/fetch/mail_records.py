@@ -23,9 +23,9 @@ OK, DEAD, UNKNOWN = EmailStatus
 
 
 class MailRecords:
-    """Only the user's own domains and their mail hosts are ever looked up.
+    """Looks up mail records, only ever for the user's own domains and their mail hosts.
 
-    `working` are some that have had records before. They show whether our own DNS is sound.
+    `working` are domains that have had records before. They show whether our own DNS is sound.
     """
 
     def __init__(self, settings: Settings, working: Sequence[str]) -> None:
@@ -39,9 +39,10 @@ class MailRecords:
         self._with_records = list(working)
 
     def statuses(self, domains: Sequence[str]) -> dict[str, EmailStatus] | None:
-        """None if our own DNS is down, or says of every name that it does not exist.
+        """Each domain's status, or None if our own DNS is down or says that no name exists.
 
-        A domain is dead only if it is so twice, and our DNS is sound before and after the second.
+        A domain is dead only if two look-ups say so, and our DNS is sound before and after the
+        second.
         """
         found = self._look_up(domains)
         if all(status is OK for status in found.values()):
@@ -77,7 +78,7 @@ class MailRecords:
         return status
 
     def _ask(self, name: str | dns.name.Name, kind: str) -> list[Any] | None:
-        """The records, of which there may be none. None is no answer."""
+        """The name's records, which may be an empty list, or None if DNS gave no answer."""
         try:
             return list(self._resolver.resolve(name, kind, search=False))
         except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer):

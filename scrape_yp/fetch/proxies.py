@@ -13,7 +13,7 @@ class Proxies:
 
     @property
     def current(self) -> str | None:
-        """None only if no proxy was given: we never fall back to a direct connection."""
+        """The proxy in use. None only if none was given: we never fall back to going direct."""
         return self._urls[0] if self._urls else None
 
     def rest_current(self, now: float) -> bool:
@@ -29,7 +29,7 @@ def label(proxy: str) -> str:
 
 
 def _escaped(proxy: str) -> str:
-    """With all before the last @ percent-encoded, so that none of it is taken for the host."""
+    """The URL with its login percent-encoded, so that no part of that is taken for the host."""
     scheme, _, rest = proxy.partition("://")
     login, at, address = rest.rpartition("@")
     parts = (quote(unquote_to_bytes(os.fsencode(part)), safe="") for part in login.split(":", 1))

@@ -14,21 +14,21 @@ _STATUSES = (301, 302, 303, 307, 308)
 
 
 def leads_on(response: Response) -> bool:
-    """Whether its head sends a browser elsewhere, whatever became of its body."""
+    """Whether the response is a redirect, even if its body broke off."""
     return response.status in _STATUSES and "location" in response.headers
 
 
 def destination(url: str, response: Response) -> str:
-    """Raises `ValueError` if it is malformed."""
+    """The URL that a redirect leads to. Raises `ValueError` if it is malformed."""
     # Byte for byte, so that the site gets back what it sent, in whatever encoding.
     return absolute(url, quote(response.headers["location"], string.punctuation, "latin-1"))
 
 
 def next_hop(url: str, response: Response, rules: Robots | None) -> str:
-    """The address to ask for next, or else a `FetchError`.
+    """The URL to ask for next. Raises a `FetchError` if the redirect may not be followed.
 
-    A page stays on its host and within `rules`. robots.txt itself has none, and RFC 9309 lets it
-    move to any host.
+    A page must stay on its host and within `rules`. For robots.txt itself `rules` is None, and RFC
+    9309 lets it move to any host.
     """
     try:
         here, there = urlsplit(url), urlsplit(destination(url, response))

@@ -47,7 +47,7 @@ class Adapter(HTTPAdapter):
         return {"Proxy-Authorization": f"Basic {b64encode(login).decode()}"}
 
     def _our_kind_of(self, kind: Any) -> type:
-        """Plain, TLS and SOCKS connections each have a class of their own."""
+        """A subclass of a plain, TLS or SOCKS connection that uses `_Reply` and can be `cut`."""
 
         def connect(connection: Any) -> None:
             kind.connect(connection)

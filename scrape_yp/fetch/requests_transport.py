@@ -1,4 +1,4 @@
-"""requests, under our own name."""
+"""The transport that uses the requests library, with scrape-yp's own User-Agent."""
 
 import threading
 from collections.abc import Mapping
@@ -23,9 +23,9 @@ class _Session(requests.Session):
 
 
 class RequestsTransport:
-    """requests times each read, so a page that drips a byte a second would never time out.
+    """Runs each request on a thread, and cuts the connections of one that is overdue.
 
-    So each request runs on a thread, and one that is overdue has its connections cut.
+    requests limits only each read, so a page that drips a byte a second would never time out.
     """
 
     def __init__(self, settings: Settings) -> None:
@@ -84,7 +84,7 @@ class RequestsTransport:
             self._session.mount(scheme, self._adapter)
 
     def _ask(self, url: str, proxy: str | None, headers: Mapping[str, str]) -> requests.Response:
-        """Returns once the head has arrived."""
+        """Send the request, and return as soon as the status and the headers have arrived."""
         timeout = self._settings.request_timeout
         return self._session.get(
             url,

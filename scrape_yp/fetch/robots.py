@@ -24,13 +24,13 @@ class Robots:
 
     @property
     def crawl_delay(self) -> float:
-        """In seconds. At most a day, since the file is read again by then."""
+        """The Crawl-delay in seconds, capped at a day, since the file is read again by then."""
         delay = self._rules.crawl_delay(_AGENT) or 0
         return 0 if math.isnan(delay) else min(max(delay, 0), MAX_AGE)
 
 
 def decode(body: bytes) -> str:
-    """With a byte-order mark left in, protego would miss the first group and allow everything."""
+    """The file's text, without any byte-order mark, which would make protego allow everything."""
     if len(body) > MAX_BYTES:  # half a rule is another rule, so the cut is at a line's end
         body = body[: max(body.rfind(end, 0, MAX_BYTES + 1) for end in b"\r\n") + 1]
     return body.decode("utf-8-sig", "replace").replace("\0", "")

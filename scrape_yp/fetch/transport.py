@@ -35,7 +35,10 @@ class Transport(Protocol):
 
 
 def header_table(lines: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Of a repeated header the first is kept, or all with commas between if each one counts."""
+    """Headers by lower-case name. Of a repeated header, only the first value is kept.
+
+    Retry-After and Content-Encoding keep all their values, joined by commas.
+    """
     table: dict[str, str] = {}
     for name, padded in lines:
         key, value = name.lower(), padded.strip(" \t\r")  # a bare strip would take \xa0 from à
@@ -53,7 +56,7 @@ def ca_bundle() -> str | None:
 
 
 def check_ca_bundle() -> None:
-    """For the start of a command, and not of each worker: it reads every certificate."""
+    """Refuse a bundle that cannot be read. This is slow, so a command does it, not each worker."""
     if variable := _bundle_variable():
         try:
             ssl.create_default_context(cafile=os.environ[variable])
@@ -65,6 +68,6 @@ def check_ca_bundle() -> None:
 
 
 def _bundle_variable() -> str | None:
-    """One that names no file is passed over, as OpenSSL does: other programs leave them behind."""
+    """The first variable that names a file. Like OpenSSL, we ignore one whose file is missing."""
     named = (name for name in _BUNDLE_VARIABLES if Path(os.environ.get(name, "")).is_file())
     return next(named, None)

@@ -17,24 +17,24 @@ from scrape_yp.resilience.website_pace import WebsitePace
 from scrape_yp.settings import Settings
 
 LONGEST_WAIT = 120.0  # seconds: a website that wants more would hold up the run
-PLATFORM_SHARE = 5  # the sites on one domain, or at one address, get this many sites' rate
+PLATFORM_SHARE = 5  # all sites on one domain or IP address share this many times the rate
 
 _NOTICEABLE_DELAY = 0.02  # seconds between booking a request and sending it
 _COMPRESSED = re.compile(r"\b(?:gzip|deflate|br|zstd)\b", re.IGNORECASE)
 
 
 class AskedToWait(Exception):
-    """For longer than we will."""
+    """The website asks for a longer wait than we are willing to make."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
 
 
 class WebsiteClient:
-    """For one visit, so that no cookie or address outlives it.
+    """The client of one visit, so that no cookie or looked-up IP address outlives the visit.
 
-    As an answer comes in, `arriving` is told the seconds since its request, and its size so far.
-    The size is None if the request has ended with no answer.
+    As an answer comes in, `arriving` is called with the seconds since its request and its size so
+    far. The size is None if the request has ended with no answer.
     """
 
     def __init__(
@@ -44,10 +44,10 @@ class WebsiteClient:
         proxy: str | None,
         arriving: Callable[[float, int | None], None] = lambda seconds, size: None,
     ) -> None:
-        self.has_broken_off = False  # whether some answer has
+        self.has_broken_off = False  # whether any answer has broken off part-way
         self._pace = pace
         self._arriving = arriving
-        # In their other forms, curl would look the name up itself.
+        # With socks4: or socks5:, curl would look the name up itself, instead of the proxy.
         self._proxy = proxy and re.sub(
             "^socks4:", "socks4a:", re.sub("^socks5:", "socks5h:", proxy)
         )
@@ -133,7 +133,7 @@ class WebsiteClient:
         }
 
     def obey_crawl_delay(self, url: str, seconds: float) -> None:
-        """From the last request to the site, if this visit has made one."""
+        """Apply a Crawl-delay. If this visit has asked the site before, the wait starts now."""
         site = site_of(url)
         if seconds > self._crawl_delays.get(site, self._usual_gap):
             self._crawl_delays[site] = seconds

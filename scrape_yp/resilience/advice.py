@@ -29,7 +29,7 @@ _TROUBLES = {
         "Check base_url. If it is right, the site may have changed: look for a newer scrape-yp.",
     ),
 }
-_ON_THE_PAGE = {  # which has no settings
+_ON_THE_PAGE = {  # the advice on the dashboard, which has no settings
     FailureType.RATE_LIMIT: "Try again later.",
     FailureType.BLOCKED: "scrape-yp does not get round a block. Wait some hours, then try again.",
     FailureType.UNKNOWN: "The site may have changed. Look for a newer scrape-yp.",
@@ -48,13 +48,13 @@ def trouble_and_cure(failure: FailureType | None) -> tuple[str, str]:
 
 
 def cure(failure: FailureType | None, *, from_the_start: bool = False) -> str:
-    """`from_the_start` says that the site has not served this crawl or check a single page."""
+    """What is wrong and what to do. `from_the_start` means that the site has served no page yet."""
     usual = " ".join(trouble_and_cure(failure)).strip()
     return f"{usual} {at_the_start(failure)}".strip() if from_the_start else usual
 
 
 def at_the_start(failure: FailureType | None) -> str:
-    """What else may explain a failure that came before any page, and so not from our pace."""
+    """Extra advice for a failure that came before any page, which our pace cannot have caused."""
     return _ABROAD if failure is FailureType.BLOCKED else ""
 
 
@@ -88,7 +88,7 @@ def wait_too_long(host: Host, wait: Wait, record: str) -> str:
 
 
 def overture_failed(reason: str, failure: FailureType | None) -> str:
-    """With no type of `failure`, what came was not what it should be."""
+    """`failure` is None if Overture answered, but with data that could not be understood."""
     is_passing = failure in (FailureType.NETWORK, FailureType.SERVER, FailureType.PROXY)
     what_to_do = (
         trouble_and_cure(failure)[1]

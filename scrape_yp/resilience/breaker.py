@@ -26,7 +26,10 @@ class Breaker(Struct, frozen=True):
         return replace(self, rest=max(self.rest - seconds, 0), probe=max(self.probe - seconds, 0))
 
     def succeeded(self, *, probe: bool) -> "Breaker":
-        """Once it is open only the probe has a say: other requests left before it opened."""
+        """The state after a good page.
+
+        Only a probe closes an open breaker: other requests left before it opened.
+        """
         return Breaker() if probe or not self.openings else self
 
     def failed(self, *, probe: bool, fail_max: int, reset_timeout: float) -> "Breaker":

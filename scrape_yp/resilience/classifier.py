@@ -88,7 +88,7 @@ class Classifier:
     def broken_response(
         self, status: int, headers: Mapping[str, str], failure: errors.FetchError, now: float
     ) -> errors.FetchError:
-        """The failure of a response whose body met `failure`. A refusal needs no body to be one."""
+        """The failure of a response whose body broke off. A refusal counts even without a body."""
         refused = status in _REFUSALS or status in self._settings.retry_statuses
         verdict = self._judge(status, Content.UNKNOWN) if refused else None
         kind, message = verdict or (type(failure), str(failure))

@@ -38,7 +38,7 @@ class CommonBudget:
 
     @contextmanager
     def joined(self) -> Iterator[float | None]:
-        """Be a running crawl. Yields the longest gap of those that are running already, if any."""
+        """Count as a running crawl. Yields the longest gap of the other running crawls, if any."""
         self.cool_down(0)  # to fail now, if the store cannot be written
         mine = self._running / f"{self._policy.gap!r} {self._policy.burst} {secrets.token_hex(4)}"
         with ExitStack() as stack:
@@ -65,7 +65,7 @@ class CommonBudget:
         self._apply(lambda state, _: (state.cooled_down(seconds), None))
 
     def cooldown(self) -> float:
-        """For reports. Takes no lock, and makes no file."""
+        """The seconds of Retry-After left, for reports. Takes no lock, and makes no file."""
         with suppress(StorageError):
             return state_at(*self.store.peek(self._host), self._policy).cooldown
         return 0
@@ -98,7 +98,7 @@ class CommonBudget:
 
 
 def _is_held(file: Path) -> bool:
-    """Under the store's lock. A file that nobody holds is deleted."""
+    """Whether a running crawl holds this file, which is deleted if not. Needs the store's lock."""
     with closing(FileLock(file, 0)) as lock:
         if lock.current_hold():
             return True

@@ -111,7 +111,7 @@ class HostGate:
 def open_gate(
     settings: Settings, host: Host, database: Database | None, patience: float | None
 ) -> HostGate:
-    """With SQLite the gate is in files, and `database` is not needed."""
+    """The gate of a host. With SQLite it is kept in files, and `database` may be None."""
     if settings.on_server:
         assert database is not None
         store: GateStore = RowStore(database)

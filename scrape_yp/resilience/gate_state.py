@@ -20,7 +20,7 @@ _MAX_CAUSE = 200
 
 
 class GatePolicy(Struct, frozen=True):
-    gap: float  # seconds a token
+    gap: float  # seconds from one token to the next
     burst: int
     max_slowdown: float
     fail_max: int
@@ -40,9 +40,9 @@ class GatePolicy(Struct, frozen=True):
 
 
 class Turn(Struct, frozen=True):
-    """Leave to send one request, now."""
+    """Permission to send one request, now."""
 
-    probe: int = 0  # if it is one, its number since the breaker opened
+    probe: int = 0  # for a probe, its number since the breaker opened; otherwise 0
 
 
 class Reason(StrEnum):
@@ -93,7 +93,7 @@ class GateState(Struct, frozen=True):
         )
 
     def pause(self) -> Wait | None:
-        """What holds up every request, whatever the bucket has in it."""
+        """The pause that holds up every request, however many tokens there are, if there is one."""
         if self.cooldown:
             return Wait(self.cooldown, Reason.COOLDOWN)
         if self.breaker.rest:
@@ -121,7 +121,7 @@ class GateState(Struct, frozen=True):
         return state if isinstance(result, Verdict) else state._failed(policy, turn, result)
 
     def with_crawl_delay(self, seconds: float) -> Self:
-        """A longer delay also applies to the request just made, which is the one that told us."""
+        """Set the Crawl-delay. A longer one also applies after the request that brought it."""
         tokens = 0 if seconds > self.crawl_delay else self.tokens
         return replace(self, crawl_delay=seconds, tokens=tokens)
 

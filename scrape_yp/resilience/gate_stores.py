@@ -32,7 +32,7 @@ Change = Callable[[Stored, float], tuple[GateState, T]]
 
 
 def state_at(stored: Stored, now: float, policy: GatePolicy) -> GateState:
-    """A host never asked has a full bucket. One whose record is lost has an empty one."""
+    """The state as of `now`. A new host has a full bucket, and a damaged record an empty one."""
     if isinstance(stored, GateState):
         return stored.advanced(policy, now)
     return GateState(at=now, tokens=0 if isinstance(stored, Damaged) else policy.burst)

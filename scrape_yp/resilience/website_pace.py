@@ -24,7 +24,10 @@ _decode = msgspec.json.Decoder(_Waits).decode
 
 
 class WebsitePace:
-    """Safe to share between threads. Times are in seconds."""
+    """The waits, each under the name of a budget. Safe to share between threads.
+
+    Times are in seconds.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._file = folder / "websites.waits"
@@ -68,5 +71,6 @@ class WebsitePace:
             yield waits, now
             if waits != stored:
                 new = msgspec.json.encode(waits)
-                write_at(file, 0, new.ljust(len(record)))  # whole at every moment
+                # padded, so the JSON is valid until the cut
+                write_at(file, 0, new.ljust(len(record)))
                 file.truncate(len(new))

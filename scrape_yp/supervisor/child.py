@@ -25,7 +25,7 @@ _OVERRUNS_ALLOWED = 2  # the same page will overrun again, so max_crashes would 
 
 
 class Child(ChildProcess):
-    """Times are on the supervisor's waking clock. Each works the targets of one source."""
+    """A worker for the targets of one source. Times are on the supervisor's `WakingClock`."""
 
     def __init__(
         self,
@@ -68,7 +68,7 @@ class Child(ChildProcess):
 
     @property
     def longest_silence(self) -> float:
-        """After this long with no word, it counts as hung."""
+        """The seconds without a message after which the worker counts as hung."""
         if self.activity is None:
             return max(self._settings.hang_timeout, _TIME_TO_START)
         request = self._settings.request_timeout + _TIME_TO_READ if self.is_busy else 0
@@ -78,7 +78,7 @@ class Child(ChildProcess):
         return self.process.poll() is not None
 
     def listen(self, now: float) -> Iterator[messages.Notice | messages.Halt]:
-        """Take in all that it has said, and yield what the supervisor must act on."""
+        """Read the worker's messages, and yield those that the supervisor must act on."""
         for line in self.lines():
             match messages.parse(line):
                 case messages.Activity() as activity:
@@ -100,8 +100,8 @@ class Child(ChildProcess):
 
     @property
     def died_by_itself(self) -> bool:
-        """As against being ended from outside, or stopping when asked."""
-        code = self.process.returncode  # on Windows, a kill and a traceback can have the same
+        """Whether it crashed, rather than being killed or stopping when asked."""
+        code = self.process.returncode  # on Windows, a kill and a crash can share a code
         return code not in (0, *native.KILLED) or (code > 0 and bool(self._last_words))
 
     @property
@@ -122,7 +122,7 @@ class Child(ChildProcess):
             return None
         allowed: float = self._settings.max_crashes
         if self.source is Source.WEBSITE:
-            allowed = math.inf  # the next one sees the count, and makes a finding of it
+            allowed = math.inf  # the next visitor sees the count, and records it as a finding
         elif self._overran:
             allowed = min(allowed, _OVERRUNS_ALLOWED)
         cause = f"a worker {self.cause_of_death}"

@@ -1,4 +1,4 @@
-"""Time as the supervisor has lived it, which leaves out a laptop's sleep and its own stalls."""
+"""The supervisor's clock, which leaves out a laptop's sleep and the supervisor's own stalls."""
 
 
 class WakingClock:

@@ -5,7 +5,7 @@ from contextlib import suppress
 import psutil
 
 _SPAN = 3.0  # seconds
-_FULL = 0.75  # its threads also wait for each other, so it is held back before it reaches 1
+_FULL = 0.75  # of a core. Its threads also wait for each other, so it never reaches 1
 
 
 class CoreWatch:
@@ -14,7 +14,7 @@ class CoreWatch:
         self._last: tuple[float, float] | None = None  # when, and its seconds of CPU by then
 
     def is_full(self, now: float) -> bool:
-        """Whether a span has just ended in which it kept a core busy."""
+        """Whether the process kept a core busy. It is measured once a span, and False between."""
         if self._last and now - self._last[0] < _SPAN:
             return False
         with suppress(psutil.Error):  # it has just died

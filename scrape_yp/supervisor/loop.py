@@ -144,7 +144,7 @@ class _Supervisor:
         return has_work
 
     def _tend_queue(self) -> bool:
-        """All that needs the database, which may be away for a while if it is a server."""
+        """The part of `_tend` that needs the database, which may be out of reach for a while."""
         now = self._clock.now
         if self._away_since is not None and now - self._away_since < _RECONNECT_EVERY:
             return True
@@ -178,7 +178,7 @@ class _Supervisor:
 
     def _hear_children(self) -> None:
         for child in self._roster.children:
-            exited = child.has_exited()  # asked first, so that its last words are not missed
+            exited = child.has_exited()  # asked first, so that no last message is missed
             for message in child.listen(self._clock.now):
                 if isinstance(message, messages.Halt):
                     self._halt(child, message)
@@ -262,13 +262,13 @@ class _Supervisor:
                 self._notice(f"Going from {size} to {counted(self._scaler.size, 'worker')}.")
 
     def _call_workers(self) -> None:
-        """A source gets its workers once it has work. They then stay until the end."""
+        """Start a source's workers once it has work. They then stay until the end of the run."""
         if self._stop or self._closing:
             return
         for source in OTHER_SOURCES:
             if self._roster.could_use_another(source, self._clock.now) and self._has_work(source):
                 self._roster.add(source, self._clock.now)
-        if not self._wants_directory:  # whose worker is also the one that counts toward a goal
+        if not self._wants_directory:  # its worker also counts the leads toward a goal
             must_wait = Source.OVERTURE not in self._halted and self._order.is_overture_next()
             is_needed = self._has_goal or self._has_work(Source.YELLOWPAGES)
             self._wants_directory = is_needed and not must_wait
@@ -305,6 +305,6 @@ class _Supervisor:
         self._observer.notice(message)
 
     def _log(self, level: str, message: str) -> None:
-        """Not through loguru, whose one logger belongs to whatever program we are running in."""
+        """Write to the log without loguru, whose logger belongs to the program that runs us."""
         now = datetime.now().isoformat(" ", "milliseconds")
         files.append_line(self._log_file, f"{now} {level:7} {message}")

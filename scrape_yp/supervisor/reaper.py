@@ -27,7 +27,7 @@ class Reaper:
         self._dead.append((child.id, None if blameless else child.crash))
 
     def excuse(self, now: float, *, clock_stepped_back: bool) -> None:
-        """Nobody could beat just now. Give every lease time to be renewed."""
+        """Give every lease time to be renewed, since no worker could send a heartbeat just now."""
         self._grace_until = now + self._settings.lease_timeout
         self._retries_are_off |= clock_stepped_back
 
@@ -48,7 +48,10 @@ class Reaper:
             del self._dead[0]
 
     def _reap_expired(self, *, patient: bool) -> None:
-        """Only on a second look, by when a sleep or a step before the first has been noticed."""
+        """Reap expired leases, but only if the previous call saw some too.
+
+        By then the supervisor has noticed any sleep or step of the clock that would explain them.
+        """
         lease, saw_before = self._settings.lease_timeout, self._saw_expired
         self._saw_expired = not patient and leases.any_expired(self._database, lease)
         if self._saw_expired and saw_before:
@@ -57,7 +60,7 @@ class Reaper:
             self._saw_expired = False
 
     def _reap_strangers(self, own: set[str], *, patient: bool) -> None:
-        """The workers of an earlier run, or of another supervisor that has since been killed."""
+        """Reap the dead workers of an earlier run, or of another supervisor that was killed."""
         lease = float("inf") if patient else self._settings.lease_timeout
         reaped = [
             path

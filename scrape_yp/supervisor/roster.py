@@ -11,7 +11,8 @@ from scrape_yp.supervisor.child import Child
 from scrape_yp.worker import files
 from scrape_yp.worker.messages import Assignment
 
-OTHER_SOURCES = (Source.OVERTURE, Source.WEBSITE)  # than the directory. Each starts with one worker
+# The sources other than the directory. Each starts with one worker.
+OTHER_SOURCES = (Source.OVERTURE, Source.WEBSITE)
 
 _FREE_RESTARTS = 2
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
@@ -47,7 +48,7 @@ class Roster:
         self._settings = settings
         self._assignment = assignment
         self._children: dict[int, Child] = {}
-        self._most = settings.worker_bounds[1]  # the directory's
+        self._most = settings.worker_bounds[1]  # the most workers that the directory may have
         self._sources = [*[Source.YELLOWPAGES] * self._most, *_OTHER_SLOTS]  # by slot
         self._slots = [Slot() for _ in self._sources]
 
@@ -57,11 +58,11 @@ class Roster:
 
     @property
     def at_work(self) -> list[Child]:
-        """Of the directory's workers."""
+        """The directory's workers that have started up and have not been asked to stop."""
         return [child for child in self._staying if child.activity]
 
     def could_use_another(self, source: Source, now: float) -> bool:
-        """Whether it has a free slot, and no worker but such as are held back by their core."""
+        """Whether the source has a free slot, and each worker that it has is using a whole core."""
         return bool(self._free_slots(source)) and all(
             child.activity and child.core.is_full(now)
             for child in self._children.values()

@@ -32,8 +32,8 @@ def replacing(
 
     The new file takes the old one's mode, unless it `is_private`: then only its owner can read it.
 
-    With `on_detour`, a file that may not be replaced is left, and that is told the new one's name.
-    Windows replaces no file that is open, as in Excel.
+    Windows replaces no file that is open, as in Excel. If `on_detour` is given, the new file then
+    gets another name, and `on_detour` is called with that.
     """
     path = path.resolve()  # keep a symbolic link, and replace what it points to
     with scratch_beside(path) as scratch, explained(path):
@@ -56,7 +56,10 @@ def replacing(
 
 @contextmanager
 def creating(path: Path, when_whole: Callable[[Path], None]) -> Iterator[Path]:
-    """As `replacing`, for a file that must be new. `when_whole` gets it before it has its name."""
+    """Like `replacing`, for a file that must not exist yet.
+
+    `when_whole` is called with the finished draft, before that is given its final name.
+    """
     with scratch_beside(path) as scratch, explained(path):
         draft = scratch / path.name
         yield draft
@@ -76,14 +79,14 @@ def exists_already(path: Path) -> InputError:
 
 
 def unused_name(path: Path) -> Path:
-    """This one, or else one such as "leads (2).xlsx"."""
+    """`path` if no file has that name, or else a name such as "leads (2).xlsx"."""
     others = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
     return next(each for each in itertools.chain([path], others) if not os.path.lexists(each))
 
 
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
-    """A private folder. If a kill leaves it behind, the next one beside it deletes it."""
+    """A private folder beside `path`. If a kill leaves it behind, a later call deletes it."""
     scratch = path.with_name(f".{path.name}.{os.getpid()}{_thread_mark()}.part")
     try:
         with explained(path):
@@ -117,6 +120,6 @@ def _sweep(path: Path) -> None:
 
 
 def _thread_mark() -> str:
-    """So that two threads can write one file at once."""
+    """A suffix for a scratch folder's name, so that two threads can write one file at once."""
     is_main = threading.current_thread() is threading.main_thread()
     return "" if is_main else f"-{threading.get_ident()}"

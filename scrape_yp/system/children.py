@@ -19,7 +19,7 @@ _MALLOC = {"MALLOC_TOP_PAD_": str(8 << 20)}
 
 
 class ChildProcess:
-    """Neither side ever waits for the other to read."""
+    """A child process and its pipes. Neither side ever waits for the other to read."""
 
     def __init__(self, module: str, name: str, orders: bytes, *, detached: bool = False) -> None:
         self._output, theirs = native.message_pipe()
@@ -45,7 +45,7 @@ class ChildProcess:
         self._tell(orders + b"\n")
 
     def lines(self) -> list[bytes]:
-        """Those that it has written since the last call."""
+        """The whole lines that the child has written since the last call."""
         received = b""
         with suppress(OSError):
             received = os.read(self._output, _PIPE_BYTES)
@@ -65,17 +65,21 @@ class ChildProcess:
 
 
 class Lifeline:
-    """The child's end. `orders` is None if the parent has gone already."""
+    """The child's end of its stdin pipe. `orders` is None if the parent has gone already."""
 
     def __init__(self) -> None:
-        # Under another number: on Windows, a read that waits on stdin can hang any import of a DLL.
+        # Move stdin to another descriptor: on Windows, a read that waits on stdin can hang any
+        # import of a DLL.
         self._pipe = os.fdopen(os.dup(0), "rb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         line = self._pipe.readline()
         self.orders = line if line.endswith(b"\n") else None
 
     def hold(self, on_stop: Callable[[], None]) -> None:
-        """From now on, end with the parent. Nothing that the main thread does can hold that up."""
+        """From now on, call `on_stop` when the parent asks, and exit as soon as the parent dies.
+
+        A thread does this, so nothing that the main thread does can hold it up.
+        """
 
         def watch() -> None:
             while self._pipe.read(1):
@@ -86,6 +90,6 @@ class Lifeline:
 
 
 def say(line: bytes) -> None:
-    """To the parent. If that is not reading, the line is dropped."""
+    """Write a line to the parent. If the pipe is full or closed, the line is dropped."""
     with suppress(OSError):
         os.write(1, line + b"\n")

@@ -1,15 +1,18 @@
-"""Keeping Python's cycle collector from a tenth of the time. Only for a process of our own."""
+"""Tuning Python's cycle collector, which otherwise takes a tenth of our CPU time.
+
+Use this only in a process of our own, never inside a user's program.
+"""
 
 import gc
 
 
 def pause() -> None:
-    """Before the slow imports: modules are never garbage."""
+    """Turn the collector off before the slow imports, since modules are never garbage."""
     gc.disable()
 
 
 def resume() -> None:
-    """Nothing that exists by now is looked at again, not even as the process exits."""
+    """Turn the collector on again. It skips all objects that exist by now, even at exit."""
     gc.freeze()
     gc.set_threshold(20_000)  # a page or a batch makes thousands of objects, and few cycles
     gc.enable()

@@ -15,12 +15,12 @@ _START_TOLERANCE = 1.5  # the boot time is known only to the second
 
 
 def this_process() -> tuple[str, int, float]:
-    """What `is_running` needs to know it again."""
+    """The values by which `is_running` can recognise this process later."""
     return _pid_space(), os.getpid(), _started(psutil.Process())
 
 
 def is_running(pid_space: str, pid: int, started: float) -> bool | None:
-    """None if it cannot be told from here."""
+    """Whether the process is still running, or None if this machine cannot tell."""
     if pid_space != _pid_space():
         return None
     try:
@@ -41,7 +41,7 @@ def is_frozen(pid: int) -> bool:
 
 
 def wake(pid: int) -> None:
-    """A supervisor that is suspended, and its workers."""
+    """Resume a suspended supervisor and its workers."""
     with suppress(psutil.Error, OSError):
         for process in (*psutil.Process(pid).children(), psutil.Process(pid)):
             if is_frozen(process.pid):
@@ -50,7 +50,11 @@ def wake(pid: int) -> None:
 
 @cache
 def _pid_space() -> str:
-    """A host name comes last: clones and containers share one, and a Mac's follows its network."""
+    """A name that is the same for two processes only if they see the same pids.
+
+    The host name is the last resort: clones and containers share one, and a Mac's changes with its
+    network.
+    """
     return _linux_pid_space() or _mac_boot_session() or socket.gethostname()
 
 

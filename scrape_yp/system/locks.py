@@ -50,7 +50,7 @@ class FileLock:
 
     def __init__(self, path: Path, patience: float | None) -> None:
         self.path = path
-        self.on_delay: Callable[[Hold], None] | None = None  # told once of a long, patient wait
+        self.on_delay: Callable[[Hold], None] | None = None  # called once if a wait grows long
         self._patience = patience
         self._serial = 0
         with explained(path):
@@ -84,7 +84,7 @@ class FileLock:
         )
 
     def leave_note(self, number: int) -> None:
-        """For `read_note`. It outlasts the hold, but is not synced."""
+        """Store a number for `read_note`. It outlasts the hold, but is not synced to disk."""
         with suppress(OSError):
             write_at(self._file, _SIGNATURE.size, _NOTE.pack(number))
 
@@ -111,7 +111,7 @@ class FileLock:
 
 
 def open_record(path: Path) -> FileIO:
-    """To read and write. It is made if it is missing, and never emptied.
+    """Open a record for reading and writing. It is made if it is missing, and never emptied.
 
     A new one is private, unless its folder is shared, since all who share that must write to it.
     """

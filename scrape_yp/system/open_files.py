@@ -1,4 +1,4 @@
-"""The limit on open files, which is 256 on macOS. Beyond it, every website would seem to refuse."""
+"""Raising the limit on open files, which is 256 on macOS. Past it, every visit would fail."""
 
 import sys
 from contextlib import suppress

@@ -14,7 +14,7 @@ FOLDER = 0o700
 
 
 def make_folder(path: Path) -> None:
-    """Any missing folders above it are private too, which `Path.mkdir` would not see to."""
+    """Make a private folder. Unlike with `Path.mkdir`, missing parents are private too."""
     try:
         path.mkdir(FOLDER, exist_ok=True)
     except FileNotFoundError:
@@ -25,13 +25,13 @@ def make_folder(path: Path) -> None:
 
 
 def make_file(path: Path, mode: int = FILE) -> None:
-    """A file that exists is not even opened: closing it would drop this process's locks on it."""
+    """Make a private file. An existing one is not opened, as closing it would drop our locks."""
     with suppress(FileExistsError):
         path.touch(mode, exist_ok=False)
 
 
 def opener(path: str, flags: int) -> int:
-    """For `open`."""
+    """An `opener` for `open`, which makes a new file private."""
     return os.open(path, flags, FILE)
 
 

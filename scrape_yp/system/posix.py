@@ -1,4 +1,4 @@
-"""Linux and macOS."""
+"""The Linux and macOS side of `native.py`."""
 
 import sys
 
@@ -16,7 +16,7 @@ from typing import Any
 
 import psutil
 
-PYTHON = sys.executable  # such that a child's pid is its interpreter's
+PYTHON = sys.executable  # the program to start, so that a child's pid is that of its interpreter
 # On macOS, this command names the present boot.
 BOOT_SESSION: tuple[str, ...] = ("/usr/sbin/sysctl", "-n", "kern.bootsessionuuid")
 HANG_UP = signal.SIGHUP  # the terminal has closed
@@ -44,7 +44,10 @@ def unlock(descriptor: int) -> None:
 
 @contextmanager
 def alone_with(database: Path) -> Iterator[None]:
-    """For replacing an SQLite file. Raises `BlockingIOError` if any connection has it open."""
+    """Keep everyone out of an SQLite file, so that it can be replaced.
+
+    Raises `BlockingIOError` if any connection has it open.
+    """
     with database.open("r+b") as file:
         try:
             fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, *_CONNECTION_BYTES)
@@ -54,7 +57,10 @@ def alone_with(database: Path) -> Iterator[None]:
 
 
 def spawn(command: Sequence[str], *, detached: bool, **options: Any) -> "subprocess.Popen[bytes]":
-    """A child that no Ctrl-C can end before it calls `unmask`. A `detached` one has no terminal."""
+    """Start a child that Ctrl-C cannot end until it calls `unmask`.
+
+    A `detached` one has no terminal.
+    """
     previous = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP)
     try:
         return subprocess.Popen(command, start_new_session=detached, **options)
@@ -67,7 +73,7 @@ def unmask() -> None:
 
 
 def message_pipe() -> tuple[int, int]:
-    """The ends to read and to write, of 64 KB. Where either would wait, it raises `OSError`."""
+    """The read and write ends of a 64 KB pipe. Both raise `OSError` rather than wait."""
     ends = os.pipe()
     for end in ends:
         os.set_blocking(end, False)
@@ -87,10 +93,10 @@ def is_broken_pipe(error: OSError) -> bool:
 
 
 def quote(argument: str) -> str:
-    """For a command that the user will paste."""
+    """Quote an argument of a command that the user will paste into a shell."""
     return shlex.quote(argument)
 
 
 def forbidden_in(name: str) -> str | None:
-    """What a file's name may not have, if it has it."""
+    """The part of a file's name that this system does not allow, if there is one."""
     return None

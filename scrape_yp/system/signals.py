@@ -16,7 +16,7 @@ STOP = (signal.SIGINT, signal.SIGTERM, native.HANG_UP)
 class Stop:
     """Requests to stop, each as a signal's number, and a sleep that they cut short.
 
-    This kind touches no handler, so it suits any thread of any program.
+    Unlike `Signals`, it installs no handler, so any thread of any program can use it.
     """
 
     def __init__(self) -> None:
@@ -71,13 +71,13 @@ class Signals(Stop):
 
 
 def outlive_the_terminal() -> None:
-    """A hang-up no longer kills this process. `Signals` takes it as a stop."""
+    """Keep a closing terminal from killing this process. `Signals` takes that as a stop."""
     if signal.getsignal(native.HANG_UP) != signal.SIG_IGN:
         signal.signal(native.HANG_UP, lambda *_: None)
         native.notice_hang_up()
 
 
 def wait_for_one() -> NoReturn:
-    """Until a handler raises."""
+    """Sleep until a signal's handler raises."""
     while True:
         time.sleep(3600)

@@ -20,7 +20,10 @@ _LOOK_EVERY = 0.05
 
 
 class Watchdog:
-    """`give_up` is told which limit was passed, on another thread, and must end the process."""
+    """Watches the CPU time and the memory that are used inside `watching`.
+
+    `give_up` is called on another thread with the limit that was passed, and must end the process.
+    """
 
     def __init__(self, max_page_bytes: int, give_up: Callable[[str], NoReturn]) -> None:
         scale = max(max_page_bytes / 10_000_000, 1)

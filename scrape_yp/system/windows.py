@@ -1,4 +1,4 @@
-"""Windows. `posix.py` says what each name means."""
+"""The Windows side of `native.py`. The docstrings in `posix.py` say what each name means."""
 
 import sys
 
@@ -33,7 +33,8 @@ PIPE_ENCODING: str | None = "utf-8"
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 _nt = ctypes.WinDLL("ntdll")
 
-_LOCKED_BYTE = 1 << 30  # locks are mandatory, so it is far past all that the file holds
+# Windows locks block reading, so we lock a byte far past the end of the file.
+_LOCKED_BYTE = 1 << 30
 _FAIL_AT_ONCE, _EXCLUSIVE = 1, 2
 _SHARING_VIOLATION, _LOCK_VIOLATION = 32, 33
 _PIPE_NOWAIT, _PIPE_BYTES = 1, 1 << 16
@@ -68,7 +69,7 @@ def unlock(descriptor: int) -> None:
 
 @contextmanager
 def alone_with(database: Path) -> Iterator[None]:
-    """Nothing is held: a file that is open cannot be replaced, by us or under anyone else."""
+    """Check that nobody has the file open. No lock is held, as Windows replaces no open file."""
     try:
         handle = _winapi.CreateFile(
             str(database), _winapi.GENERIC_READ, 0, 0, _winapi.OPEN_EXISTING, 0, 0
@@ -97,7 +98,7 @@ def message_pipe() -> tuple[int, int]:
     return msvcrt.open_osfhandle(reader, os.O_RDONLY), msvcrt.open_osfhandle(writer, os.O_WRONLY)
 
 
-@cache  # which also keeps the handler alive
+@cache  # the cache also keeps the handler from being garbage-collected
 def notice_hang_up() -> object:
     def on_event(event: int) -> bool:
         """Runs on its own thread. Once the console is closing, returning ends the process."""
@@ -116,7 +117,7 @@ def is_suspended(process: psutil.Process) -> bool:
 
 
 def is_broken_pipe(error: OSError) -> bool:
-    is_bare = error.filename is None and error.winerror is None  # as against a bad name
+    is_bare = error.filename is None and error.winerror is None  # a bad name also gives EINVAL
     return isinstance(error, BrokenPipeError) or (error.errno == errno.EINVAL and is_bare)
 
 

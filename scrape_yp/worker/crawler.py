@@ -50,7 +50,7 @@ class Crawler:
         self._warned: set[str] = set()
 
     def work(self, first: Claim, *, one_page: bool = False) -> None:
-        """Returns, or raises, with the claim finished, handed back or lost."""
+        """Work a claim. By the time this returns or raises, it is finished, released or lost."""
         self._journal.note(Event.TARGET_START, first)
         claim: Claim | None = first
         try:

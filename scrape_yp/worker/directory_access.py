@@ -19,7 +19,7 @@ _POLL = 0.05  # while another worker asks on behalf of all
 
 
 class DirectoryAccess:
-    """It is its own client's `Listener`."""
+    """Owns the directory's gate and client, and is that client's `Listener`."""
 
     def __init__(self, settings: Settings, host: Host, queue: Queue, link: SupervisorLink) -> None:
         self.notice, self.reading = link.notice, link.reading
@@ -34,7 +34,7 @@ class DirectoryAccess:
     def rules(self, claim: Claim) -> Robots:
         """Today's robots.txt, which one worker fetches and shares through the database.
 
-        Raises `FetchError` if it falls to this worker to fetch it, in vain.
+        Raises `FetchError` if this worker is the one to fetch it, and fails to.
         """
         database, host = self._queue.database, self._queue.host
         if self._parsed and self._is_fresh(self._parsed[0]):

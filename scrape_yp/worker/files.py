@@ -1,4 +1,4 @@
-"""The files kept for people to read. They take bounded space, and can never stop a crawl."""
+"""Logs, journals and saved pages. They take bounded space, and can never stop a crawl."""
 
 import os
 import threading
@@ -42,9 +42,9 @@ EVIDENCE = Folder("evidence", 50, 50 * _MB)
 
 
 def append_line(path: Path, line: str) -> None:
-    """At 2 MB the file becomes NAME.1, and starts anew.
+    """Add a line to a log. At 2 MB the file is renamed to NAME.1, and a new one is started.
 
-    On a full disk the line is dropped. The database is what reports that.
+    On a full disk the line is dropped, since the next database write reports that.
     """
     with _ONE_THREAD, suppress(OSError):
         try:

@@ -19,7 +19,7 @@ class Event(StrEnum):
 
 
 class Journal:
-    """Safe to share between a worker's two threads."""
+    """Writes a worker's events. Safe to share between its threads."""
 
     def __init__(self, settings: Settings, worker_id: str) -> None:
         self._worker_id = worker_id

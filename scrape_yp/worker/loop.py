@@ -63,7 +63,7 @@ def main(worker_id: str, orders: bytes, stop: Signals) -> None:
 
 
 def _log_to_file(settings: Settings, name: str) -> None:
-    """One for each process. A shared file would need a lock that a kill could leave stuck."""
+    """Give this process its own log. A shared one would need a lock that a kill could jam."""
     file = LOGS.path(settings) / f"{name}.log"
     logger.remove()
     logger.add(
@@ -86,11 +86,11 @@ def _run(
     journal = Journal(settings, worker_id)
     work: Callable[[], None]
     if source is Source.WEBSITE:
-        from scrape_yp.worker.visitor.loop import Visitor  # the others are spared its imports
+        from scrape_yp.worker.visitor.loop import Visitor  # only this worker needs it
 
         work = Visitor(settings, queue, link, journal).work
     elif source is Source.OVERTURE:
-        from scrape_yp.worker.overture.loop import OvertureReader  # and so pyarrow
+        from scrape_yp.worker.overture.loop import OvertureReader  # imports pyarrow, which is slow
 
         work = OvertureReader(settings, host, queue, link, journal).work
     else:
@@ -119,7 +119,8 @@ def _beat(
     settings: Settings, me: leases.WorkerRecord, link: SupervisorLink, journal: Journal
 ) -> NoReturn:
     """The heartbeat thread keeps the leases alive, however long the main thread waits."""
-    database = None  # its own, for a lock's descriptor excludes nothing once it is shared
+    # The thread needs its own connection: a lock does not keep apart threads that share it.
+    database = None
     while True:
         time.sleep(settings.heartbeat_interval)
         claim, claims, doing = link.claim, link.claims, link.doing
@@ -147,7 +148,7 @@ def _crawl(queue: Queue, crawler: Crawler, link: SupervisorLink, gap: float) -> 
 def _crawl_to_goal(
     queue: Queue, assignment: Assignment, crawler: Crawler, link: SupervisorLink
 ) -> None:
-    from scrape_yp.db.jobs.goal import Goal, GoalReached  # the others are spared its imports
+    from scrape_yp.db.jobs.goal import Goal, GoalReached  # only this worker needs it
 
     goal = Goal(queue, assignment.run_id, Filter.decode(assignment.goal or ""))
     with suppress(GoalReached):
@@ -162,7 +163,7 @@ def _crawl_to_goal(
 
 
 def _out_of_turn(queue: Queue, gate: HostGate, idle_since: float) -> Claim | None:
-    """A later job holds the rest back only for as long as it makes use of the budget."""
+    """Claim an older job's search, if the newer job that outranks it leaves the budget unused."""
     if time.monotonic() - idle_since > _UNUSED_FOR and gate.has_gone_unused(_UNUSED_FOR):
         return queue.claim_from(queue.order.out_of_turn)
     return None

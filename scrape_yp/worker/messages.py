@@ -15,9 +15,9 @@ class Assignment(msgspec.Struct, frozen=True):
     """The part of the queue that a run's workers may claim."""
 
     run_id: int
-    scope: Scope | None = None  # None is all of it
+    scope: Scope | None = None  # None means the whole queue
     goal: str | None = None  # a `Filter` with a limit, as JSON
-    sources: tuple[Source, ...] = tuple(Source)  # no other is sent any request
+    sources: tuple[Source, ...] = tuple(Source)  # no other source is sent any request
 
 
 class State(Enum):
@@ -61,14 +61,14 @@ _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
 
 def send(message: Message) -> None:
-    """Never blocks: a supervisor that is not reading must not stop a worker."""
+    """Send without blocking, since a supervisor that is not reading must not stop a worker."""
     if not isinstance(message, Activity):
         message = msgspec.structs.replace(message, text=printable(message.text)[:_MAX_TEXT])
     children.say(msgspec.json.encode(message))
 
 
 def parse(line: bytes) -> Message | None:
-    """None for anything else, such as a line of a traceback."""
+    """The message on a line, or None if it holds something else, such as part of a traceback."""
     try:
         return _DECODER.decode(line)
     except (msgspec.DecodeError, UnicodeDecodeError):

@@ -22,7 +22,7 @@ class HostTests:
             return self._probe(claim, turn, rules)
         under_suspicion = claim.attempts or claim.odd_answers
         if not under_suspicion or self._host_has_worked(claim) or self._queue.order.has_untried():
-            return None  # other targets' pages test the host for nothing
+            return None  # other targets' pages will test the host at no extra cost
         pages = self._pages(claim, rules)
         if not pages or pages[0] == self._queue.host_record().last_good_url:
             return next(iter(pages), None)
@@ -38,18 +38,22 @@ class HostTests:
         self._gone.add(url)
 
     def _probe(self, claim: Claim, turn: Turn, rules: Robots) -> str | None:
-        """The best page may itself have gone bad, and would hold the breaker open for ever."""
+        """The page with which to probe a host whose breaker is open.
+
+        If probes keep failing, every other one uses another page: the best page may itself have
+        gone bad, and would then hold the breaker open for ever.
+        """
         pages = self._pages(claim, rules)
         if turn.probe > _TRUSTED_PROBES and turn.probe % 2:
             pages = pages[1:] if claim.failures else []
         return next(iter(pages), None)
 
     def _host_has_worked(self, claim: Claim) -> bool:
-        """Since the claim's page last failed."""
+        """Whether the host has served a good page since the claim's page last failed."""
         return self._queue.host_record().good_pages != claim.good_pages_at_failure
 
     def _pages(self, claim: Claim, rules: Robots) -> list[str]:
-        """Those that can stand for the host, best first."""
+        """The URLs that the host can be tested with, best first."""
         database, url, host = self._queue.database, self._host.url, self._queue.host_record()
         if not host.good_pages:
             return []

@@ -24,11 +24,11 @@ class Interrupted(Exception):
 
 
 class SupervisorLink:
-    """The heartbeat thread reads `claims` and `doing`."""
+    """The worker's end of the link. Its heartbeat thread reads `claims` and `doing`."""
 
     def __init__(self, settings: Settings, queue: Queue, signals: Signals) -> None:
         self.claim: Claim | None = None
-        self.held: Sequence[Claim] = ()  # in place of `claim`, by one that works on many at once
+        self.held: Sequence[Claim] = ()  # used instead of `claim` by a worker that holds many
         self.doing = "starting"
         self.pages_saved = 0
         self.halt: RunStopped | None = None  # raised at the next `check`
@@ -45,7 +45,7 @@ class SupervisorLink:
 
     @contextmanager
     def answering_for(self, claim: Claim) -> Iterator[None]:
-        """If we die in here, after saying that we are fetching, it is this claim's page's fault."""
+        """Have the supervisor blame this claim's page if we die while fetching in this block."""
         self._to_blame = claim
         try:
             yield

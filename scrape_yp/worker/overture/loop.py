@@ -36,7 +36,7 @@ _POLL = 0.1
 
 
 class OvertureReader:
-    """It is its own client's `Listener`."""
+    """Works Overture's searches, and is the `Listener` of its own client."""
 
     reading = nullcontext  # the limits on a row group's size bound what it can cost
 
@@ -71,7 +71,10 @@ class OvertureReader:
                 raise
 
     def _try_pass(self) -> None:
-        """No trouble of the store's fails a search. If it lasts, this source halts."""
+        """Make one pass. Trouble at the store defers the searches, and never fails them.
+
+        If the trouble lasts, this source halts.
+        """
         try:
             self._pass()
         except (FetchError, Unreadable) as error:
@@ -172,7 +175,10 @@ class OvertureReader:
         self._journal.write(Event.PAGE_COMPLETE, target=str(here), companies=count)
 
     def _finish(self, searches: Sequence[Search], release: str) -> None:
-        """Most small towns lack most trades, so only a trade that is found nowhere is `empty`."""
+        """End the searches.
+
+        Most small towns lack most trades, so a search is `empty` only if no town has its trade.
+        """
         queue, claims = self._queue, [self._held[each.id] for each in searches]
         found_somewhere = {claim.category for claim in claims if claim.listed}
         successors = changed_ids.find(queue.database, claims)
@@ -203,4 +209,4 @@ class OvertureReader:
         self._link.say("reading Overture's places", State.FETCHING)
 
     def breaker_opened(self, error: FetchError) -> None:
-        """`_try_pass` has said what failed."""
+        """Nothing to do: `_try_pass` tells the user what failed."""

@@ -11,7 +11,7 @@ from scrape_yp.sources.overture.places import Place
 
 
 class Store:
-    """Each method raises `FetchError` or `Unreadable`."""
+    """Reads Overture's catalogue and files. Each method may raise `FetchError` or `Unreadable`."""
 
     def __init__(self, host: Host, client: FileClient) -> None:
         self._catalogue = host.base_url

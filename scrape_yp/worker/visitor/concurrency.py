@@ -12,14 +12,14 @@ from dataclasses import dataclass
 
 _AT_FIRST = 32
 _FEWEST = 2
-_ENOUGH_SLOW = 8  # more than prompt ones, to show that the connection is full
+_ENOUGH_SLOW = 8  # the connection is full once slow visits outnumber prompt ones by this many
 _LARGE = 400_000  # bytes
 _MOST_LARGE = 16
 
 
 @dataclass(slots=True)
 class Turn:
-    """One visit's part in the count."""
+    """How one visit has fared so far."""
 
     cuts_before: int
     was_answered: bool = False
@@ -28,9 +28,10 @@ class Turn:
 
 
 class Concurrency:
-    """It grows by one for each prompt visit, up to `most`. Safe to share between threads.
+    """The limit on visits at once, which grows by one for each prompt visit, up to `most`.
 
-    An answer is slow if it is still coming in `slow_after` seconds after its request.
+    An answer is slow if it is still coming in `slow_after` seconds after its request. Safe to share
+    between threads.
     """
 
     def __init__(self, most: int, slow_after: float) -> None:
@@ -54,10 +55,11 @@ class Concurrency:
             return Turn(self._cuts)
 
     def arriving(self, turn: Turn, seconds: float, size: int | None) -> None:
-        """On the visit's thread, so a full connection is noticed before any request times out.
+        """Note that `size` bytes of an answer have come, `seconds` after its request.
 
-        `size` is None for a request that got no answer. A large page waits here until there is
-        memory for the rest of it.
+        The visit's thread calls this as data arrives, so a full connection is noticed before any
+        request times out. `size` is None for a request that got no answer. A large page waits here
+        until there is memory for the rest of it.
         """
         turn.was_answered |= size is not None
         if seconds > self._slow_after and (turn.was_answered or self._may_be_full):

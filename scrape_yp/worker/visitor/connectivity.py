@@ -36,7 +36,7 @@ _PROBE_TIMEOUT = 10.0
 @dataclass(frozen=True, slots=True)
 class Moment:
     at: float  # on the monotonic clock
-    good_pages: int  # the directory's
+    good_pages: int  # how many good pages the source had given by then
 
 
 class _NoTurn(Exception):
@@ -44,7 +44,10 @@ class _NoTurn(Exception):
 
 
 class Connectivity:
-    """It is its own client's `Listener`. Only `heard` may be called from other threads."""
+    """Tests our connection, and is the `Listener` of the client that it tests with.
+
+    Only `heard` may be called from other threads.
+    """
 
     def __init__(
         self, settings: Settings, queue: Queue, link: SupervisorLink, pace: WebsitePace
@@ -74,12 +77,12 @@ class Connectivity:
 
     @property
     def proxy(self) -> str | None:
-        """A proxy that fails silences every website, and the probe then moves on to the next."""
+        """The proxy that visits should use. If it fails, our test moves on to the next one."""
         return self._client.proxy
 
     @property
     def has_a_witness(self) -> bool:
-        """Whether there is any host to ask that should answer."""
+        """Whether we know of a host that should answer, with which to test the connection."""
         return self._has_a_source or self._last_website is not None
 
     def heard(self, url: str) -> None:
@@ -89,7 +92,7 @@ class Connectivity:
         return Moment(time.monotonic(), hosts.read(self._database, self._host.name).good_pages)
 
     def has_worked_since(self, moment: Moment) -> bool | None:
-        """None while it is too early to tell."""
+        """Whether our connection has worked since `moment`, or None if it is too early to tell."""
         now = self.now()
         if self._answered_at > moment.at or (
             now.good_pages > moment.good_pages and self._is_alone()
@@ -103,7 +106,7 @@ class Connectivity:
         return False
 
     def _is_alone(self) -> bool:
-        """Pages that came to another machine, or through another proxy, say nothing of us."""
+        """Whether all workers share our connection. If not, their pages say nothing about it."""
         machines = {worker.pid_space for worker in leases.workers(self._database)}
         return len(machines) == 1 and len(self._settings.proxies) <= 1
 
@@ -143,4 +146,4 @@ class Connectivity:
         self._link.say("testing our connection", State.FETCHING)
 
     def breaker_opened(self, error: errors.FetchError) -> None:
-        """The visitor says that nothing answers."""
+        """Nothing to do: the visitor itself tells the user that no host answers."""

@@ -1,4 +1,4 @@
-"""What the visitor keeps in mind of hosts that many listings share, as a chain's branches do."""
+"""A short-lived cache for hosts that many listings share, as a chain's branches do."""
 
 import threading
 import time
@@ -11,7 +11,7 @@ _MOST = 100
 
 
 class Recent(Generic[V]):
-    """The latest few values, each for a while. Safe to share between threads."""
+    """Keeps the latest 100 values for ten minutes each. Safe to share between threads."""
 
     def __init__(self) -> None:
         self._values: dict[str, tuple[float, V]] = {}

@@ -54,7 +54,7 @@ class _Tried:
     claim: Claim
     result: Result
     rest: float = 0  # seconds for which the host is to be left alone
-    turn: Turn | None = None  # if it failed in a way that a full connection could explain
+    turn: Turn | None = None  # set if an overloaded connection could explain the failure
 
 
 class Visitor:
@@ -73,7 +73,8 @@ class Visitor:
         self._threads = ThreadPoolExecutor(most, "visit")
         self._reader = ThreadPoolExecutor(1, "read")  # so that a crash has one page to blame
         self._under_way: dict[Future[_Tried], Claim] = {}
-        self._in_doubt: list[tuple[_Tried, Moment]] = []  # silent, perhaps by our own fault
+        # Visits that got no answer, which may be the fault of our own connection.
+        self._in_doubt: list[tuple[_Tried, Moment]] = []
         self._is_cut_off = False
         self._rules = Recent[Robots]()
         self._dead_hosts = Recent[Result]()  # so that a hundred branches do not each wait it out
@@ -118,7 +119,7 @@ class Visitor:
         return min(max(_FIRST_TIMEOUT, most / 3) * (attempts + 1), most)
 
     def _visit(self, claim: Claim, turn: Turn, rest: float, sources: set[str]) -> _Tried:
-        """On a thread."""
+        """Make one visit. This runs on a thread, so it must not use the database."""
         settings = replace(self._settings, request_timeout=self._timeout(claim.attempts))
         arriving = partial(self._concurrency.arriving, turn)
         with (
@@ -173,6 +174,7 @@ class Visitor:
                 self._conclude(tried)
 
     def _settle_doubts(self) -> None:
+        """Conclude the visits that got no answer, once we know whether our connection works."""
         while self._in_doubt:
             works = self._connectivity.has_worked_since(self._in_doubt[0][1])
             if works is None:
@@ -191,7 +193,7 @@ class Visitor:
                     self._conclude(tried, counts=works)
 
     def _stop_if_hopeless(self) -> None:
-        """With no host that is known to answer, waiting would never tell whose the fault is."""
+        """Stop the run if websites stay silent and no known host can test our connection."""
         if any(tried.claim.failures >= TRIES for tried, _ in self._in_doubt):
             raise RunStopped(
                 "No website answers, so the fault may be in our own connection, and none is called "
@@ -242,5 +244,5 @@ def _refused(claim: Claim, why: str) -> _Tried:
 
 
 def _robots_url(claim: Claim) -> str:
-    """A host that has not given even this has given nothing."""
+    """The key of a claim's host in the caches: the URL of its robots.txt."""
     return urljoin(claim.path, robots.PATH)

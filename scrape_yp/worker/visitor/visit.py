@@ -1,4 +1,4 @@
-"""One try at one website: robots.txt, the listed page, and a few more. It runs on a thread."""
+"""One try at one website, on a thread: its robots.txt, the listed page, and a few more pages."""
 
 import time
 from collections import Counter
@@ -35,7 +35,11 @@ _MOST_SOURCES = 3
 
 
 class Visit:
-    """`read` parses a page, within the limit on its cost. `heard` is told of each answer's URL."""
+    """A visit to one website.
+
+    `read` parses a page, within the limit on its cost. `heard` is called with each URL that
+    answers, and `rules` caches the robots.txt files of all visits.
+    """
 
     def __init__(
         self,
@@ -55,10 +59,10 @@ class Visit:
         self._requests = 0
         self._pages: list[WebPage] = []
         self._setbacks: list[Setback] = []
-        self._on_the_way: list[str] = []  # to the first page, whether or not that was reached
+        self._on_the_way: list[str] = []  # the URLs asked for on the way to the first page
 
     def make(self, listed: str, sources: Collection[str], *, wants_person: bool) -> Result:
-        """`sources` are the pages that have given e-mail addresses before."""
+        """Visit the `listed` URL. `sources` are the pages that gave e-mail addresses before."""
         deadline, tried, asked = time.monotonic() + _LAST_PAGE_BY, {listed}, 0
         why_missing = None
         self._try_page(listed, home=None)
@@ -147,7 +151,7 @@ class Visit:
 
     def _checked(self, url: str, response: Response) -> WebPage:
         body = response.body
-        if response.failure:  # half an address would be another address
+        if response.failure:  # drop the cut-off end: half an e-mail address is a wrong one
             body = body[: body.rfind(b">") + 1]
         page = self._read(body, url, response.headers) if is_html(response.headers) else None
         return visit_steps.check_answer(response.status, page, proxied=self._proxied)
@@ -166,7 +170,11 @@ class Visit:
         return rules
 
     def _robots_text(self, url: str, hops: list[str]) -> str:
-        """By RFC 9309, a 4xx or endless redirects mean no rules; a 5xx or silence, no pages."""
+        """Fetch robots.txt, adding each URL on the way to `hops`.
+
+        By RFC 9309, a 4xx or endless redirects mean that there are no rules, while a 5xx or no
+        answer means that no page may be asked for.
+        """
         while len(hops) <= redirects.MOST and kind_of(url) is WebsiteKind.OWN:
             hops.append(url)
             try:
@@ -193,7 +201,7 @@ class Visit:
         return ""
 
     def _get(self, url: str, limit: int, *, only_html: bool = False) -> Response:
-        if site_of(url) == self._directory:  # it has a budget of its own
+        if site_of(url) == self._directory:  # the directory has a budget of its own
             raise visit_steps.declined("it leads back to the directory")
         if self._requests >= _MOST_REQUESTS:
             raise visit_steps.declined("it redirects too often")
@@ -216,7 +224,7 @@ def _redirect(url: str, response: Response) -> str | None:
 
 
 def _without_robots_txt(error: FetchError) -> Setback:
-    """A server is there, so the site may well work for people."""
+    """The setback for a server that is there but gave no robots.txt. People may still reach it."""
     why = _in_words(error)
     return visit_steps.unreadable(
         f"its robots.txt was not read, so no page may be asked for: {why}"
