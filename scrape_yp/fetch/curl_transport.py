@@ -1,6 +1,7 @@
 """curl_cffi, with one fixed browser profile and that profile's own headers."""
 
 import re
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from io import BytesIO
@@ -28,6 +29,7 @@ class CurlTransport:
                 f"impersonate cannot be {settings.impersonate!r}. Give one of {families}, or a "
                 "version that curl_cffi knows."
             )
+        self.sent_at = 0.0  # when the latest request left, on the monotonic clock
         self._classifier = Classifier(settings)
         self._heads = BytesIO()
         # Websites are always visited with curl, but under the name that the directory is given.
@@ -40,7 +42,12 @@ class CurlTransport:
             trust_env=False,
             verify=cast(bool, ca_bundle() or True),  # it takes a path too
             discard_cookies=True,  # `_keep_cookies` does it instead
-            curl_infos=[CurlInfo.COOKIECHANGES, CurlInfo.HTTP_CONNECTCODE],
+            curl_infos=[
+                CurlInfo.COOKIECHANGES,
+                CurlInfo.HTTP_CONNECTCODE,
+                CurlInfo.PRETRANSFER_TIME,
+                CurlInfo.TOTAL_TIME,
+            ],
             curl_options={
                 CurlOpt.HEADERDATA: self._heads,  # curl_cffi's own parser raises at some odd heads
                 # When a reused connection is reset, curl sends the request again by itself, and
@@ -64,9 +71,10 @@ class CurlTransport:
         wanted: Callable[[Mapping[str, str]], bool] | None = None,
         arriving: Callable[[int], None] | None = None,
     ) -> Response:
-        """`pins` take the place of a look-up. A body is dropped unless its headers are `wanted`.
+        """Send one request, as `Transport.get` describes.
 
-        `arriving` is told the size of the body each time that it grows.
+        `pins` give curl the host's IP addresses, so that it looks nothing up. The body is dropped
+        unless `wanted` accepts the headers. `arriving` is called with its size each time it grows.
         """
         body = bytearray()
 
@@ -82,7 +90,7 @@ class CurlTransport:
         self._session.curl_options[CurlOpt.RESOLVE] = pins
         self._heads.seek(0)
         self._heads.truncate()
-        failure = None
+        reply, failure = None, None
         try:
             reply = self._session.get(
                 url,
@@ -96,20 +104,22 @@ class CurlTransport:
             failure = self._failure(error, code, reply, proxied=bool(proxy))
             if reply is None or not reply.status_code:
                 raise failure from None
+        finally:
+            self.sent_at = time.monotonic() - (_seconds_since_sending(reply) if reply else 0)
         self._keep_cookies(reply)
         response = Response(reply.status_code, self._final_headers(), bytes(body), failure)
         body.clear()  # curl_cffi keeps `receive` in a cycle, which may not be collected for long
         return response
 
     def _final_headers(self) -> dict[str, str]:
-        """The heads of a proxy's tunnel and of interim replies come before the one that counts."""
+        """The headers of the last reply. A proxy's tunnel and interim replies send theirs first."""
         head = self._heads.getvalue().decode("latin-1").rpartition("\nHTTP/")[2]
         return header_table(_FIELD.findall(head))
 
     def _failure(
         self, error: CurlError, code: int, reply: Reply | None, *, proxied: bool
     ) -> FetchError:
-        """curl's own message is left out: it can quote the proxy's address."""
+        """Classify curl's error. Its own message is left out, as it can quote the proxy's URL."""
         tunnel_status = info(reply, CurlInfo.HTTP_CONNECTCODE) if reply else 0
         if refusal := self._classifier.proxy_refusal(tunnel_status, proxied=proxied):
             return refusal
@@ -117,7 +127,7 @@ class CurlTransport:
         return self._classifier.curl_code(code, proxied=proxied, connected=connected)
 
     def _keep_cookies(self, reply: Reply) -> None:
-        """One at a time: curl_cffi raises at a cookie that is not UTF-8, and only that is lost."""
+        """Store cookies one at a time, so that one that is not UTF-8 does not cost the others."""
         for change in info(reply, CurlInfo.COOKIECHANGES):
             with suppress(ValueError):
                 self._session.cookies.update_cookies_from_curl_changes([change])
@@ -125,3 +135,8 @@ class CurlTransport:
 
 def info(reply: Reply, name: CurlInfo) -> Any:
     return reply.infos[cast(str, name)]  # the keys are wrongly declared as strings
+
+
+def _seconds_since_sending(reply: Reply) -> float:
+    """How long the transfer went on once the connection was ready for the request."""
+    return float(info(reply, CurlInfo.TOTAL_TIME) - info(reply, CurlInfo.PRETRANSFER_TIME))
