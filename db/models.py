@@ -307,6 +307,7 @@ class DoubtedRemoval(_Table):
 
 class ShownField(_Table):
     """The latest refresh in which some business's page showed a field."""
+
     field = TextField(primary_key=True)
     refresh = DoubleField()
 

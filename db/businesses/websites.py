@@ -1,6 +1,6 @@
 """What visits have found, by URL, and when each website may be asked again."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import msgspec
 from msgspec import Struct
@@ -9,16 +9,10 @@ from peewee import SQL, fn
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters, upsert
-from scrape_yp.db.models import CompanyRow, Sighting, Target, Website
+from scrape_yp.db.models import Target, Website
 from scrape_yp.db.queue.job_targets import WAITED_FOR
 from scrape_yp.db.records import Claim
 from scrape_yp.leads.company import Finding, WebsiteStatus
-
-WEBSITES_OF_SEARCHES = (
-    CompanyRow.select(CompanyRow.website)
-    .join(Sighting, on=Sighting.ypid == CompanyRow.ypid)
-    .where(among(Sighting.target_id, "ids"))
-)
 
 read_finding = msgspec.json.Decoder(Finding).decode
 
@@ -31,17 +25,12 @@ _COUNTS = Website.select(Website.status, fn.COUNT(SQL("*")), fn.COUNT(Website.em
     Website.status
 )
 _OF_ALL = Statement(_COUNTS)
-_OF_SOME = Statement(_COUNTS.where(Website.url.in_(WEBSITES_OF_SEARCHES)))
+_OF_JOB = Statement(_COUNTS.where(Website.url.in_(Target.select(Target.path).where(WAITED_FOR))))
 _LATEST_LIVE = Statement(
     Website.select(Website.url)
     .where(Website.status == WebsiteStatus.LIVE)
     .order_by(Website.visited_at.desc())
     .limit(1)
-)
-_OF_JOB = Statement(
-    Website.select(fn.COUNT(SQL("*")), fn.COUNT(Website.email)).where(
-        Website.url.in_(Target.select(Target.path).where(WAITED_FOR))
-    )
 )
 # A finished target has no other use for `not_before`.
 _REST = Statement(Target.update(**parameters("not_before")).where(Target.id == Parameter("id")))
@@ -56,6 +45,10 @@ _LATEST_REST = Statement(
 class Totals(Struct, frozen=True):
     statuses: dict[str, int]
     with_email: int
+
+    @property
+    def visited(self) -> int:
+        return sum(self.statuses.values())
 
 
 def findings(database: Database, urls: Collection[str]) -> dict[str, Finding]:
@@ -91,10 +84,10 @@ def has_any(database: Database) -> bool:
     return bool(database.rows(_ANY))
 
 
-def totals(database: Database | None, ids: Sequence[int] | None = None) -> Totals:
-    """Counts for all websites, or for those of the businesses that the searches in `ids` found."""
-    statement = _OF_ALL if ids is None else _OF_SOME
-    rows = database.rows(statement, ids=list(ids or ())) if database else []
+def totals(database: Database | None, job_id: int | None = None) -> Totals:
+    """What the visits found: all of them, or those that the job asked for."""
+    statement = _OF_ALL if job_id is None else _OF_JOB
+    rows = database.rows(statement, job=job_id) if database else []
     counts = {status: count for status, count, _ in rows}
     statuses = {status.value: counts.get(status, 0) for status in WebsiteStatus}
     return Totals(statuses, sum(with_email for *_, with_email in rows))
@@ -103,9 +96,3 @@ def totals(database: Database | None, ids: Sequence[int] | None = None) -> Total
 def latest_live(database: Database) -> str | None:
     url: str | None = database.value(_LATEST_LIVE)
     return url
-
-
-def count_of_job(database: Database, job_id: int) -> tuple[int, int]:
-    """How many of a job's websites were visited, and how many of those show an e-mail address."""
-    ((visited, with_email),) = database.rows(_OF_JOB, job=job_id)
-    return visited, with_email

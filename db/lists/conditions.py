@@ -158,9 +158,7 @@ def of_follow_ups(filters: Filter) -> Iterator[Condition]:
 
 def of_dead_domains(unmailable: Sequence[int]) -> Condition:
     has_another = _HAS_EMAIL & ~one_of(CompanyRow.id, unmailable)
-    return Condition(
-        Reason.having("no e-mail address that can take mail"), has_another, doubt=_LOOKING
-    )
+    return Condition(Reason.having("no e-mail address that can take mail"), has_another)
 
 
 def goes_by_visits(filters: Filter) -> bool:

@@ -10,12 +10,11 @@ from typing import Any
 
 from peewee import SQL, fn
 
-from scrape_yp.db.businesses.websites import WEBSITES_OF_SEARCHES
 from scrape_yp.db.engine.connection import Database, Row
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Statement
 from scrape_yp.db.lists.conditions import FOUND_BY_SEARCHES
-from scrape_yp.db.models import CompanyRow, JobTarget, Target
+from scrape_yp.db.models import CompanyRow, JobTarget, Sighting, Target
 from scrape_yp.db.records import GIVEN_UP, UNFINISHED, Kind, Outcome, Source, Status
 
 Ids = Sequence[int] | None
@@ -99,10 +98,15 @@ _CONDITIONS = {
 _Other = Target.alias()
 _ANY_DETAIL = fn.EXISTS(_Other.select(_Other.id).where(_Other.ypid > ""))
 _ANY_WEBSITE = fn.EXISTS(_Other.select(_Other.id).where(_Other.host > ""))
+_WEBSITES_OF_SEARCHES = (
+    CompanyRow.select(CompanyRow.website)
+    .join(Sighting, on=Sighting.ypid == CompanyRow.ypid)
+    .where(among(Sighting.target_id, "ids"))
+)
 WITH_FOLLOW_UPS = (  # these searches, and the pages and websites of what they found
     among(Target.id, "ids")
     | Target.ypid.in_(FOUND_BY_SEARCHES.where(_ANY_DETAIL))
-    | Target.path.in_(WEBSITES_OF_SEARCHES.where(_ANY_WEBSITE))
+    | Target.path.in_(_WEBSITES_OF_SEARCHES.where(_ANY_WEBSITE))
 )
 
 _WILL_RETRY = (

@@ -37,7 +37,7 @@ def _check(store: Store, search: Search, say: Tell) -> ExitCode:
     size = sum(
         len(each) for file, group in groups for each in footers[file].stretches(group.number)
     )
-    say(f"The town takes {counted(len(groups), 'row group')}, or {size / 1e6:,.1f} MB.")
+    say(f"Reading the town downloads {size / 1e6:,.1f} MB, in {counted(len(groups), 'part')}.")
     groups.sort(key=lambda each: each[1].box.distance_from(search.box))
     for file, group in groups[:_MOST_TRIED]:
         places = store.places(file, footers[file], group.number, search.categories)

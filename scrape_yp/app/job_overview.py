@@ -75,8 +75,8 @@ def figures(workspace: Workspace, job: JobRecord) -> Document:
     """The counts of a job's list. This is slow: it passes over the businesses several times."""
     with workspace.open() as database:
         if Definition.of(job).own_file:
-            visited, with_email = websites.count_of_job(database, job.id)
-            return {"leads": visited, "with_email": with_email}
+            visits = websites.totals(database, job.id)
+            return {"leads": visits.visited, "with_email": visits.with_email}
         filters = stored_jobs.as_seen_by(database, job, stored_jobs.filters_of(database, job))
         searches = stored_jobs.searches_of(database, job)
         leads = found = breakdown.of(database, choose(database, searches, filters))

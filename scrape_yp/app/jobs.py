@@ -127,8 +127,10 @@ def statuses(workspace: Workspace) -> Iterator[JobStatus]:
             state, last_read = _state(database, job), _last_read(database, job)
             status = JobStatus(job.name, state, last_read, deliveries=made)
             if Definition.of(job).own_file:
-                visited, with_email = websites.count_of_job(database, job.id)
-                yield JobStatus(job.name, state, last_read, visited, with_email, 0, 0, 0, 0)
+                found = websites.totals(database, job.id)
+                yield JobStatus(
+                    job.name, state, last_read, found.visited, found.with_email, 0, 0, 0, 0
+                )
                 continue
             try:
                 filters = as_seen_by(database, job, filters_of(database, job))

@@ -28,7 +28,7 @@ class Notifier:
         for position, address in enumerate(addresses, 1):
             if not self._apprise.add(address):
                 raise InputError(
-                    f"Entry {position} of notify is not an address that apprise knows. Write it "
+                    f"Entry {position} of notify is not a URL that apprise knows. Write it "
                     "as mailto://user:password@gmail.com or ntfy://topic; apprise's manual lists "
                     "the others."
                 )

@@ -19,7 +19,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _NO_KEY = (
-    "This needs the dashboard's key. It is in the address that the dashboard printed when it "
+    "This needs the dashboard's key. It is in the link that the dashboard printed when it "
     "started, and in the file dashboard.key in the data folder."
 )
 # Browsers cannot set a header on a WebSocket, so the page sends this and the key as subprotocols.

@@ -52,7 +52,7 @@ def added_lines(settings: Settings, host: Host, plan: Plan, added: Added) -> Ite
 
 def rerun_lines(host: Host, added: Added, older_than: float | None) -> Iterator[str]:
     if added.is_carried_on:
-        yield "The job's last reading is unfinished, and is carried on."
+        yield "The job has searches that are not finished, so it goes on with those."
     else:
         yield f"Reading {counted(added.reopened, 'search', 'searches')} again."
     if older_than is not None:

@@ -68,7 +68,9 @@ def _while_running(snapshot: Snapshot) -> Health:
         frozen = "It seems to be suspended. Stop it, and then resume it."
         return Health("attention", "Not responding", f"{nothing} {frozen}", False, True, quiet)
     if run and run.is_asked_to_stop:
-        return Health("idle", "Stopping", "It is saving the pages in flight.", quiet_for=quiet)
+        return Health(
+            "idle", "Stopping", "It is saving the pages that are under way.", quiet_for=quiet
+        )
     if site and site.paused_for:
         asked = site.pause_reason is Reason.COOLDOWN
         why = f"This is {site.pause_reason}." if asked else trouble

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.queue import dead_letters
+from scrape_yp.db.records import Status
 from scrape_yp.db.reports import overview
 from scrape_yp.db.reports.overview import Group, Ids, TargetRecord
 from scrape_yp.report import health, outcomes, summary
@@ -13,6 +14,13 @@ from scrape_yp.settings import Host
 from scrape_yp.words import counted, printable
 
 _DEAD_LETTERS_SHOWN = 100
+_STATUSES = {
+    Status.PLANNED: "waiting",
+    Status.IN_PROGRESS: "in progress",
+    Status.DONE: "done",
+    Status.FAILED: "failed",
+    Status.STUCK: "stuck",
+}
 
 
 def lines(
@@ -26,7 +34,7 @@ def lines(
         yield f"The last crawl stopped early, with exit code {run.exit_code}: {run.reason}"
     if state.must_act or (snapshot.is_running and state.level != "ok"):  # or else it has the counts
         yield f"{snapshot.headline()}."
-    statuses = ", ".join(f"{n:,} {status}" for status, n in targets.items())
+    statuses = ", ".join(f"{n:,} {_STATUSES[status]}" for status, n in targets.items())
     yield f"Searches, pages and websites: {statuses}."
     if snapshot.census.outcomes:
         yield summary.outcome_line(snapshot.census.outcomes)

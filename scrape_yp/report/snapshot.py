@@ -131,7 +131,7 @@ class Snapshot:
                 ),
                 metrics=Metrics.of(totals),
                 rate=hosts.last_rate(database, ours.name),
-                visited=websites.totals(database, searches),
+                visited=websites.totals(database, of_job.id if of_job else None),
                 now=now,
                 saved_at=last and min(last + timeline.STEP, now),
                 run=run,

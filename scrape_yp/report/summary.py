@@ -96,7 +96,8 @@ def details(
     yield f'Details of the job "{job.name}":' if job else "Details:"
     yield f"  {tally(census)}."
     if census.websites.total:
-        yield from (f"  {line}" for line in websites_line(websites.totals(database, ids)))
+        visited = websites.totals(database, job.id if job and ids is not None else None)
+        yield from (f"  {line}" for line in websites_line(visited))
     yield f"  In all, {snapshot.saved()}{' (by all jobs)' * (len(jobs.every(database)) > 1)}."
     for host in snapshot.hosts:
         if any(host.metrics.failures.values()):

@@ -52,7 +52,8 @@ class EarlyStop:
 
     @classmethod
     def by_signal(cls, number: int) -> "EarlyStop":
-        return cls(f"Stopped by {signal.Signals(number).name}.", 128 + number)
+        name = "Ctrl-C (SIGINT)" if number == signal.SIGINT else signal.Signals(number).name
+        return cls(f"Stopped by {name}.", 128 + number)
 
 
 FROM_DASHBOARD = EarlyStop("Stopped from the dashboard.", 128 + signal.SIGINT)
@@ -174,7 +175,9 @@ class _Supervisor:
         if self._signals.received and not self._stop:
             stop = EarlyStop.by_signal(self._signals.received[0])
             self._stop_early(stop.reason, stop.exit_code)
-            self._notice("Finishing the pages in flight. Press Ctrl-C again to quit at once.")
+            self._notice(
+                "Finishing the pages that are under way. Press Ctrl-C again to quit at once."
+            )
 
     def _hear_children(self) -> None:
         for child in self._roster.children:

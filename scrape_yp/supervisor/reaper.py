@@ -69,4 +69,5 @@ class Reaper:
             for path in leases.reap_worker(self._database, worker.id)
         ]
         if reaped:
-            self._notice(f"Took back {counted(len(reaped), 'target')} from a run that was killed.")
+            work = counted(len(reaped), "search or page", "searches or pages")
+            self._notice(f"Took back {work} from a run that was killed.")

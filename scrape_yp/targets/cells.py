@@ -22,7 +22,7 @@ _SITE_PATH = re.compile(r"/?([a-z0-9-]+-[a-z]{2})/([a-z0-9-]+)/?")
 def value(cells: list[str], n: int) -> str:
     cell = cells[n].strip() if n < len(cells) else ""
     if "\n" in cell:
-        raise InputError("A cell holds more than one line. Give each target a row of its own.")
+        raise InputError("A cell holds more than one line. Give each search a row of its own.")
     cell = re.sub(r'^="(.*)"$|^\'(\d+)$', lambda text: text[1] or text[2] or "", cell)  # kept zeros
     return "" if _NO_VALUE.fullmatch(cell) else cell
 

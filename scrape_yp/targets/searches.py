@@ -45,7 +45,7 @@ class SearchList:
     def warnings(self) -> list[str]:
         """Warnings about skipped rows, and about unknown places, which may be neighbourhoods."""
         shown = list(self._doubtful)[:_INFERENCES_SHOWN]
-        lines = [f"Warning: {place.warning} It is searched as given." for place in shown]
+        lines = [f"Warning: {place.warning} It is used as you typed it." for place in shown]
         if more := len(self._doubtful) - len(shown):
             lines.append(f"Warning: so with {counted(more, 'more place')}.")
         return [*self._skipped, *lines]
@@ -83,7 +83,7 @@ class SearchList:
     def add_url(self, text: str) -> None:
         pasted = yellowpages.search_in(text, self._base_url)
         if pasted.had_more:
-            self.note("Each address is crawled from page 1, without its sorting or filters.")
+            self.note("Each link is crawled from page 1, without its sorting or filters.")
         self.cross([category_of(pasted.category)], [place_of(pasted.place)])
 
 

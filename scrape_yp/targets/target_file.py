@@ -183,7 +183,7 @@ class TargetFile:
                     self._row({layout.role: pair[0], "state": pair[1]})
                 elif _LOOKS_LIKE_URL.match(text):
                     if any(map(_LOOKS_LIKE_URL.match, cells[1:])) or re.search(r"\shttp", cells[0]):
-                        raise InputError("Put each address on a line of its own.")
+                        raise InputError("Put each link on a line of its own.")
                     self._row({"url": self._address(name, cells)})
                 elif asked := query(text) or (not self._categories and bare_query(text)):
                     self._row(asked)
@@ -226,7 +226,7 @@ class TargetFile:
         if cut and states.code_of(unquote_plus(rest[0].partition("&")[0])):
             url += f",{rest.pop(0)}"
         if rest:
-            self._found.note(f"{name}: using only the address on each line.")
+            self._found.note(f"{name}: using only the link on each line.")
         return url
 
     def _row(self, row: dict[str, str]) -> None:

@@ -26,7 +26,7 @@ def test_after_killing_everything_only_the_page_in_flight_is_fetched_again(progr
     assert (progress["running"], progress["workers"], progress["pages"]) == (False, [], 2)
     assert "The last run was killed" in program.run("progress").out
 
-    assert "Took back 1 target" in program.run(*PLUMBERS, **NO_TIMEOUTS).err
+    assert "Took back 1 search or page" in program.run(*PLUMBERS, **NO_TIMEOUTS).err
     assert program.asked() == PAGE_THREE_TWICE
     program.assert_has_truth(FIRST_PAGE)
 

@@ -3,6 +3,7 @@
 import collections
 import os
 import random
+import re
 
 import pytest
 
@@ -74,7 +75,9 @@ def test_a_radius_and_a_county_each_get_their_own_addresses(web, order):
     for name, area in list(areas.items())[::order]:
         program.run("add", "-c", "roofers", *area, "--websites", "--job", name)
     for name in areas:
-        program.run("resume", name)
+        said = program.run("resume", name).out
+        done, statuses = re.search(r"(\d+) websites done.\s+Websites: (.*?);", said).groups()
+        assert sum(map(int, re.findall(r"\d+", statuses))) == int(done)
         found = emails(program, name)
         assert len(found) > 10
         assert found == {ypid: region.crawled(ypid, ["websites"]).email for ypid in found}

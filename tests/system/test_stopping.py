@@ -39,7 +39,7 @@ def test_a_stop_saves_the_page_in_flight_and_the_file(program, page_three, act, 
     run = program.start(*PLUMBERS, "-o", "a.jsonl", request_timeout=99)
     page_three.wait()
     (program.folder / "now").touch()
-    until(lambda: "Finishing the pages in flight" in run.text and len(run.workers()) == 1)
+    until(lambda: "Finishing the pages that are under way" in run.text and len(run.workers()) == 1)
     page_three.release()
     assert run.wait().code == 128 + number
     assert len((program.folder / "a.jsonl").read_bytes().splitlines()) == 90

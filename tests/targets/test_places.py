@@ -147,8 +147,8 @@ def test_a_pasted_address_is_the_same_search(url):
 @pytest.mark.parametrize(
     ("url", "says"),
     [
-        ("https://me:secret@yellowpages.com.example/austin-tx/plumbers", "not an address on"),
-        ("http://[", "not an address on"),
+        ("https://me:secret@yellowpages.com.example/austin-tx/plumbers", "not a link to"),
+        ("http://[", "not a link to"),
         ("https://www.yellowpages.com/austin-tx/mip/some-shop-7", "not a list of results"),
         ("https://www.yellowpages.com/search?search_terms=plumbers", "not a list of results"),
     ],

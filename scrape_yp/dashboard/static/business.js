@@ -35,7 +35,7 @@ function listing(lead) {
       ["Phone", each([lead.phone, ...lead.extra_phones].filter(Boolean), dialled)],
       ["Fax", dialled(lead.fax)],
       ["E-mail", [...each(Object.entries(lead.email_sources), (pair) => emailWithSource(pair, lead.dead_emails)), lead.email_note && h("small", { className: "warn" }, lead.email_note)]],
-      ["Address", each([lead.street, town, lead.county].filter(Boolean))],
+      ["Street address", each([lead.street, town, lead.county].filter(Boolean))],
       ["Serves", lead.service_area],
       ["Website", [link(lead.website, lead.website), site && h("small", {}, site), why]],
       ["Contact form", link(lead.contact_form, lead.contact_form)],

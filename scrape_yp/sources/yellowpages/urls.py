@@ -58,7 +58,7 @@ def search_in(address: str, base_url: str) -> PastedSearch:
     host, query = url.hostname or "", parse_qs(url.query)
     shown = (tidy(address.rpartition("@")[2]) or "")[:100]
     if not (_HOSTS.fullmatch(host) or host == urlsplit(base_url).hostname):
-        raise InputError(f'"{shown}" is not an address on yellowpages.com.')
+        raise InputError(f'"{shown}" is not a link to yellowpages.com.')
     terms, where = (query.pop(key, [""])[0] for key in ("search_terms", "geo_location_terms"))
     if path := re.fullmatch(r"/([^/]+)-([a-zA-Z]{2})/([^/]+)/?", unquote(url.path)):
         terms, where = path[3].replace("-", " "), f"{slug(path[1])}-{path[2].lower()}"
