@@ -20,10 +20,14 @@ from scrape_yp.words import counted, duration
 @click.command("drill")
 @click.option(
     "--kills", type=click.IntRange(1, 10_000), default=15, show_default=True, metavar="N",
-    help="Go on until this many kill -9s have landed.",
+    help="Go on until this many processes have been killed with kill -9.",
 )  # fmt: skip
 @click.option(
-    "--seed", type=int, default=1, show_default=True, help="Fixes the order of the blows."
+    "--seed",
+    type=int,
+    default=1,
+    show_default=True,
+    help="The same seed gives the same order of faults.",
 )
 @click.option("--details", is_flag=True, help="Crawl each business's own page too.")
 @click.option("--emails", is_flag=True, help="Visit made-up websites too, as crawl --emails does.")
@@ -43,7 +47,7 @@ def command(
 ) -> int:
     """Kill and freeze a real crawl of made-up data, then check that nothing was lost.
 
-    It works in a scratch folder, never uses the internet, and exits 1 on any breach.
+    It works in a scratch folder, never uses the internet, and exits with 1 if any check fails.
 
     With --db, three supervisors share a scratch database on that PostgreSQL server. With
     --db private it starts a server of its own, and crashes that too.

@@ -1,21 +1,19 @@
 """A private PostgreSQL server on loopback, which a drill or a test is free to crash."""
 
-import random
 import secrets
 import shutil
-import socket
 import subprocess
 import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
 import psutil
 
 from scrape_yp.errors import InputError
+from scrape_yp.practice.loopback_hosts import free_ports
 
 _TIMEOUT = 120
-_PORTS = range(20_000, 32_000)
 
 
 def server_programs() -> Path | None:
@@ -38,7 +36,7 @@ class PrivateCluster:
         is_root = psutil.Process().username() == "root"
         self._user = "postgres" if is_root else None  # the server refuses to be root
         self._password = secrets.token_hex(12)
-        self._port = _free_port()
+        (self._port,) = free_ports(1)
         self.url = f"postgresql://practice:{self._password}@127.0.0.1:{self._port}/postgres"
 
     def __enter__(self) -> Self:
@@ -85,12 +83,3 @@ class PrivateCluster:
         )
         if result.returncode:
             raise InputError(f"PostgreSQL's {program} failed: {result.stderr.strip()}")
-
-
-def _free_port() -> int:
-    """Below those that systems hand out, which any program could get while the server is down."""
-    for port in random.SystemRandom().sample(_PORTS, 100):
-        with socket.socket() as probe, suppress(OSError):
-            probe.bind(("127.0.0.1", port))
-            return port
-    raise InputError("No port is free for a private PostgreSQL server. Close some programs.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from scrape_yp.errors import InputError
 from scrape_yp.practice import faults
 from scrape_yp.practice.directory import Directory
-from scrape_yp.practice.loopback_hosts import Ports
+from scrape_yp.practice.loopback_hosts import Ports, free_ports
 from scrape_yp.practice.name_server import NameServer
 from scrape_yp.practice.overture import Places, PracticeStore
 from scrape_yp.practice.site import PracticeSite
@@ -29,7 +29,7 @@ def staged(user: Settings, *, to_watch: bool) -> Iterator[tuple[Choices, Request
     """Yield the settings and the searches to crawl."""
     folder = user.folder / "demo"
     _clear(folder)
-    with _site(folder, _HOSTS) as (site, addresses):
+    with _site(folder, free_ports(_HOSTS)) as (site, addresses):
         site.break_(faults.status(503), r"austin-tx/plumbers\?page=2", times=1)
         site.break_(faults.cut_short, r"austin-tx/bar-grills\?page=3", times=1)
         site.break_(faults.status(429, retry_after="1"), r"rock-tx/plumbers\?page=2", times=1)
@@ -59,14 +59,14 @@ def staged_again(user: Settings) -> Iterator[Choices]:
 
 
 @contextmanager
-def _site(folder: Path, hosts: int | list[int]) -> Iterator[tuple[PracticeSite, dict[str, object]]]:
+def _site(folder: Path, ports: list[int]) -> Iterator[tuple[PracticeSite, dict[str, object]]]:
     """Start the practice servers. Yields the site, and the settings that point at them all.
 
     The websites' ports are noted, since they are in the URLs that the crawl stores.
     """
     with Ports() as server:
         try:
-            websites = Websites(server, hosts)
+            websites = Websites(server, ports)
         except OSError as error:
             raise InputError(
                 f"The demo cannot open its ports: {error.strerror}. Run demo again."

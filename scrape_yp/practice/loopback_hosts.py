@@ -3,6 +3,7 @@
 Ports are used, and not addresses, because macOS has only one loopback address.
 """
 
+import random
 import selectors
 import socket
 import threading
@@ -10,8 +11,10 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Self, cast
 
+from scrape_yp.errors import InputError
 from scrape_yp.practice.site import Exchange
 
 Answer = Callable[[Exchange], None]
@@ -22,6 +25,25 @@ class Hit:
     at: float  # on the monotonic clock
     port: int
     path: str
+
+
+def free_ports(count: int) -> list[int]:
+    """Ports for a server that will stop and start again on the same ones.
+
+    They are below the range that systems hand out, where any program could take them meanwhile.
+    """
+    start = random.SystemRandom().randrange(20_000, 31_000)
+    ports = list(islice(filter(_is_free, range(start, 32_000)), count))
+    if len(ports) < count:
+        raise InputError("Too few ports are free for a practice server. Close some programs.")
+    return ports
+
+
+def _is_free(port: int) -> bool:
+    with socket.socket() as probe, suppress(OSError):
+        probe.bind(("127.0.0.1", port))
+        return True
+    return False
 
 
 class Ports:

@@ -38,7 +38,7 @@ CLEAN = Evidence(TRUTH, 1, ROWS, 1, 0, "ok", requests_every(1), 1, 1, SEEN)
         ({"exported": [*ROWS, ROWS[0]]}, ["Rows doubled"]),
         ({"exported": [{**ROWS[0], "phone": None}, *ROWS[1:]]}, ["Rows wrong"]),
         ({"pages_saved": 2}, ["Pages lost or saved twice"]),
-        ({"targets_not_done": 1}, ["Targets not done"]),
+        ({"targets_not_done": 1}, ["Searches or pages not done"]),
         ({"requests": requests_every(0.99)}, ["Requests over budget"]),
         ({"requests": requests_every(0.5, "ab")}, ["Requests over budget"]),
         ({"requests": requests_every(1, "aab")}, []),

@@ -60,7 +60,7 @@ def audit(evidence: Evidence) -> list[Check]:
         _at_most("Rows doubled", copies.total() - len(copies), seen=has_rows),
         _at_most("Rows wrong", wrong, seen=has_rows),
         _at_most("Pages lost or saved twice", pages_off, seen=evidence.true_pages > 0),
-        _at_most("Targets not done", evidence.targets_not_done, seen=bool(truth)),
+        _at_most("Searches or pages not done", evidence.targets_not_done, seen=bool(truth)),
         _at_most("Pages fetched again", fetched_again(evidence.requests), may_repeat, seen=has_log),
         _at_most(
             "Requests over budget", over_budget(sent, evidence.gap, evidence.burst), seen=has_log
