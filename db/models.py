@@ -275,9 +275,7 @@ class Delivery(_Table):
     checksum = TextField()  # identifies the file, if a kill comes before `written_at` is set
     columns = TextField(null=True)
     crm = TextField(null=True)
-    asked = TextField(
-        null=True
-    )  # JSON: its job's searches and filters, which may since have changed
+    asked = TextField(null=True)  # JSON: the job's searches and filters as they were then
     leads = IntegerField()
     written_at = DoubleField(null=True)
 
@@ -307,6 +305,7 @@ class DoubtedRemoval(_Table):
 
 class ShownField(_Table):
     """The latest refresh in which some business's page showed a field."""
+
     field = TextField(primary_key=True)
     refresh = DoubleField()
 

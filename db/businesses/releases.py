@@ -54,7 +54,7 @@ def note_read(database: Database, claim: Claim, release: str) -> None:
     database.change(_NOTE_READ, id=claim.id, release_read=release)
 
 
-def stands_as_read(database: Database, claim: Claim) -> None:
+def repeat_last_reading(database: Database, claim: Claim) -> None:
     """With no new release, let a reading list what the last one listed. Call it inside a write."""
     found = database.change(_SIGHT_AGAIN, id=claim.id, reading_number=claim.reading_number)
     database.change(_SEE_AGAIN, id=claim.id, now=database.now())

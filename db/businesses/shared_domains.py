@@ -41,7 +41,7 @@ def settle(database: Database, listings: Sequence[Listing]) -> tuple[Sequence[Li
         return listings, []
     domains = [guest.domain for guest in guests.values()]
     shared = among_known(database, domains)
-    evicted: list[str] = []
+    changed: list[str] = []
     for ypid, guest in guests.items():
         if guest.domain in shared:
             continue
@@ -49,11 +49,13 @@ def settle(database: Database, listings: Sequence[Listing]) -> tuple[Sequence[Li
         others = [*guests.values(), *(tenant for tenant in stored if tenant.is_guest)]
         if any(other.domain == guest.domain and guest.is_unrelated_to(other) for other in others):
             shared.add(guest.domain)
-            evicted += _learn(database, guest.domain)
+            changed += _learn(database, guest.domain)
     return [
-        replace(seen, company=_evicted(seen.company)) if seen.company.domain in shared else seen
+        replace(seen, company=_without_domain(seen.company))
+        if seen.company.domain in shared
+        else seen
         for seen in listings
-    ], evicted
+    ], changed
 
 
 def among_known(database: Database, domains: Sequence[str]) -> set[str]:
@@ -63,7 +65,7 @@ def among_known(database: Database, domains: Sequence[str]) -> set[str]:
 def _learn(database: Database, domain: str) -> list[str]:
     database.change(_LEARN, domain=domain)
     guests = [entry for entry in companies.on_domain(database, domain) if _as_guest(entry.company)]
-    companies.update(database, (relisted(entry, _evicted(entry.listed)) for entry in guests))
+    companies.update(database, (relisted(entry, _without_domain(entry.listed)) for entry in guests))
     return [entry.company.ypid for entry in guests]
 
 
@@ -76,6 +78,6 @@ def _as_guest(company: Company) -> Tenant | None:
     return tenant if tenant.is_guest else None
 
 
-def _evicted(company: Company) -> Company:
+def _without_domain(company: Company) -> Company:
     guest = _as_guest(company)
     return replace(company, domain=None, website_kind=guest.kind_if_shared) if guest else company

@@ -1,5 +1,6 @@
 """What the queries need of a connection. `Sqlite` and `Postgres` provide it."""
 
+import itertools
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,9 +13,11 @@ from scrape_yp.db.engine.statement import Statement
 from scrape_yp.system.locks import FileLock
 
 T = TypeVar("T")
+Key = TypeVar("Key", str, tuple[str, str])
 
 _BATCH_SIZE = 2000
-_BREATHER = 0.003  # flock is not first come, first served: let waiting writers in
+_SORTED_AT_ONCE = 500_000
+_PAUSE = 0.003  # flock is not first come, first served: let waiting writers in
 
 Row = tuple[Any, ...]
 
@@ -112,4 +115,11 @@ def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
     """
     for start in range(0, len(items), _BATCH_SIZE):
         yield items[start : start + _BATCH_SIZE]
-        time.sleep(_BREATHER)
+        time.sleep(_PAUSE)
+
+
+def sorted_batches(keys: Iterable[Key]) -> Iterator[Sequence[Key]]:
+    """Like `batches`, for keys that are to be inserted: an index takes them faster in order."""
+    remaining = iter(keys)
+    while some := sorted(itertools.islice(remaining, _SORTED_AT_ONCE)):
+        yield from batches(some)

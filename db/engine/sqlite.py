@@ -79,7 +79,7 @@ class Sqlite(Database):
             self._close_without_merging()
         else:
             if not refused:
-                self._put_to_rest()
+                self._mark_not_in_use()
             elif self._files.has_log:
                 self._close_without_merging()
         finally:
@@ -93,7 +93,7 @@ class Sqlite(Database):
         # SQLite before 3.51.3 can corrupt a WAL file when one process checkpoints while another
         # commits. Holding a lock of our own until COMMIT returns rules that out.
         with self.lock.held(), explained(self.path):
-            self._put_in_use()
+            self._mark_in_use()
             with self._transaction("BEGIN IMMEDIATE"):
                 changes = self._driver.total_changes
                 yield
@@ -125,7 +125,7 @@ class Sqlite(Database):
                     yield
                 return
             with self.lock.held():
-                self._put_in_use()
+                self._mark_in_use()
                 yield
                 self._checkpoint()
 
@@ -157,7 +157,7 @@ class Sqlite(Database):
             self._driver.backup(copy)
             wal_stamps.renew(copy, in_use=False)
 
-    def _put_in_use(self) -> None:
+    def _mark_in_use(self) -> None:
         """Under the lock, before any change: make the main file say that it needs its log."""
         self._check_files()
         stamp = Stamp.seen_by(self._driver)
@@ -170,7 +170,7 @@ class Sqlite(Database):
         self._checkpoint()
         self._check_files()
 
-    def _put_to_rest(self) -> None:
+    def _mark_not_in_use(self) -> None:
         """If this is the last connection, make the main file say that it is whole."""
         with suppress(StorageError, sqlite3.Error):
             still_lacking = self.warning and not self._files.has_log

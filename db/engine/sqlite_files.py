@@ -21,11 +21,11 @@ _ONE_PAGE = 4096
 _WAL_MODE = slice(18, 20), b"\2\2"  # where the header says so, and how
 
 
-class Finding(Enum):
+class Diagnosis(Enum):
     SOUND = auto()
     NO_FILE = auto()  # there is a log, but no file
     NO_LOG = auto()  # the file was in use, but its log is missing
-    HOLLOW = auto()  # the log is missing, and the file cannot be read without it
+    ALL_IN_LOG = auto()  # the log is missing, and the file cannot be read without it
     WRONG_LOG = auto()
     UNPROVEN_LOG = auto()  # written without stamps, by an earlier release or another program
 
@@ -61,36 +61,36 @@ class Files(Struct, frozen=True):
         This has to come first: SQLite deletes a log that has no file, and merges a wrong one.
         """
         with explained(self.path):
-            finding = self.examine()
-            if finding is Finding.UNPROVEN_LOG and not self._is_intact("mode=ro"):
-                finding = Finding.WRONG_LOG
-            if finding is Finding.NO_LOG and not self._is_intact("immutable=1"):
-                finding = Finding.HOLLOW
+            diagnosis = self.examine()
+            if diagnosis is Diagnosis.UNPROVEN_LOG and not self._is_intact("mode=ro"):
+                diagnosis = Diagnosis.WRONG_LOG
+            if diagnosis is Diagnosis.NO_LOG and not self._is_intact("immutable=1"):
+                diagnosis = Diagnosis.ALL_IN_LOG
         parted = (
             f"{self.path} was copied or moved while in use, without the file {self.log.name} "
             "that was beside it, or that file was deleted."
         )
-        match finding:
-            case Finding.NO_FILE:
+        match diagnosis:
+            case Diagnosis.NO_FILE:
                 raise StorageError(
                     f"{self.path} is missing or empty, but {self.log} is still there and holds "
                     "part of its data. Nothing was changed. If you moved the database, move it "
                     "back, or move that file too and name the two alike. If it is lost, use the "
                     f"restore command on a backup, or delete {self.log.name} to start afresh."
                 )
-            case Finding.WRONG_LOG:
+            case Diagnosis.WRONG_LOG:
                 raise StorageError(
                     f"{self.path} does not fit {self.log}: another copy was put in its place, or "
                     "one of the two is damaged. Neither was changed. Use the restore command on a "
                     f"backup, or move {self.log.name} away to go on with this file alone."
                 )
-            case Finding.HOLLOW:
+            case Diagnosis.ALL_IN_LOG:
                 raise StorageError(
                     f"{parted} It cannot be read alone, and was left as it is. Put that file "
                     "beside it, or make a new copy with the backup command. To start afresh, "
                     "move it away."
                 )
-            case Finding.NO_LOG:
+            case Diagnosis.NO_LOG:
                 return (
                     f"{parted} It may lack the latest work. If you have that file, put it beside "
                     "this one; if not, a crawl fetches the missing pages again. The backup "
@@ -98,32 +98,32 @@ class Files(Struct, frozen=True):
                 )
         return None
 
-    def examine(self) -> Finding:
+    def examine(self) -> Diagnosis:
         """How the file and its log fit. No lock is taken, so a fault counts only if seen twice."""
         first = self._look()
-        return first[0] if first[0] is Finding.SOUND or first == self._look() else Finding.SOUND
+        return first[0] if first[0] is Diagnosis.SOUND or first == self._look() else Diagnosis.SOUND
 
-    def _look(self) -> tuple[Finding, Stamp | None]:
+    def _look(self) -> tuple[Diagnosis, Stamp | None]:
         has_log, size = self.has_log, _size(self.main)
         if not size:
-            return Finding.NO_FILE if has_log else Finding.SOUND, None
+            return Diagnosis.NO_FILE if has_log else Diagnosis.SOUND, None
         stamp = Stamp.in_file(self.main)
         if has_log:
             match wal_stamps.log_mentions(self.log, stamp.token):
                 case False:
-                    return Finding.WRONG_LOG, stamp
+                    return Diagnosis.WRONG_LOG, stamp
                 case True if stamp.token:
-                    return Finding.SOUND, stamp
+                    return Diagnosis.SOUND, stamp
             # Only a file at rest takes a log with no stamp. One in use has just begun a new log.
-            return Finding.SOUND if stamp.in_use else Finding.UNPROVEN_LOG, stamp
+            return Diagnosis.SOUND if stamp.in_use else Diagnosis.UNPROVEN_LOG, stamp
         # Another program may have merged the log. The lock's note is our latest token.
         if stamp.in_use and not stamp.mentions(read_note(self.lock)):
-            return Finding.HOLLOW if size == _ONE_PAGE else Finding.NO_LOG, stamp
+            return Diagnosis.ALL_IN_LOG if size == _ONE_PAGE else Diagnosis.NO_LOG, stamp
         if not stamp.token and size == _ONE_PAGE and not self.log.exists():
             place, mark = _WAL_MODE
             if self.main.read_bytes()[place] == mark:
-                return Finding.HOLLOW, stamp
-        return Finding.SOUND, stamp
+                return Diagnosis.ALL_IN_LOG, stamp
+        return Diagnosis.SOUND, stamp
 
     def _is_intact(self, access: str) -> bool:
         with closing(self.connect(access)) as driver:
@@ -161,7 +161,7 @@ class Watch:
         stat = self._files.main.stat()
         changed_at = stat.st_ctime_ns, stat.st_mtime_ns  # the first is fixed on Windows
         if changed_at != self._examined_at:  # by a checkpoint, or by a copy that kept the inode
-            if self._files.examine() in (Finding.WRONG_LOG, Finding.NO_FILE):
+            if self._files.examine() in (Diagnosis.WRONG_LOG, Diagnosis.NO_FILE):
                 raise disturbed(f"{self._files.path} was overwritten")
             self._examined_at = changed_at
 

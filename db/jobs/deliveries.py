@@ -44,6 +44,7 @@ class DeliveryRecord(Struct, frozen=True):
 _THIS = Delivery.id == Parameter("id")
 _ALL = Delivery.select(*columns(Delivery, DeliveryRecord)).order_by(Delivery.id)
 _ANY = Statement(_ALL.limit(1))
+_CHECKSUMS = Statement(Delivery.select(Delivery.checksum))
 _OF_JOB = Statement(_ALL.where(Delivery.job_id == Parameter("job")))
 _OF_FILE = Statement(
     _ALL.where((Delivery.file == Parameter("file")) | (Delivery.checksum == Parameter("checksum")))
@@ -70,7 +71,7 @@ def of_job(database: Database, job_id: int) -> list[DeliveryRecord]:
 
 
 def checksums(database: Database) -> set[str]:
-    return {DeliveryRecord(*row).checksum for row in database.rows(Statement(_ALL))}
+    return set(database.column(_CHECKSUMS))
 
 
 def is_one(database: Database, path: Path) -> bool:

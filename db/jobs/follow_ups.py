@@ -22,7 +22,7 @@ from scrape_yp.db.jobs.readings import ReadingRecord
 from scrape_yp.db.lists import merges
 from scrape_yp.db.models import CompanyRow, JobRow, JobTarget, Sighting, Target, Website
 from scrape_yp.db.queue import job_targets, targets
-from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FROM_THE_START, NO_LEASE, REOPENED
+from scrape_yp.db.queue.state_columns import FROM_THE_START, NO_FAILURES, NO_LEASE, REOPENED
 from scrape_yp.db.records import QUEUED_LOOKUPS, FollowUp, Kind, Source, Status
 from scrape_yp.db.reports.overview import WITH_FOLLOW_UPS, Ids
 from scrape_yp.leads.company import WebsiteStatus
@@ -54,7 +54,7 @@ _PAGES, _VISITS = among(Target.ypid, "ypids"), among(Target.path, "urls")
 _WEBSITES = among(Website.url, "urls")
 _NOT_LIVE = Website.select(Website.url).where(_WEBSITES, Website.status != WebsiteStatus.LIVE)
 _FOR_PAGES, _FOR_VISITS = job_targets.Waiting(_PAGES), job_targets.Waiting(_VISITS)
-_AGAIN = REOPENED | FROM_THE_START | CLEAN_SLATE | {"reading_began": Parameter("began")}
+_AGAIN = REOPENED | FROM_THE_START | NO_FAILURES | {"reading_began": Parameter("began")}
 _AT_REST = Target.status.in_((Status.DONE, Status.PLANNED)) & (
     fn.COALESCE(Target.reading_began, 0) < Parameter("began")
 )
@@ -97,7 +97,6 @@ _LOOKUPS_FOR = Statement(
     )
 )
 _FILTER = Statement(JobRow.select(JobRow.follow_up_filter).where(JobRow.id == Parameter("job")))
-_SEARCHES_OF_JOB = JobTarget.select(JobTarget.target_id).where(JobTarget.job_id == Parameter("job"))
 _STILL_WANTED = {
     Kind.DETAIL: fn.EXISTS(
         _LISTERS.where(Sighting.ypid == Target.ypid, JobTarget.details | JobTarget.emails)
@@ -127,7 +126,7 @@ def queue_for_stored(database: Database, job_id: int, filters: Filter) -> Queued
     """Queue follow-ups for the businesses that a job's searches have found already."""
     queued = Queued()
     for lookup in QUEUED_LOOKUPS:
-        asking = Statement(_SEARCHES_OF_JOB.where(getattr(JobTarget, lookup)))
+        asking = Statement(job_targets.LINKED.where(getattr(JobTarget, lookup)))
         searches = database.column(asking, job=job_id)
         found = pending.of_searches(database, searches, lookup, filters) if searches else []
         for batch in batches([each.ypid for each in found]):

@@ -16,7 +16,7 @@ from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, columns, parameters
 from scrape_yp.db.models import Reading, Target
 from scrape_yp.db.queue import dead_letters, job_targets
-from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FROM_THE_START, NO_LEASE, REOPENED
+from scrape_yp.db.queue.state_columns import FROM_THE_START, NO_FAILURES, NO_LEASE, REOPENED
 from scrape_yp.db.records import UNFINISHED, Kind, Outcome
 from scrape_yp.leads.filters import JobView
 
@@ -78,7 +78,7 @@ _LEFT_HALF_WAY = Target.status.in_(UNFINISHED) & (Target.page_current > 0)
 _BROKEN_OFF = (Target.outcome == Outcome.NOT_FOUND) & (Target.site_total > 0)
 _STAMP = Statement(Target.update(reading_began=Parameter("began")).where(_NOT_YET))
 _REWIND = Statement(
-    Target.update(**FROM_THE_START, **REOPENED, **CLEAN_SLATE, **NO_LEASE)
+    Target.update(**FROM_THE_START, **REOPENED, **NO_FAILURES, **NO_LEASE)
     .where(_NOT_YET, Target.outcome.in_(_READ_TO_AN_END) | _LEFT_HALF_WAY | _BROKEN_OFF)
     .returning(Target.id)
 )

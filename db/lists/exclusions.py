@@ -1,18 +1,15 @@
 """Lists of contacts that narrow follow-ups. They are stored, since any machine may queue one."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scrape_yp.db.engine.connection import Database, batches
+from scrape_yp.db.engine.connection import Database, sorted_batches
 from scrape_yp.db.engine.dialect import among
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import Excluded, JobRow
 from scrape_yp.leads.contact_lists import ContactList
 from scrape_yp.leads.filters import Filter
 from scrape_yp.leads.packed_set import PackedSet
-
-_SORTED_AT_ONCE = 500_000  # keys. An index takes them faster in order
 
 _OF_LIST = Excluded.digest == Parameter("digest")
 _INSERT = Statement(Excluded.insert(**parameters("digest", "key")).on_conflict_ignore())
@@ -33,13 +30,9 @@ def store(database: Database, lists: Sequence[ContactList]) -> None:
         with database.write():
             database.change(_DROP, digest=digest)
     for each in lists:
-        keys = iter(each.keys)
-        while some := sorted(itertools.islice(keys, _SORTED_AT_ONCE)):
-            for batch in batches(some):
-                with database.write():
-                    database.change_many(
-                        _INSERT, ({"digest": each.digest, "key": k} for k in batch)
-                    )
+        for batch in sorted_batches(each.keys):
+            with database.write():
+                database.change_many(_INSERT, ({"digest": each.digest, "key": k} for k in batch))
 
 
 def with_keys(database: Database, listed: ContactList) -> ContactList:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from peewee import SQL, fn
 
 from scrape_yp.db.businesses import companies, shared_domains
-from scrape_yp.db.engine.connection import Database, Row, batches
+from scrape_yp.db.engine.connection import Database, Row, sorted_batches
 from scrape_yp.db.engine.dialect import among, one_of
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.lists import merges
@@ -22,7 +22,6 @@ from scrape_yp.leads import chains, contact_keys
 from scrape_yp.leads.changes import Entry
 
 _AT_ONCE = 2000  # businesses
-_SORTED_AT_ONCE = 500_000  # keys. An index takes them faster in order
 
 _IS_THE_CONTACT = OptOut.key == OptOut.contact
 _COLUMNS = ("key", "contact", "list_name")
@@ -53,11 +52,10 @@ _QUEUE_AGAIN = Statement(JobRow.update(is_queued=False))
 
 def add(database: Database, list_name: str, contacts: Iterable[str]) -> None:
     pairs = ((key, contact) for contact in contacts for key in contact_keys.named_by(contact))
-    while some := sorted(itertools.islice(pairs, _SORTED_AT_ONCE)):
-        for batch in batches(some):
-            rows = ({"key": key, "contact": each, "list_name": list_name} for key, each in batch)
-            with database.write():
-                database.change_many(_INSERT, rows)
+    for batch in sorted_batches(pairs):
+        rows = ({"key": key, "contact": each, "list_name": list_name} for key, each in batch)
+        with database.write():
+            database.change_many(_INSERT, rows)
 
 
 def remove(database: Database, list_names: Sequence[str], contacts: Sequence[str]) -> None:

@@ -16,10 +16,10 @@ from scrape_yp.db.queue import counters, dead_letters, hosts, town_edges
 from scrape_yp.db.queue.claim_order import ClaimOrder, Line
 from scrape_yp.db.queue.state_columns import (
     BACK_IN_QUEUE,
-    CLEAN_SLATE,
     FINISHED,
     FROM_THE_START,
     LAST_PRIORITY,
+    NO_FAILURES,
     RANK,
 )
 from scrape_yp.db.records import Claim, Cursor, Deferral, Outcome, Scope, Source, Status
@@ -53,7 +53,7 @@ _ADVANCE = Statement(
         saved_at=Parameter("now"),
         last_error=None,
         **parameters("page_current", "next_page_url", "stale_pages", "listed"),
-        **CLEAN_SLATE,
+        **NO_FAILURES,
     )
     .where(_THIS)
     .returning(*_CLAIM_COLUMNS)

@@ -8,7 +8,7 @@ from scrape_yp.db.records import Kind
 
 NO_LEASE = {"claimed_by": None, "claimed_at": None, "heartbeat_at": None, "claim_token": None}
 
-CLEAN_SLATE = {
+NO_FAILURES = {
     "failures": 0,
     "attempts": 0,
     "unknown_pages": 0,

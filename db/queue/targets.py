@@ -10,7 +10,7 @@ from scrape_yp.db.engine.dialect import among, greatest, new_id
 from scrape_yp.db.engine.statement import Parameter, Statement, parameters
 from scrape_yp.db.models import JobRow, JobTarget, RetiredId, Sighting, Target
 from scrape_yp.db.queue import dead_letters, job_targets, town_edges
-from scrape_yp.db.queue.state_columns import CLEAN_SLATE, FINISHED, FROM_THE_START, REOPENED
+from scrape_yp.db.queue.state_columns import FINISHED, FROM_THE_START, NO_FAILURES, REOPENED
 from scrape_yp.db.records import GIVEN_UP, Kind, Outcome, Search, Source, Status
 
 NEW_ID = new_id(
@@ -60,7 +60,7 @@ _UNCAP = Statement(
     )
 )
 _RESTORE = Statement(
-    Target.update(**REOPENED, **CLEAN_SLATE).where(_THESE, Target.outcome == Outcome.REMOVED)
+    Target.update(**REOPENED, **NO_FAILURES).where(_THESE, Target.outcome == Outcome.REMOVED)
 )
 _IN_REFRESH = Target.reading_number > 0
 _HAS_FOUND = fn.EXISTS(Sighting.select(Sighting.ypid).where(Sighting.target_id == Target.id))
@@ -78,7 +78,7 @@ _RESTART = Statement(
     )
 )
 _RESET = Statement(
-    Target.update(**REOPENED, **CLEAN_SLATE).where(_THESE, Target.status.in_(GIVEN_UP))
+    Target.update(**REOPENED, **NO_FAILURES).where(_THESE, Target.status.in_(GIVEN_UP))
 )
 
 

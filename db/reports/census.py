@@ -26,10 +26,10 @@ _OF_OVERTURE = 0.05  # requests' worth of time for a search of Overture, as they
 PAGES_A_BUSINESS = {FollowUp.DETAILS: 1.0, FollowUp.EMAILS: 0.7}
 
 # An average over a million searches is slow, so it is taken over a sample of about `_SAMPLE`. Each
-# id falls into one of `_LOTS` lots, and the sample is as many of the first lots as that takes.
+# id falls into one of `_BUCKETS` buckets, and the sample is as many of the first as that takes.
 _SAMPLE = 10_000
-_LOTS = 1009  # a prime, so that the sample follows no pattern of categories and places
-_LOT = Target.id - Target.id / _LOTS * _LOTS  # the remainder: peewee takes % for LIKE
+_BUCKETS = 1009  # a prime, so that the sample follows no pattern of categories and places
+_BUCKET = Target.id - Target.id / _BUCKETS * _BUCKETS  # the remainder: peewee takes % for LIKE
 
 
 class Statuses(dict[Status, int]):
@@ -85,10 +85,10 @@ class Census:
 def _mean(value: Any, outcome: Any) -> Statement:
     """A query for the mean of `value` over a sample of the searches with this outcome.
 
-    Its parameters are their `status`, and how many `lots` the sample has.
+    Its parameters are their `status`, and how many `buckets` the sample has.
     """
     state = Target.status == Parameter("status"), outcome, Target.kind == Kind.SEARCH
-    return Statement(Target.select(fn.AVG(value)).where(*state, Parameter("lots") > _LOT))
+    return Statement(Target.select(fn.AVG(value)).where(*state, Parameter("buckets") > _BUCKET))
 
 
 def _count(status: Status, outcome: Outcome | None, kind: Kind) -> Any:
@@ -196,7 +196,8 @@ def _total(
     pages = 0.0
     for status, outcome, kind, targets in census.counts:
         if kind == Kind.SEARCH and status in statuses:
-            lots = math.ceil(_LOTS * _SAMPLE / targets)  # all of them, if there are few searches
-            each = database.value(mean, status=status, outcome=outcome, lots=lots, **values)
+            # With few searches, this takes every bucket.
+            buckets = math.ceil(_BUCKETS * _SAMPLE / targets)
+            each = database.value(mean, status=status, outcome=outcome, buckets=buckets, **values)
             pages += targets * float(each or 0)
     return pages

@@ -45,7 +45,7 @@ class CommonBudget:
             with self.store.lock.held(), explained(self._running):
                 is_shared = owner_only.is_shared(self._running.parent)
                 self._running.mkdir(0o777 if is_shared else owner_only.FOLDER, exist_ok=True)
-                gaps = [gap for gap, _, file in self._signs() if _is_held(file)]
+                gaps = [gap for gap, _, file in self._pace_files() if _is_held(file)]
                 stack.enter_context(stack.enter_context(closing(FileLock(mine, 0))).held())
             yield max(gaps, default=None)  # whoever looks next deletes our file
 
@@ -84,12 +84,12 @@ class CommonBudget:
 
     def _pace(self) -> GatePolicy:
         pace = self._own_pace()
-        for gap, burst, file in self._signs():
+        for gap, burst, file in self._pace_files():
             if (gap > pace.gap or burst < pace.burst) and _is_held(file):
                 pace = replace(pace, gap=max(gap, pace.gap), burst=min(burst, pace.burst))
         return pace
 
-    def _signs(self) -> Iterator[tuple[float, int, Path]]:
+    def _pace_files(self) -> Iterator[tuple[float, int, Path]]:
         with suppress(FileNotFoundError):
             for file in self._running.iterdir():
                 with suppress(ValueError):  # such as the notes of a file manager

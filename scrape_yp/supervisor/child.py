@@ -44,7 +44,7 @@ class Child(ChildProcess):
         self.killed_because = ""
         self._settings = settings
         self._overran = False
-        self._last_words = ""
+        self._last_output = ""
         values = msgspec.structs.asdict(settings)  # for json, as paths may not be UTF-8
         orders = json.dumps([values, msgspec.to_builtins(assignment), source])
         super().__init__("scrape_yp.worker.launch", self.id, orders.encode())
@@ -86,7 +86,7 @@ class Child(ChildProcess):
                 case messages.Overrun(text):
                     self.killed_because, self._overran = text, True
                 case None:
-                    self._last_words = tidy(line.decode(errors="replace")) or self._last_words
+                    self._last_output = tidy(line.decode(errors="replace")) or self._last_output
                 case message:
                     yield message
 
@@ -102,7 +102,7 @@ class Child(ChildProcess):
     def died_by_itself(self) -> bool:
         """Whether it crashed, rather than being killed or stopping when asked."""
         code = self.process.returncode  # on Windows, a kill and a crash can share a code
-        return code not in (0, *native.KILLED) or (code > 0 and bool(self._last_words))
+        return code not in (0, *native.KILLED) or (code > 0 and bool(self._last_output))
 
     @property
     def cause_of_death(self) -> str:
@@ -113,7 +113,7 @@ class Child(ChildProcess):
             return f"was ended by signal {-code} ({signal.strsignal(-code)})"
         if code and not self.died_by_itself:
             return "was killed"
-        return f"exited with code {code}" + (f": {self._last_words[:300]}" if code else "")
+        return f"exited with code {code}" + (f": {self._last_output[:300]}" if code else "")
 
     @property
     def crash(self) -> Crash | None:

@@ -186,7 +186,7 @@ class _Supervisor:
                     self._observer.notice(message.text)
             if exited:
                 self._roster.remove(child)
-                self._reaper.bury(child, blameless=self._closing)
+                self._reaper.note_death(child, blameless=self._closing)
                 if not (child.asked_to_stop or self._stop):
                     self._roster.plan_replacement(child, self._clock.now)
                     self._notice(f"Worker {child.id} {child.cause_of_death}; starting another.")

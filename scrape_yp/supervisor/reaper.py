@@ -23,7 +23,7 @@ class Reaper:
         self._saw_expired = False
         self._retries_are_off = True  # the clock may have stepped back since the last run
 
-    def bury(self, child: Child, *, blameless: bool) -> None:
+    def note_death(self, child: Child, *, blameless: bool) -> None:
         self._dead.append((child.id, None if blameless else child.crash))
 
     def excuse(self, now: float, *, clock_stepped_back: bool) -> None:
@@ -34,7 +34,7 @@ class Reaper:
     def reap(self, now: float, children: Collection[Child]) -> None:
         with suppress(LockBusy):  # what is left is done on the next call
             self._reap_own_dead()
-            self._reap_strangers({child.id for child in children}, patient=now < self._grace_until)
+            self._reap_other_runs({child.id for child in children}, patient=now < self._grace_until)
             self._reap_expired(patient=now < self._grace_until)
             if self._retries_are_off:
                 longest = self._settings.retry_max_delay * (1 + self._settings.retry_jitter)
@@ -59,7 +59,7 @@ class Reaper:
                 self._notice(f"Took back {path}: its worker's heartbeat had stopped.")
             self._saw_expired = False
 
-    def _reap_strangers(self, own: set[str], *, patient: bool) -> None:
+    def _reap_other_runs(self, own: set[str], *, patient: bool) -> None:
         """Reap the dead workers of an earlier run, or of another supervisor that was killed."""
         lease = float("inf") if patient else self._settings.lease_timeout
         reaped = [

@@ -16,7 +16,7 @@ OTHER_SOURCES = (Source.OVERTURE, Source.WEBSITE)
 
 _FREE_RESTARTS = 2
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
-_HOPELESS_AFTER = 5
+_MOST_EARLY_DEATHS = 5
 _SETTLED_AFTER = 10.0  # seconds of life that show a worker can run
 
 _CORES = os.cpu_count() or 1
@@ -39,8 +39,8 @@ class Slot:
         )
 
     @property
-    def hopeless(self) -> bool:
-        return self.early_deaths >= _HOPELESS_AFTER
+    def keeps_dying(self) -> bool:
+        return self.early_deaths >= _MOST_EARLY_DEATHS
 
 
 class Roster:
@@ -95,7 +95,7 @@ class Roster:
         settled = now - child.started_at >= _SETTLED_AFTER
         slot = self._slots[child.slot]
         slot.vacated(now, had_worked=saved or settled or child.crash is not None)
-        if slot.hopeless and child.died_by_itself:
+        if slot.keeps_dying and child.died_by_itself:
             raise RunStopped(
                 f"Workers cannot run: the last one {child.cause_of_death}. Their logs are in "
                 f"{files.LOGS.path(self._settings)}. Reinstalling scrape-yp may help."

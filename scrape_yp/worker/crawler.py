@@ -95,7 +95,7 @@ class Crawler:
         self._queue.tally[metrics.RETRIES] += bool(claim.failures)
         try:
             # The client also has the source read the page: only that can tell a block from a list.
-            with self._link.answering_for(claim):
+            with self._link.blaming(claim):
                 fetched = self._client.page(url, turn, rules)
         except errors.FetchError as error:
             self._failed(claim, error, rules)

@@ -44,7 +44,7 @@ class SupervisorLink:
         return [claim] if claim else self.held
 
     @contextmanager
-    def answering_for(self, claim: Claim) -> Iterator[None]:
+    def blaming(self, claim: Claim) -> Iterator[None]:
         """Have the supervisor blame this claim's page if we die while fetching in this block."""
         self._to_blame = claim
         try:

@@ -128,7 +128,7 @@ class OvertureReader:
                     queue.fail(claim, Outcome.INVALID_LOCATION, why, None)
                 elif position is None and claim.release_read == release:
                     queue.finish(claim, Outcome.COMPLETE)
-                    releases.stands_as_read(queue.database, claim)
+                    releases.repeat_last_reading(queue.database, claim)
                 else:
                     if position and position.release != release:
                         position, has_moved = None, True
@@ -149,7 +149,7 @@ class OvertureReader:
     ) -> None:
         queue, first = self._queue, self._held[due[0].id]
         self._link.check()
-        with self._link.answering_for(first):
+        with self._link.blaming(first):
             places = self._store.places(
                 file, footer, here.group, categories_of(due), known.ids, known.names
             )

@@ -18,7 +18,7 @@ _MOST_LARGE = 16
 
 
 @dataclass(slots=True)
-class Turn:
+class Progress:
     """How one visit has fared so far."""
 
     cuts_before: int
@@ -49,51 +49,51 @@ class Concurrency:
     def room(self) -> int:
         return max(self.limit - self._under_way, 0)
 
-    def begin(self) -> Turn:
+    def begin(self) -> Progress:
         with self._lock:
             self._under_way += 1
-            return Turn(self._cuts)
+            return Progress(self._cuts)
 
-    def arriving(self, turn: Turn, seconds: float, size: int | None) -> None:
+    def arriving(self, progress: Progress, seconds: float, size: int | None) -> None:
         """Note that `size` bytes of an answer have come, `seconds` after its request.
 
         The visit's thread calls this as data arrives, so a full connection is noticed before any
         request times out. `size` is None for a request that got no answer. A large page waits here
         until there is memory for the rest of it.
         """
-        turn.was_answered |= size is not None
-        if seconds > self._slow_after and (turn.was_answered or self._may_be_full):
-            self._count_slow(turn)
-        if size and size > _LARGE and not turn.has_large_page:
+        progress.was_answered |= size is not None
+        if seconds > self._slow_after and (progress.was_answered or self._may_be_full):
+            self._count_slow(progress)
+        if size and size > _LARGE and not progress.has_large_page:
             self._large_pages.acquire()
-            turn.has_large_page = True
+            progress.has_large_page = True
 
-    def drop_page(self, turn: Turn) -> None:
-        if turn.has_large_page:
-            turn.has_large_page = False
+    def drop_page(self, progress: Progress) -> None:
+        if progress.has_large_page:
+            progress.has_large_page = False
             self._large_pages.release()
 
     @contextmanager
-    def ending(self, turn: Turn) -> Iterator[None]:
+    def ending(self, progress: Progress) -> Iterator[None]:
         try:
             yield
         finally:
-            self.drop_page(turn)
+            self.drop_page(progress)
             with self._lock:
                 self._under_way -= 1
-                if turn.was_answered and not (turn.was_slow or self.was_crowded(turn)):
+                if progress.was_answered and not (progress.was_slow or self.was_crowded(progress)):
                     self._may_be_full = False
                     self._excess_slow = max(self._excess_slow - 1, 0)
                     self.limit = min(self.limit + 1, self._most)
 
-    def was_crowded(self, turn: Turn) -> bool:
+    def was_crowded(self, progress: Progress) -> bool:
         """Whether the connection has been found full since the visit began."""
-        return turn.cuts_before < self._cuts
+        return progress.cuts_before < self._cuts
 
-    def _count_slow(self, turn: Turn) -> None:
+    def _count_slow(self, progress: Progress) -> None:
         with self._lock:
-            is_news = not (turn.was_slow or self.was_crowded(turn))
-            turn.was_slow = True
+            is_news = not (progress.was_slow or self.was_crowded(progress))
+            progress.was_slow = True
             # A website that is slow among the fewest visits is slow by itself. Otherwise two such
             # websites would excuse each other for ever.
             if not is_news or self._under_way <= _FEWEST:

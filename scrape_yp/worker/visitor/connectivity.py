@@ -81,7 +81,7 @@ class Connectivity:
         return self._client.proxy
 
     @property
-    def has_a_witness(self) -> bool:
+    def has_known_host(self) -> bool:
         """Whether we know of a host that should answer, with which to test the connection."""
         return self._has_a_source or self._last_website is not None
 

@@ -38,7 +38,7 @@ from scrape_yp.words import counted
 from scrape_yp.worker.journal import Event, Journal
 from scrape_yp.worker.messages import State
 from scrape_yp.worker.supervisor_link import Interrupted, SupervisorLink
-from scrape_yp.worker.visitor.concurrency import Concurrency, Turn
+from scrape_yp.worker.visitor.concurrency import Concurrency, Progress
 from scrape_yp.worker.visitor.connectivity import Connectivity, Moment
 from scrape_yp.worker.visitor.host_cache import Recent
 from scrape_yp.worker.visitor.visit import Visit
@@ -54,7 +54,7 @@ class _Tried:
     claim: Claim
     result: Result
     rest: float = 0  # seconds for which the host is to be left alone
-    turn: Turn | None = None  # set if an overloaded connection could explain the failure
+    progress: Progress | None = None  # set if an overloaded connection could explain the failure
 
 
 class Visitor:
@@ -74,7 +74,7 @@ class Visitor:
         self._reader = ThreadPoolExecutor(1, "read")  # so that a crash has one page to blame
         self._under_way: dict[Future[_Tried], Claim] = {}
         # Visits that got no answer, which may be the fault of our own connection.
-        self._in_doubt: list[tuple[_Tried, Moment]] = []
+        self._unanswered: list[tuple[_Tried, Moment]] = []
         self._is_cut_off = False
         self._rules = Recent[Robots]()
         self._dead_hosts = Recent[Result]()  # so that a hundred branches do not each wait it out
@@ -89,7 +89,7 @@ class Visitor:
                         self._begin(claim)
                 self._show()
                 self._collect()
-                self._settle_doubts()
+                self._settle_unanswered()
         except (Interrupted, RunStopped):
             for claim in self._held():  # a visit is short, and is simply made again
                 with suppress(ClaimLost):
@@ -111,42 +111,44 @@ class Visitor:
             self._journal.note(Event.TARGET_START, claim)
             rest = websites.rest_left(database, claim)
             sources = {a.source for each in owners if each.finding for a in each.finding.addresses}
-            turn = self._concurrency.begin()
-            self._under_way[self._threads.submit(self._visit, claim, turn, rest, sources)] = claim
+            progress = self._concurrency.begin()
+            self._under_way[self._threads.submit(self._visit, claim, progress, rest, sources)] = (
+                claim
+            )
 
     def _timeout(self, attempts: int) -> float:
         most = self._settings.request_timeout
         return min(max(_FIRST_TIMEOUT, most / 3) * (attempts + 1), most)
 
-    def _visit(self, claim: Claim, turn: Turn, rest: float, sources: set[str]) -> _Tried:
+    def _visit(self, claim: Claim, progress: Progress, rest: float, sources: set[str]) -> _Tried:
         """Make one visit. This runs on a thread, so it must not use the database."""
         settings = replace(self._settings, request_timeout=self._timeout(claim.attempts))
-        arriving = partial(self._concurrency.arriving, turn)
+        arriving = partial(self._concurrency.arriving, progress)
         with (
-            self._concurrency.ending(turn),
+            self._concurrency.ending(progress),
             WebsiteClient(settings, self._pace, self._connectivity.proxy, arriving) as client,
         ):
             if rest:
                 client.hold(claim.path, rest)
-            read = partial(self._read, claim, turn)
+            read = partial(self._read, claim, progress)
             visit = Visit(settings, client, read, self._connectivity.heard, self._rules)
             result = visit.make(claim.path, sources, wants_person=claim.seeks_person)
             may_be_ours = result.was_silent or client.has_broken_off
-            return _Tried(claim, result, client.rest(claim.path), turn if may_be_ours else None)
+            return _Tried(claim, result, client.rest(claim.path), progress if may_be_ours else None)
 
     def _read(
-        self, claim: Claim, turn: Turn, body: bytes, url: str, headers: Mapping[str, str]
+        self, claim: Claim, progress: Progress, body: bytes, url: str, headers: Mapping[str, str]
     ) -> WebPage:
         def read() -> WebPage:
             link = self._link
-            with link.answering_for(claim), link.reading():
+            with link.blaming(claim), link.reading():
                 link.say(link.doing, State.FETCHING)
                 page = read_page(body, url, headers, with_people=claim.seeks_person)
             link.say(link.doing, State.FETCHING)
             return page
 
         page = self._reader.submit(read).result()
-        self._concurrency.drop_page(turn)
+        self._concurrency.drop_page(progress)
         return page
 
     def _collect(self) -> None:
@@ -169,39 +171,39 @@ class Visitor:
             self._save(_refused(claim, f"scrape-yp could not read it ({type(error).__name__})"))
         else:
             if tried.result.was_silent:
-                self._in_doubt.append((tried, self._connectivity.now()))
+                self._unanswered.append((tried, self._connectivity.now()))
             else:
                 self._conclude(tried)
 
-    def _settle_doubts(self) -> None:
+    def _settle_unanswered(self) -> None:
         """Conclude the visits that got no answer, once we know whether our connection works."""
-        while self._in_doubt:
-            works = self._connectivity.has_worked_since(self._in_doubt[0][1])
+        while self._unanswered:
+            works = self._connectivity.has_worked_since(self._unanswered[0][1])
             if works is None:
                 return
-            if not works and not self._connectivity.has_a_witness:
-                self._stop_if_hopeless()
+            if not works and not self._connectivity.has_known_host:
+                self._stop_if_untestable()
             elif not (works or self._is_cut_off):
                 self._link.notice(
                     "No website answers, and nor does any other host, so our own connection may "
                     "be down. Visits are tried again, and no website is called dead meanwhile."
                 )
             self._is_cut_off = not works
-            for _ in range(1 if works else len(self._in_doubt)):
-                tried, _ = self._in_doubt.pop(0)
+            for _ in range(1 if works else len(self._unanswered)):
+                tried, _ = self._unanswered.pop(0)
                 with suppress(ClaimLost):
                     self._conclude(tried, counts=works)
 
-    def _stop_if_hopeless(self) -> None:
+    def _stop_if_untestable(self) -> None:
         """Stop the run if websites stay silent and no known host can test our connection."""
-        if any(tried.claim.failures >= TRIES for tried, _ in self._in_doubt):
+        if any(tried.claim.failures >= TRIES for tried, _ in self._unanswered):
             raise RunStopped(
                 "No website answers, so the fault may be in our own connection, and none is called "
                 "dead. Check the connection, and that the websites open in a browser."
             )
 
     def _conclude(self, tried: _Tried, *, counts: bool = True) -> None:
-        if tried.turn and self._concurrency.was_crowded(tried.turn):
+        if tried.progress and self._concurrency.was_crowded(tried.progress):
             counts = False
         claim, attempts = tried.claim, tried.claim.attempts + counts
         found = tried.result.finding
@@ -236,7 +238,7 @@ class Visitor:
         self._link.say(doing, State.FETCHING if held else State.IDLE)
 
     def _held(self) -> list[Claim]:
-        return [*self._under_way.values(), *(tried.claim for tried, _ in self._in_doubt)]
+        return [*self._under_way.values(), *(tried.claim for tried, _ in self._unanswered)]
 
 
 def _refused(claim: Claim, why: str) -> _Tried:
