@@ -10,6 +10,7 @@ import runpy
 import subprocess
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 from tests import forked_workers
 
@@ -63,6 +64,8 @@ def _become(argv, folder, env, out, err, ready):
         os.close(opened)
     sys.stdout, sys.stderr = os.fdopen(1, "w"), os.fdopen(2, "w", buffering=1)
     sys.argv = argv
+    if (folder / "hooks").exists():
+        import_module("injected")
     if forked_workers.IS_POSSIBLE and _WITHOUT_WORKERS.isdisjoint(argv[1:2]):
         forked_workers.install()
     runpy.run_path(argv[0], run_name="__main__")

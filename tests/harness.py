@@ -193,8 +193,8 @@ class Program:
 
     def start(self, *arguments, script="run.py", popen=None, cold=False, **settings):
         """It is forked, unless it is to be `cold` or the test has a say in how Python starts."""
-        is_special = cold or popen or script != "run.py" or (self.folder / "hooks").exists()
-        forked = forking.IS_POSSIBLE and not (is_special or self.is_cold)
+        is_special = cold or self.is_cold or popen or script != "run.py"
+        forked = forking.IS_POSSIBLE and not is_special
         command = [sys.executable, str(ROOT / script), *map(str, arguments)]
         tree = (ROOT / script).parent if Path(script).name == "run.py" else ROOT
         chosen = self.settings | settings
@@ -213,8 +213,12 @@ class Program:
         assert result.code == expect, result.text
         return result
 
-    def inject(self, source):
-        """Run `source` at the start of every Python process of later commands."""
+    def inject(self, source, *, cold=True):
+        """Run `source` at the start of every Python process of later commands.
+
+        Unless it is `cold`, it runs after our imports, and the workers inherit its effects.
+        """
+        self.is_cold |= cold
         (self.folder / "hooks").mkdir()
         (self.folder / "hooks/injected.py").write_text(source)
         (self.folder / "hooks/sitecustomize.py").write_text(_IMPORT_OR_DIE)

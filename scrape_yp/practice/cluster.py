@@ -54,7 +54,8 @@ class PrivateCluster:
         shutil.rmtree(self._folder)
 
     def start(self) -> None:
-        options = f"-h 127.0.0.1 -p {self._port} -k ''"
+        # Only the server is ever crashed, not the machine, so nothing needs to reach the disk.
+        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off"
         self._run("pg_ctl", "start", "--wait", "--log=log", f"--options={options}")
 
     def crash(self) -> None:

@@ -172,7 +172,7 @@ def test_a_restore_killed_at_any_step_leaves_the_old_crawl_or_the_new(backed_up,
     kill_mid_crawl(backed_up, page_three)
     shutil.copytree(backed_up.data, backed_up.folder / "before")
     old, new = backed_up.exported(), backed_up.exported("--db", "backup.db")
-    backed_up.inject(KILL_AT_STEP)
+    backed_up.inject(KILL_AT_STEP, cold=False)
     for step in range(20):
         shutil.rmtree(backed_up.data)
         shutil.copytree(backed_up.folder / "before", backed_up.data)

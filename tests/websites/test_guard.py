@@ -20,7 +20,7 @@ from tests.websites.conftest import RESOLVER, mailto, moved
 
 @pytest.fixture
 def names(web):
-    web.program.inject(RESOLVER)
+    web.program.inject(RESOLVER, cold=False)
     return lambda hosts: (web.program.folder / "hosts.json").write_text(json.dumps(hosts))
 
 

@@ -89,7 +89,7 @@ def test_a_missing_page_gives_way_only_to_the_businesss_own_home_page(web, liste
     chamber, own = {"/": Reply(200, CHAMBER.encode())}, {}
     passing = {**chamber, "/members/c": [faults.status(404), Reply(200, alder().encode())]}
     ports = [web.site(site).rpartition(":")[2] for site in (chamber, own, passing)]
-    web.program.inject(RESOLVER)
+    web.program.inject(RESOLVER, cold=False)
     hosts = {f"{name}.localhost": ["127.0.0.1"] for name in "abc"}
     (web.program.folder / "hosts.json").write_text(json.dumps(hosts))
     directory = listed(
@@ -106,7 +106,7 @@ def test_every_contact_that_it_has_shown_excludes_it_and_so_does_where_its_site_
     web, listed
 ):
     program = web.program
-    program.inject(RESOLVER)
+    program.inject(RESOLVER, cold=False)
     (program.folder / "hosts.json").write_text('{"new.localhost": ["127.0.0.1"]}')
     closed = web.closed().replace("127.0.0.1", "new.localhost")
     directory = listed(None, None, web.site({"/": moved(closed)}), None)

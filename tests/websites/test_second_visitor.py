@@ -31,7 +31,7 @@ def test_two_visitors_share_the_websites_and_visit_each_once(web):
         exchange.send(mailto())
 
     go = threading.Event()
-    web.program.inject(ALWAYS_FULL)
+    web.program.inject(ALWAYS_FULL, cold=False)
     web.list(*(sites := [web.site({"/": held}) for _ in range(40)]))
     run = web.program.start(*PLUMBERS, "--websites", request_timeout=300)
     query = "SELECT DISTINCT claimed_by FROM yp_targets WHERE claimed_by LIKE 'web%'"

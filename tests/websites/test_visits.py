@@ -36,7 +36,7 @@ def test_a_visit_reads_at_most_three_more_pages_and_stops_at_an_address(web):
 
 def test_only_the_same_url_shares_a_visit_and_only_own_sites_get_one(web):
     site = web.site({"/a": mailto(), "/b": mailto("bob@bobs.example")})
-    web.program.inject(RESOLVER)
+    web.program.inject(RESOLVER, cold=False)
     others = ["https://www.facebook.com/joes", "https://yelp.com/biz/j", "http://j.localsearch.com"]
     rows = web.crawl(f"{site}/a", f"{site}/b", f"{site}/a", *others)
     assert [row["email"] for row in rows[:3]] == [JOE, "bob@bobs.example", JOE]
@@ -64,7 +64,7 @@ def test_a_move_is_followed_but_other_pages_stay_on_their_site(web):
     wanders = web.site({"/": html('<a href="/contact">Contact</a>'), "/contact": moved(stranger)})
     to_facebook = web.site({"*": moved("https://www.facebook.com/joes")})
     to_directory = web.site({"/": moved(f"{web.program.site.url}/elsewhere")})
-    web.program.inject(RESOLVER)
+    web.program.inject(RESOLVER, cold=False)
     rows = web.crawl(old, wanders, to_facebook, to_directory, web.site({"*": moved("/again")}))
     assert [row["website_status"] for row in rows] == ["live", "live", "live", "refused", "dead"]
     assert rows[0]["email_source"] == f"{new}/contact"
@@ -249,7 +249,7 @@ def test_a_branchs_address_comes_before_the_head_offices_and_other_branches(web)
 
 def test_a_page_that_is_gone_from_an_own_domain_gives_way_to_the_home_page(web):
     port = web.site({"/": mailto()}).rpartition(":")[2]
-    web.program.inject(RESOLVER)
+    web.program.inject(RESOLVER, cold=False)
     (web.program.folder / "hosts.json").write_text('{"joes.localhost": ["127.0.0.1"]}')
     urls = (f"http://{host}:{port}/old.html" for host in ("joes.localhost", "127.0.0.1"))
     assert web.found(*urls) == [LIVE, DEAD]
