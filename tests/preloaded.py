@@ -31,6 +31,7 @@ del sys.modules["numpy"]
 place_of("Austin, TX 78701")
 zips.county_of("78701")
 zips.gazetteer("TX")
+zips.everywhere()
 cities.everywhere()
 trades.names_for("plumbers")
 for statement in [each for each in gc.get_objects() if type(each) is Statement]:

@@ -48,7 +48,9 @@ def zips_in(area: Area) -> list[Zip]:
     for county, state in area.counties:
         named += counties.in_state(state).get(county, [])
     if centre := area.centre:
-        named += [entry for entry in zips.everywhere() if miles_to(entry, centre) <= area.miles]
+        reach = math.degrees(area.miles / _EARTH)  # a quick test first, of latitude alone
+        level = (entry for entry in zips.everywhere() if abs(entry.latitude - centre[0]) <= reach)
+        named += [entry for entry in level if miles_to(entry, centre) <= area.miles]
     return list(dict.fromkeys(named))
 
 
@@ -78,7 +80,7 @@ def places_around(area: Area) -> list[Named]:
         for east in (-1, 0, 1)
     }
     found, sizes = set[Named](), Counter[Named]()
-    for entry in zips.one_by_one():
+    for entry in zips.everywhere():
         if entry.state in states or (entry.latitude // 1, entry.longitude // 1) in squares:
             others = entry.other_names if entry.use == "streets" else ()
             found |= {(name, entry.state) for name in (entry.town, entry.county, *others) if name}

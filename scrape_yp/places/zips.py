@@ -7,7 +7,7 @@ would cost each process 60 MB.
 import gzip
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -56,11 +56,6 @@ def in_state(state: str) -> list[Zip]:
 
 def everywhere() -> list[Zip]:
     return [entry for state in _lines_by_state() for entry in in_state(state)]
-
-
-def one_by_one() -> Iterator[Zip]:
-    """Every ZIP, as from `everywhere`, but without keeping them in memory."""
-    return (_parsed(line) for part in _lines_by_state().values() for line in part.splitlines())
 
 
 def of_code(code: str | None) -> Zip | None:
