@@ -9,7 +9,7 @@ Overture.
 from collections.abc import Collection
 from typing import Any
 
-from peewee import Case, fn
+from peewee import SQL, Case, fn
 
 from scrape_yp.db.engine.connection import Database
 from scrape_yp.db.engine.dialect import among, locking, one_of
@@ -67,32 +67,38 @@ class ClaimOrder:
     ) -> None:
         self._database = database
         self.sources = sources
-        self.ours = Target.select(Target.id).limit(1)
-        if len(sources) < len(Source):
-            self.ours = self.ours.where(Target.source.in_(list(sources)))
+        in_scope = Target.select(Target.id).limit(1)
         if scope:  # the bound on the priority spares a walk through all the older jobs' targets
             links = JobTarget.select(JobTarget.job_id).where(JobTarget.job_id == scope.job_id)
-            self.ours = self.ours.where(
+            in_scope = in_scope.where(
                 Target.priority >= scope.rank + LAST_PRIORITY,
                 fn.EXISTS(links.where(JobTarget.target_id == Target.id)),
             )
         if scope and scope.only:
-            self.ours = self.ours.where(one_of(Target.id, scope.only) | (Target.id > scope.newest))
-        due = self.ours.where(
-            Target.status == Status.PLANNED, Target.not_before <= Parameter("now")
-        )
-        in_order = due.order_by(Target.priority.desc(), Target.not_before.desc(), Target.id)
-        self.due = in_order.where(Target.source == Source.YELLOWPAGES)
+            in_scope = in_scope.where(one_of(Target.id, scope.only) | (Target.id > scope.newest))
+        self.ours = in_scope.where(Target.source.in_(list(sources)))
+
+        # These queries name their sources once. Given `ours` and one source, SQLite would walk
+        # through all the targets of the others.
+        def due_of(source: Source) -> Any:
+            return in_scope.where(
+                Target.source == source if source in sources else SQL("1 = 0"),
+                Target.status == Status.PLANNED,
+                Target.not_before <= Parameter("now"),
+            )
+
+        in_order = Target.priority.desc(), Target.not_before.desc(), Target.id
+        self.due = due_of(Source.YELLOWPAGES).order_by(*in_order)
         self.in_turn = Line(self.due.where(Target.priority >= _LOWEST_PRIORITY))
         self.out_of_turn = Line(self.due.where(_ANY_SEARCH))  # even while higher work is running
         self._due_above = Line(self.due.where(Target.priority > Parameter("priority")))
-        unfinished = self.ours.where(Target.status.in_(UNFINISHED), among(Target.source, "sources"))
+        unfinished = in_scope.where(Target.status.in_(UNFINISHED), among(Target.source, "sources"))
         self._unfinished = Statement(unfinished)
         self._untried = Statement(unfinished.where(Target.good_pages_at_failure.is_null()))
         self._overture_is_next = Statement(unfinished.where(Target.failures == 0))
-        of_overture = due.where(Target.source == Source.OVERTURE).order_by(Target.id)
+        of_overture = due_of(Source.OVERTURE).order_by(Target.id)
         self._of_overture = Statement(of_overture.limit(Parameter("most")))
-        websites = in_order.where(Target.source == Source.WEBSITE, ~among(Target.host, "busy"))
+        websites = due_of(Source.WEBSITE).where(~among(Target.host, "busy")).order_by(*in_order)
         self._websites = Statement(websites.select_extend(Target.host).limit(Parameter("most")))
 
     def has_unfinished(self, *sources: Source) -> bool:
@@ -100,14 +106,14 @@ class ClaimOrder:
 
         It is one statement, so that no work can slip between two.
         """
-        return bool(self._database.rows(self._unfinished, sources=list(sources or Source)))
+        return self._finds_any(self._unfinished, *(sources or Source))
 
     def is_overture_next(self) -> bool:
         """Whether the directory should wait for Overture, which can spare it some pages.
 
         It does not wait for searches of Overture that have failed.
         """
-        return bool(self._database.rows(self._overture_is_next, sources=[Source.OVERTURE]))
+        return self._finds_any(self._overture_is_next, Source.OVERTURE)
 
     def overture_searches(self, most: int) -> list[int]:
         return self._database.column(self._of_overture, now=self._database.now(), most=most)
@@ -133,4 +139,8 @@ class ClaimOrder:
 
     def has_untried(self) -> bool:
         """Whether some unfinished target has not failed on the page that it is at."""
-        return bool(self._database.rows(self._untried, sources=[Source.YELLOWPAGES]))
+        return self._finds_any(self._untried, Source.YELLOWPAGES)
+
+    def _finds_any(self, statement: Statement, *sources: Source) -> bool:
+        ours = [source for source in sources if source in self.sources]
+        return bool(self._database.rows(statement, sources=ours))

@@ -7,12 +7,13 @@ from scrape_yp.db.jobs import jobs
 from scrape_yp.db.queue import targets
 from scrape_yp.db.queue.claim_order import ClaimOrder
 from scrape_yp.db.queue.claims import Queue
-from scrape_yp.db.records import FollowUp, Outcome, Search
+from scrape_yp.db.records import FollowUp, Outcome, Search, Source
 from scrape_yp.db.reports import census, overview
 from scrape_yp.leads.company import Company
 from scrape_yp.report import summary
 from tests.harness import save_page
 
+USUAL = (Source.YELLOWPAGES, Source.WEBSITE)
 ENDED = "status = 'DONE', outcome = 'complete', page_current = 3, found = 80, site_total = 80"
 
 
@@ -45,6 +46,9 @@ def save_a_page(database):
     [
         save_a_page,
         lambda database: ClaimOrder(database, None).has_unfinished(),
+        lambda database: ClaimOrder(database, None, USUAL).has_unfinished(Source.WEBSITE),
+        lambda database: ClaimOrder(database, None, USUAL).is_overture_next(),
+        lambda database: ClaimOrder(database, None, USUAL).visits(10),
         overview.latest_error,
         lambda database: overview.retries(database, 10),
         lambda database: list(summary.findings(database)),

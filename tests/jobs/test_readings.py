@@ -64,7 +64,7 @@ def test_a_killed_rerun_is_carried_on(program, request):
     run = program.start("rerun", "a")
     stall.wait()
     run.kill_all()
-    assert "carried on" in program.run("rerun", "a").text
+    assert "goes on with those" in program.run("rerun", "a").text
     assert program.asked() == [page(n) for n in (1, 2, 3, 3, 4, 5)]
 
 

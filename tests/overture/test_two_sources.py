@@ -111,4 +111,4 @@ def test_a_blocked_job_is_given_a_command_that_works(program, both, again):
 def test_a_goal_that_overture_meets_costs_the_directory_nothing(program, both):
     program.run(*ACME, *BOTH, "--emails", "--has-email", "--limit", 10, "-o", "a.csv")
     assert [bool(row["email"]) for row in rows_in(program.folder / "a.csv")] == [True] * 10
-    assert program.site.requests == []
+    assert program.asked() == []
