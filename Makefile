@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# The released programs, the benchmark, large databases, and the drills that wait out freezes,
-# hangs and outages.
+# The released programs, the benchmark, large databases, and the drills of kills, freezes, hangs
+# and outages.
 LONG := tests/release tests/scripts tests/practice tests/db/test_files.py tests/db/test_size.py \
-	tests/crawl/test_bad_weather.py \
+	tests/crawl/test_bad_weather.py tests/crawl/test_kills.py \
 	tests/crawl/test_stalls.py tests/crawl/test_costly_pages.py tests/crawl/test_postgres.py \
 	tests/websites/test_promises.py tests/dashboard/test_whole_job.py \
 	tests/dashboard/test_jobs.py \

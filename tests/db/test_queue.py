@@ -246,12 +246,6 @@ def test_dead_letters_and_histories_take_bounded_space(database, queue):
     assert [entry.error for entry in history] == list(map(str, range(30, 50)))
 
 
-def test_sixty_thousand_targets_added_twice_are_sixty_thousand(database):
-    names = list(map(str, range(60_000)))
-    assert [add(database, *names).new for _ in range(2)] == [60_000, 0]
-    assert census.take(database).targets[Status.PLANNED] == 60_000
-
-
 def test_a_stopped_search_is_checked_even_if_its_categorys_last_one_gets_stuck(database, queue):
     enqueue(database, Plan([Search(f"/{t}-tx/a", "a", f"{t}, TX", edge="a") for t in ("x", "y")]))
     stopped, last = queue.claim(), queue.claim()

@@ -7,10 +7,12 @@ from scrape_yp.db.jobs import jobs
 from scrape_yp.db.queue import targets
 from scrape_yp.db.queue.claim_order import ClaimOrder
 from scrape_yp.db.queue.claims import Queue
-from scrape_yp.db.records import FollowUp, Outcome, Search, Source
+from scrape_yp.db.records import FollowUp, Outcome, Search, Source, Status
 from scrape_yp.db.reports import census, overview
 from scrape_yp.leads.company import Company
 from scrape_yp.report import summary
+from scrape_yp.targets.enqueue import enqueue
+from scrape_yp.targets.plan import Plan
 from tests.harness import save_page
 
 USUAL = (Source.YELLOWPAGES, Source.WEBSITE)
@@ -63,6 +65,12 @@ def test_it_takes_no_more_work_among_a_hundred_times_the_targets(tmp_path, work)
             fill(database, count)
             costs.append(steps(database, work))
     assert costs[1] <= costs[0] + 50
+
+
+def test_sixty_thousand_targets_added_twice_are_sixty_thousand(database):
+    plan = Plan([Search(f"/a/{n}", str(n), "Waco, TX") for n in range(60_000)])
+    assert [enqueue(database, plan).new for _ in range(2)] == [60_000, 0]
+    assert census.take(database).targets[Status.PLANNED] == 60_000
 
 
 def test_a_census_reads_each_target_once(sqlite):
