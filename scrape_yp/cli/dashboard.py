@@ -5,6 +5,7 @@ import click
 
 from scrape_yp.app.workspace import Workspace
 from scrape_yp.cli.options import WHERE, port_option, with_settings
+from scrape_yp.dashboard import key
 from scrape_yp.dashboard.server import serving
 from scrape_yp.system import signals
 
@@ -26,5 +27,6 @@ def command(workspace: Workspace, port: int, opens: bool) -> None:
     with serving(workspace, port) as url:
         click.echo(f"The dashboard is at {url} until Ctrl-C.")
         if opens:  # on a thread, since a text browser does not return
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            page = key.forwarding_page(workspace.settings.folder, url)
+            threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
         signals.wait_for_one()

@@ -1,7 +1,5 @@
 import csv
-import re
 import sqlite3
-import sys
 from contextlib import closing
 
 import psutil
@@ -274,12 +272,6 @@ def test_progress_and_time_left_are_the_present_jobs(program, dashboard, http):
 
 def test_the_chart_shows_no_breach_that_did_not_happen():
     assert _levelled([4, 6, 5, 3, 7], 5) == [5, 5, 5, 5, 5]
-
-
-def test_open_starts_the_browser(program):
-    program.env["BROWSER"] = f"{sys.executable} -c \"import sys; print('at', sys.argv[1])\" %s"
-    run = program.start("dashboard", "--open", "--port", 0)
-    until(lambda: re.search(r"^at http://127.*#key=\w{48}$", run.text, re.MULTILINE))
 
 
 def test_retry_in_the_demo_finishes_it(program, http):

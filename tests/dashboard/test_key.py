@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import sys
 
 import pytest
 import requests
@@ -14,7 +15,7 @@ from scrape_yp.app.workspace import Workspace, ignore
 from scrape_yp.dashboard.app import create_app
 from scrape_yp.settings.layers import Choices
 from tests.dashboard.conftest import link_in
-from tests.harness import PLUMBERS
+from tests.harness import PLUMBERS, until
 
 
 def routes(tmp_path):
@@ -78,3 +79,15 @@ def test_the_page_says_where_to_find_it_and_then_remembers_it(program, start_das
     tab.goto(url)
     expect(tab.locator("#job-list")).to_contain_text("Acme", use_inner_text=True)
     assert tab.context.cookies() == []
+
+
+def test_open_lets_the_browser_in_and_keeps_the_key_off_its_command_line(program, tab):
+    program.run(*PLUMBERS, "--job", "Acme")
+    program.env["BROWSER"] = f"{sys.executable} -c \"import sys; print('opens', sys.argv[1])\" %s"
+    run = program.start("dashboard", "--open", "--port", 0)
+    until(lambda: re.search(r"^opens \S+\n", run.text, re.MULTILINE))
+    address = re.search(r"^opens (\S+)", run.text, re.MULTILINE)[1]
+    assert (program.data / "dashboard.key").read_text().strip() not in address
+    assert stat.S_IMODE((program.data / "open-dashboard.html").stat().st_mode) == 0o600
+    tab.goto(address)
+    expect(tab.locator("#job-list")).to_contain_text("Acme", use_inner_text=True)
