@@ -30,7 +30,7 @@ _Marked = tuple[int, CheckedRow]
 OPTED_OUT = Reason.having("opted out")
 DELIVERED = Reason("was delivered earlier", "were delivered earlier")
 _BEYOND = Reason.being("beyond the limit")
-_MERGED = Reason("is merged into another row", "are merged into other rows")
+MERGED = Reason("is merged into another row", "are merged into other rows")
 _NAMES = {"phone": "a phone", "domain": "a domain", "email": "an e-mail address"}
 
 
@@ -41,25 +41,21 @@ def _no_ids() -> "array[int]":
 @dataclass(slots=True)
 class LeftOut:
     reason: Reason
-    ids: "array[int]" = field(default_factory=_no_ids)  # of listings
+    ids: "array[int]" = field(default_factory=_no_ids)  # one for each business, as in `Choice`
     in_doubt: int = 0  # how many of them might pass after a crawl with the option `look_up`
     look_up: str | None = None
 
 
 @dataclass(slots=True)
 class Choice:
-    """The rows of a list, and the listings that were left out. Together they make up `total`."""
+    """The rows of a list, and the businesses that were left out."""
 
     ids: "array[int]" = field(default_factory=_no_ids)  # a row each, in the list's order
-    # The ids of all the listings of each merged row, by the row's id.
+    # The ids of all the listings of each merged row, by the row's id, even if it is left out.
     listings: dict[int, list[int]] = field(default_factory=dict)
     left_out: list[LeftOut] = field(default_factory=list)
     gone: set[int] = field(default_factory=set)  # the rows that are gone
     centre: Point | None = None  # from which `miles` is measured
-
-    @property
-    def total(self) -> int:
-        return len(self.ids) + sum(len(each.ids) for each in self.left_out)
 
     @property
     def listing_ids(self) -> list[int]:
@@ -105,10 +101,9 @@ def choose(
     limit = filters.limit or len(choice.ids)
     choice.ids, cut = choice.ids[:limit], choice.ids[limit:]
     choice.gone.difference_update(cut)
-    beyond = array("q", (each for id_ in cut for each in choice.listings.pop(id_, (id_,))))
-    merged = array("q", (id_ for several in choice.listings.values() for id_ in several[1:]))
-    left_out = [*_by_reason(check, failures), LeftOut(_MERGED, merged), *choice.left_out]
-    choice.left_out = [each for each in (*left_out, LeftOut(_BEYOND, beyond)) if each.ids]
+    merged = array("q", (each for id_ in choice.ids for each in choice.listings.get(id_, ())[1:]))
+    left_out = [*_by_reason(check, failures), *choice.left_out, LeftOut(_BEYOND, cut)]
+    choice.left_out = [each for each in (*left_out, LeftOut(MERGED, merged)) if each.ids]
     return choice.sorted(database, filters.final_sort)
 
 
@@ -132,7 +127,7 @@ def _instead_of_dead_emails(listings: Listings) -> dict[int, str | None]:
 
 
 def _by_reason(check: FilterCheck, failures: dict[int, "array[int]"]) -> list[LeftOut]:
-    """Group the listings that failed, each under the first condition that it fails."""
+    """Group the businesses that failed, each under the first condition that it fails."""
     left_out = [
         LeftOut(c.reason, look_up=c.doubt.look_up if c.doubt else None) for c in check.conditions
     ]
@@ -181,20 +176,20 @@ def _in_full(
     }
     for marks, rows in _businesses(listings, check, filters):
         ids = [row.id for row in rows]
+        if len(ids) > 1:
+            choice.listings[ids[0]] = ids
         if marks & failing:
-            failures[marks].extend(ids)
+            failures[marks].append(ids[0])
             continue
         rows = [row._replace(email=e) if (e := instead.get(row.id)) else row for row in rows]
         values = [(n, v) for n in unique for row in rows if (v := getattr(row, n)) in unique[n]]
         if values and (known := [name for name, value in values if (name, value) in taken]):
-            repeats[known[0]].ids.extend(ids)
+            repeats[known[0]].ids.append(ids[0])
             continue
         taken.update(values)
         choice.ids.append(ids[0])
         if rows[0].gone_at is not None and all(row.gone_at for row in rows):
             choice.gone.add(ids[0])
-        if len(ids) > 1:
-            choice.listings[ids[0]] = ids
     choice.left_out = list(repeats.values())
     return failures
 

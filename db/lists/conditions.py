@@ -91,10 +91,12 @@ def of_cards(filters: Filter) -> Iterator[Condition]:
     if filters.also:
         yield from of_cards(filters.also)
     if filters.gone is True:
-        reason = "not newly gone" if filters.job else "not known to be gone"
+        reason = "still listed" if filters.job else "not known to be gone"
         yield Condition(Reason.being(reason), new_and_gone.is_gone(filters.job), Judge.ALL)
         if filters.job:  # its other listings may have gone long before
-            yield Condition(Reason.being("gone for longer"), new_and_gone.has_gone(filters.job))
+            yield Condition(
+                Reason("was gone already", "were gone already"), new_and_gone.has_gone(filters.job)
+            )
     if not filters.gone:
         yield Condition(Reason.being("gone"), ~new_and_gone.is_gone(filters.job))
     if filters.job and filters.new:

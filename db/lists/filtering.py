@@ -58,6 +58,8 @@ class CheckedRow(NamedTuple):
         lists = filter(None, (self.extra_phones, self.emails, self.other_contacts))
         contacts = filter(None, chain((self.phone, self.fax), *map(read_list, lists)))
         yield from contact_keys.of_business(contacts, self.website, self.domain)
+        if self.email and not self.email.endswith(f"@{self.domain}"):
+            yield from contact_keys.of_own_mail_domain(self.name, self.email)
         for link in read_list(self.social_links) if self.social_links else ():
             yield from contact_keys.of_profile(link)
         # An earlier export may have nothing else by which to know it.

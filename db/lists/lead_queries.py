@@ -68,9 +68,10 @@ def one(database: Database, ypid: str) -> Lead | None:
 
 
 def left_out(database: Database, choice: Choice) -> Iterator[tuple[Reason, Lead]]:
-    """Each listing that has no row of its own, with the reason."""
+    """Each business that was left out, and each listing that was merged, with the reason."""
     for each in choice.left_out:
-        for lead in stream(database, Choice(array("q", sorted(each.ids)), centre=choice.centre)):
+        theirs = Choice(array("q", sorted(each.ids)), choice.listings, centre=choice.centre)
+        for lead in stream(database, theirs):
             yield each.reason, lead
 
 

@@ -46,6 +46,12 @@ def groups(listings: Listings) -> Iterator[list[int]]:
     return businesses.with_several_listings()
 
 
+def count_businesses(database: Database, ids: Collection[int]) -> int:
+    """How many businesses these listings stand for."""
+    several = groups(Listings.with_ids(database, sorted(ids)))
+    return len(ids) - sum(len(each) - 1 for each in several)
+
+
 def with_twins(listings: Listings, marked: Callable[[Listings], set[int]]) -> set[int]:
     """The ids of the listings that are `marked`, or that directly match a marked listing.
 

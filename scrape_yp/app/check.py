@@ -214,7 +214,9 @@ class _Checkup:
         for name, count in filled.items():
             if count:
                 self._say(f"  {name:20}{count:3} of {len(companies)}")
-        self._say("Blank here: " + ", ".join(name for name, n in filled.items() if not n) + ".")
+        blank = ", ".join(name for name, count in filled.items() if not count)
+        self._say(f"Blank here: {blank}.")
+        self._say("That is usual for e-mail addresses, which come from other pages.")
         warnings = yellowpages.faults(page)
         for warning in warnings:
             self._say(warning)

@@ -46,9 +46,10 @@ def _check(store: Store, search: Search, say: Tell) -> ExitCode:
                 sum(bool(getattr(each, name)) for each in found)
                 for name in ("phone", "website", "email")
             )
+            businesses = counted(len(found), "business", "businesses")
             say(
-                f"One of them lists {counted(len(found), 'business', 'businesses')}: {phones:,} "
-                f"with a phone, {sites:,} with a website and {emails:,} with an e-mail address."
+                f"The store can be read. One part lists {businesses}: {phones:,} with a phone, "
+                f"{sites:,} with a website and {emails:,} with an e-mail address."
             )
             return ExitCode.OK
     say("The store can be read, but what was tried has none of that trade. Try other -c and -l.")

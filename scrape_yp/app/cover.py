@@ -35,13 +35,12 @@ def of_list(
     area = filters.area or filters.located_in
 
     def where(most: int) -> str:
-        return area.name if area else f"in {listed(places, most, '; ')}" if places else ""
+        around = f"in and around {listed(places, most, '; ')}" if places else ""
+        return area.name if area else around
 
     asked: dict[str, str | int] = {"Trades": listed(trades, _NAMED), "Where": where(_NAMED)}
-    checks = FilterCheck(
-        replace(filters, exclude=(), source=(), area=None, seen_since=None)
-    ).conditions
-    if reasons := list(dict.fromkeys(each.reason.plural for each in checks)):
+    own = replace(filters, exclude=(), source=(), area=None, seen_since=None)
+    if reasons := list(dict.fromkeys(each.reason.plural for each in FilterCheck(own).conditions)):
         asked["Left out"] = f"businesses that {listed(reasons, joint='or')}"
     counts: dict[str, str | int] = {"Made on": in_words(date.today()), "Leads": len(choice.ids)}
     for field, name in _COUNTED.items():

@@ -74,7 +74,7 @@ def restart(
     if has_more or len(recipe.outputs) != 1:
         raise InputError(
             f'"{job.name}" adds to a file of your own. Give one {option("output", "FILE")} for the '
-            "copy. That keeps all its rows and columns, so it takes no filter, layout or delivery."
+            "copy. Do not add a filter, layout or delivery, as the copy keeps every row and column."
         )
     return _run(workspace, Definition.of(job), user_path(recipe.outputs[0]), age, watch)
 

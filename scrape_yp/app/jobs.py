@@ -138,6 +138,7 @@ def statuses(workspace: Workspace) -> Iterator[JobStatus]:
                 workspace.warn(f'Warning: the leads of "{job.name}" cannot be counted. {error}')
                 yield status
                 continue
+            filters = Definition.of(job).layout.narrowed(filters)
             searches = searches_of(database, job)
             leads = choose(database, searches, filters)
             with_email = lead_queries.count_with(database, leads, "email")

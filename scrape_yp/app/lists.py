@@ -71,10 +71,12 @@ def page(workspace: Workspace, fixed: FixedList, start: int, count: int) -> list
         )
 
 
-def page_of_left_out(workspace: Workspace, left_out: LeftOut, start: int, count: int) -> list[Row]:
+def page_of_left_out(
+    workspace: Workspace, fixed: FixedList, left_out: LeftOut, start: int, count: int
+) -> list[Row]:
     """A page of the businesses that were left out. Any that opted out shows only its name."""
     with workspace.open() as database:
-        some = Choice(left_out.ids[start : start + count])
+        some = Choice(left_out.ids[start : start + count], fixed.choice.listings)
         allowed = lead_queries.few(database, without_opted_out(database, some))
         leads = lead_queries.few(database, some)
     return [rows.lead_json(it if it in allowed else export.name_alone(it)) for it in leads]

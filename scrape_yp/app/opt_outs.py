@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from scrape_yp.app.workspace import Workspace
-from scrape_yp.db.lists import opt_outs
+from scrape_yp.db.lists import merges, opt_outs
 from scrape_yp.errors import InputError
 from scrape_yp.export.rows import dialled
 from scrape_yp.leads.contact_lists import Contacts
@@ -83,16 +84,18 @@ def _store(workspace: Workspace, lists: dict[str, Contacts], done: OptedOut) -> 
     with workspace.open(create=True) as database:
         for name, found in lists.items():
             opt_outs.add(database, name, found)
-        reach = opt_outs.reach(database)
-    ours = {c: ids for c, ids in reach.items() if any(c in each.keys for each in lists.values())}
-    businesses = len(set().union(*ours.values()))
+        reach = opt_outs.reach(database).items()
+        ours = {c: ids for c, ids in reach if any(c in each.keys for each in lists.values())}
+        businesses = merges.count_businesses(database, set().union(*ours.values()))
+        many = (c for c, ids in ours.items() if len(ids) > _MANY)
+        wide = Counter({c: merges.count_businesses(database, ours[c]) for c in many})
     so_far = counted(businesses, "stored business matches", "stored businesses match")
     done.lines.append(f"They are left out of every list from now on. So far, {so_far}.")
-    wide = sorted((c for c in ours if len(ours[c]) > _MANY), key=lambda c: -len(ours[c]))
     done.warnings += (
-        f"Warning: {_shown(contact)} removes {len(ours[contact]):,} businesses. If that is a "
+        f"Warning: {_shown(contact)} removes {count:,} businesses. If that is a "
         f"mistake, {phrase('use ' + option('remove', contact), page='remove it below.')}"
-        for contact in wide
+        for contact, count in wide.most_common()
+        if count > _MANY
     )
     return done
 

@@ -51,7 +51,7 @@ def lines(workspace: Workspace, name: str | None = None, *, everything: bool) ->
             carry_on=None if snapshot.is_running else carry_on,
             offer_export=snapshot.companies > 0,
         )
-        report = progress.lines(workspace.host, database, snapshot, ids, everything=everything)
+        report = progress.lines(workspace.host, database, snapshot, job, ids, everything=everything)
         return [*report, *steps]
 
 

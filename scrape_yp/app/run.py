@@ -127,7 +127,9 @@ class Run:
         ending = "The goal is reached" if is_at_goal else _EARLY if stop else "Finished"
         carry_on = self.files.how_to_carry_on(database, job, filters.limit if is_at_goal else None)
         has_files = self.files.outputs or self.files.delivery
-        found = exports.size or companies.count(database, searches)
+        found = exports.size or (
+            None if self.files.delivery else companies.count(database, searches)
+        )
         headline = summary.headline(ending, found, ours)
         rest = [
             *summary.missing_sources(database, job, ids),
@@ -136,7 +138,7 @@ class Run:
                 offer_export=snapshot.companies > 0 and not has_files,
             ),
             *self._on_a_block(snapshot, job, assignment, code),
-            *summary.findings(database, ids),
+            *summary.findings(database, job, ids),
             "",
             *summary.details(database, snapshot, job, ids, ours),
             *(f"  {line}" for line in (check.lines() if check else ())),

@@ -19,7 +19,7 @@ from scrape_yp.export.destination import Destination
 from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
 from scrape_yp.option_names import option
-from scrape_yp.report import hints
+from scrape_yp.report import hints, left_out_lines
 from scrape_yp.report.summary import ListSize
 from scrape_yp.settings import user_path
 from scrape_yp.settings.recipe import Recipe
@@ -113,6 +113,7 @@ class RunFiles:
             done.lines += export.account(self._workspace, database, chosen, self._left_out)
         except StorageError as error:
             self._failed(done, error)
+        done.lines += left_out_lines.on_other_towns(database, named, filters, chosen.choice)
         if filters.limit and count < filters.limit:
             done.lines += [f"That is {filters.limit - count:,} short of {option('limit')}."]
         return done

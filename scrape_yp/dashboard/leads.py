@@ -57,7 +57,7 @@ class Leads:
             )
         elif number < len(fixed.choice.left_out):
             left_out = fixed.choice.left_out[number]
-            leads = lists.page_of_left_out(self._workspace, left_out, query.start, PAGE)
+            leads = lists.page_of_left_out(self._workspace, fixed, left_out, query.start, PAGE)
             count = len(left_out.ids)
         else:
             leads, count = [], 0

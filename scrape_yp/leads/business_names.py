@@ -23,3 +23,13 @@ def words_of(name: str) -> list[str]:
     """The words of a name that all its spellings share: abbreviated, and without "Inc" or "the"."""
     words = plain_words(name.replace(".", ""))
     return [_SHORT.get(word, word) for word in words if word not in _FORMS_OF_BUSINESS]
+
+
+def starts_the_domain(name: str, domain: str) -> bool:
+    """Whether the domain is named after the business, as joes-plumbing-tx.com is."""
+    words = [word for word in plain_words(name.replace(".", "")) if word not in _FORMS_OF_BUSINESS]
+    label = domain.partition(".")[0].replace("-", "")
+    if len(words) < 2:
+        return [label] == words
+    starts = "".join(words[:2]), "and".join(words[:2])
+    return label.startswith(starts) or label.removeprefix("the").startswith(starts)

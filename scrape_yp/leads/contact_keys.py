@@ -5,11 +5,12 @@
 | Key | A file has it for | A business has it for |
 |---|---|---|
 | `joes.example` | any link to that site | its website, or an e-mail address there |
-| `@joes.example` | an e-mail address there | its website |
+| `@joes.example` | an e-mail address there | its website, or its own mail domain |
 | `host.example/joes` | a link to that page, or to one under it | that page, on a shared host |
 | `host.example/joes/` | a link to that page | that page, or one under it |
 
-So two e-mail addresses at one domain are no match, as the domain may be any provider's.
+A mail domain is a business's own only if it is named after the business. Otherwise two e-mail
+addresses at one domain are no match, as the domain may be any provider's.
 Keys are stored, so a change to them needs a migration.
 """
 
@@ -20,6 +21,7 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
 
+from scrape_yp.leads.business_names import starts_the_domain
 from scrape_yp.leads.cleaning import canonical_url, e164, real_website
 from scrape_yp.leads.mailboxes import is_webmail
 from scrape_yp.leads.websites import WebsiteKind, kind_of, own_domain, platform_of
@@ -96,6 +98,13 @@ def of_business(contacts: Iterable[str], website: str | None, domain: str | None
         yield from _shown_by(website, shared)
     for contact in contacts:
         yield from _shown_by(contact, shared)
+
+
+def of_own_mail_domain(name: str, email: str) -> Iterator[str]:
+    """The key that any other e-mail address at the business's own mail domain has in a file."""
+    domain = email.rpartition("@")[2]
+    if starts_the_domain(name, domain) and (site := _site(domain)):
+        yield f"@{site}"
 
 
 def of_profile(link: str) -> Iterator[str]:

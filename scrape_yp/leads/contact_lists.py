@@ -115,6 +115,7 @@ class Contacts:
     def __init__(self) -> None:
         self.keys = PackedSet()
         self.counts = Counter[Found]()
+        self.first_unusable: dict[Found, str] = {}
         self._domains = PackedSet()
         self._emails_and_links = PackedSet()
 
@@ -149,6 +150,8 @@ class Contacts:
     def _count(self, kind: Found, pattern: re.Pattern[str], text: str) -> str:
         rest, count = pattern.subn("\n", text)
         self.counts[kind] += count
+        if count and (first := pattern.search(text)):
+            self.first_unusable.setdefault(kind, first[0])
         return rest
 
     def _take_phone(self, digits: str) -> str:

@@ -17,6 +17,7 @@ from scrape_yp.option_names import as_in, flag_of, option, phrase
 from scrape_yp.settings.layers import FIELDS, PATHS
 from scrape_yp.settings.recipe import Recipe, is_secret
 from scrape_yp.system import native
+from scrape_yp.targets.definition import Definition
 from scrape_yp.words import redacted, slug
 
 Speller = Callable[[str], str]  # from a command's arguments to the line that the user can paste
@@ -64,7 +65,7 @@ def next_steps(
     if flags := " ".join(f"--outcome {outcome}" for outcome in lasting):
         steps["To drop those that cannot work:"] = spell(f"remove {flags}")
     if offer_export:
-        file = _unused_name(Path("leads.xlsx"))
+        file = _unused_name(Path(f"leads.{_ending(job)}"))
         if job:
             steps["To get this job's list:"] = spell(
                 f"export {file} --job {native.quote(job.name)}"
@@ -78,7 +79,11 @@ def next_steps(
 
 def how_to_start(spell: Speller) -> str:
     add = spell('-c plumbers -l "Austin, TX" -o leads.xlsx')
-    return f"Name what to look for:\n  {add}\nor try it on made-up data:\n  {spell('demo')}"
+    return (
+        "If you made your lists in another folder, go to that folder first.\n"
+        f"To start here, name what to look for:\n  {add}\n"
+        f"or try it on made-up data:\n  {spell('demo')}"
+    )
 
 
 def a_search() -> str:
@@ -87,7 +92,7 @@ def a_search() -> str:
 
 def how_to_look(spell: Speller, is_narrowed: bool, look_up: str) -> str:
     """How to look up more. A narrowed list gets no command, as that would cover every business."""
-    again = f"crawl the same searches, with the same filters and {option(look_up)}"
+    again = f"repeat the search that found them, adding your filters and {option(look_up)}"
     return phrase(
         again if is_narrowed else f"run {spell(f'crawl {flag_of(look_up)}')}",
         page=f"edit the job, and choose {option(look_up)}",
@@ -140,7 +145,14 @@ def _as_flags(given: Mapping[str, object], names: Iterable[str]) -> list[str]:
 
 
 def _delivery_name(job: JobRecord) -> str:
-    return _unused_name(Path(f"{slug(job.name)[:40] or 'leads'}-{date.today()}.xlsx"), "-")
+    stem = f"{slug(job.name)[:40] or 'leads'}-{date.today()}"
+    return _unused_name(Path(f"{stem}.{_ending(job)}"), "-")
+
+
+def _ending(job: JobRecord | None) -> str:
+    """A workbook's, unless the job's layout cannot be one."""
+    audience = Definition.of(job).layout.audience if job else None
+    return audience.formats[0] if audience and "xlsx" not in audience.formats else "xlsx"
 
 
 def _unused_name(first: Path, gap: str = "") -> str:

@@ -6,12 +6,12 @@ from functools import partial
 
 from scrape_yp.db.businesses import websites
 from scrape_yp.db.engine.connection import Database
-from scrape_yp.db.lists import lead_queries
-from scrape_yp.db.lists.choice import Choice, LeftOut
+from scrape_yp.db.lists import breakdown, lead_queries
+from scrape_yp.db.lists.choice import MERGED, Choice, LeftOut
 from scrape_yp.db.reports import census, overview
 from scrape_yp.db.reports.overview import Group, Ids
 from scrape_yp.leads.filters import Filter
-from scrape_yp.option_names import phrase
+from scrape_yp.option_names import option, phrase
 from scrape_yp.places.area_names import towns_in
 from scrape_yp.places.areas import Area
 from scrape_yp.places.place_names import Place
@@ -24,13 +24,18 @@ def lines(
     database: Database, ids: Ids, filters: Filter, choice: Choice, spell: Speller
 ) -> Iterator[str]:
     """What was left out, and where a filter went by something that is not known."""
-    if choice.left_out:
-        why = ", ".join(reasons(database, ids, filters, choice, spell))
-        total = counted(choice.total, "business", "businesses")
+    others = [each for each in choice.left_out if each.reason != MERGED]
+    if others:
+        why = ", ".join(reasons(database, ids, filters, replace(choice, left_out=others), spell))
+        count = len(choice.ids) + sum(len(each.ids) for each in others)
+        total = counted(count, "business", "businesses")
         if choice.ids:
             yield f"The list has {len(choice.ids):,} of {total}. Of the others, {why}."
         else:
             yield f"The list has 0 of {total}: {why}."
+    if merged := choice.count_of(MERGED):
+        listings = counted(merged, "further listing was", "further listings were")
+        yield f"{listings} merged into the list's rows, so that each business is there once."
     yield from notes(database, ids, filters, choice)
 
 
@@ -39,8 +44,8 @@ def reasons(
 ) -> list[str]:
     """For each of `choice.left_out`, how many they are and why."""
     left_out = choice.left_out
-    if filters.undelivered:  # its job looks into them when it needs more leads
-        left_out = [replace(each, in_doubt=0) for each in left_out]
+    if filters.undelivered:  # no command is needed: its job looks when it wants more leads
+        return [_reason(each, "not yet", None) for each in left_out]
     has_visited = any(each.in_doubt for each in left_out) and websites.has_any(database)
     cure = partial(how_to_look, spell, ids is not None or filters.known_from_cards() != Filter())
     return [_reason(each, "not fully" if has_visited else "never", cure) for each in left_out]
@@ -81,6 +86,21 @@ def notes(database: Database, ids: Ids, filters: Filter, choice: Choice) -> Iter
         )
 
 
+def on_other_towns(database: Database, ids: Ids, filters: Filter, choice: Choice) -> Iterator[str]:
+    """For a list that was asked for by town: how many of its leads are in other towns."""
+    if ids is None or filters.area or filters.located_in:
+        return
+    places = [search.place for search in overview.members(database, Group.SEARCHES, ids)]
+    searched, towns = set(map(letters, places)), breakdown.of(database, choice).towns
+    elsewhere = sum(n for town, n in towns.items() if town and letters(town) not in searched)
+    if elsewhere and all("," in place for place in places):  # a ZIP code has no comma
+        yield (
+            f"{elsewhere:,} in the list {'is' if elsewhere == 1 else 'are'} in other towns, which "
+            f"Yellow Pages lists too. To leave those out, add {option('located_in', places[0])}"
+            + (", and the same for each other town." if len(searched) > 1 else ".")
+        )
+
+
 def _on_sources(database: Database, choice: Choice) -> Iterator[str]:
     from_overture, only_there = lead_queries.count_by_source(database, choice)
     if from_overture and only_there < len(choice.ids):
@@ -91,10 +111,11 @@ def _on_sources(database: Database, choice: Choice) -> Iterator[str]:
         )
 
 
-def _reason(left_out: LeftOut, how_far: str, cure: Callable[[str], str]) -> str:
+def _reason(left_out: LeftOut, how_far: str, cure: Callable[[str], str] | None) -> str:
     text = counted(len(left_out.ids), left_out.reason.singular, left_out.reason.plural)
     if left_out.in_doubt and left_out.look_up:
-        text += f" ({left_out.in_doubt:,} {how_far} looked into: {cure(left_out.look_up)})"
+        how = f": {cure(left_out.look_up)}" if cure else ""
+        text += f" ({left_out.in_doubt:,} {how_far} looked into{how})"
     return text
 
 

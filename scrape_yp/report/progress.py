@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from scrape_yp.db.engine.connection import Database
+from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.queue import dead_letters
 from scrape_yp.db.records import Status
 from scrape_yp.db.reports import overview
@@ -24,7 +25,13 @@ _STATUSES = {
 
 
 def lines(
-    host: Host, database: Database, snapshot: Snapshot, ids: Ids, *, everything: bool
+    host: Host,
+    database: Database,
+    snapshot: Snapshot,
+    job: JobRecord | None,
+    ids: Ids,
+    *,
+    everything: bool,
 ) -> Iterator[str]:
     targets = snapshot.census.targets
     if snapshot.job.name:
@@ -39,10 +46,10 @@ def lines(
     if snapshot.census.outcomes:
         yield summary.outcome_line(snapshot.census.outcomes)
     yield from summary.websites_line(snapshot.visited)
-    if (job := snapshot.job).has_work:
+    if (ahead := snapshot.job).has_work:
         rate = snapshot.rate or host.rate
-        left = {"page": job.pages_left, "website": job.visits_left}
-        pace = f" at {rate:g} requests a minute" if job.pages_left else ""
+        left = {"page": ahead.pages_left, "website": ahead.visits_left}
+        pace = f" at {rate:g} requests a minute" if ahead.pages_left else ""
         work = " and ".join(counted(count, name) for name, count in left.items() if count)
         yield f"About {work} to go: {snapshot.time_left(rate)}{pace}."
         if error := overview.latest_error(database):
@@ -51,7 +58,7 @@ def lines(
         yield f"On {machine}:"
         own = (worker for worker in snapshot.workers if worker.machine == machine)
         yield from (f"  {worker.id} (pid {worker.pid}): {worker.activity}" for worker in own)
-    yield from summary.findings(database, ids, limit=None if everything else summary.SHOWN)
+    yield from summary.findings(database, job, ids, limit=None if everything else summary.SHOWN)
     if everything:
         yield from summary.every_search(database, ids)
     yield from summary.host_lines(snapshot)

@@ -18,7 +18,7 @@ from scrape_yp.report import health, outcomes
 from scrape_yp.report.snapshot import Snapshot, tally
 from scrape_yp.sources import yellowpages
 from scrape_yp.targets.categories import matching
-from scrape_yp.words import counted, slug
+from scrape_yp.words import counted, listed, slug
 
 SHOWN = 10  # of each group, unless all are asked for
 _SAMPLE = 20_000  # the newest businesses, whose categories are offered to an empty search
@@ -48,7 +48,7 @@ _DOUBTS = {
     None: "that is over half of the list, so the next refresh has to agree first",
 }
 _WEBSITE_WORDS: dict[str, str] = {
-    WebsiteStatus.PARKED: "only a placeholder",
+    WebsiteStatus.PARKED: "parked or for sale",
     WebsiteStatus.REFUSED: "closed to crawlers",
 }
 _SHRUNK = " If the list has really shrunk, --refresh reads it anew."
@@ -67,18 +67,23 @@ class ListSize(NamedTuple):
     with_email: int
 
 
-def headline(ending: str, size: ListSize | int, census: Census) -> str:
-    """The first line of a run's summary. `size` is a number of businesses if no list was made."""
-    if isinstance(size, int):
+def headline(ending: str, size: ListSize | int | None, census: Census) -> str:
+    """The first line of a run's summary.
+
+    `size` is a number of businesses if no list was made, and None if a delivery gives the numbers.
+    """
+    if size is None:
+        found = ""
+    elif isinstance(size, int):
         found = f"{counted(size, 'business', 'businesses')} found"
     elif size.leads:
         with_email = f"{size.with_email:,}" if size.with_email else "none"
         found = f"{counted(size.leads, 'lead')}, {with_email} with an e-mail address"
     else:
         found = "no leads"
-    if failed := census.targets.given_up:
-        return f"{ending}: {found}. {health.incomplete(failed, census)}"
-    return f"{ending}: {found}."
+    line = f"{ending}: {found}." if found else f"{ending}."
+    failed = census.targets.given_up
+    return f"{line} {health.incomplete(failed, census)}" if failed else line
 
 
 def missing_sources(database: Database, job: JobRecord | None, ids: Ids) -> Iterator[str]:
@@ -117,9 +122,13 @@ def is_noteworthy(database: Database, snapshot: Snapshot, ids: Ids) -> bool:
     return has_warning or any(overview.size(database, group, ids) for group in groups)
 
 
-def findings(database: Database, ids: Ids = None, limit: int | None = SHOWN) -> Iterator[str]:
+def findings(
+    database: Database, job: JobRecord | None, ids: Ids, limit: int | None = SHOWN
+) -> Iterator[str]:
     """A paragraph for each group of searches that did not simply give everything."""
     yield from _edge_lines(database, ids)
+    if job and ids is not None:
+        yield from _on_borrowed_checks(database, job, ids)
     nearest = suggester(database)
     for group, heading in _HEADINGS.items():
         members = list(overview.members(database, group, ids, limit))
@@ -196,6 +205,16 @@ def _edge_lines(database: Database, ids: Ids) -> Iterator[str]:
         yield (
             f"In {place}, the site listed the town's own \"{category}\" after its neighbours'. So "
             "every search for that is read to the end, and none stops at the town's edge."
+        )
+
+
+def _on_borrowed_checks(database: Database, job: JobRecord, ids: Ids) -> Iterator[str]:
+    own = set(jobs.search_ids(database, job.id))
+    searches = overview.members(database, Group.SEARCHES, ids)
+    if borrowed := [name(search) for search in searches if search.id not in own]:
+        yield (
+            f"That check used {listed(borrowed, SHOWN, '; ')}, from another job. It is counted "
+            "below, but adds no business to this job's list."
         )
 
 

@@ -15,6 +15,7 @@ from scrape_yp.words import counted
 
 _LINES_AT_ONCE = 1000
 _SOME_LINES = re.compile(rf"(?:[^\r\n]+[\r\n]*){{1,{_LINES_AT_ONCE}}}")
+_DIGITS = re.compile(r"[0-9][0-9 .,()E+-]{3,20}[0-9]")
 _NUMBER, _EMAIL = ("number", "numbers"), ("e-mail address", "e-mail addresses")
 _UNUSABLE = {
     Found.ROUNDED: (
@@ -74,6 +75,7 @@ def faults_in(name: str, found: Contacts) -> list[str]:
     counts[Found.NO_AREA_CODE] += 0 if counts[Found.PHONE] else counts[Found.SEVEN_DIGITS]
     return [
         f"{counted(counts[kind], *what)} in {name} cannot be matched: {why}."
+        + _where_to_look(found.first_unusable.get(kind, ""))
         for kind, (what, why) in _UNUSABLE.items()
         if counts[kind]
     ]
@@ -85,6 +87,11 @@ def has_changed(listed: ContactList) -> bool:
         return False
     with saved_files.within_memory(path):
         return _checksum(saved_files.content_of(path, "exclude")) != listed.checksum
+
+
+def _where_to_look(unusable: str) -> str:
+    number = _DIGITS.search(unusable)
+    return f" Look for {number[0]}." if number else ""
 
 
 def _checksum(content: bytes) -> str:

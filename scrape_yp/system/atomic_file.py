@@ -7,6 +7,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 
 import psutil
@@ -74,7 +75,8 @@ def creating(path: Path, when_whole: Callable[[Path], None]) -> Iterator[Path]:
 def exists_already(path: Path) -> InputError:
     return InputError(
         f"{file_name(path)} exists already and may have been sent, so it is not replaced. Give "
-        "another name. In a name, {date} becomes today's date."
+        "another name."
+        + ("" if str(date.today()) in path.name else " In a name, {date} becomes today's date.")
     )
 
 

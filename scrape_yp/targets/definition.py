@@ -14,6 +14,7 @@ from msgspec import Struct, field
 from scrape_yp.db.jobs.jobs import JobRecord
 from scrape_yp.db.records import FollowUp
 from scrape_yp.errors import InputError
+from scrape_yp.export.layouts import Layout
 from scrape_yp.leads.filters import Filter
 from scrape_yp.words import tidy
 
@@ -43,6 +44,10 @@ class Definition(Struct, frozen=True, kw_only=True):
     @classmethod
     def of(cls, job: JobRecord) -> Self:
         return msgspec.convert(json.loads(job.definition), cls)
+
+    @property
+    def layout(self) -> Layout:
+        return Layout.parse(self.columns, self.crm)
 
     def encode(self) -> str:
         """This uses `json`, since msgspec cannot write a file name that is not UTF-8."""

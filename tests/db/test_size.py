@@ -53,8 +53,8 @@ def save_a_page(database):
         lambda database: ClaimOrder(database, None, USUAL).visits(10),
         overview.latest_error,
         lambda database: overview.retries(database, 10),
-        lambda database: list(summary.findings(database)),
-        lambda database: list(summary.findings(database, [1, 2])),
+        lambda database: list(summary.findings(database, None, None)),
+        lambda database: list(summary.findings(database, None, [1, 2])),
         lambda database: census.take(database, [1, 2]),
     ],
 )

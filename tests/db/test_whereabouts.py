@@ -49,7 +49,8 @@ def test_a_business_is_where_its_address_says_or_else_where_it_was_found(databas
     found = [lead.company.name for lead in stored_leads(database, None, filters)]
     assert sorted(found) == sorted(names.split("|"))
     if len(flags.keys() - {"miles"}) == 1:
-        assert choose(database, None, filters).total == 12
+        left_out = choose(database, None, filters).left_out
+        assert len(found) + sum(len(each.ids) for each in left_out) == 12
 
 
 # What it says that it serves, the search that found it, and whether it is in Collin County.

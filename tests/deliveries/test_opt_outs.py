@@ -307,3 +307,21 @@ def test_no_filter_layout_merge_or_door_lets_an_opted_out_contact_out(
     texts += [(folder / name).read_text() for name in ("again.csv", "next.csv")]
     assert [each for text in texts for each in spellings if each in text] == []
     assert sum("box" in text for text in texts) > 50
+
+
+@pytest.mark.parametrize(
+    ("name", "domain", "is_its_own"),
+    [
+        ("Joe's Plumbing, Inc.", "joes-plumbing-tx.example", True),
+        ("The Smith & Sons Roofing Co", "smithandsons.example", True),
+        ("Theo Brandt Law", "theobrandt.example", True),
+        ("Acme", "acme.example", True),
+        ("Valley Roofing", "valleytel.example", False),
+        ("Ace", "acenet.example", False),
+    ],
+)
+def test_a_colleagues_address_removes_a_business_that_has_its_own_mail_domain_and_no_website(
+    database, store, name, domain, is_its_own
+):
+    store({"name": name, "emails": (f"hello@{domain}",)})
+    assert left(database, f"lee@{domain}") == ([] if is_its_own else [name])

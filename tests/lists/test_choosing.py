@@ -122,7 +122,7 @@ def test_the_command_that_the_account_names_looks_into_the_rest(program, town):
     with_site = sum(bool(row["website"]) for row in program.exported())
     said = program.run("export", "a.csv", "--has-email", "--no-website").out
     assert f"{with_site} have a website, {45 - with_site} have no e-mail address" in said
-    assert f"({45 - with_site} never looked into: crawl the same searches, with the same" in said
+    assert f"({45 - with_site} never looked into: repeat the search that found them" in said
     program.run("crawl", "--emails", "--no-website")
     assert "never" not in program.run("export", "a.csv", "--has-email", "--no-website").out
 

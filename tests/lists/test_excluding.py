@@ -218,7 +218,7 @@ def test_a_row_that_lacks_its_area_code_is_counted_and_an_id_is_not(tmp_path):
     (path := tmp_path / "dnc.csv").write_text("512,4721234\n,5550142\n2345678,512,5550143\n")
     assert exclusion_file.read("dnc.csv", path).account == (
         "dnc.csv has 2 phones, 0 e-mail addresses and 0 domains to leave out.",
-        "Warning: 1 number in dnc.csv cannot be matched: no area code. Add it.",
+        "Warning: 1 number in dnc.csv cannot be matched: no area code. Add it. Look for 5550142.",
     )
 
 

@@ -65,7 +65,7 @@ def read(database, answer, **options):
 
 
 def warning(database):
-    return "\n".join(summary.findings(database)).partition("not marked gone.")[2]
+    return "\n".join(summary.findings(database, None, None)).partition("not marked gone.")[2]
 
 
 def test_gone_takes_every_search_that_listed_it_and_it_can_come_back(program, town, db):

@@ -3,7 +3,7 @@
 import pytest
 
 from scrape_yp.db.engine.statement import Statement
-from scrape_yp.db.lists.choice import choose
+from scrape_yp.db.lists.choice import MERGED, choose
 from scrape_yp.db.models import CompanyRow
 from scrape_yp.leads.filters import Filter
 from scrape_yp.targets.filter_flags import filter_of
@@ -252,7 +252,8 @@ def test_the_row_keeps_every_contact_and_the_stored_rows_are_unchanged(database,
 def test_filters_judge_the_merged_business(database, store, flags, kept):
     store(PHONE | {"years_in_business": 9}, PHONE | SITE | {"emails": ("a@joes.example",)})
     assert rows(database, **flags) == kept
-    assert choose(database, None, Filter(merge=True, **flags)).total == 2
+    (left_out,) = choose(database, None, Filter(merge=True, **flags)).left_out
+    assert (len(left_out.ids), left_out.reason == MERGED) == (1, bool(kept))
 
 
 def test_a_twin_of_an_excluded_listing_is_left_out_wherever_that_was_found(program, town):
