@@ -26,6 +26,7 @@ Row = dict[str, Any]
 _LICENCE = "CDLA-Permissive-2.0"
 _ALSO_LISTED, _WITH_EMAIL = 0.6, 0.5  # shares. The second is as in a real extract
 _ONLY_HERE = 9 * 10**11  # added to a business's number, to make one that the directory lacks
+_SPARE_PHONE = "+19725550100"  # in an area code that no other made-up business has
 
 _TEXT, _NUMBER = pyarrow.string(), pyarrow.float64()
 _TEXTS, _NAMES = pyarrow.list_(_TEXT), pyarrow.struct({"primary": _TEXT})
@@ -125,7 +126,10 @@ class Places:
                     continue
                 if dice.random() > _ALSO_LISTED:
                     other = invent(str(_ONLY_HERE + int(ypid)), search.category, town)
-                    other = replace(other, name=f"Only {other.name}", street=business.street)
+                    # With the same phone as well as the same street, it would rightly be merged.
+                    phone = _SPARE_PHONE if other.phone == business.phone else other.phone
+                    name = f"Only {other.name}"
+                    other = replace(other, name=name, phone=phone, street=business.street)
                     business = directory.websites.hosting(other) if directory.websites else other
                 place = _as_a_place(business, search, has_email=dice.random() < _WITH_EMAIL)
                 found[business.ypid] = search.category, place

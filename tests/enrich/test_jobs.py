@@ -151,7 +151,7 @@ def test_it_survives_kills(program, web, db):
     ("command", "message"),
     [
         (("enrich", "mine.csv", "-o", "mine.csv"), "mine.csv"),
-        (("resume", "--has-email"), "no filter"),
+        (("resume", "--has-email"), "Do not add a filter"),
         (("rerun", "mine.csv"), "Give one"),
         (("rerun", "mine.csv", "-o", "a.csv", "--deliver", "b.csv"), "delivery"),
         (("export", "a.csv", "--job", "mine.csv"), "has no list"),
