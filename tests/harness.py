@@ -172,7 +172,8 @@ class Run:
 
 def _is_a_worker(child):
     with suppress(psutil.NoSuchProcess):
-        return is_running(child) and child.name() != forked_workers.TEMPLATE
+        # Windows forks nothing, and under Wine a process's name cannot be read.
+        return is_running(child) and (os.name == "nt" or child.name() != forked_workers.TEMPLATE)
 
 
 def _variables(settings):
