@@ -256,4 +256,6 @@ def test_a_job_with_a_goal_finds_more_is_read_again_and_is_edited(program, enter
     press(tab, "Save and start")
     expect(tab.locator("#job-name h2")).to_have_text("Bar & Grills in Austin, TX")
     name, _ = downloaded(tab, program.folder, "Download delivery 1")
-    assert sheet(program.folder / name, "Summary")[0][0].lower() == "plumbers in austin, tx"
+    assert (
+        sheet(program.folder / name, "Summary")[0][0].lower() == "plumbers in and around austin, tx"
+    )

@@ -38,6 +38,8 @@ export function followSearches({ pages, targets }) {
   if (before && progress !== before) showSearches(state(), false, true);
 }
 
+addEventListener("acted", () => document.body.dataset.showing === "searches" && showSearches(state(), false, true));
+
 function row({ id, source, category, place, resolved_place, misplaced, status, outcome, label, advice, found, site_total }) {
   const name = `${category} in ${place}`;
   const failed = ["FAILED", "STUCK"].includes(status);
