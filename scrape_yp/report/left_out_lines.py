@@ -91,9 +91,11 @@ def on_other_towns(database: Database, ids: Ids, filters: Filter, choice: Choice
     if ids is None or filters.area or filters.located_in:
         return
     places = [search.place for search in overview.members(database, Group.SEARCHES, ids)]
+    if not all("," in place for place in places):  # a ZIP code has no comma
+        return
     searched, towns = set(map(letters, places)), breakdown.of(database, choice).towns
     elsewhere = sum(n for town, n in towns.items() if town and letters(town) not in searched)
-    if elsewhere and all("," in place for place in places):  # a ZIP code has no comma
+    if elsewhere:
         yield (
             f"{elsewhere:,} in the list {'is' if elsewhere == 1 else 'are'} in other towns, which "
             f"Yellow Pages lists too. To leave those out, add {option('located_in', places[0])}"
